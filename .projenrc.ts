@@ -1,0 +1,107 @@
+import { javascript, JsonFile, typescript } from 'projen';
+
+const project = new typescript.TypeScriptProject({
+  name: 'cdk-cluster-network',
+  description: 'The network under a Kubernetes cluster, planned once and emitted for AWS (CDK) or GCE (cdktf)',
+  keywords: ['cdk', 'cdktf', 'kubernetes', 'vpc', 'subnet', 'cidr', 'aws', 'gce', 'kops', 'eks'],
+  license: 'Apache-2.0',
+  copyrightOwner: 'The cdk-cluster-network authors',
+  copyrightPeriod: '2026',
+  defaultReleaseBranch: 'main',
+  packageManager: javascript.NodePackageManager.NPM,
+  minNodeVersion: '20.0.0',
+
+  projenrcTs: true,
+  projenVersion: '0.104.9', // Later versions need Node 22.
+  typescriptVersion: '~6.0', // typescript-eslint stops below 6.1.
+  srcdir: 'lib',
+  libdir: 'dist',
+  entrypoint: 'dist/index.js',
+  artifactsDirectory: 'artifacts',
+  sampleCode: false,
+  github: false,
+  release: false,
+  depsUpgrade: false,
+  npmignoreEnabled: false,
+  // Both have plain config files: projen's defaults rewrite sources and snapshots during a test run.
+  eslint: false,
+  jest: false,
+  tsconfig: {
+    compilerOptions: {
+      target: 'ES2022',
+      lib: ['es2023'],
+      module: 'node16',
+      isolatedModules: true,
+      skipLibCheck: true,
+      inlineSourceMap: false,
+      inlineSources: false,
+      // The examples import the package by name, as users do, and get the source.
+      paths: { 'cdk-cluster-network': ['./lib'], 'cdk-cluster-network/*': ['./lib/*'] },
+    },
+  },
+
+  deps: ['ip-address@^10'],
+  peerDeps: ['@cdktf/provider-google@^16.12.1', 'aws-cdk-lib@^2.278.0', 'cdktf@^0.21.0', 'constructs@^10.4.2'],
+  peerDependencyOptions: { pinnedDevDependency: false },
+  devDeps: [
+    '@cdktf/provider-google@^16.12.1',
+    '@eslint/js@^9',
+    '@stylistic/eslint-plugin@^5',
+    '@types/jest@^30',
+    'aws-cdk@^2.1149.0',
+    'aws-cdk-lib@^2.278.0',
+    'cdk-nag@^3',
+    'cdktf@^0.21.0',
+    'constructs@^10.4.2',
+    'eslint@^9',
+    'fast-check@^4',
+    'google-auth-library@^10',
+    'jest@^30',
+    'ts-jest@^29',
+    'tsx@^4',
+    'typescript-eslint@^8',
+    'yaml@^2',
+  ],
+  gitignore: ['/cdk.out/', '/cdktf.out/', '/artifacts/', '/.tools/'],
+});
+
+const entryPoint = (folder: string) => ({ types: `./${folder}/index.d.ts`, default: `./${folder}/index.js` });
+const peers = project.deps.all.filter((dependency) => dependency.type === 'peer');
+
+project.package.addField('files', ['dist']);
+project.package.addField('exports', {
+  '.': entryPoint('dist'),
+  './aws': entryPoint('dist/aws'),
+  './gce': entryPoint('dist/gce'),
+  './package.json': './package.json',
+});
+project.package.addField('typesVersions', { '*': { aws: ['dist/aws/index.d.ts'], gce: ['dist/gce/index.d.ts'] } });
+project.package.addField('peerDependenciesMeta', Object.fromEntries(peers.map(({ name }) => [name, { optional: true }])));
+
+project.defaultTask?.reset('tsx .projenrc.ts');
+project.deps.removeDependency('ts-node');
+project.testTask.reset('npm test');
+
+// Plain scripts, not projen tasks: they must start on a fresh clone, before projen is installed.
+const install = 'node scripts/install-if-needed.mjs';
+project.addScripts({
+  prepare: 'tsc',
+  start: `${install} && tsx examples/synth-all.ts`,
+  test: `${install} && eslint . && tsc && jest`,
+});
+
+new JsonFile(project, 'cdk.json', {
+  marker: false,
+  obj: { app: 'npx tsx examples/aws/app.ts', notices: false, versionReporting: false },
+});
+new JsonFile(project, 'cdktf.json', {
+  marker: false,
+  obj: {
+    language: 'typescript',
+    app: 'npx tsx examples/gce/app.ts',
+    projectId: 'cdk-cluster-network-examples',
+    sendCrashReports: false,
+  },
+});
+
+project.synth();
