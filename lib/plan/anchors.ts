@@ -1,0 +1,142 @@
+// Settles what cannot be chosen freely: the subnets of a previous layout, and pins.
+import { prefixesForCapacity } from './capacity';
+import { Cidr } from './cidr';
+import { isSecondaryRange } from './clouds';
+import { refuse } from './findings';
+import type { Ground } from './placement';
+import type { Held, Spec } from './spec';
+import type { Slot, TierSpec } from './tiers';
+import type { Cloud, LayoutRecord, Subnet, TierType } from './types';
+
+export interface Anchors extends Ground {
+  /** The earlier self of each slot that has one. */
+  readonly earlier: ReadonlyMap<Slot, Subnet>;
+  /** Subnets that this plan removes. */
+  readonly removed: readonly Subnet[];
+  /** Those, and the ones that earlier plans removed. */
+  readonly retired: readonly Subnet[];
+}
+
+export function heldByRetired({ cidr, name }: Subnet): Held {
+  return { cidr: Cidr.parse(cidr), kind: 'retired', reason: `retired from ${name}` };
+}
+
+export function anchor(spec: Spec, previous: LayoutRecord = { subnets: [], retired: [] }): Anchors {
+  const fixed = new Map<Slot, Cidr>();
+  const earlier = new Map<Slot, Subnet>();
+  const replaced = new Map<Subnet, string>();
+  const newVpc = spec.cloud === 'aws' && !spec.surroundings.shared && previous.cidr && previous.cidr !== String(spec.ranges[0]);
+
+  for (const tier of spec.tiers) {
+    for (const slot of tier.slots) {
+      const isSlot = (subnet: Subnet): boolean => subnet.tier === tier.name && subnet.zone === slot.zone;
+      const objection = (subnet: Subnet): string | undefined => newVpc
+        ? `cidr changes from ${previous.cidr} to ${spec.ranges[0]}, which replaces the VPC`
+        : objectionTo(spec, tier, slot, subnet, previous);
+      // A subnet that comes back may have its range again: that undoes its removal, deployed or not.
+      const before = previous.subnets.find(isSlot) ?? previous.retired.findLast((subnet) => isSlot(subnet) && !objection(subnet));
+      const why = before && objection(before);
+      if (before) earlier.set(slot, before);
+      if (why) replaced.set(before, why);
+      const cidr = before ? wantedRange(spec, tier, slot, Cidr.parse(before.cidr)) : slot.pin;
+      if (cidr) fixed.set(slot, cidr);
+    }
+  }
+
+  const kept = new Set(earlier.values());
+  const removed = previous.subnets.filter((subnet) => !kept.has(subnet));
+  for (const subnet of removed) {
+    const why = swapOf(spec, subnet, previous);
+    if (why) replaced.set(subnet, why);
+  }
+  if (replaced.size > 0) refuseReplacement(spec, replaced);
+
+  const retired = [...previous.retired.filter((subnet) => !kept.has(subnet)), ...removed];
+  const held = [...spec.obstacles, ...retired.map(heldByRetired)];
+  checkPins(spec, fixed, earlier, held);
+  const used = [...fixed.values(), ...held.map(({ cidr }) => cidr)];
+  return { fixed, earlier, removed, retired, used, built: previous.subnets.length + previous.retired.length > 0 };
+}
+
+/** Where the props want a subnet that is now at `current`. */
+function wantedRange(spec: Spec, tier: TierSpec, slot: Slot, current: Cidr): Cidr {
+  if (slot.pin) return slot.pin;
+  const forCapacity = spec.cloud === 'gce' ? prefixesForCapacity(spec, tier)?.share : undefined;
+  const prefix = tier.size?.prefix ?? forCapacity ?? current.prefix;
+  return tier.size?.exact || prefix < current.prefix ? current.widen(prefix) : current;
+}
+
+/** Whether the cloud takes a subnet from one range to the other without replacing it. */
+export function growsInPlace(cloud: Cloud, type: TierType, from: Cidr, to: Cidr): boolean {
+  return cloud === 'gce' && type !== 'proxy' && !isSecondaryRange(cloud, type) && to.contains(from);
+}
+
+/** Why the props cannot be met without replacing `before`. */
+function objectionTo(spec: Spec, tier: TierSpec, slot: Slot, before: Subnet, previous: LayoutRecord): string | undefined {
+  const current = Cidr.parse(before.cidr);
+  const wanted = wantedRange(spec, tier, slot, current);
+  const change = slot.pin ? `it is now pinned to ${wanted}` : `its size changes to /${wanted.prefix}, as in ${wanted}`;
+
+  const identity = identityChange(spec.cloud, before, { ...slot, type: tier.type });
+  if (identity) return identity;
+  if (before.ipv6Index !== undefined && !spec.ipv6) return 'it would lose its IPv6 range';
+  if (before.ipv6Index !== undefined && before.ipv6Index !== (slot.ipv6Pin ?? before.ipv6Index)) {
+    return `its IPv6 range would move from index ${before.ipv6Index} to ${slot.ipv6Pin}`;
+  }
+  if (!slot.pin && !tier.size && (before.weight ?? 1) !== (tier.weight ?? 1)) {
+    return `its weight changes from ${before.weight ?? 1} to ${tier.weight ?? 1}`;
+  }
+  if (!wanted.equals(current)) {
+    if (!growsInPlace(spec.cloud, tier.type, current, wanted)) return change;
+    const neighbour = [...previous.subnets, ...previous.retired]
+      .find((other) => other !== before && Cidr.parse(other.cidr).overlaps(wanted));
+    if (neighbour) return `${change}, and cannot grow over ${neighbour.name} (${neighbour.cidr})`;
+  }
+  if (!spec.ranges.some((range) => range.contains(wanted))) return `${wanted} is outside ${spec.ranges.join(' and ')}`;
+  const obstacle = spec.obstacles.find(({ cidr }) => cidr.overlaps(wanted));
+  return obstacle && `${wanted} overlaps ${obstacle.cidr}, which is ${obstacle.reason}`;
+}
+
+/** A change, other than of range, that makes a subnet another resource. */
+export function identityChange(cloud: Cloud, before: Subnet, after: Pick<Subnet, 'name' | 'type'>): string | undefined {
+  const owner = (type: TierType): string =>
+    type === 'utility' || type === 'proxy' || isSecondaryRange(cloud, type) ? type : 'network';
+  if (owner(before.type) !== owner(after.type)) return `its type changes from ${before.type} to ${after.type}`;
+  if (cloud === 'gce' && before.name !== after.name) return `it would be renamed ${after.name}`;
+  return undefined;
+}
+
+/** A removal that comes with an addition of the same kind is most likely a rename. */
+function swapOf(spec: Spec, removed: Subnet, previous: LayoutRecord): string | undefined {
+  const added = spec.tiers.filter((tier) => !tier.setAside && !previous.subnets.some((subnet) => subnet.tier === tier.name));
+  if (spec.tiers.some((tier) => tier.name === removed.tier)) return undefined;
+  const secondary = isSecondaryRange(spec.cloud, removed.type);
+  const twin = added.find(({ type }) => secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type);
+  return twin && `tier "${removed.tier}" is dropped and "${twin.name}" added in the same step`;
+}
+
+function refuseReplacement({ cloud, surroundings }: Spec, replaced: ReadonlyMap<Subnet, string>): never {
+  const subnets = [...replaced.keys()];
+  const lines = [...replaced].map(([{ name, cidr }, why]) => `  ${name} (${cidr}): ${why}`);
+  if (subnets.some(({ type }) => isSecondaryRange(cloud, type))) {
+    lines.push('GCE cannot add and remove secondary ranges in one update. '
+      + 'To swap one, take two steps: add the new tier and apply, then remove the old one and apply.');
+  }
+  const wayOn = surroundings.howToReplace?.(subnets.map(({ name }) => name)) ?? 'plan without `previous` to start over.';
+  return refuse('would-replace', ['this edit would replace subnets that may be in use:', ...lines, `Undo the edit, or ${wayOn}`]
+    .join('\n'));
+}
+
+function checkPins(spec: Spec, fixed: ReadonlyMap<Slot, Cidr>, earlier: ReadonlyMap<Slot, Subnet>, held: readonly Held[]): void {
+  for (const [slot, cidr] of fixed) {
+    if (earlier.has(slot)) continue;
+    const other = [...fixed].find(([candidate, range]) => candidate !== slot && range.overlaps(cidr));
+    if (other) refuse('overlap', `${slot.name} is pinned to ${cidr}, which overlaps ${other[0].name} (${other[1]}); move one of them`);
+    const obstacle = held.find((range) => range.cidr.overlaps(cidr));
+    if (obstacle) {
+      const release = obstacle.kind === 'retired' && spec.surroundings.howToReplace ? ', or release the retired range' : '';
+      refuse('overlap', `${slot.name} is pinned to ${cidr}, which overlaps ${obstacle.cidr}, ${obstacle.reason}; `
+      + `move the pin, or remove it to have a free range chosen${release}`);
+    }
+  }
+}

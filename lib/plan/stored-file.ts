@@ -1,0 +1,20 @@
+import { refuse } from './findings';
+
+/** The JSON of a lock file or look-up cache, refused by name unless this release can read it whole. */
+export function parseStoredFile(title: string, text: string, version: number, advice: string): Record<string, unknown> {
+  const conflict = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})/.test(line));
+  if (conflict >= 0) {
+    refuse('merge-conflict', `${title} has a merge conflict at line ${conflict + 1}; resolve it, keeping what is deployed`);
+  }
+  let content: Record<string, unknown> | null;
+  try {
+    content = JSON.parse(text);
+  } catch (error) {
+    return refuse('corrupt-file', `${title} is corrupt: ${(error as Error).message}. ${advice}`);
+  }
+  if (typeof content?.version === 'number' && content.version > version) {
+    refuse('newer-format', `${title} has format ${content.version}, and this release reads up to ${version}; `
+    + 'upgrade cdk-cluster-network');
+  }
+  return content?.version === version ? content : refuse('corrupt-file', `${title} is corrupt: it has no valid version. ${advice}`);
+}
