@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import type { IConstruct } from 'constructs';
+import { type Finding, warning } from '../plan/findings';
+import { entryName, environmentOf, mayHaveMoved, releaseCommand, sameEnvironment, wouldReplaceAll } from '../plan/lock/entries';
+import { entryKey, formatLock, type LockEntry } from '../plan/lock/format';
+import { readLock, updateLock } from './files';
+import { type Framework, perApp } from './framework';
+
+/** A construct's entry as the file has it, and as it should be once the app is complete. */
+export interface Claim {
+  readonly before?: LockEntry;
+  readonly after: () => LockEntry;
+}
+
+const sessions = perApp(() => new Map<string, LockSession>());
+
+/** One lock file, for the length of one app's synth. */
+export class LockSession {
+  public static of(framework: Framework, scope: IConstruct, file: string): LockSession {
+    const open = sessions(scope);
+    if (!open.has(resolve(file))) open.set(resolve(file), new LockSession(framework, scope.node.root, file));
+    return open.get(resolve(file))!;
+  }
+
+  public readonly entries: readonly LockEntry[];
+  public readonly claims: Claim[] = [];
+
+  private constructor(private readonly framework: Framework, private readonly root: IConstruct, public readonly file: string) {
+    this.entries = readLock(file);
+
+    // Neither framework has a hook that runs only once every stack has passed validation.
+    const app = root as IConstruct & { synth(...options: unknown[]): unknown };
+    const { synth } = app;
+    const path = resolve(file);
+    app.synth = (...options) => {
+      const result = synth.apply(app, options);
+      if (framework.accepted(root, result)) this.write(path);
+      return result;
+    };
+  }
+
+  /** Why the synth must stop. Call it once the app is complete, when an unclaimed entry really is one. */
+  public errors(claim: Claim, frozen: boolean): string[] {
+    const after = claim.after();
+    const moved = claim.before
+      ? undefined
+      : this.unclaimed().find((entry) =>
+          mayHaveMoved(entry, after, after.cidr) && this.root.node.findAll().some((node) => this.framework.stackName(node) === entry.stack));
+    if (moved) {
+      const why = `${entryName(moved)} in lock file ${this.file} seems to have been renamed or moved to ${entryName(after)}`;
+      return [wouldReplaceAll(moved, why, this.release(moved, '--all'))];
+    }
+    if (!frozen || (claim.before && formatLock([claim.before]) === formatLock([after]))) return [];
+    const state = claim.before ? 'is out of date for' : 'is missing, or has no entry for';
+    return [`lock file ${this.file} ${state} ${entryName(after)}, and is not written under CI=true or frozenLock; `
+      + 'synthesize on your machine and commit the file, or set frozenLock: false'];
+  }
+
+  public warnings(claim: Claim): Finding[] {
+    const after = claim.after();
+    return this.unclaimed().flatMap((entry) => {
+      if (entry.stack === after.stack && sameEnvironment(entry, after)) {
+        return warning('network-removed', `${entryName(entry)} is in lock file ${this.file} but not in the stack, so the next deploy `
+          + `deletes its subnets. Once it has, run: ${this.release(entry, '--all')}`);
+      }
+      // Unlike a CloudFormation stack, a Terraform state can follow its code into another project.
+      if (!claim.before && after.cloud === 'gce' && entryName(entry) === entryName(after) && entry.clusterName === after.clusterName) {
+        return warning('project-changed', `${entryName(after)} is locked in ${environmentOf(entry)} and new in ${environmentOf(after)}; `
+          + 'if both use one Terraform state, the next apply replaces the network, so give each project a state of its own');
+      }
+      return [];
+    });
+  }
+
+  public release(entry: LockEntry, what: string): string {
+    return releaseCommand(this.file, entry, this.entries, what);
+  }
+
+  private unclaimed(): LockEntry[] {
+    return this.entries.filter((entry) => !this.claims.some(({ before }) => before === entry));
+  }
+
+  /** Reads the file again, to keep what another app has written since. */
+  private write(path: string): void {
+    const ours = this.claims.map((claim) => claim.after());
+    const replaced = new Set([...ours, ...this.claims.flatMap(({ before }) => before ?? [])].map(entryKey));
+    updateLock(path, (entries) => [...entries.filter((entry) => !replaced.has(entryKey(entry))), ...ours]);
+  }
+}
