@@ -1,0 +1,85 @@
+import { type aws_ec2 as ec2, Tags } from 'aws-cdk-lib';
+import { Construct } from 'constructs';
+import { planEndpoints } from '../plan/aws/endpoints';
+import { checkTags } from '../plan/aws/wiring';
+import { refuse, warning } from '../plan/findings';
+import { checkClusterName } from '../plan/input';
+import type { NetworkLayout } from '../plan/layout';
+import { type Report, reporter } from '../synth/framework';
+import { CDK } from './cdk';
+import { addEndpoints } from './endpoints';
+import { lookUpNetwork } from './looked-up-network';
+import type { NetworkState } from './network-state';
+import { planNetwork } from './planned-network';
+import type { ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
+import { twoZoneErrors } from './two-zone-guard';
+import { isNewUtility, UtilitySubnets } from './utility-subnets';
+
+/** Props that came through `fromLookup`. */
+const lookups = new WeakSet<object>();
+
+/** The network under a Kubernetes cluster on AWS: a VPC or a part of one, with subnets, routes and discovery tags. */
+export class ClusterNetwork extends Construct {
+  /** A network of subnets that exist. Their IDs are enough: the rest is looked up, and cached in cdk.context.json. */
+  public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
+    const marked = { ...props, zones: [] };
+    lookups.add(marked);
+    return new ClusterNetwork(scope, id, marked);
+  }
+
+  public readonly clusterName: string;
+  public readonly layout: NetworkLayout;
+  /** For any CDK construct. It lists every subnet, and selects those of the node zones unless asked for others. */
+  public readonly vpc: ec2.IVpc;
+
+  /** @internal */
+  public readonly _state: NetworkState;
+  /** @internal */
+  public _utility?: UtilitySubnets;
+
+  constructor(scope: Construct, id: string, props: ClusterNetworkProps) {
+    super(scope, id);
+    this.clusterName = checkClusterName(props?.clusterName);
+    const report = reporter(CDK, this, props.waivers);
+    const tags = checkTags(props.tags);
+    const endpoints = planEndpoints(props);
+
+    const state = this._state = lookups.has(props)
+      ? lookUpNetwork(this, props as unknown as ClusterNetworkLookupProps, report)
+      : planNetwork(this, props, report);
+    this.layout = state.layout;
+    this.vpc = state.vpc;
+    this.node.addValidation({ validate: () => this.validate(report) });
+
+    if (this.layout.subnets.some(isNewUtility)) new UtilitySubnets(this, 'Utility', { network: this });
+    if (!state.own) return;
+    state.own.builder.build(this, this.layout.subnets.filter(({ type }) => type !== 'utility'));
+    addEndpoints(this, state, endpoints);
+    if (props.flowLogs) this.vpc.addFlowLog('FlowLog', props.flowLogs === true ? {} : props.flowLogs);
+    for (const [key, value] of tags) Tags.of(this).add(key, value);
+  }
+
+  /** Those of the utility tier, or those that were added later. */
+  public get utilitySubnets(): UtilitySubnets | undefined {
+    return this._utility;
+  }
+
+  /** Node subnets in two zones or more, for an EKS control plane or RDS. It borrows an idle zone if it must. */
+  public get multiZoneSubnets(): ec2.SubnetSelection {
+    const { vpc, multiZone } = this._state;
+    if (multiZone.length < 2) {
+      refuse('needs-two-zones', `multiZoneSubnets needs two zones that EKS runs in, and ${this.node.path} has `
+      + `${multiZone.map(({ zone }) => `only ${zone}`).join('') || 'none'}; add a zone, and keep nodeZones: ${JSON.stringify(vpc.nodeZones)}`);
+    }
+    return { subnets: vpc.subnetsOf(multiZone) };
+  }
+
+  private validate(report: Report): string[] {
+    const { stranded } = this._state;
+    if (stranded.length > 0) {
+      report([warning('no-egress', `${stranded.map(({ name }) => name).join(', ')} cannot reach the internet, as no public subnet can hold `
+      + 'a NAT gateway; add a utility tier or UtilitySubnets, give egress, or set nat: "none"')]);
+    }
+    return twoZoneErrors(this._state);
+  }
+}

@@ -1,0 +1,118 @@
+import {
+  aws_ec2 as ec2, aws_elasticloadbalancingv2 as elb, aws_route53 as route53, aws_route53_targets as aliases, Tags,
+} from 'aws-cdk-lib';
+import { Construct } from 'constructs';
+import { internalTypes, subnetsIn, withoutEdgeZones } from '../plan/aws/discovery';
+import { type AwsLoadBalancerOptions, checkTargetZones, type LoadBalancerPlan, planLoadBalancer } from '../plan/aws/load-balancer';
+import { refuse } from '../plan/findings';
+import { reporter } from '../synth/framework';
+import { type Balancer, makeApplicationBalancer, makeNetworkBalancer } from './balancers';
+import { CDK } from './cdk';
+import type { ClusterNetwork } from './cluster-network';
+import type { NetworkState } from './network-state';
+import { OwnVpc } from './own-vpc';
+import { describeTarget, type InternalLBTarget } from './targets';
+
+export interface InternalLBProps extends AwsLoadBalancerOptions {
+  readonly network: ClusterNetwork;
+  /**
+   * Ends TLS at the load balancer, on every port. An ACM certificate will do.
+   * @default - no TLS
+   */
+  readonly certificates?: readonly elb.IListenerCertificate[];
+  /**
+   * A private zone to get an alias record for the load balancer.
+   * @default - no record
+   */
+  readonly hostedZone?: route53.IHostedZone;
+  /**
+   * The record's name in `hostedZone`.
+   * @default - the zone's own name
+   */
+  readonly recordName?: string;
+}
+
+/** An internal load balancer in the zones that have nodes. */
+export class InternalLB extends Construct implements ec2.IConnectable {
+  public readonly loadBalancer: elb.NetworkLoadBalancer | elb.ApplicationLoadBalancer;
+  /** By listener port. */
+  public readonly targetGroups: Readonly<Record<number, elb.NetworkTargetGroup | elb.ApplicationTargetGroup>>;
+  public readonly securityGroup: ec2.ISecurityGroup;
+  public readonly connections: ec2.Connections;
+  /** The record's name, or else the load balancer's own. */
+  public readonly dnsName: string;
+
+  private readonly state: NetworkState;
+  private readonly plan: LoadBalancerPlan;
+
+  constructor(scope: Construct, id: string, props: InternalLBProps) {
+    super(scope, id);
+    this.state = props?.network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
+    const { vpc, loadBalancers: { internal }, multiZone, pending } = this.state;
+    const all = [...vpc.members.keys()];
+    const idle = withoutEdgeZones([...multiZone, ...all].map(({ zone }) => zone!)).filter((zone) => !vpc.nodeZones.includes(zone));
+    const spare = idle.flatMap((zone) => subnetsIn([...multiZone, ...all], zone, internalTypes(all)));
+    const plan = this.plan = planLoadBalancer(props, { ranges: vpc.ranges, internal, spare, pending });
+    if (props.certificates?.length && plan.protocol.includes('udp')) {
+      refuse('invalid-value', `certificates are not possible with protocol "${plan.protocol}"; use "tcp", or remove them`);
+    }
+    if (props.recordName !== undefined && !props.hostedZone) {
+      refuse('missing-value', `recordName "${props.recordName}" has no zone to be in; give hostedZone`);
+    }
+    reporter(CDK, this, { ...this.state.props.waivers, ...props.waivers })(plan.findings);
+
+    // AWS takes UDP over IPv6 only with source NAT and IPv6 targets.
+    const ipv6Range = vpc instanceof OwnVpc && !plan.protocol.includes('udp') ? vpc.ipv6CidrBlock : undefined;
+    this.securityGroup = this.makeSecurityGroup(props.allowedSources ? undefined : ipv6Range);
+    if (ipv6Range) this.securityGroup.node.addDependency((vpc as OwnVpc).ipv6Association!);
+    this.connections = this.securityGroup.connections;
+    const make = plan.kind === 'network' ? makeNetworkBalancer : makeApplicationBalancer;
+    const balancer: Balancer = make(this, plan, {
+      vpc,
+      securityGroup: this.securityGroup,
+      certificates: [...props.certificates ?? []],
+      dualStack: ipv6Range !== undefined,
+    });
+    this.loadBalancer = balancer.loadBalancer;
+    this.targetGroups = balancer.targetGroups;
+    this.dnsName = props.hostedZone ? this.addRecords(props.hostedZone, props.recordName, ipv6Range !== undefined) : this.loadBalancer.loadBalancerDnsName;
+    for (const [key, value] of Object.entries(this.state.props.tags ?? {})) Tags.of(this).add(key, value);
+  }
+
+  /** Sends every port to the target, and lets the load balancer through the target's security groups. */
+  public addTarget(target: InternalLBTarget): void {
+    const { vpc, pending } = this.state;
+    const { name, zones, connections, attachable } = describeTarget(target, vpc, this.plan.targetType);
+    if (!pending) checkTargetZones(name, zones, this.plan);
+    for (const group of Object.values(this.targetGroups)) group.addTarget(attachable);
+    for (const port of this.backendPorts()) connections?.allowFrom(this.securityGroup, port, 'From the load balancer');
+  }
+
+  /** An NLB that is created without a security group can never be given one. */
+  private makeSecurityGroup(ipv6Range?: string): ec2.SecurityGroup {
+    const { vpc } = this.state;
+    const group = new ec2.SecurityGroup(this, 'SecurityGroup', { vpc, description: 'Internal load balancer', allowAllOutbound: false });
+    const sources = [...this.plan.sources.map((range) => ec2.Peer.ipv4(range)), ...ipv6Range ? [ec2.Peer.ipv6(ipv6Range)] : []];
+    for (const port of this.plan.listeners.flatMap((listener) => this.portsOf(listener.port))) {
+      sources.forEach((source) => group.addIngressRule(source, port, 'Clients'));
+    }
+    for (const port of this.backendPorts()) vpc.ranges.forEach((range) => group.addEgressRule(ec2.Peer.ipv4(range), port, 'Targets'));
+    return group;
+  }
+
+  private portsOf(port: number): ec2.Port[] {
+    const { protocol } = this.plan;
+    return [...protocol === 'udp' ? [] : [ec2.Port.tcp(port)], ...protocol.includes('udp') ? [ec2.Port.udp(port)] : []];
+  }
+
+  private backendPorts(): ec2.Port[] {
+    const { listeners, healthCheck } = this.plan;
+    return listeners.flatMap(({ targetPort }) => [...this.portsOf(targetPort), ec2.Port.tcp(healthCheck.port ?? targetPort)]);
+  }
+
+  private addRecords(zone: route53.IHostedZone, recordName: string | undefined, dualStack: boolean): string {
+    const props = { zone, recordName, target: route53.RecordTarget.fromAlias(new aliases.LoadBalancerTarget(this.loadBalancer)) };
+    if (dualStack) new route53.AaaaRecord(this, 'Record6', props);
+    return new route53.ARecord(this, 'Record', props).domainName;
+  }
+}

@@ -1,0 +1,64 @@
+// Look-ups through the CDK CLI's own context providers. Each returns undefined until the CLI has the answer.
+// Their props make up the keys of users' cdk.context.json files, so a change to one discards those answers.
+import { ContextProvider, type cx_api, Stack } from 'aws-cdk-lib';
+import type { Construct } from 'constructs';
+import type { LiveSubnet, LiveVpc } from '../plan/aws/existing';
+import { awsId } from '../plan/aws/ids';
+import { checkOneVpc } from '../plan/aws/listed-subnets';
+import { refuse } from '../plan/findings';
+import { checkText } from '../plan/input';
+import { environmentOf } from './cdk';
+
+export function lookUpVpcOf(scope: Construct, subnetIds: readonly string[]): string | undefined {
+  const vpcIds = lookUpSubnets(scope, subnetIds, 'VpcId');
+  checkOneVpc(vpcIds);
+  return vpcIds.size === subnetIds.length ? vpcIds.get(subnetIds[0]) : undefined;
+}
+
+export function lookUpVpc(scope: Construct, vpcId: string, byZoneId: boolean): LiveVpc | undefined {
+  checkText('vpcId', vpcId, awsId('vpc'));
+  const query = { provider: 'vpc-provider', props: { filter: { 'vpc-id': vpcId }, returnAsymmetricSubnets: true } };
+  const answer = ask<cx_api.VpcContextResponse>(scope, query);
+  if (!answer) return undefined;
+
+  const subnets = (answer.subnetGroups ?? []).flatMap((group) => group.subnets.map((subnet): LiveSubnet => ({
+    id: subnet.subnetId,
+    zone: subnet.availabilityZone,
+    zoneName: subnet.availabilityZone,
+    cidr: subnet.cidr ?? undefined,
+    routeTableId: subnet.routeTableId,
+    kind: group.type,
+    group: group.name,
+  })));
+  const refresh = `cdk context --reset '${ContextProvider.getKey(scope, query).key}'`;
+  const cidr = answer.vpcCidrBlock ?? refuse('stale-lookup', `the cached look-up of ${vpcId} has no range; run: ${refresh}`);
+  const located = byZoneId ? withZoneIds(scope, subnets) : subnets;
+  return located && { id: vpcId, cidr, subnets: located, vpnGatewayId: answer.vpnGatewayId, refresh };
+}
+
+/** The VPC look-up has only zone names. One subnet of each zone tells its ID. */
+function withZoneIds(scope: Construct, subnets: readonly LiveSubnet[]): LiveSubnet[] | undefined {
+  const samples = new Map(subnets.map(({ zoneName, id }) => [zoneName, id]));
+  const zoneIds = lookUpSubnets(scope, [...samples.values()], 'AvailabilityZoneId');
+  if (zoneIds.size < samples.size) return undefined;
+  return subnets.map((subnet) => ({ ...subnet, zone: zoneIds.get(samples.get(subnet.zoneName)!)! }));
+}
+
+/** Subnet ID → the property, for those that are answered. */
+function lookUpSubnets(scope: Construct, ids: readonly string[], property: string): Map<string, string> {
+  return new Map(ids.flatMap((id) => {
+    const props = { typeName: 'AWS::EC2::Subnet', exactIdentifier: id, propertiesToReturn: [property] };
+    const answer = ask<Record<string, string>[]>(scope, { provider: 'cc-api-provider', props });
+    if (answer?.length === 0) refuse('unknown-subnet', `subnet "${id}" was not found; check the ID, the account and the region`);
+    return answer ? [[id, answer[0][property]]] : [];
+  }));
+}
+
+function ask<T>(scope: Construct, query: { provider: string; props: Record<string, unknown> }): T | undefined {
+  const { account, region } = environmentOf(scope);
+  if (account === undefined || region === undefined) {
+    refuse('no-environment', `stack "${Stack.of(scope).node.path}" has no account or region, and a look-up needs both; give it `
+    + 'env: { account: process.env.CDK_DEFAULT_ACCOUNT, region: process.env.CDK_DEFAULT_REGION }');
+  }
+  return ContextProvider.getValue(scope, { ...query, dummyValue: undefined }).value;
+}

@@ -1,0 +1,47 @@
+import type { Construct } from 'constructs';
+import { type LiveVpc, markerOf, recognise } from '../plan/aws/existing';
+import { planWiring, type Wiring, type WiringOptions } from '../plan/aws/wiring';
+import { NetworkLayout } from '../plan/layout';
+import type { LockIdentity } from '../plan/lock/format';
+import { planLayout } from '../plan/planner';
+import { checkSpec, type Surroundings, withTaken } from '../plan/spec';
+import type { NetworkLayoutProps } from '../plan/types';
+import { isZoneId, regionOf } from '../plan/zones';
+import type { Report } from '../synth/framework';
+import { type LockOptions, Tenancy } from '../synth/tenancy';
+import { CDK, environmentOf } from './cdk';
+
+export interface SubnetRequest {
+  readonly identity: Pick<LockIdentity, 'construct' | 'clusterName' | 'network'>;
+  readonly layout: Omit<NetworkLayoutProps, 'cloud'> & LockOptions & { readonly zones: readonly string[] };
+  readonly surroundings: Surroundings;
+  readonly live?: LiveVpc;
+  readonly wiring: (layout: NetworkLayout, marker: string) => Omit<WiringOptions, 'clusterName' | 'marker' | 'shared'>;
+  readonly report: Report;
+}
+
+export interface PlannedSubnets {
+  readonly layout: NetworkLayout;
+  readonly wiring: Wiring;
+  readonly tenancy: Tenancy;
+  readonly marker: string;
+}
+
+/** Plans a construct's new subnets around its lock, the look-up and its neighbours. It emits nothing. */
+export function planSubnets(scope: Construct, request: SubnetRequest): PlannedSubnets {
+  const { identity, layout: props, live, report } = request;
+  const { account, region } = environmentOf(scope);
+  const zonesRegion = isZoneId(props.zones[0]) ? undefined : regionOf(props.zones[0]);
+  const tenancy = new Tenancy(CDK, scope, { ...identity, cloud: 'aws', account, region: region ?? zonesRegion }, props);
+  const marker = markerOf(tenancy.identity.stack, tenancy.identity.path);
+
+  const spec = checkSpec({ ...props, cloud: 'aws', region }, { ...request.surroundings, howToReplace: tenancy.howToReplace });
+  const { previous, taken } = live ? recognise(live, marker, spec, tenancy.locked) : { previous: tenancy.locked, taken: [] };
+  const layout = NetworkLayout.of(planLayout(withTaken(spec, [...taken, ...tenancy.taken]), previous), props.waivers);
+  const options = { ...request.wiring(layout, marker), clusterName: identity.clusterName, marker, shared: live !== undefined };
+  const wiring = planWiring(layout.subnets, options, tenancy.choices);
+
+  tenancy.settle(layout, report);
+  report([...layout.findings, ...wiring.findings]);
+  return { layout, wiring, tenancy, marker };
+}
