@@ -1,0 +1,142 @@
+// Reads a network from the Compute REST API. An answer is whole, or the synth stops.
+import { refuse } from '../plan/findings';
+import type { LiveNetwork, LiveSubnetwork } from '../plan/gce/live';
+import { ownerIn } from '../plan/gce/names';
+import { definedOnly } from '../plan/planner';
+import { authorize, get, type Headers, type Response } from './http';
+
+const ENDPOINT = 'https://compute.googleapis.com/compute/v1/';
+const ATTEMPTS = 6;
+const FIRST_BACKOFF_MS = 250;
+
+interface Network {
+  readonly name: string;
+  readonly description?: string;
+  readonly IPv4Range?: string;
+  readonly autoCreateSubnetworks?: boolean;
+  readonly subnetworks?: string[];
+  readonly peerings?: { name: string }[];
+}
+
+interface Subnetwork {
+  readonly name: string;
+  readonly network: string;
+  readonly description?: string;
+  readonly ipCidrRange?: string;
+  readonly secondaryIpRanges?: { rangeName: string; ipCidrRange: string }[];
+  readonly purpose?: string;
+  readonly role?: string;
+}
+
+interface Page {
+  readonly items?: Record<string, { subnetworks?: Subnetwork[]; warning?: { code: string } }>;
+  readonly nextPageToken?: string;
+  readonly unreachables?: string[];
+  readonly warning?: { code: string };
+}
+
+export class ComputeApi {
+  private readonly endpoint = (process.env.GOOGLE_COMPUTE_CUSTOM_ENDPOINT || ENDPOINT).replace(/\/?$/, '/');
+  private readonly deadline: number;
+  private readonly headers: Headers;
+
+  constructor(private readonly project: string, private readonly seconds: number) {
+    this.deadline = Date.now() + seconds * 1000;
+    this.headers = authorize(project, seconds * 1000);
+  }
+
+  public readNetwork(name: string, region: string): LiveNetwork {
+    const network = this.read<Network>(`global/networks/${name}`);
+    // A wrong project is a 404 too. This list then fails, so it is not taken for an absent network.
+    const subnets = this.listSubnetworks().filter((subnet) => subnet.network === name || subnet.region === region);
+    const unlisted = network?.subnetworks?.find((link) =>
+      !subnets.some((subnet) => link.endsWith(`/regions/${subnet.region}/subnetworks/${subnet.name}`)));
+    if (unlisted) this.fail(`the list of subnetworks is partial: it lacks ${unlisted}; try again`);
+    return definedOnly({
+      project: this.project,
+      name,
+      mode: modeOf(network),
+      owner: ownerIn(network?.description),
+      peerings: network?.peerings?.map((peering) => peering.name).sort() ?? [],
+      subnets: subnets.sort((a, b) => `${a.region}/${a.name}` < `${b.region}/${b.name}` ? -1 : 1),
+    });
+  }
+
+  private listSubnetworks(): LiveSubnetwork[] {
+    const subnets: LiveSubnetwork[] = [];
+    let pageToken: string | undefined;
+    do {
+      const query = new URLSearchParams({ maxResults: '500', ...pageToken && { pageToken } });
+      const page = this.read<Page>(`aggregated/subnetworks?${query}`) ?? this.fail('the project was not found (404); check its ID');
+      const scopes = Object.entries(page.items ?? {});
+      const gaps = [...page.unreachables ?? [], ...[['the list', page] as const, ...scopes]
+        .filter(([, { warning }]) => warning?.code === 'UNREACHABLE' || warning?.code === 'PARTIAL_SUCCESS').map(([scope]) => scope)];
+      if (gaps.length > 0) this.fail(`the list of subnetworks is partial: Google could not reach all of ${gaps.join(', ')}; try again`);
+      for (const [scope, { subnetworks = [] }] of scopes) subnets.push(...subnetworks.map((subnet) => toLive(subnet, lastPart(scope))));
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return subnets;
+  }
+
+  /** Undefined for a 404. */
+  private read<T>(path: string): T | undefined {
+    const url = `${this.endpoint}projects/${this.project}/${path}`;
+    for (let attempt = 1; ; attempt++) {
+      const response = get(url, this.headers, this.deadline - Date.now());
+      if (response.status === 404) return undefined;
+      if (response.status === 200) return jsonOf<T>(response) ?? this.fail(`GET ${url} did not answer with a JSON object; check the endpoint`);
+
+      const failure = `GET ${url}: ${describe(response)}`;
+      if (!isTransient(response)) this.fail(`${failure}. The look-up needs valid credentials with roles/compute.networkViewer`);
+      const backoff = FIRST_BACKOFF_MS * 2 ** (attempt - 1);
+      if (Date.now() + backoff >= this.deadline) this.fail(`it timed out after ${this.seconds} s (${failure}); try again, or raise lookupTimeout`);
+      if (attempt === ATTEMPTS) this.fail(`${failure}, ${ATTEMPTS} times; try again later`);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, backoff);
+    }
+  }
+
+  private fail(why: string): never {
+    return refuse('lookup-failed', `the look-up in project ${this.project} failed, and nothing was cached: ${why}`);
+  }
+}
+
+function jsonOf<T>({ body }: Response): T | undefined {
+  try {
+    const value = JSON.parse(body);
+    return typeof value === 'object' && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function describe(response: Response): string {
+  const message = jsonOf<{ error?: { message?: string } }>(response)?.error?.message ?? response.body.slice(0, 200);
+  return response.status === undefined ? message : `${response.status} ${message}`;
+}
+
+function isTransient({ status, body }: Response): boolean {
+  return status === undefined || status === 429 || status >= 500 || (status === 403 && /rateLimitExceeded|RATE_LIMIT_EXCEEDED/i.test(body));
+}
+
+function modeOf(network?: Network): LiveNetwork['mode'] {
+  if (!network) return 'absent';
+  if (network.IPv4Range) return 'legacy';
+  return network.autoCreateSubnetworks ? 'auto' : 'custom';
+}
+
+function lastPart(link: string): string {
+  return link.slice(link.lastIndexOf('/') + 1);
+}
+
+function toLive(subnet: Subnetwork, region: string): LiveSubnetwork {
+  return definedOnly({
+    name: subnet.name,
+    region,
+    network: lastPart(subnet.network),
+    cidr: subnet.ipCidrRange,
+    secondaryRanges: (subnet.secondaryIpRanges ?? []).map(({ rangeName, ipCidrRange }) => ({ name: rangeName, cidr: ipCidrRange })),
+    purpose: subnet.purpose ?? 'PRIVATE',
+    role: subnet.role,
+    owner: ownerIn(subnet.description),
+  });
+}

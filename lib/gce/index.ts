@@ -1,0 +1,10 @@
+export type { GceConfig } from '../kubernetes/gce-conf';
+export { Backend, type InstanceGroupOptions } from '../plan/gce/backend';
+export type { FirewallRule } from '../plan/gce/firewall';
+export type { FlowLogOptions } from '../plan/gce/flow-logs';
+export type { HealthCheck } from '../plan/load-balancer';
+export { ClusterNetwork } from './cluster-network';
+export { InternalLB, type InternalLBProps } from './internal-lb';
+export type { Subnetwork } from './network-state';
+export type { ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
+export { UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';

@@ -1,0 +1,54 @@
+import type { Construct } from 'constructs';
+import { refuse } from '../plan/findings';
+import { formatCache, parseCache } from '../plan/gce/cache';
+import type { LiveNetwork } from '../plan/gce/live';
+import { NAME, PROJECT } from '../plan/gce/names';
+import type { Settings } from '../plan/gce/settings';
+import { checkChoice, checkInteger, checkText } from '../plan/input';
+import { readText, writeAtomically } from '../synth/files';
+import { perApp } from '../synth/framework';
+import { ComputeApi } from './compute-api';
+
+export interface LookupOptions {
+  /**
+   * `cached` asks Google only for what the cache lacks, `refresh` asks again, and `forbid` never asks.
+   * The environment variable CLUSTER_NETWORK_LOOKUPS overrides it.
+   * @default 'cached'
+   */
+  readonly lookups?: 'cached' | 'refresh' | 'forbid';
+  /**
+   * The cache, to be committed.
+   * @default 'cluster-network.context.json'
+   */
+  readonly contextFile?: string;
+  /**
+   * The seconds that a look-up may take, retries included.
+   * @default 60
+   */
+  readonly lookupTimeout?: number;
+}
+
+/** So that one synth asks once, and all its constructs see the same network. */
+const refreshed = perApp(() => new Set<string>());
+
+export function lookUpNetwork(scope: Construct, { hostProject, region }: Settings, name: string, options: LookupOptions): LiveNetwork {
+  const { contextFile: file = 'cluster-network.context.json', lookupTimeout = 60 } = options;
+  const override = process.env.CLUSTER_NETWORK_LOOKUPS || undefined;
+  const mode = checkChoice(override ? 'CLUSTER_NETWORK_LOOKUPS' : 'lookups', override ?? options.lookups ?? 'cached', ['cached', 'refresh', 'forbid']);
+  const key = `${checkText('the project to look in', hostProject, PROJECT)}/${region}/${checkText('network', name, NAME)}`;
+  const readCache = (): Record<string, LiveNetwork> => {
+    const text = readText(file);
+    return text === undefined ? {} : parseCache(file, text);
+  };
+
+  const cached = readCache()[key];
+  if (cached && (mode !== 'refresh' || refreshed(scope).has(`${file} ${key}`))) return cached;
+  if (mode === 'forbid') {
+    refuse('lookup-forbidden', `look-ups are forbidden, and ${file} has no answer for ${key}; synthesize once with credentials and `
+    + 'CLUSTER_NETWORK_LOOKUPS=cached, and commit the file');
+  }
+  const live = new ComputeApi(hostProject, checkInteger('lookupTimeout', lookupTimeout, 1, 3600)).readNetwork(name, region);
+  writeAtomically(file, formatCache({ ...readCache(), [key]: live }));
+  refreshed(scope).add(`${file} ${key}`);
+  return live;
+}

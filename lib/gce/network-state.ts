@@ -1,0 +1,46 @@
+import type { ComputeSubnetwork } from '@cdktf/provider-google/lib/compute-subnetwork';
+import type { FirewallRule } from '../plan/gce/firewall';
+import type { FlowLogOptions } from '../plan/gce/flow-logs';
+import type { LiveNetwork } from '../plan/gce/live';
+import type { Settings } from '../plan/gce/settings';
+import type { NetworkLayout } from '../plan/layout';
+import type { Subnet } from '../plan/types';
+import type { PlannedSubnets } from './plan-subnets';
+import type { ClusterNetworkProps } from './props';
+
+/** A subnet to put things in. */
+export interface Subnetwork {
+  readonly name: string;
+  readonly cidr: string;
+  /** For the `subnetwork` of other resources. It makes them wait for a subnet that is new. */
+  readonly selfLink: string;
+  /** Absent if the subnet was looked up. */
+  readonly resource?: ComputeSubnetwork;
+}
+
+/** Where subnets go, and with what options. */
+export interface Home {
+  readonly settings: Settings;
+  readonly props: Partial<ClusterNetworkProps>;
+  readonly networkName: string;
+  readonly live?: LiveNetwork;
+}
+
+/** What a network, its `UtilitySubnets` and its load balancers share. */
+export interface NetworkState extends Home {
+  readonly layout: NetworkLayout;
+  readonly networkLink: string;
+  /** Each subnet so far, including those of a `UtilitySubnets` that stands alone. */
+  readonly subnets: Map<Subnet, Subnetwork>;
+  readonly firewallRules: FirewallRule[];
+  /** Load balancer name → the path of its construct. */
+  readonly loadBalancers: Map<string, string>;
+  readonly dualStack: boolean;
+  readonly flowLogs?: FlowLogOptions;
+  /** Present if the network makes subnets of its own. */
+  readonly own?: PlannedSubnets;
+}
+
+export function linkTo({ hostProject }: Settings, path: string): string {
+  return `https://www.googleapis.com/compute/v1/projects/${hostProject}/${path}`;
+}

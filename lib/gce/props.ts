@@ -1,0 +1,43 @@
+import type { FlowLogOptions } from '../plan/gce/flow-logs';
+import type { ListedSubnetwork } from '../plan/gce/listed-subnetwork';
+import type { GceOptions } from '../plan/gce/settings';
+import type { AddressOptions } from '../plan/types';
+import type { LockOptions } from '../synth/tenancy';
+import type { LookupOptions } from './lookup';
+
+export interface ClusterNetworkProps extends GceOptions, AddressOptions, LockOptions, LookupOptions {
+  /** The range to plan in. A GCE network has none of its own. */
+  readonly cidr: string;
+  /**
+   * The name of the new network.
+   * @default - derived from `clusterName`
+   */
+  readonly networkName?: string;
+  /**
+   * The name of a network to put the subnets in. It is looked up.
+   * @default - a new network
+   */
+  readonly existingNetwork?: string;
+  /**
+   * Looks up whether the names of a new network and its subnets are free.
+   * @default false
+   */
+  readonly preflight?: boolean;
+  /**
+   * Tiers whose subnets exist already, to be imported into Terraform state at their own ranges.
+   * @default - none
+   */
+  readonly adoptSubnets?: readonly string[];
+  /**
+   * One Cloud NAT for the private subnets and their pods, or none.
+   * @default 'single'
+   */
+  readonly nat?: 'single' | 'none';
+  /**
+   * Logs the traffic of each subnet.
+   * @default - no flow logs
+   */
+  readonly flowLogs?: boolean | FlowLogOptions;
+}
+
+export interface ClusterNetworkLookupProps extends GceOptions, ListedSubnetwork, LookupOptions {}
