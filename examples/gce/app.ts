@@ -1,0 +1,4 @@
+import { App } from 'cdktf';
+import { addStacks } from './stacks';
+
+addStacks(new App()).synth();
