@@ -26,6 +26,11 @@ const project = new typescript.TypeScriptProject({
   // Both have plain config files: projen's defaults rewrite sources and snapshots during a test run.
   eslint: false,
   jest: false,
+  prettier: true,
+  prettierOptions: {
+    settings: { printWidth: 120, singleQuote: true, trailingComma: javascript.TrailingComma.ALL },
+    ignoreFileOptions: { ignorePatterns: ['*.json', '*.md', '*.yaml'] },
+  },
   tsconfig: {
     compilerOptions: {
       target: 'ES2022',
@@ -40,13 +45,18 @@ const project = new typescript.TypeScriptProject({
     },
   },
 
-  deps: ['ip-address@^10'],
-  peerDeps: ['@cdktf/provider-google@^16.12.1', 'aws-cdk-lib@^2.278.0', 'cdktf@^0.21.0', 'constructs@^10.4.2'],
+  deps: ['ip-address@^10', 'yaml@^2'],
+  peerDeps: [
+    '@cdktf/provider-google@^16.12.1',
+    'aws-cdk-lib@^2.278.0',
+    'cdktf@^0.21.0',
+    'constructs@^10.4.2',
+    'google-auth-library@^10',
+  ],
   peerDependencyOptions: { pinnedDevDependency: false },
   devDeps: [
     '@cdktf/provider-google@^16.12.1',
     '@eslint/js@^9',
-    '@stylistic/eslint-plugin@^5',
     '@types/jest@^30',
     'aws-cdk@^2.1149.0',
     'aws-cdk-lib@^2.278.0',
@@ -60,7 +70,6 @@ const project = new typescript.TypeScriptProject({
     'ts-jest@^29',
     'tsx@^4',
     'typescript-eslint@^8',
-    'yaml@^2',
   ],
   gitignore: ['/cdk.out/', '/cdktf.out/', '/artifacts/', '/.tools/'],
 });
@@ -76,7 +85,10 @@ project.package.addField('exports', {
   './package.json': './package.json',
 });
 project.package.addField('typesVersions', { '*': { aws: ['dist/aws/index.d.ts'], gce: ['dist/gce/index.d.ts'] } });
-project.package.addField('peerDependenciesMeta', Object.fromEntries(peers.map(({ name }) => [name, { optional: true }])));
+project.package.addField(
+  'peerDependenciesMeta',
+  Object.fromEntries(peers.map(({ name }) => [name, { optional: true }])),
+);
 
 project.defaultTask?.reset('tsx .projenrc.ts');
 project.deps.removeDependency('ts-node');
@@ -87,7 +99,8 @@ const install = 'node scripts/install-if-needed.mjs';
 project.addScripts({
   prepare: 'tsc',
   start: `${install} && tsx examples/synth-all.ts`,
-  test: `${install} && eslint . && tsc && jest`,
+  test: `${install} && prettier --check . && eslint . && tsc && jest`,
+  'test:e2e': `${install} && tsc && jest --config test/e2e/jest.config.mjs`,
 });
 
 new JsonFile(project, 'cdk.json', {

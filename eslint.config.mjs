@@ -1,10 +1,12 @@
 import js from '@eslint/js';
-import stylistic from '@stylistic/eslint-plugin';
 import tseslint from 'typescript-eslint';
 
 const AWS = ['aws-cdk-lib', 'aws-cdk-lib/*'];
 const GCE = ['cdktf', '@cdktf/*'];
-const PURE = { group: [...AWS, ...GCE, 'constructs', 'node:fs', 'node:child_process'], message: 'This folder is pure.' };
+const PURE = {
+  group: [...AWS, ...GCE, 'constructs', 'node:fs', 'node:child_process'],
+  message: 'This folder is pure.',
+};
 const outside = (lib, folders) => ({ regex: `^${lib}/(${folders})(/|$)`, message: 'See docs/architecture.md.' });
 const forbid = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
 
@@ -12,17 +14,16 @@ export default tseslint.config(
   { ignores: ['dist', 'cdk.out', 'cdktf.out', 'artifacts', 'coverage', '.tools'] },
   js.configs.recommended,
   tseslint.configs.recommended,
-  stylistic.configs.customize({ semi: true, braceStyle: '1tbs', arrowParens: true }),
   {
     languageOptions: { globals: { process: 'readonly', console: 'readonly' } },
     rules: {
-      '@stylistic/max-len': ['error', { code: 140, ignoreRegExpLiterals: true }],
-      '@stylistic/quotes': ['error', 'single', { avoidEscape: true }],
-      '@stylistic/operator-linebreak': ['error', 'before', { overrides: { '=': 'after' } }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  { files: ['lib/**'], rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] } },
+  {
+    files: ['lib/**'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 
   forbid(['lib/index.ts'], PURE, outside('\\.', 'aws|gce|synth|cli')),

@@ -12,7 +12,9 @@ function synthesize(app: AwsApp | GceApp, templateOf: (stack: string) => string)
     if (!(network instanceof AwsNetwork || network instanceof GceNetwork)) continue;
     const { layout, node } = network;
     const stack = node.scopes[1].node.id;
-    console.log(`\n${stack}: ${layout.cidr} on ${layout.cloud.toUpperCase()}, with room for ${layout.maxNodes} nodes\n\n${layout}\n`);
+    console.log(
+      `\n${stack}: ${layout.cidr} on ${layout.cloud.toUpperCase()}, with room for ${layout.maxNodes} nodes\n\n${layout}\n`,
+    );
     layout.findings.forEach(({ message }) => console.log(`Warning: ${message}`));
     console.log(`Template: ${templateOf(stack)}`);
   }

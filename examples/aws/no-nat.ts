@@ -8,7 +8,7 @@ export class NoNat extends Stack {
   constructor(scope: Construct, id: string) {
     super(scope, id, { env: { region: 'eu-west-1' } });
 
-    const hub = new ec2.CfnTransitGateway(this, 'Hub');
+    const hub = new ec2.CfnTransitGateway(this, 'Hub', { description: 'Leads to the egress VPC' });
     new ClusterNetwork(this, 'Network', {
       clusterName: 'private',
       cidr: '10.3.0.0/20',

@@ -29,8 +29,12 @@ export class Production extends Stack {
       lockFile,
     });
 
-    const hostedZone = new route53.PrivateHostedZone(this, 'Zone', { vpc: network.vpc, zoneName: 'production.internal' });
-    const certificateArn = new CfnParameter(this, 'CertificateArn', { description: 'For apps.production.internal' }).valueAsString;
+    const hostedZone = new route53.PrivateHostedZone(this, 'Zone', {
+      vpc: network.vpc,
+      zoneName: 'production.internal',
+    });
+    const certificateArn = new CfnParameter(this, 'CertificateArn', { description: 'For apps.production.internal' })
+      .valueAsString;
     const apps = new InternalLB(this, 'Apps', {
       network,
       kind: 'application',
@@ -49,7 +53,13 @@ export class Production extends Stack {
       addresses: { 'us-west-2a': '10.2.0.53', 'us-west-2b': '10.2.2.53', 'us-west-2c': '10.2.4.53' },
     });
 
-    Validations.of(apps).acknowledge({ id: 'AwsSolutions-ELB2', reason: 'The ingress controller behind it logs each request.' });
-    Validations.of(dns).acknowledge({ id: 'AwsSolutions-ELB2', reason: 'An NLB writes access logs only for TLS listeners.' });
+    Validations.of(apps).acknowledge({
+      id: 'AwsSolutions-ELB2',
+      reason: 'The ingress controller behind it logs each request.',
+    });
+    Validations.of(dns).acknowledge({
+      id: 'AwsSolutions-ELB2',
+      reason: 'An NLB writes access logs only for TLS listeners.',
+    });
   }
 }

@@ -26,7 +26,10 @@ export class Gke extends TerraformStack {
       initialNodeCount: 1,
       network: network.networkSelfLink,
       subnetwork: network.nodeSubnet.selfLink,
-      ipAllocationPolicy: { clusterSecondaryRangeName: network.podsRangeName, servicesSecondaryRangeName: network.servicesRangeName },
+      ipAllocationPolicy: {
+        clusterSecondaryRangeName: network.podsRangeName,
+        servicesSecondaryRangeName: network.servicesRangeName,
+      },
       defaultMaxPodsPerNode: network.layout.podsPerNode,
       nodeConfig: { tags: network.nodeTags },
       privateClusterConfig: { enablePrivateNodes: true },

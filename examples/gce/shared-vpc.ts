@@ -32,7 +32,11 @@ export class SharedVpc extends TerraformStack {
       name: 'control-plane',
       namedPort: [{ name: 'api', port: 6443 }],
     });
-    const ingress = new ComputeNetworkEndpointGroup(this, 'ingress', { ...zonal, name: 'ingress', subnetwork: network.nodeSubnet.selfLink });
+    const ingress = new ComputeNetworkEndpointGroup(this, 'ingress', {
+      ...zonal,
+      name: 'ingress',
+      subnetwork: network.nodeSubnet.selfLink,
+    });
 
     // A proxy, so that a control-plane node that joins can reach the others through it.
     new InternalLB(this, 'api', {
@@ -42,7 +46,13 @@ export class SharedVpc extends TerraformStack {
       backends: [Backend.instanceGroup(controlPlane.selfLink, { portName: 'api' })],
       globalAccess: true,
     });
-    new InternalLB(this, 'apps', { network, kind: 'proxy', protocol: 'http', ports: [80], backends: [Backend.neg(ingress.selfLink)] });
+    new InternalLB(this, 'apps', {
+      network,
+      kind: 'proxy',
+      protocol: 'http',
+      ports: [80],
+      backends: [Backend.neg(ingress.selfLink)],
+    });
     new InternalLB(this, 'dns', {
       network,
       protocol: 'udp',

@@ -27,12 +27,18 @@ export function makeNetworkBalancer(scope: Construct, plan: LoadBalancerPlan, pr
   if (plan.addresses.size > 0) {
     const resource = loadBalancer.node.defaultChild as elb.CfnLoadBalancer;
     resource.subnets = undefined;
-    resource.subnetMappings = plan.subnets.map((subnet) =>
-      ({ subnetId: vpc.members.get(subnet)!.subnetId, privateIPv4Address: plan.addresses.get(subnet) }));
+    resource.subnetMappings = plan.subnets.map((subnet) => ({
+      subnetId: vpc.members.get(subnet)!.subnetId,
+      privateIPv4Address: plan.addresses.get(subnet),
+    }));
   }
 
   const protocol = plan.protocol.toUpperCase().replace('-', '_') as elb.Protocol;
-  const tls = certificates.length > 0 && { protocol: elb.Protocol.TLS, certificates, sslPolicy: elb.SslPolicy.RECOMMENDED_TLS };
+  const tls = certificates.length > 0 && {
+    protocol: elb.Protocol.TLS,
+    certificates,
+    sslPolicy: elb.SslPolicy.RECOMMENDED_TLS,
+  };
   const targetGroups = plan.listeners.map(({ port, targetPort }) => {
     const group = new elb.NetworkTargetGroup(loadBalancer, `Targets${port}`, {
       ...targeting(plan, vpc),
@@ -54,9 +60,10 @@ export function makeApplicationBalancer(scope: Construct, plan: LoadBalancerPlan
     dropInvalidHeaderFields: true,
   });
 
-  const front = certificates.length > 0
-    ? { protocol: elb.ApplicationProtocol.HTTPS, certificates, sslPolicy: elb.SslPolicy.RECOMMENDED_TLS }
-    : { protocol: elb.ApplicationProtocol.HTTP };
+  const front =
+    certificates.length > 0
+      ? { protocol: elb.ApplicationProtocol.HTTPS, certificates, sslPolicy: elb.SslPolicy.RECOMMENDED_TLS }
+      : { protocol: elb.ApplicationProtocol.HTTP };
   const targetGroups = plan.listeners.map(({ port, targetPort }) => {
     const group = new elb.ApplicationTargetGroup(loadBalancer, `Targets${port}`, {
       ...targeting(plan, vpc),
@@ -69,7 +76,10 @@ export function makeApplicationBalancer(scope: Construct, plan: LoadBalancerPlan
   return { loadBalancer, targetGroups: Object.fromEntries(targetGroups) };
 }
 
-function placement(plan: LoadBalancerPlan, { vpc, dualStack }: BalancerProps): elb.NetworkLoadBalancerProps & elb.ApplicationLoadBalancerProps {
+function placement(
+  plan: LoadBalancerPlan,
+  { vpc, dualStack }: BalancerProps,
+): elb.NetworkLoadBalancerProps & elb.ApplicationLoadBalancerProps {
   return {
     vpc,
     vpcSubnets: { subnets: vpc.subnetsOf(plan.subnets) },

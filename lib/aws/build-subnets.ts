@@ -20,11 +20,18 @@ export class SubnetBuilder {
   /** By the subnet that holds each. */
   public readonly natGateways = new Map<Subnet, ec2.CfnNatGateway>();
 
-  constructor(private readonly vpc: ClusterVpc, private readonly wiring: Wiring, private readonly internetGatewayId?: string) {}
+  constructor(
+    private readonly vpc: ClusterVpc,
+    private readonly wiring: Wiring,
+    private readonly internetGatewayId?: string,
+  ) {}
 
   /** Makes the subnets in `scope`, under construct IDs of zone and tier. NAT gateways that they use must be made by now. */
   public build(scope: Construct, plans: readonly Subnet[]): ec2.Subnet[] {
-    Validations.of(scope).acknowledge({ id: 'CloudFormation-Validate::W3010', reason: 'Zones are named so that subnets never move.' });
+    Validations.of(scope).acknowledge({
+      id: 'CloudFormation-Validate::W3010',
+      reason: 'Zones are named so that subnets never move.',
+    });
     const subnets = new Map(plans.map((plan) => [plan, this.makeSubnet(scope, plan)]));
     for (const [plan, subnet] of subnets) {
       if (isPublic(plan)) this.openToInternet(plan, subnet as ec2.PublicSubnet);
@@ -44,7 +51,11 @@ export class SubnetBuilder {
       if (this.wiring.subnets.includes(plan) || tables.has(routeTableId)) continue;
       tables.add(routeTableId);
       const id = `DefaultRoute-${plan.id ? routeTableId : `${plan.tier}-${plan.zone}`}`;
-      const resource = new ec2.CfnRoute(scope, id, { routeTableId, destinationCidrBlock: ANYWHERE, ...this.targetOf(route) });
+      const resource = new ec2.CfnRoute(scope, id, {
+        routeTableId,
+        destinationCidrBlock: ANYWHERE,
+        ...this.targetOf(route),
+      });
       this.vpc.internetConnectivityEstablished.add(resource);
     }
   }
@@ -81,9 +92,13 @@ export class SubnetBuilder {
   }
 
   private openToInternet(plan: Subnet, subnet: ec2.PublicSubnet): void {
-    const gateway = this.wiring.routes.get(plan)?.via === 'internet' ? this.vpc.internetGateway(this.internetGatewayId) : undefined;
+    const gateway =
+      this.wiring.routes.get(plan)?.via === 'internet' ? this.vpc.internetGateway(this.internetGatewayId) : undefined;
     if (gateway) {
-      const routes = [['DefaultRoute', { destinationCidrBlock: ANYWHERE }], ['DefaultRoute6', { destinationIpv6CidrBlock: ANYWHERE_V6 }]] as const;
+      const routes = [
+        ['DefaultRoute', { destinationCidrBlock: ANYWHERE }],
+        ['DefaultRoute6', { destinationIpv6CidrBlock: ANYWHERE_V6 }],
+      ] as const;
       for (const [id, destination] of routes.slice(0, plan.ipv6Index === undefined ? 1 : 2)) {
         this.addRoute(subnet, id, { ...destination, gatewayId: gateway.id }, gateway.attachment);
       }
@@ -98,9 +113,12 @@ export class SubnetBuilder {
     if (route?.via === 'external') return;
     const transit = route?.via === 'transit-gateway';
     const attachment = transit ? attachments.get(route.id) : undefined;
-    if (route) this.addRoute(subnet, 'DefaultRoute', { destinationCidrBlock: ANYWHERE, ...this.targetOf(route) }, attachment);
+    if (route)
+      this.addRoute(subnet, 'DefaultRoute', { destinationCidrBlock: ANYWHERE, ...this.targetOf(route) }, attachment);
     if (plan.ipv6Index === undefined) return;
-    const target = transit ? this.targetOf(route) : { egressOnlyInternetGatewayId: (this.vpc as OwnVpc).egressOnlyGatewayId() };
+    const target = transit
+      ? this.targetOf(route)
+      : { egressOnlyInternetGatewayId: (this.vpc as OwnVpc).egressOnlyGatewayId() };
     this.addRoute(subnet, 'DefaultRoute6', { destinationIpv6CidrBlock: ANYWHERE_V6, ...target }, attachment);
   }
 
@@ -112,23 +130,32 @@ export class SubnetBuilder {
 
   private targetOf(route: Route): Target {
     switch (route.via) {
-      case 'new-nat': return { natGatewayId: this.natGateways.get(route.host)!.ref };
-      case 'nat-gateway': return { natGatewayId: route.id };
-      case 'transit-gateway': return { transitGatewayId: route.id };
-      case 'instance': return { instanceId: route.id };
-      default: return {};
+      case 'new-nat':
+        return { natGatewayId: this.natGateways.get(route.host)!.ref };
+      case 'nat-gateway':
+        return { natGatewayId: route.id };
+      case 'transit-gateway':
+        return { transitGatewayId: route.id };
+      case 'instance':
+        return { instanceId: route.id };
+      default:
+        return {};
     }
   }
 
   private attachTransitGateways(scope: Construct, plans: readonly Subnet[]): Map<string, IDependable> {
-    return new Map(this.wiring.attachments.filter(({ subnets }) => plans.includes(subnets[0])).map(({ key, id, subnets }) => [
-      id,
-      new ec2.CfnTransitGatewayAttachment(scope, `TransitGateway-${key}`, {
-        transitGatewayId: id,
-        vpcId: this.vpc.vpcId,
-        subnetIds: this.vpc.subnetsOf(subnets).map(({ subnetId }) => subnetId),
-        options: subnets[0].ipv6Index === undefined ? undefined : { Ipv6Support: 'enable' },
-      }),
-    ]));
+    return new Map(
+      this.wiring.attachments
+        .filter(({ subnets }) => plans.includes(subnets[0]))
+        .map(({ key, id, subnets }) => [
+          id,
+          new ec2.CfnTransitGatewayAttachment(scope, `TransitGateway-${key}`, {
+            transitGatewayId: id,
+            vpcId: this.vpc.vpcId,
+            subnetIds: this.vpc.subnetsOf(subnets).map(({ subnetId }) => subnetId),
+            options: subnets[0].ipv6Index === undefined ? undefined : { Ipv6Support: 'enable' },
+          }),
+        ]),
+    );
   }
 }

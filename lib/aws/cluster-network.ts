@@ -1,4 +1,4 @@
-import { type aws_ec2 as ec2, Tags } from 'aws-cdk-lib';
+import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { planEndpoints } from '../plan/aws/endpoints';
 import { checkTags } from '../plan/aws/wiring';
@@ -6,7 +6,7 @@ import { refuse, warning } from '../plan/findings';
 import { checkClusterName } from '../plan/input';
 import type { NetworkLayout } from '../plan/layout';
 import { type Report, reporter } from '../synth/framework';
-import { CDK } from './cdk';
+import { addTags, CDK } from './cdk';
 import { addEndpoints } from './endpoints';
 import { lookUpNetwork } from './looked-up-network';
 import type { NetworkState } from './network-state';
@@ -41,22 +41,25 @@ export class ClusterNetwork extends Construct {
     super(scope, id);
     this.clusterName = checkClusterName(props?.clusterName);
     const report = reporter(CDK, this, props.waivers);
-    const tags = checkTags(props.tags);
+    checkTags(props.tags);
     const endpoints = planEndpoints(props);
 
-    const state = this._state = lookups.has(props)
+    const state = (this._state = lookups.has(props)
       ? lookUpNetwork(this, props as unknown as ClusterNetworkLookupProps, report)
-      : planNetwork(this, props, report);
+      : planNetwork(this, props, report));
     this.layout = state.layout;
     this.vpc = state.vpc;
     this.node.addValidation({ validate: () => this.validate(report) });
 
     if (this.layout.subnets.some(isNewUtility)) new UtilitySubnets(this, 'Utility', { network: this });
     if (!state.own) return;
-    state.own.builder.build(this, this.layout.subnets.filter(({ type }) => type !== 'utility'));
+    state.own.builder.build(
+      this,
+      this.layout.subnets.filter(({ type }) => type !== 'utility'),
+    );
     addEndpoints(this, state, endpoints);
     if (props.flowLogs) this.vpc.addFlowLog('FlowLog', props.flowLogs === true ? {} : props.flowLogs);
-    for (const [key, value] of tags) Tags.of(this).add(key, value);
+    addTags(this, props.tags);
   }
 
   /** Those of the utility tier, or those that were added later. */
@@ -68,8 +71,11 @@ export class ClusterNetwork extends Construct {
   public get multiZoneSubnets(): ec2.SubnetSelection {
     const { vpc, multiZone } = this._state;
     if (multiZone.length < 2) {
-      refuse('needs-two-zones', `multiZoneSubnets needs two zones that EKS runs in, and ${this.node.path} has `
-      + `${multiZone.map(({ zone }) => `only ${zone}`).join('') || 'none'}; add a zone, and keep nodeZones: ${JSON.stringify(vpc.nodeZones)}`);
+      refuse(
+        'needs-two-zones',
+        `multiZoneSubnets needs two zones that EKS runs in, and ${this.node.path} has ` +
+          `${multiZone.map(({ zone }) => `only ${zone}`).join('') || 'none'}; add a zone, and keep nodeZones: ${JSON.stringify(vpc.nodeZones)}`,
+      );
     }
     return { subnets: vpc.subnetsOf(multiZone) };
   }
@@ -77,8 +83,13 @@ export class ClusterNetwork extends Construct {
   private validate(report: Report): string[] {
     const { stranded } = this._state;
     if (stranded.length > 0) {
-      report([warning('no-egress', `${stranded.map(({ name }) => name).join(', ')} cannot reach the internet, as no public subnet can hold `
-      + 'a NAT gateway; add a utility tier or UtilitySubnets, give egress, or set nat: "none"')]);
+      report([
+        warning(
+          'no-egress',
+          `${stranded.map(({ name }) => name).join(', ')} cannot reach the internet, as no public subnet can hold ` +
+            'a NAT gateway; add a utility tier or UtilitySubnets, give egress, or set nat: "none"',
+        ),
+      ]);
     }
     return twoZoneErrors(this._state);
   }

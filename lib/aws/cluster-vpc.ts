@@ -10,7 +10,9 @@ type VpcBase = new (scope: Construct, id: string) => Resource & ec2.IVpc;
  * `ec2.Vpc` itself always makes a VPC, and looks up the region's zones even when it is told them.
  */
 function vpcBase(type: object = ec2.Vpc): VpcBase {
-  return Object.hasOwn((type as VpcBase).prototype, 'selectSubnets') ? type as VpcBase : vpcBase(Object.getPrototypeOf(type));
+  return Object.hasOwn((type as VpcBase).prototype, 'selectSubnets')
+    ? (type as VpcBase)
+    : vpcBase(Object.getPrototypeOf(type));
 }
 
 export interface Gateway {
@@ -36,17 +38,24 @@ export abstract class ClusterVpc extends vpcBase() {
   public readonly members = new Map<Subnet, ec2.ISubnet>();
   private readonly plans = new Map<ec2.ISubnet, Subnet>();
 
-  constructor(scope: Construct, id: string, public readonly nodeZones: readonly string[]) {
+  constructor(
+    scope: Construct,
+    id: string,
+    public readonly nodeZones: readonly string[],
+  ) {
     super(scope, id);
   }
 
   public abstract internetGateway(statedId?: string): Gateway;
 
   public add(plan: Subnet, subnet: ec2.ISubnet): void {
-    if (![...this.members.keys()].some(({ zone }) => zone === plan.zone)) this.availabilityZones.push(subnet.availabilityZone);
+    if (![...this.members.keys()].some(({ zone }) => zone === plan.zone))
+      this.availabilityZones.push(subnet.availabilityZone);
     this.members.set(plan, subnet);
     this.plans.set(subnet, plan);
-    ({ Public: this.publicSubnets, Private: this.privateSubnets, Isolated: this.isolatedSubnets })[subnetKind(plan)].push(subnet);
+    ({ Public: this.publicSubnets, Private: this.privateSubnets, Isolated: this.isolatedSubnets })[
+      subnetKind(plan)
+    ].push(subnet);
   }
 
   public subnetsOf(plans: readonly Subnet[]): ec2.ISubnet[] {
@@ -62,7 +71,8 @@ export abstract class ClusterVpc extends vpcBase() {
   public override selectSubnets(selection: ec2.SubnetSelection = {}): ec2.SelectedSubnets {
     if (selection.subnets) return super.selectSubnets(selection);
     const { availabilityZones, onePerAz, subnetFilters = [], ...group } = selection;
-    const hasFilter = (sample: ec2.SubnetFilter): boolean => subnetFilters.some((filter) => filter.constructor === sample.constructor);
+    const hasFilter = (sample: ec2.SubnetFilter): boolean =>
+      subnetFilters.some((filter) => filter.constructor === sample.constructor);
     const byId = hasFilter(ec2.SubnetFilter.byIds([]));
     const anyZone = byId || hasFilter(ec2.SubnetFilter.availabilityZones([]));
 

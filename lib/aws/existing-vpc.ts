@@ -45,11 +45,14 @@ export class ExistingVpc extends ClusterVpc {
     const placeholder = (prefix: string): string => `${prefix}-${String(serial).padStart(8, '0')}`;
     const subnetId = live?.id ?? placeholder('subnet');
     // The construct ID is what `subnetGroupName` selects by.
-    this.add(plan, ec2.Subnet.fromSubnetAttributes(new Construct(this, subnetId), plan.tier, {
-      subnetId,
-      availabilityZone: live?.zoneName ?? plan.zone,
-      ipv4CidrBlock: live ? live.cidr : `10.0.${serial % 256}.0/24`,
-      routeTableId: live?.routeTableId ?? placeholder('rtb'),
-    }));
+    this.add(
+      plan,
+      ec2.Subnet.fromSubnetAttributes(new Construct(this, subnetId), plan.tier, {
+        subnetId,
+        availabilityZone: live?.zoneName ?? plan.zone,
+        ipv4CidrBlock: live ? live.cidr : `10.0.${serial % 256}.0/24`,
+        routeTableId: live?.routeTableId ?? placeholder('rtb'),
+      }),
+    );
   }
 }

@@ -1,13 +1,21 @@
 import {
-  aws_ec2 as ec2, aws_elasticloadbalancingv2 as elb, aws_route53 as route53, aws_route53_targets as aliases, Tags,
+  aws_ec2 as ec2,
+  aws_elasticloadbalancingv2 as elb,
+  aws_route53 as route53,
+  aws_route53_targets as aliases,
 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { internalTypes, subnetsIn, withoutEdgeZones } from '../plan/aws/discovery';
-import { type AwsLoadBalancerOptions, checkTargetZones, type LoadBalancerPlan, planLoadBalancer } from '../plan/aws/load-balancer';
+import {
+  type AwsLoadBalancerOptions,
+  checkTargetZones,
+  type LoadBalancerPlan,
+  planLoadBalancer,
+} from '../plan/aws/load-balancer';
 import { refuse } from '../plan/findings';
 import { reporter } from '../synth/framework';
 import { type Balancer, makeApplicationBalancer, makeNetworkBalancer } from './balancers';
-import { CDK } from './cdk';
+import { addTags, CDK } from './cdk';
 import type { ClusterNetwork } from './cluster-network';
 import type { NetworkState } from './network-state';
 import { OwnVpc } from './own-vpc';
@@ -47,14 +55,26 @@ export class InternalLB extends Construct implements ec2.IConnectable {
 
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
-    this.state = props?.network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
-    const { vpc, loadBalancers: { internal }, multiZone, pending } = this.state;
+    this.state =
+      props?.network?._state ??
+      refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
+    const {
+      vpc,
+      loadBalancers: { internal },
+      multiZone,
+      pending,
+    } = this.state;
     const all = [...vpc.members.keys()];
-    const idle = withoutEdgeZones([...multiZone, ...all].map(({ zone }) => zone!)).filter((zone) => !vpc.nodeZones.includes(zone));
+    const idle = withoutEdgeZones([...multiZone, ...all].map(({ zone }) => zone!)).filter(
+      (zone) => !vpc.nodeZones.includes(zone),
+    );
     const spare = idle.flatMap((zone) => subnetsIn([...multiZone, ...all], zone, internalTypes(all)));
-    const plan = this.plan = planLoadBalancer(props, { ranges: vpc.ranges, internal, spare, pending });
+    const plan = (this.plan = planLoadBalancer(props, { ranges: vpc.ranges, internal, spare, pending }));
     if (props.certificates?.length && plan.protocol.includes('udp')) {
-      refuse('invalid-value', `certificates are not possible with protocol "${plan.protocol}"; use "tcp", or remove them`);
+      refuse(
+        'invalid-value',
+        `certificates are not possible with protocol "${plan.protocol}"; use "tcp", or remove them`,
+      );
     }
     if (props.recordName !== undefined && !props.hostedZone) {
       refuse('missing-value', `recordName "${props.recordName}" has no zone to be in; give hostedZone`);
@@ -70,13 +90,15 @@ export class InternalLB extends Construct implements ec2.IConnectable {
     const balancer: Balancer = make(this, plan, {
       vpc,
       securityGroup: this.securityGroup,
-      certificates: [...props.certificates ?? []],
+      certificates: [...(props.certificates ?? [])],
       dualStack: ipv6Range !== undefined,
     });
     this.loadBalancer = balancer.loadBalancer;
     this.targetGroups = balancer.targetGroups;
-    this.dnsName = props.hostedZone ? this.addRecords(props.hostedZone, props.recordName, ipv6Range !== undefined) : this.loadBalancer.loadBalancerDnsName;
-    for (const [key, value] of Object.entries(this.state.props.tags ?? {})) Tags.of(this).add(key, value);
+    this.dnsName = props.hostedZone
+      ? this.addRecords(props.hostedZone, props.recordName, ipv6Range !== undefined)
+      : this.loadBalancer.loadBalancerDnsName;
+    addTags(this, this.state.props.tags);
   }
 
   /** Sends every port to the target, and lets the load balancer through the target's security groups. */
@@ -91,27 +113,45 @@ export class InternalLB extends Construct implements ec2.IConnectable {
   /** An NLB that is created without a security group can never be given one. */
   private makeSecurityGroup(ipv6Range?: string): ec2.SecurityGroup {
     const { vpc } = this.state;
-    const group = new ec2.SecurityGroup(this, 'SecurityGroup', { vpc, description: 'Internal load balancer', allowAllOutbound: false });
-    const sources = [...this.plan.sources.map((range) => ec2.Peer.ipv4(range)), ...ipv6Range ? [ec2.Peer.ipv6(ipv6Range)] : []];
+    const group = new ec2.SecurityGroup(this, 'SecurityGroup', {
+      vpc,
+      description: 'Internal load balancer',
+      allowAllOutbound: false,
+    });
+    const sources = [
+      ...this.plan.sources.map((range) => ec2.Peer.ipv4(range)),
+      ...(ipv6Range ? [ec2.Peer.ipv6(ipv6Range)] : []),
+    ];
     for (const port of this.plan.listeners.flatMap((listener) => this.portsOf(listener.port))) {
       sources.forEach((source) => group.addIngressRule(source, port, 'Clients'));
     }
-    for (const port of this.backendPorts()) vpc.ranges.forEach((range) => group.addEgressRule(ec2.Peer.ipv4(range), port, 'Targets'));
+    for (const port of this.backendPorts())
+      vpc.ranges.forEach((range) => group.addEgressRule(ec2.Peer.ipv4(range), port, 'Targets'));
     return group;
   }
 
   private portsOf(port: number): ec2.Port[] {
     const { protocol } = this.plan;
-    return [...protocol === 'udp' ? [] : [ec2.Port.tcp(port)], ...protocol.includes('udp') ? [ec2.Port.udp(port)] : []];
+    return [
+      ...(protocol === 'udp' ? [] : [ec2.Port.tcp(port)]),
+      ...(protocol.includes('udp') ? [ec2.Port.udp(port)] : []),
+    ];
   }
 
   private backendPorts(): ec2.Port[] {
     const { listeners, healthCheck } = this.plan;
-    return listeners.flatMap(({ targetPort }) => [...this.portsOf(targetPort), ec2.Port.tcp(healthCheck.port ?? targetPort)]);
+    return listeners.flatMap(({ targetPort }) => [
+      ...this.portsOf(targetPort),
+      ec2.Port.tcp(healthCheck.port ?? targetPort),
+    ]);
   }
 
   private addRecords(zone: route53.IHostedZone, recordName: string | undefined, dualStack: boolean): string {
-    const props = { zone, recordName, target: route53.RecordTarget.fromAlias(new aliases.LoadBalancerTarget(this.loadBalancer)) };
+    const props = {
+      zone,
+      recordName,
+      target: route53.RecordTarget.fromAlias(new aliases.LoadBalancerTarget(this.loadBalancer)),
+    };
     if (dualStack) new route53.AaaaRecord(this, 'Record6', props);
     return new route53.ARecord(this, 'Record', props).domainName;
   }

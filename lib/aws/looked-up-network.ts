@@ -16,7 +16,11 @@ import type { ClusterNetworkLookupProps } from './props';
 export function lookUpNetwork(scope: Construct, props: ClusterNetworkLookupProps, report: Report): NetworkState {
   checkListed(props);
   const { clusterName, subnetIds, nodeZones = [], controlPlaneZones = [] } = props;
-  const statedZones = [nodeZones, controlPlaneZones, Object.values(props.subnets ?? {}).flatMap(({ zone }) => zone ?? [])].flat();
+  const statedZones = [
+    nodeZones,
+    controlPlaneZones,
+    Object.values(props.subnets ?? {}).flatMap(({ zone }) => zone ?? []),
+  ].flat();
   const vpcId = props.vpcId ?? lookUpVpcOf(scope, subnetIds);
   const live = vpcId === undefined ? undefined : lookUpVpc(scope, vpcId, statedZones.some(isZoneId));
   if (!live) {
@@ -28,7 +32,11 @@ export function lookUpNetwork(scope: Construct, props: ClusterNetworkLookupProps
   }
 
   const layout = NetworkLayout.of(listedLayout(props, live), props.waivers);
-  const vpc = new ExistingVpc(scope, 'Vpc', { live, secondaryCidrs: props.secondaryCidrs, nodeZones: layout.nodeZones });
+  const vpc = new ExistingVpc(scope, 'Vpc', {
+    live,
+    secondaryCidrs: props.secondaryCidrs,
+    nodeZones: layout.nodeZones,
+  });
   layout.subnets.forEach((subnet) => vpc.refer(subnet));
   const state = referringState(layout, vpc, props, false);
 
@@ -46,13 +54,18 @@ export function lookUpNetwork(scope: Construct, props: ClusterNetworkLookupProps
  * nothing downstream throws before the look-up can happen.
  */
 export function placeholderNetwork(
-  scope: Construct, props: NetworkState['props'], statedZones: readonly string[], awaited: readonly Subnet[],
+  scope: Construct,
+  props: NetworkState['props'],
+  statedZones: readonly string[],
+  awaited: readonly Subnet[],
 ): NetworkState {
   const zones = [...new Set([...statedZones, 'dummy1a', 'dummy1b'])];
   const types = (['private', 'utility', 'isolated'] as const).map((type): Tier => ({ name: type, type }));
-  const tiers = [...Array.isArray(props.tiers) ? props.tiers : [], ...types];
+  const tiers = [...(Array.isArray(props.tiers) ? props.tiers : []), ...types];
   const vpc = new ExistingVpc(scope, 'Vpc', { nodeZones: zones });
-  for (const { name, type } of tiers.filter((tier, index) => tiers.findIndex((other) => other.name === tier.name) === index)) {
+  for (const { name, type } of tiers.filter(
+    (tier, index) => tiers.findIndex((other) => other.name === tier.name) === index,
+  )) {
     zones.forEach((zone) => vpc.refer({ name: `${name}-${zone}`, tier: name, type, zone }));
   }
   return referringState(NetworkLayout.of(layoutOfExisting({}, [], awaited)), vpc, props, true);

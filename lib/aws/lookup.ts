@@ -21,17 +21,20 @@ export function lookUpVpc(scope: Construct, vpcId: string, byZoneId: boolean): L
   const answer = ask<cx_api.VpcContextResponse>(scope, query);
   if (!answer) return undefined;
 
-  const subnets = (answer.subnetGroups ?? []).flatMap((group) => group.subnets.map((subnet): LiveSubnet => ({
-    id: subnet.subnetId,
-    zone: subnet.availabilityZone,
-    zoneName: subnet.availabilityZone,
-    cidr: subnet.cidr ?? undefined,
-    routeTableId: subnet.routeTableId,
-    kind: group.type,
-    group: group.name,
-  })));
+  const subnets = (answer.subnetGroups ?? []).flatMap((group) =>
+    group.subnets.map((subnet): LiveSubnet => ({
+      id: subnet.subnetId,
+      zone: subnet.availabilityZone,
+      zoneName: subnet.availabilityZone,
+      cidr: subnet.cidr ?? undefined,
+      routeTableId: subnet.routeTableId,
+      kind: group.type,
+      group: group.name,
+    })),
+  );
   const refresh = `cdk context --reset '${ContextProvider.getKey(scope, query).key}'`;
-  const cidr = answer.vpcCidrBlock ?? refuse('stale-lookup', `the cached look-up of ${vpcId} has no range; run: ${refresh}`);
+  const cidr =
+    answer.vpcCidrBlock ?? refuse('stale-lookup', `the cached look-up of ${vpcId} has no range; run: ${refresh}`);
   const located = byZoneId ? withZoneIds(scope, subnets) : subnets;
   return located && { id: vpcId, cidr, subnets: located, vpnGatewayId: answer.vpnGatewayId, refresh };
 }
@@ -46,19 +49,25 @@ function withZoneIds(scope: Construct, subnets: readonly LiveSubnet[]): LiveSubn
 
 /** Subnet ID → the property, for those that are answered. */
 function lookUpSubnets(scope: Construct, ids: readonly string[], property: string): Map<string, string> {
-  return new Map(ids.flatMap((id) => {
-    const props = { typeName: 'AWS::EC2::Subnet', exactIdentifier: id, propertiesToReturn: [property] };
-    const answer = ask<Record<string, string>[]>(scope, { provider: 'cc-api-provider', props });
-    if (answer?.length === 0) refuse('unknown-subnet', `subnet "${id}" was not found; check the ID, the account and the region`);
-    return answer ? [[id, answer[0][property]]] : [];
-  }));
+  return new Map(
+    ids.flatMap((id) => {
+      const props = { typeName: 'AWS::EC2::Subnet', exactIdentifier: id, propertiesToReturn: [property] };
+      const answer = ask<Record<string, string>[]>(scope, { provider: 'cc-api-provider', props });
+      if (answer?.length === 0)
+        refuse('unknown-subnet', `subnet "${id}" was not found; check the ID, the account and the region`);
+      return answer ? [[id, answer[0][property]]] : [];
+    }),
+  );
 }
 
 function ask<T>(scope: Construct, query: { provider: string; props: Record<string, unknown> }): T | undefined {
   const { account, region } = environmentOf(scope);
   if (account === undefined || region === undefined) {
-    refuse('no-environment', `stack "${Stack.of(scope).node.path}" has no account or region, and a look-up needs both; give it `
-    + 'env: { account: process.env.CDK_DEFAULT_ACCOUNT, region: process.env.CDK_DEFAULT_REGION }');
+    refuse(
+      'no-environment',
+      `stack "${Stack.of(scope).node.path}" has no account or region, and a look-up needs both; give it ` +
+        'env: { account: process.env.CDK_DEFAULT_ACCOUNT, region: process.env.CDK_DEFAULT_REGION }',
+    );
   }
   return ContextProvider.getValue(scope, { ...query, dummyValue: undefined }).value;
 }

@@ -25,13 +25,23 @@ export interface NetworkState {
 
 /** The state of a network whose subnets are not its to make. */
 export function referringState(
-  layout: NetworkLayout, vpc: ClusterVpc, props: NetworkState['props'], pending: boolean,
+  layout: NetworkLayout,
+  vpc: ClusterVpc,
+  props: NetworkState['props'],
+  pending: boolean,
 ): NetworkState {
   const subnets = [...vpc.members.keys()];
   // Listing subnets in another order must not move a load balancer.
-  const candidates = subnets.filter(({ cidr }) => pending || cidr !== undefined).sort((a, b) => a.name < b.name ? -1 : 1);
+  const candidates = subnets
+    .filter(({ cidr }) => pending || cidr !== undefined)
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
   const choices = new Choices();
   const loadBalancers: LoadBalancerSubnets = loadBalancerSubnets(candidates, vpc.nodeZones, choices);
-  const multiZone = chooseMultiZoneSubnets(candidates, vpc.nodeZones, pending ? undefined : props.controlPlaneZones, choices);
+  const multiZone = chooseMultiZoneSubnets(
+    candidates,
+    vpc.nodeZones,
+    pending ? undefined : props.controlPlaneZones,
+    choices,
+  );
   return { layout, vpc, props, pending, loadBalancers, multiZone, stranded: [] };
 }

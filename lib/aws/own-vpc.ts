@@ -30,11 +30,14 @@ export class OwnVpc extends ClusterVpc {
       enableDnsSupport: true,
       tags: [{ key: 'Name', value: scope.node.path }],
     });
-    const vpcId = this.vpcId = vpc.ref;
+    const vpcId = (this.vpcId = vpc.ref);
     this.vpcArn = this.arnOf(vpcId);
 
     for (const cidrBlock of layout.secondaryCidrs) {
-      this.associations.set(Cidr.parse(cidrBlock), new ec2.CfnVPCCidrBlock(this, `Range${cidrBlock}`, { vpcId, cidrBlock }));
+      this.associations.set(
+        Cidr.parse(cidrBlock),
+        new ec2.CfnVPCCidrBlock(this, `Range${cidrBlock}`, { vpcId, cidrBlock }),
+      );
     }
     if (layout.subnets.some(({ ipv6Index }) => ipv6Index !== undefined)) {
       this.ipv6Association = new ec2.CfnVPCCidrBlock(this, 'Ipv6Range', { vpcId, amazonProvidedIpv6CidrBlock: true });
@@ -45,7 +48,10 @@ export class OwnVpc extends ClusterVpc {
   public internetGateway(): Gateway {
     if (!this.gateway) {
       const { ref: id } = new ec2.CfnInternetGateway(this, 'InternetGateway');
-      const attachment = new ec2.CfnVPCGatewayAttachment(this, 'GatewayAttachment', { vpcId: this.vpcId, internetGatewayId: id });
+      const attachment = new ec2.CfnVPCGatewayAttachment(this, 'GatewayAttachment', {
+        vpcId: this.vpcId,
+        internetGatewayId: id,
+      });
       this.internetConnectivityEstablished.add(attachment);
       this.gateway = { id, attachment };
     }

@@ -35,10 +35,20 @@ export function planSubnets(scope: Construct, request: SubnetRequest): PlannedSu
   const tenancy = new Tenancy(CDK, scope, { ...identity, cloud: 'aws', account, region: region ?? zonesRegion }, props);
   const marker = markerOf(tenancy.identity.stack, tenancy.identity.path);
 
-  const spec = checkSpec({ ...props, cloud: 'aws', region }, { ...request.surroundings, howToReplace: tenancy.howToReplace });
-  const { previous, taken } = live ? recognise(live, marker, spec, tenancy.locked) : { previous: tenancy.locked, taken: [] };
+  const spec = checkSpec(
+    { ...props, cloud: 'aws', region },
+    { ...request.surroundings, howToReplace: tenancy.howToReplace },
+  );
+  const { previous, taken } = live
+    ? recognise(live, marker, spec, tenancy.locked)
+    : { previous: tenancy.locked, taken: [] };
   const layout = NetworkLayout.of(planLayout(withTaken(spec, [...taken, ...tenancy.taken]), previous), props.waivers);
-  const options = { ...request.wiring(layout, marker), clusterName: identity.clusterName, marker, shared: live !== undefined };
+  const options = {
+    ...request.wiring(layout, marker),
+    clusterName: identity.clusterName,
+    marker,
+    shared: live !== undefined,
+  };
   const wiring = planWiring(layout.subnets, options, tenancy.choices);
 
   tenancy.settle(layout, report);

@@ -29,19 +29,23 @@ export function planNetwork(scope: Construct, props: ClusterNetworkProps, report
   if (!zonesPending) checkRealZones('zones', zones, environmentOf(scope).region);
   if (internetGatewayId !== undefined) checkTextOrToken('internetGatewayId', internetGatewayId, awsId('igw'));
   if (vpcId !== undefined && props.ipv6) {
-    refuse('invalid-value', `ipv6 is not possible with vpcId "${vpcId}", since no look-up tells which of its /64s are free; `
-    + 'remove it, or make dual-stack subnets there yourself and use ClusterNetwork.fromLookup');
+    refuse(
+      'invalid-value',
+      `ipv6 is not possible with vpcId "${vpcId}", since no look-up tells which of its /64s are free; ` +
+        'remove it, or make dual-stack subnets there yourself and use ClusterNetwork.fromLookup',
+    );
   }
 
   const live = vpcId === undefined ? undefined : lookUpVpc(scope, vpcId, isZoneId(zones[0]));
   if (zonesPending || (vpcId !== undefined && !live)) {
     const awaited = (props.tiers ?? defaultTiers(false)).flatMap(({ name, type, zones: own = zones }) =>
-      own.map((zone) => ({ name: `${name}-${zone}`, tier: name, type, zone })));
+      own.map((zone) => ({ name: `${name}-${zone}`, tier: name, type, zone })),
+    );
     return placeholderNetwork(scope, props, zones, awaited);
   }
 
   const { stack, path } = locate(CDK, scope);
-  const room = live ? roomIn([live.cidr, ...props.secondaryCidrs ?? []], live.id, props.cidr) : { cidr: props.cidr! };
+  const room = live ? roomIn([live.cidr, ...(props.secondaryCidrs ?? [])], live.id, props.cidr) : { cidr: props.cidr! };
   const { layout, wiring, tenancy, marker } = planSubnets(scope, {
     identity: { construct: 'ClusterNetwork', clusterName, network: live?.id ?? `${stack}/${path}` },
     layout: { ...props, ...room },
@@ -60,7 +64,14 @@ export function planNetwork(scope: Construct, props: ClusterNetworkProps, report
 
   if (live) {
     const pin = subnetsAnnotation(wiring.loadBalancers.internal.map(({ name }) => `ID-OF-${name}`));
-    report(visibleIdleZones(live.subnets.filter((subnet) => !isMarked(subnet, marker)), nodeZones, clusterName, pin));
+    report(
+      visibleIdleZones(
+        live.subnets.filter((subnet) => !isMarked(subnet, marker)),
+        nodeZones,
+        clusterName,
+        pin,
+      ),
+    );
   }
   const vpc = live
     ? new ExistingVpc(scope, 'Vpc', { live, secondaryCidrs: props.secondaryCidrs, nodeZones })

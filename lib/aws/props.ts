@@ -14,7 +14,8 @@ export interface CommonNetworkProps {
   readonly controlPlaneZones?: readonly string[];
 }
 
-export interface ClusterNetworkProps extends CommonNetworkProps, AddressOptions, ZoneOptions, EgressOptions, LockOptions {
+export interface ClusterNetworkProps
+  extends CommonNetworkProps, AddressOptions, ZoneOptions, EgressOptions, LockOptions {
   /** Zone names or zone IDs. */
   readonly zones: readonly string[];
   /**

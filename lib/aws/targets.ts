@@ -1,5 +1,7 @@
 import {
-  type aws_ec2 as ec2, type aws_elasticloadbalancingv2 as elb, aws_elasticloadbalancingv2_targets as targets,
+  type aws_ec2 as ec2,
+  type aws_elasticloadbalancingv2 as elb,
+  aws_elasticloadbalancingv2_targets as targets,
 } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import { Cidr } from '../plan/cidr';
@@ -8,7 +10,8 @@ import { isToken, quote } from '../plan/input';
 import type { ClusterVpc } from './cluster-vpc';
 
 /** An Auto Scaling group, an instance, an IP address, or any other ELB target. */
-export type InternalLBTarget = elb.INetworkLoadBalancerTarget | elb.IApplicationLoadBalancerTarget | ec2.IInstance | string;
+export type InternalLBTarget =
+  elb.INetworkLoadBalancerTarget | elb.IApplicationLoadBalancerTarget | ec2.IInstance | string;
 
 type Attachable = elb.INetworkLoadBalancerTarget & elb.IApplicationLoadBalancerTarget;
 
@@ -32,38 +35,53 @@ export function describeTarget(target: InternalLBTarget, vpc: ClusterVpc, target
   const shape = (typeof target === 'string' ? ipTarget(target, vpc) : target) as Shape | undefined;
   const attaches = shape?.attachToNetworkTargetGroup ?? shape?.attachToApplicationTargetGroup;
   if (!shape || (!attaches && shape.instanceId === undefined)) {
-    refuse('invalid-target', `target ${shape?.node?.path ?? quote(target)} cannot be put behind a load balancer; `
-    + 'give an Auto Scaling group made in this app, an instance, an IP address or an ELB target');
+    refuse(
+      'invalid-target',
+      `target ${shape?.node?.path ?? quote(target)} cannot be put behind a load balancer; ` +
+        'give an Auto Scaling group made in this app, an instance, an IP address or an ELB target',
+    );
   }
   const name = shape.node?.path ?? quote(shape.ipAddress ?? shape.instanceId);
-  const needed = shape.ipAddress ? 'ip' : shape.instanceId ?? shape.autoScalingGroupName ? 'instance' : targetType;
+  const needed = shape.ipAddress ? 'ip' : (shape.instanceId ?? shape.autoScalingGroupName) ? 'instance' : targetType;
   if (needed !== targetType) {
-    refuse('invalid-target', `target ${name} is not of the load balancer's targetType "${targetType}"; set targetType: "${needed}"`);
+    refuse(
+      'invalid-target',
+      `target ${name} is not of the load balancer's targetType "${targetType}"; set targetType: "${needed}"`,
+    );
   }
   // `InstanceTarget` wraps an instance and keeps only its ID.
   const source = shape.node
     ? shape
-    : vpc.node.root.node.findAll().find((construct) =>
-      shape.instanceId !== undefined && (construct as Shape).instanceId === shape.instanceId) as Shape | undefined;
+    : (vpc.node.root.node
+        .findAll()
+        .find((construct) => shape.instanceId !== undefined && (construct as Shape).instanceId === shape.instanceId) as
+        Shape | undefined);
   return {
     name,
     zones: shape.ipAddress ? zonesOfAddress(shape.ipAddress, vpc) : zonesOfResource(source?.node?.defaultChild, vpc),
     connections: source?.connections,
-    attachable: attaches ? shape as Attachable : new targets.InstanceIdTarget(shape.instanceId!),
+    attachable: attaches ? (shape as Attachable) : new targets.InstanceIdTarget(shape.instanceId!),
   };
 }
 
 function ipTarget(address: string, vpc: ClusterVpc): targets.IpTarget {
   if (isToken(address)) return new targets.IpTarget(address);
-  const host = Cidr.around(`${address}/32`)
-    ?? refuse('invalid-target', `target ${quote(address)} is not an IPv4 address; give one such as "10.0.0.10"`);
+  const host =
+    Cidr.around(`${address}/32`) ??
+    refuse('invalid-target', `target ${quote(address)} is not an IPv4 address; give one such as "10.0.0.10"`);
   // AWS wants to be told of an address that lies outside the VPC.
-  return new targets.IpTarget(address, undefined, vpc.ranges.some((range) => Cidr.parse(range).contains(host)) ? undefined : 'all');
+  return new targets.IpTarget(
+    address,
+    undefined,
+    vpc.ranges.some((range) => Cidr.parse(range).contains(host)) ? undefined : 'all',
+  );
 }
 
 function zonesOfAddress(address: string, vpc: ClusterVpc): string[] {
   const host = Cidr.around(`${address}/32`);
-  return [...vpc.members.keys()].filter(({ cidr }) => host && Cidr.around(cidr)?.contains(host)).map(({ zone }) => zone!);
+  return [...vpc.members.keys()]
+    .filter(({ cidr }) => host && Cidr.around(cidr)?.contains(host))
+    .map(({ zone }) => zone!);
 }
 
 function zonesOfResource(resource: unknown, vpc: ClusterVpc): string[] {

@@ -16,19 +16,27 @@ const CONSUMERS: Readonly<Record<string, string>> = {
   'AWS::Neptune::DBSubnetGroup': 'a DB subnet group',
 };
 
-const consumersIn = perApp((root) => root.node.findAll().filter(CfnResource.isCfnResource).flatMap((resource) => {
-  const type = resource.cfnResourceType;
-  if (!(type in CONSUMERS)) return [];
-  const properties = (resource as unknown as { cfnProperties: Record<string, unknown> }).cfnProperties;
-  return CONSUMERS[type] === ALB && properties.type !== 'application' ? [] : [{ resource, what: CONSUMERS[type], properties }];
-}));
+const consumersIn = perApp((root) =>
+  root.node
+    .findAll()
+    .filter(CfnResource.isCfnResource)
+    .flatMap((resource) => {
+      const type = resource.cfnResourceType;
+      if (!(type in CONSUMERS)) return [];
+      const properties = (resource as unknown as { cfnProperties: Record<string, unknown> }).cfnProperties;
+      return CONSUMERS[type] === ALB && properties.type !== 'application'
+        ? []
+        : [{ resource, what: CONSUMERS[type], properties }];
+    }),
+);
 
 /** Call it once the app is complete. */
 export function twoZoneErrors({ vpc, pending, multiZone }: NetworkState): string[] {
   if (pending) return [];
-  const fix = multiZone.length > 1
-    ? 'give it network.multiZoneSubnets, which leaves nodes and load balancers where they are'
-    : `add a second zone to zones, keep nodeZones: ${JSON.stringify(vpc.nodeZones)}, and give it network.multiZoneSubnets`;
+  const fix =
+    multiZone.length > 1
+      ? 'give it network.multiZoneSubnets, which leaves nodes and load balancers where they are'
+      : `add a second zone to zones, keep nodeZones: ${JSON.stringify(vpc.nodeZones)}, and give it network.multiZoneSubnets`;
 
   return consumersIn(vpc).flatMap(({ resource, what, properties }) => {
     const zones = subnetIdsIn(properties).map((id) => vpc.planOf(id)?.zone);
@@ -40,6 +48,9 @@ export function twoZoneErrors({ vpc, pending, multiZone }: NetworkState): string
 }
 
 function subnetIdsIn(properties: unknown): unknown[] {
-  if (typeof properties !== 'object' || properties === null || Object.getPrototypeOf(properties) !== Object.prototype) return [];
-  return Object.entries(properties).flatMap(([key, value]) => /^subnet(Id)?s$/i.test(key) ? value : subnetIdsIn(value));
+  if (typeof properties !== 'object' || properties === null || Object.getPrototypeOf(properties) !== Object.prototype)
+    return [];
+  return Object.entries(properties).flatMap(([key, value]) =>
+    /^subnet(Id)?s$/i.test(key) ? value : subnetIdsIn(value),
+  );
 }

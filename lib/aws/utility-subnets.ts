@@ -1,4 +1,4 @@
-import { type aws_ec2 as ec2, Tags } from 'aws-cdk-lib';
+import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import type { Nat } from '../plan/aws/egress';
 import { isMarked, type LiveVpc, roomIn } from '../plan/aws/existing';
@@ -10,7 +10,7 @@ import type { Subnet } from '../plan/types';
 import { checkZoneSubset } from '../plan/zones';
 import { reporter } from '../synth/framework';
 import { SubnetBuilder } from './build-subnets';
-import { CDK } from './cdk';
+import { addTags, CDK } from './cdk';
 import type { ClusterNetwork } from './cluster-network';
 import { ExistingVpc } from './existing-vpc';
 import type { NetworkState } from './network-state';
@@ -72,11 +72,15 @@ export class UtilitySubnets extends Construct {
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
     const network = props?.network;
-    const state = network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
+    const state =
+      network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
     const planned = state.layout.subnets.filter(isNewUtility);
     if (network._utility) {
-      refuse('duplicate', `${network.node.path} has utility subnets already, at ${network._utility.node.path}; `
-      + 'use network.utilitySubnets, or take the utility tier out of its tiers');
+      refuse(
+        'duplicate',
+        `${network.node.path} has utility subnets already, at ${network._utility.node.path}; ` +
+          'use network.utilitySubnets, or take the utility tier out of its tiers',
+      );
     }
     network._utility = this;
 
@@ -90,7 +94,11 @@ export class UtilitySubnets extends Construct {
     }
   }
 
-  private standAlone(clusterName: string, state: NetworkState, props: UtilitySubnetsProps): Pick<UtilitySubnets, 'layout' | 'subnets'> {
+  private standAlone(
+    clusterName: string,
+    state: NetworkState,
+    props: UtilitySubnetsProps,
+  ): Pick<UtilitySubnets, 'layout' | 'subnets'> {
     const { vpc, layout: host, props: inherited } = state;
     const live = vpc instanceof ExistingVpc ? vpc.live : undefined;
     const zones = props.zones ? checkZoneSubset('zones', props.zones, host.zones) : host.zones;
@@ -127,17 +135,24 @@ export class UtilitySubnets extends Construct {
     const builder = new SubnetBuilder(vpc, wiring, internetGatewayId);
     const subnets = builder.build(this, layout.subnets);
     builder.routeOthers(this);
-    for (const [key, value] of Object.entries(inherited.tags ?? {})) Tags.of(this).add(key, value);
+    addTags(this, inherited.tags);
 
     const { external } = wiring.loadBalancers;
-    const elsewhere = state.loadBalancers.external.filter((subnet) => !external.some(({ zone }) => zone === subnet.zone));
+    const elsewhere = state.loadBalancers.external.filter(
+      (subnet) => !external.some(({ zone }) => zone === subnet.zone),
+    );
     state.loadBalancers.external = [...elsewhere, ...external];
     state.stranded = [];
     return { layout, subnets };
   }
 }
 
-function listedForRouting(ids: readonly string[] | undefined, { layout }: NetworkState, marker: string, live?: LiveVpc): Subnet[] {
+function listedForRouting(
+  ids: readonly string[] | undefined,
+  { layout }: NetworkState,
+  marker: string,
+  live?: LiveVpc,
+): Subnet[] {
   if (ids === undefined) return [];
   const listed = layout.subnets.flatMap(({ id }) => id ?? []);
   // Once these subnets are deployed, the default route that a fresh look-up sees is theirs.
@@ -146,8 +161,11 @@ function listedForRouting(ids: readonly string[] | undefined, { layout }: Networ
     checkChoice('routeSubnetIds entry', id, listed);
     const { kind, routeTableId } = live!.subnets.find((subnet) => subnet.id === id)!;
     if (kind === 'Public' || (kind === 'Private' && !deployed)) {
-      refuse('route-exists', `routeSubnetIds has "${id}", whose route table ${routeTableId} has a default route already, and AWS `
-      + 'refuses a second; leave it out, or delete that route first');
+      refuse(
+        'route-exists',
+        `routeSubnetIds has "${id}", whose route table ${routeTableId} has a default route already, and AWS ` +
+          'refuses a second; leave it out, or delete that route first',
+      );
     }
     return layout.subnets.find((subnet) => subnet.id === id)!;
   });

@@ -3,19 +3,24 @@ import { type Framework, hasMetadata } from '../synth/framework';
 
 export const CDKTF: Framework = {
   warn: (scope, { id, message }) => Annotations.of(scope).addWarning(`${message} [cdk-cluster-network:${id}]`),
-  stackName: (construct) => TerraformStack.isStack(construct) ? construct.node.path : undefined,
+  stackName: (construct) => (TerraformStack.isStack(construct) ? construct.node.path : undefined),
   // Under its CLI, cdktf finishes a synth that has error annotations, and the CLI then fails.
   accepted: (root) => !hasMetadata(root, '@cdktf/error'),
 };
 
 /** An `import` block. cdktf's own `importFrom` would make every synth run `terraform version`. */
 export class Import extends TerraformElement {
-  constructor(private readonly resource: TerraformResource, private readonly cloudId: string) {
+  constructor(
+    private readonly resource: TerraformResource,
+    private readonly cloudId: string,
+  ) {
     super(resource, 'import');
   }
 
   public override toTerraform(): object {
-    return { import: [{ to: `${this.resource.terraformResourceType}.${this.resource.friendlyUniqueId}`, id: this.cloudId }] };
+    return {
+      import: [{ to: `${this.resource.terraformResourceType}.${this.resource.friendlyUniqueId}`, id: this.cloudId }],
+    };
   }
 
   public override toHclTerraform(): object {

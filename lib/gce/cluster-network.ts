@@ -48,10 +48,10 @@ export class ClusterNetwork extends Construct {
   constructor(scope: Construct, id: string, props: ClusterNetworkProps) {
     super(scope, id);
     const settings = checkSettings(props);
-    const state = this._state = lookups.has(props)
+    const state = (this._state = lookups.has(props)
       ? referToNetwork(this, settings, props as unknown as ClusterNetworkLookupProps)
-      : buildNetwork(this, settings, props, reporter(CDKTF, this, props.waivers));
-    const { subnets } = this.layout = state.layout;
+      : buildNetwork(this, settings, props, reporter(CDKTF, this, props.waivers)));
+    const { subnets } = (this.layout = state.layout);
     this.clusterName = settings.clusterName;
     this.networkName = state.networkName;
     this.networkSelfLink = state.networkLink;
@@ -62,8 +62,14 @@ export class ClusterNetwork extends Construct {
     const parent = subnets.find((subnet) => subnet.parent !== undefined)?.parent;
     const nodeSubnets = subnets.filter((subnet) => holdsNodes(subnet) && subnet.name === (parent ?? subnet.name));
     this.nodeSubnet = state.subnets.get(pick('node subnet', nodeSubnets)!)!;
-    this.podsRangeName = pick('pod range', subnets.filter(({ type }) => type === 'pods'))?.name;
-    this.servicesRangeName = pick('service range', subnets.filter(({ type }) => type === 'services'))?.name;
+    this.podsRangeName = pick(
+      'pod range',
+      subnets.filter(({ type }) => type === 'pods'),
+    )?.name;
+    this.servicesRangeName = pick(
+      'service range',
+      subnets.filter(({ type }) => type === 'services'),
+    )?.name;
     if (subnets.some(isUtility)) new UtilitySubnets(this, 'utility', { network: this });
   }
 
@@ -91,7 +97,7 @@ export class ClusterNetwork extends Construct {
       'network-name': this.networkName,
       'subnetwork-name': this.nodeSubnet.name,
       'node-tags': this.nodeTags,
-      'multizone': true,
+      multizone: true,
       'stack-type': dualStack ? 'IPV4_IPV6' : undefined,
     });
   }

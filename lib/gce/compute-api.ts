@@ -40,7 +40,10 @@ export class ComputeApi {
   private readonly deadline: number;
   private readonly headers: Headers;
 
-  constructor(private readonly project: string, private readonly seconds: number) {
+  constructor(
+    private readonly project: string,
+    private readonly seconds: number,
+  ) {
     this.deadline = Date.now() + seconds * 1000;
     this.headers = authorize(project, seconds * 1000);
   }
@@ -49,8 +52,9 @@ export class ComputeApi {
     const network = this.read<Network>(`global/networks/${name}`);
     // A wrong project is a 404 too. This list then fails, so it is not taken for an absent network.
     const subnets = this.listSubnetworks().filter((subnet) => subnet.network === name || subnet.region === region);
-    const unlisted = network?.subnetworks?.find((link) =>
-      !subnets.some((subnet) => link.endsWith(`/regions/${subnet.region}/subnetworks/${subnet.name}`)));
+    const unlisted = network?.subnetworks?.find(
+      (link) => !subnets.some((subnet) => link.endsWith(`/regions/${subnet.region}/subnetworks/${subnet.name}`)),
+    );
     if (unlisted) this.fail(`the list of subnetworks is partial: it lacks ${unlisted}; try again`);
     return definedOnly({
       project: this.project,
@@ -58,7 +62,7 @@ export class ComputeApi {
       mode: modeOf(network),
       owner: ownerIn(network?.description),
       peerings: network?.peerings?.map((peering) => peering.name).sort() ?? [],
-      subnets: subnets.sort((a, b) => `${a.region}/${a.name}` < `${b.region}/${b.name}` ? -1 : 1),
+      subnets: subnets.sort((a, b) => (`${a.region}/${a.name}` < `${b.region}/${b.name}` ? -1 : 1)),
     });
   }
 
@@ -66,13 +70,21 @@ export class ComputeApi {
     const subnets: LiveSubnetwork[] = [];
     let pageToken: string | undefined;
     do {
-      const query = new URLSearchParams({ maxResults: '500', ...pageToken && { pageToken } });
-      const page = this.read<Page>(`aggregated/subnetworks?${query}`) ?? this.fail('the project was not found (404); check its ID');
+      const query = new URLSearchParams({ maxResults: '500', ...(pageToken && { pageToken }) });
+      const page =
+        this.read<Page>(`aggregated/subnetworks?${query}`) ??
+        this.fail('the project was not found (404); check its ID');
       const scopes = Object.entries(page.items ?? {});
-      const gaps = [...page.unreachables ?? [], ...[['the list', page] as const, ...scopes]
-        .filter(([, { warning }]) => warning?.code === 'UNREACHABLE' || warning?.code === 'PARTIAL_SUCCESS').map(([scope]) => scope)];
-      if (gaps.length > 0) this.fail(`the list of subnetworks is partial: Google could not reach all of ${gaps.join(', ')}; try again`);
-      for (const [scope, { subnetworks = [] }] of scopes) subnets.push(...subnetworks.map((subnet) => toLive(subnet, lastPart(scope))));
+      const gaps = [
+        ...(page.unreachables ?? []),
+        ...[['the list', page] as const, ...scopes]
+          .filter(([, { warning }]) => warning?.code === 'UNREACHABLE' || warning?.code === 'PARTIAL_SUCCESS')
+          .map(([scope]) => scope),
+      ];
+      if (gaps.length > 0)
+        this.fail(`the list of subnetworks is partial: Google could not reach all of ${gaps.join(', ')}; try again`);
+      for (const [scope, { subnetworks = [] }] of scopes)
+        subnets.push(...subnetworks.map((subnet) => toLive(subnet, lastPart(scope))));
       pageToken = page.nextPageToken;
     } while (pageToken);
     return subnets;
@@ -84,12 +96,15 @@ export class ComputeApi {
     for (let attempt = 1; ; attempt++) {
       const response = get(url, this.headers, this.deadline - Date.now());
       if (response.status === 404) return undefined;
-      if (response.status === 200) return jsonOf<T>(response) ?? this.fail(`GET ${url} did not answer with a JSON object; check the endpoint`);
+      if (response.status === 200)
+        return jsonOf<T>(response) ?? this.fail(`GET ${url} did not answer with a JSON object; check the endpoint`);
 
       const failure = `GET ${url}: ${describe(response)}`;
-      if (!isTransient(response)) this.fail(`${failure}. The look-up needs valid credentials with roles/compute.networkViewer`);
+      if (!isTransient(response))
+        this.fail(`${failure}. The look-up needs valid credentials with roles/compute.networkViewer`);
       const backoff = FIRST_BACKOFF_MS * 2 ** (attempt - 1);
-      if (Date.now() + backoff >= this.deadline) this.fail(`it timed out after ${this.seconds} s (${failure}); try again, or raise lookupTimeout`);
+      if (Date.now() + backoff >= this.deadline)
+        this.fail(`it timed out after ${this.seconds} s (${failure}); try again, or raise lookupTimeout`);
       if (attempt === ATTEMPTS) this.fail(`${failure}, ${ATTEMPTS} times; try again later`);
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, backoff);
     }
@@ -115,7 +130,12 @@ function describe(response: Response): string {
 }
 
 function isTransient({ status, body }: Response): boolean {
-  return status === undefined || status === 429 || status >= 500 || (status === 403 && /rateLimitExceeded|RATE_LIMIT_EXCEEDED/i.test(body));
+  return (
+    status === undefined ||
+    status === 429 ||
+    status >= 500 ||
+    (status === 403 && /rateLimitExceeded|RATE_LIMIT_EXCEEDED/i.test(body))
+  );
 }
 
 function modeOf(network?: Network): LiveNetwork['mode'] {
@@ -134,7 +154,10 @@ function toLive(subnet: Subnetwork, region: string): LiveSubnetwork {
     region,
     network: lastPart(subnet.network),
     cidr: subnet.ipCidrRange,
-    secondaryRanges: (subnet.secondaryIpRanges ?? []).map(({ rangeName, ipCidrRange }) => ({ name: rangeName, cidr: ipCidrRange })),
+    secondaryRanges: (subnet.secondaryIpRanges ?? []).map(({ rangeName, ipCidrRange }) => ({
+      name: rangeName,
+      cidr: ipCidrRange,
+    })),
     purpose: subnet.purpose ?? 'PRIVATE',
     role: subnet.role,
     owner: ownerIn(subnet.description),

@@ -1,6 +1,12 @@
 // The chain from a forwarding rule to the backends, for each kind of load balancer.
-import { ComputeForwardingRule, type ComputeForwardingRuleConfig } from '@cdktf/provider-google/lib/compute-forwarding-rule';
-import { ComputeRegionBackendService, type ComputeRegionBackendServiceBackend } from '@cdktf/provider-google/lib/compute-region-backend-service';
+import {
+  ComputeForwardingRule,
+  type ComputeForwardingRuleConfig,
+} from '@cdktf/provider-google/lib/compute-forwarding-rule';
+import {
+  ComputeRegionBackendService,
+  type ComputeRegionBackendServiceBackend,
+} from '@cdktf/provider-google/lib/compute-region-backend-service';
 import { ComputeRegionTargetHttpProxy } from '@cdktf/provider-google/lib/compute-region-target-http-proxy';
 import { ComputeRegionTargetTcpProxy } from '@cdktf/provider-google/lib/compute-region-target-tcp-proxy';
 import { ComputeRegionUrlMap } from '@cdktf/provider-google/lib/compute-region-url-map';
@@ -20,7 +26,12 @@ export interface FrontendSite {
   readonly rule: Partial<ComputeForwardingRuleConfig>;
 }
 
-export function addPassthrough(scope: Construct, plan: LoadBalancerPlan, { name, ports }: Frontend, site: FrontendSite): ComputeForwardingRule {
+export function addPassthrough(
+  scope: Construct,
+  plan: LoadBalancerPlan,
+  { name, ports }: Frontend,
+  site: FrontendSite,
+): ComputeForwardingRule {
   const common = { ...site.place, name, loadBalancingScheme: 'INTERNAL' };
   const protocol = plan.protocol.toUpperCase();
   const service = new ComputeRegionBackendService(scope, 'backend-service', {
@@ -36,11 +47,16 @@ export function addPassthrough(scope: Construct, plan: LoadBalancerPlan, { name,
     ...site.rule,
     ipProtocol: protocol,
     backendService: service.selfLink,
-    ...ports ? { ports: ports.map(String) } : { allPorts: true },
+    ...(ports ? { ports: ports.map(String) } : { allPorts: true }),
   });
 }
 
-export function addProxy(parent: Construct, plan: LoadBalancerPlan, { name, ports, portName }: Frontend, site: FrontendSite): ComputeForwardingRule {
+export function addProxy(
+  parent: Construct,
+  plan: LoadBalancerPlan,
+  { name, ports, portName }: Frontend,
+  site: FrontendSite,
+): ComputeForwardingRule {
   const portRange = String(ports![0]);
   const scope = new Construct(parent, `port-${portRange}`);
   const http = plan.protocol === 'http';

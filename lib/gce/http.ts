@@ -34,16 +34,25 @@ export function authorize(projectId: string, timeout: number): Headers {
   const token = process.env.GOOGLE_OAUTH_ACCESS_TOKEN?.trim();
   if (token) return { authorization: `Bearer ${token}` };
   const { value, error } = run<Headers>(AUTHORIZE, { library: authLibrary(), projectId }, timeout);
-  return value ?? refuse('no-credentials', `no Google credentials for a look-up: ${error}. Run \`gcloud auth application-default login\`, `
-    + 'or set GOOGLE_OAUTH_ACCESS_TOKEN');
+  return (
+    value ??
+    refuse(
+      'no-credentials',
+      `no Google credentials for a look-up: ${error}. Run \`gcloud auth application-default login\`, ` +
+        'or set GOOGLE_OAUTH_ACCESS_TOKEN',
+    )
+  );
 }
 
 function authLibrary(): string {
   try {
     return require.resolve('google-auth-library');
   } catch {
-    return refuse('missing-peer', 'a look-up with Application Default Credentials needs google-auth-library; run '
-      + '`npm install google-auth-library@10`, or set GOOGLE_OAUTH_ACCESS_TOKEN');
+    return refuse(
+      'missing-peer',
+      'a look-up with Application Default Credentials needs google-auth-library; run ' +
+        '`npm install google-auth-library@10`, or set GOOGLE_OAUTH_ACCESS_TOKEN',
+    );
   }
 }
 
@@ -60,5 +69,9 @@ function run<T>(source: string, argument: object, timeout: number): { value?: T;
   });
   if (child.status === 0) return JSON.parse(child.stdout);
   const timedOut = (child.error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT';
-  return { error: timedOut ? 'timed out' : child.error?.message ?? `the request's process ended with ${child.status ?? child.signal}` };
+  return {
+    error: timedOut
+      ? 'timed out'
+      : (child.error?.message ?? `the request's process ended with ${child.status ?? child.signal}`),
+  };
 }

@@ -27,11 +27,13 @@ export class InternalLB extends Construct {
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
     const network = props?.network;
-    const state = network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/gce');
+    const state =
+      network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/gce');
     const { settings } = state;
     const subnet = addressSubnet(network);
     const ranges = [...new Set([...state.layout.subnets, ...state.subnets.keys()])]
-      .filter(({ type }) => type !== 'services' && type !== 'proxy').map(({ cidr }) => cidr!);
+      .filter(({ type }) => type !== 'services' && type !== 'proxy')
+      .map(({ cidr }) => cidr!);
     const plan = planLoadBalancer(props, { settings, path: locate(CDKTF, this).path, subnet, ranges });
     this.claimName(state, plan.name);
     const proxy = plan.kind === 'proxy' ? proxySubnet(network) : undefined;
@@ -65,32 +67,53 @@ export class InternalLB extends Construct {
         dependsOn: inThisStack ? [proxy.resource] : undefined,
       },
     };
-    this.forwardingRules = plan.frontends.map((frontend) => (proxy ? addProxy : addPassthrough)(this, plan, frontend, site));
+    this.forwardingRules = plan.frontends.map((frontend) =>
+      (proxy ? addProxy : addPassthrough)(this, plan, frontend, site),
+    );
     addFirewallRules(this, state, plan.rules(proxy?.cidr));
   }
 
   private claimName({ loadBalancers }: NetworkState, name: string): void {
     if (loadBalancers.has(name)) {
-      refuse('duplicate', `${loadBalancers.get(name)} and ${this.node.path} would both be named "${name}"; give one of them a name`);
+      refuse(
+        'duplicate',
+        `${loadBalancers.get(name)} and ${this.node.path} would both be named "${name}"; give one of them a name`,
+      );
     }
     loadBalancers.set(name, this.node.path);
   }
 
-  private addHealthCheck(place: FrontendSite['place'], { name, healthCheck }: LoadBalancerPlan): ComputeRegionHealthCheck {
+  private addHealthCheck(
+    place: FrontendSite['place'],
+    { name, healthCheck }: LoadBalancerPlan,
+  ): ComputeRegionHealthCheck {
     const { protocol, port, path } = healthCheck;
-    const probe = { ...port === undefined ? { portSpecification: 'USE_SERVING_PORT' } : { port }, ...path && { requestPath: path } };
+    const probe = {
+      ...(port === undefined ? { portSpecification: 'USE_SERVING_PORT' } : { port }),
+      ...(path && { requestPath: path }),
+    };
     return new ComputeRegionHealthCheck(this, 'health-check', { ...place, name, [`${protocol}HealthCheck`]: probe });
   }
 }
 
 function addressSubnet(network: ClusterNetwork): Subnet {
-  return network.utilitySubnets?._addressSubnet ?? network.layout.subnets.find(({ name, parent }) => !parent && name === network.nodeSubnet.name)!;
+  return (
+    network.utilitySubnets?._addressSubnet ??
+    network.layout.subnets.find(({ name, parent }) => !parent && name === network.nodeSubnet.name)!
+  );
 }
 
 function proxySubnet(network: ClusterNetwork): Pick<Subnetwork, 'cidr' | 'resource'> {
   const ours = network.utilitySubnets?._needProxySubnet();
-  return ours ?? {
-    cidr: existingProxyRange(network._state) ?? refuse('no-proxy-subnet', `kind "proxy" needs a proxy-only subnet, and ${network.node.path} `
-    + 'has no room set aside for one; add a tier of type "proxy" or UtilitySubnets with a /26 to spare, or give existingProxyCidr'),
-  };
+  return (
+    ours ?? {
+      cidr:
+        existingProxyRange(network._state) ??
+        refuse(
+          'no-proxy-subnet',
+          `kind "proxy" needs a proxy-only subnet, and ${network.node.path} ` +
+            'has no room set aside for one; add a tier of type "proxy" or UtilitySubnets with a /26 to spare, or give existingProxyCidr',
+        ),
+    }
+  );
 }

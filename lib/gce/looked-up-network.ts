@@ -25,7 +25,9 @@ export function referToNetwork(scope: Construct, settings: Settings, props: Clus
     layout,
     networkName: live.name,
     networkLink: linkTo(settings, `global/networks/${live.name}`),
-    subnets: new Map([[layout.subnets[0], { name, cidr: cidr!, selfLink: linkTo(settings, `regions/${region}/subnetworks/${name}`) }]]),
+    subnets: new Map([
+      [layout.subnets[0], { name, cidr: cidr!, selfLink: linkTo(settings, `regions/${region}/subnetworks/${name}`) }],
+    ]),
     firewallRules: [],
     loadBalancers: new Map(),
     dualStack: false,

@@ -31,10 +31,19 @@ export interface LookupOptions {
 /** So that one synth asks once, and all its constructs see the same network. */
 const refreshed = perApp(() => new Set<string>());
 
-export function lookUpNetwork(scope: Construct, { hostProject, region }: Settings, name: string, options: LookupOptions): LiveNetwork {
+export function lookUpNetwork(
+  scope: Construct,
+  { hostProject, region }: Settings,
+  name: string,
+  options: LookupOptions,
+): LiveNetwork {
   const { contextFile: file = 'cluster-network.context.json', lookupTimeout = 60 } = options;
   const override = process.env.CLUSTER_NETWORK_LOOKUPS || undefined;
-  const mode = checkChoice(override ? 'CLUSTER_NETWORK_LOOKUPS' : 'lookups', override ?? options.lookups ?? 'cached', ['cached', 'refresh', 'forbid']);
+  const mode = checkChoice(override ? 'CLUSTER_NETWORK_LOOKUPS' : 'lookups', override ?? options.lookups ?? 'cached', [
+    'cached',
+    'refresh',
+    'forbid',
+  ]);
   const key = `${checkText('the project to look in', hostProject, PROJECT)}/${region}/${checkText('network', name, NAME)}`;
   const readCache = (): Record<string, LiveNetwork> => {
     const text = readText(file);
@@ -44,10 +53,16 @@ export function lookUpNetwork(scope: Construct, { hostProject, region }: Setting
   const cached = readCache()[key];
   if (cached && (mode !== 'refresh' || refreshed(scope).has(`${file} ${key}`))) return cached;
   if (mode === 'forbid') {
-    refuse('lookup-forbidden', `look-ups are forbidden, and ${file} has no answer for ${key}; synthesize once with credentials and `
-    + 'CLUSTER_NETWORK_LOOKUPS=cached, and commit the file');
+    refuse(
+      'lookup-forbidden',
+      `look-ups are forbidden, and ${file} has no answer for ${key}; synthesize once with credentials and ` +
+        'CLUSTER_NETWORK_LOOKUPS=cached, and commit the file',
+    );
   }
-  const live = new ComputeApi(hostProject, checkInteger('lookupTimeout', lookupTimeout, 1, 3600)).readNetwork(name, region);
+  const live = new ComputeApi(hostProject, checkInteger('lookupTimeout', lookupTimeout, 1, 3600)).readNetwork(
+    name,
+    region,
+  );
   writeAtomically(file, formatCache({ ...readCache(), [key]: live }));
   refreshed(scope).add(`${file} ${key}`);
   return live;

@@ -34,42 +34,62 @@ export interface PlannedSubnets extends Omit<LivePlan, 'findings'> {
 
 /** Plans a construct's new subnets around its lock, the look-up and its neighbours. It emits nothing. */
 export function planSubnets(scope: Construct, home: Home, request: SubnetRequest, report: Report): PlannedSubnets {
-  const { settings: { clusterName, project, hostProject, region, sharedVpc }, networkName, live } = home;
-  const tenancy = new Tenancy(CDKTF, scope, {
-    cloud: 'gce',
-    construct: request.construct,
-    clusterName,
-    account: isToken(project) ? undefined : project,
-    region,
-    network: sharedVpc && !isToken(hostProject) ? `${hostProject}/${networkName}` : networkName,
-  }, request);
+  const {
+    settings: { clusterName, project, hostProject, region, sharedVpc },
+    networkName,
+    live,
+  } = home;
+  const tenancy = new Tenancy(
+    CDKTF,
+    scope,
+    {
+      cloud: 'gce',
+      construct: request.construct,
+      clusterName,
+      account: isToken(project) ? undefined : project,
+      region,
+      network: sharedVpc && !isToken(hostProject) ? `${hostProject}/${networkName}` : networkName,
+    },
+    request,
+  );
   const { locked } = tenancy;
   const spec = specOf(home, request, tenancy);
 
   if (request.adoptSubnets && !live) {
-    refuse('invalid-value', `adoptSubnets ${quote(request.adoptSubnets)} needs a look-up to find them; set existingNetwork`);
+    refuse(
+      'invalid-value',
+      `adoptSubnets ${quote(request.adoptSubnets)} needs a look-up to find them; set existingNetwork`,
+    );
   }
-  const networkClashes = request.createsNetwork === true && live !== undefined && live.mode !== 'absent'
-    && live.owner !== clusterName && !(locked && live.owner === undefined);
+  const networkClashes =
+    request.createsNetwork === true &&
+    live !== undefined &&
+    live.mode !== 'absent' &&
+    live.owner !== clusterName &&
+    !(locked && live.owner === undefined);
   const { plan, imports, foreignRanges, findings } = live
     ? planAround(spec, live, { clusterName, region, locked, adopt: request.adoptSubnets, networkClashes })
     : { plan: planLayout(spec, locked), imports: [], foreignRanges: new Map(), findings: [] };
   if (networkClashes) {
-    refuse('network-clash', `network "${networkName}" exists in project ${hostProject}, and is not this cluster's; use it with `
-    + `existingNetwork: "${networkName}", or choose another networkName`);
+    refuse(
+      'network-clash',
+      `network "${networkName}" exists in project ${hostProject}, and is not this cluster's; use it with ` +
+        `existingNetwork: "${networkName}", or choose another networkName`,
+    );
   }
 
   let claimed = false;
   const record = (): LayoutRecord => {
     const { subnets, retired, setAside } = plan;
     if (claimed && setAside) return { subnets: [...subnets, setAside], retired };
-    const wasIn = (earlier?: readonly Subnet[]): boolean => earlier?.some(({ cidr }) => cidr === setAside?.cidr) ?? false;
+    const wasIn = (earlier?: readonly Subnet[]): boolean =>
+      earlier?.some(({ cidr }) => cidr === setAside?.cidr) ?? false;
     if (wasIn(locked?.subnets)) report([removal(setAside!)]);
     return { subnets, retired: wasIn(locked?.subnets) || wasIn(locked?.retired) ? [...retired, setAside!] : retired };
   };
   const layout = NetworkLayout.of(plan, request.waivers);
   tenancy.settle(layout, report, record);
-  report([...layout.findings, ...findings, ...live && !request.reserved?.length ? peeringFindings(live) : []]);
+  report([...layout.findings, ...findings, ...(live && !request.reserved?.length ? peeringFindings(live) : [])]);
 
   const claimSetAside = (): Subnet | undefined => {
     claimed = true;
@@ -88,19 +108,28 @@ export function existingProxyRange({ settings, live }: Home, adopted: readonly s
 function specOf(home: Home, request: SubnetRequest, tenancy: Tenancy): Spec {
   const { clusterName, region, existingProxyCidr } = home.settings;
   const existingProxy = existingProxyRange(home, request.adoptSubnets);
-  const spec = checkSpec({ ...request, cloud: 'gce', region }, {
-    hasProxySubnet: existingProxy !== undefined,
-    nameOf: (tier) => subnetName(clusterName, tier),
-    howToReplace: (names) => tenancy.locked
-      ? tenancy.howToReplace(names)
-      : 'use the subnet as it is with ClusterNetwork.fromLookup, or have it replaced by giving it another name in subnetNames.',
-  });
+  const spec = checkSpec(
+    { ...request, cloud: 'gce', region },
+    {
+      hasProxySubnet: existingProxy !== undefined,
+      nameOf: (tier) => subnetName(clusterName, tier),
+      howToReplace: (names) =>
+        tenancy.locked
+          ? tenancy.howToReplace(names)
+          : 'use the subnet as it is with ClusterNetwork.fromLookup, or have it replaced by giving it another name in subnetNames.',
+    },
+  );
   Object.values(request.subnetNames ?? {}).forEach((name) => checkText('subnet name', name, NAME));
   const proxyTier = spec.tiers.find(({ type }) => type === 'proxy');
   if (proxyTier && existingProxy !== undefined) {
-    refuse('duplicate', `tier "${proxyTier.name}" is a proxy-only subnet, but ${region} has one at ${existingProxy}, and GCE allows one; `
-    + 'remove the tier, and load balancers will use that subnet');
+    refuse(
+      'duplicate',
+      `tier "${proxyTier.name}" is a proxy-only subnet, but ${region} has one at ${existingProxy}, and GCE allows one; ` +
+        'remove the tier, and load balancers will use that subnet',
+    );
   }
-  const stated: Held[] = existingProxyCidr ? [{ cidr: Cidr.parse(existingProxyCidr), kind: 'taken', reason: 'the proxy-only subnet' }] : [];
-  return withTaken(spec, [...tenancy.taken, ...request.taken ?? [], ...stated]);
+  const stated: Held[] = existingProxyCidr
+    ? [{ cidr: Cidr.parse(existingProxyCidr), kind: 'taken', reason: 'the proxy-only subnet' }]
+    : [];
+  return withTaken(spec, [...tenancy.taken, ...(request.taken ?? []), ...stated]);
 }

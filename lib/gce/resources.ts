@@ -14,11 +14,22 @@ export function marked(clusterName: string): { description: string; lifecycle: {
   return { description: markerOf(clusterName), lifecycle: { ignoreChanges: ['description'] } };
 }
 
-export function addSubnetwork(scope: Construct, state: NetworkState, { plan, imports, foreignRanges }: PlannedSubnets, subnet: Subnet): Subnetwork {
-  const { settings: { clusterName, hostProject, region }, flowLogs, dualStack } = state;
+export function addSubnetwork(
+  scope: Construct,
+  state: NetworkState,
+  { plan, imports, foreignRanges }: PlannedSubnets,
+  subnet: Subnet,
+): Subnetwork {
+  const {
+    settings: { clusterName, hostProject, region },
+    flowLogs,
+    dualStack,
+  } = state;
   const { name, type } = subnet;
   const isChild = ({ parent }: Subnet): boolean => parent === name;
-  const ranges = [...plan.subnets.filter(isChild), ...foreignRanges.get(name) ?? []].sort((a, b) => a.name < b.name ? -1 : 1);
+  const ranges = [...plan.subnets.filter(isChild), ...(foreignRanges.get(name) ?? [])].sort((a, b) =>
+    a.name < b.name ? -1 : 1,
+  );
 
   const resource = new ComputeSubnetwork(scope, `subnet-${subnet.tier}`, {
     name,
@@ -27,15 +38,18 @@ export function addSubnetwork(scope: Construct, state: NetworkState, { plan, imp
     network: state.networkLink,
     ipCidrRange: subnet.cidr,
     ...marked(clusterName),
-    ...type === 'proxy' ? { purpose: 'REGIONAL_MANAGED_PROXY', role: 'ACTIVE' } : {
-      privateIpGoogleAccess: true,
-      secondaryIpRange: ranges.length > 0 ? ranges.map((range) => ({ rangeName: range.name, ipCidrRange: range.cidr })) : undefined,
-      // Without this, the provider leaves the last secondary range in place.
-      sendSecondaryIpRangeIfEmpty: ranges.length === 0 && plan.retired.some(isChild) ? true : undefined,
-      logConfig: flowLogs,
-      // Internal IPv6 has no way to the internet, and turning it on replaces the network under provider 6.
-      ...dualStack && type !== 'isolated' && { stackType: 'IPV4_IPV6', ipv6AccessType: 'EXTERNAL' },
-    },
+    ...(type === 'proxy'
+      ? { purpose: 'REGIONAL_MANAGED_PROXY', role: 'ACTIVE' }
+      : {
+          privateIpGoogleAccess: true,
+          secondaryIpRange:
+            ranges.length > 0 ? ranges.map((range) => ({ rangeName: range.name, ipCidrRange: range.cidr })) : undefined,
+          // Without this, the provider leaves the last secondary range in place.
+          sendSecondaryIpRangeIfEmpty: ranges.length === 0 && plan.retired.some(isChild) ? true : undefined,
+          logConfig: flowLogs,
+          // Internal IPv6 has no way to the internet, and turning it on replaces the network under provider 6.
+          ...(dualStack && type !== 'isolated' && { stackType: 'IPV4_IPV6', ipv6AccessType: 'EXTERNAL' }),
+        }),
   });
   if (imports.includes(name)) new Import(resource, `projects/${hostProject}/regions/${region}/subnetworks/${name}`);
 
@@ -45,9 +59,16 @@ export function addSubnetwork(scope: Construct, state: NetworkState, { plan, imp
 }
 
 /** Lists the rules in `firewallRules`, and makes them unless the firewall is someone else's. */
-export function addFirewallRules(scope: Construct, state: NetworkState, rules: Rules, make = state.settings.firewall): void {
+export function addFirewallRules(
+  scope: Construct,
+  state: NetworkState,
+  rules: Rules,
+  make = state.settings.firewall,
+): void {
   state.firewallRules.push(...Object.values(rules));
-  for (const [id, { name, description, sourceRanges, targetTags, protocol, ports }] of make ? Object.entries(rules) : []) {
+  for (const [id, { name, description, sourceRanges, targetTags, protocol, ports }] of make
+    ? Object.entries(rules)
+    : []) {
     new ComputeFirewall(scope, `firewall-${id}`, {
       name,
       description,

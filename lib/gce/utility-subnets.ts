@@ -71,11 +71,15 @@ export class UtilitySubnets extends Construct {
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
     const network = props?.network;
-    const state = this.state = network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/gce');
+    const state = (this.state =
+      network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/gce'));
     const hasTier = state.layout.subnets.some(isUtility);
     if (network._utility) {
-      refuse('duplicate', `${network.node.path} has utility subnets already, at ${network._utility.node.path}; `
-      + 'use network.utilitySubnets, or take the utility and proxy tiers out of its tiers');
+      refuse(
+        'duplicate',
+        `${network.node.path} has utility subnets already, at ${network._utility.node.path}; ` +
+          'use network.utilitySubnets, or take the utility and proxy tiers out of its tiers',
+      );
     }
     network._utility = this;
 
@@ -84,7 +88,11 @@ export class UtilitySubnets extends Construct {
     const ofType = (type: Subnet['type']): Subnet[] => this.layout.subnets.filter((subnet) => subnet.type === type);
     this.subnets = ofType('utility').map((subnet) => addSubnetwork(this, state, this.planned, subnet));
     [this.proxy] = ofType('proxy').map((subnet) => addSubnetwork(this, state, this.planned, subnet));
-    this._addressSubnet = this.planned.tenancy.choices.pick('load balancer subnet', ofType('utility'), ({ tier }) => tier);
+    this._addressSubnet = this.planned.tenancy.choices.pick(
+      'load balancer subnet',
+      ofType('utility'),
+      ({ tier }) => tier,
+    );
   }
 
   /** The proxy-only subnet, if one has been made. */
@@ -106,20 +114,37 @@ export class UtilitySubnets extends Construct {
     const { props: inherited, layout, own } = this.state;
     const waivers = { ...inherited.waivers, ...options.waivers };
     const report = reporter(CDKTF, this, waivers);
-    report([...this.state.loadBalancers.values()].map((path) => warning('load-balancer-before-utility',
-      `${path} was made before these subnets, so its address is in the node subnet; make the UtilitySubnets first`)));
+    report(
+      [...this.state.loadBalancers.values()].map((path) =>
+        warning(
+          'load-balancer-before-utility',
+          `${path} was made before these subnets, so its address is in the node subnet; make the UtilitySubnets first`,
+        ),
+      ),
+    );
     const tiers: Tier[] = [{ name: 'utility', type: 'utility', prefixLength }];
-    return planSubnets(this, this.state, {
-      ...options,
-      construct: 'UtilitySubnets',
-      cidr: cidr ?? layout.cidr ?? refuse('missing-value', `cidr is missing: ${network.node.path} was looked up, and a GCE network has no `
-      + 'range of its own; say where to find room, such as "10.9.0.0/22"'),
-      tiers: proxySubnet ? [...tiers, { name: 'proxy', type: 'proxy' }] : tiers,
-      reserved: inherited.reserved,
-      taken: own?.tenancy.ranges,
-      lockFile: options.lockFile ?? inherited.lockFile,
-      frozenLock: options.frozenLock ?? inherited.frozenLock,
-      waivers,
-    }, report);
+    return planSubnets(
+      this,
+      this.state,
+      {
+        ...options,
+        construct: 'UtilitySubnets',
+        cidr:
+          cidr ??
+          layout.cidr ??
+          refuse(
+            'missing-value',
+            `cidr is missing: ${network.node.path} was looked up, and a GCE network has no ` +
+              'range of its own; say where to find room, such as "10.9.0.0/22"',
+          ),
+        tiers: proxySubnet ? [...tiers, { name: 'proxy', type: 'proxy' }] : tiers,
+        reserved: inherited.reserved,
+        taken: own?.tenancy.ranges,
+        lockFile: options.lockFile ?? inherited.lockFile,
+        frozenLock: options.frozenLock ?? inherited.frozenLock,
+        waivers,
+      },
+      report,
+    );
   }
 }

@@ -25,16 +25,19 @@ export function anchor(spec: Spec, previous: LayoutRecord = { subnets: [], retir
   const fixed = new Map<Slot, Cidr>();
   const earlier = new Map<Slot, Subnet>();
   const replaced = new Map<Subnet, string>();
-  const newVpc = spec.cloud === 'aws' && !spec.surroundings.shared && previous.cidr && previous.cidr !== String(spec.ranges[0]);
+  const newVpc =
+    spec.cloud === 'aws' && !spec.surroundings.shared && previous.cidr && previous.cidr !== String(spec.ranges[0]);
 
   for (const tier of spec.tiers) {
     for (const slot of tier.slots) {
       const isSlot = (subnet: Subnet): boolean => subnet.tier === tier.name && subnet.zone === slot.zone;
-      const objection = (subnet: Subnet): string | undefined => newVpc
-        ? `cidr changes from ${previous.cidr} to ${spec.ranges[0]}, which replaces the VPC`
-        : objectionTo(spec, tier, slot, subnet, previous);
+      const objection = (subnet: Subnet): string | undefined =>
+        newVpc
+          ? `cidr changes from ${previous.cidr} to ${spec.ranges[0]}, which replaces the VPC`
+          : objectionTo(spec, tier, slot, subnet, previous);
       // A subnet that comes back may have its range again: that undoes its removal, deployed or not.
-      const before = previous.subnets.find(isSlot) ?? previous.retired.findLast((subnet) => isSlot(subnet) && !objection(subnet));
+      const before =
+        previous.subnets.find(isSlot) ?? previous.retired.findLast((subnet) => isSlot(subnet) && !objection(subnet));
       const why = before && objection(before);
       if (before) earlier.set(slot, before);
       if (why) replaced.set(before, why);
@@ -72,7 +75,13 @@ export function growsInPlace(cloud: Cloud, type: TierType, from: Cidr, to: Cidr)
 }
 
 /** Why the props cannot be met without replacing `before`. */
-function objectionTo(spec: Spec, tier: TierSpec, slot: Slot, before: Subnet, previous: LayoutRecord): string | undefined {
+function objectionTo(
+  spec: Spec,
+  tier: TierSpec,
+  slot: Slot,
+  before: Subnet,
+  previous: LayoutRecord,
+): string | undefined {
   const current = Cidr.parse(before.cidr);
   const wanted = wantedRange(spec, tier, slot, current);
   const change = slot.pin ? `it is now pinned to ${wanted}` : `its size changes to /${wanted.prefix}, as in ${wanted}`;
@@ -88,8 +97,9 @@ function objectionTo(spec: Spec, tier: TierSpec, slot: Slot, before: Subnet, pre
   }
   if (!wanted.equals(current)) {
     if (!growsInPlace(spec.cloud, tier.type, current, wanted)) return change;
-    const neighbour = [...previous.subnets, ...previous.retired]
-      .find((other) => other !== before && Cidr.parse(other.cidr).overlaps(wanted));
+    const neighbour = [...previous.subnets, ...previous.retired].find(
+      (other) => other !== before && Cidr.parse(other.cidr).overlaps(wanted),
+    );
     if (neighbour) return `${change}, and cannot grow over ${neighbour.name} (${neighbour.cidr})`;
   }
   if (!spec.ranges.some((range) => range.contains(wanted))) return `${wanted} is outside ${spec.ranges.join(' and ')}`;
@@ -108,10 +118,12 @@ export function identityChange(cloud: Cloud, before: Subnet, after: Pick<Subnet,
 
 /** A removal that comes with an addition of the same kind is most likely a rename. */
 function swapOf(spec: Spec, removed: Subnet, previous: LayoutRecord): string | undefined {
-  const added = spec.tiers.filter((tier) => !tier.setAside && !previous.subnets.some((subnet) => subnet.tier === tier.name));
+  const added = spec.tiers.filter(
+    (tier) => !tier.setAside && !previous.subnets.some((subnet) => subnet.tier === tier.name),
+  );
   if (spec.tiers.some((tier) => tier.name === removed.tier)) return undefined;
   const secondary = isSecondaryRange(spec.cloud, removed.type);
-  const twin = added.find(({ type }) => secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type);
+  const twin = added.find(({ type }) => (secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type));
   return twin && `tier "${removed.tier}" is dropped and "${twin.name}" added in the same step`;
 }
 
@@ -119,24 +131,42 @@ function refuseReplacement({ cloud, surroundings }: Spec, replaced: ReadonlyMap<
   const subnets = [...replaced.keys()];
   const lines = [...replaced].map(([{ name, cidr }, why]) => `  ${name} (${cidr}): ${why}`);
   if (subnets.some(({ type }) => isSecondaryRange(cloud, type))) {
-    lines.push('GCE cannot add and remove secondary ranges in one update. '
-      + 'To swap one, take two steps: add the new tier and apply, then remove the old one and apply.');
+    lines.push(
+      'GCE cannot add and remove secondary ranges in one update. ' +
+        'To swap one, take two steps: add the new tier and apply, then remove the old one and apply.',
+    );
   }
-  const wayOn = surroundings.howToReplace?.(subnets.map(({ name }) => name)) ?? 'plan without `previous` to start over.';
-  return refuse('would-replace', ['this edit would replace subnets that may be in use:', ...lines, `Undo the edit, or ${wayOn}`]
-    .join('\n'));
+  const wayOn =
+    surroundings.howToReplace?.(subnets.map(({ name }) => name)) ?? 'plan without `previous` to start over.';
+  return refuse(
+    'would-replace',
+    ['this edit would replace subnets that may be in use:', ...lines, `Undo the edit, or ${wayOn}`].join('\n'),
+  );
 }
 
-function checkPins(spec: Spec, fixed: ReadonlyMap<Slot, Cidr>, earlier: ReadonlyMap<Slot, Subnet>, held: readonly Held[]): void {
+function checkPins(
+  spec: Spec,
+  fixed: ReadonlyMap<Slot, Cidr>,
+  earlier: ReadonlyMap<Slot, Subnet>,
+  held: readonly Held[],
+): void {
   for (const [slot, cidr] of fixed) {
     if (earlier.has(slot)) continue;
     const other = [...fixed].find(([candidate, range]) => candidate !== slot && range.overlaps(cidr));
-    if (other) refuse('overlap', `${slot.name} is pinned to ${cidr}, which overlaps ${other[0].name} (${other[1]}); move one of them`);
+    if (other)
+      refuse(
+        'overlap',
+        `${slot.name} is pinned to ${cidr}, which overlaps ${other[0].name} (${other[1]}); move one of them`,
+      );
     const obstacle = held.find((range) => range.cidr.overlaps(cidr));
     if (obstacle) {
-      const release = obstacle.kind === 'retired' && spec.surroundings.howToReplace ? ', or release the retired range' : '';
-      refuse('overlap', `${slot.name} is pinned to ${cidr}, which overlaps ${obstacle.cidr}, ${obstacle.reason}; `
-      + `move the pin, or remove it to have a free range chosen${release}`);
+      const release =
+        obstacle.kind === 'retired' && spec.surroundings.howToReplace ? ', or release the retired range' : '';
+      refuse(
+        'overlap',
+        `${slot.name} is pinned to ${cidr}, which overlaps ${obstacle.cidr}, ${obstacle.reason}; ` +
+          `move the pin, or remove it to have a free range chosen${release}`,
+      );
     }
   }
 }

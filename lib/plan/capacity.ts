@@ -13,13 +13,17 @@ export type Cluster = Pick<Spec, 'podNetworking' | 'podsPerNode' | 'nodeZones'>;
 
 function podAddresses({ podNetworking, podsPerNode }: Cluster): number {
   switch (podNetworking) {
-    case 'overlay': return 0;
+    case 'overlay':
+      return 0;
     // One address a pod, and one for each further network interface.
-    case 'vpc-cni': return podsPerNode + Math.ceil(podsPerNode / 30) - 1;
+    case 'vpc-cni':
+      return podsPerNode + Math.ceil(podsPerNode / 30) - 1;
     // The CNI keeps one prefix spare.
-    case 'vpc-cni-prefix': return DELEGATED * (Math.ceil(podsPerNode / DELEGATED) + 1);
+    case 'vpc-cni-prefix':
+      return DELEGATED * (Math.ceil(podsPerNode / DELEGATED) + 1);
     // GKE gives a node twice the addresses that its pods need, rounded up to a power of two.
-    case 'alias': return 2 ** (Math.ceil(Math.log2(podsPerNode)) + 1);
+    case 'alias':
+      return 2 ** (Math.ceil(Math.log2(podsPerNode)) + 1);
   }
 }
 
@@ -37,10 +41,11 @@ export function nodeCeiling(cluster: Cluster, subnets: readonly Subnet[]): numbe
   return places.reduce((total, zone) => {
     const here = subnets.filter((subnet) => subnet.zone === zone);
     const pods = podAddresses(cluster) > 0 ? here.filter((subnet) => subnet.type === 'pods') : [];
-    const nodesIn = (group: readonly Subnet[]): number => group.reduce((sum, { type, usableAddresses = 0 }) => {
-      const { each, lost } = cost(cluster, type, pods.length > 0);
-      return sum + Math.max(0, Math.floor((usableAddresses - lost) / each));
-    }, 0);
+    const nodesIn = (group: readonly Subnet[]): number =>
+      group.reduce((sum, { type, usableAddresses = 0 }) => {
+        const { each, lost } = cost(cluster, type, pods.length > 0);
+        return sum + Math.max(0, Math.floor((usableAddresses - lost) / each));
+      }, 0);
     return total + Math.min(nodesIn(here.filter(holdsNodes)), pods.length > 0 ? nodesIn(pods) : Infinity);
   }, 0);
 }
@@ -50,9 +55,13 @@ export function nodeCeiling(cluster: Cluster, subnets: readonly Subnet[]): numbe
  * Undefined if the capacity asks nothing of the tier.
  */
 export function prefixesForCapacity(spec: Spec, tier: TierSpec): { share: number; all: number } | undefined {
-  const { each, lost } = cost(spec, tier.type, spec.tiers.some(({ type }) => type === 'pods'));
+  const { each, lost } = cost(
+    spec,
+    tier.type,
+    spec.tiers.some(({ type }) => type === 'pods'),
+  );
   if (spec.nodes === undefined || each === 0) return undefined;
-  const peers = spec.tiers.filter((other) => holdsNodes(tier) ? holdsNodes(other) : other.type === tier.type);
+  const peers = spec.tiers.filter((other) => (holdsNodes(tier) ? holdsNodes(other) : other.type === tier.type));
   const subnets = peers.flatMap(({ slots }) => slots).filter(({ zone }) => !zone || spec.nodeZones.includes(zone));
   const prefixFor = (nodes: number): number => prefixForHosts(spec.cloud, tier.type, Math.ceil(nodes) * each + lost);
   return { share: prefixFor(spec.nodes / Math.max(1, subnets.length)), all: prefixFor(spec.nodes / peers.length) };
@@ -67,6 +76,8 @@ export function capacityFault(spec: Spec, subnets: readonly Subnet[]): string | 
     const small = subnets.find((subnet) => subnet.tier === tier.name && Cidr.parse(subnet.cidr).prefix > share);
     return small ? [`tier "${tier.name}" has ${small.cidr} and needs a /${share}`] : [];
   });
-  return `capacity.nodes is ${spec.nodes}, but the layout holds ${ceiling} at ${spec.podsPerNode} pods a node: `
-    + `${fixes.join(', and ') || 'it has too few node subnets'}; enlarge or add a tier, or lower the capacity`;
+  return (
+    `capacity.nodes is ${spec.nodes}, but the layout holds ${ceiling} at ${spec.podsPerNode} pods a node: ` +
+    `${fixes.join(', and ') || 'it has too few node subnets'}; enlarge or add a tier, or lower the capacity`
+  );
 }

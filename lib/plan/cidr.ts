@@ -17,22 +17,33 @@ export class Cidr {
   public static around(text: unknown): Cidr | undefined {
     if (typeof text !== 'string' || !text.includes('/') || !Address4.isValid(text)) return undefined;
     const address = new Address4(text);
-    return new Cidr(address.toArray().reduce((sum, octet) => sum * 256 + octet), 32).widen(address.subnetMask);
+    return new Cidr(
+      address.toArray().reduce((sum, octet) => sum * 256 + octet),
+      32,
+    ).widen(address.subnetMask);
   }
 
   public static parse(text: unknown, field = 'cidr'): Cidr {
     checkLiteral(field, text, '"10.0.0.0/16"');
     if (text === undefined) refuse('missing-value', `${field} is missing; give a range such as 10.0.0.0/16`);
-    const block = Cidr.around(text)
-      ?? refuse('invalid-cidr', `${field} ${quote(text)} is not an IPv4 range; write an address and a prefix, as in 10.0.0.0/16`);
+    const block =
+      Cidr.around(text) ??
+      refuse(
+        'invalid-cidr',
+        `${field} ${quote(text)} is not an IPv4 range; write an address and a prefix, as in 10.0.0.0/16`,
+      );
     if (String(block) !== text) {
-      const fault = String(block).split('/')[0] === String(text).split('/')[0] ? 'has a padded prefix' : 'has host bits set';
+      const fault =
+        String(block).split('/')[0] === String(text).split('/')[0] ? 'has a padded prefix' : 'has host bits set';
       refuse('host-bits', `${field} ${text} ${fault}; use ${block}`);
     }
     return block;
   }
 
-  constructor(public readonly start: number, public readonly prefix: number) {}
+  constructor(
+    public readonly start: number,
+    public readonly prefix: number,
+  ) {}
 
   public get size(): number {
     return addressesIn(this.prefix);

@@ -19,10 +19,18 @@ const blocks = (...texts: string[]): Cidr[] => texts.map((text) => Cidr.parse(te
 const UNROUTABLE = blocks('0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/4');
 export const RFC_1918 = blocks('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16');
 /** Ranges that no internet host has. On GCE, a range lies inside one of them or outside all. */
-export const NON_PUBLIC = RFC_1918.concat(blocks(
-  '100.64.0.0/10', '192.0.0.0/24', '192.0.2.0/24', '192.88.99.0/24', '198.18.0.0/15', '198.51.100.0/24', '203.0.113.0/24',
-  '240.0.0.0/4',
-));
+export const NON_PUBLIC = RFC_1918.concat(
+  blocks(
+    '100.64.0.0/10',
+    '192.0.0.0/24',
+    '192.0.2.0/24',
+    '192.88.99.0/24',
+    '198.18.0.0/15',
+    '198.51.100.0/24',
+    '203.0.113.0/24',
+    '240.0.0.0/4',
+  ),
+);
 
 /** Below this, an AWS subnet cannot keep the 8 free addresses that a load balancer needs. */
 export const LOAD_BALANCER_PREFIX = 27;

@@ -13,7 +13,10 @@ export type Waivers = Readonly<Record<string, string>>;
 export class NetworkError extends Error {
   public override readonly name = 'NetworkError';
 
-  constructor(public readonly id: string, message: string) {
+  constructor(
+    public readonly id: string,
+    message: string,
+  ) {
     super(message);
   }
 }
@@ -38,7 +41,10 @@ export function attempt<T>(action: () => T): T | undefined {
 
 export function withoutWaived<T extends Finding>(findings: readonly T[], waivers: Waivers = {}): T[] {
   if (typeof waivers !== 'object' || waivers === null || Array.isArray(waivers)) {
-    refuse('invalid-waiver', `waivers ${JSON.stringify(waivers)} must map ids to reasons; use { 'an-id': 'the reason' }`);
+    refuse(
+      'invalid-waiver',
+      `waivers ${JSON.stringify(waivers)} must map ids to reasons; use { 'an-id': 'the reason' }`,
+    );
   }
   for (const [id, reason] of Object.entries(waivers)) {
     if (typeof reason !== 'string' || reason.trim() === '') {

@@ -15,8 +15,11 @@ export function isToken(value: unknown): boolean {
 
 export function checkLiteral(field: string, value: unknown, example: string): void {
   if (isToken(value)) {
-    refuse('token', `${field} ${quote(String(value))} is a token, known only at deploy time, but is needed at synth; `
-    + `pass a literal such as ${example}`);
+    refuse(
+      'token',
+      `${field} ${quote(String(value))} is a token, known only at deploy time, but is needed at synth; ` +
+        `pass a literal such as ${example}`,
+    );
   }
 }
 
@@ -38,7 +41,7 @@ export function checkText(field: string, value: unknown, form: Form): string {
 
 /** For a value that is only passed on, and so may be known at deploy time. */
 export function checkTextOrToken(field: string, value: unknown, form: Form): string {
-  return isToken(value) ? value as string : checkText(field, value, form);
+  return isToken(value) ? (value as string) : checkText(field, value, form);
 }
 
 export function checkInteger(field: string, value: unknown, min: number, max: number): number {
@@ -63,9 +66,18 @@ export function checkChoice<T extends string>(field: string, value: unknown, cho
   return refuse('invalid-choice', `${field} ${quote(value)} is not one of ${choices.map(quote).join(', ')}${hint}`);
 }
 
-export function checkList<T>(field: string, value: readonly T[] | undefined, limit: number, example: string): readonly T[] {
+export function checkList<T>(
+  field: string,
+  value: readonly T[] | undefined,
+  limit: number,
+  example: string,
+): readonly T[] {
   // A list that is itself a token has one entry, which starts with #.
-  checkLiteral(field, Array.isArray(value) ? /^#.*/s.exec(typeof value[0] === 'string' ? value[0] : '')?.[0] : value, example);
+  checkLiteral(
+    field,
+    Array.isArray(value) ? /^#.*/s.exec(typeof value[0] === 'string' ? value[0] : '')?.[0] : value,
+    example,
+  );
   if (value === undefined) refuse('missing-value', `${field} is missing; give a list such as ${example}`);
   if (!Array.isArray(value)) refuse('invalid-value', `${field} ${quote(value)} must be a list, such as ${example}`);
   if (value.length > limit) refuse('limit', `${field} has ${value.length} entries; the limit is ${limit}`);
@@ -73,7 +85,12 @@ export function checkList<T>(field: string, value: readonly T[] | undefined, lim
 }
 
 /** A list with at least one entry and no entry twice. */
-export function checkSet<T>(field: string, value: readonly T[] | undefined, limit: number, example: string): readonly T[] {
+export function checkSet<T>(
+  field: string,
+  value: readonly T[] | undefined,
+  limit: number,
+  example: string,
+): readonly T[] {
   const list = checkList(field, value, limit, example);
   if (list.length === 0) refuse('missing-value', `${field} is empty; give at least one, such as ${example}`);
   const repeated = list.find((entry, index) => list.indexOf(entry) !== index);

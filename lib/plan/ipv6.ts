@@ -8,7 +8,7 @@ export const IPV6_SUBNETS = 256;
 
 /** Which /64 each subnet has. They are dealt zone by zone, so that a new zone takes numbers after the others. */
 export function numberIpv6(spec: Spec, { earlier, retired }: Anchors): Map<Slot, number> {
-  const byTierName = spec.tiers.toSorted((a, b) => a.name < b.name ? -1 : 1).flatMap((tier) => tier.slots);
+  const byTierName = spec.tiers.toSorted((a, b) => (a.name < b.name ? -1 : 1)).flatMap((tier) => tier.slots);
   const slots = spec.zones.flatMap((zone) => byTierName.filter((slot) => slot.zone === zone));
   const owners = new Map(retired.map((subnet) => [subnet.ipv6Index, `retired ${subnet.name}`]));
   const indexes = new Map<Slot, number>();
@@ -16,7 +16,8 @@ export function numberIpv6(spec: Spec, { earlier, retired }: Anchors): Map<Slot,
   for (const slot of slots) {
     const index = earlier.get(slot)?.ipv6Index ?? slot.ipv6Pin;
     if (index === undefined) continue;
-    if (owners.has(index)) refuse('overlap', `${slot.name} and ${owners.get(index)} both have IPv6 index ${index}; change one`);
+    if (owners.has(index))
+      refuse('overlap', `${slot.name} and ${owners.get(index)} both have IPv6 index ${index}; change one`);
     owners.set(index, slot.name);
     indexes.set(slot, index);
   }
@@ -25,8 +26,14 @@ export function numberIpv6(spec: Spec, { earlier, retired }: Anchors): Map<Slot,
   // Subnets added to a network from outside count down, out of the way of the network's own.
   if (spec.surroundings.shared) unused.reverse();
   for (const slot of slots.filter((candidate) => !indexes.has(candidate))) {
-    indexes.set(slot, unused.shift()
-    ?? refuse('limit', `no /64 is left for ${slot.name}: a VPC has ${IPV6_SUBNETS}; use fewer subnets, or release retired ones`));
+    indexes.set(
+      slot,
+      unused.shift() ??
+        refuse(
+          'limit',
+          `no /64 is left for ${slot.name}: a VPC has ${IPV6_SUBNETS}; use fewer subnets, or release retired ones`,
+        ),
+    );
   }
   return indexes;
 }

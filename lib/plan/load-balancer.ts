@@ -43,7 +43,10 @@ export function checkHealthCheck(check: HealthCheck = {}, speaksHttp: boolean): 
   const fallback = speaksHttp || check.path !== undefined ? 'http' : 'tcp';
   const protocol = checkChoice('healthCheck.protocol', check.protocol ?? fallback, ['tcp', 'http', 'https'] as const);
   if (protocol === 'tcp' && check.path !== undefined) {
-    refuse('invalid-value', `healthCheck.path ${quote(check.path)} has no meaning in a TCP check; use protocol "http" or "https"`);
+    refuse(
+      'invalid-value',
+      `healthCheck.path ${quote(check.path)} has no meaning in a TCP check; use protocol "http" or "https"`,
+    );
   }
   const pathForm = { pattern: /^\/[\w\-./?=&~]{0,1023}$/, rule: 'a URL path', example: '/readyz' };
   return {
@@ -54,8 +57,11 @@ export function checkHealthCheck(check: HealthCheck = {}, speaksHttp: boolean): 
 }
 
 export function udpHealthCheck(ports: readonly number[]): Finding {
-  return warning('udp-health-check', `health checks are TCP even for UDP, so targets must also accept TCP on port ${ports.join(' and ')}; `
-    + 'if they do not, set healthCheck.port');
+  return warning(
+    'udp-health-check',
+    `health checks are TCP even for UDP, so targets must also accept TCP on port ${ports.join(' and ')}; ` +
+      'if they do not, set healthCheck.port',
+  );
 }
 
 export function checkSources(sources: readonly string[]): string[] {
@@ -72,8 +78,11 @@ export function checkFixedAddress(address: string, subnet: string, kept: { first
   const [lowest, highest] = [range.start + kept.first, range.end - 1 - kept.last];
   if (!host || host.start < lowest || host.start > highest) {
     const text = (start: number): string => String(new Cidr(start, 32)).slice(0, -3);
-    refuse('invalid-address', `address ${quote(address)} is not one that the load balancer's subnet ${subnet} can give out; `
-    + `use one from ${text(lowest)} to ${text(highest)}`);
+    refuse(
+      'invalid-address',
+      `address ${quote(address)} is not one that the load balancer's subnet ${subnet} can give out; ` +
+        `use one from ${text(lowest)} to ${text(highest)}`,
+    );
   }
   return address;
 }

@@ -30,7 +30,8 @@ export function place(spec: Spec, ground: Ground): Placement | undefined {
   for (const spareZones of choices) {
     for (const tiers of new Set(spec.cloud === 'gce' ? tierChoices : [spec.tiers])) {
       const sizes = spec.ranges.map((range) =>
-        chooseSizes(spec, range, FreeSpace.of(range, ground.used), demandsOn(spec, range, ground, spareZones, tiers)));
+        chooseSizes(spec, range, FreeSpace.of(range, ground.used), demandsOn(spec, range, ground, spareZones, tiers)),
+      );
       if (!sizes.every((size) => size !== undefined)) continue;
       if (spareZones !== choices.at(-1) && !sizes.every(isRoomy)) continue;
       const parts = spec.ranges.map((range, index) => placeIn(spec, range, ground, sizes[index]));
@@ -55,23 +56,32 @@ export function spareZoneChoices({ cloud, zones, maxZones, nodes }: Spec, { buil
 }
 
 /** In an order of their own, so that the order of `tiers` moves nothing. */
-export function demandsOn(spec: Spec, range: Cidr, ground: Ground, spareZones: number, tiers: readonly TierSpec[]): Demand[] {
+export function demandsOn(
+  spec: Spec,
+  range: Cidr,
+  ground: Ground,
+  spareZones: number,
+  tiers: readonly TierSpec[],
+): Demand[] {
   const rank = ({ type }: TierSpec): number => CLOUDS[spec.cloud].tierTypes.indexOf(type);
-  return tiers.filter((tier) => tier.range === range)
+  return tiers
+    .filter((tier) => tier.range === range)
     .sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1))
     .map((tier) => demandOf(spec, tier, ground.fixed, spareZones));
 }
 
 /** Optional room is not worth a subnet too small for load balancers, or smaller than the rest of its tier. */
 function isRoomy(sizes: Sizes): boolean {
-  return [...sizes].every(([{ tier, count, placed }, prefix]) =>
-    count === 0 || tier.size || prefix <= (placed ?? LOAD_BALANCER_PREFIX));
+  return [...sizes].every(
+    ([{ tier, count, placed }, prefix]) => count === 0 || tier.size || prefix <= (placed ?? LOAD_BALANCER_PREFIX),
+  );
 }
 
 function placeIn(spec: Spec, range: Cidr, ground: Ground, sizes: Sizes): Omit<Placement, 'spareZones'> {
   const cidrs = new Map<Slot, Cidr>();
   const growth: Held[] = [];
-  const hold = (tier: TierSpec, cidr: Cidr): unknown => growth.push({ cidr, kind: 'growth', reason: `growth room for ${tier.name}` });
+  const hold = (tier: TierSpec, cidr: Cidr): unknown =>
+    growth.push({ cidr, kind: 'growth', reason: `growth room for ${tier.name}` });
   const spaceWithout = (...more: Cidr[]): FreeSpace =>
     FreeSpace.of(range, [...ground.used, ...growth.map(({ cidr }) => cidr), ...more]);
 
@@ -83,7 +93,10 @@ function placeIn(spec: Spec, range: Cidr, ground: Ground, sizes: Sizes): Omit<Pl
     const sibling = ground.fixed.get(demand.tier.slots[0])?.sibling;
     if (!sibling) {
       if (spaceWithout().fits(needsOf(new Map(blocks).set(demand, prefix - 1)))) blocks.set(demand, prefix - 1);
-    } else if (spaceWithout().blocks.some((block) => block.contains(sibling)) && spaceWithout(sibling).fits(needsOf(blocks))) {
+    } else if (
+      spaceWithout().blocks.some((block) => block.contains(sibling)) &&
+      spaceWithout(sibling).fits(needsOf(blocks))
+    ) {
       hold(demand.tier, sibling);
     }
   }

@@ -43,7 +43,12 @@ export function planLayout(spec: Spec, previous?: LayoutRecord): Plan {
   if (fault) refuse('capacity', fault);
 
   const held: Held[] = [...spec.obstacles, ...anchors.retired.map(heldByRetired), ...growth];
-  if (setAside) held.push({ cidr: cidrs.get(asideTier!.slots[0])!, kind: 'set-aside', reason: 'set aside for a proxy-only subnet' });
+  if (setAside)
+    held.push({
+      cidr: cidrs.get(asideTier!.slots[0])!,
+      kind: 'set-aside',
+      reason: 'set aside for a proxy-only subnet',
+    });
   return {
     cloud: spec.cloud,
     zones: spec.zones,
@@ -62,16 +67,23 @@ export function planLayout(spec: Spec, previous?: LayoutRecord): Plan {
 
 /** Splits what `subnets` leave of `ranges` into held and free, with each address in one place. */
 export function accountFor(
-  ranges: readonly Cidr[], subnets: readonly Cidr[], held: readonly Held[],
+  ranges: readonly Cidr[],
+  subnets: readonly Cidr[],
+  held: readonly Held[],
 ): Pick<LayoutData, 'cidr' | 'secondaryCidrs' | 'held' | 'free'> {
-  const inside = ranges.flatMap((range) => held.filter(({ cidr }) => cidr.overlaps(range))
-    .map((item) => item.cidr.contains(range) ? { ...item, cidr: range } : item));
+  const inside = ranges.flatMap((range) =>
+    held
+      .filter(({ cidr }) => cidr.overlaps(range))
+      .map((item) => (item.cidr.contains(range) ? { ...item, cidr: range } : item)),
+  );
   const nested = new Set(overlapping(inside).map(([, inner]) => inner));
   const used = [...subnets, ...inside.map(({ cidr }) => cidr)];
   return {
     cidr: ranges[0]?.toString(),
     secondaryCidrs: ranges.slice(1).map(String),
-    held: inside.filter((item) => !nested.has(item)).sort((a, b) => byAddress(a.cidr, b.cidr))
+    held: inside
+      .filter((item) => !nested.has(item))
+      .sort((a, b) => byAddress(a.cidr, b.cidr))
       .map((item) => ({ ...item, cidr: String(item.cidr) })),
     free: ranges.flatMap((range) => FreeSpace.of(range, used).blocks.map(String)),
   };
@@ -80,17 +92,23 @@ export function accountFor(
 function describeSubnets(spec: Spec, cidrs: ReadonlyMap<Slot, Cidr>, anchors: Anchors): Subnet[] {
   const ipv6 = spec.cloud === 'aws' && spec.ipv6 ? numberIpv6(spec, anchors) : undefined;
   const parent = spec.cloud === 'gce' ? nodeSubnetName(spec, anchors) : undefined;
-  return spec.tiers.flatMap((tier) => tier.slots.filter((slot) => cidrs.has(slot)).map((slot) => definedOnly({
-    name: slot.name,
-    tier: tier.name,
-    type: tier.type,
-    zone: slot.zone,
-    cidr: String(cidrs.get(slot)),
-    usableAddresses: usableAddresses(spec.cloud, tier.type, cidrs.get(slot)!.prefix),
-    parent: isSecondaryRange(spec.cloud, tier.type) ? parent : undefined,
-    ipv6Index: ipv6?.get(slot),
-    weight: tier.weight,
-  })));
+  return spec.tiers.flatMap((tier) =>
+    tier.slots
+      .filter((slot) => cidrs.has(slot))
+      .map((slot) =>
+        definedOnly({
+          name: slot.name,
+          tier: tier.name,
+          type: tier.type,
+          zone: slot.zone,
+          cidr: String(cidrs.get(slot)),
+          usableAddresses: usableAddresses(spec.cloud, tier.type, cidrs.get(slot)!.prefix),
+          parent: isSecondaryRange(spec.cloud, tier.type) ? parent : undefined,
+          ipv6Index: ipv6?.get(slot),
+          weight: tier.weight,
+        }),
+      ),
+  );
 }
 
 /** The subnet that has the secondary ranges: the one that had them before, else the first node subnet. */
@@ -98,8 +116,11 @@ function nodeSubnetName(spec: Spec, { earlier }: Anchors): string | undefined {
   const names = spec.tiers.filter(holdsNodes).map((tier) => tier.slots[0].name);
   const child = [...earlier.values()].find((subnet) => subnet.parent !== undefined);
   if (child && !names.includes(child.parent!)) {
-    refuse('would-replace', `${child.name} (${child.cidr}) is a secondary range of ${child.parent}, and would be replaced `
-    + 'along with it. Undo the edit, or take two steps: remove the secondary ranges and apply, then add them again');
+    refuse(
+      'would-replace',
+      `${child.name} (${child.cidr}) is a secondary range of ${child.parent}, and would be replaced ` +
+        'along with it. Undo the edit, or take two steps: remove the secondary ranges and apply, then add them again',
+    );
   }
   return child?.parent ?? names[0];
 }

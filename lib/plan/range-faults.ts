@@ -8,8 +8,10 @@ export function tooSmall(cloud: Cloud, cidr: Cidr, type?: TierType): string | un
   const smallest = smallestPrefix(cloud, type);
   if (cidr.prefix <= smallest) return undefined;
   const what = type === 'proxy' ? 'proxy-only subnet' : 'range';
-  return `is smaller than /${smallest}, the smallest ${what} that ${CLOUDS[cloud].title} allows; `
-    + `use a /${smallest} or larger, such as ${cidr.widen(smallest)}`;
+  return (
+    `is smaller than /${smallest}, the smallest ${what} that ${CLOUDS[cloud].title} allows; ` +
+    `use a /${smallest} or larger, such as ${cidr.widen(smallest)}`
+  );
 }
 
 export function tooLarge(cloud: Cloud, cidr: Cidr): string | undefined {
@@ -20,9 +22,11 @@ export function tooLarge(cloud: Cloud, cidr: Cidr): string | undefined {
 
 export function forbidden(cloud: Cloud, cidr: Cidr): string | undefined {
   const banned = CLOUDS[cloud].forbidden.find((range) => range.overlaps(cidr));
-  if (banned) return `overlaps ${banned}, which ${CLOUDS[cloud].title} forbids; use a private range such as 10.0.0.0/16`;
+  if (banned)
+    return `overlaps ${banned}, which ${CLOUDS[cloud].title} forbids; use a private range such as 10.0.0.0/16`;
   const straddled = cloud === 'gce' && NON_PUBLIC.find((range) => cidr.contains(range) && !cidr.equals(range));
-  if (straddled) return `mixes ${straddled} with addresses of another class, which GCE forbids; use a range inside ${straddled}`;
+  if (straddled)
+    return `mixes ${straddled} with addresses of another class, which GCE forbids; use a range inside ${straddled}`;
   return undefined;
 }
 

@@ -11,7 +11,8 @@ export function explainShortfall(spec: Spec, ground: Ground): string {
   const tiers = spec.tiers.filter((tier) => !tier.setAside);
   const demands = (range: Cidr, spareZones: number): Demand[] =>
     demandsOn(spec, range, ground, spareZones, tiers).filter((demand) => demand.count > 0);
-  const fits = (range: Cidr, wanted: Demand[]): boolean => FreeSpace.of(range, ground.used).fits(needsOf(minimumSizes(wanted)));
+  const fits = (range: Cidr, wanted: Demand[]): boolean =>
+    FreeSpace.of(range, ground.used).fits(needsOf(minimumSizes(wanted)));
 
   const spareZones = spareZoneChoices(spec, ground).at(-1)!;
   const range = spec.ranges.find((candidate) => !fits(candidate, demands(candidate, spareZones)))!;
@@ -35,11 +36,17 @@ function supply(range: Cidr, ground: Ground): string {
   const space = FreeSpace.of(range, ground.used);
   if (space.size === range.size) return `it has ${range.size}`;
   if (space.size === 0) return 'none of it is free';
-  const largest = space.blocks.reduce((best, block) => block.prefix < best.prefix ? block : best);
+  const largest = space.blocks.reduce((best, block) => (block.prefix < best.prefix ? block : best));
   return `it has ${space.size} free, the largest block being ${largest}`;
 }
 
-function widerRange(spec: Spec, ground: Ground, range: Cidr, demands: Demand[], fits: (wider: Cidr) => boolean): string {
+function widerRange(
+  spec: Spec,
+  ground: Ground,
+  range: Cidr,
+  demands: Demand[],
+  fits: (wider: Cidr) => boolean,
+): string {
   const { largest, title } = CLOUDS[spec.cloud];
   if (spec.cloud === 'aws' && (ground.built || spec.surroundings.modest)) {
     return 'A VPC range cannot grow: use smaller tiers, release retired ranges, or plan a tier within one of secondaryCidrs';
@@ -51,6 +58,8 @@ function widerRange(spec: Spec, ground: Ground, range: Cidr, demands: Demand[], 
     return `/${prefix} is the smallest range that fits${example}`;
   }
   const what = demands.some(({ smallest }) => smallest < largest) ? 'more zones or tiers' : 'smaller or fewer tiers';
-  return `Not even /${largest}, the largest range that ${title} allows, fits: use ${what}, `
-    + 'or plan a tier within one of secondaryCidrs';
+  return (
+    `Not even /${largest}, the largest range that ${title} allows, fits: use ${what}, ` +
+    'or plan a tier within one of secondaryCidrs'
+  );
 }

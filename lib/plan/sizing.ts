@@ -44,7 +44,10 @@ function boundsOf(spec: Spec, tier: TierSpec, placed?: number): Pick<Demand, 'la
   if (capacity) {
     // Sized for the whole cluster where there is room, so that the size does not depend on the number of zones.
     const all = spec.cloud === 'aws' ? Math.min(capacity.all, LOAD_BALANCER_PREFIX - 1) : capacity.all;
-    return { largest: Math.min(Math.max(all, CLOUDS[spec.cloud].largest), capacity.share), smallest: Math.max(0, capacity.share) };
+    return {
+      largest: Math.min(Math.max(all, CLOUDS[spec.cloud].largest), capacity.share),
+      smallest: Math.max(0, capacity.share),
+    };
   }
   if (spec.surroundings.modest && tier.range === spec.ranges[0]) return { largest: isMajor(tier) ? 20 : 24, smallest };
   return { largest: CLOUDS[spec.cloud].largest, smallest };
@@ -93,7 +96,14 @@ function stagesOf(spec: Spec, range: Cidr, demands: readonly Demand[]): Stage[] 
       // The defaults leave most of a range to nodes and pods. Without those, the small tiers can spread out.
       wish: ({ tier }, step) => gceDefault(tier.type, range.prefix + step - (alone ? 6 : 0), overlay),
     };
-    return [...first, defaults, byWeight(range, fresh.filter(({ tier }) => tier.weight !== undefined))];
+    return [
+      ...first,
+      defaults,
+      byWeight(
+        range,
+        fresh.filter(({ tier }) => tier.weight !== undefined),
+      ),
+    ];
   }
 
   const halfOfNodes: Stage = {
@@ -103,7 +113,14 @@ function stagesOf(spec: Spec, range: Cidr, demands: readonly Demand[]): Stage[] 
       return (nodes.length > 0 ? Math.min(...nodes) + 1 : range.prefix) + step;
     },
   };
-  return [...first, byWeight(range, fresh.filter(({ tier }) => isMajor(tier))), halfOfNodes];
+  return [
+    ...first,
+    byWeight(
+      range,
+      fresh.filter(({ tier }) => isMajor(tier)),
+    ),
+    halfOfNodes,
+  ];
 }
 
 function isMajor(tier: TierSpec): boolean {
@@ -112,17 +129,26 @@ function isMajor(tier: TierSpec): boolean {
 
 function byWeight(range: Cidr, members: readonly Demand[]): Stage {
   const heaviest = Math.max(...members.filter(({ tier }) => !tier.size).map(({ tier }) => tier.weight ?? 1), 1e-6);
-  return { members, wish: ({ tier }, step) => range.prefix + step + Math.round(Math.log2(heaviest / (tier.weight ?? 1))) };
+  return {
+    members,
+    wish: ({ tier }, step) => range.prefix + step + Math.round(Math.log2(heaviest / (tier.weight ?? 1))),
+  };
 }
 
 function gceDefault(type: TierType, range: number, overlay: boolean): number {
   switch (type) {
-    case 'pods': return range + 1;
+    case 'pods':
+      return range + 1;
     case 'private':
-    case 'public': return overlay ? range + 1 : range + 6;
-    case 'isolated': return range + 6;
-    case 'services': return Math.max(range + 4, 20);
-    case 'utility': return Math.max(range + 8, 24);
-    case 'proxy': return Math.max(range + 7, 23);
+    case 'public':
+      return overlay ? range + 1 : range + 6;
+    case 'isolated':
+      return range + 6;
+    case 'services':
+      return Math.max(range + 4, 20);
+    case 'utility':
+      return Math.max(range + 8, 24);
+    case 'proxy':
+      return Math.max(range + 7, 23);
   }
 }

@@ -60,7 +60,8 @@ export function checkSpec(props: NetworkLayoutProps, surroundings: Surroundings 
     ranges,
     zones,
     nodeZones: checkNodeZones(props.nodeZones, zones, tiers),
-    maxZones: props.maxZones === undefined ? undefined : checkInteger('maxZones', props.maxZones, zones.length, ZONE_LIMIT),
+    maxZones:
+      props.maxZones === undefined ? undefined : checkInteger('maxZones', props.maxZones, zones.length, ZONE_LIMIT),
     tiers,
     ...checkCluster(cloud, props, tiers),
     ipv6: checkFlag('ipv6', props.ipv6),
@@ -70,7 +71,9 @@ export function checkSpec(props: NetworkLayoutProps, surroundings: Surroundings 
 
 /** The props that mean the same whether the subnets are new or exist. */
 export function checkCluster(
-  cloud: Cloud, props: AddressOptions, tiers: readonly Pick<Tier, 'type'>[],
+  cloud: Cloud,
+  props: AddressOptions,
+  tiers: readonly Pick<Tier, 'type'>[],
 ): Pick<Spec, 'obstacles' | 'podNetworking' | 'podsPerNode' | 'nodes'> {
   const hasPods = tiers.some((tier) => tier.type === 'pods');
   const choices = CLOUDS[cloud].podNetworking;
@@ -81,8 +84,11 @@ export function checkCluster(
   }
   const { nodes, podsPerNode } = checkKeys('capacity', props.capacity ?? {}, ['nodes', 'podsPerNode']);
   return {
-    obstacles: checkList('reserved', props.reserved ?? [], RESERVED_LIMIT, '["10.1.0.0/16"]')
-      .map((text): Held => ({ cidr: Cidr.parse(text, 'reserved range'), kind: 'reserved', reason: 'reserved' })),
+    obstacles: checkList('reserved', props.reserved ?? [], RESERVED_LIMIT, '["10.1.0.0/16"]').map((text): Held => ({
+      cidr: Cidr.parse(text, 'reserved range'),
+      kind: 'reserved',
+      reason: 'reserved',
+    })),
     podNetworking,
     podsPerNode: checkInteger('capacity.podsPerNode', podsPerNode ?? (podNetworking === 'vpc-cni' ? 29 : 110), 1, 1024),
     nodes: nodes === undefined ? undefined : checkInteger('capacity.nodes', nodes, 1, 1_000_000),
@@ -98,7 +104,8 @@ function checkRanges(cloud: Cloud, props: NetworkLayoutProps, { shared }: Surrou
   for (const text of checkList('secondaryCidrs', props.secondaryCidrs ?? [], RANGE_LIMIT - 1, '["100.64.0.0/16"]')) {
     const cidr = checkRange(cloud, 'secondaryCidrs entry', text);
     const [clash] = overlapping([...ranges, cidr].map((range) => ({ cidr: range })));
-    if (clash) refuse('overlap', `the network's ranges ${clash[0].cidr} and ${clash[1].cidr} overlap; make them disjoint`);
+    if (clash)
+      refuse('overlap', `the network's ranges ${clash[0].cidr} and ${clash[1].cidr} overlap; make them disjoint`);
     const fault = cloud === 'aws' && !shared && cannotAssociate(cidr, ranges);
     if (fault) refuse('forbidden-range', `secondaryCidrs entry ${cidr} ${fault}`);
     ranges.push(cidr);
@@ -109,13 +116,20 @@ function checkRanges(cloud: Cloud, props: NetworkLayoutProps, { shared }: Surrou
 function checkNoZones(props: NetworkLayoutProps): string[] {
   for (const key of ['zones', 'nodeZones', 'maxZones'] as const) {
     if (props[key] !== undefined) {
-      refuse('invalid-value', `${key} ${quote(props[key])} has no meaning on GCE, where a subnet spans its region; remove it`);
+      refuse(
+        'invalid-value',
+        `${key} ${quote(props[key])} has no meaning on GCE, where a subnet spans its region; remove it`,
+      );
     }
   }
   return [];
 }
 
-function checkNodeZones(stated: readonly string[] | undefined, zones: readonly string[], tiers: TierSpec[]): readonly string[] {
+function checkNodeZones(
+  stated: readonly string[] | undefined,
+  zones: readonly string[],
+  tiers: TierSpec[],
+): readonly string[] {
   const slots = tiers.filter(holdsNodes).flatMap((tier) => tier.slots);
   const able = slots.length === 0 ? zones : zones.filter((zone) => slots.some((slot) => slot.zone === zone));
   if (stated === undefined) return able;
@@ -130,7 +144,10 @@ function withProxyRoom(tiers: TierSpec[], context: TierContext): TierSpec[] {
   const utility = tiers.find((tier) => tier.type === 'utility');
   if (!utility || tiers.some((tier) => tier.type === 'proxy')) return tiers;
   const proxy = { name: tiers.some((tier) => tier.name === 'proxy') ? 'proxy-only' : 'proxy', type: 'proxy' } as const;
-  return [...tiers, { ...proxy, range: utility.range, slots: [{ name: context.nameOf(proxy) }], grows: false, setAside: true }];
+  return [
+    ...tiers,
+    { ...proxy, range: utility.range, slots: [{ name: context.nameOf(proxy) }], grows: false, setAside: true },
+  ];
 }
 
 function subnetKey(tier: { readonly name: string }, zone?: string): string {
@@ -146,6 +163,13 @@ function checkNames(props: NetworkLayoutProps, tiers: TierSpec[]): void {
   if (props.subnetNames === undefined) return;
   const keys = tiers.flatMap((tier) => tier.slots.map((slot) => subnetKey(tier, slot.zone)));
   const form = { pattern: /^[A-Za-z0-9][\w.-]{0,127}$/, rule: 'letters, digits, dots and hyphens', example: 'nodes-a' };
-  Object.values(checkKeys('subnetNames', props.subnetNames, keys)).forEach((name) => checkText('subnet name', name, form));
-  checkSet('subnetNames', tiers.flatMap((tier) => tier.slots.map((slot) => slot.name)), Infinity, form.example);
+  Object.values(checkKeys('subnetNames', props.subnetNames, keys)).forEach((name) =>
+    checkText('subnet name', name, form),
+  );
+  checkSet(
+    'subnetNames',
+    tiers.flatMap((tier) => tier.slots.map((slot) => slot.name)),
+    Infinity,
+    form.example,
+  );
 }

@@ -4,7 +4,10 @@ import { refuse } from './findings';
 export function parseStoredFile(title: string, text: string, version: number, advice: string): Record<string, unknown> {
   const conflict = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})/.test(line));
   if (conflict >= 0) {
-    refuse('merge-conflict', `${title} has a merge conflict at line ${conflict + 1}; resolve it, keeping what is deployed`);
+    refuse(
+      'merge-conflict',
+      `${title} has a merge conflict at line ${conflict + 1}; resolve it, keeping what is deployed`,
+    );
   }
   let content: Record<string, unknown> | null;
   try {
@@ -13,8 +16,13 @@ export function parseStoredFile(title: string, text: string, version: number, ad
     return refuse('corrupt-file', `${title} is corrupt: ${(error as Error).message}. ${advice}`);
   }
   if (typeof content?.version === 'number' && content.version > version) {
-    refuse('newer-format', `${title} has format ${content.version}, and this release reads up to ${version}; `
-    + 'upgrade cdk-cluster-network');
+    refuse(
+      'newer-format',
+      `${title} has format ${content.version}, and this release reads up to ${version}; ` +
+        'upgrade cdk-cluster-network',
+    );
   }
-  return content?.version === version ? content : refuse('corrupt-file', `${title} is corrupt: it has no valid version. ${advice}`);
+  return content?.version === version
+    ? content
+    : refuse('corrupt-file', `${title} is corrupt: it has no valid version. ${advice}`);
 }

@@ -48,17 +48,28 @@ export function defaultTiers(secondaryRanges: boolean): Tier[] {
 export function checkTiers(tiers: readonly Tier[], context: TierContext): TierSpec[] {
   const example = '[{ name: "private", type: "private" }]';
   const specs = checkList('tiers', tiers, TIER_LIMIT, example).map((tier) => checkTier(tier, context));
-  checkSet('tiers', specs.map((tier) => tier.name), TIER_LIMIT, example);
+  checkSet(
+    'tiers',
+    specs.map((tier) => tier.name),
+    TIER_LIMIT,
+    example,
+  );
 
   const secondary = specs.find((tier) => isSecondaryRange(context.cloud, tier.type));
   if (secondary && !specs.some(holdsNodes)) {
-    refuse('invalid-tier', `tier "${secondary.name}" is a secondary range of the node subnet, and there is none; `
-    + 'add a tier of type "private" or "public"');
+    refuse(
+      'invalid-tier',
+      `tier "${secondary.name}" is a secondary range of the node subnet, and there is none; ` +
+        'add a tier of type "private" or "public"',
+    );
   }
   const proxies = specs.filter((tier) => tier.type === 'proxy');
   if (proxies.length > 1) {
-    refuse('invalid-tier', `tiers "${proxies[0].name}" and "${proxies[1].name}" are both proxy-only, `
-    + 'but GCE allows one a region; keep one, which all proxy load balancers share');
+    refuse(
+      'invalid-tier',
+      `tiers "${proxies[0].name}" and "${proxies[1].name}" are both proxy-only, ` +
+        'but GCE allows one a region; keep one, which all proxy load balancers share',
+    );
   }
   return specs;
 }
@@ -84,25 +95,37 @@ function checkTier(tier: Tier, context: TierContext): TierSpec {
     const zone = cloud === 'aws' ? place : undefined;
     const pin = Object.hasOwn(pins, place) ? checkRange(cloud, `${field} pin`, pins[place], type) : undefined;
     if (pin && !ranges.some((range) => range.contains(pin))) {
-      refuse('outside-network', `${field} pin ${pin} is outside ${ranges.join(' and ')}; `
-      + 'move it inside, or add a range that holds it to secondaryCidrs');
+      refuse(
+        'outside-network',
+        `${field} pin ${pin} is outside ${ranges.join(' and ')}; ` +
+          'move it inside, or add a range that holds it to secondaryCidrs',
+      );
     }
     if (pin && size && (size.exact ? pin.prefix !== size.prefix : pin.prefix > size.prefix)) {
-      refuse('invalid-tier', `${field} pin ${pin} is not the /${size.prefix} that the tier's size asks for; change one of them`);
+      refuse(
+        'invalid-tier',
+        `${field} pin ${pin} is not the /${size.prefix} that the tier's size asks for; change one of them`,
+      );
     }
-    const ipv6Pin = ipv6Pins.has(place) ? checkInteger(`${field} ipv6Indexes entry`, ipv6Pins.get(place), 0, 255) : undefined;
+    const ipv6Pin = ipv6Pins.has(place)
+      ? checkInteger(`${field} ipv6Indexes entry`, ipv6Pins.get(place), 0, 255)
+      : undefined;
     return { name: context.nameOf(tier, zone), zone, pin, ipv6Pin };
   });
-  const within = tier.within === undefined
-    ? ranges[type === 'pods' && ranges.length > 1 ? 1 : 0]
-    : ranges[ranges.map(String).indexOf(checkChoice(`${field} within`, tier.within, ranges.map(String)))];
+  const within =
+    tier.within === undefined
+      ? ranges[type === 'pods' && ranges.length > 1 ? 1 : 0]
+      : ranges[ranges.map(String).indexOf(checkChoice(`${field} within`, tier.within, ranges.map(String)))];
   return { name, type, range: within, slots, grows: cloud === 'aws' && !tier.zones, size, weight: tier.weight };
 }
 
 function checkSize(cloud: Cloud, field: string, tier: Tier): TierSpec['size'] {
   const stated = SIZE_KEYS.filter((key) => tier[key] !== undefined);
   if (stated.length > 1) {
-    refuse('invalid-tier', `${field} states ${stated.map((key) => `${key} ${quote(tier[key])}`).join(' and ')}; keep one`);
+    refuse(
+      'invalid-tier',
+      `${field} states ${stated.map((key) => `${key} ${quote(tier[key])}`).join(' and ')}; keep one`,
+    );
   }
   const { largest } = CLOUDS[cloud];
   if (tier.prefixLength !== undefined) {
@@ -114,7 +137,10 @@ function checkSize(cloud: Cloud, field: string, tier: Tier): TierSpec['size'] {
     return { prefix: prefixForHosts(cloud, tier.type, hosts), exact: false };
   }
   if (tier.weight !== undefined && !(Number.isFinite(tier.weight) && tier.weight >= 1e-6 && tier.weight <= 1e6)) {
-    refuse('invalid-value', `${field} weight ${quote(tier.weight)} must be a number from 0.000001 to 1000000, such as 2`);
+    refuse(
+      'invalid-value',
+      `${field} weight ${quote(tier.weight)} must be a number from 0.000001 to 1000000, such as 2`,
+    );
   }
   return undefined;
 }

@@ -26,21 +26,34 @@ export function isEdgeZone(zone: string): boolean {
 export function checkZones(field: string, value: readonly string[] | undefined, region?: string): readonly string[] {
   const zones = checkSet(field, value, ZONE_LIMIT, '["us-east-2a", "us-east-2b"]');
   for (const zone of zones) {
-    checkText(`${field} entry`, zone, { pattern: /^[a-z][a-z0-9-]{0,62}$/, rule: 'a zone name or ID', example: 'us-east-2a' });
+    checkText(`${field} entry`, zone, {
+      pattern: /^[a-z][a-z0-9-]{0,62}$/,
+      rule: 'a zone name or ID',
+      example: 'us-east-2a',
+    });
     if (REGION.exec(zone)?.[0] === zone) {
       refuse('invalid-zone', `${field} entry ${quote(zone)} is a region; name its zones, such as "${zone}a"`);
     }
     if (isZoneId(zone) !== isZoneId(zones[0])) {
-      refuse('mixed-zones', `${field} mixes ${quote(zones[0])} and ${quote(zone)}, which may be the same place; `
-      + 'use only zone names or only zone IDs');
+      refuse(
+        'mixed-zones',
+        `${field} mixes ${quote(zones[0])} and ${quote(zone)}, which may be the same place; ` +
+          'use only zone names or only zone IDs',
+      );
     }
     if (regionOf(zone) !== regionOf(zones[0])) {
-      refuse('mixed-regions', `${field} has ${quote(zones[0])} and ${quote(zone)}, which are not in one region; `
-      + 'a VPC lies in one region, so make a network for each');
+      refuse(
+        'mixed-regions',
+        `${field} has ${quote(zones[0])} and ${quote(zone)}, which are not in one region; ` +
+          'a VPC lies in one region, so make a network for each',
+      );
     }
   }
   if (region !== undefined && !mayBeIn(region, zones[0])) {
-    refuse('mixed-regions', `${field} entry ${quote(zones[0])} is not in region ${region}; change the zones or the region`);
+    refuse(
+      'mixed-regions',
+      `${field} entry ${quote(zones[0])} is not in region ${region}; change the zones or the region`,
+    );
   }
   return zones;
 }
@@ -49,7 +62,10 @@ export function checkZones(field: string, value: readonly string[] | undefined, 
 export function checkRealZones(field: string, value: readonly string[] | undefined, region?: string): void {
   const unreal = checkZones(field, value, region).find((zone) => regionOf(zone) === undefined);
   if (unreal) {
-    refuse('invalid-zone', `${field} entry ${quote(unreal)} is neither a zone name, such as "us-east-2a", nor a zone ID, such as "use2-az1"`);
+    refuse(
+      'invalid-zone',
+      `${field} entry ${quote(unreal)} is neither a zone name, such as "us-east-2a", nor a zone ID, such as "use2-az1"`,
+    );
   }
 }
 

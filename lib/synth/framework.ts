@@ -25,7 +25,13 @@ export function hasMetadata(root: IConstruct, type: string): boolean {
 export function locate(framework: Framework, construct: IConstruct): { stack: string; path: string } {
   const { scopes } = construct.node;
   const index = scopes.findLastIndex((scope) => framework.stackName(scope) !== undefined);
-  return { stack: framework.stackName(scopes[index])!, path: scopes.slice(index + 1).map(({ node }) => node.id).join('/') };
+  return {
+    stack: framework.stackName(scopes[index])!,
+    path: scopes
+      .slice(index + 1)
+      .map(({ node }) => node.id)
+      .join('/'),
+  };
 }
 
 /** One value for each app, made on first use. */

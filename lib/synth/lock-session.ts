@@ -1,7 +1,14 @@
 import { resolve } from 'node:path';
 import type { IConstruct } from 'constructs';
 import { type Finding, warning } from '../plan/findings';
-import { entryName, environmentOf, mayHaveMoved, releaseCommand, sameEnvironment, wouldReplaceAll } from '../plan/lock/entries';
+import {
+  entryName,
+  environmentOf,
+  mayHaveMoved,
+  releaseCommand,
+  sameEnvironment,
+  wouldReplaceAll,
+} from '../plan/lock/entries';
 import { entryKey, formatLock, type LockEntry } from '../plan/lock/format';
 import { readLock, updateLock } from './files';
 import { type Framework, perApp } from './framework';
@@ -25,7 +32,11 @@ export class LockSession {
   public readonly entries: readonly LockEntry[];
   public readonly claims: Claim[] = [];
 
-  private constructor(private readonly framework: Framework, private readonly root: IConstruct, public readonly file: string) {
+  private constructor(
+    private readonly framework: Framework,
+    private readonly root: IConstruct,
+    public readonly file: string,
+  ) {
     this.entries = readLock(file);
 
     // Neither framework has a hook that runs only once every stack has passed validation.
@@ -44,29 +55,45 @@ export class LockSession {
     const after = claim.after();
     const moved = claim.before
       ? undefined
-      : this.unclaimed().find((entry) =>
-          mayHaveMoved(entry, after, after.cidr) && this.root.node.findAll().some((node) => this.framework.stackName(node) === entry.stack));
+      : this.unclaimed().find(
+          (entry) =>
+            mayHaveMoved(entry, after, after.cidr) &&
+            this.root.node.findAll().some((node) => this.framework.stackName(node) === entry.stack),
+        );
     if (moved) {
       const why = `${entryName(moved)} in lock file ${this.file} seems to have been renamed or moved to ${entryName(after)}`;
       return [wouldReplaceAll(moved, why, this.release(moved, '--all'))];
     }
     if (!frozen || (claim.before && formatLock([claim.before]) === formatLock([after]))) return [];
     const state = claim.before ? 'is out of date for' : 'is missing, or has no entry for';
-    return [`lock file ${this.file} ${state} ${entryName(after)}, and is not written under CI=true or frozenLock; `
-      + 'synthesize on your machine and commit the file, or set frozenLock: false'];
+    return [
+      `lock file ${this.file} ${state} ${entryName(after)}, and is not written under CI=true or frozenLock; ` +
+        'synthesize on your machine and commit the file, or set frozenLock: false',
+    ];
   }
 
   public warnings(claim: Claim): Finding[] {
     const after = claim.after();
     return this.unclaimed().flatMap((entry) => {
       if (entry.stack === after.stack && sameEnvironment(entry, after)) {
-        return warning('network-removed', `${entryName(entry)} is in lock file ${this.file} but not in the stack, so the next deploy `
-          + `deletes its subnets. Once it has, run: ${this.release(entry, '--all')}`);
+        return warning(
+          'network-removed',
+          `${entryName(entry)} is in lock file ${this.file} but not in the stack, so the next deploy ` +
+            `deletes its subnets. Once it has, run: ${this.release(entry, '--all')}`,
+        );
       }
       // Unlike a CloudFormation stack, a Terraform state can follow its code into another project.
-      if (!claim.before && after.cloud === 'gce' && entryName(entry) === entryName(after) && entry.clusterName === after.clusterName) {
-        return warning('project-changed', `${entryName(after)} is locked in ${environmentOf(entry)} and new in ${environmentOf(after)}; `
-          + 'if both use one Terraform state, the next apply replaces the network, so give each project a state of its own');
+      if (
+        !claim.before &&
+        after.cloud === 'gce' &&
+        entryName(entry) === entryName(after) &&
+        entry.clusterName === after.clusterName
+      ) {
+        return warning(
+          'project-changed',
+          `${entryName(after)} is locked in ${environmentOf(entry)} and new in ${environmentOf(after)}; ` +
+            'if both use one Terraform state, the next apply replaces the network, so give each project a state of its own',
+        );
       }
       return [];
     });

@@ -42,7 +42,7 @@ export class Tenancy {
     identity: Omit<LockIdentity, 'stack' | 'path'>,
     { lockFile, frozenLock }: LockOptions,
   ) {
-    const self = this.identity = { ...identity, ...locate(framework, scope) };
+    const self = (this.identity = { ...identity, ...locate(framework, scope) });
     this.frozen = checkFlag('frozenLock', frozenLock, /^(true|1)$/i.test(process.env.CI ?? ''));
     if (lockFile !== undefined) {
       checkText('lockFile', lockFile, { pattern: /./, rule: 'a path', example: 'network.lock.json' });
@@ -61,8 +61,11 @@ export class Tenancy {
   /** What others must keep out of: the subnets, and the room held for them. */
   public get ranges(): Held[] {
     const { subnets = [], held = [] } = this.layout ?? {};
-    return [...subnets, ...held.filter(({ kind }) => kind !== 'taken' && kind !== 'reserved')]
-      .map(({ cidr }) => ({ cidr: Cidr.parse(cidr), kind: 'taken', reason: `taken by ${entryName(this.identity)}` }));
+    return [...subnets, ...held.filter(({ kind }) => kind !== 'taken' && kind !== 'reserved')].map(({ cidr }) => ({
+      cidr: Cidr.parse(cidr),
+      kind: 'taken',
+      reason: `taken by ${entryName(this.identity)}`,
+    }));
   }
 
   public readonly howToReplace = (names: readonly string[]): string => {
@@ -99,10 +102,14 @@ export class Tenancy {
 
 function noLock({ cloud, spareZones }: LayoutData): Finding {
   const append = spareZones > 0 ? `appending up to ${spareZones} ${spareZones === 1 ? 'zone' : 'zones'}, ` : '';
-  const safe = cloud === 'aws'
-    ? `${append}changing egress or tags, and turning on IPv6`
-    : 'changing NAT, firewall rules or labels, and turning on IPv6';
-  return warning('no-lock', `this network has no lock. Without one, these edits are safe: ${safe}. Any other change of `
-    + `${cloud === 'aws' ? 'zones, ' : ''}tiers, sizes or ranges can replace subnets that are in use; `
-    + 'set lockFile: "network.lock.json" and commit the file');
+  const safe =
+    cloud === 'aws'
+      ? `${append}changing egress or tags, and turning on IPv6`
+      : 'changing NAT, firewall rules or labels, and turning on IPv6';
+  return warning(
+    'no-lock',
+    `this network has no lock. Without one, these edits are safe: ${safe}. Any other change of ` +
+      `${cloud === 'aws' ? 'zones, ' : ''}tiers, sizes or ranges can replace subnets that are in use; ` +
+      'set lockFile: "network.lock.json" and commit the file',
+  );
 }

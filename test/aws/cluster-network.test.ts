@@ -1,6 +1,16 @@
 import {
-  aws_autoscaling as autoscaling, aws_ec2 as ec2, aws_ecs as ecs, aws_eks as legacyEks, aws_eks_v2 as eks,
-  aws_elasticloadbalancingv2 as elb, aws_lambda as lambda, aws_rds as rds, CfnParameter, Fn, Stack, Tags,
+  aws_autoscaling as autoscaling,
+  aws_ec2 as ec2,
+  aws_ecs as ecs,
+  aws_eks as legacyEks,
+  aws_eks_v2 as eks,
+  aws_elasticloadbalancingv2 as elb,
+  aws_lambda as lambda,
+  aws_rds as rds,
+  CfnParameter,
+  Fn,
+  Stack,
+  Tags,
 } from 'aws-cdk-lib';
 import { InternalLB, UtilitySubnets } from '../../lib/aws';
 import { A, B, C, emitted, ENV, newNetwork, newStack, ZONES } from '../support/aws';
@@ -9,7 +19,10 @@ import { refusal } from '../support/scratch';
 
 const PRIVATE = { name: 'private', type: 'private' };
 const UTILITY = { name: 'utility', type: 'utility' };
-const machine = { instanceType: new ec2.InstanceType('m5.large'), machineImage: ec2.MachineImage.latestAmazonLinux2023() };
+const machine = {
+  instanceType: new ec2.InstanceType('m5.large'),
+  machineImage: ec2.MachineImage.latestAmazonLinux2023(),
+};
 const version = eks.KubernetesVersion.V1_34;
 const named = (tier, zones = ZONES) => zones.map((zone) => `${tier}-${zone}`);
 
@@ -17,10 +30,16 @@ describe('resources', () => {
   test.each([undefined, ENV])('three zones are three zones, with no look-up, when env is %j', (env) => {
     const out = emitted(newNetwork({}, newStack({ env })).stack);
     expect(out.cidrs).toEqual({
-      'private-us-east-2a': '10.0.0.0/18', 'private-us-east-2b': '10.0.64.0/18', 'private-us-east-2c': '10.0.128.0/18',
-      'utility-us-east-2a': '10.0.192.0/20', 'utility-us-east-2b': '10.0.208.0/20', 'utility-us-east-2c': '10.0.224.0/20',
+      'private-us-east-2a': '10.0.0.0/18',
+      'private-us-east-2b': '10.0.64.0/18',
+      'private-us-east-2c': '10.0.128.0/18',
+      'utility-us-east-2a': '10.0.192.0/20',
+      'utility-us-east-2b': '10.0.208.0/20',
+      'utility-us-east-2c': '10.0.224.0/20',
     });
-    expect(out.all('EC2::VPC')).toMatchObject([{ CidrBlock: '10.0.0.0/16', EnableDnsHostnames: true, EnableDnsSupport: true }]);
+    expect(out.all('EC2::VPC')).toMatchObject([
+      { CidrBlock: '10.0.0.0/16', EnableDnsHostnames: true, EnableDnsSupport: true },
+    ]);
     expect(out.missing).toEqual([]);
   });
 
@@ -44,11 +63,20 @@ describe('resources', () => {
     const out = emitted(newNetwork(props).stack);
     expect(named('private').flatMap((name) => out.natOf(name) ?? [])).toEqual(named('utility', zones));
     expect(out.all('EC2::NatGateway')).toHaveLength(new Set(zones).size);
-    expect(out.subnets.map(({ id, cidr }) => [id, cidr])).toEqual(emitted(newNetwork().stack).subnets.map(({ id, cidr }) => [id, cidr]));
+    expect(out.subnets.map(({ id, cidr }) => [id, cidr])).toEqual(
+      emitted(newNetwork().stack).subnets.map(({ id, cidr }) => [id, cidr]),
+    );
   });
 
   test('public node subnets give out addresses and need no NAT; isolated ones have no route', () => {
-    const out = emitted(newNetwork({ tiers: [{ name: 'nodes', type: 'public' }, { name: 'data', type: 'isolated' }] }).stack);
+    const out = emitted(
+      newNetwork({
+        tiers: [
+          { name: 'nodes', type: 'public' },
+          { name: 'data', type: 'isolated' },
+        ],
+      }).stack,
+    );
     expect(out.subnet(`nodes-${A}`)).toMatchObject({ MapPublicIpOnLaunch: true, isPublic: true });
     expect(out.subnet(`data-${A}`).routes).toEqual([]);
     expect(out.all('EC2::NatGateway')).toEqual([]);
@@ -82,8 +110,12 @@ describe('resources', () => {
 
   test('refuses a parameter as cidr, and zones of another region than the stack', () => {
     const stack = newStack();
-    expect(refusal(() => newNetwork({ cidr: new CfnParameter(stack, 'Cidr').valueAsString }, stack))).toContain('is a token');
-    expect(refusal(() => newNetwork({}, newStack({ env: { region: 'eu-west-1' } })))).toContain('is not in region eu-west-1');
+    expect(refusal(() => newNetwork({ cidr: new CfnParameter(stack, 'Cidr').valueAsString }, stack))).toContain(
+      'is a token',
+    );
+    expect(refusal(() => newNetwork({}, newStack({ env: { region: 'eu-west-1' } })))).toContain(
+      'is not in region eu-west-1',
+    );
   });
 
   test('takes the zones of the stack, before and after the CLI has looked them up', () => {
@@ -98,11 +130,19 @@ describe('resources', () => {
 });
 
 describe('discovery', () => {
-  const picks = (subnets) => [cloudControllerManager, loadBalancerController]
-    .map((controller) => ['internal', 'external'].map((scheme) => controller(subnets, 'test', scheme)));
+  const picks = (subnets) =>
+    [cloudControllerManager, loadBalancerController].map((controller) =>
+      ['internal', 'external'].map((scheme) => controller(subnets, 'test', scheme)),
+    );
 
   test('exactly one subnet a node zone has each role, even after eks.Cluster has tagged them all', () => {
-    const tiers = [PRIVATE, { name: 'batch', type: 'private' }, { name: 'edge', type: 'public' }, UTILITY, { name: 'pods', type: 'pods' }];
+    const tiers = [
+      PRIVATE,
+      { name: 'batch', type: 'private' },
+      { name: 'edge', type: 'public' },
+      UTILITY,
+      { name: 'pods', type: 'pods' },
+    ];
     const { stack, network } = newNetwork({ tiers, nodeZones: [A, B] });
     new eks.Cluster(stack, 'Cluster', { version, vpc: network.vpc });
     const { subnets } = emitted(stack);
@@ -174,7 +214,11 @@ describe('as an IVpc', () => {
     const taskDefinition = new ecs.FargateTaskDefinition(stack, 'Task');
     taskDefinition.addContainer('app', { image: ecs.ContainerImage.fromRegistry('app') });
     new ecs.FargateService(stack, 'Service', { cluster: new ecs.Cluster(stack, 'Ecs', { vpc }), taskDefinition });
-    new rds.DatabaseInstance(stack, 'Db', { engine: rds.DatabaseInstanceEngine.POSTGRES, vpc, vpcSubnets: multiZoneSubnets });
+    new rds.DatabaseInstance(stack, 'Db', {
+      engine: rds.DatabaseInstanceEngine.POSTGRES,
+      vpc,
+      vpcSubnets: multiZoneSubnets,
+    });
     new autoscaling.AutoScalingGroup(stack, 'Nodes', { vpc, ...machine });
     new elb.NetworkLoadBalancer(stack, 'Public', { vpc, internetFacing: true });
     vpc.addGatewayEndpoint('Dynamo', { service: ec2.GatewayVpcEndpointAwsService.DYNAMODB });
@@ -182,30 +226,47 @@ describe('as an IVpc', () => {
     const out = emitted(stack);
     const { outputs = {}, names } = emitted(home);
     const exported = (name) => Object.values<any>(outputs).find(({ Export }) => Export.Name === name).Value;
-    const subnets = (references) => names(references.map((reference) => reference.Ref ? reference : exported(reference['Fn::ImportValue'])));
+    const subnets = (references) =>
+      names(references.map((reference) => (reference.Ref ? reference : exported(reference['Fn::ImportValue']))));
     expect(subnets(out.all('EKS::Cluster')[0].ResourcesVpcConfig.SubnetIds)).toEqual(named('private', [A, B]));
     expect(subnets(out.all('RDS::DBSubnetGroup')[0].SubnetIds)).toEqual(named('private', [A, B]));
-    expect(subnets(out.all('ECS::Service')[0].NetworkConfiguration.AwsvpcConfiguration.Subnets)).toEqual([`private-${A}`]);
+    expect(subnets(out.all('ECS::Service')[0].NetworkConfiguration.AwsvpcConfiguration.Subnets)).toEqual([
+      `private-${A}`,
+    ]);
     expect(subnets(out.all('AutoScaling::AutoScalingGroup')[0].VPCZoneIdentifier)).toEqual([`private-${A}`]);
     expect(subnets(out.all('ElasticLoadBalancingV2::LoadBalancer')[0].Subnets)).toEqual([`utility-${A}`]);
   });
 
-  const kubectlLayer = (stack) => lambda.LayerVersion.fromLayerVersionArn(stack, 'Kubectl', 'arn:aws:lambda:us-east-2:111111111111:layer:k:1');
+  const kubectlLayer = (stack) =>
+    lambda.LayerVersion.fromLayerVersionArn(stack, 'Kubectl', 'arn:aws:lambda:us-east-2:111111111111:layer:k:1');
   test.each([
     ['an EKS cluster', (stack, vpc) => new eks.Cluster(stack, 'It', { version, vpc })],
-    ['an EKS cluster', (stack, vpc) =>
-      new legacyEks.Cluster(stack, 'It', { version: legacyEks.KubernetesVersion.V1_34, vpc, kubectlLayer: kubectlLayer(stack) })],
-    ['a DB subnet group', (stack, vpc) => new rds.DatabaseInstance(stack, 'It', { engine: rds.DatabaseInstanceEngine.POSTGRES, vpc })],
+    [
+      'an EKS cluster',
+      (stack, vpc) =>
+        new legacyEks.Cluster(stack, 'It', {
+          version: legacyEks.KubernetesVersion.V1_34,
+          vpc,
+          kubectlLayer: kubectlLayer(stack),
+        }),
+    ],
+    [
+      'a DB subnet group',
+      (stack, vpc) => new rds.DatabaseInstance(stack, 'It', { engine: rds.DatabaseInstanceEngine.POSTGRES, vpc }),
+    ],
     ['an application load balancer', (stack, vpc) => new elb.ApplicationLoadBalancer(stack, 'It', { vpc })],
   ])('%s left in one zone is refused, even in another stack', (what, make) => {
     const { stack, network } = newNetwork({ nodeZones: [A] });
     make(new Stack(stack.node.root, 'Other'), network.vpc);
-    expect(refusal(() => emitted(stack)))
-      .toContain(`is ${what} with subnets only in ${A}, and AWS requires two zones; give it network.multiZoneSubnets`);
+    expect(refusal(() => emitted(stack))).toContain(
+      `is ${what} with subnets only in ${A}, and AWS requires two zones; give it network.multiZoneSubnets`,
+    );
   });
 
   test('a one-zone network has no multiZoneSubnets', () => {
-    expect(refusal(() => newNetwork({ zones: [A] }).network.multiZoneSubnets)).toContain(`has only ${A}; add a zone, and keep nodeZones`);
+    expect(refusal(() => newNetwork({ zones: [A] }).network.multiZoneSubnets)).toContain(
+      `has only ${A}; add a zone, and keep nodeZones`,
+    );
   });
 });
 
@@ -213,7 +274,9 @@ describe('UtilitySubnets', () => {
   test('a network makes its own, and refuses a second', () => {
     const { stack, network } = newNetwork();
     expect(network.utilitySubnets!.subnets).toEqual(network.vpc.publicSubnets);
-    expect(refusal(() => new UtilitySubnets(stack, 'More', { network }))).toContain('has utility subnets already, at Stack/Network/Utility');
+    expect(refusal(() => new UtilitySubnets(stack, 'More', { network }))).toContain(
+      'has utility subnets already, at Stack/Network/Utility',
+    );
   });
 
   test('standing alone, it takes free space and gives private subnets their way out', () => {
@@ -230,11 +293,17 @@ describe('UtilitySubnets', () => {
     const { stack, network } = newNetwork({ tiers: [PRIVATE] });
     const other = new Stack(stack.node.root, 'Other');
     new UtilitySubnets(other, 'Utility', { network, nat: 'single' });
-    expect(emitted(other).all('EC2::Route').filter((route) => route.NatGatewayId)).toHaveLength(3);
+    expect(
+      emitted(other)
+        .all('EC2::Route')
+        .filter((route) => route.NatGatewayId),
+    ).toHaveLength(3);
   });
 
   test('without it, private subnets that cannot get out are reported', () => {
-    expect(emitted(newNetwork({ tiers: [PRIVATE] }).stack).warning('no-egress')).toContain(`private-${C} cannot reach the internet`);
+    expect(emitted(newNetwork({ tiers: [PRIVATE] }).stack).warning('no-egress')).toContain(
+      `private-${C} cannot reach the internet`,
+    );
     expect(emitted(newNetwork({ tiers: [PRIVATE], nat: 'none' }).stack).warning('no-egress')).toBeUndefined();
   });
 });

@@ -5,24 +5,46 @@ import { A, B, C, emitted, ENV, newStack, ZONES } from '../support/aws';
 import { deployed, type FakeSubnet, synthIn, VPC } from '../support/aws-account';
 import { refusal, scratch } from '../support/scratch';
 
-const NINE: FakeSubnet[] = ['Private', 'Public', 'Isolated'].flatMap((kind, row) => ZONES.map((zone, column) =>
-  ({ id: `subnet-${kind.toLowerCase()}-${zone.at(-1)}`, zone, kind, cidr: `10.0.${row * 3 + column}.0/24` })));
+const NINE: FakeSubnet[] = ['Private', 'Public', 'Isolated'].flatMap((kind, row) =>
+  ZONES.map((zone, column) => ({
+    id: `subnet-${kind.toLowerCase()}-${zone.at(-1)}`,
+    zone,
+    kind,
+    cidr: `10.0.${row * 3 + column}.0/24`,
+  })),
+);
 const IDS = NINE.map(({ id }) => id);
-const lookUp = (props: any = {}) => (stack) => ClusterNetwork.fromLookup(stack, 'Network', { clusterName: 'test', subnetIds: IDS, ...props });
-const withLB = (build, props = {}) => (stack) => {
-  const network = build(stack);
-  new InternalLB(stack, 'Api', { network, ports: [6443], ...props });
-  return network;
-};
+const lookUp =
+  (props: any = {}) =>
+  (stack) =>
+    ClusterNetwork.fromLookup(stack, 'Network', { clusterName: 'test', subnetIds: IDS, ...props });
+const withLB =
+  (build, props = {}) =>
+  (stack) => {
+    const network = build(stack);
+    new InternalLB(stack, 'Api', { network, ports: [6443], ...props });
+    return network;
+  };
 const lbSubnets = (out) => out.all('ElasticLoadBalancingV2::LoadBalancer')[0].Subnets;
 
 describe('fromLookup', () => {
   test('the IDs are enough, and the network has exactly those subnets', () => {
-    const out = synthIn([...NINE, { id: 'subnet-new', zone: A, kind: 'Private', cidr: '10.0.9.0/24' }], withLB(lookUp()));
+    const out = synthIn(
+      [...NINE, { id: 'subnet-new', zone: A, kind: 'Private', cidr: '10.0.9.0/24' }],
+      withLB(lookUp()),
+    );
     const { vpc, layout } = out.built;
-    expect(vpc.privateSubnets.map((subnet) => [subnet.subnetId, subnet.availabilityZone, subnet.ipv4CidrBlock, subnet.routeTable.routeTableId]))
-      .toEqual(NINE.slice(0, 3).map(({ id, zone, cidr }) => [id, zone, cidr, `rtb-${id}`]));
-    expect(layout.subnets.map(({ type }) => type)).toEqual(['private', 'utility', 'isolated'].flatMap((type) => [type, type, type]));
+    expect(
+      vpc.privateSubnets.map((subnet) => [
+        subnet.subnetId,
+        subnet.availabilityZone,
+        subnet.ipv4CidrBlock,
+        subnet.routeTable.routeTableId,
+      ]),
+    ).toEqual(NINE.slice(0, 3).map(({ id, zone, cidr }) => [id, zone, cidr, `rtb-${id}`]));
+    expect(layout.subnets.map(({ type }) => type)).toEqual(
+      ['private', 'utility', 'isolated'].flatMap((type) => [type, type, type]),
+    );
     expect(layout.held).toEqual([{ cidr: '10.0.9.0/24', kind: 'taken', reason: 'taken by subnet-new' }]);
     expect([vpc.vpcId, vpc.vpcCidrBlock]).toEqual([VPC, '10.0.0.0/16']);
     expect(lbSubnets(out)).toEqual(IDS.slice(0, 3));
@@ -46,7 +68,10 @@ describe('fromLookup', () => {
   });
 
   test('uneven zones are fine, and public subnets that miss the nodes are reported', () => {
-    const out = synthIn(NINE, withLB(lookUp({ subnetIds: ['subnet-private-a', 'subnet-private-b', 'subnet-public-c'] })));
+    const out = synthIn(
+      NINE,
+      withLB(lookUp({ subnetIds: ['subnet-private-a', 'subnet-private-b', 'subnet-public-c'] })),
+    );
     expect(lbSubnets(out)).toEqual(['subnet-private-a', 'subnet-private-b']);
     expect(out.warning('nodes-without-load-balancer')).toContain(`${A} and ${B}`);
     expect(out.warning('load-balancer-zone-without-nodes')).toContain(C);
@@ -69,7 +94,10 @@ describe('fromLookup', () => {
 
   test.each([
     [{ subnets: { [IDS[0]]: { zone: B } } }, `${IDS[0]} is stated to have zone "${B}", but AWS says "${A}"`],
-    [{ subnets: { [IDS[0]]: { cidr: '10.0.5.0/24' } } }, 'stated to have cidr "10.0.5.0/24", but AWS says "10.0.0.0/24"'],
+    [
+      { subnets: { [IDS[0]]: { cidr: '10.0.5.0/24' } } },
+      'stated to have cidr "10.0.5.0/24", but AWS says "10.0.0.0/24"',
+    ],
     [{ subnetIds: ['subnet-nope'], vpcId: VPC }, 'subnet "subnet-nope" is not in vpc-0abc'],
     [{ subnetIds: [IDS[0], 'subnet-far'] }, `${IDS[0]} is in vpc-0abc, but subnet-far is in vpc-far`],
     [{ subnetIds: [Fn.importValue('Subnet')] }, 'cannot be looked up. Pass the literal ID'],
@@ -82,33 +110,56 @@ describe('fromLookup', () => {
   });
 
   test('an unknown ID is an error, and so is a stack with no environment', () => {
-    expect(synthIn(NINE, lookUp({ subnetIds: ['subnet-nope'] })).errors).toEqual([expect.stringContaining('subnet-nope')]);
+    expect(synthIn(NINE, lookUp({ subnetIds: ['subnet-nope'] })).errors).toEqual([
+      expect.stringContaining('subnet-nope'),
+    ]);
     expect(refusal(() => lookUp()(newStack()))).toContain('stack "Stack" has no account or region');
   });
 
   test('warns of tags and idle zones, with commands and an annotation', () => {
     const out = synthIn(NINE, lookUp({ nodeZones: [A, B] }));
-    expect(out.warning('idle-zones-visible')).toContain('aws ec2 create-tags --resources subnet-private-c subnet-public-c subnet-isolated-c '
-      + '--tags Key=kubernetes.io/cluster/no-nodes-in-this-zone,Value=shared');
+    expect(out.warning('idle-zones-visible')).toContain(
+      'aws ec2 create-tags --resources subnet-private-c subnet-public-c subnet-isolated-c ' +
+        '--tags Key=kubernetes.io/cluster/no-nodes-in-this-zone,Value=shared',
+    );
     expect(out.warning('idle-zones-visible')).toContain('aws-load-balancer-subnets: subnet-private-a,subnet-private-b');
-    expect(out.warning('subnet-tags')).toContain('--resources subnet-public-a subnet-public-b --tags Key=kubernetes.io/role/elb,Value=1');
+    expect(out.warning('subnet-tags')).toContain(
+      '--resources subnet-public-a subnet-public-b --tags Key=kubernetes.io/role/elb,Value=1',
+    );
     expect(synthIn(NINE, lookUp({ waivers: { 'subnet-tags': 'They are tagged.' } })).warnings).toEqual([]);
   });
 });
 
 test.each([
   ['fromLookup', lookUp({ nodeZones: [A] })],
-  ['vpcId', (stack, lockFile) => new ClusterNetwork(stack, 'Network', {
-    clusterName: 'test', vpcId: VPC, zones: [A, B], nodeZones: [A], cidr: '172.31.0.0/20', internetGatewayId: 'igw-1', lockFile,
-  })],
+  [
+    'vpcId',
+    (stack, lockFile) =>
+      new ClusterNetwork(stack, 'Network', {
+        clusterName: 'test',
+        vpcId: VPC,
+        zones: [A, B],
+        nodeZones: [A],
+        cidr: '172.31.0.0/20',
+        internetGatewayId: 'igw-1',
+        lockFile,
+      }),
+  ],
 ])('the first pass of %s throws nowhere, and writes no lock', (mode, build) => {
   const stack = newStack({ env: ENV });
   const lockFile = scratch('lock.json');
   const network = build(stack, lockFile);
   const { vpc } = network;
-  const utility = mode === 'vpcId' ? network.utilitySubnets! : new UtilitySubnets(stack, 'Utility', { network, internetGatewayId: 'igw-1', lockFile });
+  const utility =
+    mode === 'vpcId'
+      ? network.utilitySubnets!
+      : new UtilitySubnets(stack, 'Utility', { network, internetGatewayId: 'igw-1', lockFile });
   new eks.Cluster(stack, 'Eks', { version: eks.KubernetesVersion.V1_34, vpc });
-  new rds.DatabaseInstance(stack, 'Db', { engine: rds.DatabaseInstanceEngine.POSTGRES, vpc, vpcSubnets: network.multiZoneSubnets });
+  new rds.DatabaseInstance(stack, 'Db', {
+    engine: rds.DatabaseInstanceEngine.POSTGRES,
+    vpc,
+    vpcSubnets: network.multiZoneSubnets,
+  });
   new ec2.BastionHostLinux(stack, 'Bastion', { vpc, subnetSelection: { subnets: utility.subnets } });
   new InternalLB(stack, 'Web', { network, kind: 'application', ports: [80] });
   new InternalLB(stack, 'Api', { network, ports: [443], addresses: { [A]: '172.31.0.9' } });
@@ -119,33 +170,65 @@ test.each([
 });
 
 describe('new subnets in a VPC that exists', () => {
-  const DEFAULT_VPC: FakeSubnet[] = ZONES.map((zone, index) => ({ id: `subnet-${index}`, zone, kind: 'Public', cidr: `172.31.${index * 16}.0/20` }));
-  const inVpc = (props: any = {}, id = 'Network') => (stack) =>
-    new ClusterNetwork(stack, id, { clusterName: 'test', vpcId: VPC, zones: [A, B], internetGatewayId: 'igw-1', ...props });
-  const run = (build, more: FakeSubnet[] = [], name?) => synthIn([...DEFAULT_VPC, ...more], build, { cidr: '172.31.0.0/16', name });
+  const DEFAULT_VPC: FakeSubnet[] = ZONES.map((zone, index) => ({
+    id: `subnet-${index}`,
+    zone,
+    kind: 'Public',
+    cidr: `172.31.${index * 16}.0/20`,
+  }));
+  const inVpc =
+    (props: any = {}, id = 'Network') =>
+    (stack) =>
+      new ClusterNetwork(stack, id, {
+        clusterName: 'test',
+        vpcId: VPC,
+        zones: [A, B],
+        internetGatewayId: 'igw-1',
+        ...props,
+      });
+  const run = (build, more: FakeSubnet[] = [], name?) =>
+    synthIn([...DEFAULT_VPC, ...more], build, { cidr: '172.31.0.0/16', name });
 
   test('take at most /20 and /24 of the free space, route through the given gateway, and carry the cluster tag', () => {
     const out = run(inVpc());
     expect(out.cidrs).toEqual({
-      [`private-${A}`]: '172.31.48.0/20', [`private-${B}`]: '172.31.64.0/20', [`utility-${A}`]: '172.31.96.0/24', [`utility-${B}`]: '172.31.97.0/24',
+      [`private-${A}`]: '172.31.48.0/20',
+      [`private-${B}`]: '172.31.64.0/20',
+      [`utility-${A}`]: '172.31.96.0/24',
+      [`utility-${B}`]: '172.31.97.0/24',
     });
-    expect(out.subnet(`utility-${A}`)).toMatchObject({ VpcId: VPC, routes: [{ GatewayId: 'igw-1' }], tags: { 'kubernetes.io/cluster/test': 'shared' } });
+    expect(out.subnet(`utility-${A}`)).toMatchObject({
+      VpcId: VPC,
+      routes: [{ GatewayId: 'igw-1' }],
+      tags: { 'kubernetes.io/cluster/test': 'shared' },
+    });
     expect([...out.all('EC2::VPC'), ...out.all('EC2::InternetGateway')]).toEqual([]);
     expect(out.warning('idle-zones-visible')).toContain('--resources subnet-2 ');
   });
 
   test('stay inside cidr', () => {
     expect(run(inVpc({ cidr: '172.31.239.0/24' })).cidrs[`private-${B}`]).toBe('172.31.239.64/26');
-    expect(run(inVpc({ cidr: '100.64.0.0/24', secondaryCidrs: ['100.64.0.0/16'] })).cidrs[`private-${A}`]).toBe('100.64.0.0/26');
+    expect(run(inVpc({ cidr: '100.64.0.0/24', secondaryCidrs: ['100.64.0.0/16'] })).cidrs[`private-${A}`]).toBe(
+      '100.64.0.0/26',
+    );
   });
 
   test('may leave through a NAT gateway that exists', () => {
-    const out = run(inVpc({ tiers: [{ name: 'private', type: 'private' }], internetGatewayId: undefined, egress: [{ kind: 'nat-gateway', id: 'nat-1' }] }));
+    const out = run(
+      inVpc({
+        tiers: [{ name: 'private', type: 'private' }],
+        internetGatewayId: undefined,
+        egress: [{ kind: 'nat-gateway', id: 'nat-1' }],
+      }),
+    );
     expect(out.subnet(`private-${B}`).routes).toMatchObject([{ NatGatewayId: 'nat-1' }]);
   });
 
   test.each([
-    [{ internetGatewayId: undefined }, 'internetGatewayId is missing: public subnet utility-us-east-2a routes through it'],
+    [
+      { internetGatewayId: undefined },
+      'internetGatewayId is missing: public subnet utility-us-east-2a routes through it',
+    ],
     [{ cidr: '10.0.0.0/20' }, 'cidr 10.0.0.0/20 is outside vpc-0abc, which has 172.31.0.0/16'],
     [{ cidr: '172.31.0.0/24' }, 'lies inside 172.31.0.0/20, which is taken by subnet-0'],
     [{ ipv6: true }, 'no look-up tells which of its /64s are free'],
@@ -166,11 +249,16 @@ describe('new subnets in a VPC that exists', () => {
   });
 
   test('a live subnet is not resized', () => {
-    const tiers = [{ name: 'private', type: 'private', prefixLength: 22 }, { name: 'utility', type: 'utility' }];
-    expect(refusal(() => run(inVpc({ tiers }), deployed(run(inVpc()))))).toContain(`private-${A} (172.31.48.0/20): its size changes to /22`);
+    const tiers = [
+      { name: 'private', type: 'private', prefixLength: 22 },
+      { name: 'utility', type: 'utility' },
+    ];
+    expect(refusal(() => run(inVpc({ tiers }), deployed(run(inVpc()))))).toContain(
+      `private-${A} (172.31.48.0/20): its size changes to /22`,
+    );
   });
 
-  test('another cluster\'s subnets are not ours, whether deployed or in the same app', () => {
+  test("another cluster's subnets are not ours, whether deployed or in the same app", () => {
     const other = run(inVpc({ clusterName: 'other' }), [], 'Other');
     const ours = run(inVpc(), deployed(other));
     expect(ours.cidrs[`private-${A}`]).toBe('172.31.80.0/20');
@@ -181,9 +269,14 @@ describe('new subnets in a VPC that exists', () => {
 
 describe('UtilitySubnets beside looked-up subnets', () => {
   const subnetIds = ['subnet-private-a', 'subnet-isolated-a', 'subnet-isolated-b'];
-  const add = (props = {}) => (stack) => new UtilitySubnets(stack, 'Utility', {
-    network: lookUp({ subnetIds, subnets: { 'subnet-isolated-b': { type: 'private' } } })(stack), internetGatewayId: 'igw-1', ...props,
-  });
+  const add =
+    (props = {}) =>
+    (stack) =>
+      new UtilitySubnets(stack, 'Utility', {
+        network: lookUp({ subnetIds, subnets: { 'subnet-isolated-b': { type: 'private' } } })(stack),
+        internetGatewayId: 'igw-1',
+        ...props,
+      });
 
   test('take free space, and leave route tables alone', () => {
     const out = synthIn(NINE, add());
@@ -196,9 +289,13 @@ describe('UtilitySubnets beside looked-up subnets', () => {
   test('route the tables that they are asked to, and still do once the look-up sees those routes', () => {
     const build = add({ routeSubnetIds: ['subnet-isolated-b'] });
     const first = synthIn(NINE, build);
-    expect(first.all('EC2::Route').filter((route) => route.NatGatewayId)).toMatchObject([{ RouteTableId: 'rtb-subnet-isolated-b' }]);
-    const routed = NINE.map((subnet) => subnet.id === 'subnet-isolated-b' ? { ...subnet, kind: 'Private' } : subnet);
+    expect(first.all('EC2::Route').filter((route) => route.NatGatewayId)).toMatchObject([
+      { RouteTableId: 'rtb-subnet-isolated-b' },
+    ]);
+    const routed = NINE.map((subnet) => (subnet.id === 'subnet-isolated-b' ? { ...subnet, kind: 'Private' } : subnet));
     expect(synthIn([...routed, ...deployed(first)], build).resources).toEqual(first.resources);
-    expect(refusal(() => synthIn(NINE, add({ routeSubnetIds: ['subnet-private-a'] })))).toContain('has a default route already');
+    expect(refusal(() => synthIn(NINE, add({ routeSubnetIds: ['subnet-private-a'] })))).toContain(
+      'has a default route already',
+    );
   });
 });

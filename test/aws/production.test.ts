@@ -23,7 +23,10 @@ describe('pod subnets', () => {
 
   test('Karpenter finds only the node subnets of node zones', () => {
     const { subnets } = build({ ...props, karpenterDiscovery: true, nodeZones: [A, B] });
-    expect(subnets.filter(({ tags }) => tags['karpenter.sh/discovery'] === 'test').map(({ name }) => name)).toEqual([`private-${A}`, `private-${B}`]);
+    expect(subnets.filter(({ tags }) => tags['karpenter.sh/discovery'] === 'test').map(({ name }) => name)).toEqual([
+      `private-${A}`,
+      `private-${B}`,
+    ]);
   });
 });
 
@@ -32,8 +35,13 @@ describe('IPv6', () => {
     const out = build({ ipv6: true, tiers: [PRIVATE, UTILITY, { name: 'data', type: 'isolated' }] });
     const route6 = (name) => out.subnet(name).routes.find((route) => route.DestinationIpv6CidrBlock === '::/0');
     expect(new Set(out.subnets.map(ipv6Index)).size).toBe(9);
-    expect(out.subnet(`private-${A}`)).toMatchObject({ AssignIpv6AddressOnCreation: true, dependsOn: [out.all('EC2::VPCCidrBlock')[0].id] });
-    expect(route6(`private-${A}`).EgressOnlyInternetGatewayId).toEqual({ Ref: out.all('EC2::EgressOnlyInternetGateway')[0].id });
+    expect(out.subnet(`private-${A}`)).toMatchObject({
+      AssignIpv6AddressOnCreation: true,
+      dependsOn: [out.all('EC2::VPCCidrBlock')[0].id],
+    });
+    expect(route6(`private-${A}`).EgressOnlyInternetGatewayId).toEqual({
+      Ref: out.all('EC2::EgressOnlyInternetGateway')[0].id,
+    });
     expect(route6(`utility-${A}`).dependsOn).toEqual([out.all('EC2::VPCGatewayAttachment')[0].id]);
     expect(route6(`data-${A}`)).toBeUndefined();
   });
@@ -60,7 +68,9 @@ describe('egress', () => {
     const out = build({ egress: [{ kind: 'transit-gateway', id: 'tgw-1' }] });
     const [attachment] = out.all('EC2::TransitGatewayAttachment');
     expect(out.names(attachment.SubnetIds)).toEqual([A, B, C].map((zone) => `private-${zone}`));
-    expect(out.subnet(`private-${C}`).routes).toMatchObject([{ TransitGatewayId: 'tgw-1', dependsOn: [attachment.id] }]);
+    expect(out.subnet(`private-${C}`).routes).toMatchObject([
+      { TransitGatewayId: 'tgw-1', dependsOn: [attachment.id] },
+    ]);
     expect(out.all('EC2::NatGateway')).toEqual([]);
   });
 
@@ -68,7 +78,9 @@ describe('egress', () => {
     const out = build({ egress: [{ kind: 'external', zones: [B] }] });
     expect(out.subnet(`private-${B}`).routes).toEqual([]);
     expect(out.subnet(`utility-${B}`).isPublic).toBe(true);
-    expect(build({ egress: [{ kind: 'external', tiers: ['private', 'utility'] }] }).all('EC2::InternetGateway')).toEqual([]);
+    expect(
+      build({ egress: [{ kind: 'external', tiers: ['private', 'utility'] }] }).all('EC2::InternetGateway'),
+    ).toEqual([]);
   });
 
   test.each([
@@ -86,10 +98,22 @@ describe('egress', () => {
     const endpoints = out.all('EC2::VPCEndpoint');
     expect(endpoints[0].VpcEndpointType).toBe('Gateway');
     expect(endpoints[0].RouteTableIds).toHaveLength(6);
-    expect(endpoints.map(({ ServiceName }) => ServiceName['Fn::Join'][1].at(-1).slice(1)))
-      .toEqual(['s3', 'autoscaling', 'ec2', 'ecr.api', 'ecr.dkr', 'eks', 'eks-auth', 'elasticloadbalancing', 'logs', 'sts']);
+    expect(endpoints.map(({ ServiceName }) => ServiceName['Fn::Join'][1].at(-1).slice(1))).toEqual([
+      's3',
+      'autoscaling',
+      'ec2',
+      'ecr.api',
+      'ecr.dkr',
+      'eks',
+      'eks-auth',
+      'elasticloadbalancing',
+      'logs',
+      'sts',
+    ]);
     expect(out.names(endpoints[1].SubnetIds)).toEqual([`private-${A}`]);
-    expect(out.all('EC2::SecurityGroup')[0].SecurityGroupIngress).toMatchObject([{ CidrIp: '10.0.0.0/16', FromPort: 443 }]);
+    expect(out.all('EC2::SecurityGroup')[0].SecurityGroupIngress).toMatchObject([
+      { CidrIp: '10.0.0.0/16', FromPort: 443 },
+    ]);
     expect(build({ s3Endpoint: true }).all('EC2::VPCEndpoint')).toHaveLength(1);
   });
 });
@@ -118,19 +142,28 @@ describe('zone IDs', () => {
   test('the control plane avoids the zone that EKS refuses, or takes a stated subset', () => {
     expect(controlPlane({ nodeZones: ['use1-az1'] })).toEqual(['private-use1-az1', 'private-use1-az4']);
     expect(controlPlane({ nodeZones: ['use1-az3'] })).toEqual(['private-use1-az1', 'private-use1-az4']);
-    expect(controlPlane({ controlPlaneZones: ['use1-az6', 'use1-az4'] })).toEqual(['private-use1-az4', 'private-use1-az6']);
-    expect(refusal(() => controlPlane({ controlPlaneZones: ['use1-az1', 'use1-az3'] }))).toContain('"use1-az3", where EKS does not run');
+    expect(controlPlane({ controlPlaneZones: ['use1-az6', 'use1-az4'] })).toEqual([
+      'private-use1-az4',
+      'private-use1-az6',
+    ]);
+    expect(refusal(() => controlPlane({ controlPlaneZones: ['use1-az1', 'use1-az3'] }))).toContain(
+      '"use1-az3", where EKS does not run',
+    );
   });
 
   test('a cluster left in that zone is refused', () => {
     const { stack, network } = newNetwork({ zones });
     new eks.Cluster(stack, 'Cluster', { version: eks.KubernetesVersion.V1_34, vpc: network.vpc });
-    expect(refusal(() => emitted(stack))).toContain('with a subnet in use1-az3, where EKS does not run; give it network.multiZoneSubnets');
+    expect(refusal(() => emitted(stack))).toContain(
+      'with a subnet in use1-az3, where EKS does not run; give it network.multiZoneSubnets',
+    );
   });
 });
 
 test('flow logs, to CloudWatch or where the user says', () => {
-  expect(build({ flowLogs: true }).all('EC2::FlowLog')).toMatchObject([{ ResourceType: 'VPC', LogDestinationType: 'cloud-watch-logs' }]);
+  expect(build({ flowLogs: true }).all('EC2::FlowLog')).toMatchObject([
+    { ResourceType: 'VPC', LogDestinationType: 'cloud-watch-logs' },
+  ]);
   const { stack } = newNetwork();
   newNetwork({ flowLogs: { destination: ec2.FlowLogDestination.toS3(new s3.Bucket(stack, 'Logs')) } }, stack, 'Logged');
   expect(emitted(stack).all('EC2::FlowLog')).toMatchObject([{ LogDestinationType: 's3' }]);

@@ -16,9 +16,15 @@ describe('passthrough', () => {
     const subnetwork = linkOf(out.named('subnetwork', 'utility-test'));
     const [[address], [service], [check]] = ['address', 'region_backend_service', 'region_health_check'].map(out.all);
     expect(address).toMatchObject({ address_type: 'INTERNAL', subnetwork });
-    expect(out.all('forwarding_rule')).toMatchObject([{
-      load_balancing_scheme: 'INTERNAL', subnetwork, ip_address: `\${${address.id}.address}`, ports: ['6443'], backend_service: linkOf(service),
-    }]);
+    expect(out.all('forwarding_rule')).toMatchObject([
+      {
+        load_balancing_scheme: 'INTERNAL',
+        subnetwork,
+        ip_address: `\${${address.id}.address}`,
+        ports: ['6443'],
+        backend_service: linkOf(service),
+      },
+    ]);
     expect(service.backend).toEqual([{ group: GROUP, balancing_mode: 'CONNECTION' }]);
     expect(service.health_checks).toEqual([linkOf(check)]);
     expect(check.tcp_health_check).toEqual({ port: 6443 });
@@ -27,9 +33,15 @@ describe('passthrough', () => {
 
   test('the firewall admits probes and the network, on its ports only', () => {
     const out = build({ healthCheck: { port: 8080, path: '/healthz' } });
-    expect(out.rule('api-probes')).toMatchObject({ source_ranges: ['35.191.0.0/16', '130.211.0.0/22'], allow: [{ ports: ['8080'] }] });
-    expect(out.rule('api-clients'))
-      .toMatchObject({ source_ranges: ['10.0.144.0/22', '10.0.0.0/17', '10.0.154.0/24'], allow: [{ ports: ['6443'] }], target_tags: ['node-test'] });
+    expect(out.rule('api-probes')).toMatchObject({
+      source_ranges: ['35.191.0.0/16', '130.211.0.0/22'],
+      allow: [{ ports: ['8080'] }],
+    });
+    expect(out.rule('api-clients')).toMatchObject({
+      source_ranges: ['10.0.144.0/22', '10.0.0.0/17', '10.0.154.0/24'],
+      allow: [{ ports: ['6443'] }],
+      target_tags: ['node-test'],
+    });
     expect(out.all('region_health_check')[0].http_health_check).toEqual({ port: 8080, request_path: '/healthz' });
   });
 
@@ -50,7 +62,10 @@ describe('passthrough', () => {
     expect(out.all('forwarding_rule')[0]).toMatchObject({ ip_protocol: 'UDP', allow_global_access: true });
     expect(out.all('region_backend_service')[0]).toMatchObject({ protocol: 'UDP', backend: [{ group: NEG }] });
     expect(out.all('address')[0].address).toBe('10.0.154.2');
-    expect([out.rule('api-clients'), out.rule('api-probes')].map(({ allow }) => allow[0].protocol)).toEqual(['udp', 'tcp']);
+    expect([out.rule('api-clients'), out.rule('api-probes')].map(({ allow }) => allow[0].protocol)).toEqual([
+      'udp',
+      'tcp',
+    ]);
     expect(out.warning('udp-health-check')).toBeDefined();
   });
 
@@ -64,28 +79,46 @@ describe('proxy', () => {
   test('load balancers share one proxy-only subnet, wait for it, and take no address from it', () => {
     const { stack, network } = newNetwork();
     new InternalLB(stack, 'api', { network, kind: 'proxy', ports: [443], targetPorts: { 443: 6443 }, backends });
-    new InternalLB(stack, 'web', { network, kind: 'proxy', protocol: 'http', ports: [80], backends: [Backend.neg(NEG)] });
+    new InternalLB(stack, 'web', {
+      network,
+      kind: 'proxy',
+      protocol: 'http',
+      ports: [80],
+      backends: [Backend.neg(NEG)],
+    });
     const out = emitted(stack);
     const subnetwork = linkOf(out.named('subnetwork', 'utility-test'));
     const proxies = out.all('subnetwork').filter(({ purpose }) => purpose === 'REGIONAL_MANAGED_PROXY');
     expect(proxies).toMatchObject([{ ip_cidr_range: '10.0.152.0/23' }]);
     expect(out.all('address')).toMatchObject([{ subnetwork }, { subnetwork }]);
-    expect(out.all('forwarding_rule')).toMatchObject([['443', 'tcp'], ['80', 'http']].map(([port, protocol]) => ({
-      load_balancing_scheme: 'INTERNAL_MANAGED',
-      port_range: port,
-      subnetwork,
-      depends_on: [proxies[0].id],
-      target: linkOf(out.all(`region_target_${protocol}_proxy`)[0]),
-    })));
+    expect(out.all('forwarding_rule')).toMatchObject(
+      [
+        ['443', 'tcp'],
+        ['80', 'http'],
+      ].map(([port, protocol]) => ({
+        load_balancing_scheme: 'INTERNAL_MANAGED',
+        port_range: port,
+        subnetwork,
+        depends_on: [proxies[0].id],
+        target: linkOf(out.all(`region_target_${protocol}_proxy`)[0]),
+      })),
+    );
     expect(out.all('region_backend_service')).toMatchObject([
-      { port_name: 'api', backend: [{ balancing_mode: 'CONNECTION', max_connections_per_instance: 10_000, capacity_scaler: 1 }] },
+      {
+        port_name: 'api',
+        backend: [{ balancing_mode: 'CONNECTION', max_connections_per_instance: 10_000, capacity_scaler: 1 }],
+      },
       { protocol: 'HTTP', backend: [{ balancing_mode: 'RATE', max_rate_per_endpoint: 10_000, capacity_scaler: 1 }] },
     ]);
     expect(out.rule('api-clients')).toMatchObject({ source_ranges: ['10.0.152.0/23'], allow: [{ ports: ['6443'] }] });
   });
 
   test('each port has a rule and a named port of its own', () => {
-    const out = build({ kind: 'proxy', ports: [443, 6443], backends: [Backend.instanceGroup(GROUP, { portName: { 443: 'web', 6443: 'api' } })] });
+    const out = build({
+      kind: 'proxy',
+      ports: [443, 6443],
+      backends: [Backend.instanceGroup(GROUP, { portName: { 443: 'web', 6443: 'api' } })],
+    });
     expect(out.all('region_backend_service').map((service) => service.port_name)).toEqual(['web', 'api']);
   });
 
@@ -103,7 +136,9 @@ describe('proxy', () => {
     expect(rule.subnetwork).toContain('terraform_remote_state');
     expect(rule.depends_on).toBeUndefined();
     expect(emitted(stack).named('subnetwork', 'proxy-test')).toBeDefined();
-    expect(refusal(() => new InternalLB(stack, 'api', { network, ports: [443], backends }))).toContain('would both be named "api-test"');
+    expect(refusal(() => new InternalLB(stack, 'api', { network, ports: [443], backends }))).toContain(
+      'would both be named "api-test"',
+    );
   });
 });
 
@@ -126,5 +161,7 @@ test.each([
 test('a backend is a self link of a group', () => {
   expect(Backend.instanceGroup(GROUP.slice(GROUP.indexOf('projects/'))).selfLink).toBe(GROUP);
   expect(refusal(() => Backend.instanceGroup('nodes'))).toContain('backend "nodes" must be a self link');
-  expect(refusal(() => Backend.instanceGroup(GROUP.replace('Groups', 'GroupManagers')))).toContain('instanceGroup attribute');
+  expect(refusal(() => Backend.instanceGroup(GROUP.replace('Groups', 'GroupManagers')))).toContain(
+    'instanceGroup attribute',
+  );
 });

@@ -76,7 +76,10 @@ describe('the file', () => {
   test.each([
     ['a validation in a later stack', (app) => new Stack(app, 'Later').node.addValidation({ validate: () => ['no'] })],
     ['an error annotation', (app) => Annotations.of(new Stack(app, 'Later')).addError('no')],
-    ['a look-up that is not answered yet', (app) => ec2.Vpc.fromLookup(new Stack(app, 'Later', { env: ENV }), 'Vpc', { vpcId: 'vpc-1' })],
+    [
+      'a look-up that is not answered yet',
+      (app) => ec2.Vpc.fromLookup(new Stack(app, 'Later', { env: ENV }), 'Vpc', { vpcId: 'vpc-1' }),
+    ],
   ])('is not written after %s', (cause, spoil) => {
     const { stack } = newNetwork({ lockFile });
     spoil(stack.node.root);
@@ -85,14 +88,15 @@ describe('the file', () => {
     expect(existsSync(lockFile)).toBe(false);
   });
 
-  test('under CI=true is an error if missing or out of date, unless a prop says otherwise', () => withEnv({ CI: 'true' }, () => {
-    expect(refusal(synth)).toContain('is missing, or has no entry for Stack/Network');
-    synth({ frozenLock: false });
-    const before = lockText();
-    synth();
-    expect(refusal(() => synth({ zones: [A, B] }))).toContain('is out of date for Stack/Network');
-    expect(lockText()).toBe(before);
-  }));
+  test('under CI=true is an error if missing or out of date, unless a prop says otherwise', () =>
+    withEnv({ CI: 'true' }, () => {
+      expect(refusal(synth)).toContain('is missing, or has no entry for Stack/Network');
+      synth({ frozenLock: false });
+      const before = lockText();
+      synth();
+      expect(refusal(() => synth({ zones: [A, B] }))).toContain('is out of date for Stack/Network');
+      expect(lockText()).toBe(before);
+    }));
 
   test('is shared by stacks, environments and a UtilitySubnets', () => {
     synth({}, newStack({ name: 'Staging' }));
@@ -102,7 +106,11 @@ describe('the file', () => {
     new UtilitySubnets(stack, 'Utility', { network });
     emitted(stack);
     expect(entries().map((entry) => `${entry.stack}/${entry.path} ${entry.cidr}`)).toEqual([
-      'Split/Network 10.0.0.0/16', 'Split/Utility 10.0.0.0/16', 'Stack/Network 10.1.0.0/16', 'Stack/Network 10.2.0.0/16', 'Staging/Network 10.0.0.0/16',
+      'Split/Network 10.0.0.0/16',
+      'Split/Utility 10.0.0.0/16',
+      'Stack/Network 10.1.0.0/16',
+      'Stack/Network 10.2.0.0/16',
+      'Staging/Network 10.0.0.0/16',
     ]);
     expect(refusal(synth)).toContain('give it a literal account and region');
   });
@@ -126,12 +134,28 @@ describe('the file', () => {
 describe('edits that keep everything', () => {
   test.each([
     ['a zone inserted', { zones: [A, C, D], maxZones: 4 }, { zones: [A, B, C, D] }],
-    ['zones reordered under one NAT gateway, with IPv6', { nat: 'single', ipv6: true }, { nat: 'single', ipv6: true, zones: [C, B, A] }],
-    ['tiers of both types put first', {}, { tiers: [{ name: 'a', type: 'utility' }, { name: 'b', type: 'private' }, UTILITY, PRIVATE] }],
+    [
+      'zones reordered under one NAT gateway, with IPv6',
+      { nat: 'single', ipv6: true },
+      { nat: 'single', ipv6: true, zones: [C, B, A] },
+    ],
+    [
+      'tiers of both types put first',
+      {},
+      { tiers: [{ name: 'a', type: 'utility' }, { name: 'b', type: 'private' }, UTILITY, PRIVATE] },
+    ],
     ['an idle zone put first', { zones: [B, C], nodeZones: [B] }, { zones: [A, B, C], nodeZones: [B] }],
-    ['pods, endpoints, flow logs and a capacity added', {}, {
-      tiers: [PRIVATE, UTILITY, { name: 'pods', type: 'pods' }], secondaryCidrs: ['100.64.0.0/16'], s3Endpoint: true, flowLogs: true, capacity: { nodes: 9 },
-    }],
+    [
+      'pods, endpoints, flow logs and a capacity added',
+      {},
+      {
+        tiers: [PRIVATE, UTILITY, { name: 'pods', type: 'pods' }],
+        secondaryCidrs: ['100.64.0.0/16'],
+        s3Endpoint: true,
+        flowLogs: true,
+        capacity: { nodes: 9 },
+      },
+    ],
   ])('%s', (_, before, after) => {
     const { resources } = synth(before);
     expect(synth(after).resources).toMatchObject(resources);
@@ -177,18 +201,36 @@ describe('edits that would replace', () => {
 
   test.each([
     [{ cidr: '10.1.0.0/16' }, 'cidr changes from 10.0.0.0/16 to 10.1.0.0/16, which replaces the VPC', '--all'],
-    [{ tiers: [{ ...PRIVATE, prefixLength: 19 }, UTILITY] }, `private-${A} (10.0.0.0/18): its size changes to /19`, `--subnet private-${A}`],
+    [
+      { tiers: [{ ...PRIVATE, prefixLength: 19 }, UTILITY] },
+      `private-${A} (10.0.0.0/18): its size changes to /19`,
+      `--subnet private-${A}`,
+    ],
     [{ tiers: [{ ...PRIVATE, weight: 2 }, UTILITY] }, 'its weight changes from 1 to 2', `--subnet private-${A}`],
-    [{ tiers: [PRIVATE, { ...UTILITY, cidrs: { [B]: '10.0.240.0/20' } }] }, 'it is now pinned to 10.0.240.0/20', `--subnet utility-${B}`],
-    [{ tiers: [{ ...PRIVATE, name: 'nodes' }, UTILITY] }, 'tier "private" is dropped and "nodes" added in the same step', `--subnet private-${A}`],
-    [{ tiers: [PRIVATE, { ...UTILITY, type: 'public' }] }, 'its type changes from utility to public', `--subnet utility-${A}`],
+    [
+      { tiers: [PRIVATE, { ...UTILITY, cidrs: { [B]: '10.0.240.0/20' } }] },
+      'it is now pinned to 10.0.240.0/20',
+      `--subnet utility-${B}`,
+    ],
+    [
+      { tiers: [{ ...PRIVATE, name: 'nodes' }, UTILITY] },
+      'tier "private" is dropped and "nodes" added in the same step',
+      `--subnet private-${A}`,
+    ],
+    [
+      { tiers: [PRIVATE, { ...UTILITY, type: 'public' }] },
+      'its type changes from utility to public',
+      `--subnet utility-${A}`,
+    ],
     [{ reserved: ['10.0.64.0/24'] }, 'overlaps 10.0.64.0/24, which is reserved', `--subnet private-${B}`],
     [{ ipv6: false }, 'it would lose its IPv6 range', '--all'],
   ])('%j', (props, why, release) => {
     const before = lockText();
     const message = refusal(() => synth({ ipv6: true, ...props }));
     expect(message).toContain(why);
-    expect(message).toContain(`Undo the edit, or release them on purpose: npx cluster-network lock release ${lockFile} --network Stack/Network ${release}`);
+    expect(message).toContain(
+      `Undo the edit, or release them on purpose: npx cluster-network lock release ${lockFile} --network Stack/Network ${release}`,
+    );
     expect(lockText()).toBe(before);
   });
 
@@ -200,7 +242,9 @@ describe('edits that would replace', () => {
   });
 
   test('a construct moved to another stack', () => {
-    expect(refusal(() => synth({}, new Stack(newStack().node.root, 'Other')))).toContain('renamed or moved to Other/Network');
+    expect(refusal(() => synth({}, new Stack(newStack().node.root, 'Other')))).toContain(
+      'renamed or moved to Other/Network',
+    );
   });
 
   test('a second network beside the first is new, and a network that is gone is reported', () => {

@@ -3,7 +3,10 @@ import { InternalLB } from '../../lib/gce';
 import { backends, emitted, newNetwork, newStack } from '../support/gce';
 import { refusal, scratch } from '../support/scratch';
 
-const [PRIVATE, PODS, SERVICES, UTILITY] = ['private', 'pods', 'services', 'utility'].map((type) => ({ name: type, type }));
+const [PRIVATE, PODS, SERVICES, UTILITY] = ['private', 'pods', 'services', 'utility'].map((type) => ({
+  name: type,
+  type,
+}));
 
 let lockFile;
 let before;
@@ -14,8 +17,13 @@ beforeEach(() => {
 });
 
 test('a node tier put first, or a wider cidr, changes no subnet', () => {
-  const after = synth({ cidr: '10.0.0.0/15', tiers: [{ name: 'batch', type: 'private' }, UTILITY, SERVICES, PODS, PRIVATE] });
-  expect(after.config.resource.google_compute_subnetwork).toMatchObject(before.config.resource.google_compute_subnetwork);
+  const after = synth({
+    cidr: '10.0.0.0/15',
+    tiers: [{ name: 'batch', type: 'private' }, UTILITY, SERVICES, PODS, PRIVATE],
+  });
+  expect(after.config.resource.google_compute_subnetwork).toMatchObject(
+    before.config.resource.google_compute_subnetwork,
+  );
   expect(after.addresses).toEqual(expect.arrayContaining(before.addresses));
 });
 
@@ -33,13 +41,19 @@ test('a primary range grows in place, into the block held for it and no further'
 });
 
 test.each([
-  [{ clusterName: 'renamed' }, 'clusterName changes from "test" to "renamed", which would replace subnets that may be in use:\n  pods-test'],
+  [
+    { clusterName: 'renamed' },
+    'clusterName changes from "test" to "renamed", which would replace subnets that may be in use:\n  pods-test',
+  ],
   [{ region: 'us-west1' }, 'region changes from "us-east4" to "us-west1"'],
   [{ networkName: 'other' }, 'network changes from "test" to "other"'],
   [{ subnetNames: { utility: 'other' } }, 'utility-test (10.0.154.0/24): it would be renamed other'],
   [{ cidr: '10.1.0.0/16' }, '10.0.0.0/17 is outside 10.1.0.0/16'],
   [{ capacity: { nodes: 200 } }, 'pods-test (10.0.0.0/17): its size changes to /16'],
-  [{ tiers: [PRIVATE, PODS, { name: 'more', type: 'pods' }, UTILITY] }, 'take two steps: add the new tier and apply, then remove the old one'],
+  [
+    { tiers: [PRIVATE, PODS, { name: 'more', type: 'pods' }, UTILITY] },
+    'take two steps: add the new tier and apply, then remove the old one',
+  ],
 ])('%j is refused', (props, message) => {
   expect(refusal(() => synth(props))).toContain(message);
 });
@@ -48,12 +62,16 @@ test('the two-step swap of a secondary range works, and the last one can be remo
   const more = { name: 'more', type: 'pods' };
   synth({ tiers: [PRIVATE, PODS, more, SERVICES, UTILITY] });
   expect(Object.keys(synth({ tiers: [PRIVATE, more, SERVICES, UTILITY] }).ranges)).not.toContain('pods-test');
-  expect(synth({ tiers: [PRIVATE, UTILITY] }).named('subnetwork', 'private-test').send_secondary_ip_range_if_empty).toBe(true);
+  expect(
+    synth({ tiers: [PRIVATE, UTILITY] }).named('subnetwork', 'private-test').send_secondary_ip_range_if_empty,
+  ).toBe(true);
 });
 
 test('a renamed construct is refused, and another project is new, with a warning', () => {
   expect(refusal(() => synth({}, 'renamed'))).toContain('renamed or moved to stack/renamed');
-  expect(synth({ project: 'other-project', cidr: '10.1.0.0/16' }).warning('project-changed')).toContain('a state of its own');
+  expect(synth({ project: 'other-project', cidr: '10.1.0.0/16' }).warning('project-changed')).toContain(
+    'a state of its own',
+  );
 });
 
 test('the proxy-only subnet is locked while a load balancer needs it, and retired after', () => {

@@ -8,8 +8,10 @@ const plan = (props) => NetworkLayout.plan({ ...AWS, ...props });
 
 test.each([
   [{ cidr: '10.0.0.5/16' }, 'cidr 10.0.0.5/16 has host bits set; use 10.0.0.0/16'],
-  ...['10.0.0.0', '10.0.0/16', '10.0.0.0/33', '010.0.0.0/16', ' 10.0.0.0/16', '', 'fd00::/56'].map((cidr) =>
-    [{ cidr }, `cidr "${cidr}" is not an IPv4 range; write an address and a prefix, as in 10.0.0.0/16`]),
+  ...['10.0.0.0', '10.0.0/16', '10.0.0.0/33', '010.0.0.0/16', ' 10.0.0.0/16', '', 'fd00::/56'].map((cidr) => [
+    { cidr },
+    `cidr "${cidr}" is not an IPv4 range; write an address and a prefix, as in 10.0.0.0/16`,
+  ]),
   [{ cidr: 16 }, 'cidr 16 is not an IPv4 range'],
   [{ cidr: undefined }, 'cidr is missing'],
   [{ cidr: '${Token[TOKEN.1]}' }, 'is a token, known only at deploy time'],
@@ -46,8 +48,14 @@ test.each([
   [tier({ minHosts: 70_000 }), 'minHosts 70000 must be a whole number from 1 to 65531'],
   [tier({ cidrs: { 'us-east-1a': '10.1.0.0/24' } }), 'pin 10.1.0.0/24 is outside 10.0.0.0/16'],
   [tier({ cidrs: { 'us-east-1z': '10.0.0.0/24' } }), 'cidrs key "us-east-1z" is not one of'],
-  [tier({ cidrs: { 'us-east-1a': '10.0.0.0/23', 'us-east-1b': '10.0.1.0/24' } }), 'which overlaps nodes-us-east-1b (10.0.1.0/24)'],
-  [{ ...tier({ cidrs: { 'us-east-1a': '10.0.0.0/24' } }), reserved: ['10.0.0.0/25'] }, 'overlaps 10.0.0.0/25, reserved'],
+  [
+    tier({ cidrs: { 'us-east-1a': '10.0.0.0/23', 'us-east-1b': '10.0.1.0/24' } }),
+    'which overlaps nodes-us-east-1b (10.0.1.0/24)',
+  ],
+  [
+    { ...tier({ cidrs: { 'us-east-1a': '10.0.0.0/24' } }), reserved: ['10.0.0.0/25'] },
+    'overlaps 10.0.0.0/25, reserved',
+  ],
   [{ ...tier({ zones: ['us-east-1a'] }), nodeZones: ['us-east-1b'] }, 'where no private or public tier is'],
   [{ secondaryCidrs: ['192.168.0.0/16'] }, 'AWS does not mix 192.168.0.0/16 with a primary range of 10.0.0.0/16'],
   [{ cidr: '100.64.0.0/16', secondaryCidrs: ['10.0.0.0/16'] }, 'AWS does not mix 10.0.0.0/8'],

@@ -1,6 +1,14 @@
 import { emitted, ENV, newStack } from './aws';
 
-export interface FakeSubnet { id: string; zone: string; cidr?: string; kind: string; group?: string; vpc?: string; table?: string }
+export interface FakeSubnet {
+  id: string;
+  zone: string;
+  cidr?: string;
+  kind: string;
+  group?: string;
+  vpc?: string;
+  table?: string;
+}
 
 export const VPC = 'vpc-0abc';
 const ZONE_IDS = { 'us-east-2a': 'use2-az3', 'us-east-2b': 'use2-az1', 'us-east-2c': 'use2-az2' };
@@ -9,13 +17,21 @@ const ZONE_IDS = { 'us-east-2a': 'use2-az3', 'us-east-2b': 'use2-az1', 'us-east-
 function answer({ provider, props }, subnets: FakeSubnet[], vpcCidrBlock) {
   if (provider === 'cc-api-provider') {
     const subnet = subnets.find(({ id }) => id === props.exactIdentifier);
-    if (!subnet) return { $providerError: `No resource of type AWS::EC2::Subnet with identifier: ${props.exactIdentifier}` };
+    if (!subnet)
+      return { $providerError: `No resource of type AWS::EC2::Subnet with identifier: ${props.exactIdentifier}` };
     const all = { VpcId: subnet.vpc ?? VPC, AvailabilityZoneId: ZONE_IDS[subnet.zone] };
-    return [{ Identifier: subnet.id, ...Object.fromEntries(props.propertiesToReturn.map((name) => [name, all[name]])) }];
+    return [
+      { Identifier: subnet.id, ...Object.fromEntries(props.propertiesToReturn.map((name) => [name, all[name]])) },
+    ];
   }
   const vpcId = props.filter['vpc-id'];
-  const subnetGroups = subnets.filter(({ vpc = VPC }) => vpc === vpcId).map(({ id, zone, cidr, kind, group = kind, table = `rtb-${id}` }) =>
-    ({ name: group, type: kind, subnets: [{ subnetId: id, cidr, availabilityZone: zone, routeTableId: table }] }));
+  const subnetGroups = subnets
+    .filter(({ vpc = VPC }) => vpc === vpcId)
+    .map(({ id, zone, cidr, kind, group = kind, table = `rtb-${id}` }) => ({
+      name: group,
+      type: kind,
+      subnets: [{ subnetId: id, cidr, availabilityZone: zone, routeTableId: table }],
+    }));
   return { vpcId, vpcCidrBlock, availabilityZones: [], subnetGroups };
 }
 

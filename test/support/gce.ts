@@ -6,7 +6,8 @@ import { Backend, ClusterNetwork } from '../../lib/gce';
 import { scratch } from './scratch';
 
 export const BASE = { clusterName: 'test', project: 'demo-project', region: 'us-east4' };
-export const GROUP = 'https://www.googleapis.com/compute/v1/projects/demo-project/zones/us-east4-a/instanceGroups/nodes';
+export const GROUP =
+  'https://www.googleapis.com/compute/v1/projects/demo-project/zones/us-east4-a/instanceGroups/nodes';
 export const backends = [Backend.instanceGroup(GROUP, { portName: 'api' })];
 
 export function newStack(name = 'stack', app = new App({ outdir: scratch(), stackTraces: false })) {
@@ -24,8 +25,10 @@ export function emitted(stack: TerraformStack) {
   const app = stack.node.root as App;
   app.synth();
   const config = JSON.parse(readFileSync(join(app.outdir, 'stacks', stack.node.id, 'cdk.tf.json'), 'utf8'));
-  const all = (type) => Object.entries<any>(config.resource?.[`google_compute_${type}`] ?? {})
-    .map(([id, { '//': metadata, ...fields }]) => ({ id: `google_compute_${type}.${id}`, ...fields }));
+  const all = (type) =>
+    Object.entries<any>(config.resource?.[`google_compute_${type}`] ?? {}).map(
+      ([id, { '//': metadata, ...fields }]) => ({ id: `google_compute_${type}.${id}`, ...fields }),
+    );
   const warnings: string[] = app.manifest.stacks[stack.node.id].annotations.map(({ message }) => message);
   return {
     config,
@@ -33,11 +36,15 @@ export function emitted(stack: TerraformStack) {
     named: (type, name) => all(type).find((resource) => resource.name === name),
     /** A firewall rule, by its name without the hash. */
     rule: (prefix) => all('firewall').find(({ name }) => name.startsWith(prefix)),
-    addresses: Object.entries<any>(config.resource ?? {}).flatMap(([type, ids]) => Object.keys(ids).map((id) => `${type}.${id}`)),
-    ranges: Object.fromEntries(all('subnetwork').flatMap((subnet) => [
-      [subnet.name, subnet.ip_cidr_range],
-      ...(subnet.secondary_ip_range ?? []).map((range) => [range.range_name, range.ip_cidr_range]),
-    ])),
+    addresses: Object.entries<any>(config.resource ?? {}).flatMap(([type, ids]) =>
+      Object.keys(ids).map((id) => `${type}.${id}`),
+    ),
+    ranges: Object.fromEntries(
+      all('subnetwork').flatMap((subnet) => [
+        [subnet.name, subnet.ip_cidr_range],
+        ...(subnet.secondary_ip_range ?? []).map((range) => [range.range_name, range.ip_cidr_range]),
+      ]),
+    ),
     warnings,
     warning: (id) => warnings.find((text) => text.includes(`cdk-cluster-network:${id}]`)),
   };

@@ -32,9 +32,16 @@ export function withoutEdgeZones(zones: readonly string[]): readonly string[] {
 }
 
 /** One subnet in each node zone, for each scheme. */
-export function loadBalancerSubnets(subnets: readonly Subnet[], nodeZones: readonly string[], choices: Choices): LoadBalancerSubnets {
-  const choose = (scheme: Scheme, types: TierType[]): Subnet[] => withoutEdgeZones(nodeZones).flatMap((zone) =>
-    choices.pick(`${scheme} load balancers in ${zone}`, subnetsIn(subnets, zone, types), ({ tier }) => tier) ?? []);
+export function loadBalancerSubnets(
+  subnets: readonly Subnet[],
+  nodeZones: readonly string[],
+  choices: Choices,
+): LoadBalancerSubnets {
+  const choose = (scheme: Scheme, types: TierType[]): Subnet[] =>
+    withoutEdgeZones(nodeZones).flatMap(
+      (zone) =>
+        choices.pick(`${scheme} load balancers in ${zone}`, subnetsIn(subnets, zone, types), ({ tier }) => tier) ?? [],
+    );
   return { internal: choose('internal', internalTypes(subnets)), external: choose('external', ['utility', 'public']) };
 }
 
@@ -51,7 +58,10 @@ export interface SubnetTags {
 }
 
 export function discoveryTags(
-  subnet: Subnet, nodeZones: readonly string[], balancers: LoadBalancerSubnets, options: DiscoveryOptions,
+  subnet: Subnet,
+  nodeZones: readonly string[],
+  balancers: LoadBalancerSubnets,
+  options: DiscoveryOptions,
 ): SubnetTags {
   const clusterTag = CLUSTER_TAG_PREFIX + options.clusterName;
   if (!nodeZones.includes(subnet.zone!)) {
@@ -72,11 +82,19 @@ export function coverageFindings(subnets: readonly Subnet[], nodeZones: readonly
   const idle = publicZones.filter((zone) => !nodeZones.includes(zone));
   const fix = `add a utility subnet in ${unreached.join(' and ')}`;
   return [
-    warning('nodes-without-load-balancer', `no internet-facing load balancer reaches the nodes in ${unreached.join(' and ')}, `
-    + `as there is no public subnet; ${fix}`),
-    ...idle.length === 0
+    warning(
+      'nodes-without-load-balancer',
+      `no internet-facing load balancer reaches the nodes in ${unreached.join(' and ')}, ` +
+        `as there is no public subnet; ${fix}`,
+    ),
+    ...(idle.length === 0
       ? []
-      : [warning('load-balancer-zone-without-nodes', `there is a public subnet in ${idle.join(' and ')} but there are no nodes, `
-      + `so a load balancer there has nothing to send to; ${fix}, and use that`)],
+      : [
+          warning(
+            'load-balancer-zone-without-nodes',
+            `there is a public subnet in ${idle.join(' and ')} but there are no nodes, ` +
+              `so a load balancer there has nothing to send to; ${fix}, and use that`,
+          ),
+        ]),
   ];
 }

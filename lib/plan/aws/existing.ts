@@ -31,7 +31,11 @@ export interface LiveVpc {
   readonly refresh: string;
 }
 
-export const TYPE_OF_KIND: Readonly<Record<SubnetKind, TierType>> = { Public: 'utility', Private: 'private', Isolated: 'isolated' };
+export const TYPE_OF_KIND: Readonly<Record<SubnetKind, TierType>> = {
+  Public: 'utility',
+  Private: 'private',
+  Isolated: 'isolated',
+};
 
 export function subnetKind(subnet: Pick<Subnet, 'type'>): SubnetKind {
   return isPublic(subnet) ? 'Public' : subnet.type === 'isolated' ? 'Isolated' : 'Private';
@@ -52,22 +56,30 @@ export function isMarked(subnet: LiveSubnet, marker: string): boolean {
 
 /** The planner's ranges: `cidr` or else the whole VPC, then the secondary ranges that the user vouches for. */
 export function roomIn(
-  vpcRanges: readonly string[], vpcId: string, cidr: string | undefined,
+  vpcRanges: readonly string[],
+  vpcId: string,
+  cidr: string | undefined,
 ): { cidr: string; secondaryCidrs: string[] } {
   const room = Cidr.parse(cidr ?? vpcRanges[0]);
   const home = vpcRanges.find((range) => Cidr.parse(range, 'secondaryCidrs entry').contains(room));
   if (!home) {
-    refuse('outside-network', `cidr ${room} is outside ${vpcId}, which has ${vpcRanges.join(' and ')}; choose a range inside it. `
-    + 'If the VPC has a further range, which no look-up returns, name it in secondaryCidrs');
+    refuse(
+      'outside-network',
+      `cidr ${room} is outside ${vpcId}, which has ${vpcRanges.join(' and ')}; choose a range inside it. ` +
+        'If the VPC has a further range, which no look-up returns, name it in secondaryCidrs',
+    );
   }
   return { cidr: String(room), secondaryCidrs: vpcRanges.slice(1).filter((range) => range !== home) };
 }
 
 /** Sorts the VPC's subnets into ours, which stay where they are, and the others, which are in the way. */
 export function recognise(
-  vpc: LiveVpc, marker: string, spec: Spec, locked?: LayoutRecord,
+  vpc: LiveVpc,
+  marker: string,
+  spec: Spec,
+  locked?: LayoutRecord,
 ): { previous: LayoutRecord; taken: Held[] } {
-  const subnets = [...locked?.subnets ?? []];
+  const subnets = [...(locked?.subnets ?? [])];
   const retired = locked?.retired ?? [];
   const taken: Held[] = [];
 
@@ -83,12 +95,21 @@ export function recognise(
     }
     const twin = subnets.find((subnet) => subnet.tier === tierName && subnet.zone === live.zone);
     if (twin) {
-      refuse('lock-mismatch', `${twin.name} is recorded at ${twin.cidr}, but the look-up has it as ${live.id} at ${live.cidr}, so a deploy `
-      + `would replace it. If the look-up is old, run: ${vpc.refresh}. Otherwise restore the lock that was deployed`);
+      refuse(
+        'lock-mismatch',
+        `${twin.name} is recorded at ${twin.cidr}, but the look-up has it as ${live.id} at ${live.cidr}, so a deploy ` +
+          `would replace it. If the look-up is old, run: ${vpc.refresh}. Otherwise restore the lock that was deployed`,
+      );
     }
     const { zone, cidr } = live;
-    subnets.push({ name: slot?.name ?? `${tierName}-${zone}`, tier: tierName, type: tier?.type ?? TYPE_OF_KIND[live.kind], zone, cidr,
-      weight: tier?.weight });
+    subnets.push({
+      name: slot?.name ?? `${tierName}-${zone}`,
+      tier: tierName,
+      type: tier?.type ?? TYPE_OF_KIND[live.kind],
+      zone,
+      cidr,
+      weight: tier?.weight,
+    });
   }
   return { previous: { subnets, retired }, taken };
 }
@@ -99,17 +120,27 @@ export function tagCommand(ids: readonly string[], tags: Readonly<Record<string,
 }
 
 /** `pin` is the Service annotation that names the right subnets. */
-export function visibleIdleZones(others: readonly LiveSubnet[], nodeZones: readonly string[], clusterName: string, pin: string): Finding[] {
+export function visibleIdleZones(
+  others: readonly LiveSubnet[],
+  nodeZones: readonly string[],
+  clusterName: string,
+  pin: string,
+): Finding[] {
   const idle = others.filter(({ zone }) => !nodeZones.includes(zone));
   if (idle.length === 0) return [];
   const ids = idle.map(({ id }) => id);
   const zones = [...new Set(idle.map(({ zone }) => zone))].sort();
-  return [warning('idle-zones-visible', [
-    `there are no nodes in ${zones.join(' and ')}, but Kubernetes may put load balancers in the subnets there, which are not `
-    + 'ours to tag. If no other cluster relies on finding them untagged, hide them:',
-    `  ${tagCommand(ids, { [IDLE_TAG]: 'shared' })}`,
-    `  aws ec2 delete-tags --resources ${ids.join(' ')} --tags Key=kubernetes.io/cluster/${clusterName}`,
-    'Or pin each Service:',
-    `  ${pin}`,
-  ].join('\n'))];
+  return [
+    warning(
+      'idle-zones-visible',
+      [
+        `there are no nodes in ${zones.join(' and ')}, but Kubernetes may put load balancers in the subnets there, which are not ` +
+          'ours to tag. If no other cluster relies on finding them untagged, hide them:',
+        `  ${tagCommand(ids, { [IDLE_TAG]: 'shared' })}`,
+        `  aws ec2 delete-tags --resources ${ids.join(' ')} --tags Key=kubernetes.io/cluster/${clusterName}`,
+        'Or pin each Service:',
+        `  ${pin}`,
+      ].join('\n'),
+    ),
+  ];
 }

@@ -38,7 +38,10 @@ export interface SubnetFacts {
   readonly tier?: string;
 }
 
-export interface ListedSubnets extends Pick<AddressOptions, 'reserved' | 'secondaryCidrs' | 'podNetworking' | 'capacity' | 'waivers'> {
+export interface ListedSubnets extends Pick<
+  AddressOptions,
+  'reserved' | 'secondaryCidrs' | 'podNetworking' | 'capacity' | 'waivers'
+> {
   readonly subnetIds: readonly string[];
   /**
    * Facts by subnet ID.
@@ -55,10 +58,14 @@ export interface ListedSubnets extends Pick<AddressOptions, 'reserved' | 'second
 export function checkListed({ subnetIds, subnets = {} }: ListedSubnets): void {
   const token = [subnetIds].flat().find(isToken);
   if (token !== undefined) {
-    refuse('token', `subnet ID ${quote(String(token))} is a token, known only at deploy time, so it cannot be looked up. Pass the literal `
-    + 'ID, or ssm.StringParameter.valueFromLookup(); for subnets made in this app, pass their ClusterNetwork itself');
+    refuse(
+      'token',
+      `subnet ID ${quote(String(token))} is a token, known only at deploy time, so it cannot be looked up. Pass the literal ` +
+        'ID, or ssm.StringParameter.valueFromLookup(); for subnets made in this app, pass their ClusterNetwork itself',
+    );
   }
-  for (const id of checkSet('subnetIds', subnetIds, 1000, '["subnet-0a1b2c3d"]')) checkText('subnetIds entry', id, awsId('subnet'));
+  for (const id of checkSet('subnetIds', subnetIds, 1000, '["subnet-0a1b2c3d"]'))
+    checkText('subnetIds entry', id, awsId('subnet'));
   for (const [id, facts] of Object.entries(checkKeys('subnets', subnets, subnetIds))) {
     checkKeys(`subnets["${id}"]`, facts, ['type', 'zone', 'cidr', 'name', 'tier']);
     if (facts.type !== undefined) checkChoice(`the type of ${id}`, facts.type, CLOUDS.aws.tierTypes);
@@ -71,7 +78,10 @@ export function checkOneVpc(vpcIds: ReadonlyMap<string, string>): void {
   const [first] = vpcIds;
   const other = [...vpcIds].find(([, vpcId]) => vpcId !== first[1]);
   if (other) {
-    refuse('two-vpcs', `${first[0]} is in ${first[1]}, but ${other[0]} is in ${other[1]}; a network lies in one VPC, so list the subnets of one`);
+    refuse(
+      'two-vpcs',
+      `${first[0]} is in ${first[1]}, but ${other[0]} is in ${other[1]}; a network lies in one VPC, so list the subnets of one`,
+    );
   }
 }
 
@@ -85,49 +95,90 @@ export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
     const facts = props.subnets?.[id] ?? {};
     const type = facts.type ?? (live.kind === 'Public' && publicHoldsNodes ? 'public' : typeOf(live));
     const usable = cidr === undefined ? undefined : usableAddresses('aws', type, Cidr.parse(cidr).prefix);
-    return definedOnly({ name: facts.name ?? id, tier: facts.tier ?? type, type, zone, cidr, usableAddresses: usable, id });
+    return definedOnly({
+      name: facts.name ?? id,
+      tier: facts.tier ?? type,
+      type,
+      zone,
+      cidr,
+      usableAddresses: usable,
+      id,
+    });
   });
-  const others = vpc.subnets.filter((live) => !listed.includes(live) && live.cidr !== undefined)
+  const others = vpc.subnets
+    .filter((live) => !listed.includes(live) && live.cidr !== undefined)
     .map(({ id, cidr }): Held => ({ cidr: Cidr.parse(cidr), kind: 'taken', reason: `taken by ${id}` }));
-  return layoutOfExisting(props, [vpc.cidr, ...props.secondaryCidrs ?? []], subnets, others);
+  return layoutOfExisting(props, [vpc.cidr, ...(props.secondaryCidrs ?? [])], subnets, others);
 }
 
 /** The layout of subnets that are not ours to place. */
 export function layoutOfExisting(
-  props: Omit<ListedSubnets, 'subnetIds'>, ranges: readonly string[], subnets: readonly Subnet[], others: readonly Held[] = [],
+  props: Omit<ListedSubnets, 'subnetIds'>,
+  ranges: readonly string[],
+  subnets: readonly Subnet[],
+  others: readonly Held[] = [],
 ): LayoutData {
   const zonesOf = (some: readonly Subnet[]): string[] => [...new Set(some.flatMap(({ zone }) => zone ?? []))].sort();
   const zones = zonesOf(subnets);
   const able = subnets.some(holdsNodes) ? zonesOf(subnets.filter(holdsNodes)) : zones;
   const awaited = subnets.some(({ zone }) => zone === undefined);
-  const nodeZones = props.nodeZones && !awaited ? checkZoneSubset('nodeZones', props.nodeZones, able) : props.nodeZones ?? able;
+  const nodeZones =
+    props.nodeZones && !awaited ? checkZoneSubset('nodeZones', props.nodeZones, able) : (props.nodeZones ?? able);
   const { obstacles, podNetworking, podsPerNode } = checkCluster('aws', props, subnets);
-  const cidrs = subnets.flatMap(({ cidr }) => cidr === undefined ? [] : Cidr.parse(cidr));
-  const account = accountFor(ranges.map((range) => Cidr.parse(range, 'secondaryCidrs entry')), cidrs, [...obstacles, ...others]);
+  const cidrs = subnets.flatMap(({ cidr }) => (cidr === undefined ? [] : Cidr.parse(cidr)));
+  const account = accountFor(
+    ranges.map((range) => Cidr.parse(range, 'secondaryCidrs entry')),
+    cidrs,
+    [...obstacles, ...others],
+  );
   return {
-    cloud: 'aws', zones, nodeZones, subnets, retired: [], ...account, spareZones: 0, podNetworking, podsPerNode,
+    cloud: 'aws',
+    zones,
+    nodeZones,
+    subnets,
+    retired: [],
+    ...account,
+    spareZones: 0,
+    podNetworking,
+    podsPerNode,
     maxNodes: nodeCeiling({ podNetworking, podsPerNode, nodeZones }, subnets),
     findings: [],
   };
 }
 
 function findSubnet(vpc: LiveVpc, id: string, { zone, cidr }: SubnetFacts = {}): LiveSubnet {
-  const live = vpc.subnets.find((subnet) => subnet.id === id)
-    ?? refuse('unknown-subnet', `subnet "${id}" is not in ${vpc.id}, which has ${vpc.subnets.map((subnet) => subnet.id).join(', ') || 'none'}. `
-    + `Check the ID; if the subnet is new, run: ${vpc.refresh}`);
+  const live =
+    vpc.subnets.find((subnet) => subnet.id === id) ??
+    refuse(
+      'unknown-subnet',
+      `subnet "${id}" is not in ${vpc.id}, which has ${vpc.subnets.map((subnet) => subnet.id).join(', ') || 'none'}. ` +
+        `Check the ID; if the subnet is new, run: ${vpc.refresh}`,
+    );
   const contradiction = (what: string, stated: string, actual?: string): never =>
-    refuse('contradicted', `${id} is stated to have ${what} ${quote(stated)}, but AWS says ${quote(actual ?? 'none')}; `
-    + `correct the ID, or leave the ${what} out`);
+    refuse(
+      'contradicted',
+      `${id} is stated to have ${what} ${quote(stated)}, but AWS says ${quote(actual ?? 'none')}; ` +
+        `correct the ID, or leave the ${what} out`,
+    );
   if (zone !== undefined && zone !== live.zone && zone !== live.zoneName) contradiction('zone', zone, live.zone);
   if (cidr !== undefined && cidr !== live.cidr) contradiction('cidr', cidr, live.cidr);
   return live;
 }
 
 export function missingTags(balancers: LoadBalancerSubnets, clusterName: string): Finding {
-  const commands = (['internal', 'external'] as const).filter((scheme) => balancers[scheme].length > 0).map((scheme) =>
-    tagCommand(balancers[scheme].map(({ id }) => id!), { [ROLE_TAGS[scheme]]: '1', [CLUSTER_TAG_PREFIX + clusterName]: 'shared' }));
-  return warning('subnet-tags', [
-    'Kubernetes finds load balancer subnets by tags, which the look-up cannot read. If these subnets lack them, run:',
-    ...commands.map((command) => `  ${command}`),
-  ].join('\n'));
+  const commands = (['internal', 'external'] as const)
+    .filter((scheme) => balancers[scheme].length > 0)
+    .map((scheme) =>
+      tagCommand(
+        balancers[scheme].map(({ id }) => id!),
+        { [ROLE_TAGS[scheme]]: '1', [CLUSTER_TAG_PREFIX + clusterName]: 'shared' },
+      ),
+    );
+  return warning(
+    'subnet-tags',
+    [
+      'Kubernetes finds load balancer subnets by tags, which the look-up cannot read. If these subnets lack them, run:',
+      ...commands.map((command) => `  ${command}`),
+    ].join('\n'),
+  );
 }

@@ -4,7 +4,14 @@ import { LOAD_BALANCER_PREFIX } from '../clouds';
 import { type Finding, refuse } from '../findings';
 import { checkChoice, checkFlag, checkKeys, quote } from '../input';
 import {
-  type CheckedHealthCheck, checkFixedAddress, checkHealthCheck, checkPort, checkPorts, checkSources, type LoadBalancerOptions, udpHealthCheck,
+  type CheckedHealthCheck,
+  checkFixedAddress,
+  checkHealthCheck,
+  checkPort,
+  checkPorts,
+  checkSources,
+  type LoadBalancerOptions,
+  udpHealthCheck,
 } from '../load-balancer';
 import type { Subnet } from '../types';
 import { isEdgeZone } from '../zones';
@@ -64,17 +71,27 @@ export interface LoadBalancerPlan {
 
 export function planLoadBalancer(options: AwsLoadBalancerOptions, site: LoadBalancerSite): LoadBalancerPlan {
   const kind = checkChoice('kind', options.kind ?? 'network', ['network', 'application'] as const);
-  const protocols = kind === 'network' ? ['tcp', 'udp', 'tcp-udp'] as const : ['http', 'https'] as const;
-  const protocol = checkChoice<LoadBalancerPlan['protocol']>(`protocol of kind "${kind}"`, options.protocol ?? protocols[0], protocols);
+  const protocols = kind === 'network' ? (['tcp', 'udp', 'tcp-udp'] as const) : (['http', 'https'] as const);
+  const protocol = checkChoice<LoadBalancerPlan['protocol']>(
+    `protocol of kind "${kind}"`,
+    options.protocol ?? protocols[0],
+    protocols,
+  );
   const ports = checkPorts(options.ports, LISTENER_LIMIT);
   const targetPorts = checkKeys('targetPorts', options.targetPorts ?? {}, ports.map(String));
-  const healthCheck = checkHealthCheck({ ...protocol === 'https' && { protocol }, ...options.healthCheck }, kind === 'application');
+  const healthCheck = checkHealthCheck(
+    { ...(protocol === 'https' && { protocol }), ...options.healthCheck },
+    kind === 'application',
+  );
   if (kind === 'application') checkApplication(options, healthCheck);
 
   const udp = protocol.includes('udp');
   const preserveClientIp = checkFlag('preserveClientIp', options.preserveClientIp, udp);
   if (udp && !preserveClientIp) {
-    refuse('invalid-value', `preserveClientIp false is not possible with protocol "${protocol}": AWS keeps it on for UDP; remove it`);
+    refuse(
+      'invalid-value',
+      `preserveClientIp false is not possible with protocol "${protocol}": AWS keeps it on for UDP; remove it`,
+    );
   }
   const subnets = chooseSubnets(kind, site);
   const unprobed = protocol === 'udp' && healthCheck.port === undefined;
@@ -94,43 +111,73 @@ export function planLoadBalancer(options: AwsLoadBalancerOptions, site: LoadBala
 
 function checkApplication(options: AwsLoadBalancerOptions, healthCheck: CheckedHealthCheck): void {
   if (healthCheck.protocol === 'tcp') {
-    refuse('invalid-value', 'healthCheck.protocol "tcp" is not possible on an application load balancer; use "http" or "https"');
+    refuse(
+      'invalid-value',
+      'healthCheck.protocol "tcp" is not possible on an application load balancer; use "http" or "https"',
+    );
   }
   for (const key of ['addresses', 'preserveClientIp'] as const) {
     if (options[key] !== undefined) {
-      refuse('invalid-value', `${key} ${quote(options[key])} is not possible on an application load balancer; use kind: "network"`);
+      refuse(
+        'invalid-value',
+        `${key} ${quote(options[key])} is not possible on an application load balancer; use kind: "network"`,
+      );
     }
   }
 }
 
-function chooseSubnets(kind: LoadBalancerPlan['kind'], { internal, spare, pending }: LoadBalancerSite): readonly Subnet[] {
+function chooseSubnets(
+  kind: LoadBalancerPlan['kind'],
+  { internal, spare, pending }: LoadBalancerSite,
+): readonly Subnet[] {
   if (internal.length === 0) {
-    refuse('no-subnet', 'the network has no private or public subnet in a node zone for the load balancer; add a tier of type "private"');
+    refuse(
+      'no-subnet',
+      'the network has no private or public subnet in a node zone for the load balancer; add a tier of type "private"',
+    );
   }
   const edge = isEdgeZone(internal[0].zone!);
   if (kind === 'network' && edge) {
-    refuse('invalid-zone', `"${internal[0].zone}" is a Local or Wavelength Zone, which has no network load balancers; `
-    + 'add a node zone of the region itself, or use kind: "application"');
+    refuse(
+      'invalid-zone',
+      `"${internal[0].zone}" is a Local or Wavelength Zone, which has no network load balancers; ` +
+        'add a node zone of the region itself, or use kind: "application"',
+    );
   }
   if (kind === 'network') return internal;
 
   const subnets = internal.length > 1 || edge ? internal : [...internal, ...spare.slice(0, 1)];
   if (subnets.length < 2 && !edge) {
-    refuse('needs-two-zones', `an application load balancer needs two zones, and the network has node subnets only in ${internal[0].zone}; `
-    + `add a second zone to zones and keep nodeZones: ["${internal[0].zone}"], or use kind: "network"`);
+    refuse(
+      'needs-two-zones',
+      `an application load balancer needs two zones, and the network has node subnets only in ${internal[0].zone}; ` +
+        `add a second zone to zones and keep nodeZones: ["${internal[0].zone}"], or use kind: "network"`,
+    );
   }
-  const small = subnets.find(({ cidr }) => !pending && cidr !== undefined && Cidr.parse(cidr).prefix > LOAD_BALANCER_PREFIX);
+  const small = subnets.find(
+    ({ cidr }) => !pending && cidr !== undefined && Cidr.parse(cidr).prefix > LOAD_BALANCER_PREFIX,
+  );
   if (small) {
-    refuse('small-load-balancer-subnet', `${small.name} (${small.cidr}) is too small for an application load balancer, which needs `
-    + `/${LOAD_BALANCER_PREFIX} or larger; use a larger range or tier, or kind: "network"`);
+    refuse(
+      'small-load-balancer-subnet',
+      `${small.name} (${small.cidr}) is too small for an application load balancer, which needs ` +
+        `/${LOAD_BALANCER_PREFIX} or larger; use a larger range or tier, or kind: "network"`,
+    );
   }
   return subnets;
 }
 
 function checkAddresses(addresses: Readonly<Record<string, string>>, subnets: readonly Subnet[]): Map<Subnet, string> {
-  checkKeys('addresses', addresses, subnets.map(({ zone }) => zone!));
-  return new Map(subnets.filter(({ zone }) => zone! in addresses)
-    .map((subnet) => [subnet, checkFixedAddress(addresses[subnet.zone!], subnet.cidr!, { first: 4, last: 1 })]));
+  checkKeys(
+    'addresses',
+    addresses,
+    subnets.map(({ zone }) => zone!),
+  );
+  return new Map(
+    subnets
+      .filter(({ zone }) => zone! in addresses)
+      .map((subnet) => [subnet, checkFixedAddress(addresses[subnet.zone!], subnet.cidr!, { first: 4, last: 1 })]),
+  );
 }
 
 /** AWS accepts such a target, and never sends it anything. */
@@ -138,7 +185,10 @@ export function checkTargetZones(target: string, zones: readonly string[], { sub
   const covered = subnets.map(({ zone }) => zone);
   const uncovered = [...new Set(zones)].filter((zone) => !covered.includes(zone));
   if (uncovered.length > 0) {
-    refuse('target-outside-load-balancer', `target ${target} is in ${uncovered.join(' and ')}, but the load balancer is only in `
-    + `${covered.join(' and ')} and would send it nothing; add the zone to nodeZones, or move the target`);
+    refuse(
+      'target-outside-load-balancer',
+      `target ${target} is in ${uncovered.join(' and ')}, but the load balancer is only in ` +
+        `${covered.join(' and ')} and would send it nothing; add the zone to nodeZones, or move the target`,
+    );
   }
 }

@@ -12,7 +12,10 @@ const ZONES_CHOICE = 'control plane zones';
 
 /** The node zones, and an idle zone if that makes two. Fewer than two if the network has no more. */
 export function chooseMultiZoneSubnets(
-  subnets: readonly Subnet[], nodeZones: readonly string[], stated: readonly string[] | undefined, choices: Choices,
+  subnets: readonly Subnet[],
+  nodeZones: readonly string[],
+  stated: readonly string[] | undefined,
+  choices: Choices,
 ): Subnet[] {
   const candidates = (zone: string): Subnet[] => subnetsIn(subnets, zone, internalTypes(subnets));
   const able = [...new Set(subnets.map((subnet) => subnet.zone!))].filter((zone) => candidates(zone).length > 0);
@@ -26,13 +29,17 @@ export function chooseMultiZoneSubnets(
   const zones = stated ? checkStated(stated, able) : sticks ? earlier : padded;
   if (zones.length < 2) return zones.map((zone) => candidates(zone)[0]);
   choices.made[ZONES_CHOICE] = zones.toSorted().join(',');
-  return zones.toSorted().map((zone) => choices.pick(`control plane in ${zone}`, candidates(zone), ({ tier }) => tier)!);
+  return zones
+    .toSorted()
+    .map((zone) => choices.pick(`control plane in ${zone}`, candidates(zone), ({ tier }) => tier)!);
 }
 
 function checkStated(stated: readonly string[], able: readonly string[]): readonly string[] {
   const zones = checkZoneSubset('controlPlaneZones', stated, able);
-  if (zones.length < 2) refuse('needs-two-zones', `controlPlaneZones has only "${zones[0]}", and EKS needs two; add another zone`);
+  if (zones.length < 2)
+    refuse('needs-two-zones', `controlPlaneZones has only "${zones[0]}", and EKS needs two; add another zone`);
   const refused = zones.find((zone) => ZONES_WITHOUT_EKS.includes(zone));
-  if (refused) refuse('invalid-zone', `controlPlaneZones has "${refused}", where EKS does not run; choose another zone`);
+  if (refused)
+    refuse('invalid-zone', `controlPlaneZones has "${refused}", where EKS does not run; choose another zone`);
   return zones;
 }

@@ -4,8 +4,15 @@ import { type Finding, refuse, warning } from '../findings';
 import { isToken, quote } from '../input';
 import type { Subnet } from '../types';
 import {
-  CLUSTER_TAG_PREFIX, coverageFindings, type DiscoveryOptions, discoveryTags, isPublic, loadBalancerSubnets,
-  type LoadBalancerSubnets, subnetsIn, type SubnetTags,
+  CLUSTER_TAG_PREFIX,
+  coverageFindings,
+  type DiscoveryOptions,
+  discoveryTags,
+  isPublic,
+  loadBalancerSubnets,
+  type LoadBalancerSubnets,
+  subnetsIn,
+  type SubnetTags,
 } from './discovery';
 import { type EgressOptions, type EgressPlan, planEgress } from './egress';
 import { groupName, subnetKind } from './existing';
@@ -44,18 +51,30 @@ export interface WiringOptions extends DiscoveryOptions, EgressOptions {
 export function planWiring(subnets: readonly Subnet[], options: WiringOptions, choices: Choices): Wiring {
   const { nodeZones, marker, clusterName } = options;
   if (options.clusterTag && CLUSTER_TAG_PREFIX.length + clusterName.length > TAG_KEY_LIMIT) {
-    refuse('invalid-value', `clusterName "${clusterName}" is too long for the cluster tag, whose key AWS limits to `
-    + `${TAG_KEY_LIMIT} characters; shorten it, or set clusterTag: false`);
+    refuse(
+      'invalid-value',
+      `clusterName "${clusterName}" is too long for the cluster tag, whose key AWS limits to ` +
+        `${TAG_KEY_LIMIT} characters; shorten it, or set clusterTag: false`,
+    );
   }
   const egress = planEgress(subnets, options.alsoRoute ?? [], nodeZones, options, choices);
   checkGateways(egress, options);
 
-  const loadBalancers = loadBalancerSubnets(subnets, nodeZones.filter((zone) => !options.servedZones?.includes(zone)), choices);
-  const tags = new Map(subnets.map((subnet) => {
-    const { set, barred } = discoveryTags(subnet, nodeZones, loadBalancers, options);
-    const forLookups = { 'aws-cdk:subnet-name': groupName(subnet.tier, marker), 'aws-cdk:subnet-type': subnetKind(subnet) };
-    return [subnet, { set: { ...set, ...forLookups }, barred }];
-  }));
+  const loadBalancers = loadBalancerSubnets(
+    subnets,
+    nodeZones.filter((zone) => !options.servedZones?.includes(zone)),
+    choices,
+  );
+  const tags = new Map(
+    subnets.map((subnet) => {
+      const { set, barred } = discoveryTags(subnet, nodeZones, loadBalancers, options);
+      const forLookups = {
+        'aws-cdk:subnet-name': groupName(subnet.tier, marker),
+        'aws-cdk:subnet-type': subnetKind(subnet),
+      };
+      return [subnet, { set: { ...set, ...forLookups }, barred }];
+    }),
+  );
   const coverage = options.servedZones?.length ? [] : coverageFindings(subnets, nodeZones);
   // Someone else's VPC is attached already, and AWS allows one attachment for each VPC and gateway.
   const attachments = options.shared ? [] : transitAttachments(egress, choices);
@@ -64,30 +83,46 @@ export function planWiring(subnets: readonly Subnet[], options: WiringOptions, c
 
 /** A transit gateway takes traffic only from the zones where it has a subnet. */
 function transitAttachments({ routes }: EgressPlan, choices: Choices): TransitAttachment[] {
-  const users = [...routes].flatMap(([subnet, route]) => route.via === 'transit-gateway' ? [{ subnet, id: route.id }] : []);
+  const users = [...routes].flatMap(([subnet, route]) =>
+    route.via === 'transit-gateway' ? [{ subnet, id: route.id }] : [],
+  );
   const ids = [...new Set(users.map(({ id }) => id))];
   return ids.map((id) => {
     const key = isToken(id) ? String(ids.filter(isToken).indexOf(id)) : id;
     const routed = users.filter((user) => user.id === id).map(({ subnet }) => subnet);
     const subnets = [...new Set(routed.map(({ zone }) => zone!))].map((zone) =>
-      choices.pick(`transit gateway ${key} in ${zone}`, subnetsIn(routed, zone, ['private', 'pods']), ({ tier }) => tier)!);
+      choices.pick(
+        `transit gateway ${key} in ${zone}`,
+        subnetsIn(routed, zone, ['private', 'pods']),
+        ({ tier }) => tier,
+      )!,
+    );
     return { id, key, subnets };
   });
 }
 
 function checkGateways({ routes }: EgressPlan, { shared, internetGatewayId }: WiringOptions): void {
   if (!shared && internetGatewayId !== undefined) {
-    refuse('invalid-value', `internetGatewayId ${quote(internetGatewayId)} is for a VPC that exists, and a new one gets its own; `
-    + 'remove it, or give vpcId');
+    refuse(
+      'invalid-value',
+      `internetGatewayId ${quote(internetGatewayId)} is for a VPC that exists, and a new one gets its own; ` +
+        'remove it, or give vpcId',
+    );
   }
   for (const [subnet, route] of routes) {
     if (shared && isPublic(subnet) && route.via === 'internet' && internetGatewayId === undefined) {
-      refuse('missing-value', `internetGatewayId is missing: public subnet ${subnet.name} routes through it, and no look-up returns it. `
-      + 'Find it with: aws ec2 describe-internet-gateways --filters Name=attachment.vpc-id,Values=VPC_ID');
+      refuse(
+        'missing-value',
+        `internetGatewayId is missing: public subnet ${subnet.name} routes through it, and no look-up returns it. ` +
+          'Find it with: aws ec2 describe-internet-gateways --filters Name=attachment.vpc-id,Values=VPC_ID',
+      );
     }
     if (!shared && (route.via === 'nat-gateway' || route.via === 'instance')) {
-      refuse('invalid-egress', `${subnet.name} would leave through ${quote(route.id)}, which belongs to another VPC than this new one; `
-      + 'give the vpcId that it is in, or remove that egress');
+      refuse(
+        'invalid-egress',
+        `${subnet.name} would leave through ${quote(route.id)}, which belongs to another VPC than this new one; ` +
+          'give the vpcId that it is in, or remove that egress',
+      );
     }
   }
 }
@@ -95,19 +130,29 @@ function checkGateways({ routes }: EgressPlan, { shared, internetGatewayId }: Wi
 function addressQuota({ gateways }: EgressPlan): Finding[] {
   const addresses = [...gateways.values()].filter((allocation) => allocation === undefined).length;
   if (addresses <= ELASTIC_IP_QUOTA) return [];
-  return [warning('quota', `the NAT gateways take ${addresses} Elastic IPs, and the default quota is ${ELASTIC_IP_QUOTA} a region; `
-    + 'have it raised, or set nat: "single"')];
+  return [
+    warning(
+      'quota',
+      `the NAT gateways take ${addresses} Elastic IPs, and the default quota is ${ELASTIC_IP_QUOTA} a region; ` +
+        'have it raised, or set nat: "single"',
+    ),
+  ];
 }
 
 /** The user's own tags go on everything, so they must not speak for the per-subnet ones. */
-export function checkTags(tags: Readonly<Record<string, string>> = {}): [string, string][] {
+export function checkTags(tags: Readonly<Record<string, string>> = {}): void {
   for (const [key, value] of Object.entries(tags)) {
     if (/^(aws:|aws-cdk:|kubernetes\.io\/(role|cluster)\/)/.test(key)) {
-      refuse('invalid-tag', `tag ${quote(key)} is set subnet by subnet, or kept by AWS; remove it. For the cluster tag, set clusterTag: true`);
+      refuse(
+        'invalid-tag',
+        `tag ${quote(key)} is set subnet by subnet, or kept by AWS; remove it. For the cluster tag, set clusterTag: true`,
+      );
     }
     if (key === '' || key.length > TAG_KEY_LIMIT || typeof value !== 'string' || value.length > 256) {
-      refuse('invalid-tag', `tag ${quote(key)}: ${quote(value)} must be text, with a key of 1 to 128 characters and a value of up to 256`);
+      refuse(
+        'invalid-tag',
+        `tag ${quote(key)}: ${quote(value)} must be text, with a key of 1 to 128 characters and a value of up to 256`,
+      );
     }
   }
-  return Object.entries(tags);
 }

@@ -17,9 +17,13 @@ export class Backend {
   /** For a managed group, pass its `instanceGroup` attribute. */
   public static instanceGroup(selfLink: string, { portName }: InstanceGroupOptions = {}): Backend {
     if (/\/(regionI|i)nstanceGroupManagers\//.test(selfLink)) {
-      refuse('invalid-backend', `backend "${selfLink}" is a group's manager; pass the manager's instanceGroup attribute`);
+      refuse(
+        'invalid-backend',
+        `backend "${selfLink}" is a group's manager; pass the manager's instanceGroup attribute`,
+      );
     }
-    for (const name of typeof portName === 'object' ? Object.values(portName) : [portName ?? []].flat()) checkText('portName', name, NAME);
+    for (const name of typeof portName === 'object' ? Object.values(portName) : [portName ?? []].flat())
+      checkText('portName', name, NAME);
     return new Backend('instance-group', fullLink(selfLink, 'instanceGroups'), portName);
   }
 

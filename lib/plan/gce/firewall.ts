@@ -33,18 +33,35 @@ export interface ClusterFirewallOptions {
 
 /** Names the drafts, and drops any with no source: to GCE that would mean everyone. */
 export function finishRules(
-  clusterName: string, targetTags: readonly string[], drafts: Record<string, Omit<FirewallRule, 'name' | 'targetTags'>>, owner?: string,
+  clusterName: string,
+  targetTags: readonly string[],
+  drafts: Record<string, Omit<FirewallRule, 'name' | 'targetTags'>>,
+  owner?: string,
 ): Rules {
-  return Object.fromEntries(Object.entries(drafts).filter(([, draft]) => draft.sourceRanges.length > 0)
-    .map(([id, draft]) => [id, { name: deriveName(clusterName, owner ? `${owner}-${id}` : id), ...draft, targetTags }]));
+  return Object.fromEntries(
+    Object.entries(drafts)
+      .filter(([, draft]) => draft.sourceRanges.length > 0)
+      .map(([id, draft]) => [
+        id,
+        { name: deriveName(clusterName, owner ? `${owner}-${id}` : id), ...draft, targetTags },
+      ]),
+  );
 }
 
 export function clusterRules(subnets: readonly Subnet[], options: ClusterFirewallOptions): Rules {
   const members = subnets.filter((subnet) => holdsNodes(subnet) || subnet.type === 'pods');
   return finishRules(options.clusterName, options.nodeTags, {
-    internal: { description: 'Nodes and pods to nodes and pods', sourceRanges: members.map(({ cidr }) => cidr!), protocol: 'all' },
+    internal: {
+      description: 'Nodes and pods to nodes and pods',
+      sourceRanges: members.map(({ cidr }) => cidr!),
+      protocol: 'all',
+    },
     // One rule cannot mix IPv4 and IPv6 sources.
-    internal6: { description: 'Nodes and pods to nodes and pods, over IPv6', sourceRanges: options.ipv6Ranges, protocol: 'all' },
+    internal6: {
+      description: 'Nodes and pods to nodes and pods, over IPv6',
+      sourceRanges: options.ipv6Ranges,
+      protocol: 'all',
+    },
     // The cloud controller makes this rule itself, except in a host project, where it may not.
     probes: {
       description: 'Health checks of Service load balancers',
@@ -52,6 +69,11 @@ export function clusterRules(subnets: readonly Subnet[], options: ClusterFirewal
       protocol: 'tcp',
       ports: SERVICE_PROBE_PORTS,
     },
-    ssh: { description: 'SSH through IAP', sourceRanges: options.iapSsh ? [IAP_RANGE] : [], protocol: 'tcp', ports: ['22'] },
+    ssh: {
+      description: 'SSH through IAP',
+      sourceRanges: options.iapSsh ? [IAP_RANGE] : [],
+      protocol: 'tcp',
+      ports: ['22'],
+    },
   });
 }

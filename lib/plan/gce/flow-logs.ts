@@ -1,7 +1,14 @@
 import { refuse } from '../findings';
 import { checkChoice, checkKeys, quote } from '../input';
 
-const INTERVALS = ['INTERVAL_5_SEC', 'INTERVAL_30_SEC', 'INTERVAL_1_MIN', 'INTERVAL_5_MIN', 'INTERVAL_10_MIN', 'INTERVAL_15_MIN'] as const;
+const INTERVALS = [
+  'INTERVAL_5_SEC',
+  'INTERVAL_30_SEC',
+  'INTERVAL_1_MIN',
+  'INTERVAL_5_MIN',
+  'INTERVAL_10_MIN',
+  'INTERVAL_15_MIN',
+] as const;
 const METADATA = ['INCLUDE_ALL_METADATA', 'EXCLUDE_ALL_METADATA'] as const;
 
 export interface FlowLogOptions {
@@ -11,9 +18,9 @@ export interface FlowLogOptions {
    */
   readonly flowSampling?: number;
   /** @default 'INTERVAL_5_SEC' */
-  readonly aggregationInterval?: typeof INTERVALS[number];
+  readonly aggregationInterval?: (typeof INTERVALS)[number];
   /** @default 'INCLUDE_ALL_METADATA' */
-  readonly metadata?: typeof METADATA[number];
+  readonly metadata?: (typeof METADATA)[number];
   /**
    * A CEL expression that chooses the flows to log.
    * @default - all flows
@@ -23,7 +30,12 @@ export interface FlowLogOptions {
 
 export function checkFlowLogs(value: boolean | FlowLogOptions = false): FlowLogOptions | undefined {
   if (value === false) return undefined;
-  const options = checkKeys('flowLogs', value === true ? {} : value, ['flowSampling', 'aggregationInterval', 'metadata', 'filterExpr']);
+  const options = checkKeys('flowLogs', value === true ? {} : value, [
+    'flowSampling',
+    'aggregationInterval',
+    'metadata',
+    'filterExpr',
+  ]);
   const { flowSampling = 0.5, aggregationInterval = INTERVALS[0], metadata = METADATA[0], filterExpr } = options;
   if (!(typeof flowSampling === 'number' && flowSampling >= 0 && flowSampling <= 1)) {
     refuse('invalid-value', `flowLogs.flowSampling ${quote(flowSampling)} must be a number from 0 to 1`);

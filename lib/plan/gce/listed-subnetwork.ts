@@ -38,23 +38,37 @@ export function findSubnetwork(live: LiveNetwork, region: string, clusterName: s
   if (name !== undefined) {
     const named = regional.find((subnet) => subnet.name === name);
     if (named && usable.includes(named)) return named;
-    const why = named ? `cannot hold nodes (its purpose is ${named.purpose}, its range ${named.cidr ?? 'IPv6 only'})` : 'is not there';
-    return refuse('unknown-subnet', `subnetwork "${name}" of network "${live.name}" in ${region} ${why}; those that can be used are: `
-      + `${list(usable)}. If it is new, ${REFRESH}`);
+    const why = named
+      ? `cannot hold nodes (its purpose is ${named.purpose}, its range ${named.cidr ?? 'IPv6 only'})`
+      : 'is not there';
+    return refuse(
+      'unknown-subnet',
+      `subnetwork "${name}" of network "${live.name}" in ${region} ${why}; those that can be used are: ` +
+        `${list(usable)}. If it is new, ${REFRESH}`,
+    );
   }
   // The cluster's own utility subnet, once deployed, must not make the choice ambiguous.
   const others = usable.filter((subnet) => subnet.owner !== clusterName);
   const candidates = others.length > 0 ? others : usable;
   const automatic = live.mode === 'auto' ? usable.find((subnet) => subnet.name === live.name) : undefined;
   if (automatic || candidates.length === 1) return automatic ?? candidates[0];
-  return refuse('ambiguous-subnet', `network "${live.name}" has ${candidates.length} subnets in ${region}: ${list(candidates)}; `
-    + (candidates.length > 0 ? 'name one in subnetwork' : 'use existingNetwork to add one'));
+  return refuse(
+    'ambiguous-subnet',
+    `network "${live.name}" has ${candidates.length} subnets in ${region}: ${list(candidates)}; ` +
+      (candidates.length > 0 ? 'name one in subnetwork' : 'use existingNetwork to add one'),
+  );
 }
 
 export function subnetworkLayout(props: ListedSubnetwork, { name, cidr, secondaryRanges }: LiveSubnetwork): LayoutData {
   const secondary = (field: 'podsRange' | 'servicesRange', hint: RegExp): LiveRange | undefined => {
-    const stated = props[field] && checkChoice(field, props[field], secondaryRanges.map((range) => range.name));
-    return secondaryRanges.find((range) => stated ? range.name === stated : hint.test(range.name));
+    const stated =
+      props[field] &&
+      checkChoice(
+        field,
+        props[field],
+        secondaryRanges.map((range) => range.name),
+      );
+    return secondaryRanges.find((range) => (stated ? range.name === stated : hint.test(range.name)));
   };
   const describe = (type: TierType, range?: LiveRange, parent?: string): Subnet[] =>
     range ? [existingSubnet({ ...range, tier: type, type, parent, id: range.name })] : [];
@@ -66,7 +80,8 @@ export function subnetworkLayout(props: ListedSubnetwork, { name, cidr, secondar
 }
 
 export function existingSubnet(subnet: Subnet): Subnet {
-  const usable = subnet.cidr === undefined ? undefined : usableAddresses('gce', subnet.type, Cidr.parse(subnet.cidr).prefix);
+  const usable =
+    subnet.cidr === undefined ? undefined : usableAddresses('gce', subnet.type, Cidr.parse(subnet.cidr).prefix);
   return definedOnly({ ...subnet, usableAddresses: usable });
 }
 
@@ -74,7 +89,18 @@ export function existingSubnet(subnet: Subnet): Subnet {
 export function layoutOfExisting(props: AddressOptions, subnets: readonly Subnet[]): LayoutData {
   const { podNetworking, podsPerNode } = checkCluster('gce', props, subnets);
   return {
-    cloud: 'gce', secondaryCidrs: [], zones: [], nodeZones: [], subnets, retired: [], held: [], free: [], spareZones: 0,
-    maxNodes: nodeCeiling({ podNetworking, podsPerNode, nodeZones: [] }, subnets), podNetworking, podsPerNode, findings: [],
+    cloud: 'gce',
+    secondaryCidrs: [],
+    zones: [],
+    nodeZones: [],
+    subnets,
+    retired: [],
+    held: [],
+    free: [],
+    spareZones: 0,
+    maxNodes: nodeCeiling({ podNetworking, podsPerNode, nodeZones: [] }, subnets),
+    podNetworking,
+    podsPerNode,
+    findings: [],
   };
 }

@@ -44,24 +44,44 @@ export function isProxyOnly({ purpose }: LiveSubnetwork): boolean {
 }
 
 export function activeProxySubnet({ name, subnets }: LiveNetwork, region: string): LiveSubnetwork | undefined {
-  return subnets.find((subnet) => subnet.network === name && subnet.region === region && isProxyOnly(subnet) && subnet.role !== 'BACKUP');
+  return subnets.find(
+    (subnet) => subnet.network === name && subnet.region === region && isProxyOnly(subnet) && subnet.role !== 'BACKUP',
+  );
 }
 
 export function checkUsable({ name, project, mode }: LiveNetwork): void {
   if (mode === 'absent') {
-    refuse('unknown-network', `network "${name}" is not in project ${project}; check the name and hostProject. If it is new, ${REFRESH}`);
+    refuse(
+      'unknown-network',
+      `network "${name}" is not in project ${project}; check the name and hostProject. If it is new, ${REFRESH}`,
+    );
   }
   if (mode === 'legacy') {
-    refuse('legacy-network', `network "${name}" is a legacy network, which cannot have subnets; convert it to a VPC network, or use another`);
+    refuse(
+      'legacy-network',
+      `network "${name}" is a legacy network, which cannot have subnets; convert it to a VPC network, or use another`,
+    );
   }
 }
 
 /** Every range of the network, in every region, but for those that `isOurs`. */
 export function takenRanges(live: LiveNetwork, isOurs: (subnet: LiveSubnetwork, range: LiveRange) => boolean): Held[] {
-  const taken = live.subnets.filter(({ network }) => network === live.name).flatMap((subnet) =>
-    rangesOf(subnet).filter((range) => !isOurs(subnet, range)).map(({ name, cidr }): Held =>
-      ({ cidr: Cidr.parse(cidr), kind: 'taken', reason: `taken by ${name} in ${subnet.region}` })));
-  const auto: Held = { cidr: AUTO_MODE_RANGE, kind: 'taken', reason: `kept by auto-mode network "${live.name}" for its own subnets` };
+  const taken = live.subnets
+    .filter(({ network }) => network === live.name)
+    .flatMap((subnet) =>
+      rangesOf(subnet)
+        .filter((range) => !isOurs(subnet, range))
+        .map(({ name, cidr }): Held => ({
+          cidr: Cidr.parse(cidr),
+          kind: 'taken',
+          reason: `taken by ${name} in ${subnet.region}`,
+        })),
+    );
+  const auto: Held = {
+    cidr: AUTO_MODE_RANGE,
+    kind: 'taken',
+    reason: `kept by auto-mode network "${live.name}" for its own subnets`,
+  };
   return live.mode === 'auto' ? [auto, ...taken] : taken;
 }
 
@@ -71,6 +91,11 @@ export function rangesOf({ name, cidr, secondaryRanges }: LiveSubnetwork): LiveR
 
 export function peeringFindings({ name, peerings }: LiveNetwork): Finding[] {
   if (peerings.length === 0) return [];
-  return [warning('peered-network', `network "${name}" has the peerings ${peerings.join(', ')}, whose ranges the look-up cannot see; `
-    + 'list them in reserved')];
+  return [
+    warning(
+      'peered-network',
+      `network "${name}" has the peerings ${peerings.join(', ')}, whose ranges the look-up cannot see; ` +
+        'list them in reserved',
+    ),
+  ];
 }

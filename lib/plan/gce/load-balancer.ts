@@ -2,7 +2,14 @@
 import { type Finding, refuse, warning } from '../findings';
 import { checkChoice, checkFlag, checkKeys, checkList, checkSet, checkText, quote } from '../input';
 import {
-  type CheckedHealthCheck, checkFixedAddress, checkHealthCheck, checkPort, checkPorts, checkSources, type LoadBalancerOptions, udpHealthCheck,
+  type CheckedHealthCheck,
+  checkFixedAddress,
+  checkHealthCheck,
+  checkPort,
+  checkPorts,
+  checkSources,
+  type LoadBalancerOptions,
+  udpHealthCheck,
 } from '../load-balancer';
 import type { Subnet } from '../types';
 import type { Backend } from './backend';
@@ -85,10 +92,16 @@ export interface LoadBalancerSite {
   readonly ranges: readonly string[];
 }
 
-export function planLoadBalancer(options: GceLoadBalancerOptions, { settings, path, subnet, ranges }: LoadBalancerSite): LoadBalancerPlan {
+export function planLoadBalancer(
+  options: GceLoadBalancerOptions,
+  { settings, path, subnet, ranges }: LoadBalancerSite,
+): LoadBalancerPlan {
   const kind = checkChoice('kind', options.kind ?? 'passthrough', ['passthrough', 'proxy'] as const);
   const proxy = kind === 'proxy';
-  const protocol = checkChoice(`protocol of kind "${kind}"`, options.protocol ?? 'tcp', ['tcp', proxy ? 'http' : 'udp'] as const);
+  const protocol = checkChoice(`protocol of kind "${kind}"`, options.protocol ?? 'tcp', [
+    'tcp',
+    proxy ? 'http' : 'udp',
+  ] as const);
   const ports = checkPorts(options.ports, proxy ? PROXY_PORTS : 256);
   const backends = checkBackends(options.backends, settings.region);
   checkKind(options, proxy);
@@ -107,41 +120,62 @@ export function planLoadBalancer(options: GceLoadBalancerOptions, { settings, pa
     kind,
     protocol,
     frontends: proxy
-      ? ports.map((port) => ({ name: deriveName(settings.clusterName, `${label}-${port}`), ports: [port], portName: portNameOf(backends, port) }))
+      ? ports.map((port) => ({
+          name: deriveName(settings.clusterName, `${label}-${port}`),
+          ports: [port],
+          portName: portNameOf(backends, port),
+        }))
       : [{ name, ports: ports.length > LISTED_PORTS ? undefined : ports }],
     backends,
     healthCheck,
     globalAccess: checkFlag('globalAccess', options.globalAccess),
-    address: options.address === undefined ? undefined : checkFixedAddress(options.address, subnet.cidr!, { first: 2, last: 2 }),
-    rules: (proxyRange) => finishRules(settings.clusterName, targetTags, {
-      probes: {
-        description: `Health checks of load balancer ${name}`,
-        sourceRanges: PROBE_RANGES,
-        protocol: 'tcp',
-        ports: healthCheck.port === undefined ? targetPorts : [String(healthCheck.port)],
-      },
-      clients: {
-        description: `Traffic through load balancer ${name}`,
-        sourceRanges: proxyRange === undefined ? sources : [proxyRange],
-        protocol: protocol === 'udp' ? 'udp' : 'tcp',
-        ports: targetPorts,
-      },
-    }, label),
+    address:
+      options.address === undefined
+        ? undefined
+        : checkFixedAddress(options.address, subnet.cidr!, { first: 2, last: 2 }),
+    rules: (proxyRange) =>
+      finishRules(
+        settings.clusterName,
+        targetTags,
+        {
+          probes: {
+            description: `Health checks of load balancer ${name}`,
+            sourceRanges: PROBE_RANGES,
+            protocol: 'tcp',
+            ports: healthCheck.port === undefined ? targetPorts : [String(healthCheck.port)],
+          },
+          clients: {
+            description: `Traffic through load balancer ${name}`,
+            sourceRanges: proxyRange === undefined ? sources : [proxyRange],
+            protocol: protocol === 'udp' ? 'udp' : 'tcp',
+            ports: targetPorts,
+          },
+        },
+        label,
+      ),
     findings: [
-      ...backends.length === 0 ? [warning('no-backends', `load balancer ${name} has no backends, and drops all traffic; give it one`)] : [],
-      ...protocol === 'udp' && check.port === undefined ? [udpHealthCheck([ports[0]])] : [],
+      ...(backends.length === 0
+        ? [warning('no-backends', `load balancer ${name} has no backends, and drops all traffic; give it one`)]
+        : []),
+      ...(protocol === 'udp' && check.port === undefined ? [udpHealthCheck([ports[0]])] : []),
     ],
   };
 }
 
 function checkKind({ allowedSources, targetPorts }: GceLoadBalancerOptions, proxy: boolean): void {
   if (proxy && allowedSources !== undefined) {
-    refuse('invalid-value', `allowedSources ${quote(allowedSources)} cannot be enforced on a proxy load balancer, as the firewall sees only `
-    + 'the proxy\'s address; use kind: "passthrough", or remove it');
+    refuse(
+      'invalid-value',
+      `allowedSources ${quote(allowedSources)} cannot be enforced on a proxy load balancer, as the firewall sees only ` +
+        'the proxy\'s address; use kind: "passthrough", or remove it',
+    );
   }
   if (!proxy && targetPorts !== undefined) {
-    refuse('invalid-value', `targetPorts ${quote(targetPorts)} is not possible on a passthrough load balancer, which does not change ports; `
-    + 'use kind: "proxy", or remove it');
+    refuse(
+      'invalid-value',
+      `targetPorts ${quote(targetPorts)} is not possible on a passthrough load balancer, which does not change ports; ` +
+        'use kind: "proxy", or remove it',
+    );
   }
 }
 
@@ -149,27 +183,51 @@ function checkBackends(value: readonly Backend[], region: string): readonly Back
   const example = '[Backend.instanceGroup(selfLink)]';
   const backends = checkList('backends', value, 250, example);
   for (const backend of backends) {
-    if (typeof backend?.selfLink !== 'string' || !backend.type) refuse('invalid-backend', `backend ${quote(backend)} is not a Backend; use ${example}`);
+    if (typeof backend?.selfLink !== 'string' || !backend.type)
+      refuse('invalid-backend', `backend ${quote(backend)} is not a Backend; use ${example}`);
     if (backend.type !== backends[0].type) {
-      refuse('invalid-backend', `backends "${backends[0].selfLink}" and "${backend.selfLink}" mix instance groups and NEGs, which GCE refuses; `
-      + 'use one sort');
+      refuse(
+        'invalid-backend',
+        `backends "${backends[0].selfLink}" and "${backend.selfLink}" mix instance groups and NEGs, which GCE refuses; ` +
+          'use one sort',
+      );
     }
     const place = /\/(?:zones|regions)\/([a-z-]+\d+)(?:-[a-z0-9]+)?\//.exec(backend.selfLink)?.[1];
     if (place !== undefined && place !== region) {
-      refuse('invalid-backend', `backend "${backend.selfLink}" is in ${place}, and the load balancer in ${region}; use a backend in ${region}`);
+      refuse(
+        'invalid-backend',
+        `backend "${backend.selfLink}" is in ${place}, and the load balancer in ${region}; use a backend in ${region}`,
+      );
     }
   }
-  if (backends.length > 0) checkSet('backends', backends.map(({ selfLink }) => selfLink), 250, example);
+  if (backends.length > 0)
+    checkSet(
+      'backends',
+      backends.map(({ selfLink }) => selfLink),
+      250,
+      example,
+    );
   return backends;
 }
 
 /** A backend service has one port name for all its groups. */
 function portNameOf(backends: readonly Backend[], port: number): string | undefined {
-  const names = backends.filter(({ type }) => type === 'instance-group').map(({ selfLink, portName }) =>
-    (typeof portName === 'object' ? portName[port] : portName)
-    ?? refuse('invalid-backend', `backend "${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named `
-    + 'port; use Backend.instanceGroup(selfLink, { portName: "api" })'));
+  const names = backends
+    .filter(({ type }) => type === 'instance-group')
+    .map(
+      ({ selfLink, portName }) =>
+        (typeof portName === 'object' ? portName[port] : portName) ??
+        refuse(
+          'invalid-backend',
+          `backend "${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named ` +
+            'port; use Backend.instanceGroup(selfLink, { portName: "api" })',
+        ),
+    );
   const other = names.find((name) => name !== names[0]);
-  if (other) refuse('invalid-backend', `the backends name port ${port} both "${names[0]}" and "${other}"; use one name in every group`);
+  if (other)
+    refuse(
+      'invalid-backend',
+      `the backends name port ${port} both "${names[0]}" and "${other}"; use one name in every group`,
+    );
   return names[0];
 }

@@ -12,14 +12,24 @@ export const NAME: Form = {
   example: 'my-name',
 };
 
-export const PROJECT: Form = { pattern: /^([a-z0-9.-]+:)?[a-z0-9][a-z0-9-]*$/, rule: 'a project ID', example: 'demo-project' };
+export const PROJECT: Form = {
+  pattern: /^([a-z0-9.-]+:)?[a-z0-9][a-z0-9-]*$/,
+  rule: 'a project ID',
+  example: 'demo-project',
+};
 
 /** `LABEL-CLUSTER`, or the cluster alone. A hash is added wherever two inputs could otherwise give one name. */
 export function deriveName(clusterName: string, label?: string): string {
   const plain = label === undefined ? clusterName : `${label}-${clusterName}`;
   if (NAME.pattern.test(plain) && !label?.includes('-')) return plain;
-  const hash = createHash('sha256').update(`${label ?? ''}/${clusterName}`).digest('hex').slice(0, 8);
-  const stem = plain.toLowerCase().replace(/[^a-z0-9]+/g, '-').replace(/^(?![a-z])/, 'n');
+  const hash = createHash('sha256')
+    .update(`${label ?? ''}/${clusterName}`)
+    .digest('hex')
+    .slice(0, 8);
+  const stem = plain
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^(?![a-z])/, 'n');
   return `${stem.slice(0, LIMIT - hash.length - 1).replace(/-$/, '')}-${hash}`;
 }
 

@@ -42,7 +42,8 @@ export interface GceOptions {
   readonly labels?: Readonly<Record<string, string>>;
 }
 
-export interface Settings extends Required<Omit<GceOptions, 'existingProxyCidr' | 'labels'>>, Pick<GceOptions, 'existingProxyCidr' | 'labels'> {
+export interface Settings
+  extends Required<Omit<GceOptions, 'existingProxyCidr' | 'labels'>>, Pick<GceOptions, 'existingProxyCidr' | 'labels'> {
   readonly sharedVpc: boolean;
 }
 
@@ -70,10 +71,15 @@ export function checkNetworkTags(field: string, tags: readonly string[]): readon
 }
 
 function checkLabels(labels: Readonly<Record<string, string>>): Readonly<Record<string, string>> {
-  if (typeof labels !== 'object' || Array.isArray(labels)) refuse('invalid-value', `labels ${quote(labels)} must map keys to values`);
+  if (typeof labels !== 'object' || Array.isArray(labels))
+    refuse('invalid-value', `labels ${quote(labels)} must map keys to values`);
   const rule = 'up to 63 lower-case letters, digits, hyphens and underscores';
   for (const [key, value] of Object.entries(labels)) {
-    checkText('label', key, { pattern: /^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]{0,62}$/u, rule: `${rule} that start with a letter`, example: 'team' });
+    checkText('label', key, {
+      pattern: /^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]{0,62}$/u,
+      rule: `${rule} that start with a letter`,
+      example: 'team',
+    });
     checkTextOrToken(`label "${key}"`, value, { pattern: /^[\p{Ll}\p{Lo}\p{N}_-]{0,63}$/u, rule, example: 'platform' });
   }
   return labels;

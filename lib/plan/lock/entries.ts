@@ -13,8 +13,13 @@ export function environmentOf({ account, region }: LockIdentity): string {
   return `${account ?? 'any'}/${region ?? 'any'}`;
 }
 
-export function releaseCommand(file: string, entry: LockIdentity, entries: readonly LockIdentity[], what: string): string {
-  const word = (text: string): string => /^[\w./@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+export function releaseCommand(
+  file: string,
+  entry: LockIdentity,
+  entries: readonly LockIdentity[],
+  what: string,
+): string {
+  const word = (text: string): string => (/^[\w./@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
   const ambiguous = entries.filter((other) => entryName(other) === entryName(entry)).length > 1;
   const environment = ambiguous ? ` --env ${environmentOf(entry)}` : '';
   return `npx cluster-network lock release ${word(file)} --network ${word(entryName(entry))}${environment} ${what}`;
@@ -33,23 +38,29 @@ export function ownEntry(file: string, entries: readonly LockEntry[], self: Lock
   const candidates = entries.filter((entry) => entryName(entry) === entryName(self) && sameEnvironment(entry, self));
   const exact = candidates.find((entry) => environmentOf(entry) === environmentOf(self));
   if (!exact && candidates.length > 1) {
-    refuse('ambiguous-lock', `lock file ${file} has ${entryName(self)} in ${candidates.map(environmentOf).join(' and ')}, `
-    + `and this stack is in ${environmentOf(self)}; give it a literal account and region`);
+    refuse(
+      'ambiguous-lock',
+      `lock file ${file} has ${entryName(self)} in ${candidates.map(environmentOf).join(' and ')}, ` +
+        `and this stack is in ${environmentOf(self)}; give it a literal account and region`,
+    );
   }
   return exact ?? candidates[0];
 }
 
 /** A change since `entry` was written that replaces every subnet in it. */
 export function upheaval(entry: LockEntry, self: LockIdentity): string | undefined {
-  const fields = self.cloud === 'gce' ? ['clusterName', 'region', 'network'] as const : ['network'] as const;
+  const fields = self.cloud === 'gce' ? (['clusterName', 'region', 'network'] as const) : (['network'] as const);
   const changed = [...fields, 'construct' as const].find((field) => entry[field] !== self[field]);
   return changed && `${changed} changes from "${entry[changed]}" to "${self[changed]}"`;
 }
 
 /** Whether `self`, which has no entry, could be the construct of `entry` under a new path. */
 export function mayHaveMoved(entry: LockEntry, self: LockIdentity, cidr?: string): boolean {
-  return entry.construct === self.construct && sameEnvironment(entry, self)
-    && (entry.clusterName === self.clusterName || (entry.stack === self.stack && entry.cidr === cidr));
+  return (
+    entry.construct === self.construct &&
+    sameEnvironment(entry, self) &&
+    (entry.clusterName === self.clusterName || (entry.stack === self.stack && entry.cidr === cidr))
+  );
 }
 
 /** Whether two constructs put subnets in one network. */
@@ -66,8 +77,13 @@ export function neighbours(entries: readonly LockEntry[], self: LockIdentity, ow
   return entries
     .filter((entry) => entry !== own && areNeighbours(entry, self))
     .filter((entry) => own !== undefined || entry.stack !== self.stack || !mayHaveMoved(entry, self))
-    .flatMap((entry) => [...entry.subnets, ...entry.retired].map(({ name, cidr }): Held =>
-      ({ cidr: Cidr.parse(cidr), kind: 'taken', reason: `taken by ${name} of ${entryName(entry)}` })));
+    .flatMap((entry) =>
+      [...entry.subnets, ...entry.retired].map(({ name, cidr }): Held => ({
+        cidr: Cidr.parse(cidr),
+        kind: 'taken',
+        reason: `taken by ${name} of ${entryName(entry)}`,
+      })),
+    );
 }
 
 export function wouldReplaceAll(entry: LockEntry, why: string, command: string): string {

@@ -7,20 +7,28 @@ export const TOKEN = 'stand-in-secret-token';
 /** Runs the Compute stand-in for the length of a test file, and empties it before each test. */
 export function useCompute() {
   let child;
+  let exited;
   let host = '';
   const call = async (method, path, body?): Promise<any> => {
-    const response = await fetch(`http://${host}/${path}`, { method, body: JSON.stringify(body), headers: { authorization: 'test' } });
+    const response = await fetch(`http://${host}/${path}`, {
+      method,
+      body: JSON.stringify(body),
+      headers: { authorization: 'test' },
+    });
     return response.json();
   };
 
   beforeAll(async () => {
-    child = spawn(process.execPath, ['--import', 'tsx', join(__dirname, 'server.ts')], { stdio: ['pipe', 'pipe', 'inherit'] });
+    child = spawn(process.execPath, ['--import', 'tsx', join(__dirname, 'server.ts')], {
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    exited = once(child, 'exit');
     host = `127.0.0.1:${String((await once(child.stdout, 'data'))[0]).trim()}`;
   });
   beforeEach(() => call('POST', 'stand-in/reset'));
   afterAll(async () => {
     child.stdin.end();
-    await once(child, 'exit');
+    await exited;
   });
 
   async function create(path, resource, project = 'demo-project') {
@@ -36,12 +44,19 @@ export function useCompute() {
       GCE_METADATA_HOST: host,
       HTTPS_PROXY: `http://${host}`,
     }),
-    network: (name, fields = {}, project?) => create('global/networks', { name, autoCreateSubnetworks: false, ...fields }, project),
-    subnet: (network, name, ipCidrRange, { region = 'us-east4', project = 'demo-project', ...fields }: any = {}) => create(
-      `regions/${region}/subnetworks`,
-      { name, ipCidrRange, network: `https://www.googleapis.com/compute/v1/projects/${project}/global/networks/${network}`, ...fields },
-      project,
-    ),
+    network: (name, fields = {}, project?) =>
+      create('global/networks', { name, autoCreateSubnetworks: false, ...fields }, project),
+    subnet: (network, name, ipCidrRange, { region = 'us-east4', project = 'demo-project', ...fields }: any = {}) =>
+      create(
+        `regions/${region}/subnetworks`,
+        {
+          name,
+          ipCidrRange,
+          network: `https://www.googleapis.com/compute/v1/projects/${project}/global/networks/${network}`,
+          ...fields,
+        },
+        project,
+      ),
     /** Answers requests whose URL has `match` with `status` and `body`, or not at all if `hang`, `times` times. */
     can: (answer) => call('POST', 'stand-in/can', answer),
     log: async () => (await call('GET', 'stand-in/state')).log,

@@ -6,11 +6,16 @@ const bounds = (cidr) => {
   return [start, start + 2 ** (32 - prefix)];
 };
 const overlap = (a, b) => bounds(a)[0] < bounds(b)[1] && bounds(b)[0] < bounds(a)[1];
-const rangesOf = (subnet) => [subnet.ipCidrRange, ...(subnet.secondaryIpRanges ?? []).map((range) => range.ipCidrRange)];
+const rangesOf = (subnet) => [
+  subnet.ipCidrRange,
+  ...(subnet.secondaryIpRanges ?? []).map((range) => range.ipCidrRange),
+];
 const isProxyOnly = (subnet) => subnet.purpose === 'REGIONAL_MANAGED_PROXY';
 
 export function subnetsOf(store, network) {
-  return [...store.values()].filter(({ selfLink, network: own }) => selfLink.includes('/subnetworks/') && tail(own) === tail(network));
+  return [...store.values()].filter(
+    ({ selfLink, network: own }) => selfLink.includes('/subnetworks/') && tail(own) === tail(network),
+  );
 }
 
 export function resolve(store, link) {
@@ -21,22 +26,33 @@ const RULES = {
   subnetworks(subnet, store, before) {
     const others = subnetsOf(store, subnet.network).filter((other) => other !== before);
     const ranges = rangesOf(subnet);
-    const taken = [...others.flatMap(rangesOf), ...resolve(store, subnet.network).autoCreateSubnetworks ? ['10.128.0.0/9'] : []];
-    const clash = ranges.find((range, index) => [...taken, ...ranges.slice(0, index)].some((other) => overlap(range, other)));
+    const taken = [
+      ...others.flatMap(rangesOf),
+      ...(resolve(store, subnet.network).autoCreateSubnetworks ? ['10.128.0.0/9'] : []),
+    ];
+    const clash = ranges.find((range, index) =>
+      [...taken, ...ranges.slice(0, index)].some((other) => overlap(range, other)),
+    );
     if (clash) return `Invalid IPCidrRange: ${clash} conflicts with an existing range`;
     if (isProxyOnly(subnet) && others.some((other) => isProxyOnly(other) && other.region === subnet.region)) {
       return 'There is already an active proxy-only subnetwork in this region';
     }
     if (isProxyOnly(subnet) && subnet.logConfig?.enable) return 'A proxy-only subnetwork cannot have flow logs';
-    const lacks = (a, b) => rangesOf(a).slice(1).some((range) => !rangesOf(b).includes(range));
-    if (before && lacks(before, subnet) && lacks(subnet, before)) return 'Cannot add and remove secondary IP ranges in the same request';
+    const lacks = (a, b) =>
+      rangesOf(a)
+        .slice(1)
+        .some((range) => !rangesOf(b).includes(range));
+    if (before && lacks(before, subnet) && lacks(subnet, before))
+      return 'Cannot add and remove secondary IP ranges in the same request';
     return undefined;
   },
 
   addresses(address, store) {
     if (address.addressType !== 'INTERNAL') return undefined;
     if (!address.subnetwork) return 'An internal address needs a subnetwork';
-    return isProxyOnly(resolve(store, address.subnetwork)) ? 'An address cannot come from a proxy-only subnetwork' : undefined;
+    return isProxyOnly(resolve(store, address.subnetwork))
+      ? 'An address cannot come from a proxy-only subnetwork'
+      : undefined;
   },
 
   backendServices({ loadBalancingScheme, protocol, backends = [] }) {
@@ -54,25 +70,50 @@ const RULES = {
     }
     if (rule.ports?.length > 5) return 'A forwarding rule can list at most 5 ports';
     const served = subnetsOf(store, network).some((subnet) => isProxyOnly(subnet) && subnet.region === rule.region);
-    if (rule.loadBalancingScheme === 'INTERNAL_MANAGED' && !served) return 'An active proxy-only subnetwork is required in this region';
+    if (rule.loadBalancingScheme === 'INTERNAL_MANAGED' && !served)
+      return 'An active proxy-only subnetwork is required in this region';
     return undefined;
   },
 
   firewalls({ sourceRanges = [] }) {
     if (sourceRanges.some((range) => !range.includes('/'))) return 'Invalid source range';
-    return new Set(sourceRanges.map((range) => range.includes(':'))).size > 1 ? 'Mixed IPv4 and IPv6 source ranges' : undefined;
+    return new Set(sourceRanges.map((range) => range.includes(':'))).size > 1
+      ? 'Mixed IPv4 and IPv6 source ranges'
+      : undefined;
   },
 };
 
 /** The self links of the resources that this one names. */
 export function referencesOf(resource): string[] {
-  const { network, subnetwork, backendService, target, service, urlMap, defaultService, healthChecks = [], backends = [] } = resource;
-  return [network, subnetwork, backendService, target, service, urlMap, defaultService, ...healthChecks, ...backends.map(({ group }) => group)]
-    .filter(Boolean).map(tail);
+  const {
+    network,
+    subnetwork,
+    backendService,
+    target,
+    service,
+    urlMap,
+    defaultService,
+    healthChecks = [],
+    backends = [],
+  } = resource;
+  return [
+    network,
+    subnetwork,
+    backendService,
+    target,
+    service,
+    urlMap,
+    defaultService,
+    ...healthChecks,
+    ...backends.map(({ group }) => group),
+  ]
+    .filter(Boolean)
+    .map(tail);
 }
 
 export function objection(collection, resource, store, before?) {
-  if (!/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/.test(resource.name)) return `Invalid value for field 'resource.name': '${resource.name}'`;
+  if (!/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/.test(resource.name))
+    return `Invalid value for field 'resource.name': '${resource.name}'`;
   const absent = referencesOf(resource).find((link) => !store.has(link));
   return absent ? `The resource '${absent}' was not found` : RULES[collection]?.(resource, store, before);
 }

@@ -14,23 +14,35 @@ let canned: any[] = [];
 let log: any[] = [];
 let serial = 0;
 
-const failure = (status, reason, message) => ({ status, body: { error: { code: status, message, errors: [{ reason, message }] } } });
-const done = (targetLink) => ({ body: { kind: 'compute#operation', name: `operation-${++serial}`, status: 'DONE', targetLink } });
+const failure = (status, reason, message) => ({
+  status,
+  body: { error: { code: status, message, errors: [{ reason, message }] } },
+});
+const done = (targetLink) => ({
+  body: { kind: 'compute#operation', name: `operation-${++serial}`, status: 'DONE', targetLink },
+});
 const regionOf = (subnet) => subnet.region.split('/').pop();
 
 function aggregated(project, offset) {
-  const subnets = [...store].filter(([key]) => key.startsWith(`${project}/`) && key.includes('/subnetworks/')).map(([, subnet]) => subnet);
+  const subnets = [...store]
+    .filter(([key]) => key.startsWith(`${project}/`) && key.includes('/subnetworks/'))
+    .map(([, subnet]) => subnet);
   const items = { 'regions/empty-region1': { warning: { code: 'NO_RESULTS_ON_PAGE' } } };
   for (const subnet of subnets.slice(offset, offset + PAGE_SIZE)) {
     (items[`regions/${regionOf(subnet)}`] ??= { subnetworks: [] }).subnetworks.push(subnet);
   }
-  return { body: { items, nextPageToken: offset + PAGE_SIZE < subnets.length ? String(offset + PAGE_SIZE) : undefined } };
+  return {
+    body: { items, nextPageToken: offset + PAGE_SIZE < subnets.length ? String(offset + PAGE_SIZE) : undefined },
+  };
 }
 
 /** The fields that Google fills in. */
 function complete(collection, resource) {
   if (collection === 'addresses' && !resource.address) {
-    resource.address = resolve(store, resource.subnetwork).ipCidrRange.replace(/\d+\/.*/, (last) => parseInt(last) + 2 + serial % 10);
+    resource.address = resolve(store, resource.subnetwork).ipCidrRange.replace(
+      /\d+\/.*/,
+      (last) => parseInt(last) + 2 + (serial % 10),
+    );
   }
   if (collection === 'subnetworks') resource.purpose ??= 'PRIVATE';
   if (resource.stackType === 'IPV4_IPV6') resource.externalIpv6Prefix ??= `2001:db8:${resource.id}::/64`;
@@ -46,7 +58,8 @@ function save(key, collection, resource, before?) {
 
 function compute(method, url, body) {
   const path = url.pathname.replace('/compute/v1/', '');
-  if (path.endsWith('/aggregated/subnetworks')) return aggregated(path.split('/aggregated')[0], Number(url.searchParams.get('pageToken')));
+  if (path.endsWith('/aggregated/subnetworks'))
+    return aggregated(path.split('/aggregated')[0], Number(url.searchParams.get('pageToken')));
   const [, project, scope, collection, name = body?.name, verb] = PATH.exec(path) ?? [];
   const key = `${project}/${scope}/${collection}/${name}`;
   const before = store.get(key);
@@ -58,11 +71,21 @@ function compute(method, url, body) {
   }
   if (!before) return failure(404, 'notFound', `The resource '${path}' was not found`);
   if (method === 'GET') {
-    return { body: collection === 'networks' ? { ...before, subnetworks: subnetsOf(store, key).map(({ selfLink }) => selfLink) } : before };
+    return {
+      body:
+        collection === 'networks'
+          ? { ...before, subnetworks: subnetsOf(store, key).map(({ selfLink }) => selfLink) }
+          : before,
+    };
   }
   if (method === 'DELETE') {
     const user = [...store.values()].find((other) => referencesOf(other).includes(key));
-    if (user) return failure(400, 'resourceInUseByAnotherResource', `The resource '${key}' is being used by '${user.selfLink}'`);
+    if (user)
+      return failure(
+        400,
+        'resourceInUseByAnotherResource',
+        `The resource '${key}' is being used by '${user.selfLink}'`,
+      );
     store.delete(key);
     return done(before.selfLink);
   }
@@ -83,13 +106,23 @@ function answer(request, body): any {
   const ready = canned.find(({ match, times = Infinity }) => request.url.includes(match) && times > 0);
   if (ready) return Object.assign(ready, { times: (ready.times ?? Infinity) - 1 });
   if (!url.pathname.startsWith('/compute/v1/')) return failure(404, 'notFound', 'Not found');
-  return request.headers.authorization ? compute(request.method, url, body) : failure(401, 'required', 'Login required');
+  return request.headers.authorization
+    ? compute(request.method, url, body)
+    : failure(401, 'required', 'Login required');
 }
 
 const server = createServer(async (request, response) => {
   const sent = await text(request);
-  const { status = 200, headers, body, hang } = answer(request, sent ? JSON.parse(sent) : undefined);
-  if (!hang) response.writeHead(status, { 'content-type': 'application/json', 'connection': 'close', ...headers }).end(JSON.stringify(body));
+  const {
+    status = 200,
+    headers,
+    body,
+    hang,
+  } = answer(request, sent ? JSON.parse(sent, (_, value) => value ?? undefined) : undefined);
+  if (!hang)
+    response
+      .writeHead(status, { 'content-type': 'application/json', connection: 'close', ...headers })
+      .end(JSON.stringify(body));
 });
 server.on('connect', (_, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
 server.listen(0, '127.0.0.1', () => console.log((server.address() as any).port));
