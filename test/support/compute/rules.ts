@@ -12,6 +12,8 @@ const rangesOf = (subnet) => [
 ];
 const isProxyOnly = (subnet) => subnet.purpose === 'REGIONAL_MANAGED_PROXY';
 
+export const regionOf = ({ region }) => region.split('/').pop();
+
 export function subnetsOf(store, network) {
   return [...store.values()].filter(
     ({ selfLink, network: own }) => selfLink.includes('/subnetworks/') && tail(own) === tail(network),
@@ -69,7 +71,7 @@ const RULES = {
       return 'A subnetwork must be given for a network in custom subnet mode';
     }
     if (rule.ports?.length > 5) return 'A forwarding rule can list at most 5 ports';
-    const served = subnetsOf(store, network).some((subnet) => isProxyOnly(subnet) && subnet.region === rule.region);
+    const served = subnetsOf(store, network).some((subnet) => isProxyOnly(subnet) && regionOf(subnet) === regionOf(rule));
     if (rule.loadBalancingScheme === 'INTERNAL_MANAGED' && !served)
       return 'An active proxy-only subnetwork is required in this region';
     return undefined;

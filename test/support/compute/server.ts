@@ -2,7 +2,7 @@
 // It also answers as the HTTPS proxy and the metadata server, so that no tool looks further than loopback.
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { objection, referencesOf, resolve, subnetsOf } from './rules';
+import { objection, referencesOf, regionOf, resolve, subnetsOf } from './rules';
 
 const API = 'https://www.googleapis.com/compute/v1/';
 const PATH = /^(projects\/[^/]+)\/(global|regions\/[^/]+|zones\/[^/]+)\/(\w+)(?:\/([^/]+)(?:\/(\w+))?)?$/;
@@ -21,7 +21,6 @@ const failure = (status, reason, message) => ({
 const done = (targetLink) => ({
   body: { kind: 'compute#operation', name: `operation-${++serial}`, status: 'DONE', targetLink },
 });
-const regionOf = (subnet) => subnet.region.split('/').pop();
 
 function aggregated(project, offset) {
   const subnets = [...store]
