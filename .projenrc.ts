@@ -17,6 +17,7 @@ const project = new typescript.TypeScriptProject({
   srcdir: 'lib',
   libdir: 'dist',
   entrypoint: 'dist/index.js',
+  bin: { 'cluster-network': 'dist/cli/main.js' },
   artifactsDirectory: 'artifacts',
   sampleCode: false,
   github: false,

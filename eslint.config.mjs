@@ -24,6 +24,8 @@ export default tseslint.config(
     files: ['lib/**'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
+  // The command loads only what it runs, and `import()` would start the ES module loader for it.
+  { files: ['lib/cli/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 
   forbid(['lib/index.ts'], PURE, outside('\\.', 'aws|gce|synth|cli')),

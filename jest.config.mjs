@@ -4,5 +4,6 @@ export default {
   transform: { '\\.ts$': ['ts-jest', { tsconfig: 'test/tsconfig.json', diagnostics: { ignoreCodes: [151002] } }] },
   moduleNameMapper: { '^cdk-cluster-network(/.*)?$': '<rootDir>/lib$1' },
   setupFiles: ['<rootDir>/test/support/setup.ts'],
+  maxWorkers: '100%',
   testTimeout: 60_000,
 };

@@ -53,6 +53,9 @@ export class Production extends Stack {
       addresses: { 'us-west-2a': '10.2.0.53', 'us-west-2b': '10.2.2.53', 'us-west-2c': '10.2.4.53' },
     });
 
+    network.kubernetes.eniConfigs().addOutput('EniConfigs');
+    network.kubernetes.eksctl().addOutput('Eksctl');
+
     Validations.of(apps).acknowledge({
       id: 'AwsSolutions-ELB2',
       reason: 'The ingress controller behind it logs each request.',

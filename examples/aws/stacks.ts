@@ -1,5 +1,7 @@
 import type { App } from 'aws-cdk-lib';
+import { NetworkChecks } from 'cdk-cluster-network/aws';
 import { ExistingSubnets } from './existing-subnets';
+import { FromKops } from './from-kops';
 import { NoNat } from './no-nat';
 import { OneZoneEks } from './one-zone-eks';
 import { Production } from './production';
@@ -12,6 +14,8 @@ export function addStacks(app: App): App {
   new OneZoneEks(app, 'OneZoneEks');
   new Production(app, 'Production');
   new NoNat(app, 'NoNat');
+  new FromKops(app, 'FromKops');
+  NetworkChecks.addTo(app);
 
   const subnetIds: string | undefined = app.node.tryGetContext('subnetIds');
   if (subnetIds) new ExistingSubnets(app, 'Existing', subnetIds.split(','));

@@ -25,5 +25,7 @@ export class Staging extends Stack {
       }),
     });
     new InternalLB(this, 'Api', { network, ports: [6443] }).addTarget(controlPlane);
+
+    network.kubernetes.kops().addOutput('Kops');
   }
 }

@@ -1,9 +1,12 @@
 import { Annotations, type cx_api, Stack, Tags, Token } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
-import { type Framework, hasMetadata } from '../synth/framework';
+import { type Framework, hasMetadata, withId } from '../synth/framework';
 
 export const CDK: Framework = {
-  warn: (scope, { id, message }) => Annotations.of(scope).addWarningV2(`cdk-cluster-network:${id}`, message),
+  annotate: (scope, finding) =>
+    finding.severity === 'error'
+      ? Annotations.of(scope).addError(withId(finding))
+      : Annotations.of(scope).addWarningV2(`cdk-cluster-network:${finding.id}`, finding.message),
   stackName: (construct) => (Stack.isStack(construct) && !construct.nested ? construct.stackName : undefined),
   // With context missing, the CLI fetches it and runs the app again.
   accepted: (root, assembly) =>

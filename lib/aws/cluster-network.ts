@@ -1,17 +1,26 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
+import { awsNetworkOf } from '../kubernetes/kops/aws';
 import { planEndpoints } from '../plan/aws/endpoints';
 import { checkTags } from '../plan/aws/wiring';
 import { refuse, warning } from '../plan/findings';
 import { checkClusterName } from '../plan/input';
 import type { NetworkLayout } from '../plan/layout';
 import { type Report, reporter } from '../synth/framework';
+import { checkBuildable, loadCluster } from '../synth/kops';
 import { addTags, CDK } from './cdk';
 import { addEndpoints } from './endpoints';
+import { KubernetesSettings } from './kubernetes';
 import { lookUpNetwork } from './looked-up-network';
 import type { NetworkState } from './network-state';
 import { planNetwork } from './planned-network';
-import type { ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
+import {
+  type ClusterNetworkKopsProps,
+  type ClusterNetworkLookupProps,
+  type ClusterNetworkProps,
+  KOPS_PROPS,
+  KOPS_PROPS_FOR_NEW_SUBNETS,
+} from './props';
 import { twoZoneErrors } from './two-zone-guard';
 import { isNewUtility, UtilitySubnets } from './utility-subnets';
 
@@ -27,10 +36,23 @@ export class ClusterNetwork extends Construct {
     return new ClusterNetwork(scope, id, marked);
   }
 
+  /** The network that a kOps manifest describes: new subnets, or if they have IDs, those that exist. */
+  public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
+    const kops = awsNetworkOf(loadCluster('aws', props, [...KOPS_PROPS, ...KOPS_PROPS_FOR_NEW_SUBNETS]));
+    checkBuildable(kops, props, KOPS_PROPS_FOR_NEW_SUBNETS);
+    const network = kops.listed
+      ? ClusterNetwork.fromLookup(scope, id, { ...props, ...kops.listed })
+      : new ClusterNetwork(scope, id, { ...kops.planned!, ...props });
+    reporter(CDK, network, props.waivers)(kops.findings);
+    return network;
+  }
+
   public readonly clusterName: string;
   public readonly layout: NetworkLayout;
   /** For any CDK construct. It lists every subnet, and selects those of the node zones unless asked for others. */
   public readonly vpc: ec2.IVpc;
+  /** Settings for kOps, eksctl, Services, Ingresses and the VPC CNI. */
+  public readonly kubernetes: KubernetesSettings = new KubernetesSettings(this);
 
   /** @internal */
   public readonly _state: NetworkState;

@@ -1,8 +1,21 @@
-export type { Egress, EgressOptions, Nat } from '../plan/aws/egress';
+import './peers';
+
+export type {
+  EksctlConfig,
+  EksctlSubnets,
+  EniConfig,
+  KopsNetworking,
+  LoadBalancerScheme,
+} from '../kubernetes/aws-settings';
+export type { Annotations, Setting } from '../kubernetes/setting';
+export type { Egress, Nat } from '../plan/aws/egress';
 export type { SubnetFacts } from '../plan/aws/listed-subnets';
 export type { HealthCheck } from '../plan/load-balancer';
+export type { NetworkChecksOptions } from '../synth/network-checks';
 export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';
-export type { ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
+export type { AnnotationOptions, EniConfigOptions, KubernetesSettings } from './kubernetes';
+export { NetworkChecks } from './network-checks';
+export type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 export type { InternalLBTarget } from './targets';
 export { UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';

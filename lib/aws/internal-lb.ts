@@ -5,7 +5,6 @@ import {
   aws_route53_targets as aliases,
 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { internalTypes, subnetsIn, withoutEdgeZones } from '../plan/aws/discovery';
 import {
   type AwsLoadBalancerOptions,
   checkTargetZones,
@@ -17,7 +16,7 @@ import { reporter } from '../synth/framework';
 import { type Balancer, makeApplicationBalancer, makeNetworkBalancer } from './balancers';
 import { addTags, CDK } from './cdk';
 import type { ClusterNetwork } from './cluster-network';
-import type { NetworkState } from './network-state';
+import { type NetworkState, spareFor } from './network-state';
 import { OwnVpc } from './own-vpc';
 import { describeTarget, type InternalLBTarget } from './targets';
 
@@ -58,18 +57,14 @@ export class InternalLB extends Construct implements ec2.IConnectable {
     this.state =
       props?.network?._state ??
       refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
-    const {
-      vpc,
-      loadBalancers: { internal },
-      multiZone,
+    const { vpc, loadBalancers, pending } = this.state;
+    const site = {
+      ranges: vpc.ranges,
+      internal: loadBalancers.internal,
+      spare: spareFor('internal', this.state),
       pending,
-    } = this.state;
-    const all = [...vpc.members.keys()];
-    const idle = withoutEdgeZones([...multiZone, ...all].map(({ zone }) => zone!)).filter(
-      (zone) => !vpc.nodeZones.includes(zone),
-    );
-    const spare = idle.flatMap((zone) => subnetsIn([...multiZone, ...all], zone, internalTypes(all)));
-    const plan = (this.plan = planLoadBalancer(props, { ranges: vpc.ranges, internal, spare, pending }));
+    };
+    const plan = (this.plan = planLoadBalancer(props, site));
     if (props.certificates?.length && plan.protocol.includes('udp')) {
       refuse(
         'invalid-value',

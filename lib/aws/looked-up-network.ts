@@ -1,11 +1,12 @@
 import type { Construct } from 'constructs';
 import { visibleIdleZones } from '../plan/aws/existing';
 import { coverageFindings } from '../plan/aws/discovery';
-import { checkListed, layoutOfExisting, listedLayout, missingTags } from '../plan/aws/listed-subnets';
+import { checkListed, listedLayout, missingTags } from '../plan/aws/listed-subnets';
+import { layoutOfExisting } from '../plan/existing-layout';
 import { NetworkLayout } from '../plan/layout';
 import type { Subnet, Tier } from '../plan/types';
 import { isZoneId } from '../plan/zones';
-import { subnetsAnnotation } from '../kubernetes/annotations';
+import { subnetsAnnotation } from '../kubernetes/aws-settings';
 import type { Report } from '../synth/framework';
 import { ExistingVpc } from './existing-vpc';
 import { lookUpVpc, lookUpVpcOf } from './lookup';
@@ -68,5 +69,5 @@ export function placeholderNetwork(
   )) {
     zones.forEach((zone) => vpc.refer({ name: `${name}-${zone}`, tier: name, type, zone }));
   }
-  return referringState(NetworkLayout.of(layoutOfExisting({}, [], awaited)), vpc, props, true);
+  return referringState(NetworkLayout.of(layoutOfExisting('aws', {}, awaited)), vpc, props, true);
 }

@@ -1,4 +1,4 @@
-import { type LoadBalancerSubnets, loadBalancerSubnets, type Scheme } from '../plan/aws/discovery';
+import { type LoadBalancerSubnets, loadBalancerSubnets, type Scheme, spareSubnets } from '../plan/aws/discovery';
 import { chooseMultiZoneSubnets } from '../plan/aws/multi-zone';
 import { Choices } from '../plan/choices';
 import type { NetworkLayout } from '../plan/layout';
@@ -44,4 +44,9 @@ export function referringState(
     choices,
   );
   return { layout, vpc, props, pending, loadBalancers, multiZone, stranded: [] };
+}
+
+/** The control plane's idle zone comes first, since the lock keeps that one. */
+export function spareFor(scheme: Scheme, { vpc, multiZone }: NetworkState): Subnet[] {
+  return spareSubnets(scheme, [...multiZone, ...vpc.members.keys()], vpc.nodeZones);
 }

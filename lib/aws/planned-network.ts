@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { subnetsAnnotation } from '../kubernetes/annotations';
+import { subnetsAnnotation } from '../kubernetes/aws-settings';
 import { needsEgress } from '../plan/aws/egress';
 import { isMarked, roomIn, visibleIdleZones } from '../plan/aws/existing';
 import { awsId } from '../plan/aws/ids';

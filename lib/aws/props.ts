@@ -2,6 +2,7 @@ import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import type { EgressOptions } from '../plan/aws/egress';
 import type { ListedSubnets } from '../plan/aws/listed-subnets';
 import type { AddressOptions, ZoneOptions } from '../plan/types';
+import type { KopsManifestOptions } from '../synth/kops';
 import type { LockOptions } from '../synth/tenancy';
 
 /** What a network takes whether its subnets are new or looked up. */
@@ -72,3 +73,29 @@ export interface ClusterNetworkLookupProps extends CommonNetworkProps, ListedSub
    */
   readonly vpcId?: string;
 }
+
+export const KOPS_PROPS = [
+  'lockFile',
+  'frozenLock',
+  'waivers',
+  'reserved',
+  'capacity',
+  'controlPlaneZones',
+  'internetGatewayId',
+  'tags',
+] as const;
+export const KOPS_PROPS_FOR_NEW_SUBNETS = [
+  'maxZones',
+  'nat',
+  'clusterTag',
+  'karpenterDiscovery',
+  's3Endpoint',
+  'interfaceEndpoints',
+  'flowLogs',
+] as const;
+
+/** A manifest, and the props that it does not state. */
+export interface ClusterNetworkKopsProps
+  extends
+    KopsManifestOptions,
+    Pick<ClusterNetworkProps, (typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number]> {}

@@ -1,19 +1,17 @@
 // aws-cdk-lib lets an EKS cluster, a DB subnet group or an ALB in one zone through synth, and the deploy then fails.
 import { CfnResource } from 'aws-cdk-lib';
-import { ZONES_WITHOUT_EKS } from '../plan/aws/multi-zone';
-import { NEEDS_TWO_ZONES } from '../checks/rules/needs-two-zones';
+import { oneZoneFault, type TWO_ZONE_SERVICES } from '../checks/rules/needs-two-zones';
+import { eksZoneFault } from '../checks/rules/zone-without-eks';
 import { perApp } from '../synth/framework';
 import type { NetworkState } from './network-state';
 
-const EKS = 'an EKS cluster';
-const ALB = 'an application load balancer';
-const CONSUMERS: Readonly<Record<string, string>> = {
-  'AWS::EKS::Cluster': EKS,
-  'Custom::AWSCDK-EKS-Cluster': EKS,
-  'AWS::ElasticLoadBalancingV2::LoadBalancer': ALB,
-  'AWS::RDS::DBSubnetGroup': 'a DB subnet group',
-  'AWS::DocDB::DBSubnetGroup': 'a DB subnet group',
-  'AWS::Neptune::DBSubnetGroup': 'a DB subnet group',
+const CONSUMERS: Readonly<Record<string, keyof typeof TWO_ZONE_SERVICES>> = {
+  'AWS::EKS::Cluster': 'eks',
+  'Custom::AWSCDK-EKS-Cluster': 'eks',
+  'AWS::ElasticLoadBalancingV2::LoadBalancer': 'application',
+  'AWS::RDS::DBSubnetGroup': 'database',
+  'AWS::DocDB::DBSubnetGroup': 'database',
+  'AWS::Neptune::DBSubnetGroup': 'database',
 };
 
 const consumersIn = perApp((root) =>
@@ -24,9 +22,9 @@ const consumersIn = perApp((root) =>
       const type = resource.cfnResourceType;
       if (!(type in CONSUMERS)) return [];
       const properties = (resource as unknown as { cfnProperties: Record<string, unknown> }).cfnProperties;
-      return CONSUMERS[type] === ALB && properties.type !== 'application'
+      return CONSUMERS[type] === 'application' && properties.type !== 'application'
         ? []
-        : [{ resource, what: CONSUMERS[type], properties }];
+        : [{ resource, kind: CONSUMERS[type], properties }];
     }),
 );
 
@@ -38,11 +36,9 @@ export function twoZoneErrors({ vpc, pending, multiZone }: NetworkState): string
       ? 'give it network.multiZoneSubnets, which leaves nodes and load balancers where they are'
       : `add a second zone to zones, keep nodeZones: ${JSON.stringify(vpc.nodeZones)}, and give it network.multiZoneSubnets`;
 
-  return consumersIn(vpc).flatMap(({ resource, what, properties }) => {
+  return consumersIn(vpc).flatMap(({ resource, kind, properties }) => {
     const zones = subnetIdsIn(properties).map((id) => vpc.planOf(id)?.zone);
-    const refused = what === EKS && zones.find((zone) => ZONES_WITHOUT_EKS.includes(zone!));
-    if (refused) return `${resource.node.path} is ${what} with a subnet in ${refused}, where EKS does not run; ${fix}`;
-    const fault = NEEDS_TWO_ZONES.fault(what, zones);
+    const fault = (kind === 'eks' && eksZoneFault(zones)) || oneZoneFault(kind, zones);
     return fault ? `${resource.node.path} ${fault}; ${fix}` : [];
   });
 }

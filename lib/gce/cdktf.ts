@@ -1,8 +1,9 @@
 import { Annotations, TerraformElement, type TerraformResource, TerraformStack } from 'cdktf';
-import { type Framework, hasMetadata } from '../synth/framework';
+import { type Framework, hasMetadata, withId } from '../synth/framework';
 
 export const CDKTF: Framework = {
-  warn: (scope, { id, message }) => Annotations.of(scope).addWarning(`${message} [cdk-cluster-network:${id}]`),
+  annotate: (scope, finding) =>
+    Annotations.of(scope)[finding.severity === 'error' ? 'addError' : 'addWarning'](withId(finding)),
   stackName: (construct) => (TerraformStack.isStack(construct) ? construct.node.path : undefined),
   // Under its CLI, cdktf finishes a synth that has error annotations, and the CLI then fails.
   accepted: (root) => !hasMetadata(root, '@cdktf/error'),

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { formatGceConfig, type GceConfig } from '../kubernetes/gce-conf';
+import { gceNetworkOf } from '../kubernetes/kops/gce';
 import { Choices } from '../plan/choices';
 import { holdsNodes } from '../plan/clouds';
 import type { FirewallRule } from '../plan/gce/firewall';
@@ -8,23 +8,49 @@ import type { NetworkLayout } from '../plan/layout';
 import { definedOnly } from '../plan/planner';
 import type { Subnet } from '../plan/types';
 import { reporter } from '../synth/framework';
+import { checkBuildable, loadCluster } from '../synth/kops';
 import { CDKTF } from './cdktf';
+import { KubernetesSettings } from './kubernetes';
 import { referToNetwork } from './looked-up-network';
 import type { NetworkState, Subnetwork } from './network-state';
 import { buildNetwork } from './planned-network';
-import type { ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
-import { isUtility, UtilitySubnets } from './utility-subnets';
+import {
+  type ClusterNetworkKopsProps,
+  type ClusterNetworkLookupProps,
+  type ClusterNetworkProps,
+  KOPS_PROPS,
+  KOPS_PROPS_FOR_NEW_SUBNETS,
+} from './props';
+import { isNewUtility, UtilitySubnets } from './utility-subnets';
 
 /** Props that came through `fromLookup`. */
 const lookups = new WeakSet<object>();
 
 /** The network under a Kubernetes cluster on GCE: a custom-mode network or a part of one, with subnets, NAT and firewall rules. */
 export class ClusterNetwork extends Construct {
-  /** A network of one subnetwork that exists. It is looked up, and cached in cluster-network.context.json. */
+  /** A network of subnets that exist. They are looked up, and cached in cluster-network.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
     const marked = { ...props, cidr: '' };
     lookups.add(marked);
     return new ClusterNetwork(scope, id, marked);
+  }
+
+  /** The network that a kOps manifest describes, under kOps's names: new subnets, or if they have IDs, those that exist. */
+  public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
+    const cluster = loadCluster('gce', props, [...KOPS_PROPS, ...KOPS_PROPS_FOR_NEW_SUBNETS]);
+    const kops = gceNetworkOf(cluster, props.cidr);
+    checkBuildable(kops, props, KOPS_PROPS_FOR_NEW_SUBNETS);
+    const { planned, listed } = kops;
+    const given = { ...definedOnly(props), project: (props.project ?? (listed ?? planned)!.project)! };
+    const network = listed
+      ? ClusterNetwork.fromLookup(scope, id, { ...listed, ...given })
+      : new ClusterNetwork(scope, id, {
+          ...planned!,
+          ...given,
+          reserved: planned!.reserved!.concat(props.reserved ?? []),
+        });
+    reporter(CDKTF, network, props.waivers)(kops.findings);
+    return network;
   }
 
   public readonly clusterName: string;
@@ -39,6 +65,8 @@ export class ClusterNetwork extends Construct {
   public readonly servicesRangeName?: string;
   /** Give these network tags to every node. */
   public readonly nodeTags: string[];
+  /** Settings for the cloud controller, kOps and Services. */
+  public readonly kubernetes: KubernetesSettings = new KubernetesSettings(this);
 
   /** @internal */
   public readonly _state: NetworkState;
@@ -70,7 +98,7 @@ export class ClusterNetwork extends Construct {
       'service range',
       subnets.filter(({ type }) => type === 'services'),
     )?.name;
-    if (subnets.some(isUtility)) new UtilitySubnets(this, 'utility', { network: this });
+    if (subnets.some(isNewUtility)) new UtilitySubnets(this, 'utility', { network: this });
   }
 
   /** Those of the utility tier, or those that were added later. */
@@ -88,22 +116,21 @@ export class ClusterNetwork extends Construct {
     return this._state.firewallRules;
   }
 
-  /** The settings in gce.conf. */
-  public get gceConfig(): GceConfig {
-    const { settings, dualStack } = this._state;
-    return definedOnly({
-      'project-id': settings.project,
-      'network-project-id': settings.sharedVpc ? settings.hostProject : undefined,
-      'network-name': this.networkName,
-      'subnetwork-name': this.nodeSubnet.name,
-      'node-tags': this.nodeTags,
-      multizone: true,
-      'stack-type': dualStack ? 'IPV4_IPV6' : undefined,
-    });
-  }
-
   /** The text of gce.conf, which lets the cloud controller make internal load balancers on this network. */
   public get cloudProviderConfig(): string {
-    return formatGceConfig(this.gceConfig);
+    return this.kubernetes.gceConf().text;
+  }
+
+  /**
+   * Where load balancers take their addresses.
+   * @internal
+   */
+  public get _addressSubnet(): Subnet {
+    const { subnets } = this.layout;
+    return (
+      this._utility?._addressSubnet ??
+      subnets.find(({ type }) => type === 'utility') ??
+      subnets.find(({ name, parent }) => !parent && name === this.nodeSubnet.name)!
+    );
   }
 }

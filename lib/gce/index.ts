@@ -1,10 +1,17 @@
-export type { GceConfig } from '../kubernetes/gce-conf';
+import './peers';
+
+export type { GceConfig, KopsNetworking } from '../kubernetes/gce-settings';
+export type { Annotations, Setting } from '../kubernetes/setting';
 export { Backend, type InstanceGroupOptions } from '../plan/gce/backend';
 export type { FirewallRule } from '../plan/gce/firewall';
 export type { FlowLogOptions } from '../plan/gce/flow-logs';
+export type { SubnetFacts } from '../plan/gce/listed-subnetwork';
 export type { HealthCheck } from '../plan/load-balancer';
+export type { NetworkChecksOptions } from '../synth/network-checks';
 export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';
+export type { AnnotationOptions, KubernetesSettings } from './kubernetes';
+export { NetworkChecks } from './network-checks';
 export type { Subnetwork } from './network-state';
-export type { ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
+export type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 export { UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';

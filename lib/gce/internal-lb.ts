@@ -5,7 +5,6 @@ import { TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { refuse } from '../plan/findings';
 import { type GceLoadBalancerOptions, type LoadBalancerPlan, planLoadBalancer } from '../plan/gce/load-balancer';
-import type { Subnet } from '../plan/types';
 import { locate, reporter } from '../synth/framework';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
@@ -30,7 +29,7 @@ export class InternalLB extends Construct {
     const state =
       network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/gce');
     const { settings } = state;
-    const subnet = addressSubnet(network);
+    const subnet = network._addressSubnet;
     const ranges = [...new Set([...state.layout.subnets, ...state.subnets.keys()])]
       .filter(({ type }) => type !== 'services' && type !== 'proxy')
       .map(({ cidr }) => cidr!);
@@ -94,13 +93,6 @@ export class InternalLB extends Construct {
     };
     return new ComputeRegionHealthCheck(this, 'health-check', { ...place, name, [`${protocol}HealthCheck`]: probe });
   }
-}
-
-function addressSubnet(network: ClusterNetwork): Subnet {
-  return (
-    network.utilitySubnets?._addressSubnet ??
-    network.layout.subnets.find(({ name, parent }) => !parent && name === network.nodeSubnet.name)!
-  );
 }
 
 function proxySubnet(network: ClusterNetwork): Pick<Subnetwork, 'cidr' | 'resource'> {

@@ -1,22 +1,26 @@
 import type { Construct } from 'constructs';
 import { clusterRules } from '../plan/gce/firewall';
-import { findSubnetwork, subnetworkLayout } from '../plan/gce/listed-subnetwork';
+import { listedLayout } from '../plan/gce/listed-subnetwork';
 import { checkUsable } from '../plan/gce/live';
 import type { Settings } from '../plan/gce/settings';
 import { NetworkLayout } from '../plan/layout';
+import type { Subnet } from '../plan/types';
 import { lookUpNetwork } from './lookup';
-import { linkTo, type NetworkState } from './network-state';
+import { linkTo, type NetworkState, type Subnetwork } from './network-state';
 import type { ClusterNetworkLookupProps } from './props';
 import { addFirewallRules } from './resources';
 
-/** A network of one subnetwork, used as it is. */
+/** A network of subnets that are used as they are. */
 export function referToNetwork(scope: Construct, settings: Settings, props: ClusterNetworkLookupProps): NetworkState {
   const { region, clusterName } = settings;
   const live = lookUpNetwork(scope, settings, props.network, props);
   checkUsable(live);
-  const subnetwork = findSubnetwork(live, region, clusterName, props.subnetwork);
-  const layout = NetworkLayout.of(subnetworkLayout(props, subnetwork), props.waivers);
-  const { name, cidr } = subnetwork;
+  const layout = NetworkLayout.of(listedLayout(props, live, region, clusterName), props.waivers);
+  const refer = ({ name, cidr }: Subnet): Subnetwork => ({
+    name,
+    cidr: cidr!,
+    selfLink: linkTo(settings, `regions/${region}/subnetworks/${name}`),
+  });
 
   const state: NetworkState = {
     settings,
@@ -25,9 +29,7 @@ export function referToNetwork(scope: Construct, settings: Settings, props: Clus
     layout,
     networkName: live.name,
     networkLink: linkTo(settings, `global/networks/${live.name}`),
-    subnets: new Map([
-      [layout.subnets[0], { name, cidr: cidr!, selfLink: linkTo(settings, `regions/${region}/subnetworks/${name}`) }],
-    ]),
+    subnets: new Map(layout.subnets.filter(({ parent }) => !parent).map((subnet) => [subnet, refer(subnet)])),
     firewallRules: [],
     loadBalancers: new Map(),
     dualStack: false,

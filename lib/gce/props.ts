@@ -2,6 +2,7 @@ import type { FlowLogOptions } from '../plan/gce/flow-logs';
 import type { ListedSubnetwork } from '../plan/gce/listed-subnetwork';
 import type { GceOptions } from '../plan/gce/settings';
 import type { AddressOptions } from '../plan/types';
+import type { KopsManifestOptions } from '../synth/kops';
 import type { LockOptions } from '../synth/tenancy';
 import type { LookupOptions } from './lookup';
 
@@ -41,3 +42,27 @@ export interface ClusterNetworkProps extends GceOptions, AddressOptions, LockOpt
 }
 
 export interface ClusterNetworkLookupProps extends GceOptions, ListedSubnetwork, LookupOptions {}
+
+export const KOPS_PROPS = [
+  'project',
+  'lockFile',
+  'frozenLock',
+  'waivers',
+  'reserved',
+  'capacity',
+  'nodeTags',
+  'firewall',
+  'iapSsh',
+  'labels',
+  'existingProxyCidr',
+  'lookups',
+  'contextFile',
+  'lookupTimeout',
+] as const;
+export const KOPS_PROPS_FOR_NEW_SUBNETS = ['cidr', 'preflight', 'adoptSubnets', 'flowLogs'] as const;
+
+/** A manifest, and the props that it does not state. Without `cidr`, ranges have kOps's sizes, in 10.0.0.0/8. */
+export interface ClusterNetworkKopsProps
+  extends
+    KopsManifestOptions,
+    Partial<Pick<ClusterNetworkProps, (typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number]>> {}

@@ -50,8 +50,8 @@ export interface UtilitySubnetsProps {
   readonly waivers?: Waivers;
 }
 
-export function isUtility({ type }: Subnet): boolean {
-  return type === 'utility' || type === 'proxy';
+export function isNewUtility({ type, id }: Subnet): boolean {
+  return (type === 'utility' || type === 'proxy') && id === undefined;
 }
 
 /** The subnet that load balancer addresses come from, and the proxy-only subnet. */
@@ -73,7 +73,7 @@ export class UtilitySubnets extends Construct {
     const network = props?.network;
     const state = (this.state =
       network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/gce'));
-    const hasTier = state.layout.subnets.some(isUtility);
+    const hasTier = state.layout.subnets.some(isNewUtility);
     if (network._utility) {
       refuse(
         'duplicate',

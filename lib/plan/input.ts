@@ -107,8 +107,8 @@ export function checkKeys<T>(field: string, value: T, keys: readonly string[]): 
   return value;
 }
 
-export function checkClusterName(value: unknown): string {
-  return checkText('clusterName', value, {
+export function checkClusterName(value: unknown, field = 'clusterName'): string {
+  return checkText(field, value, {
     pattern: /^[A-Za-z0-9][\w.-]{0,252}$/,
     rule: 'up to 253 letters, digits, dots, hyphens and underscores',
     example: 'staging.example.com',

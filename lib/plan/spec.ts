@@ -1,7 +1,17 @@
 import { Cidr, overlapping } from './cidr';
 import { CLOUDS, holdsNodes } from './clouds';
 import { refuse } from './findings';
-import { checkChoice, checkFlag, checkInteger, checkKeys, checkList, checkSet, checkText, quote } from './input';
+import {
+  checkChoice,
+  checkFlag,
+  checkInteger,
+  checkKeys,
+  checkList,
+  checkSet,
+  checkText,
+  type Form,
+  quote,
+} from './input';
 import { cannotAssociate, checkRange } from './range-faults';
 import { checkTiers, defaultTiers, type TierContext, type TierSpec } from './tiers';
 import type { AddressOptions, Cloud, HeldRange, NetworkLayoutProps, PodNetworking, Tier } from './types';
@@ -9,6 +19,12 @@ import { checkGceRegion, checkZones, checkZoneSubset, ZONE_LIMIT } from './zones
 
 const RESERVED_LIMIT = 100_000;
 const RANGE_LIMIT = 50;
+
+export const SUBNET_NAME: Form = {
+  pattern: /^[A-Za-z0-9][\w.-]{0,127}$/,
+  rule: 'letters, digits, dots and hyphens',
+  example: 'nodes-a',
+};
 
 export interface Held extends Omit<HeldRange, 'cidr'> {
   readonly cidr: Cidr;
@@ -162,14 +178,13 @@ function namer(props: NetworkLayoutProps, { nameOf = subnetKey }: Surroundings):
 function checkNames(props: NetworkLayoutProps, tiers: TierSpec[]): void {
   if (props.subnetNames === undefined) return;
   const keys = tiers.flatMap((tier) => tier.slots.map((slot) => subnetKey(tier, slot.zone)));
-  const form = { pattern: /^[A-Za-z0-9][\w.-]{0,127}$/, rule: 'letters, digits, dots and hyphens', example: 'nodes-a' };
   Object.values(checkKeys('subnetNames', props.subnetNames, keys)).forEach((name) =>
-    checkText('subnet name', name, form),
+    checkText('subnet name', name, SUBNET_NAME),
   );
   checkSet(
     'subnetNames',
     tiers.flatMap((tier) => tier.slots.map((slot) => slot.name)),
     Infinity,
-    form.example,
+    SUBNET_NAME.example,
   );
 }

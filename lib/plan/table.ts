@@ -24,7 +24,7 @@ export function layoutTable(layout: LayoutData): string {
       subnet.name,
       subnet.tier,
       zone(subnet),
-      subnet.cidr ?? (subnet.id ? 'awaits look-up' : 'IPv6 only'),
+      subnet.cidr ?? (subnet.ipv6Only ? 'IPv6 only' : 'awaits look-up'),
       subnet.usableAddresses ?? '',
     ]),
   ]);

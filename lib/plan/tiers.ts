@@ -1,7 +1,7 @@
 import type { Cidr } from './cidr';
 import { CLOUDS, holdsNodes, isSecondaryRange, prefixForHosts, smallestPrefix, usableAddresses } from './clouds';
 import { refuse } from './findings';
-import { checkChoice, checkInteger, checkKeys, checkList, checkSet, checkText, quote } from './input';
+import { checkChoice, checkInteger, checkKeys, checkList, checkSet, checkText, type Form, quote } from './input';
 import { checkRange } from './range-faults';
 import type { Cloud, Tier, TierType } from './types';
 import { checkZoneSubset } from './zones';
@@ -9,6 +9,12 @@ import { checkZoneSubset } from './zones';
 const TIER_LIMIT = 64;
 const SIZE_KEYS = ['prefixLength', 'minHosts', 'weight'] as const;
 const TIER_KEYS = ['name', 'type', ...SIZE_KEYS, 'cidrs', 'zones', 'within', 'ipv6Indexes'];
+
+export const TIER_NAME: Form = {
+  pattern: /^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$/,
+  rule: 'up to 63 lower-case letters, digits and hyphens that start with a letter',
+  example: 'private',
+};
 
 /** One subnet to be placed. */
 export interface Slot {
@@ -77,11 +83,7 @@ export function checkTiers(tiers: readonly Tier[], context: TierContext): TierSp
 function checkTier(tier: Tier, context: TierContext): TierSpec {
   const { cloud, ranges, places } = context;
   checkKeys('tier', tier, TIER_KEYS);
-  const name = checkText('tier name', tier.name, {
-    pattern: /^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$/,
-    rule: 'up to 63 lower-case letters, digits and hyphens that start with a letter',
-    example: 'private',
-  });
+  const name = checkText('tier name', tier.name, TIER_NAME);
   const field = `tier "${name}"`;
   const type = checkChoice(`${field} type`, tier.type, CLOUDS[cloud].tierTypes);
   if (cloud === 'gce' && tier.zones) {

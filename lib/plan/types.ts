@@ -141,6 +141,8 @@ export interface Subnet {
   /** Absent on a subnet that is IPv6-only or awaits a look-up. */
   readonly cidr?: string;
   readonly usableAddresses?: number;
+  /** Present on a subnet that has no IPv4 range. */
+  readonly ipv6Only?: boolean;
   /** On a GCE secondary range, the name of its subnet. */
   readonly parent?: string;
   /** Which /64 of the VPC's /56 a dual-stack AWS subnet has. */

@@ -76,10 +76,10 @@ export function checkZoneSubset(field: string, value: readonly string[], zones: 
   return zones.filter((zone) => subset.includes(zone));
 }
 
-export function checkGceRegion(value: unknown): string {
+export function checkGceRegion(value: unknown, field = 'region'): string {
   const zone = typeof value === 'string' ? /^([a-z-]+\d+)-[a-z]$/.exec(value) : null;
-  if (zone) refuse('invalid-zone', `region ${quote(value)} is a zone; use "${zone[1]}"`);
-  return checkText('region', value, { pattern: /^[a-z]+(-[a-z]+)+\d+$/, rule: 'a GCE region', example: 'us-east4' });
+  if (zone) refuse('invalid-zone', `${field} ${quote(value)} is a zone; use "${zone[1]}"`);
+  return checkText(field, value, { pattern: /^[a-z]+(-[a-z]+)+\d+$/, rule: 'a GCE region', example: 'us-east4' });
 }
 
 function mayBeIn(region: string, zone: string): boolean {

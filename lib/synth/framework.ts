@@ -3,7 +3,7 @@ import { type Finding, type Waivers, withoutWaived } from '../plan/findings';
 
 /** The little that shared code needs from aws-cdk-lib or cdktf. */
 export interface Framework {
-  warn(scope: IConstruct, finding: Finding): void;
+  annotate(scope: IConstruct, finding: Finding): void;
   /** The name of the stack that `construct` is, if it is one. */
   stackName(construct: IConstruct): string | undefined;
   /** Whether a synth that returned `result` made something to deploy. */
@@ -14,7 +14,11 @@ export type Report = (findings: readonly Finding[]) => void;
 
 export function reporter(framework: Framework, scope: IConstruct, waivers: Waivers | undefined): Report {
   withoutWaived([], waivers);
-  return (findings) => withoutWaived(findings, waivers).forEach((finding) => framework.warn(scope, finding));
+  return (findings) => withoutWaived(findings, waivers).forEach((finding) => framework.annotate(scope, finding));
+}
+
+export function withId({ id, message }: Finding): string {
+  return `${message} [cdk-cluster-network:${id}]`;
 }
 
 export function hasMetadata(root: IConstruct, type: string): boolean {

@@ -3,7 +3,15 @@ import { Choices } from '../plan/choices';
 import { Cidr } from '../plan/cidr';
 import { type Finding, refuse, warning } from '../plan/findings';
 import { checkFlag, checkText } from '../plan/input';
-import { areNeighbours, entryName, neighbours, ownEntry, upheaval, wouldReplaceAll } from '../plan/lock/entries';
+import {
+  areNeighbours,
+  entryName,
+  neighbours,
+  ownEntry,
+  upheaval,
+  whatToRelease,
+  wouldReplaceAll,
+} from '../plan/lock/entries';
 import type { LockEntry, LockIdentity } from '../plan/lock/format';
 import type { LayoutData } from '../plan/planner';
 import type { Held } from '../plan/spec';
@@ -70,9 +78,7 @@ export class Tenancy {
 
   public readonly howToReplace = (names: readonly string[]): string => {
     if (!this.lock || !this.locked) return 'remove those tiers, deploy, refresh the look-up, and add them again.';
-    const all = this.locked.subnets.every(({ name }) => names.includes(name));
-    const what = all ? '--all' : names.map((name) => `--subnet ${name}`).join(' ');
-    return `release them on purpose: ${this.lock.release(this.locked, what)}`;
+    return `release them on purpose: ${this.lock.release(this.locked, whatToRelease(this.locked, names))}`;
   };
 
   /** Takes the layout's ranges, and has what `record` returns at the end of the synth written to the lock. */
@@ -85,9 +91,10 @@ export class Tenancy {
     const claim = {
       before: locked,
       after: (): LockEntry => {
+        const { cidr, secondaryCidrs } = layout;
         const { subnets, retired } = record();
         const environment = { account: identity.account ?? locked?.account, region: identity.region ?? locked?.region };
-        return { ...identity, ...environment, cidr: layout.cidr, subnets, retired, choices: this.choices.made };
+        return { ...identity, ...environment, cidr, secondaryCidrs, subnets, retired, choices: this.choices.made };
       },
     };
     lock.claims.push(claim);

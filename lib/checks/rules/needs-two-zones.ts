@@ -1,9 +1,29 @@
 import { isEdgeZone } from '../../plan/zones';
+import type { Some } from '../model';
+import { error, type Rule, unchecked } from '../rule';
+import { areComparable, zonesOf } from '../zones';
 
-export const NEEDS_TWO_ZONES = {
-  /** `zones` has the zone of each subnet, or undefined where it is unknown. */
-  fault(what: string, zones: readonly (string | undefined)[]): string | undefined {
-    const oneZone = zones[0] !== undefined && !isEdgeZone(zones[0]) && zones.every((zone) => zone === zones[0]);
-    return oneZone ? `is ${what} with subnets only in ${zones[0]}, and AWS requires two zones` : undefined;
+export const TWO_ZONE_SERVICES = {
+  eks: 'an EKS cluster',
+  database: 'a DB subnet group',
+  application: 'an application load balancer',
+};
+
+export function oneZoneFault(kind: keyof typeof TWO_ZONE_SERVICES, zones: Some<string>): string | undefined {
+  const [first] = zones;
+  if (first === undefined || isEdgeZone(first) || zones.some((zone) => zone !== first)) return undefined;
+  return `is ${TWO_ZONE_SERVICES[kind]} with subnets only in ${first}, and AWS requires two zones`;
+}
+
+export const NEEDS_TWO_ZONES: Rule = {
+  id: 'needs-two-zones',
+  *check({ loadBalancers, multiZoneServices }) {
+    for (const service of [...loadBalancers, ...multiZoneServices]) {
+      const { kind } = service;
+      if (kind !== 'application' && kind !== 'eks' && kind !== 'database') continue;
+      const fault = oneZoneFault(kind, zonesOf(service));
+      if (fault) yield error(service, `${fault}; add a subnet in another zone, which needs no nodes`);
+      else if (!areComparable(zonesOf(service))) yield unchecked(service);
+    }
   },
 };

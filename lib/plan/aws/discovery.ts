@@ -37,12 +37,28 @@ export function loadBalancerSubnets(
   nodeZones: readonly string[],
   choices: Choices,
 ): LoadBalancerSubnets {
-  const choose = (scheme: Scheme, types: TierType[]): Subnet[] =>
+  const choose = (scheme: Scheme): Subnet[] =>
     withoutEdgeZones(nodeZones).flatMap(
       (zone) =>
-        choices.pick(`${scheme} load balancers in ${zone}`, subnetsIn(subnets, zone, types), ({ tier }) => tier) ?? [],
+        choices.pick(
+          `${scheme} load balancers in ${zone}`,
+          subnetsIn(subnets, zone, typesFor(scheme, subnets)),
+          ({ tier }) => tier,
+        ) ?? [],
     );
-  return { internal: choose('internal', internalTypes(subnets)), external: choose('external', ['utility', 'public']) };
+  return { internal: choose('internal'), external: choose('external') };
+}
+
+/** The subnets of idle zones that could be a load balancer's second, in the order of `subnets`. */
+export function spareSubnets(scheme: Scheme, subnets: readonly Subnet[], nodeZones: readonly string[]): Subnet[] {
+  const types = typesFor(scheme, subnets);
+  return withoutEdgeZones([...new Set(subnets.map(({ zone }) => zone!))])
+    .filter((zone) => !nodeZones.includes(zone))
+    .flatMap((zone) => subnetsIn(subnets, zone, types));
+}
+
+function typesFor(scheme: Scheme, subnets: readonly Subnet[]): TierType[] {
+  return scheme === 'internal' ? internalTypes(subnets) : ['utility', 'public'];
 }
 
 export interface DiscoveryOptions {

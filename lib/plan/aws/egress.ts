@@ -49,7 +49,7 @@ export interface EgressPlan {
   readonly gateways: ReadonlyMap<Subnet, string | undefined>;
 }
 
-const ID_PREFIXES = { 'elastic-ip': 'eipalloc', 'nat-gateway': 'nat', 'transit-gateway': 'tgw', instance: 'i' };
+export const ID_PREFIXES = { 'elastic-ip': 'eipalloc', 'nat-gateway': 'nat', 'transit-gateway': 'tgw', instance: 'i' };
 
 export function needsEgress({ type }: Subnet): boolean {
   return type === 'private' || type === 'pods';

@@ -1,13 +1,13 @@
 // A network made of subnets that exist, given by ID.
-import { nodeCeiling } from '../capacity';
 import { Cidr } from '../cidr';
-import { CLOUDS, holdsNodes, usableAddresses } from '../clouds';
+import { CLOUDS, holdsNodes } from '../clouds';
+import { layoutOfExisting } from '../existing-layout';
 import { type Finding, refuse, warning } from '../findings';
 import { checkChoice, checkKeys, checkSet, checkText, isToken, quote } from '../input';
-import { accountFor, definedOnly, type LayoutData } from '../planner';
-import { checkCluster, type Held } from '../spec';
+import type { LayoutData } from '../planner';
+import { type Held, SUBNET_NAME } from '../spec';
+import { TIER_NAME } from '../tiers';
 import type { AddressOptions, Subnet, TierType } from '../types';
-import { checkZoneSubset } from '../zones';
 import { CLUSTER_TAG_PREFIX, type LoadBalancerSubnets, ROLE_TAGS } from './discovery';
 import { type LiveSubnet, type LiveVpc, tagCommand, TYPE_OF_KIND } from './existing';
 import { awsId } from './ids';
@@ -53,9 +53,14 @@ export interface ListedSubnets extends Pick<
    * @default - every zone with a node subnet
    */
   readonly nodeZones?: readonly string[];
+  /**
+   * The subnets that run nodes, for when their zones are not to be typed. Their zones are the node zones.
+   * @default - `nodeZones`
+   */
+  readonly nodeSubnetIds?: readonly string[];
 }
 
-export function checkListed({ subnetIds, subnets = {} }: ListedSubnets): void {
+export function checkListed({ subnetIds, subnets = {}, nodeSubnetIds, nodeZones }: ListedSubnets): void {
   const token = [subnetIds].flat().find(isToken);
   if (token !== undefined) {
     refuse(
@@ -70,7 +75,21 @@ export function checkListed({ subnetIds, subnets = {} }: ListedSubnets): void {
     checkKeys(`subnets["${id}"]`, facts, ['type', 'zone', 'cidr', 'name', 'tier']);
     if (facts.type !== undefined) checkChoice(`the type of ${id}`, facts.type, CLOUDS.aws.tierTypes);
     if (facts.cidr !== undefined) Cidr.parse(facts.cidr, `the cidr of ${id}`);
+    if (facts.name !== undefined) checkText(`the name of ${id}`, facts.name, SUBNET_NAME);
+    if (facts.tier !== undefined) checkText(`the tier of ${id}`, facts.tier, TIER_NAME);
   }
+  checkSet(
+    'the names of the subnets',
+    subnetIds.map((id) => subnets[id]?.name ?? id),
+    1000,
+    SUBNET_NAME.example,
+  );
+  if (nodeSubnetIds === undefined) return;
+  if (nodeZones)
+    refuse('invalid-value', `nodeZones ${quote(nodeZones)} and nodeSubnetIds say the same thing; keep one`);
+  checkSet('nodeSubnetIds', nodeSubnetIds, 1000, '["subnet-0a1b2c3d"]').forEach((id) =>
+    checkChoice('nodeSubnetIds entry', id, subnetIds),
+  );
 }
 
 /** `vpcIds` has each subnet's VPC, where that is known yet. */
@@ -94,56 +113,25 @@ export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
     const { id, zone, cidr } = live;
     const facts = props.subnets?.[id] ?? {};
     const type = facts.type ?? (live.kind === 'Public' && publicHoldsNodes ? 'public' : typeOf(live));
-    const usable = cidr === undefined ? undefined : usableAddresses('aws', type, Cidr.parse(cidr).prefix);
-    return definedOnly({
+    return {
       name: facts.name ?? id,
       tier: facts.tier ?? type,
       type,
       zone,
       cidr,
-      usableAddresses: usable,
+      ipv6Only: cidr ? undefined : true,
       id,
-    });
+    };
   });
   const others = vpc.subnets
     .filter((live) => !listed.includes(live) && live.cidr !== undefined)
     .map(({ id, cidr }): Held => ({ cidr: Cidr.parse(cidr), kind: 'taken', reason: `taken by ${id}` }));
-  return layoutOfExisting(props, [vpc.cidr, ...(props.secondaryCidrs ?? [])], subnets, others);
-}
-
-/** The layout of subnets that are not ours to place. */
-export function layoutOfExisting(
-  props: Omit<ListedSubnets, 'subnetIds'>,
-  ranges: readonly string[],
-  subnets: readonly Subnet[],
-  others: readonly Held[] = [],
-): LayoutData {
-  const zonesOf = (some: readonly Subnet[]): string[] => [...new Set(some.flatMap(({ zone }) => zone ?? []))].sort();
-  const zones = zonesOf(subnets);
-  const able = subnets.some(holdsNodes) ? zonesOf(subnets.filter(holdsNodes)) : zones;
-  const awaited = subnets.some(({ zone }) => zone === undefined);
-  const nodeZones =
-    props.nodeZones && !awaited ? checkZoneSubset('nodeZones', props.nodeZones, able) : (props.nodeZones ?? able);
-  const { obstacles, podNetworking, podsPerNode } = checkCluster('aws', props, subnets);
-  const cidrs = subnets.flatMap(({ cidr }) => (cidr === undefined ? [] : Cidr.parse(cidr)));
-  const account = accountFor(
-    ranges.map((range) => Cidr.parse(range, 'secondaryCidrs entry')),
-    cidrs,
-    [...obstacles, ...others],
-  );
-  return {
-    cloud: 'aws',
-    zones,
-    nodeZones,
-    subnets,
-    retired: [],
-    ...account,
-    spareZones: 0,
-    podNetworking,
-    podsPerNode,
-    maxNodes: nodeCeiling({ podNetworking, podsPerNode, nodeZones }, subnets),
-    findings: [],
-  };
+  const busy = new Set(subnets.filter(({ id }) => props.nodeSubnetIds?.includes(id!)).map(({ zone }) => zone));
+  const served = [
+    ...new Set(subnets.filter((subnet) => holdsNodes(subnet) && busy.has(subnet.zone)).map(({ zone }) => zone!)),
+  ];
+  const nodeZones = props.nodeZones ?? (served.length > 0 ? served : undefined);
+  return layoutOfExisting('aws', { ...props, nodeZones }, subnets, [vpc.cidr, ...(props.secondaryCidrs ?? [])], others);
 }
 
 function findSubnet(vpc: LiveVpc, id: string, { zone, cidr }: SubnetFacts = {}): LiveSubnet {

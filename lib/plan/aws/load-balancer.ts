@@ -1,4 +1,6 @@
 // What an internal load balancer on AWS listens on, and where it sits.
+import { isSmallForLoadBalancers } from '../../checks/rules/small-load-balancer-subnet';
+import { uncoveredFault } from '../../checks/rules/target-outside-load-balancer';
 import { Cidr } from '../cidr';
 import { LOAD_BALANCER_PREFIX } from '../clouds';
 import { type Finding, refuse } from '../findings';
@@ -136,32 +138,38 @@ function chooseSubnets(
       'the network has no private or public subnet in a node zone for the load balancer; add a tier of type "private"',
     );
   }
-  const edge = isEdgeZone(internal[0].zone!);
-  if (kind === 'network' && edge) {
+  if (kind === 'network' && isEdgeZone(internal[0].zone!)) {
     refuse(
       'invalid-zone',
       `"${internal[0].zone}" is a Local or Wavelength Zone, which has no network load balancers; ` +
         'add a node zone of the region itself, or use kind: "application"',
     );
   }
-  if (kind === 'network') return internal;
+  return kind === 'network' ? internal : applicationSubnets(internal, spare, pending, ', or use kind: "network"');
+}
 
-  const subnets = internal.length > 1 || edge ? internal : [...internal, ...spare.slice(0, 1)];
-  if (subnets.length < 2 && !edge) {
+/** `own` has a subnet in each node zone. If that is one, the first of `spare` makes the second zone. */
+export function applicationSubnets(
+  own: readonly Subnet[],
+  spare: readonly Subnet[],
+  pending: boolean,
+  orElse = '',
+): readonly Subnet[] {
+  const [{ zone, type }] = own;
+  const subnets = own.length > 1 || isEdgeZone(zone!) ? own : [...own, ...spare.slice(0, 1)];
+  if (subnets.length < 2 && !isEdgeZone(zone!)) {
     refuse(
       'needs-two-zones',
-      `an application load balancer needs two zones, and the network has node subnets only in ${internal[0].zone}; ` +
-        `add a second zone to zones and keep nodeZones: ["${internal[0].zone}"], or use kind: "network"`,
+      `an application load balancer needs two zones, and the network has ${type === 'utility' ? 'public' : 'node'} subnets only in ${zone}; ` +
+        `add a second zone to zones and keep nodeZones: ["${zone}"]${orElse}`,
     );
   }
-  const small = subnets.find(
-    ({ cidr }) => !pending && cidr !== undefined && Cidr.parse(cidr).prefix > LOAD_BALANCER_PREFIX,
-  );
+  const small = subnets.find(({ cidr }) => !pending && isSmallForLoadBalancers(Cidr.around(cidr)));
   if (small) {
     refuse(
       'small-load-balancer-subnet',
       `${small.name} (${small.cidr}) is too small for an application load balancer, which needs ` +
-        `/${LOAD_BALANCER_PREFIX} or larger; use a larger range or tier, or kind: "network"`,
+        `/${LOAD_BALANCER_PREFIX} or larger; use a larger range or tier${orElse}`,
     );
   }
   return subnets;
@@ -180,15 +188,11 @@ function checkAddresses(addresses: Readonly<Record<string, string>>, subnets: re
   );
 }
 
-/** AWS accepts such a target, and never sends it anything. */
 export function checkTargetZones(target: string, zones: readonly string[], { subnets }: LoadBalancerPlan): void {
-  const covered = subnets.map(({ zone }) => zone);
-  const uncovered = [...new Set(zones)].filter((zone) => !covered.includes(zone));
-  if (uncovered.length > 0) {
-    refuse(
-      'target-outside-load-balancer',
-      `target ${target} is in ${uncovered.join(' and ')}, but the load balancer is only in ` +
-        `${covered.join(' and ')} and would send it nothing; add the zone to nodeZones, or move the target`,
-    );
-  }
+  const fault = uncoveredFault(
+    subnets.map(({ zone }) => zone!),
+    zones,
+  );
+  if (fault)
+    refuse('target-outside-load-balancer', `target ${target} ${fault}; add the zone to nodeZones, or move the target`);
 }

@@ -1,5 +1,5 @@
 import { refuse } from '../findings';
-import { checkChoice, checkKeys, quote } from '../input';
+import { checkChoice, checkKeys, checkText, quote } from '../input';
 
 const INTERVALS = [
   'INTERVAL_5_SEC',
@@ -39,6 +39,14 @@ export function checkFlowLogs(value: boolean | FlowLogOptions = false): FlowLogO
   const { flowSampling = 0.5, aggregationInterval = INTERVALS[0], metadata = METADATA[0], filterExpr } = options;
   if (!(typeof flowSampling === 'number' && flowSampling >= 0 && flowSampling <= 1)) {
     refuse('invalid-value', `flowLogs.flowSampling ${quote(flowSampling)} must be a number from 0 to 1`);
+  }
+  if (filterExpr !== undefined) {
+    const rule = 'a CEL expression with no ${ or %{, which Terraform would evaluate';
+    checkText('flowLogs.filterExpr', filterExpr, {
+      pattern: /^(?!.*[$%]\{).+$/s,
+      rule,
+      example: 'connection.dest_port == 443',
+    });
   }
   return {
     flowSampling,

@@ -1,13 +1,30 @@
 // A network made of a subnetwork that exists.
-import { nodeCeiling } from '../capacity';
-import { Cidr } from '../cidr';
-import { usableAddresses } from '../clouds';
+import { layoutOfExisting } from '../existing-layout';
 import { refuse } from '../findings';
-import { checkChoice } from '../input';
-import { definedOnly, type LayoutData } from '../planner';
-import { checkCluster } from '../spec';
+import { checkChoice, checkKeys, checkSet, checkText, quote } from '../input';
+import type { LayoutData } from '../planner';
+import { TIER_NAME } from '../tiers';
 import type { AddressOptions, Subnet, TierType } from '../types';
-import { isOrdinary, type LiveNetwork, type LiveRange, type LiveSubnetwork, REFRESH } from './live';
+import { isOrdinary, type LiveNetwork, type LiveSubnetwork, REFRESH } from './live';
+
+/** What you know of a subnet that exists. */
+export interface SubnetFacts {
+  /**
+   * Its role. Load balancers take their addresses from a `utility` subnet.
+   * @default 'private'
+   */
+  readonly type?: TierType;
+  /**
+   * Checked against GCE.
+   * @default - looked up
+   */
+  readonly cidr?: string;
+  /**
+   * Its key in `network.subnets`.
+   * @default - its type
+   */
+  readonly tier?: string;
+}
 
 export interface ListedSubnetwork extends Pick<AddressOptions, 'reserved' | 'podNetworking' | 'capacity' | 'waivers'> {
   /** The network's name. */
@@ -17,6 +34,11 @@ export interface ListedSubnetwork extends Pick<AddressOptions, 'reserved' | 'pod
    * @default - the network's only one in the region
    */
   readonly subnetwork?: string;
+  /**
+   * Facts by subnet name: of `subnetwork`, and of any others that the cluster uses.
+   * @default - only `subnetwork` is used
+   */
+  readonly subnets?: Readonly<Record<string, SubnetFacts>>;
   /**
    * The name of its secondary range for pods.
    * @default - the first with "pod" in its name
@@ -29,7 +51,7 @@ export interface ListedSubnetwork extends Pick<AddressOptions, 'reserved' | 'pod
   readonly servicesRange?: string;
 }
 
-export function findSubnetwork(live: LiveNetwork, region: string, clusterName: string, name?: string): LiveSubnetwork {
+function findSubnetwork(live: LiveNetwork, region: string, clusterName: string, name?: string): LiveSubnetwork {
   const regional = live.subnets.filter((subnet) => subnet.network === live.name && subnet.region === region);
   const usable = regional.filter((subnet) => isOrdinary(subnet) && subnet.cidr !== undefined);
   const list = (subnets: readonly LiveSubnetwork[]): string =>
@@ -59,48 +81,48 @@ export function findSubnetwork(live: LiveNetwork, region: string, clusterName: s
   );
 }
 
-export function subnetworkLayout(props: ListedSubnetwork, { name, cidr, secondaryRanges }: LiveSubnetwork): LayoutData {
-  const secondary = (field: 'podsRange' | 'servicesRange', hint: RegExp): LiveRange | undefined => {
-    const stated =
-      props[field] &&
-      checkChoice(
-        field,
-        props[field],
-        secondaryRanges.map((range) => range.name),
-      );
-    return secondaryRanges.find((range) => (stated ? range.name === stated : hint.test(range.name)));
+/** The nodes' subnet comes first. */
+export function listedLayout(
+  props: ListedSubnetwork,
+  live: LiveNetwork,
+  region: string,
+  clusterName: string,
+): LayoutData {
+  const nodes = findSubnetwork(live, region, clusterName, props.subnetwork);
+  const others = Object.keys(props.subnets ?? {}).filter((name) => name !== nodes.name);
+  const subnets = [nodes, ...others.map((name) => findSubnetwork(live, region, clusterName, name))].map((subnet) =>
+    describe(subnet, props.subnets?.[subnet.name] ?? {}, subnet === nodes),
+  );
+  checkSet(
+    'the tiers of the subnets',
+    subnets.map(({ tier }) => tier),
+    Infinity,
+    TIER_NAME.example,
+  );
+
+  const secondary = (type: 'pods' | 'services', hint: RegExp): Subnet[] => {
+    const field = `${type}Range` as const;
+    const names = nodes.secondaryRanges.map(({ name }) => name);
+    const stated = props[field] && checkChoice(field, props[field], names);
+    const range = nodes.secondaryRanges.find(({ name }) => (stated ? name === stated : hint.test(name)));
+    return range ? [{ ...range, tier: type, type, parent: nodes.name, id: range.name }] : [];
   };
-  const describe = (type: TierType, range?: LiveRange, parent?: string): Subnet[] =>
-    range ? [existingSubnet({ ...range, tier: type, type, parent, id: range.name })] : [];
-  return layoutOfExisting(props, [
-    ...describe('private', { name, cidr: cidr! }),
-    ...describe('pods', secondary('podsRange', /pod/), name),
-    ...describe('services', secondary('servicesRange', /service|svc/), name),
+  return layoutOfExisting('gce', props, [
+    ...subnets,
+    ...secondary('pods', /pod/),
+    ...secondary('services', /service|svc/),
   ]);
 }
 
-export function existingSubnet(subnet: Subnet): Subnet {
-  const usable =
-    subnet.cidr === undefined ? undefined : usableAddresses('gce', subnet.type, Cidr.parse(subnet.cidr).prefix);
-  return definedOnly({ ...subnet, usableAddresses: usable });
-}
-
-/** A GCE network has no range of its own, so nothing in such a layout is held or free. */
-export function layoutOfExisting(props: AddressOptions, subnets: readonly Subnet[]): LayoutData {
-  const { podNetworking, podsPerNode } = checkCluster('gce', props, subnets);
-  return {
-    cloud: 'gce',
-    secondaryCidrs: [],
-    zones: [],
-    nodeZones: [],
-    subnets,
-    retired: [],
-    held: [],
-    free: [],
-    spareZones: 0,
-    maxNodes: nodeCeiling({ podNetworking, podsPerNode, nodeZones: [] }, subnets),
-    podNetworking,
-    podsPerNode,
-    findings: [],
-  };
+function describe({ name, cidr }: LiveSubnetwork, facts: SubnetFacts, forNodes: boolean): Subnet {
+  checkKeys(`subnets["${name}"]`, facts, ['type', 'cidr', 'tier']);
+  if (facts.cidr !== undefined && facts.cidr !== cidr) {
+    refuse(
+      'contradicted',
+      `${name} is stated to have cidr ${quote(facts.cidr)}, but GCE says "${cidr}"; correct the name, or leave the cidr out`,
+    );
+  }
+  const types: TierType[] = forNodes ? ['private', 'public'] : ['private', 'public', 'utility', 'isolated'];
+  const type = checkChoice(`the type of ${name}`, facts.type ?? 'private', types);
+  return { name, tier: checkText(`the tier of ${name}`, facts.tier ?? type, TIER_NAME), type, cidr, id: name };
 }

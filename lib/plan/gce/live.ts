@@ -33,13 +33,13 @@ export interface LiveNetwork {
 
 export const REFRESH = 'synthesize with CLUSTER_NETWORK_LOOKUPS=refresh';
 
-const AUTO_MODE_RANGE = Cidr.parse('10.128.0.0/9');
+export const AUTO_MODE_RANGE = Cidr.parse('10.128.0.0/9');
 
 export function isOrdinary({ purpose }: LiveSubnetwork): boolean {
   return purpose === 'PRIVATE' || purpose === 'PRIVATE_RFC_1918';
 }
 
-export function isProxyOnly({ purpose }: LiveSubnetwork): boolean {
+export function isProxyOnly({ purpose }: Pick<LiveSubnetwork, 'purpose'>): boolean {
   return purpose === 'REGIONAL_MANAGED_PROXY' || purpose === 'INTERNAL_HTTPS_LOAD_BALANCER';
 }
 

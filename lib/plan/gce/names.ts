@@ -41,6 +41,15 @@ export function kopsName(clusterName: string, label: string): string {
   return NAME.pattern.test(fitted) && label.length <= LIMIT - 11 ? fitted : deriveName(clusterName, label);
 }
 
+/** `CLUSTER-LABEL`, or the cluster alone, as kOps spells its network and its network tags. */
+export function kopsPrefixed(clusterName: string, label?: string): string {
+  const cluster = clusterName.replaceAll('.', '-');
+  const suffix = label === undefined ? '' : `-${label}`;
+  const room = LIMIT - suffix.length;
+  const name = (cluster.length > room ? `${cluster.slice(0, room - 7)}-${kopsHash(cluster)}` : cluster) + suffix;
+  return NAME.pattern.test(name) ? name : deriveName(clusterName, label);
+}
+
 /** A secondary range's name need only be unique in its subnet, so it can follow kOps. */
 export function subnetName(clusterName: string, { name, type }: Pick<Tier, 'name' | 'type'>): string {
   return isSecondaryRange('gce', type) ? kopsName(clusterName, name) : deriveName(clusterName, name);

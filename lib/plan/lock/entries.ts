@@ -25,6 +25,13 @@ export function releaseCommand(
   return `npx cluster-network lock release ${word(file)} --network ${word(entryName(entry))}${environment} ${what}`;
 }
 
+/** The flags that release these subnets. */
+export function whatToRelease({ subnets }: LockEntry, names: readonly string[]): string {
+  return subnets.every(({ name }) => names.includes(name))
+    ? '--all'
+    : names.map((name) => `--subnet ${name}`).join(' ');
+}
+
 /**
  * An unknown account or region may be any, so that giving a stack its `env` keeps its entry.
  * A Terraform state spans regions, so on GCE another region is the same environment.

@@ -24,6 +24,7 @@ export interface LockIdentity {
 }
 
 export interface LockEntry extends LockIdentity, LayoutRecord {
+  readonly secondaryCidrs?: readonly string[];
   readonly choices: Readonly<Record<string, string>>;
 }
 
@@ -70,6 +71,7 @@ function canonical(entry: LockEntry): LockEntry {
     clusterName,
     network,
     cidr,
+    secondaryCidrs: entry.secondaryCidrs?.length ? entry.secondaryCidrs : undefined,
     subnets: sorted(entry.subnets),
     retired: sorted(entry.retired),
     choices: Object.fromEntries(Object.entries(entry.choices).sort(([a], [b]) => (a < b ? -1 : 1))),
@@ -84,6 +86,7 @@ function entryFault(entry: LockEntry): string | undefined {
   if (!Object.hasOwn(CLOUDS, entry.cloud)) return `has the unknown cloud "${entry.cloud}"`;
   if (!Array.isArray(entry.subnets) || !Array.isArray(entry.retired))
     return 'lacks its list of subnets or of retired ones';
+  if (!Array.isArray(entry.secondaryCidrs ?? [])) return 'has secondaryCidrs that are no list';
   if (typeof entry.choices !== 'object' || entry.choices === null) return 'has no choices';
 
   const subnets: Subnet[] = [...entry.subnets, ...entry.retired];

@@ -71,7 +71,9 @@ const RULES = {
       return 'A subnetwork must be given for a network in custom subnet mode';
     }
     if (rule.ports?.length > 5) return 'A forwarding rule can list at most 5 ports';
-    const served = subnetsOf(store, network).some((subnet) => isProxyOnly(subnet) && regionOf(subnet) === regionOf(rule));
+    const served = subnetsOf(store, network).some(
+      (subnet) => isProxyOnly(subnet) && regionOf(subnet) === regionOf(rule),
+    );
     if (rule.loadBalancingScheme === 'INTERNAL_MANAGED' && !served)
       return 'An active proxy-only subnetwork is required in this region';
     return undefined;

@@ -1,0 +1,54 @@
+// A cdk.out or cdktf.out folder. Its manifest says which files are current: those of removed stacks stay behind.
+import { dirname, join } from 'node:path';
+import { refuse } from '../../plan/findings';
+import { fieldsOf, type Source } from '../../plan/source';
+import type { Model } from '../model';
+import { parseJson, resourceModel } from '.';
+import { readTemplates, type Template } from './cloudformation';
+import { readConfig } from './terraform-config';
+
+type Read = (file: string) => Source;
+
+const STAGE_LIMIT = 32;
+
+export function readAssembly(manifestFile: string, read: Read): Model {
+  const { stacks, artifacts } = fieldsOf(parseJson(read(manifestFile)));
+  if (stacks === undefined && artifacts === undefined) {
+    refuse(
+      'unknown-format',
+      `${manifestFile} is not the manifest of a cdk.out or cdktf.out folder; give such a folder`,
+    );
+  }
+  const configs = Object.values(fieldsOf(stacks)).flatMap((stack) => {
+    const file = join(dirname(manifestFile), String(fieldsOf(stack).synthesizedStackPath));
+    if (!file.endsWith('.json')) refuse('unknown-format', `${file} is not JSON; synthesize without --hcl`);
+    return readConfig(file, fieldsOf(parseJson(read(file))));
+  });
+  return resourceModel([...configs, ...readTemplates(templatesOf(manifestFile, read))]);
+}
+
+function templatesOf(manifestFile: string, read: Read, depth = 0): Template[] {
+  if (depth > STAGE_LIMIT)
+    refuse('limit', `${manifestFile} is more than ${STAGE_LIMIT} stages deep; synthesize it again`);
+  const beside = (name: unknown): string => join(dirname(manifestFile), String(name));
+  const load = (file: string): Record<string, unknown> => fieldsOf(parseJson(read(file)));
+  const template = (name: unknown): Template => ({ file: beside(name), body: load(beside(name)) });
+
+  return Object.entries(fieldsOf(load(manifestFile).artifacts)).flatMap(([id, artifact]) => {
+    const { type, environment, properties } = fieldsOf(artifact);
+    const { templateFile, stackName = id, directoryName, file } = fieldsOf(properties);
+    switch (type) {
+      case 'aws:cloudformation:stack':
+        return { ...template(templateFile), stackName: String(stackName), environment: String(environment) };
+      case 'cdk:cloud-assembly':
+        return templatesOf(join(beside(directoryName), 'manifest.json'), read, depth + 1);
+      case 'cdk:asset-manifest':
+        return Object.values(fieldsOf(load(beside(file)).files))
+          .map((asset) => String(fieldsOf(fieldsOf(asset).source).path))
+          .filter((path) => path.endsWith('.nested.template.json'))
+          .map(template);
+      default:
+        return [];
+    }
+  });
+}

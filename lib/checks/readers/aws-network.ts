@@ -1,0 +1,71 @@
+// VPCs and subnets, from CloudFormation or from Terraform's AWS provider.
+import { fieldsOf } from '../../plan/source';
+import { groupBy } from '../../plan/group-by';
+import { type Network, type Range, type Some, type Subnet } from '../model';
+import { memoized, type Resource, type Resources, type Value } from './resources';
+
+export class AwsNetwork {
+  public readonly networks: Network[] = [];
+  public readonly ranges: Range[] = [];
+  public readonly subnets = new Map<Resource | undefined, Subnet>();
+  private readonly vpcs = new Map<Resource | undefined, Network>();
+  private readonly elsewhere = memoized<string, Network>();
+
+  constructor(private readonly resources: Resources) {
+    const associations = resources
+      .ofType('AWS::EC2::VPCCidrBlock', 'aws_vpc_ipv4_cidr_block_association')
+      .filter(({ props }) => !props.get('cidr_block', 'ipv4_ipam_pool_id').absent);
+    const associationsOf = groupBy(associations, (each) => resources.find(each.props.get('vpc_id'), each));
+
+    for (const vpc of resources.ofType('AWS::EC2::VPC', 'aws_vpc')) {
+      const own = [vpc, ...(associationsOf.get(vpc) ?? [])];
+      const blocks = own.map(({ props }) => props.get('cidr_block').cidr());
+      const network: Network = {
+        cloud: 'aws',
+        at: vpc.at,
+        blocks: associationsOf.has(undefined) ? [...blocks, undefined] : blocks,
+      };
+      this.networks.push(network);
+      for (const resource of own) {
+        this.vpcs.set(resource, network);
+        this.addRange(resource, network, 'block');
+      }
+    }
+    resources.ofType('AWS::EC2::Subnet', 'aws_subnet').forEach((subnet) => this.addSubnet(subnet));
+  }
+
+  /** The subnets that some properties of `from` name. */
+  public subnetsIn(from: Resource, values: readonly Value[]): Some<Subnet> {
+    const subnets = values.map((value) => this.subnets.get(this.resources.find(value, from)));
+    return subnets.length > 0 ? subnets : [undefined];
+  }
+
+  private addSubnet(resource: Resource): void {
+    const { props, at, stack } = resource;
+    const vpcId = props.get('vpc_id');
+    const key = vpcId.text() ?? vpcId.unknown?.key;
+    const network =
+      this.vpcs.get(this.resources.find(vpcId, resource)) ??
+      this.elsewhere(key && `${stack} ${key}`, () => ({ cloud: 'aws', blocks: [undefined] }));
+    if (!props.get('cidr_block', 'ipv4_ipam_pool_id').absent) this.addRange(resource, network, 'subnet');
+    this.subnets.set(resource, {
+      at,
+      network,
+      cidr: props.get('cidr_block').cidr(),
+      zone: props.get('availability_zone').text() ?? props.get('availability_zone_id').text(),
+      tagKeys: tagKeysOf(props),
+    });
+  }
+
+  private addRange({ at, props }: Resource, network: Network, kind: Range['kind']): void {
+    const value = props.get('cidr_block');
+    this.ranges.push({ at, network, kind, text: value.text(), cidr: value.cidr() });
+  }
+}
+
+/** CloudFormation has a list of tags, and Terraform a map. */
+export function tagKeysOf(props: Value): Some<string> {
+  const tags = props.get('tags', 'tag');
+  if (Array.isArray(tags.raw) || tags.unknown) return tags.list().map((tag) => tag.get('key').text());
+  return Object.keys(fieldsOf(tags.raw)).map((key) => (key.includes('${') ? undefined : key));
+}

@@ -1,0 +1,189 @@
+// CloudFormation templates, with the functions that can be worked out before a deploy.
+import { addressesIn, Cidr } from '../../plan/cidr';
+import { fieldsOf, isRecord } from '../../plan/source';
+import { nthZone } from '../zones';
+import { OPAQUE, type Resource, UNKNOWN, Unknown, Value } from './resources';
+
+/** A dynamic reference, or what the CDK writes while a look-up is pending. */
+const NOT_LITERAL = /\{\{resolve:|^dummy-value-for-|^1\.2\.3\.4\/5$/;
+const MOST_ZONES = 8;
+const DEPTH_LIMIT = 64;
+const TEXT_LIMIT = 4096;
+
+export interface Template {
+  readonly file: string;
+  readonly body: Record<string, unknown>;
+  readonly stackName?: string;
+  /** Stacks of one environment see each other's exports. */
+  readonly environment?: string;
+}
+
+export function isRelevant(type: string): boolean {
+  return /^AWS::(EC2|ElasticLoadBalancing(V2)?|AutoScaling|EKS|ECS)::|^Custom::AWSCDK-EKS|::(DBSubnetGroup|MODULE)$/.test(
+    type,
+  );
+}
+
+export function isTemplate(document: unknown): document is Template['body'] {
+  const { Resources: resources, AWSTemplateFormatVersion: version } = fieldsOf(document);
+  return version !== undefined || Object.values(fieldsOf(resources)).some((resource) => 'Type' in fieldsOf(resource));
+}
+
+export function readTemplates(templates: readonly Template[]): Resource[] {
+  const outputs = new Map<string, () => unknown>();
+  const stacks = templates.map((template) => new Stack(template, outputs));
+  return stacks.flatMap((stack) => stack.resources());
+}
+
+class Stack {
+  private readonly attributes = new Map<string, unknown>();
+  private depth = 0;
+
+  constructor(
+    private readonly template: Template,
+    private readonly outputs: Map<string, () => unknown>,
+  ) {
+    for (const [id, output] of Object.entries(this.section('Outputs'))) {
+      const { Value: value, Export: exported, Condition: condition } = fieldsOf(output);
+      for (const name of [fieldsOf(exported).Name, `${template.stackName} ${id}`].filter(
+        (each) => typeof each === 'string',
+      )) {
+        const key = `${template.environment} ${name}`;
+        outputs.set(key, outputs.has(key) || condition ? () => UNKNOWN : () => this.evaluate(value));
+      }
+    }
+  }
+
+  public resources(): Resource[] {
+    const { file: stack } = this.template;
+    return Object.entries(this.section('Resources')).flatMap(([id, definition]) => {
+      const { Type: type, Properties: props, Condition: condition, Metadata: metadata } = fieldsOf(definition);
+      const opaque = id.startsWith('Fn::') || String(type).endsWith('::MODULE');
+      if (!opaque && !isRelevant(String(type))) return [];
+      const path = fieldsOf(metadata)['aws:cdk:path'];
+      return {
+        type: opaque ? OPAQUE : String(type),
+        at: { file: stack, resource: id, ...(typeof path === 'string' && { construct: path }) },
+        address: `${stack} ${id}`,
+        stack,
+        props: new Value(condition ? UNKNOWN : this.evaluate(props)),
+      };
+    });
+  }
+
+  private section(name: string): Record<string, unknown> {
+    return fieldsOf(this.template.body[name]);
+  }
+
+  private evaluate(value: unknown): unknown {
+    if (typeof value === 'string') return NOT_LITERAL.test(value) ? new Unknown(value) : value;
+    if (typeof value !== 'object' || value === null) return value;
+    // References can go in circles.
+    if (this.depth > DEPTH_LIMIT) return UNKNOWN;
+    this.depth++;
+    const result = Array.isArray(value) ? value.map((entry) => this.evaluate(entry)) : this.evaluateObject(value);
+    this.depth--;
+    return result;
+  }
+
+  private evaluateObject(value: object): unknown {
+    const entries = Object.entries(value);
+    const call = entries.find(([key]) => /^(Ref$|Fn::|!)/.test(key));
+    if (!call) return Object.fromEntries(entries.map(([key, field]) => [key, this.evaluate(field)]));
+    const [name, argument] = [call[0].replace(/^(Fn::|!)/, ''), this.evaluate(call[1])];
+    if (name === 'Ref' && argument === 'AWS::NoValue') return undefined;
+    return this.call(name, argument) ?? new Unknown(`${name} ${JSON.stringify(call[1])}`);
+  }
+
+  /** Undefined if the result cannot be told. */
+  private call(name: string, argument: unknown): unknown {
+    const [first, second, third] = Array.isArray(argument) ? argument : [argument];
+    const output = (key: unknown): unknown => this.outputs.get(`${this.template.environment} ${key}`)?.();
+    switch (name) {
+      case 'Ref':
+        return this.refer(first);
+      case 'GetAtt':
+        return this.refer(
+          ...((second === undefined ? String(first).split('.') : [first, second]) as [unknown, unknown]),
+        );
+      case 'ImportValue':
+        return output(first);
+      case 'GetStackOutput': {
+        const { StackName: stack, OutputName: id, Region: region, RoleArn: role } = fieldsOf(first);
+        const elsewhere = role || (isText(region) && !this.template.environment?.endsWith(`/${region}`));
+        return elsewhere ? undefined : output(`${stack} ${id}`);
+      }
+      case 'GetAZs':
+        return new Zones();
+      case 'Select':
+        if (!/^\d+$/.test(first)) return undefined;
+        if (second instanceof Zones) return Number(first) < MOST_ZONES ? nthZone(Number(first)) : undefined;
+        return Array.isArray(second) ? second[first] : undefined;
+      case 'Split':
+        return isText(first) && isText(second) ? String(second).split(String(first)) : undefined;
+      case 'Join':
+        return Array.isArray(second) && [first, ...second].every(isText) ? short(second.join(first)) : undefined;
+      case 'Sub':
+        return typeof first === 'string' ? this.substitute(first, fieldsOf(second)) : undefined;
+      case 'FindInMap':
+        return [first, second, third].reduce(
+          (map, key) => (isText(key) ? fieldsOf(map)[key] : undefined),
+          this.section('Mappings'),
+        );
+      case 'Cidr':
+        return slices(Cidr.around(first), Number(second), 32 - Number(third));
+      default:
+        return undefined;
+    }
+  }
+
+  private refer(id: unknown, attribute?: unknown): unknown {
+    const resource = fieldsOf(this.section('Resources')[String(id)]);
+    if (!isText(id) || resource.Type === undefined) return undefined;
+    const address = `${this.template.file} ${id}`;
+    if (
+      attribute === undefined ||
+      /^(Id|Arn|(Subnet|Instance|TargetGroup|LoadBalancer)(Id|Arn))$/.test(String(attribute))
+    ) {
+      return new Unknown(address, address);
+    }
+    if (attribute === 'VpcId' && resource.Type === 'AWS::EC2::VPC') return new Unknown(address, address);
+    const key = `${id}.${attribute}`;
+    if (!this.attributes.has(key)) {
+      this.attributes.set(key, undefined);
+      const stated =
+        isRecord(resource.Properties) && /^(CidrBlock|AvailabilityZone(Id)?|VpcId)$/.test(String(attribute));
+      if (stated) this.attributes.set(key, this.evaluate(fieldsOf(resource.Properties)[String(attribute)]));
+    }
+    return this.attributes.get(key);
+  }
+
+  private substitute(text: string, variables: Record<string, unknown>): unknown {
+    const parts = text.split(/\$\{([^!}][^}]*)\}/).map((part, index) => {
+      if (index % 2 === 0) return part;
+      return Object.hasOwn(variables, part) ? variables[part] : this.refer(...(part.split('.') as [string, string]));
+    });
+    if (parts.length === 3 && parts[0] === '' && parts[2] === '') return parts[1];
+    return parts.every(isText) ? short(parts.join('')) : undefined;
+  }
+}
+
+/** The region's zones. Their number is unknown, but two places in the list are two zones. */
+class Zones extends Unknown {}
+
+function isText(value: unknown): value is string | number {
+  return typeof value === 'string' || typeof value === 'number';
+}
+
+function short(text: string): string | undefined {
+  return text.length <= TEXT_LIMIT ? text : undefined;
+}
+
+function slices(range: Cidr | undefined, count: number, prefix: number): string[] | undefined {
+  const fits =
+    range && Number.isInteger(prefix) && prefix <= 32 && count <= 256 && count * addressesIn(prefix) <= range.size;
+  if (!fits) return undefined;
+  return Array.from({ length: count }, (_, index) =>
+    String(new Cidr(range.start + index * addressesIn(prefix), prefix)),
+  );
+}

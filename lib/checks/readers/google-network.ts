@@ -1,0 +1,118 @@
+// Networks, subnets and firewall rules, from Terraform's Google provider.
+import { Cidr } from '../../plan/cidr';
+import { isProxyOnly } from '../../plan/gce/live';
+import { groupBy } from '../../plan/group-by';
+import { type Firewall, type Network, type Range, type Subnet } from '../model';
+import { memoized, type Resource, type Resources, type Value } from './resources';
+
+const EVERYONE = Cidr.parse('0.0.0.0/0');
+
+export class GoogleNetwork {
+  public readonly networks = new Map<Resource | undefined, Network>();
+  public readonly subnets = new Map<Resource | undefined, Subnet>();
+  public readonly ranges: Range[] = [];
+  private readonly byName: Map<string, Resource[]>;
+  private readonly elsewhere = memoized<string, Network>();
+
+  constructor(private readonly resources: Resources) {
+    this.byName = groupBy(resources.all, ({ stack, type, props }) => `${stack} ${type} ${props.get('name').text()}`);
+    for (const resource of resources.ofType('google_compute_network')) {
+      const { at, props } = resource;
+      const auto = props.get('auto_create_subnetworks');
+      const mode = auto.absent ? 'auto-by-default' : auto.unknown ? undefined : auto.flag(true) ? 'auto' : 'custom';
+      const deployed = props.get('self_link').text() !== undefined;
+      this.networks.set(resource, { cloud: 'gce', at, name: props.get('name').text(), blocks: [], mode, deployed });
+    }
+    resources.ofType('google_compute_subnetwork').forEach((subnet) => this.addSubnet(subnet));
+  }
+
+  /** The resource that a reference, a link or a bare name stands for, if it is here. */
+  public find(value: Value, from: Resource, ...types: string[]): Resource | undefined {
+    const text = value.text();
+    const found = this.resources.find(value, from);
+    if (found || text === undefined) return found;
+    const agrees = (candidate: Resource, key: string, fallback?: string): boolean => {
+      const wanted = new RegExp(`${key}s/([^/]+)/`).exec(text)?.[1] ?? fallback;
+      return wanted === undefined || candidate.props.get(key).text(wanted) === wanted;
+    };
+    const candidates = types
+      .flatMap((type) => this.byName.get(`${from.stack} google_compute_${type} ${text.split('/').at(-1)}`) ?? [])
+      .filter((each) => agrees(each, 'project', from.props.get('project').text()) && agrees(each, 'region'));
+    return candidates.length === 1 ? candidates[0] : undefined;
+  }
+
+  /** Undefined if `resource` names none. */
+  public networkOf(resource: Resource | undefined): Network | undefined {
+    const value = resource?.props.get('network');
+    if (!resource || !value || value.absent) return undefined;
+    const text = value.text()?.replace(/^.*?projects\//, 'projects/');
+    const project = resource.props.get('project', 'provider');
+    // A bare name is of a network in the resource's own project.
+    const owner = text?.startsWith('projects/') ? '' : (project.text('') ?? project.unknown?.key ?? resource.address);
+    const key = text ?? value.unknown?.key;
+    return (
+      this.networks.get(this.find(value, resource, 'network')) ??
+      this.elsewhere(key && `${resource.stack} ${owner} ${key}`, () => ({
+        cloud: 'gce',
+        name: text?.split('/').at(-1),
+        blocks: [],
+      }))
+    );
+  }
+
+  public firewalls(): Firewall[] {
+    const anywhere: Network = { cloud: 'gce', blocks: [] };
+    const policies = this.resources.all.filter(({ type }) => /^google_compute_.*firewall_policy/.test(type));
+    const rules = this.resources
+      .ofType('google_compute_firewall')
+      .filter(({ props }) => props.get('direction').text() !== 'EGRESS' && props.get('disabled').flag(false) !== true);
+    return [
+      ...policies.slice(0, 1).map(() => ({ network: anywhere, sources: [undefined], ports: [undefined] })),
+      ...rules.map((rule) => {
+        const open = rule.props.get('source_ranges', 'source_tags', 'source_service_accounts').absent;
+        const ranges = rule.props.get('source_ranges').list();
+        return {
+          network: this.networkOf(rule) ?? anywhere,
+          sources: open ? [EVERYONE] : ranges.flatMap((range) => (range.unknown ? [undefined] : (range.cidr() ?? []))),
+          ports: rule.props.get('allow').list().flatMap(tcpPorts),
+        };
+      }),
+    ];
+  }
+
+  private addSubnet(resource: Resource): void {
+    const { at, props } = resource;
+    const network = this.networkOf(resource) ?? { cloud: 'gce', blocks: [] };
+    const purpose = props.get('purpose').text('PRIVATE');
+    const proxyOnly = purpose === undefined ? undefined : isProxyOnly({ purpose });
+    const add = (owner: Value, kind: Range['kind'], label?: string): void => {
+      const value = owner.get('ip_cidr_range');
+      if (!value.absent) this.ranges.push({ at, network, kind, label, text: value.text(), cidr: value.cidr() });
+    };
+    add(props, proxyOnly ? 'proxy' : 'subnet');
+    for (const range of props.get('secondary_ip_range').list()) add(range, 'subnet', 'secondary range');
+    this.subnets.set(resource, {
+      at,
+      network,
+      cidr: props.get('ip_cidr_range').cidr(),
+      region: regionOf(resource),
+      proxyOnly,
+    });
+  }
+}
+
+export function regionOf({ props }: Resource): string | undefined {
+  return props.get('region').text()?.split('/').at(-1);
+}
+
+function tcpPorts(allow: Value): Firewall['ports'] {
+  if (!/^(tcp|6|all)$/i.test(allow.get('protocol').text() ?? 'all')) return [];
+  if (allow.get('ports').absent) return [[0, 65_535]];
+  return allow
+    .get('ports')
+    .list()
+    .map((port) => {
+      const [from, to = from] = port.text()?.split('-').map(Number) ?? [];
+      return from === undefined ? undefined : [from, to];
+    });
+}

@@ -1,0 +1,129 @@
+// The GCE part of the model.
+import { Cidr } from '../../plan/cidr';
+import { type BackendService, type Frontend, known, type Model, type Network, type Subnet } from '../model';
+import { GoogleNetwork, regionOf } from './google-network';
+import type { Resource, Resources, Value } from './resources';
+
+const PROBES = ['tcp', 'http', 'https', 'http2', 'ssl', 'grpc'].map((protocol) => `${protocol}_health_check`);
+/** Addresses of other purposes are ranges of the network itself. */
+const IN_A_SUBNET = ['GCE_ENDPOINT', 'SHARED_LOADBALANCER_VIP'];
+
+export function googleModel(resources: Resources): Partial<Model> {
+  const google = new GoogleNetwork(resources);
+  const linked = (from: Resource | undefined, key: string, ...types: string[]): Resource | undefined =>
+    from && google.find(from.props.get(key).list()[0] ?? from.props.get(key), from, ...types);
+  const subnetOf = (resource: Resource): Subnet | undefined =>
+    google.subnets.get(linked(resource, 'subnetwork', 'subnetwork'));
+  const groupOf = (backend: Value, service: Resource): Resource | undefined =>
+    google.find(backend.get('group'), service, 'instance_group', 'network_endpoint_group');
+  const networkBehind = (service: Resource | undefined): Network | undefined =>
+    service &&
+    known(
+      [
+        service,
+        ...service.props
+          .get('backend')
+          .list()
+          .map((backend) => groupOf(backend, service)),
+      ].map((each) => google.networkOf(each)),
+    )[0];
+
+  const frontend = (
+    resource: Resource,
+    addressKey: string,
+    hint?: Network,
+  ): Omit<Frontend, 'kind' | 'internal' | 'proxied'> => {
+    const unnamed = resource.props.get('subnetwork').absent;
+    const network = google.networkOf(resource) ?? subnetOf(resource)?.network ?? hint;
+    return {
+      at: resource.at,
+      network: network ?? (unnamed ? 'unnamed' : { cloud: 'gce', blocks: [] }),
+      subnet: unnamed ? 'unnamed' : subnetOf(resource),
+      region: regionOf(resource),
+      address: Cidr.around(`${resource.props.get(addressKey).text()}/32`),
+    };
+  };
+
+  // An address or a backend service often names no network, and is in that of the rule that uses it.
+  const usedIn = new Map<Resource | undefined, Network>();
+  const rules = resources.ofType('google_compute_forwarding_rule').map((rule): Frontend => {
+    const scheme = rule.props.get('load_balancing_scheme').text('EXTERNAL') ?? '';
+    const proxy = linked(
+      rule,
+      'target',
+      'region_target_tcp_proxy',
+      'region_target_http_proxy',
+      'region_target_https_proxy',
+    );
+    const service =
+      linked(rule, 'backend_service', 'region_backend_service') ??
+      linked(proxy, 'backend_service', 'region_backend_service') ??
+      linked(linked(proxy, 'url_map', 'region_url_map'), 'default_service', 'region_backend_service');
+    const place = frontend(rule, 'ip_address', networkBehind(service));
+    for (const used of known([service, linked(rule, 'ip_address', 'address')])) {
+      if (place.network !== 'unnamed') usedIn.set(used, place.network);
+    }
+    return {
+      ...place,
+      kind: 'forwarding rule',
+      internal: scheme.startsWith('INTERNAL'),
+      proxied: scheme.endsWith('L_MANAGED'),
+    };
+  });
+  const addresses = resources
+    .ofType('google_compute_address')
+    .filter(
+      ({ props }) =>
+        props.get('address_type').text() === 'INTERNAL' &&
+        IN_A_SUBNET.includes(props.get('purpose').text(IN_A_SUBNET[0])!),
+    )
+    .map((address): Frontend => ({
+      ...frontend(address, 'address', usedIn.get(address)),
+      kind: 'address',
+      internal: true,
+      proxied: false,
+    }));
+
+  const backendServices = resources.ofType('google_compute_region_backend_service').map((service): BackendService => {
+    const { at, props } = service;
+    const check = linked(service, 'health_checks', 'region_health_check', 'health_check');
+    // Provider 6 changed the default.
+    const fallback = /^[~=> ]*[1-5]\./.test(props.get('provider_version').text('')!.replace('>=', 'x'))
+      ? 'CONNECTION'
+      : 'UTILIZATION';
+    return {
+      at,
+      scheme: props.get('load_balancing_scheme').text('INTERNAL'),
+      protocol: props.get('protocol').text(),
+      network: networkBehind(service) ?? usedIn.get(service),
+      probe: props.get('health_checks').absent
+        ? undefined
+        : {
+            port:
+              Number(
+                check?.props
+                  .get(...PROBES)
+                  .get('port')
+                  .text(),
+              ) || undefined,
+          },
+      backends: props
+        .get('backend')
+        .list()
+        .map((backend) => ({
+          mode: backend.get('balancing_mode').text(fallback),
+          defaulted: backend.get('balancing_mode').absent,
+          isNeg: groupOf(backend, service)?.type === 'google_compute_network_endpoint_group',
+        })),
+    };
+  });
+
+  return {
+    networks: [...google.networks.values()],
+    ranges: google.ranges,
+    subnets: [...google.subnets.values()],
+    firewalls: google.firewalls(),
+    frontends: [...rules, ...addresses],
+    backendServices,
+  };
+}

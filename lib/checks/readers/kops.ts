@@ -1,0 +1,127 @@
+// A kOps cluster as the network that kOps would make.
+import { type KopsCluster, type KopsSubnet, nodeSubnets } from '../../kubernetes/kops/manifest';
+import type { Field } from '../../kubernetes/yaml';
+import { CLUSTER_TAG_PREFIX } from '../../plan/aws/discovery';
+import { Cidr } from '../../plan/cidr';
+import { groupBy } from '../../plan/group-by';
+import {
+  type LoadBalancer,
+  type Model,
+  modelOf,
+  type Network,
+  type Origin,
+  type Placed,
+  type Range,
+  type Subnet,
+} from '../model';
+
+const DEFAULT_VPC = '172.20.0.0/16';
+const DEFAULT_CLUSTER_RANGE = '100.64.0.0/10';
+
+const originOf = ({ file, line, path }: Field): Origin => ({ file, line, resource: path });
+
+export function kopsModel(cluster: KopsCluster): Model {
+  const { cloud, networking } = cluster;
+  const blocks = cloud === 'aws' ? vpcRanges(cluster) : [];
+  const network: Network = { cloud, blocks: blocks.map(([, text]) => Cidr.around(text)) };
+  const range = (kind: Range['kind'], field: Field, text = field.text()): Range[] => {
+    if (text === undefined || (kind === 'cluster' && /:|^0\.0\.0\.0\/0$/.test(text))) return [];
+    return [
+      {
+        at: originOf(field),
+        network,
+        kind,
+        label: field.text() ? 'range' : 'default range',
+        text,
+        cidr: Cidr.around(text),
+      },
+    ];
+  };
+
+  const [pods, services, both] = ['podCIDR', 'serviceClusterIPRange', 'nonMasqueradeCIDR'].map((key) =>
+    networking.get(key),
+  );
+  const whole = both.text() ?? DEFAULT_CLUSTER_RANGE;
+  // kOps takes the first eighth of the whole for Services. With addresses from the VPC, pods need none of it.
+  const start = Cidr.around(whole);
+  const defaultServices =
+    start && start.prefix > 0 && start.prefix < 30 ? String(new Cidr(start.start, start.prefix + 3)) : undefined;
+  const clusterRanges = {
+    alias: () => [...range('subnet', pods), ...range('subnet', services)],
+    overlay: () => [...range('cluster', pods), ...range('cluster', services), ...range('cluster', both, whole)],
+    vpc: () => range('cluster', services, services.text() ?? defaultServices),
+  };
+  const { podNetworking } = cluster;
+  const ranges = [
+    ...blocks.flatMap(([field, text]) => range('block', field, text)),
+    ...cluster.subnets.flatMap(({ field }) => range('subnet', field.get('cidr'))),
+    ...clusterRanges[podNetworking === 'alias' || podNetworking === 'overlay' ? podNetworking : 'vpc'](),
+  ];
+  return modelOf({ ranges }, cloud === 'aws' ? placements(cluster, network) : {});
+}
+
+/** The primary range first. Its text is absent in someone else's VPC, unless it is stated. */
+export function vpcRanges({ networking }: KopsCluster): [field: Field, text: string | undefined][] {
+  const primary = networking.get('networkCIDR');
+  return [
+    [primary, primary.text() ?? (networking.get('networkID').text() ? undefined : DEFAULT_VPC)],
+    ...networking
+      .get('additionalNetworkCIDRs')
+      .items()
+      .map((field): [Field, string | undefined] => [field, field.text()]),
+  ];
+}
+
+export function tagsSubnets({ spec, networking }: KopsCluster): boolean {
+  return spec.get('DisableSubnetTags').value !== true && networking.get('tagSubnets').value !== false;
+}
+
+function placements(cluster: KopsCluster, network: Network): Partial<Model> {
+  const tagKeys = [tagsSubnets(cluster) ? CLUSTER_TAG_PREFIX + cluster.name : undefined];
+  const subnets = new Map(
+    cluster.subnets.map((subnet): [KopsSubnet, Subnet] => [
+      subnet,
+      { at: originOf(subnet.field), network, cidr: Cidr.around(subnet.cidr), zone: subnet.zone, tagKeys },
+    ]),
+  );
+  const placed = (field: Field, some: readonly (KopsSubnet | undefined)[]): Placed => ({
+    at: originOf(field),
+    subnets: some.map((subnet) => subnets.get(subnet!)),
+  });
+  return {
+    subnets: [...subnets.values()],
+    nodeGroups: [{ ...placed(cluster.spec, nodeSubnets(cluster)), marked: true, cluster: cluster.name }],
+    loadBalancers: apiLoadBalancer(cluster, placed),
+  };
+}
+
+/** Unless it is pinned, it has a subnet of the fitting kind in every zone. */
+function apiLoadBalancer(
+  cluster: KopsCluster,
+  placed: (field: Field, some: (KopsSubnet | undefined)[]) => Placed,
+): LoadBalancer[] {
+  const field = cluster.spec.get('api').get('loadBalancer');
+  if (field.value === undefined) return [];
+  const internal = field.get('type').text() === 'Internal';
+  const fitting = cluster.subnets.filter(
+    ({ type, ipv6Only }) => !ipv6Only && internal === (type === 'Private' || type === 'DualStack'),
+  );
+  const pinned = field
+    .get('subnets')
+    .items()
+    .map((entry) => cluster.subnets.find(({ name }) => name === entry.get('name').text()));
+  const subnets =
+    pinned.length > 0 ? pinned : [...groupBy(fitting, ({ zone }) => zone).values()].map(([first]) => first);
+  const targets = cluster.groups
+    .filter(({ controlPlane }) => controlPlane)
+    .map((group) => {
+      const { at, subnets: own } = placed(group.field, [...group.subnets]);
+      return {
+        at: { ...at, resource: `InstanceGroup ${group.field.get('metadata').get('name').text()}` },
+        subnets: own,
+      };
+    });
+  const kind = field.get('class').text() === 'Classic' ? 'classic' : 'network';
+  const groups = [{ at: originOf(field), preservesClientIp: false, targets }];
+  return [{ ...placed(field, subnets.length > 0 ? subnets : [undefined]), kind, internal, groups }];
+}

@@ -1,0 +1,46 @@
+import type { Finding } from '../plan/findings';
+import type { Located, Model, Range } from './model';
+
+/** A fault, or with no message, something that the rule could not judge. */
+export interface Verdict extends Located {
+  readonly severity?: Finding['severity'];
+  /** Continues the name of the resource. */
+  readonly message?: string;
+}
+
+export interface Rule {
+  readonly id: string;
+  check(model: Model): Iterable<Verdict>;
+}
+
+export function error({ at }: Located, message: string): Verdict {
+  return { at, severity: 'error', message };
+}
+
+export function warn({ at }: Located, message: string): Verdict {
+  return { at, severity: 'warning', message };
+}
+
+export function unchecked({ at }: Located): Verdict {
+  return { at };
+}
+
+export function hasRange({ label = 'range', text }: Range): string {
+  return `has the ${label} ${text}`;
+}
+
+/** A rule that judges each of the network's ranges alone. `fault` continues "10.0.0.0/30 …". */
+export function rangeRule(
+  id: string,
+  fault: (range: Required<Pick<Range, 'cidr'>> & Range) => string | undefined,
+): Rule {
+  return {
+    id,
+    *check({ ranges }) {
+      for (const range of ranges) {
+        const why = range.cidr && range.kind !== 'cluster' && fault({ ...range, cidr: range.cidr });
+        if (why) yield error(range, `${hasRange(range)}, which ${why}`);
+      }
+    },
+  };
+}

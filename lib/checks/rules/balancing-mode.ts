@@ -1,0 +1,33 @@
+import type { BackendService } from '../model';
+import { error, type Rule, unchecked } from '../rule';
+
+/** What GCE accepts, the usual choice first. Undefined if that cannot be told. */
+export function balancingModes(
+  { scheme, protocol }: Pick<BackendService, 'scheme' | 'protocol'>,
+  isNeg: boolean,
+): string[] | undefined {
+  if (scheme === 'INTERNAL' || scheme === 'EXTERNAL') return ['CONNECTION'];
+  if (scheme === undefined || protocol === undefined) return undefined;
+  return [protocol === 'TCP' || protocol === 'SSL' ? 'CONNECTION' : 'RATE', ...(isNeg ? [] : ['UTILIZATION'])];
+}
+
+const JUDGED = ['CONNECTION', 'RATE', 'UTILIZATION'];
+
+export const BALANCING_MODE: Rule = {
+  id: 'balancing-mode',
+  *check({ backendServices }) {
+    for (const service of backendServices) {
+      for (const { mode, defaulted, isNeg } of service.backends) {
+        const modes = balancingModes(service, isNeg);
+        if (!modes || !JUDGED.includes(mode!)) yield unchecked(service);
+        else if (!modes.includes(mode!)) {
+          yield error(
+            service,
+            `has a backend with the balancing mode ${mode}${defaulted ? ', by default' : ''}, which GCE refuses ` +
+              `for it under the scheme ${service.scheme}; set balancing_mode = "${modes[0]}"`,
+          );
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,33 @@
+import { Cidr } from '../../plan/cidr';
+import { PROBE_RANGES } from '../../plan/gce/firewall';
+import { byPossibleNetwork, type Firewall } from '../model';
+import { type Rule, unchecked, warn } from '../rule';
+
+/** Google's documents no longer list the other range everywhere, so a rule that lacks it may be right. */
+const PROBES = Cidr.parse(PROBE_RANGES[0]);
+
+export const HEALTH_CHECK_FIREWALL: Rule = {
+  id: 'health-check-firewall',
+  *check({ backendServices, firewalls, opaque }) {
+    const rulesOf = byPossibleNetwork(
+      firewalls.filter(({ sources }) => sources.some((cidr) => cidr?.contains(PROBES) ?? true)),
+    );
+    for (const service of backendServices) {
+      const { network, probe, scheme } = service;
+      if (!probe || scheme === 'EXTERNAL' || service.backends.length === 0) continue;
+      const { port } = probe;
+      const mayAdmit = ({ ports }: Firewall): boolean =>
+        ports.some((span) => !span || port === undefined || (span[0] <= port && port <= span[1]));
+      const rules = network ? rulesOf(network).filter(mayAdmit) : [];
+      if (rules.some((rule) => rule.network === network && rule.sources.some((cidr) => cidr?.contains(PROBES))))
+        continue;
+      yield !network?.at || rules.length + opaque.length > 0
+        ? unchecked(service)
+        : warn(
+            service,
+            `has a health check, but no firewall rule of ${network.at.resource} here lets the probes in, so every backend ` +
+              `is unhealthy; allow TCP${port ? ` port ${port}` : ''} from ${PROBE_RANGES.join(' and ')}`,
+          );
+    }
+  },
+};

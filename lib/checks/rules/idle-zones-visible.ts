@@ -1,0 +1,61 @@
+import { CLUSTER_TAG_PREFIX, IDLE_TAG } from '../../plan/aws/discovery';
+import { groupBy } from '../../plan/group-by';
+import { isComplete, known, type Placed, type Subnet } from '../model';
+import { type Rule, unchecked, warn } from '../rule';
+import { areComparable, listed, zonesOf } from '../zones';
+
+const tagsOf = (subnet: Subnet, prefix: string): string[] =>
+  known(subnet.tagKeys ?? []).filter((key) => key.startsWith(prefix));
+
+export const IDLE_ZONES_VISIBLE: Rule = {
+  id: 'idle-zones-visible',
+  *check({ subnets, nodeGroups, multiZoneServices }) {
+    const networkOf = (placed: Placed): unknown => known(placed.subnets)[0]?.network;
+    const groupsIn = groupBy(nodeGroups, networkOf);
+    const clustersIn = groupBy(
+      multiZoneServices.filter(({ kind }) => kind === 'eks'),
+      networkOf,
+    );
+
+    for (const [network, own] of groupBy(subnets, (subnet) => subnet.network)) {
+      const [groups = [], clusters = []] = [groupsIn.get(network), clustersIn.get(network)];
+      const marked = groups.filter((group) => group.marked);
+      if (marked.length + clusters.length === 0 && !own.some((subnet) => tagsOf(subnet, 'kubernetes.io/').length > 0))
+        continue;
+
+      const nodes = marked.length > 0 ? marked : groups;
+      const forKarpenter = own.filter((subnet) => tagsOf(subnet, 'karpenter.sh/').length > 0);
+      const nodeZones = [...nodes.flatMap(zonesOf), ...forKarpenter.map(({ zone }) => zone)];
+      if (
+        nodes.length === 0 ||
+        groupsIn.has(undefined) ||
+        !areComparable([...nodeZones, ...own.map(({ zone }) => zone)])
+      ) {
+        yield unchecked({ at: network.at ?? own[0].at });
+        continue;
+      }
+
+      // Both controllers skip only a subnet whose cluster tags are all of other clusters.
+      const hasNodes = ({ zone }: Subnet): boolean => nodeZones.includes(zone);
+      const names = known([...nodes.map(({ cluster }) => cluster), ...clusters.map(({ name }) => name)]);
+      const ours = new Set([
+        ...names.map((name) => CLUSTER_TAG_PREFIX + name),
+        ...own.filter(hasNodes).flatMap((subnet) => tagsOf(subnet, CLUSTER_TAG_PREFIX)),
+      ]);
+      for (const subnet of own.filter((each) => !hasNodes(each))) {
+        const tags = tagsOf(subnet, CLUSTER_TAG_PREFIX);
+        if (!isComplete(subnet.tagKeys ?? [])) yield unchecked(subnet);
+        else if (tags.length === 0 || tags.some((tag) => ours.has(tag))) {
+          const fix = subnet.at.line
+            ? 'kOps tags every subnet that it lists, so leave it out'
+            : `tag it ${IDLE_TAG}=shared, and remove its role tags and this cluster's tag`;
+          yield warn(
+            subnet,
+            `is in ${subnet.zone}, and nodes are only in ${listed(nodeZones as string[])}, but Kubernetes can put load ` +
+              `balancers in it; ${fix}`,
+          );
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,27 @@
+import { type Rule, unchecked, warn } from '../rule';
+import { areComparable, listed, missingFrom, zonesOf } from '../zones';
+
+export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
+  id: 'load-balancer-zone-without-nodes',
+  *check({ loadBalancers }) {
+    for (const balancer of loadBalancers) {
+      // A group with no targets here gets them from somewhere else.
+      const targets = balancer.groups.flatMap((group) => (group?.targets.length ? group.targets : [undefined]));
+      const used = targets.flatMap((target) => (target ? zonesOf(target) : [undefined]));
+      const zones = zonesOf(balancer);
+      if (used.length === 0 || !areComparable([...zones, ...used])) {
+        yield unchecked(balancer);
+        continue;
+      }
+      const idle = missingFrom(used as string[], zones as string[]);
+      const required = balancer.kind === 'application' && new Set(zones).size - idle.length === 1 ? 1 : 0;
+      if (idle.length <= required) continue;
+      const fix = balancer.at.line ? 'list only the others in its subnets' : 'remove its subnets there';
+      yield warn(
+        balancer,
+        `is in ${listed(idle)}, but its targets are only in ${listed(used as string[])}, so it has addresses with ` +
+          `nothing behind them; ${fix}${required ? ', but for one that makes its second zone' : ''}`,
+      );
+    }
+  },
+};

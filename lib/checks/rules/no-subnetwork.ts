@@ -1,0 +1,23 @@
+import { error, type Rule, unchecked, warn } from '../rule';
+
+export const NO_SUBNETWORK: Rule = {
+  id: 'no-subnetwork',
+  *check({ frontends, networks }) {
+    const custom = networks.find(({ mode }) => mode === 'custom');
+    for (const frontend of frontends.filter(({ internal, subnet }) => internal && subnet === 'unnamed')) {
+      const { kind, network } = frontend;
+      const fault = `is an internal ${kind} with no subnetwork`;
+      if (network !== 'unnamed' && network.mode === 'custom') {
+        yield error(
+          frontend,
+          `${fault}, which GCE refuses on the custom-mode network ${network.at!.resource}; set subnetwork`,
+        );
+      } else if (network === 'unnamed' && custom) {
+        yield warn(
+          frontend,
+          `${fault}, so it goes to the network "default" and not to ${custom.at!.resource}; set subnetwork`,
+        );
+      } else if (network === 'unnamed' || !network.mode) yield unchecked(frontend);
+    }
+  },
+};

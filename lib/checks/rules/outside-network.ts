@@ -1,0 +1,21 @@
+import { isComplete } from '../model';
+import { error, hasRange, type Rule, unchecked } from '../rule';
+
+export const OUTSIDE_NETWORK: Rule = {
+  id: 'outside-network',
+  *check({ ranges, opaque }) {
+    for (const range of ranges) {
+      const { cidr, kind, network } = range;
+      const { cloud, blocks } = network;
+      if (!cidr || kind !== 'subnet' || cloud !== 'aws' || blocks.some((block) => block?.contains(cidr))) continue;
+      if (!isComplete(blocks) || opaque.length > 0) yield unchecked(range);
+      else {
+        yield error(
+          range,
+          `${hasRange(range)}, which is outside its VPC's ${blocks.join(' and ')}; ` +
+            'move it inside, or add a range that holds it to the VPC',
+        );
+      }
+    }
+  },
+};

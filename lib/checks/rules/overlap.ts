@@ -1,0 +1,32 @@
+import { type Cidr, overlapping } from '../../plan/cidr';
+import { AUTO_MODE_RANGE } from '../../plan/gce/live';
+import { groupBy } from '../../plan/group-by';
+import { type Range } from '../model';
+import { error, hasRange, type Rule } from '../rule';
+
+export const OVERLAP: Rule = {
+  id: 'overlap',
+  *check({ ranges }) {
+    const readable = ranges.filter((range): range is Range & { cidr: Cidr } => range.cidr !== undefined);
+    for (const [network, own] of groupBy(readable, (range) => range.network)) {
+      const subnets = own.filter(({ kind }) => kind === 'subnet' || kind === 'proxy');
+      const scope = network.cloud === 'gce' ? ', as ranges must be in a network, across regions' : '';
+      for (const [outer, inner] of [subnets, own.filter(({ kind }) => kind === 'block')].flatMap(overlapping)) {
+        yield error(
+          inner,
+          `${hasRange(inner)}, which overlaps the ${outer.label ?? 'range'} ${outer.text} of ${outer.at.resource}; ` +
+            `make them disjoint${scope}`,
+        );
+      }
+      // A deployed subnet in that range is one of the automatic ones, imported.
+      if (!network.mode?.startsWith('auto') || network.deployed) continue;
+      for (const range of subnets.filter(({ cidr }) => cidr.overlaps(AUTO_MODE_RANGE))) {
+        yield error(
+          range,
+          `${hasRange(range)}, which overlaps ${AUTO_MODE_RANGE}, kept by an auto-mode network for its own subnets; ` +
+            'move it, or set auto_create_subnetworks = false',
+        );
+      }
+    }
+  },
+};

@@ -1,0 +1,6 @@
+import { tooSmall } from '../../plan/range-faults';
+import { rangeRule } from '../rule';
+
+export const RANGE_TOO_SMALL = rangeRule('range-too-small', ({ network, cidr, kind }) =>
+  tooSmall(network.cloud, cidr, kind === 'proxy' ? kind : undefined),
+);

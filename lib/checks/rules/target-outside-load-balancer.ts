@@ -1,0 +1,33 @@
+import { known } from '../model';
+import { error, type Rule, unchecked } from '../rule';
+import { areComparable, listed, missingFrom, zonesOf } from '../zones';
+
+/** AWS accepts such a target, and never sends it anything. */
+export function uncoveredFault(covered: readonly string[], zones: readonly string[]): string | undefined {
+  const uncovered = missingFrom(covered, zones);
+  if (uncovered.length === 0) return undefined;
+  return `is in ${listed(uncovered)}, but the load balancer is only in ${listed(covered)} and would send it nothing`;
+}
+
+export const TARGET_OUTSIDE_LOAD_BALANCER: Rule = {
+  id: 'target-outside-load-balancer',
+  *check({ loadBalancers }) {
+    for (const balancer of loadBalancers) {
+      const covered = zonesOf(balancer);
+      for (const target of new Set(known(balancer.groups).flatMap(({ targets }) => known(targets)))) {
+        const zones = zonesOf(target);
+        if (!areComparable([...covered, ...zones])) {
+          yield unchecked(balancer);
+          continue;
+        }
+        const fault = uncoveredFault(covered as string[], zones as string[]);
+        if (fault) {
+          yield error(
+            balancer,
+            `has the target ${target.at.resource}, which ${fault}; give the load balancer a subnet there, or move the target`,
+          );
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,28 @@
+// Zones are written as names, as IDs, or as a place in the region's list. Only two of one sort can be compared.
+import { isZoneId } from '../plan/zones';
+import { isComplete, type Placed, type Some } from './model';
+
+const NTH = 'zone #';
+
+export function nthZone(index: number): string {
+  return `${NTH}${index + 1}`;
+}
+
+export function zonesOf({ subnets }: Placed): Some<string> {
+  return subnets.map((subnet) => subnet?.zone);
+}
+
+export function areComparable(zones: Some<string>): zones is readonly string[] {
+  const sortOf = (zone: string): string => (zone.startsWith(NTH) ? 'nth' : isZoneId(zone) ? 'id' : 'name');
+  return isComplete(zones) && zones.every((zone) => sortOf(zone) === sortOf(zones[0]));
+}
+
+/** Each of `zones` that `others` lacks, once. */
+export function missingFrom(others: readonly string[], zones: readonly string[]): string[] {
+  const present = new Set(others);
+  return [...new Set(zones)].filter((zone) => !present.has(zone));
+}
+
+export function listed(zones: readonly string[]): string {
+  return [...new Set(zones)].join(' and ');
+}

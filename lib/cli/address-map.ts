@@ -1,0 +1,47 @@
+// What the text map and the SVG both draw.
+import { byAddress, Cidr } from '../plan/cidr';
+import { CLOUDS } from '../plan/clouds';
+import type { NetworkLayout } from '../plan/layout';
+import type { Subnet } from '../plan/types';
+import { count } from './command';
+
+export interface Block {
+  readonly cidr: Cidr;
+  readonly label: string;
+  /** Absent on a block that is held or free. */
+  readonly subnet?: Subnet;
+  readonly free?: boolean;
+}
+
+/** Each range of the network, with the blocks that make it up, by address. */
+export function addressMap({
+  cidr,
+  secondaryCidrs,
+  subnets,
+  held,
+  free,
+}: NetworkLayout): { range: Cidr; blocks: Block[] }[] {
+  const blocks: Block[] = [
+    ...subnets.flatMap((subnet) => (subnet.cidr ? { cidr: Cidr.parse(subnet.cidr), label: subnet.name, subnet } : [])),
+    ...held.map((range) => ({ cidr: Cidr.parse(range.cidr), label: range.reason })),
+    ...free.map((range) => ({ cidr: Cidr.parse(range), label: 'free', free: true })),
+  ].sort((a, b) => byAddress(a.cidr, b.cidr));
+  return (cidr === undefined ? [] : [cidr, ...secondaryCidrs])
+    .map((text) => Cidr.parse(text))
+    .map((range) => ({ range, blocks: blocks.filter((block) => range.contains(block.cidr)) }));
+}
+
+export function headline({ cloud, cidr, secondaryCidrs }: NetworkLayout): string {
+  return `${cidr ? [cidr, ...secondaryCidrs].join(' and ') : 'Existing subnets'} on ${CLOUDS[cloud].title}`;
+}
+
+export function roomLeft({ cloud, subnets, maxNodes, podsPerNode, podNetworking, spareZones }: NetworkLayout): string {
+  const pods =
+    podNetworking === 'overlay' ? 'with an overlay network' : `at ${podsPerNode} pods each (${podNetworking})`;
+  const nodes = subnets.every(({ cidr }) => cidr) ? `Room for ${count(maxNodes, 'node')} ${pods}.` : '';
+  const zones =
+    cloud === 'aws' && !subnets.some(({ id }) => id)
+      ? `${spareZones || 'No'} more ${spareZones === 1 ? 'zone fits' : 'zones fit'}.`
+      : '';
+  return `${nodes} ${zones}`.trim();
+}

@@ -1,0 +1,62 @@
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import type { Finding, Waivers } from '../plan/findings';
+import { quote } from '../plan/input';
+
+export interface Terminal {
+  out(text: string): void;
+  err(text: string): void;
+  readonly colour: boolean;
+}
+
+export interface Command {
+  readonly help: string;
+  /** Returns the exit status. */
+  run(args: string[], terminal: Terminal): number;
+}
+
+export class UsageError extends Error {}
+
+export function misuse(message: string): never {
+  throw new UsageError(message);
+}
+
+type Options = NonNullable<ParseArgsConfig['options']>;
+
+export function parse<T extends Options>(
+  args: string[],
+  options: T,
+): ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>> {
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    return misuse((error as Error).message.replace(/\. To specify a positional.*/s, ''));
+  }
+}
+
+export function waiversOf(flags: readonly string[] = []): Waivers {
+  return Object.fromEntries(
+    flags.map(
+      (flag) =>
+        /^([\w-]+)=(.*\S.*)$/s.exec(flag)?.slice(1) ??
+        misuse(`--waive ${quote(flag)} needs an id and a reason, as in --waive "nlb-hairpin=no target calls it"`),
+    ),
+  );
+}
+
+export function findingLine({ id, severity, message }: Finding, { colour }: Terminal): string {
+  const label = colour ? `\x1b[${severity === 'error' ? 31 : 33}m${severity}\x1b[0m` : severity;
+  return `${label}: ${printable(message)} [${id}]`;
+}
+
+/** Messages quote files, which must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/(?!\n)\p{Cc}/gu, '?');
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+export function toJson(value: object): string {
+  return JSON.stringify(value, undefined, 2);
+}

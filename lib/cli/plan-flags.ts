@@ -1,0 +1,76 @@
+// The flags of `plan`, as the planner's props.
+import { quote } from '../plan/input';
+import { definedOnly } from '../plan/planner';
+import type { NetworkLayoutProps, Tier } from '../plan/types';
+import { misuse, type parse } from './command';
+
+const text = { type: 'string' } as const;
+const list = { type: 'string', multiple: true } as const;
+const flag = { type: 'boolean' } as const;
+
+export const PLAN_FLAGS = {
+  cloud: text,
+  cidr: text,
+  'secondary-cidr': list,
+  zones: list,
+  'node-zones': list,
+  'max-zones': text,
+  region: text,
+  tier: list,
+  reserved: list,
+  nodes: text,
+  'pods-per-node': text,
+  'pod-networking': text,
+  ipv6: flag,
+  file: { ...list, short: 'f' },
+  lock: text,
+  network: text,
+  env: text,
+  waive: list,
+  json: flag,
+  svg: text,
+} as const;
+
+export type PlanFlags = ReturnType<typeof parse<typeof PLAN_FLAGS>>['values'];
+
+/** Only what the flags state. The planner checks the values. */
+export function propsOf(flags: PlanFlags): Partial<NetworkLayoutProps> {
+  const entries = (values?: string[]): string[] | undefined =>
+    values
+      ?.flatMap((value) => value.split(','))
+      .map((entry) => entry.trim())
+      .filter(Boolean);
+  const number = (name: 'max-zones' | 'nodes' | 'pods-per-node'): number | undefined => {
+    const value = flags[name];
+    if (value === undefined) return undefined;
+    return /^\d+$/.test(value) ? Number(value) : misuse(`--${name} ${quote(value)} must be a whole number`);
+  };
+  if (flags.cloud !== undefined && flags.cloud !== 'aws' && flags.cloud !== 'gce')
+    misuse(`--cloud ${quote(flags.cloud)} must be aws or gce`);
+  return definedOnly({
+    cloud: flags.cloud,
+    cidr: flags.cidr,
+    secondaryCidrs: entries(flags['secondary-cidr']),
+    zones: entries(flags.zones),
+    nodeZones: entries(flags['node-zones']),
+    maxZones: number('max-zones'),
+    region: flags.region,
+    tiers: entries(flags.tier)?.map(tierOf),
+    reserved: entries(flags.reserved),
+    podNetworking: flags['pod-networking'] as NetworkLayoutProps['podNetworking'],
+    capacity: { nodes: number('nodes'), podsPerNode: number('pods-per-node') },
+    ipv6: flags.ipv6,
+  });
+}
+
+function tierOf(value: string): Tier {
+  const [, name, type = name, prefix, hosts, weight] =
+    /^([^:]+)(?::([a-z]+))?(?::(?:\/(\d+)|(\d+)|(\d+(?:\.\d+)?)x))?$/.exec(value) ??
+    misuse(
+      `--tier ${quote(value)} must be NAME[:TYPE][:SIZE], such as private:/20, data:isolated:500 or web:public:2x`,
+    );
+  const [prefixLength, minHosts, share] = [prefix, hosts, weight].map((digits) =>
+    digits ? Number(digits) : undefined,
+  );
+  return { name, type: type as Tier['type'], prefixLength, minHosts, weight: share };
+}

@@ -1,0 +1,128 @@
+import type { Planner } from '../kubernetes/kops/offline';
+import { refuse } from '../plan/findings';
+import { quote } from '../plan/input';
+import { NetworkLayout } from '../plan/layout';
+import { oneEntry } from '../plan/lock/release';
+import { propsOfEntry, replan } from '../plan/lock/replan';
+import { type LayoutData, planLayout } from '../plan/planner';
+import { planSmallest } from '../plan/smallest-range';
+import { YAML_LIMIT } from '../plan/source';
+import { checkSpec } from '../plan/spec';
+import type { NetworkLayoutProps } from '../plan/types';
+import { readSource, writeAtomically } from '../synth/files';
+import { type Command, findingLine, misuse, parse, printable, toJson, waiversOf } from './command';
+import { readLockFile } from './lock';
+import { PLAN_FLAGS, type PlanFlags, propsOf } from './plan-flags';
+import { changesText, layoutText } from './plan-text';
+import { layoutSvg } from './svg';
+
+const help = `Show a subnet layout. It reads nothing from a cloud, and never writes a lock.
+
+Usage: cluster-network plan --cloud aws --cidr CIDR --zones A,B,C [OPTIONS]
+       cluster-network plan --cloud gce --cidr CIDR --region REGION [OPTIONS]
+       cluster-network plan -f MANIFEST [OPTIONS]
+
+  --cloud aws|gce
+  --cidr CIDR              The range. With sizes and no --cidr, the smallest that fits
+  --secondary-cidr CIDR    A further range, such as 100.64.0.0/16 for pods
+  --zones A,B,C            Zone names or IDs, on AWS
+  --node-zones A,B         The zones that run nodes (default: all)
+  --max-zones N            The zones to leave room for
+  --region REGION          Required on GCE
+  --tier NAME[:TYPE][:SIZE]
+                           One for each tier. SIZE is a prefix (/24), hosts (500) or a weight (2x)
+  --reserved CIDR,...      Ranges to keep out of
+  --nodes N                The nodes to size for
+  --pods-per-node N
+  --pod-networking KIND    overlay, vpc-cni, vpc-cni-prefix or alias
+  --ipv6
+  -f, --file MANIFEST      A kOps manifest, or - for standard input. Repeat it for more files
+  --lock FILE              Plan on top of a lock, and show what would change. It supplies what is not given
+  --network STACK/PATH     Which network, if the lock has several
+  --env ACCOUNT/REGION     Which environment, if the network is in several
+  --waive ID=REASON        Leave out a warning
+  --json                   Print { subnets, held, free, findings, ... }
+  --svg FILE               Also draw the address map
+
+Examples:
+  cluster-network plan --cloud aws --cidr 172.31.239.0/24 --zones eu-central-1a,eu-central-1b,eu-central-1c
+  cluster-network plan --cloud gce --region us-east4 --nodes 500
+  cluster-network plan --lock network.lock.json --zones us-east-2a,us-east-2b,us-east-2c
+  kops get all -o yaml | cluster-network plan -f - --svg map.svg`;
+
+const STATED_BY_A_MANIFEST = [
+  'cloud',
+  'secondary-cidr',
+  'zones',
+  'node-zones',
+  'region',
+  'tier',
+  'pod-networking',
+  'ipv6',
+] as const;
+
+export const command: Command = {
+  help,
+  run(args, terminal) {
+    const { values: flags, positionals } = parse(args, PLAN_FLAGS);
+    if (positionals.length > 0)
+      misuse(`${quote(positionals[0])} belongs to no option; give a manifest with -f, and lists with commas`);
+    if (!flags.lock && (flags.network || flags.env)) misuse('--network and --env go with --lock');
+    const waivers = waiversOf(flags.waive);
+    const stated = propsOf(flags);
+
+    const entries = flags.lock === undefined ? undefined : readLockFile(flags.lock);
+    const entry = entries && oneEntry(flags.lock!, entries, flags);
+    const plan: Planner = (props, surroundings) => {
+      if (!entry) return planLayout(checkSpec(props, surroundings));
+      if (props.cloud !== entry.cloud)
+        refuse(
+          'other-cloud',
+          `the locked network is on ${entry.cloud}, not ${props.cloud}; choose another with --network`,
+        );
+      return replan(flags.lock!, entries, entry, props);
+    };
+    const props = { ...(entry && propsOfEntry(entry)), ...stated };
+    const layout = NetworkLayout.of(flags.file ? fromManifest(flags, stated, plan) : fromFlags(props, plan), waivers);
+    const changes = entry && layout.diff(entry);
+    if (flags.svg !== undefined) writeAtomically(flags.svg, layoutSvg(layout));
+
+    if (flags.json) terminal.out(toJson({ ...layout, changes }));
+    else {
+      const smallest =
+        !flags.file && !props.cidr ? [`/${layout.cidr!.split('/')[1]} is the smallest range that fits.`] : [];
+      const parts = [...smallest, layoutText(layout), ...(changes ? [changesText(changes)] : [])].map(printable);
+      terminal.out([...parts, ...layout.findings.map((finding) => findingLine(finding, terminal))].join('\n\n'));
+    }
+    return 0;
+  },
+};
+
+function fromFlags({ cloud, cidr, ...rest }: Partial<NetworkLayoutProps>, plan: Planner): LayoutData {
+  if (!cloud) misuse('give --cloud aws or --cloud gce, or a manifest with -f');
+  if (cloud === 'aws' && !rest.zones) misuse('give --zones, such as us-east-2a,us-east-2b');
+  if (cloud === 'gce' && !rest.region) misuse('give --region, such as us-east4');
+  if (cidr !== undefined) return plan({ ...rest, cloud, cidr });
+  const sized = rest.capacity?.nodes !== undefined || rest.tiers?.some((tier) => tier.prefixLength ?? tier.minHosts);
+  return sized
+    ? planSmallest({ ...rest, cloud })
+    : misuse('give --cidr, or sizes to find a range for: --nodes, or --tier with a size');
+}
+
+function fromManifest(
+  flags: PlanFlags,
+  { cidr, reserved = [], ...rest }: Partial<NetworkLayoutProps>,
+  plan: Planner,
+): LayoutData {
+  const clash = STATED_BY_A_MANIFEST.find((name) => flags[name] !== undefined);
+  if (clash) misuse(`--${clash} cannot go with -f, as the manifest states it`);
+  // YAML takes longer to load than a plan takes to make.
+  const { readCluster }: typeof import('../kubernetes/kops/manifest') = require('../kubernetes/kops/manifest');
+  const { offlineLayout }: typeof import('../kubernetes/kops/offline') = require('../kubernetes/kops/offline');
+  const cluster = readCluster(flags.file!.map((file) => readSource(file, YAML_LIMIT)));
+  if (cidr !== undefined && cluster.cloud === 'aws')
+    misuse('--cidr cannot go with a manifest for AWS, which states it as networkCIDR');
+  const withFlags: Planner = (props, surroundings) =>
+    plan({ ...props, ...rest, reserved: [...(props.reserved ?? []), ...reserved] }, surroundings);
+  return offlineLayout(cluster, withFlags, cidr);
+}

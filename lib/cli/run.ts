@@ -1,0 +1,63 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { NetworkError } from '../plan/findings';
+import { quote } from '../plan/input';
+import { type Command, misuse, printable, type Terminal, toJson, UsageError } from './command';
+
+const HELP = `Plan, check and lock the network under a Kubernetes cluster. It needs no credentials.
+
+Usage: cluster-network COMMAND [OPTIONS]
+
+  plan    Show a subnet layout, from flags or from a kOps manifest
+  check   Find network faults in templates, Terraform and kOps manifests
+  lock    Show a lock file, or release what it keeps
+
+  -h, --help      Show this, or after a command, its options
+  -v, --version   Show the version
+
+Examples:
+  cluster-network plan --cloud aws --cidr 10.0.0.0/16 --zones us-east-2a,us-east-2b
+  cluster-network check cdk.out
+
+Exit status: 0 fine or warnings, 1 refused or errors found, 2 wrong usage.`;
+
+/** Each is loaded only when it is run, which keeps `plan` quick to start. */
+const COMMANDS: Readonly<Record<string, () => { command: Command }>> = {
+  plan: () => require('./plan'),
+  check: () => require('./check'),
+  lock: () => require('./lock'),
+};
+
+/** Returns the exit status. */
+export function run([name, ...args]: string[], terminal: Terminal): number {
+  const known = Object.hasOwn(COMMANDS, name);
+  try {
+    if (name === undefined) {
+      terminal.err(HELP);
+      return 2;
+    }
+    if (['-h', '--help', 'help'].includes(name)) terminal.out(HELP);
+    else if (['-v', '--version'].includes(name)) terminal.out(version());
+    else if (!known) misuse(`${quote(name)} is not a command; use ${Object.keys(COMMANDS).join(', ')}`);
+    else {
+      const { command } = COMMANDS[name]();
+      if (!args.includes('--help') && !args.includes('-h')) return command.run(args, terminal);
+      terminal.out(command.help);
+    }
+    return 0;
+  } catch (error) {
+    const { message } = error as Error;
+    terminal.err(`error: ${printable(message)}`);
+    if (error instanceof UsageError) {
+      terminal.err(`See cluster-network ${known ? `${name} ` : ''}--help`);
+      return 2;
+    }
+    const id = error instanceof NetworkError ? error.id : 'internal';
+    if (args.includes('--json')) terminal.out(toJson({ findings: [{ id, severity: 'error', message }] }));
+    return 1;
+  }
+}
+
+function version(): string {
+  return JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8')).version;
+}

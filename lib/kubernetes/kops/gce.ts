@@ -1,0 +1,157 @@
+// A kOps cluster on GCE, as the props of a network.
+import { Cidr } from '../../plan/cidr';
+import type { Finding } from '../../plan/findings';
+import type { ListedSubnetwork } from '../../plan/gce/listed-subnetwork';
+import { kopsName, kopsPrefixed, NAME, PROJECT } from '../../plan/gce/names';
+import { checkText } from '../../plan/input';
+import { definedOnly } from '../../plan/planner';
+import type { AddressOptions, Subnet, Tier } from '../../plan/types';
+import { checkGceRegion } from '../../plan/zones';
+import { checked, type KopsCluster, type KopsSubnet } from './manifest';
+import { cannotBuild, type KopsNetwork, mixedIds, rangeFindings, TIER_TYPES, tierNames } from './network';
+
+/** Where kOps plans, and its sizes there. */
+const RANGE = '10.0.0.0/8';
+const SIZES = { overlay: 20, alias: 19, pods: 14, services: 16 };
+
+interface Common {
+  readonly clusterName: string;
+  readonly project?: string;
+  readonly hostProject?: string;
+  readonly region: string;
+  readonly nodeTags: readonly string[];
+}
+
+export interface PlannedProps extends Common, AddressOptions {
+  readonly cidr: string;
+  readonly networkName?: string;
+  readonly existingNetwork?: string;
+  readonly nat: 'single' | 'none';
+}
+
+export interface GceKopsNetwork extends KopsNetwork<PlannedProps, Common & ListedSubnetwork> {
+  /** Every subnet and secondary range, with what the manifest states of it. */
+  readonly stated: readonly Subnet[];
+}
+
+/** With a `cidr`, what has no range is sized from it, and not as kOps would. */
+export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwork {
+  const { name: clusterName, subnets, networking, podNetworking } = cluster;
+  const findings = rangeFindings(cluster);
+  const region = regionOf(subnets);
+  const [network, hostProject] = networkOf(cluster);
+  const projectField = networking === cluster.spec ? cluster.spec : cluster.spec.get('cloudProvider').get('gce');
+  const common = definedOnly({
+    clusterName,
+    project: checked(projectField.get('project'), (path, text) => text && checkText(path, text, PROJECT)),
+    hostProject,
+    region,
+    nodeTags: ['node', 'control-plane'].map((role) => kopsPrefixed(clusterName, `k8s-io-role-${role}`)),
+  });
+
+  const suffix = `-${clusterName.replaceAll('.', '-')}`;
+  const tiers = tierNames(subnets, ({ name }) => (name.includes(suffix) ? name.slice(name.indexOf(suffix)) : region));
+  const primary = subnets.map((subnet): Subnet => {
+    const { name, type, cidr: range, id } = subnet;
+    return definedOnly({ name, tier: tiers.get(subnet)!, type: TIER_TYPES[type], cidr: range, id });
+  });
+  const nodes =
+    primary.find(({ type }) => type !== 'utility') ??
+    networking.get('subnets').fail('has none for nodes; add one of type Private or Public');
+  const secondary = (podNetworking === 'alias' ? (['pods', 'services'] as const) : []).map((type): Subnet => {
+    const range = networking.get(type === 'pods' ? 'podCIDR' : 'serviceClusterIPRange').text();
+    return definedOnly({ name: kopsName(clusterName, type), tier: type, type, cidr: range, parent: nodes.name });
+  });
+  const stated = [...primary, ...secondary];
+
+  if (subnets.some(({ id }) => id)) {
+    for (const { id, field } of subnets) if (id) checked(field.get('id'), (path) => checkText(path, id, NAME));
+    const listed = {
+      ...common,
+      podNetworking,
+      network:
+        network ??
+        networking.get('networkID').fail('is missing, and subnets have ids; name the network that they are in'),
+      subnetwork: nodes.id,
+      subnets: Object.fromEntries(primary.map(({ id, tier, type, cidr: range }) => [id, { tier, type, cidr: range }])),
+      podsRange: secondary[0]?.name,
+      servicesRange: secondary[1]?.name,
+    };
+    return { listed, stated, findings, unbuildable: mixedIds(cluster) };
+  }
+
+  const home = Cidr.parse(cidr ?? RANGE);
+  const pins = stated.flatMap((subnet) => Cidr.around(subnet.cidr) ?? []);
+  const tierOf = ({ tier, type, cidr: pin }: Subnet): Tier => ({
+    name: tier,
+    type,
+    within: String(home),
+    cidrs: pin ? { [region]: pin } : undefined,
+    prefixLength: pin || cidr ? undefined : SIZES[(type in SIZES ? type : podNetworking) as keyof typeof SIZES],
+  });
+  const clusterRanges = podNetworking === 'alias' ? [] : ['podCIDR', 'serviceClusterIPRange', 'nonMasqueradeCIDR'];
+  const planned = {
+    ...common,
+    podNetworking,
+    cidr: String(home),
+    secondaryCidrs: pins.filter((pin) => !home.contains(pin)).map(String),
+    reserved: clusterRanges
+      .flatMap((key) => Cidr.around(networking.get(key).text()) ?? [])
+      .filter((range) => !range.contains(home) && !pins.some((pin) => pin.overlaps(range)))
+      .map(String),
+    ...(network ? { existingNetwork: network } : { networkName: kopsPrefixed(clusterName) }),
+    tiers: stated.map(tierOf),
+    subnetNames: Object.fromEntries(primary.map(({ tier, name }) => [tier, kopsName(clusterName, name)])),
+    ipv6: subnets.some(({ type }) => type === 'DualStack'),
+    nat: subnets.some(isExternal) ? ('none' as const) : ('single' as const),
+  };
+  return { planned, stated, findings, unbuildable: subnets.flatMap((subnet) => obstacles(subnet, subnets)) };
+}
+
+/** The network's name, then its host project. */
+function networkOf({ networking }: KopsCluster): (string | undefined)[] {
+  const pattern = /^([a-z0-9.:-]+\/)?[a-z][a-z0-9-]*$/;
+  const form = { pattern, rule: 'NETWORK or HOST_PROJECT/NETWORK', example: 'host-project/shared' };
+  return checked(networking.get('networkID'), (path, text) =>
+    text ? checkText(path, text, form).split('/').reverse() : [],
+  );
+}
+
+function regionOf(subnets: readonly KopsSubnet[]): string {
+  const regions = subnets.map(({ field, zone }) =>
+    checked(field.get('region'), (path, text) => checkGceRegion(text ?? zone?.replace(/-[a-z]$/, ''), path)),
+  );
+  const other = regions.findIndex((region) => region !== regions[0]);
+  if (other > 0)
+    subnets[other].field
+      .get('region')
+      .fail(`is ${regions[other]}, and the first subnet's ${regions[0]}; use one region`);
+  return regions[0];
+}
+
+function isExternal({ field, type }: KopsSubnet): boolean {
+  return TIER_TYPES[type] === 'private' && field.get('egress').text() === 'External';
+}
+
+function obstacles(subnet: KopsSubnet, all: readonly KopsSubnet[]): Finding[] {
+  const { name, field, type } = subnet;
+  const egress = field.get('egress').text();
+  const cases: [key: string, applies: unknown, why: string][] = [
+    [
+      'ipv6CIDR',
+      field.get('ipv6CIDR').value,
+      'cannot be built, as Google picks IPv6 ranges; remove it, and use type DualStack',
+    ],
+    ['egress', egress && egress !== 'External', `is "${egress}", and GCE has only External; remove it`],
+    [
+      'egress',
+      !egress && TIER_TYPES[type] === 'private' && all.some(isExternal),
+      'is not External, as another is, and one NAT serves all or none; make them agree',
+    ],
+    ['publicIP', field.get('publicIP').value, 'cannot be built on GCE; remove it'],
+    ['additionalRoutes', field.get('additionalRoutes').items().length, 'cannot be built on GCE; remove them'],
+  ];
+  return cases
+    .filter(([, applies]) => applies)
+    .map(([key, , why]) => cannotBuild(field.get(key), `of "${name}" ${why}`));
+}

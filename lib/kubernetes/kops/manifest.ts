@@ -1,0 +1,162 @@
+// What a kOps Cluster and its InstanceGroups say about the network, in either API version.
+import { type Finding, NetworkError, refuse, warning } from '../../plan/findings';
+import { checkChoice, checkClusterName, checkText, quote } from '../../plan/input';
+import { fieldsOf, type Source } from '../../plan/source';
+import { SUBNET_NAME } from '../../plan/spec';
+import type { Cloud, PodNetworking } from '../../plan/types';
+import { type Field, parseYaml } from '../yaml';
+
+const VERSIONS = ['kops.k8s.io/v1alpha2', 'kops.k8s.io/v1alpha3', 'kops/v1alpha2'];
+const SUBNET_TYPES = ['Public', 'Private', 'Utility', 'DualStack'] as const;
+const SUBNET_LIMIT = 1000;
+
+export interface KopsSubnet {
+  readonly name: string;
+  readonly type: (typeof SUBNET_TYPES)[number];
+  readonly id?: string;
+  readonly zone?: string;
+  readonly cidr?: string;
+  /** kOps gives no IPv4 range to a private subnet that states only an IPv6 one. */
+  readonly ipv6Only: boolean;
+  readonly field: Field;
+}
+
+export interface KopsGroup {
+  readonly controlPlane: boolean;
+  readonly subnets: readonly KopsSubnet[];
+  readonly field: Field;
+}
+
+export interface KopsCluster {
+  readonly name: string;
+  readonly cloud: Cloud;
+  readonly spec: Field;
+  /** Where the version keeps `subnets`, `networkCIDR` and the like. */
+  readonly networking: Field;
+  readonly podNetworking: PodNetworking;
+  readonly subnets: readonly KopsSubnet[];
+  /** The instance groups that can have nodes. */
+  readonly groups: readonly KopsGroup[];
+  readonly findings: readonly Finding[];
+}
+
+/** The kOps objects among some documents, also where a list holds them. */
+export function kopsObjects(documents: readonly Field[]): Field[] {
+  return documents.flatMap((document) => {
+    if (Array.isArray(document.value)) return kopsObjects(document.items());
+    const { apiVersion, items } = fieldsOf(document.value);
+    if (Array.isArray(items)) return kopsObjects(document.get('items').items());
+    return /^kops[./]/.test(String(apiVersion)) ? [document] : [];
+  });
+}
+
+export function readCluster(sources: readonly Source[]): KopsCluster {
+  const [cluster, other] = readClusters(kopsObjects(sources.flatMap(parseYaml)), sources);
+  other?.spec.fail(`is of a second Cluster, "${other.name}", beside "${cluster.name}"; give one at a time`);
+  return cluster;
+}
+
+export function readClusters(objects: readonly Field[], sources: readonly Pick<Source, 'file'>[]): KopsCluster[] {
+  const ofKind = (kind: string): Field[] => objects.filter((object) => object.get('kind').value === kind);
+  const clusters = ofKind('Cluster');
+  if (clusters.length === 0) {
+    refuse(
+      'invalid-manifest',
+      `${sources.map(({ file }) => file).join(' and ')} has no kOps Cluster; ` +
+        'give the output of `kops get all -o yaml`, or the Cluster beside its InstanceGroups',
+    );
+  }
+  return clusters.map((cluster) => describeCluster(cluster, ofKind('InstanceGroup'), clusters.length === 1));
+}
+
+/** Runs one of the planner's checks on a field, so that a refusal has the file and line. */
+export function checked<T>(field: Field, check: (path: string, text: string | undefined) => T): T {
+  const text = field.text();
+  try {
+    return check(field.path, text);
+  } catch (error) {
+    if (error instanceof NetworkError) refuse(error.id, `${field.file}:${field.line}: ${error.message}`);
+    throw error;
+  }
+}
+
+/** The subnets that nodes can be in. With no instance groups, that is any. */
+export function nodeSubnets({ groups, subnets }: KopsCluster): readonly KopsSubnet[] {
+  const used = new Set(groups.flatMap((group) => group.subnets));
+  return used.size > 0 ? subnets.filter((subnet) => used.has(subnet)) : subnets;
+}
+
+function describeCluster(object: Field, groups: readonly Field[], alone: boolean): KopsCluster {
+  const version = checked(object.get('apiVersion'), (path, text) => checkChoice(path, text, VERSIONS));
+  const name = checked(object.get('metadata').get('name'), (path, text) => checkClusterName(text, path));
+  const spec = object.get('spec');
+  const cloud = cloudOf(spec.get('cloudProvider'));
+  const networking = version.endsWith('3') ? spec.get('networking') : spec;
+  const subnets = readSubnets(networking.get('subnets'));
+
+  const label = (group: Field): Field => group.get('metadata').get('labels').get('kops.k8s.io/cluster');
+  const strangers = groups.filter((group) => (label(group).text() ?? name) !== name);
+  return {
+    name,
+    cloud,
+    spec,
+    networking,
+    podNetworking: podNetworkingOf(cloud, spec.get('networking')),
+    subnets,
+    groups: groups.filter((group) => !strangers.includes(group)).flatMap((group) => readGroup(group, subnets)),
+    findings: (alone ? strangers : []).map((group) =>
+      warning(
+        'other-cluster',
+        label(group).describe(
+          `is ${quote(label(group).value)}, so the group is left out; if it is of "${name}", say so`,
+        ),
+      ),
+    ),
+  };
+}
+
+function cloudOf(field: Field): Cloud {
+  const cloud = field.isMap() ? Object.keys(field.value as object)[0] : field.text();
+  if (cloud === undefined) field.fail('is missing; set it to aws or gce');
+  if (cloud !== 'aws' && cloud !== 'gce')
+    field.fail(`is ${quote(cloud)}, and only aws and gce are supported`, 'other-cloud');
+  return cloud;
+}
+
+function podNetworkingOf(cloud: Cloud, cni: Field): PodNetworking {
+  const chosen = (...names: string[]): Field | undefined =>
+    names.map((name) => cni.get(name)).find(({ value }) => value !== undefined);
+  if (cloud === 'gce') return chosen('gce', 'gcp', 'kindnet') ? 'alias' : 'overlay';
+  const settings = chosen('amazonvpc', 'amazonVPC')?.get('env').items();
+  if (!settings) return cni.get('cilium').get('ipam').value === 'eni' ? 'vpc-cni' : 'overlay';
+  const prefixes = settings.find((setting) => setting.get('name').value === 'ENABLE_PREFIX_DELEGATION');
+  return prefixes?.get('value').text() === 'true' ? 'vpc-cni-prefix' : 'vpc-cni';
+}
+
+function readSubnets(list: Field): KopsSubnet[] {
+  const fields = list.items();
+  if (fields.length === 0) list.fail('is missing or empty; list the subnets, each with a name and a type');
+  if (fields.length > SUBNET_LIMIT) list.fail(`has ${fields.length} entries; the limit is ${SUBNET_LIMIT}`, 'limit');
+  const names = new Set<string>();
+  return fields.map((field) => {
+    const name = checked(field.get('name'), (path, text) => checkText(path, text, SUBNET_NAME));
+    if (names.has(name)) field.get('name').fail(`is "${name}", as an earlier subnet's is; rename one`, 'duplicate');
+    names.add(name);
+    const type = checked(field.get('type'), (path, text) => checkChoice(path, text, SUBNET_TYPES));
+    const [id, zone, cidr, ipv6] = ['id', 'zone', 'cidr', 'ipv6CIDR'].map((key) => field.get(key).text());
+    return { name, type, id, zone, cidr, ipv6Only: type === 'Private' && !cidr && ipv6 !== undefined, field };
+  });
+}
+
+function readGroup(field: Field, all: readonly KopsSubnet[]): KopsGroup[] {
+  const spec = field.get('spec');
+  const role = spec.get('role').text();
+  const names = all.map(({ name }) => name);
+  const listed = spec
+    .get('subnets')
+    .items()
+    .map((entry) => all[names.indexOf(checked(entry, (path, text) => checkChoice(path, text, names)))]);
+  if (role === 'Bastion' || spec.get('maxSize').text() === '0') return [];
+  const subnets = listed.length > 0 ? listed : all.filter(({ type }) => type !== 'Utility');
+  return [{ controlPlane: role === 'Master' || role === 'ControlPlane', subnets, field }];
+}

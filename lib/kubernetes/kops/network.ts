@@ -1,0 +1,79 @@
+// What turning a manifest into a network takes on either cloud.
+import { createHash } from 'node:crypto';
+import { check, placeOf } from '../../checks/check';
+import { kopsModel } from '../../checks/readers/kops';
+import { RANGE_RULES } from '../../checks/rules';
+import { type Finding, refuse, warning } from '../../plan/findings';
+import type { TierType } from '../../plan/types';
+import type { Field } from '../yaml';
+import type { KopsCluster, KopsSubnet } from './manifest';
+
+export const TIER_TYPES: Readonly<Record<KopsSubnet['type'], TierType>> = {
+  Public: 'public',
+  Private: 'private',
+  DualStack: 'private',
+  Utility: 'utility',
+};
+
+/** The props of a network of new subnets, or else of one that is looked up. */
+export interface KopsNetwork<Planned, Listed> {
+  readonly planned?: Planned;
+  readonly listed?: Listed;
+  readonly findings: readonly Finding[];
+  /** What the manifest asks for and a construct cannot build. */
+  readonly unbuildable: readonly Finding[];
+}
+
+/** Refuses ranges that the cloud would, and warns of those that clash with the cluster's own. */
+export function rangeFindings(cluster: KopsCluster): Finding[] {
+  const findings = check([kopsModel(cluster)], {}, RANGE_RULES).findings.map((finding) => ({
+    id: finding.id,
+    severity: finding.severity,
+    message: `${placeOf(finding)}: ${finding.message}`,
+  }));
+  const errors = findings.filter(({ id, severity }) => severity === 'error' || id === 'host-bits');
+  if (errors.length > 0) refuse(errors[0].id, errors.map(({ message }) => message).join('\n'));
+  return [...cluster.findings, ...findings];
+}
+
+export function cannotBuild(field: Field, why: string): Finding {
+  return warning('cannot-build', field.describe(why));
+}
+
+export function mixedIds({ subnets }: KopsCluster): Finding[] {
+  const existing = subnets.find(({ id }) => id);
+  return subnets
+    .filter(({ id }) => existing && !id)
+    .map(({ name, field }) =>
+      cannotBuild(
+        field,
+        `("${name}") has no id and "${existing!.name}" has one, which kOps refuses; give all an id, or none`,
+      ),
+    );
+}
+
+/**
+ * The tier of each subnet: its name without `placeOf` it, so that `utility-us-east-1a` and `utility-us-east-1b`
+ * are one tier. It is part of logical IDs and Terraform addresses, so this rule must never change.
+ */
+export function tierNames(
+  subnets: readonly KopsSubnet[],
+  placeOf: (subnet: KopsSubnet) => string,
+): Map<KopsSubnet, string> {
+  const names = new Map<KopsSubnet, string>();
+  for (const subnet of subnets) {
+    const type = TIER_TYPES[subnet.type];
+    const words = subnet.name
+      .toLowerCase()
+      .replace(placeOf(subnet), '-')
+      .split(/[^a-z0-9]+/)
+      .filter(Boolean);
+    const plain = (/^[a-z]/.test(words[0] ?? '') ? words : [type, ...words]).join('-');
+    const clashes = [...names].some(
+      ([other, tier]) => tier === plain && (TIER_TYPES[other.type] !== type || placeOf(other) === placeOf(subnet)),
+    );
+    const hash = (): string => createHash('sha256').update(subnet.name).digest('hex').slice(0, 8);
+    names.set(subnet, clashes || plain.length > 63 ? `${type}-${hash()}` : plain);
+  }
+  return names;
+}

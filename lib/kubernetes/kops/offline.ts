@@ -1,0 +1,68 @@
+// The layout of a manifest, as far as it can be told with no look-up.
+import { check, placeOf } from '../../checks/check';
+import { kopsModel } from '../../checks/readers/kops';
+import { IDLE_ZONES_VISIBLE } from '../../checks/rules/idle-zones-visible';
+import { layoutOfExisting } from '../../plan/existing-layout';
+import { type Finding, warning } from '../../plan/findings';
+import type { LayoutData } from '../../plan/planner';
+import type { Surroundings } from '../../plan/spec';
+import type { HeldRange, NetworkLayoutProps } from '../../plan/types';
+import { awsNetworkOf } from './aws';
+import { gceNetworkOf } from './gce';
+import type { KopsCluster } from './manifest';
+
+export type Planner = (props: NetworkLayoutProps, surroundings?: Surroundings) => LayoutData;
+
+/** On GCE, `cidr` is where to plan. */
+export function offlineLayout(cluster: KopsCluster, plan: Planner, cidr?: string): LayoutData {
+  const layout = cluster.cloud === 'aws' ? onAws(cluster, plan) : onGce(cluster, plan, cidr);
+  const network = cluster.networking.get('networkID').text();
+  const awaited = cluster.subnets.filter(({ id }) => id).map(({ name, id }) => `${name} (${id})`);
+  if (network === undefined && awaited.length === 0) return layout;
+
+  const unseen = (range: string): HeldRange => ({ cidr: range, kind: 'taken', reason: 'unknown without a look-up' });
+  const message =
+    awaited.length > 0
+      ? `these subnets await a look-up: ${awaited.join(', ')}. What is shown is what the manifest states`
+      : `${network} awaits a look-up, so a subnet with no cidr may get another range than is shown`;
+  return {
+    ...layout,
+    held: [...layout.held, ...layout.free.map(unseen)],
+    free: [],
+    findings: [
+      ...layout.findings,
+      warning('awaits-lookup', `${message}; ClusterNetwork.fromKopsManifest looks up the rest`),
+    ],
+  };
+}
+
+function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
+  const { planned, stated, ranges, nodeZones, findings, unbuildable } = awsNetworkOf(cluster);
+  const shared = planned?.vpcId !== undefined;
+  const layout =
+    planned && planned.tiers!.length > 0 && ranges.length > 0
+      ? plan({ ...planned, cloud: 'aws', cidr: ranges[0] }, { shared, modest: shared })
+      : layoutOfExisting(
+          'aws',
+          { podNetworking: cluster.podNetworking, nodeZones: nodeZones.length > 0 ? nodeZones : undefined },
+          stated,
+          ranges,
+        );
+  const idle = check([kopsModel(cluster)], {}, [IDLE_ZONES_VISIBLE]).findings.map((finding): Finding =>
+    warning(finding.id, `${placeOf(finding)}: ${finding.message}`),
+  );
+  return {
+    ...layout,
+    subnets: stated.map((subnet) => layout.subnets.find(({ name }) => name === subnet.name) ?? subnet),
+    findings: [...unbuildable, ...findings, ...idle, ...layout.findings],
+  };
+}
+
+function onGce(cluster: KopsCluster, plan: Planner, cidr?: string): LayoutData {
+  const { planned, stated, findings, unbuildable } = gceNetworkOf(cluster, cidr);
+  const subnetNames = Object.fromEntries(stated.map(({ tier, name }) => [tier, name]));
+  const layout = planned
+    ? plan({ ...planned, cloud: 'gce', subnetNames })
+    : layoutOfExisting('gce', { podNetworking: cluster.podNetworking }, stated);
+  return { ...layout, findings: [...unbuildable, ...findings, ...layout.findings] };
+}

@@ -1,0 +1,29 @@
+import { stringify } from 'yaml';
+
+/** Configuration for a Kubernetes tool. Values that are known only after the deploy are tokens in it. */
+export interface Setting<T> {
+  readonly value: T;
+  /** `value`, as the tool reads it. */
+  readonly text: string;
+  /** Makes `text` an output of the stack, under this ID, to be read once the deploy has filled it in. */
+  addOutput(id: string): void;
+}
+
+export type Annotations = Readonly<Record<string, string>>;
+
+/** Several documents if `value` is a list. Kubernetes tools read YAML 1.1, where `no` and `1_0` need quotes. */
+export function toYaml(value: object): string {
+  return [value]
+    .flat()
+    .map((document) => stringify(document, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }))
+    .join('---\n');
+}
+
+/** `output` emits a stack output. */
+export function settingOf<T extends object>(
+  value: T,
+  output: (id: string, text: string) => void,
+  text = toYaml(value),
+): Setting<T> {
+  return { value, text, addOutput: (id) => output(id, text) };
+}

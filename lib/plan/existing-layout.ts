@@ -1,0 +1,45 @@
+import { nodeCeiling } from './capacity';
+import { Cidr } from './cidr';
+import { holdsNodes, usableAddresses } from './clouds';
+import { accountFor, definedOnly, type LayoutData } from './planner';
+import { checkCluster, type Held } from './spec';
+import type { AddressOptions, Cloud, Subnet, ZoneOptions } from './types';
+import { checkZoneSubset } from './zones';
+
+/** The layout of subnets that are not ours to place. `others` are the rest of what is in the network's `ranges`. */
+export function layoutOfExisting(
+  cloud: Cloud,
+  props: AddressOptions & ZoneOptions,
+  listed: readonly Subnet[],
+  ranges: readonly string[] = [],
+  others: readonly Held[] = [],
+): LayoutData {
+  const subnets = listed.map((subnet) => {
+    const prefix = Cidr.around(subnet.cidr)?.prefix;
+    return definedOnly({ ...subnet, usableAddresses: prefix && usableAddresses(cloud, subnet.type, prefix) });
+  });
+  const zonesOf = (some: readonly Subnet[]): string[] => [...new Set(some.flatMap(({ zone }) => zone ?? []))].sort();
+  const zones = zonesOf(subnets);
+  const able = subnets.some(holdsNodes) ? zonesOf(subnets.filter(holdsNodes)) : zones;
+  const awaited = subnets.some(({ zone }) => zone === undefined);
+  const nodeZones =
+    props.nodeZones && !awaited ? checkZoneSubset('nodeZones', props.nodeZones, able) : (props.nodeZones ?? able);
+  const { obstacles, podNetworking, podsPerNode } = checkCluster(cloud, props, subnets);
+  return {
+    cloud,
+    zones,
+    nodeZones,
+    subnets,
+    retired: [],
+    ...accountFor(
+      ranges.map((range) => Cidr.parse(range, 'secondaryCidrs entry')),
+      subnets.flatMap(({ cidr }) => Cidr.around(cidr) ?? []),
+      [...obstacles, ...others],
+    ),
+    spareZones: 0,
+    podNetworking,
+    podsPerNode,
+    maxNodes: nodeCeiling({ podNetworking, podsPerNode, nodeZones }, subnets),
+    findings: [],
+  };
+}

@@ -1,0 +1,56 @@
+// Planning on top of a lock entry, with no app at hand.
+import { groupBy } from '../group-by';
+import { type LayoutData, planLayout } from '../planner';
+import { checkSpec, type Surroundings, withTaken } from '../spec';
+import type { NetworkLayoutProps, Subnet } from '../types';
+import { neighbours, releaseCommand, whatToRelease } from './entries';
+import type { LockEntry } from './format';
+
+/** Props that would give the entry, so that an edit is all that needs saying. */
+export function propsOfEntry({ cloud, cidr, secondaryCidrs, region, subnets }: LockEntry): NetworkLayoutProps {
+  const zonesOf = (some: readonly Subnet[]): string[] => [...new Set(some.flatMap(({ zone }) => zone ?? []))];
+  const zones = zonesOf(subnets);
+  return {
+    cloud,
+    cidr: cidr!,
+    secondaryCidrs,
+    ...(cloud === 'aws' ? { zones } : { region }),
+    ipv6: subnets.some(({ ipv6Index }) => ipv6Index !== undefined),
+    tiers: [...groupBy(subnets, ({ tier }) => tier)].map(([name, own]) => ({
+      name,
+      type: own[0].type,
+      weight: own[0].weight,
+      zones: zonesOf(own).length < zones.length ? zonesOf(own) : undefined,
+    })),
+  };
+}
+
+export function replan(
+  file: string,
+  entries: readonly LockEntry[],
+  entry: LockEntry,
+  props: NetworkLayoutProps,
+): LayoutData {
+  const shared = entry.construct === 'UtilitySubnets' || (entry.cloud === 'aws' && entry.network.startsWith('vpc-'));
+  const surroundings: Surroundings = {
+    shared,
+    // Names are the construct's to choose.
+    nameOf: (tier, zone) =>
+      [...entry.subnets, ...entry.retired].find((subnet) => subnet.tier === tier.name && subnet.zone === zone)?.name ??
+      [tier.name, zone ?? []].flat().join('-'),
+    howToReplace: (names) =>
+      `release them on purpose: ${releaseCommand(file, entry, entries, whatToRelease(entry, names))}`,
+  };
+  const spec = checkSpec(
+    { ...props, subnetNames: entry.cloud === 'aws' ? props.subnetNames : undefined },
+    surroundings,
+  );
+  const plan = planLayout(withTaken(spec, neighbours(entries, entry, entry)), entry);
+  // Room that a load balancer has claimed is a subnet.
+  const claimed = entry.subnets.filter(({ cidr }) => cidr === plan.setAside?.cidr).map(() => plan.setAside!);
+  return {
+    ...plan,
+    subnets: [...plan.subnets, ...claimed],
+    held: plan.held.filter(({ cidr }) => cidr !== claimed[0]?.cidr),
+  };
+}

@@ -1,0 +1,405 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { RULES } from '../../lib/checks/rules';
+import { cluster, group, subnet as kopsSubnet } from '../support/kops';
+import { balanced, checked, config, eks, link, ref, resource, subnet, template } from '../support/templates';
+
+const withRange = (cidr) => template({ D: subnet(cidr, 'a') });
+const block = (CidrBlock) => ({ More: resource('EC2::VPCCidrBlock', { VpcId: ref('Vpc'), CidrBlock }) });
+const tagged = (cidr, zone, Key) => subnet(cidr, zone, { Tags: [{ Key, Value: 'shared' }] });
+const nodegroup = (...subnets) => ({
+  Nodes: resource('EKS::Nodegroup', { ClusterName: 'shop', Subnets: subnets.map(ref) }),
+});
+const classic = (subnets) => ({
+  Lb: resource('ElasticLoadBalancing::LoadBalancer', { Subnets: subnets.map(ref), Instances: [ref('Vm')] }),
+  Vm: resource('EC2::Instance', { SubnetId: ref('A') }),
+});
+const byId = (cidr, id) => subnet(cidr, undefined, { AvailabilityZoneId: id });
+const internal = (group = {}) => template(balanced('network', 'A', 'A', { balancer: { Scheme: 'internal' }, group }));
+const addresses = (Id) =>
+  template({ ...balanced('network', 'A', 'A', { group: { TargetType: 'ip', Targets: [{ Id }] } }), Nodes: undefined });
+const kops = (spec, ...groups) => [
+  cluster({ subnets: ['us-east-2a', 'us-east-2b'].map((zone) => kopsSubnet('Public', zone)), ...spec }),
+  ...groups,
+];
+
+const second = (fields) =>
+  config({
+    'subnetwork.other': {
+      name: 'other',
+      network: 'net',
+      region: 'asia-east1',
+      ip_cidr_range: '10.1.0.0/20',
+      ...fields,
+    },
+  });
+const secondary = (ip_cidr_range) => second({ secondary_ip_range: [{ range_name: 'pods', ip_cidr_range }] });
+const backend = (fields, service = {}) =>
+  config({
+    'region_backend_service.api': { backend: [{ group: link('instance_group.nodes'), ...fields }], ...service },
+  });
+const PROXY_ONLY = {
+  name: 'proxy',
+  network: link('network.net'),
+  ip_cidr_range: '10.9.0.0/23',
+  purpose: 'REGIONAL_MANAGED_PROXY',
+};
+const proxied = (proxy, edits = {}) =>
+  config({
+    'forwarding_rule.api': { load_balancing_scheme: 'INTERNAL_MANAGED' },
+    'subnetwork.proxy': proxy && { ...PROXY_ONLY, ...proxy },
+    ...edits,
+  });
+const HTTP = { load_balancing_scheme: 'INTERNAL_MANAGED', protocol: 'HTTP' };
+
+/** The rule, what it says of the faulty stack, that stack, and its mended twin. */
+const CASES: [string, string, object, object][] = [
+  [
+    'invalid-cidr',
+    'error: D has "10.0.3/24", which is not an IPv4 range',
+    withRange('10.0.3/24'),
+    withRange('10.0.3.0/24'),
+  ],
+  [
+    'host-bits',
+    'warning: D has the range 10.0.3.9/24, which has host bits set; use 10.0.3.0/24',
+    withRange('10.0.3.9/24'),
+    withRange('10.0.3.0/24'),
+  ],
+  [
+    'host-bits',
+    'error: google_compute_subnetwork.other has the secondary range 10.2.0.1/16',
+    secondary('10.2.0.1/16'),
+    secondary('10.2.0.0/16'),
+  ],
+  [
+    'range-too-small',
+    'error: D has the range 10.0.3.0/30, which is smaller than /28',
+    withRange('10.0.3.0/30'),
+    withRange('10.0.3.0/28'),
+  ],
+  [
+    'range-too-small',
+    'the smallest proxy-only subnet that GCE allows',
+    proxied({ ip_cidr_range: '10.9.0.0/27' }),
+    proxied({ ip_cidr_range: '10.9.0.0/26' }),
+  ],
+  [
+    'range-too-large',
+    'error: Vpc has the range 10.0.0.0/8, which is larger than /16',
+    template({ Vpc: resource('EC2::VPC', { CidrBlock: '10.0.0.0/8' }) }),
+    template(),
+  ],
+  [
+    'forbidden-range',
+    'overlaps 169.254.0.0/16, which GCE forbids',
+    secondary('169.254.0.0/20'),
+    secondary('100.64.0.0/20'),
+  ],
+  [
+    'forbidden-range',
+    'error: More has the range 192.168.0.0/16, which cannot be added',
+    template(block('192.168.0.0/16')),
+    template(block('100.64.0.0/16')),
+  ],
+  [
+    'outside-network',
+    "error: D has the range 10.1.0.0/24, which is outside its VPC's 10.0.0.0/16",
+    withRange('10.1.0.0/24'),
+    template({ D: subnet('10.1.0.0/24', 'a'), ...block('10.1.0.0/16') }),
+  ],
+  [
+    'overlap',
+    'error: D has the range 10.0.1.128/25, which overlaps the range 10.0.1.0/24 of B',
+    withRange('10.0.1.128/25'),
+    withRange('10.0.3.128/25'),
+  ],
+  [
+    'overlap',
+    'secondary range 10.0.8.0/21, which overlaps the range 10.0.0.0/20 of google_compute_subnetwork.nodes',
+    secondary('10.0.8.0/21'),
+    secondary('10.0.16.0/21'),
+  ],
+  [
+    'overlap',
+    'across regions',
+    second({ ip_cidr_range: '10.0.0.0/24' }),
+    second({ ip_cidr_range: '10.0.0.0/24', network: 'another' }),
+  ],
+  [
+    'overlap',
+    'kept by an auto-mode network',
+    config({
+      'network.net': { auto_create_subnetworks: true },
+      'subnetwork.nodes': { ip_cidr_range: '10.150.0.0/16' },
+    }),
+    config({ 'subnetwork.nodes': { ip_cidr_range: '10.150.0.0/16' } }),
+  ],
+  [
+    'cluster-range-overlap',
+    "warning: [0].spec.podCIDR has the range 172.20.0.0/17, which overlaps the network's",
+    kops({ podCIDR: '172.20.0.0/17' }),
+    kops({ podCIDR: '100.96.0.0/11' }),
+  ],
+  [
+    'small-load-balancer-subnet',
+    'error: Lb is in B (10.0.1.0/28)',
+    template({ ...balanced('application', 'AB', 'AB'), B: subnet('10.0.1.0/28', 'b') }),
+    template({ ...balanced('application', 'AB', 'AB'), B: subnet('10.0.1.0/27', 'b') }),
+  ],
+  [
+    'small-load-balancer-subnet',
+    'warning: Lb is in B',
+    template({ ...balanced('network', 'B', 'B'), B: subnet('10.0.1.0/28', 'b') }),
+    template(balanced('network', 'B', 'B')),
+  ],
+  [
+    'load-balancer-zone-without-nodes',
+    'warning: Lb is in us-east-2b and us-east-2c, but its targets are only in us-east-2a',
+    template(balanced('network', 'ABC', 'A')),
+    template(balanced('network', 'A', 'A')),
+  ],
+  [
+    'load-balancer-zone-without-nodes',
+    'but for one that makes its second zone',
+    template(balanced('application', 'ABC', 'A')),
+    template(balanced('application', 'AB', 'A')),
+  ],
+  ['load-balancer-zone-without-nodes', 'Lb is in us-east-2b', template(classic(['A', 'B'])), template(classic(['A']))],
+  [
+    'target-outside-load-balancer',
+    'error: Lb has the target Nodes, which is in us-east-2c, but the load balancer is only in us-east-2a and us-east-2b',
+    template(balanced('network', 'AB', 'ABC')),
+    template(balanced('network', 'ABC', 'ABC')),
+  ],
+  [
+    'target-outside-load-balancer',
+    'the target 10.0.1.9, which is in us-east-2b',
+    addresses('10.0.1.9'),
+    addresses('10.0.0.9'),
+  ],
+  [
+    'needs-two-zones',
+    'error: Lb is an application load balancer with subnets only in us-east-2a',
+    template(balanced(undefined, 'A', 'A')),
+    template(balanced(undefined, 'AB', 'A')),
+  ],
+  [
+    'needs-two-zones',
+    'error: Eks is an EKS cluster with subnets only in us-east-2a',
+    template({ Eks: eks('AD'), D: subnet('10.0.3.0/24', 'a') }),
+    template({ Eks: eks('AB') }),
+  ],
+  [
+    'zone-without-eks',
+    'with a subnet in use1-az3',
+    template({ Eks: eks('AD'), D: byId('10.0.3.0/24', 'use1-az3') }),
+    template({ Eks: eks('AD'), D: byId('10.0.3.0/24', 'use1-az4') }),
+  ],
+  [
+    'two-subnets-in-zone',
+    'error: Lb has A and D, all in us-east-2a',
+    template({ ...balanced('network', 'AD', 'A'), D: subnet('10.0.3.0/24', 'a') }),
+    template(balanced('network', 'A', 'A')),
+  ],
+  [
+    'idle-zones-visible',
+    'warning: C is in us-east-2c, and nodes are only in us-east-2a and us-east-2b',
+    template(nodegroup('A', 'B')),
+    template({ ...nodegroup('A', 'B'), C: tagged('10.0.2.0/24', 'c', 'kubernetes.io/cluster/none') }),
+  ],
+  [
+    'idle-zones-visible',
+    'C is in us-east-2c',
+    template({ ...nodegroup('A', 'B'), C: tagged('10.0.2.0/24', 'c', 'kubernetes.io/cluster/shop') }),
+    template({ ...nodegroup('A', 'B'), C: tagged('10.0.2.0/24', 'c', 'karpenter.sh/discovery') }),
+  ],
+  ['idle-zones-visible', 'kOps tags every subnet that it lists', kops({}, group(['us-east-2a'])), kops({}, group([]))],
+  [
+    'nlb-hairpin',
+    'warning: Group preserves client addresses behind the internal load balancer Lb',
+    internal(),
+    internal({ TargetGroupAttributes: [{ Key: 'preserve_client_ip.enabled', Value: 'false' }] }),
+  ],
+  [
+    'nlb-hairpin',
+    'Group preserves',
+    internal({ TargetType: 'ip', TargetGroupAttributes: [{ Key: 'preserve_client_ip.enabled', Value: true }] }),
+    internal({ TargetType: 'ip' }),
+  ],
+  [
+    'no-subnetwork',
+    'error: google_compute_forwarding_rule.api is an internal forwarding rule with no subnetwork',
+    config({ 'forwarding_rule.api': { subnetwork: undefined } }),
+    config({ 'forwarding_rule.api': { subnetwork: undefined }, 'network.net': { auto_create_subnetworks: true } }),
+  ],
+  [
+    'no-subnetwork',
+    'error: google_compute_forwarding_rule.api',
+    config({ 'forwarding_rule.api': { subnetwork: undefined, network: undefined } }),
+    config({ 'forwarding_rule.api': { network: undefined } }),
+  ],
+  [
+    'no-subnetwork',
+    'error: google_compute_address.api is an internal address with no subnetwork',
+    config({ 'address.api': { subnetwork: undefined } }),
+    config(),
+  ],
+  [
+    'no-subnetwork',
+    'warning: google_compute_address.spare',
+    config({ 'address.spare': { address_type: 'INTERNAL' } }),
+    config({ 'address.spare': { address_type: 'INTERNAL', purpose: 'IPSEC_INTERCONNECT' } }),
+  ],
+  [
+    'auto-mode-network',
+    'warning: google_compute_network.net is in auto mode by default',
+    config({ 'network.net': { auto_create_subnetworks: undefined } }),
+    config({ 'network.net': { auto_create_subnetworks: true } }),
+  ],
+  [
+    'balancing-mode',
+    'error: google_compute_region_backend_service.api has a backend with the balancing mode UTILIZATION, by default',
+    backend({}),
+    { ...backend({}), terraform: { required_providers: { google: { version: '5.45.0' } } } },
+  ],
+  [
+    'balancing-mode',
+    'set balancing_mode = "RATE"',
+    backend({ balancing_mode: 'CONNECTION' }, HTTP),
+    backend({ balancing_mode: 'UTILIZATION' }, HTTP),
+  ],
+  [
+    'health-check-firewall',
+    'allow TCP port 6443 from 35.191.0.0/16 and 130.211.0.0/22',
+    config({ 'firewall.probes': null }),
+    config(),
+  ],
+  [
+    'health-check-firewall',
+    'warning: google_compute_region_backend_service.api has a health check',
+    config({ 'firewall.probes': { allow: { protocol: 'tcp', ports: [80] } } }),
+    config({ 'firewall.probes': { allow: { protocol: 'all' } } }),
+  ],
+  [
+    'health-check-firewall',
+    'has a health check',
+    config({ 'firewall.probes': { source_ranges: ['10.0.0.0/8'] } }),
+    config({ 'firewall.probes': { source_ranges: ['0.0.0.0/0'], network: 'net' } }),
+  ],
+  [
+    'no-proxy-subnet',
+    'error: google_compute_forwarding_rule.api is a proxy load balancer, and google_compute_network.net has no proxy-only subnet in us-east4',
+    proxied(null),
+    proxied({}),
+  ],
+  ['no-proxy-subnet', 'in us-east4', proxied({ region: 'asia-east1' }), proxied({ region: 'us-east4' })],
+  [
+    'proxy-subnet-address',
+    'error: google_compute_address.api takes its address from the proxy-only subnet',
+    proxied({}, { 'address.api': { subnetwork: link('subnetwork.proxy') } }),
+    proxied({}),
+  ],
+  [
+    'proxy-subnet-address',
+    'google_compute_address.api takes',
+    proxied({}, { 'address.api': { address: '10.9.0.9' } }),
+    proxied({}, { 'address.api': { address: '10.0.0.9' } }),
+  ],
+];
+
+test.each(CASES)('%s says "%s", and nothing of the mended twin', (id, said, faulty, mended) => {
+  const own = checked(faulty).findings.filter((finding) => finding.id === id);
+  expect(own.map(({ severity, message }) => `${severity}: ${message}`)).toEqual([expect.stringContaining(said)]);
+  expect(checked(mended).findings).toEqual([]);
+});
+
+test('every rule has a case, and a row in the docs', () => {
+  const ids = RULES.map(({ id }) => id);
+  expect([...new Set(CASES.map(([id]) => id))]).toEqual(ids);
+  const page = readFileSync(join(__dirname, '../../docs/checks.md'), 'utf8');
+  expect([...page.matchAll(/^\| `([a-z-]+)` \| (?:error|warning)/gm)].map(([, id]) => id)).toEqual(ids);
+});
+
+const Parameters = { Given: { Type: 'String', Default: '10.9.0.0/30' } };
+const remote = '${data.terraform_remote_state.other.outputs.value}';
+
+test.each<[string, string, object]>([
+  ['a parameter, whatever its default', 'invalid-cidr', template({ D: subnet(ref('Given'), 'a') }, { Parameters })],
+  ["a VPC's range", 'outside-network', template({ D: subnet('10.1.0.0/24', 'a'), ...block(ref('Given')) })],
+  ['an imported subnet', 'needs-two-zones', template({ Eks: eks([ref('A'), { 'Fn::ImportValue': 'subnet' }]) })],
+  ['a list of subnets', 'target-outside-load-balancer', template(balanced('network', ref('Given'), 'ABC'))],
+  ['a conditional subnet', 'invalid-cidr', template({ D: { ...subnet('10.0.0.0/24', 'a'), Condition: 'Maybe' } })],
+  [
+    'Fn::If',
+    'needs-two-zones',
+    template(balanced('application', [ref('A'), { 'Fn::If': ['Maybe', ref('B'), ref('AWS::NoValue')] }], 'A')),
+  ],
+  [
+    'a zone name beside a zone ID',
+    'target-outside-load-balancer',
+    template({ ...balanced('network', 'A', 'D'), D: byId('10.0.3.0/24', 'use2-az1') }),
+  ],
+  [
+    'targets that are registered elsewhere',
+    'load-balancer-zone-without-nodes',
+    template({ ...balanced('network', 'ABC', 'A'), Nodes: undefined }),
+  ],
+  ['a loop that makes resources', 'all', template({ 'Fn::ForEach::Ranges': [], D: subnet('10.1.0.0/24', 'a') })],
+  ['a variable', 'invalid-cidr', secondary('${var.pods}')],
+  ['a counted subnet', 'invalid-cidr', second({ count: '${var.n}', ip_cidr_range: '10.0.0.0/20' })],
+  [
+    'a network that is made elsewhere',
+    'no-subnetwork',
+    config({ 'forwarding_rule.api': { subnetwork: undefined, network: 'theirs' } }),
+  ],
+  [
+    'its firewall',
+    'health-check-firewall',
+    config({ 'firewall.probes': null, 'instance_group.nodes': { network: remote } }),
+  ],
+  ['a firewall on an unknown network', 'health-check-firewall', config({ 'firewall.probes': { network: remote } })],
+  [
+    'a firewall policy',
+    'health-check-firewall',
+    config({ 'firewall.probes': null, 'network_firewall_policy_rule.all': {} }),
+  ],
+  [
+    'a dynamic block',
+    'balancing-mode',
+    config({ 'region_backend_service.api': { backend: undefined, dynamic: { backend: {} } } }),
+  ],
+  ['a module', 'no-proxy-subnet', { ...proxied(null), module: { subnets: { source: './subnets' } } }],
+  ["a subnet's purpose", 'no-proxy-subnet', proxied({ purpose: '${var.purpose}' })],
+])('what rests on %s is not a finding, and is counted', (_, id, stack) => {
+  const { findings, unchecked } = checked(stack);
+  expect(findings).toEqual([]);
+  expect(unchecked.map((each) => each.id)).toContain(id);
+});
+
+test.each<[string, object]>([
+  [
+    'one range in two VPCs',
+    template({
+      Other: resource('EC2::VPC', { CidrBlock: '10.0.0.0/16' }),
+      D: subnet('10.0.0.0/24', 'a', { VpcId: ref('Other') }),
+    }),
+  ],
+  [
+    'one range in two VPCs that are parameters',
+    {
+      Resources: {
+        A: subnet('10.0.0.0/24', 'a', { VpcId: ref('One') }),
+        B: subnet('10.0.0.0/24', 'a', { VpcId: ref('Two') }),
+      },
+    },
+  ],
+  ['one network name in two projects', second({ project: 'other-project', ip_cidr_range: '10.0.0.0/20' })],
+  ['a group in one zone, with no sign of Kubernetes', template(balanced('network', 'A', 'A'))],
+  ['UDP, which must preserve addresses', internal({ Protocol: 'UDP' })],
+  ['an ALB in a Local Zone', template({ ...balanced('application', 'D', 'D'), D: subnet('10.0.3.0/24', '-lax-1a') })],
+  ['an IPv6-only subnet', template({ D: subnet(undefined, 'a', { Ipv6Native: true }) })],
+  ['an external forwarding rule', config({ 'forwarding_rule.web': { name: 'web' } })],
+])('%s is no fault', (_, stack) => {
+  expect(checked(stack).findings).toEqual([]);
+});
