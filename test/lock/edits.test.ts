@@ -25,20 +25,16 @@ function edits(cloud) {
     fc.constant((props) => ({ ...props, zones: props.zones.toReversed() })),
   ];
   const edit = fc.oneof(
-    fc
-      .tuple(fc.constantFrom(...POOL), fc.nat())
-      .map(([tier, at]) => (props) => ({
-        ...props,
-        tiers: toggle(props.tiers, tier, at, (a, b) => a.name === b.name),
-      })),
-    fc
-      .tuple(fc.nat(), fc.option(fc.integer({ min: 18, max: 27 })))
-      .map(([at, prefix]) => (props) => ({
-        ...props,
-        tiers: props.tiers.map((tier, index) =>
-          index === at % props.tiers.length ? { ...tier, prefixLength: prefix ?? undefined } : tier,
-        ),
-      })),
+    fc.tuple(fc.constantFrom(...POOL), fc.nat()).map(([tier, at]) => (props) => ({
+      ...props,
+      tiers: toggle(props.tiers, tier, at, (a, b) => a.name === b.name),
+    })),
+    fc.tuple(fc.nat(), fc.option(fc.integer({ min: 18, max: 27 }))).map(([at, prefix]) => (props) => ({
+      ...props,
+      tiers: props.tiers.map((tier, index) =>
+        index === at % props.tiers.length ? { ...tier, prefixLength: prefix ?? undefined } : tier,
+      ),
+    })),
     fc.constant((props) => ({ ...props, tiers: props.tiers.toReversed() })),
     fc.constantFrom('10.0.0.0/16', '10.0.0.0/17', '10.1.0.0/16').map((cidr) => (props) => ({ ...props, cidr })),
     fc.nat(255).map((octet) => (props) => ({ ...props, reserved: [`10.0.${octet}.0/24`] })),

@@ -49,15 +49,13 @@ function anyProps(cloud, largest, smallest, { maxTiers = 6, maxZones = 8 } = {})
       );
       return fc
         .record({
-          tiers: fc
-            .array(fc.tuple(type, sizing), { minLength: 1, maxLength: maxTiers })
-            .map((tiers) =>
-              tiers.map(([kind, fields], index) => ({
-                name: `t${index}`,
-                type: index === 0 ? 'private' : kind,
-                ...fields,
-              })),
-            ),
+          tiers: fc.array(fc.tuple(type, sizing), { minLength: 1, maxLength: maxTiers }).map((tiers) =>
+            tiers.map(([kind, fields], index) => ({
+              name: `t${index}`,
+              type: index === 0 ? 'private' : kind,
+              ...fields,
+            })),
+          ),
           reserved: fc.array(block, { maxLength: 3 }),
           count: fc.integer({ min: 1, max: maxZones }),
         })
