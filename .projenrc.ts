@@ -49,7 +49,7 @@ const project = new typescript.TypeScriptProject({
   deps: ['ip-address@^10', 'yaml@^2'],
   peerDeps: [
     '@cdktf/provider-google@^16.12.1',
-    'aws-cdk-lib@^2.278.0',
+    'aws-cdk-lib@^2.182.0', // The first with the Cloud Control look-up.
     'cdktf@^0.21.0',
     'constructs@^10.4.2',
     'google-auth-library@^10',
@@ -100,7 +100,9 @@ const install = 'node scripts/install-if-needed.mjs';
 project.addScripts({
   prepare: 'tsc',
   start: `${install} && tsx examples/synth-all.ts`,
-  test: `${install} && prettier --check . && eslint . && tsc && jest`,
+  test: `${install} && prettier --check . && eslint . && tsc && tsx scripts/api --check && jest`,
+  api: 'tsx scripts/api',
+  bench: `${install} && tsc && node bench/index.mjs`,
   'test:e2e': `${install} && tsc && jest --config test/e2e/jest.config.mjs`,
 });
 

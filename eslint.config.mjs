@@ -15,7 +15,7 @@ export default tseslint.config(
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    languageOptions: { globals: { process: 'readonly', console: 'readonly' } },
+    languageOptions: { globals: { process: 'readonly', console: 'readonly', require: 'readonly', module: 'readonly' } },
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
@@ -24,8 +24,8 @@ export default tseslint.config(
     files: ['lib/**'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  // The command loads only what it runs, and `import()` would start the ES module loader for it.
-  { files: ['lib/cli/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  // What most runs never use is loaded where it is used: see docs/architecture.md.
+  { files: ['lib/**', 'bench/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 
   forbid(['lib/index.ts'], PURE, outside('\\.', 'aws|gce|synth|cli')),

@@ -1,5 +1,5 @@
 // Turns a wiring into subnets, routes and gateways.
-import { aws_ec2 as ec2, Validations } from 'aws-cdk-lib';
+import { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct, type DependencyGroup, type IDependable } from 'constructs';
 import { isPublic } from '../plan/aws/discovery';
 import { needsEgress, type Route } from '../plan/aws/egress';
@@ -28,10 +28,6 @@ export class SubnetBuilder {
 
   /** Makes the subnets in `scope`, under construct IDs of zone and tier. NAT gateways that they use must be made by now. */
   public build(scope: Construct, plans: readonly Subnet[]): ec2.Subnet[] {
-    Validations.of(scope).acknowledge({
-      id: 'CloudFormation-Validate::W3010',
-      reason: 'Zones are named so that subnets never move.',
-    });
     const subnets = new Map(plans.map((plan) => [plan, this.makeSubnet(scope, plan)]));
     for (const [plan, subnet] of subnets) {
       if (isPublic(plan)) this.openToInternet(plan, subnet as ec2.PublicSubnet);

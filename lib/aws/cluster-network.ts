@@ -1,26 +1,18 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { awsNetworkOf } from '../kubernetes/kops/aws';
 import { planEndpoints } from '../plan/aws/endpoints';
 import { checkTags } from '../plan/aws/wiring';
 import { refuse, warning } from '../plan/findings';
 import { checkClusterName } from '../plan/input';
 import type { NetworkLayout } from '../plan/layout';
 import { type Report, reporter } from '../synth/framework';
-import { checkBuildable, loadCluster } from '../synth/kops';
 import { addTags, CDK } from './cdk';
 import { addEndpoints } from './endpoints';
 import { KubernetesSettings } from './kubernetes';
 import { lookUpNetwork } from './looked-up-network';
 import type { NetworkState } from './network-state';
 import { planNetwork } from './planned-network';
-import {
-  type ClusterNetworkKopsProps,
-  type ClusterNetworkLookupProps,
-  type ClusterNetworkProps,
-  KOPS_PROPS,
-  KOPS_PROPS_FOR_NEW_SUBNETS,
-} from './props';
+import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 import { twoZoneErrors } from './two-zone-guard';
 import { isNewUtility, UtilitySubnets } from './utility-subnets';
 
@@ -38,13 +30,8 @@ export class ClusterNetwork extends Construct {
 
   /** The network that a kOps manifest describes: new subnets, or if they have IDs, those that exist. */
   public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
-    const kops = awsNetworkOf(loadCluster('aws', props, [...KOPS_PROPS, ...KOPS_PROPS_FOR_NEW_SUBNETS]));
-    checkBuildable(kops, props, KOPS_PROPS_FOR_NEW_SUBNETS);
-    const network = kops.listed
-      ? ClusterNetwork.fromLookup(scope, id, { ...props, ...kops.listed })
-      : new ClusterNetwork(scope, id, { ...kops.planned!, ...props });
-    reporter(CDK, network, props.waivers)(kops.findings);
-    return network;
+    const { fromKopsManifest }: typeof import('./from-kops') = require('./from-kops');
+    return fromKopsManifest(scope, id, props);
   }
 
   public readonly clusterName: string;

@@ -11,7 +11,7 @@ export type { Annotations, Setting } from '../kubernetes/setting';
 export type { Egress, Nat } from '../plan/aws/egress';
 export type { SubnetFacts } from '../plan/aws/listed-subnets';
 export type { HealthCheck } from '../plan/load-balancer';
-export type { NetworkChecksOptions } from '../synth/network-checks';
+export type { NetworkChecksOptions } from '../synth/waivers';
 export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';
 export type { AnnotationOptions, EniConfigOptions, KubernetesSettings } from './kubernetes';

@@ -1,3 +1,4 @@
+import { Validations } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import { type LiveVpc, markerOf, recognise } from '../plan/aws/existing';
 import { planWiring, type Wiring, type WiringOptions } from '../plan/aws/wiring';
@@ -51,6 +52,11 @@ export function planSubnets(scope: Construct, request: SubnetRequest): PlannedSu
   };
   const wiring = planWiring(layout.subnets, options, tenancy.choices);
 
+  // Older releases of aws-cdk-lib have no validator.
+  Validations?.of(scope).acknowledge({
+    id: 'CloudFormation-Validate::W3010',
+    reason: 'Zones are named so that subnets never move.',
+  });
   tenancy.settle(layout, report);
   report([...layout.findings, ...wiring.findings]);
   return { layout, wiring, tenancy, marker };

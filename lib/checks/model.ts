@@ -49,6 +49,7 @@ export interface Subnet extends Located {
   /** A name, an ID, or what `nthZone` returns. */
   readonly zone?: string;
   readonly tagKeys?: Some<string>;
+  /** `global` on the proxy-only subnet of cross-region load balancers, as on those. */
   readonly region?: string;
   readonly proxyOnly?: boolean;
 }
@@ -71,7 +72,7 @@ export interface LoadBalancer extends Placed {
 }
 
 export interface NodeGroup extends Placed {
-  /** It is known to run Kubernetes. */
+  /** It has a sign of Kubernetes. */
   readonly marked: boolean;
   readonly cluster?: string;
 }
@@ -96,6 +97,7 @@ export interface Frontend extends Located {
 
 export interface BackendService extends Located {
   readonly scheme?: string;
+  readonly passthrough: boolean;
   readonly protocol?: string;
   readonly backends: readonly { readonly mode?: string; readonly defaulted: boolean; readonly isNeg: boolean }[];
   readonly network?: Network;

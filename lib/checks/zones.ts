@@ -1,11 +1,16 @@
-// Zones are written as names, as IDs, or as a place in the region's list. Only two of one sort can be compared.
+// Zones are written as names, as IDs, as a place in the region's list, or as a letter after an unknown region.
+// Only two of one sort can be compared.
 import { isZoneId } from '../plan/zones';
 import { isComplete, type Placed, type Some } from './model';
 
-const NTH = 'zone #';
+const [NTH, LETTERED] = ['zone #', 'REGION-'];
 
 export function nthZone(index: number): string {
   return `${NTH}${index + 1}`;
+}
+
+export function letteredZone(letter: unknown): string | undefined {
+  return typeof letter === 'string' && /^[a-z]$/.test(letter) ? LETTERED + letter : undefined;
 }
 
 export function zonesOf({ subnets }: Placed): Some<string> {
@@ -13,7 +18,8 @@ export function zonesOf({ subnets }: Placed): Some<string> {
 }
 
 export function areComparable(zones: Some<string>): zones is readonly string[] {
-  const sortOf = (zone: string): string => (zone.startsWith(NTH) ? 'nth' : isZoneId(zone) ? 'id' : 'name');
+  const sortOf = (zone: string): string =>
+    [NTH, LETTERED].find((start) => zone.startsWith(start)) ?? (isZoneId(zone) ? 'id' : 'name');
   return isComplete(zones) && zones.every((zone) => sortOf(zone) === sortOf(zones[0]));
 }
 

@@ -32,15 +32,23 @@ export function addressMap({
 }
 
 export function headline({ cloud, cidr, secondaryCidrs }: NetworkLayout): string {
-  return `${cidr ? [cidr, ...secondaryCidrs].join(' and ') : 'Existing subnets'} on ${CLOUDS[cloud].title}`;
+  return `${cidr ? [cidr, ...secondaryCidrs].join(' and ') : 'Subnets'} on ${CLOUDS[cloud].title}`;
 }
 
-export function roomLeft({ cloud, subnets, maxNodes, podsPerNode, podNetworking, spareZones }: NetworkLayout): string {
+export function roomLeft({
+  cloud,
+  cidr,
+  subnets,
+  maxNodes,
+  podsPerNode,
+  podNetworking,
+  spareZones,
+}: NetworkLayout): string {
   const pods =
     podNetworking === 'overlay' ? 'with an overlay network' : `at ${podsPerNode} pods each (${podNetworking})`;
-  const nodes = subnets.every(({ cidr }) => cidr) ? `Room for ${count(maxNodes, 'node')} ${pods}.` : '';
+  const nodes = subnets.every((subnet) => subnet.cidr) ? `Room for ${count(maxNodes, 'node')} ${pods}.` : '';
   const zones =
-    cloud === 'aws' && !subnets.some(({ id }) => id)
+    cloud === 'aws' && cidr && !subnets.some(({ id }) => id)
       ? `${spareZones || 'No'} more ${spareZones === 1 ? 'zone fits' : 'zones fit'}.`
       : '';
   return `${nodes} ${zones}`.trim();

@@ -37,7 +37,7 @@ Usage: cluster-network plan --cloud aws --cidr CIDR --zones A,B,C [OPTIONS]
   --pod-networking KIND    overlay, vpc-cni, vpc-cni-prefix or alias
   --ipv6
   -f, --file MANIFEST      A kOps manifest, or - for standard input. Repeat it for more files
-  --lock FILE              Plan on top of a lock, and show what would change. It supplies what is not given
+  --lock FILE              Plan on top of a lock, and show what would change. It supplies the ranges, zones and tiers
   --network STACK/PATH     Which network, if the lock has several
   --env ACCOUNT/REGION     Which environment, if the network is in several
   --waive ID=REASON        Leave out a warning
@@ -49,6 +49,9 @@ Examples:
   cluster-network plan --cloud gce --region us-east4 --nodes 500
   cluster-network plan --lock network.lock.json --zones us-east-2a,us-east-2b,us-east-2c
   kops get all -o yaml | cluster-network plan -f - --svg map.svg`;
+
+const NOT_IN_A_LOCK =
+  'A lock has no reserved ranges, node zones, sizes or pod networking. Give those of your app as flags, or a synth may differ.';
 
 const STATED_BY_A_MANIFEST = [
   'cloud',
@@ -91,7 +94,11 @@ export const command: Command = {
     else {
       const smallest =
         !flags.file && !props.cidr ? [`/${layout.cidr!.split('/')[1]} is the smallest range that fits.`] : [];
-      const parts = [...smallest, layoutText(layout), ...(changes ? [changesText(changes)] : [])].map(printable);
+      const parts = [
+        ...smallest,
+        layoutText(layout),
+        ...(changes ? [changesText(changes), ...(flags.file ? [] : [NOT_IN_A_LOCK])] : []),
+      ].map(printable);
       terminal.out([...parts, ...layout.findings.map((finding) => findingLine(finding, terminal))].join('\n\n'));
     }
     return 0;

@@ -1,26 +1,17 @@
 import { Construct } from 'constructs';
-import { gceNetworkOf } from '../kubernetes/kops/gce';
 import { Choices } from '../plan/choices';
 import { holdsNodes } from '../plan/clouds';
 import type { FirewallRule } from '../plan/gce/firewall';
 import { checkSettings } from '../plan/gce/settings';
 import type { NetworkLayout } from '../plan/layout';
-import { definedOnly } from '../plan/planner';
 import type { Subnet } from '../plan/types';
 import { reporter } from '../synth/framework';
-import { checkBuildable, loadCluster } from '../synth/kops';
 import { CDKTF } from './cdktf';
 import { KubernetesSettings } from './kubernetes';
 import { referToNetwork } from './looked-up-network';
 import type { NetworkState, Subnetwork } from './network-state';
 import { buildNetwork } from './planned-network';
-import {
-  type ClusterNetworkKopsProps,
-  type ClusterNetworkLookupProps,
-  type ClusterNetworkProps,
-  KOPS_PROPS,
-  KOPS_PROPS_FOR_NEW_SUBNETS,
-} from './props';
+import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 import { isNewUtility, UtilitySubnets } from './utility-subnets';
 
 /** Props that came through `fromLookup`. */
@@ -37,20 +28,8 @@ export class ClusterNetwork extends Construct {
 
   /** The network that a kOps manifest describes, under kOps's names: new subnets, or if they have IDs, those that exist. */
   public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
-    const cluster = loadCluster('gce', props, [...KOPS_PROPS, ...KOPS_PROPS_FOR_NEW_SUBNETS]);
-    const kops = gceNetworkOf(cluster, props.cidr);
-    checkBuildable(kops, props, KOPS_PROPS_FOR_NEW_SUBNETS);
-    const { planned, listed } = kops;
-    const given = { ...definedOnly(props), project: (props.project ?? (listed ?? planned)!.project)! };
-    const network = listed
-      ? ClusterNetwork.fromLookup(scope, id, { ...listed, ...given })
-      : new ClusterNetwork(scope, id, {
-          ...planned!,
-          ...given,
-          reserved: planned!.reserved!.concat(props.reserved ?? []),
-        });
-    reporter(CDKTF, network, props.waivers)(kops.findings);
-    return network;
+    const { fromKopsManifest }: typeof import('./from-kops') = require('./from-kops');
+    return fromKopsManifest(scope, id, props);
   }
 
   public readonly clusterName: string;

@@ -7,7 +7,7 @@ export type { FirewallRule } from '../plan/gce/firewall';
 export type { FlowLogOptions } from '../plan/gce/flow-logs';
 export type { SubnetFacts } from '../plan/gce/listed-subnetwork';
 export type { HealthCheck } from '../plan/load-balancer';
-export type { NetworkChecksOptions } from '../synth/network-checks';
+export type { NetworkChecksOptions } from '../synth/waivers';
 export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';
 export type { AnnotationOptions, KubernetesSettings } from './kubernetes';

@@ -8,7 +8,7 @@ import { type GceLoadBalancerOptions, type LoadBalancerPlan, planLoadBalancer } 
 import { locate, reporter } from '../synth/framework';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
-import { addPassthrough, addProxy, type FrontendSite } from './frontends';
+import { addPassthrough, type FrontendSite } from './passthrough-frontend';
 import type { NetworkState, Subnetwork } from './network-state';
 import { existingProxyRange } from './plan-subnets';
 import { addFirewallRules } from './resources';
@@ -66,9 +66,9 @@ export class InternalLB extends Construct {
         dependsOn: inThisStack ? [proxy.resource] : undefined,
       },
     };
-    this.forwardingRules = plan.frontends.map((frontend) =>
-      (proxy ? addProxy : addPassthrough)(this, plan, frontend, site),
-    );
+    // The bindings of a URL map alone take a tenth of a synth to load.
+    const add: typeof addPassthrough = proxy ? require('./proxy-frontend').addProxy : addPassthrough;
+    this.forwardingRules = plan.frontends.map((frontend) => add(this, plan, frontend, site));
     addFirewallRules(this, state, plan.rules(proxy?.cidr));
   }
 

@@ -1,5 +1,3 @@
-import { stringify } from 'yaml';
-
 /** Configuration for a Kubernetes tool. Values that are known only after the deploy are tokens in it. */
 export interface Setting<T> {
   readonly value: T;
@@ -13,6 +11,7 @@ export type Annotations = Readonly<Record<string, string>>;
 
 /** Several documents if `value` is a list. Kubernetes tools read YAML 1.1, where `no` and `1_0` need quotes. */
 export function toYaml(value: object): string {
+  const { stringify }: typeof import('yaml') = require('yaml');
   return [value]
     .flat()
     .map((document) => stringify(document, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }))

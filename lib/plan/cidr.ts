@@ -15,12 +15,14 @@ export function prefixFor(addresses: number): number {
 export class Cidr {
   /** The block that `text` lies in, or undefined if it is not IPv4 CIDR notation. */
   public static around(text: unknown): Cidr | undefined {
-    if (typeof text !== 'string' || !text.includes('/') || !Address4.isValid(text)) return undefined;
-    const address = new Address4(text);
-    return new Cidr(
-      address.toArray().reduce((sum, octet) => sum * 256 + octet),
-      32,
-    ).widen(address.subnetMask);
+    if (typeof text !== 'string' || !text.includes('/')) return undefined;
+    try {
+      const address = new Address4(text);
+      const start = address.toArray().reduce((sum, octet) => sum * 256 + octet);
+      return new Cidr(start, 32).widen(address.subnetMask);
+    } catch {
+      return undefined;
+    }
   }
 
   public static parse(text: unknown, field = 'cidr'): Cidr {

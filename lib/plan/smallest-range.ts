@@ -1,25 +1,24 @@
 import { Cidr } from './cidr';
-import { CLOUDS } from './clouds';
+import { CLOUDS, RFC_1918 } from './clouds';
 import { NetworkError } from './findings';
 import { FreeSpace } from './free-space';
 import { type Plan, planLayout } from './planner';
 import { checkSpec } from './spec';
 import type { NetworkLayoutProps } from './types';
 
-const PRIVATE = Cidr.parse('10.0.0.0/8');
-
-/** The layout in the smallest range that fits, which is the lowest of its size in 10.0.0.0/8 that is not reserved. */
+/** The layout in the smallest range that fits, which is the first private one of its size that is not reserved. */
 export function planSmallest(props: Omit<NetworkLayoutProps, 'cidr'>): Plan {
   const { smallest, largest } = CLOUDS[props.cloud];
+  const [first] = RFC_1918;
   const used = [...(props.reserved ?? []), ...(props.secondaryCidrs ?? [])].flatMap((text) => Cidr.around(text) ?? []);
   for (let prefix = smallest; ; prefix--) {
-    const space = FreeSpace.of(PRIVATE, used);
-    const range = space.fits([{ prefix, count: 1 }]) ? space.take(prefix) : PRIVATE.widen(prefix);
+    const space = RFC_1918.map((block) => FreeSpace.of(block, used)).find((free) => free.fits([{ prefix, count: 1 }]));
+    const range = space?.take(prefix) ?? first.widen(prefix);
     try {
       return planLayout(checkSpec({ ...props, cidr: String(range) }));
     } catch (error) {
       const tooSmall = error instanceof NetworkError && ['does-not-fit', 'capacity'].includes(error.id);
-      if (!tooSmall || prefix === Math.max(largest, PRIVATE.prefix)) throw error;
+      if (!tooSmall || prefix === Math.max(largest, first.prefix)) throw error;
     }
   }
 }

@@ -2,6 +2,7 @@ import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
 import type { KopsNetwork } from '../kubernetes/kops/network';
 import { refuse } from '../plan/findings';
 import { checkKeys, checkText, quote } from '../plan/input';
+import { definedOnly } from '../plan/planner';
 import { YAML_LIMIT } from '../plan/source';
 import type { Cloud } from '../plan/types';
 import { readSource } from './files';
@@ -43,12 +44,12 @@ export function loadCluster(cloud: Cloud, options: KopsManifestOptions, keys: re
   return cluster;
 }
 
-/** Refuses what would otherwise be dropped: parts of the manifest, and props that only new subnets take. */
+/** Refuses what would otherwise be dropped: parts of the manifest, and props that only new subnets take. Returns the props that are set. */
 export function checkBuildable<T extends object>(
   network: KopsNetwork<unknown, unknown>,
   props: T,
   forNewSubnets: readonly (keyof T)[],
-): void {
+): T {
   const { unbuildable, listed } = network;
   if (unbuildable.length > 0) refuse('cannot-build', unbuildable.map(({ message }) => message).join('\n'));
   const idle = listed && forNewSubnets.find((key) => props[key] !== undefined);
@@ -57,4 +58,5 @@ export function checkBuildable<T extends object>(
       'invalid-value',
       `${String(idle)} has no effect, as the manifest's subnets have ids and are used as they are; remove it`,
     );
+  return definedOnly(props);
 }

@@ -4,6 +4,7 @@ import { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-forwar
 import { ComputeNetwork } from '@cdktf/provider-google/lib/compute-network';
 import {
   App,
+  Aspects,
   aws_autoscaling as autoscaling,
   aws_ec2 as ec2,
   aws_elasticloadbalancingv2 as elb,
@@ -11,6 +12,7 @@ import {
   Stack,
   Stage,
 } from 'aws-cdk-lib';
+import { Aspects as TerraformAspects } from 'cdktf';
 import { NetworkChecks } from '../../lib/aws';
 import { NetworkChecks as GceChecks } from '../../lib/gce';
 import { cli } from '../support/cli';
@@ -86,6 +88,23 @@ describe('in a CDK app', () => {
     warn.mockRestore();
   });
 
+  test('checks on a stage leave the other stages as they would be', () => {
+    const app = newApp();
+    const stacks = ['Dev', 'Prod'].map((id) => {
+      const stage = new Stage(app, id);
+      NetworkChecks.addTo(stage);
+      const stack = Stack.of(addIdleZone(stage));
+      Aspects.of(stage).add({
+        visit: (node) => node instanceof autoscaling.AutoScalingGroup && node.addUserData('install-agent'),
+      });
+      return stack;
+    });
+    const templates = app
+      .synth()
+      .stacksRecursively.filter(({ id }) => stacks.some(({ artifactId }) => artifactId === id));
+    expect(templates.map(({ template }) => JSON.stringify(template).includes('install-agent'))).toEqual([true, true]);
+  });
+
   test('only the scope is checked, and a waiver covers only its own', () => {
     const app = newApp();
     const balancer = addIdleZone(app);
@@ -133,6 +152,20 @@ describe('in a cdktf app', () => {
     expect(gce.emitted(faulty({ waivers: { 'no-subnetwork': 'A test' } })).warnings).toEqual([
       expect.stringContaining('other is in auto mode by default'),
     ]);
+  });
+
+  test('a stack is judged after its aspects, and with the stacks that it refers to', () => {
+    const first = gce.newStack('first');
+    GceChecks.addTo(first.node.root);
+    const second = gce.newStack('second', first.node.root as any);
+    const network = new ComputeNetwork(second, 'net', { name: 'net' });
+    TerraformAspects.of(second).add({ visit: () => (network.autoCreateSubnetworks = false) });
+    const third = gce.newStack('third', first.node.root as any);
+    new ComputeForwardingRule(third, 'api', { name: 'api', network: network.id, loadBalancingScheme: 'INTERNAL' });
+    expect(refusal(() => gce.emitted(third))).toContain(
+      '[third/api] google_compute_forwarding_rule.api is an internal',
+    );
+    expect(network.node.metadata.filter(({ type }) => type === '@cdktf/warn')).toEqual([]);
   });
 
   test('the command finds the same in cdktf.out, and in the folder of one stack', () => {

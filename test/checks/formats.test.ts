@@ -41,6 +41,16 @@ test('YAML with short tags is read, and its functions are worked out', () => {
   expect(idsIn(YAML.replace('[1, !Cidr', '[2, !Cidr').replace('- 0', '- 1'), 'stack.yaml')).toEqual([]);
 });
 
+test('a zone that is the region and a letter is compared with others of its sort', () => {
+  const stack = (letter) =>
+    template({
+      ...balanced('application', 'AB', 'AB'),
+      A: subnet('10.0.0.0/24', { 'Fn::Sub': '${AWS::Region}a' }),
+      B: subnet('10.0.1.0/24', { 'Fn::Join': ['', [ref('AWS::Region'), letter]] }),
+    });
+  expect(['a', 'b'].map((letter) => idsIn(stack(letter)))).toEqual([['needs-two-zones', 'two-subnets-in-zone'], []]);
+});
+
 test('references that go in circles are unknown', () => {
   const circle = (other) => subnet({ 'Fn::GetAtt': [other, 'CidrBlock'] }, 'a');
   expect(idsIn(template({ A: circle('B'), B: circle('A') }))).toEqual([]);
@@ -86,6 +96,25 @@ test("Terraform's locals are followed, and its AWS resources are read", () => {
 
 describe('the output of terraform show -json', () => {
   const instance = (address, values) => ({ address, mode: 'managed', type: address.split('.').at(-2), values });
+
+  test('for a plan, a dynamic block that is unknown may be the firewall rule', () => {
+    const resources = [
+      instance('google_compute_network.net', { name: 'net', auto_create_subnetworks: false }),
+      instance('google_compute_region_backend_service.api', {
+        network: 'net',
+        health_checks: ['api'],
+        backend: [{ balancing_mode: 'CONNECTION' }],
+      }),
+      instance('google_compute_firewall.probes', { network: 'net', source_ranges: ['35.191.0.0/16'] }),
+    ];
+    const plan = (after_unknown) => ({
+      format_version: '1.2',
+      planned_values: { root_module: { resources } },
+      resource_changes: [{ address: resources[2].address, change: { after_unknown } }],
+      configuration: { root_module: { resources: [{ address: resources[2].address, expressions: {} }] } },
+    });
+    expect([idsIn(plan({})), idsIn(plan({ allow: true }))]).toEqual([['health-check-firewall'], []]);
+  });
 
   test('for state, resources are matched by ID, in modules too', () => {
     const subnets = ['a', 'b'].map((name, index) =>
@@ -166,6 +195,8 @@ describe('the command', () => {
     ['other JSON', () => saved({ name: 'package' }, 'package.json'), 'is in no known format'],
     ['a Kubernetes object', () => saved('apiVersion: v1\nkind: Service'), 'is in no known format'],
     ['HCL', () => saved('resource "aws_vpc" "main" {\n}\n', 'main.tf'), 'is in no known format'],
+    ['the output of terraform validate', () => saved({ format_version: '1.0', valid: false }), 'is in no known format'],
+    ['a file that only has a provider', () => saved({ provider: { name: 'aws' } }), 'is in no known format'],
     ['a raw state file', () => saved({ version: 4, resources: [] }), 'is in no known format'],
     ['JSON that is cut short', () => saved('{"Resources": {', 'stack.json'), 'is not valid JSON'],
     ['an empty folder', () => scratch(), 'is not a cdk.out or cdktf.out folder'],

@@ -50,6 +50,11 @@ const proxied = (proxy, edits = {}) =>
     'subnetwork.proxy': proxy && { ...PROXY_ONLY, ...proxy },
     ...edits,
   });
+const crossRegion = (purpose) =>
+  config({
+    'global_forwarding_rule.web': { load_balancing_scheme: 'INTERNAL_MANAGED', subnetwork: link('subnetwork.nodes') },
+    'subnetwork.proxy': { ...PROXY_ONLY, purpose },
+  });
 const HTTP = { load_balancing_scheme: 'INTERNAL_MANAGED', protocol: 'HTTP' };
 
 /** The rule, what it says of the faulty stack, that stack, and its mended twin. */
@@ -295,6 +300,12 @@ const CASES: [string, string, object, object][] = [
   ],
   ['no-proxy-subnet', 'in us-east4', proxied({ region: 'asia-east1' }), proxied({ region: 'us-east4' })],
   [
+    'no-proxy-subnet',
+    'for cross-region use; add a /23 with purpose = "GLOBAL_MANAGED_PROXY"',
+    crossRegion('REGIONAL_MANAGED_PROXY'),
+    crossRegion('GLOBAL_MANAGED_PROXY'),
+  ],
+  [
     'proxy-subnet-address',
     'error: google_compute_address.api takes its address from the proxy-only subnet',
     proxied({}, { 'address.api': { subnetwork: link('subnetwork.proxy') } }),
@@ -346,6 +357,11 @@ test.each<[string, string, object]>([
     template({ ...balanced('network', 'ABC', 'A'), Nodes: undefined }),
   ],
   ['a loop that makes resources', 'all', template({ 'Fn::ForEach::Ranges': [], D: subnet('10.1.0.0/24', 'a') })],
+  [
+    'a nested stack',
+    'outside-network',
+    template({ Inner: resource('CloudFormation::Stack', {}), D: subnet('10.1.0.0/24', 'a') }),
+  ],
   ['a variable', 'invalid-cidr', secondary('${var.pods}')],
   ['a counted subnet', 'invalid-cidr', second({ count: '${var.n}', ip_cidr_range: '10.0.0.0/20' })],
   [
@@ -396,6 +412,27 @@ test.each<[string, object]>([
   ],
   ['one network name in two projects', second({ project: 'other-project', ip_cidr_range: '10.0.0.0/20' })],
   ['a group in one zone, with no sign of Kubernetes', template(balanced('network', 'A', 'A'))],
+  [
+    'a group whose cluster tag is unknown',
+    template({
+      ...nodegroup('A'),
+      More: resource('AutoScaling::AutoScalingGroup', {
+        VPCZoneIdentifier: [...'ABC'].map(ref),
+        Tags: [{ Key: ref('Given') }],
+      }),
+    }),
+  ],
+  [
+    'a Fargate profile in the other zones',
+    template({
+      ...nodegroup('A'),
+      Pods: { Type: 'Custom::AWSCDK-EKS-FargateProfile', Properties: { Config: { subnets: [...'BC'].map(ref) } } },
+    }),
+  ],
+  [
+    'a global backend service that balances by utilization',
+    config({ 'backend_service.web': { backend: [{ group: link('instance_group.nodes') }] } }),
+  ],
   ['UDP, which must preserve addresses', internal({ Protocol: 'UDP' })],
   ['an ALB in a Local Zone', template({ ...balanced('application', 'D', 'D'), D: subnet('10.0.3.0/24', '-lax-1a') })],
   ['an IPv6-only subnet', template({ D: subnet(undefined, 'a', { Ipv6Native: true }) })],

@@ -50,6 +50,7 @@ test('--json is the layout that the library plans from the same input', () => {
 test.each([
   ['--cloud aws --zones a,b,c --tier private:/24 --tier utility:/27', '10.0.0.0/22'],
   ['--cloud aws --zones a,b --tier private:1000 --reserved 10.0.0.0/16', '10.1.0.0/21'],
+  ['--cloud aws --zones a,b --tier private:1000 --reserved 10.0.0.0/8', '172.16.0.0/21'],
   ['--cloud gce --region us-east4 --nodes 500', '10.0.0.0/14'],
 ])('with %s and no --cidr, the smallest range is %s', (flags, cidr) => {
   const prefix = Number(cidr.split('/')[1]);
@@ -107,6 +108,7 @@ describe('--lock', () => {
     expect(out).toContain('10.0.0.0/16 and 100.64.0.0/16 on AWS');
     expect(out).toContain(`  +  private-${B}  10.0.128.0/18\n`);
     expect(out).toContain(`  -  private-${C}  10.0.64.0/18 is retired\n`);
+    expect(out).toContain('A lock has no reserved ranges');
     expect(readFileSync(file, 'utf8')).toBe(before);
   });
 

@@ -1,9 +1,11 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'yaml';
 import { cloudControllerManager, loadBalancerController } from '../support/controllers';
+import { cluster, yaml } from '../support/kops';
 import { scratch } from '../support/scratch';
 import { ACCOUNT, cfnLint, useMoto } from './support/moto';
-import { failure, ok, ROOT, run, TSX } from './support/run';
+import { CLI, failure, ok, ROOT, run, TSX } from './support/run';
 
 const REGIONS = {
   SmallRange: 'eu-central-1',
@@ -11,6 +13,7 @@ const REGIONS = {
   OneZoneEks: 'us-east-1',
   Production: 'us-west-2',
   NoNat: 'eu-west-1',
+  FromKops: 'eu-north-1',
 };
 /** Makes aws-cdk-lib's validator fail a synth, where by default it warns. */
 const STRICT = ['--context', '@aws-cdk/core:validateAgainstDefaultRules=true'];
@@ -106,6 +109,17 @@ describe('the examples', () => {
         ['10.0.192.0/20'],
       ]);
     }
+  });
+
+  test('FromKops deploys, and its output reads back as a manifest of the deployed subnets', async () => {
+    const outputs = scratch('outputs.json');
+    await ok(cdk([...DEPLOY, '--app', assembly, 'FromKops', '--outputs-file', outputs]));
+    const input = yaml(cluster(parse(JSON.parse(readFileSync(outputs, 'utf8')).FromKops.Kops)));
+    const planned = JSON.parse(await ok(run(process.execPath, [CLI, 'plan', '--json', '-f', '-'], { input })));
+    const { subnets } = await readBack('eu-north-1', '10.5.0.0/16');
+    expect(planned.subnets.map(({ id, zone, cidr }) => [id, zone, cidr]).sort()).toEqual(
+      subnets.map(({ id, zone, name }) => [id, zone, name]).sort(),
+    );
   });
 
   /** Deploys a stack without the parts that moto cannot model, which rest on cfn-lint. */
@@ -233,9 +247,10 @@ describe('each gate rejects a faulty stack that was written without this library
     expect(await failure(cdk(['synth', ...app, ...STRICT], { cwd: scratch() }))).toMatch(/E3060|overlap/);
   });
 
-  test('cfn-lint, and the deploy', async () => {
+  test('cfn-lint, our own check, and the deploy', async () => {
     await ok(run(TSX, [join(__dirname, 'apps/faulty.ts')], { env: { CDK_OUTDIR: faulty, CDK_VALIDATION: 'false' } }));
     expect(await failure(cfnLint(join(faulty, 'Faulty.template.json'), 'us-east-2'))).toContain('E3060');
+    expect(await failure(run(process.execPath, [CLI, 'check', faulty]))).toContain('[overlap]');
     const deploy = cdk([...DEPLOY, '--app', faulty], { cwd: scratch() });
     expect(await failure(deploy)).toMatch(/conflicts with another subnet|InvalidSubnet.Conflict/);
   });

@@ -4,7 +4,8 @@ import { InternalLB } from '../../lib/gce';
 import { useCompute } from '../support/compute';
 import { emitted, newNetwork } from '../support/gce';
 import { refusal, scratch, withEnv } from '../support/scratch';
-import { failure, ok, run, tool } from './support/run';
+import { config as byHand } from '../support/templates';
+import { CLI, failure, ok, run, tool } from './support/run';
 import { ENGINES, QUIET, workspace } from './support/terraform';
 
 const compute = useCompute();
@@ -24,7 +25,7 @@ beforeAll(() =>
 );
 
 test('cdktf synth makes every example', () => {
-  expect(readdirSync(join(output, 'stacks'))).toEqual(['custom-mode', 'gke', 'shared-vpc']);
+  expect(readdirSync(join(output, 'stacks'))).toEqual(['custom-mode', 'from-kops', 'gke', 'shared-vpc']);
 });
 
 describe.each(ENGINES)('$title', ({ name }) => {
@@ -55,6 +56,46 @@ describe.each(ENGINES)('$title', ({ name }) => {
     expect(await projectsOf('subnetworks')).toEqual(new Array(3).fill('host-project'));
     expect(await projectsOf('forwardingRules')).toEqual(new Array(3).fill('service-project'));
     await settlesAndDestroys(terraform);
+  });
+
+  test('from-kops applies, with the block to paste back as an output', async () => {
+    const terraform = await applied(configOf('from-kops'));
+    expect(await ok(terraform.exec('output', '-raw', 'kops'))).toContain('id: europe-north1-shop-example-com\n');
+    await settlesAndDestroys(terraform);
+  });
+
+  test('check finds the faults in the plan of a stack written by hand, and none in the plan and state of ours', async () => {
+    const idsIn = async (input) =>
+      JSON.parse((await run(process.execPath, [CLI, 'check', '--json', '-'], { input })).stdout).findings.map(
+        ({ id }) => id,
+      );
+    const terraform = workspace(name, compute);
+    terraform.use(
+      byHand({
+        'network.other': { name: 'other' },
+        'forwarding_rule.api': { subnetwork: undefined },
+        'region_backend_service.api': { backend: [{ group: '${google_compute_instance_group.nodes.self_link}' }] },
+        'subnetwork.far': {
+          name: 'far',
+          region: 'asia-east1',
+          network: '${google_compute_network.net.id}',
+          ip_cidr_range: '10.0.1.0/24',
+        },
+        'firewall.probes': null,
+      }),
+    );
+    expect(await idsIn(await terraform.plan())).toEqual([
+      'overlap',
+      'no-subnetwork',
+      'auto-mode-network',
+      'balancing-mode',
+      'health-check-firewall',
+    ]);
+
+    terraform.use(configOf('shared-vpc'));
+    expect(await idsIn(await terraform.plan())).toEqual([]);
+    await ok(terraform.apply());
+    expect(await idsIn(await ok(terraform.exec('show', '-json')))).toEqual([]);
   });
 
   test('gke validates and plans; the stand-in has no GKE to apply it to', async () => {

@@ -5,7 +5,7 @@ import { fieldsOf, type Source } from '../../plan/source';
 import type { Model } from '../model';
 import { parseJson, resourceModel } from '.';
 import { readTemplates, type Template } from './cloudformation';
-import { readConfig } from './terraform-config';
+import { readConfigs } from './terraform-config';
 
 type Read = (file: string) => Source;
 
@@ -19,12 +19,12 @@ export function readAssembly(manifestFile: string, read: Read): Model {
       `${manifestFile} is not the manifest of a cdk.out or cdktf.out folder; give such a folder`,
     );
   }
-  const configs = Object.values(fieldsOf(stacks)).flatMap((stack) => {
+  const configs = Object.entries(fieldsOf(stacks)).map(([stackName, stack]) => {
     const file = join(dirname(manifestFile), String(fieldsOf(stack).synthesizedStackPath));
     if (!file.endsWith('.json')) refuse('unknown-format', `${file} is not JSON; synthesize without --hcl`);
-    return readConfig(file, fieldsOf(parseJson(read(file))));
+    return { file, stackName, body: fieldsOf(parseJson(read(file))) };
   });
-  return resourceModel([...configs, ...readTemplates(templatesOf(manifestFile, read))]);
+  return resourceModel([...readConfigs(configs), ...readTemplates(templatesOf(manifestFile, read))]);
 }
 
 function templatesOf(manifestFile: string, read: Read, depth = 0): Template[] {

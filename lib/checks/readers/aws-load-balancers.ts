@@ -163,6 +163,7 @@ export function subnetsOf({ props }: Resource): Value[] {
   const service = props.get('network_configuration');
   const stated = [
     props.get('vpc_zone_identifier', 'subnets', 'subnet_ids', 'subnet_id'),
+    props.get('config').get('subnets'),
     props.get('network_interfaces').get('subnet_id'),
     service.get('awsvpc_configuration').get('subnets'),
     service.get('subnets'),

@@ -1,6 +1,6 @@
 // The AWS part of the model.
 import { CLUSTER_TAG_PREFIX } from '../../plan/aws/discovery';
-import { known, type Model, type MultiZoneService, type NodeGroup } from '../model';
+import { isComplete, known, type Model, type MultiZoneService, type NodeGroup } from '../model';
 import { canHaveInstances, readLoadBalancers, SCALING_GROUPS, subnetsOf } from './aws-load-balancers';
 import { AwsNetwork, tagKeysOf } from './aws-network';
 import type { Resource, Resources, Value } from './resources';
@@ -9,6 +9,7 @@ const CLUSTERS = ['AWS::EKS::Cluster', 'Custom::AWSCDK-EKS-Cluster', 'aws_eks_cl
 const NODE_GROUPS = [
   'AWS::EKS::Nodegroup',
   'AWS::EKS::FargateProfile',
+  'Custom::AWSCDK-EKS-FargateProfile',
   'aws_eks_node_group',
   'aws_eks_fargate_profile',
 ];
@@ -29,11 +30,13 @@ export function awsModel(resources: Resources): Partial<Model> {
     ),
   });
   const nodeGroup = (resource: Resource): NodeGroup => {
-    const tag = known(tagKeysOf(resource.props)).find((key) => key.startsWith(CLUSTER_TAG_PREFIX));
+    const keys = tagKeysOf(resource.props);
+    const tag = known(keys).find((key) => key.startsWith(CLUSTER_TAG_PREFIX));
     return {
       at: resource.at,
       subnets: network.subnetsIn(resource, subnetsOf(resource)),
-      marked: tag !== undefined || NODE_GROUPS.includes(resource.type),
+      // The key of a cluster tag is unknown when the cluster's name is.
+      marked: tag !== undefined || !isComplete(keys) || NODE_GROUPS.includes(resource.type),
       cluster: tag?.slice(CLUSTER_TAG_PREFIX.length) ?? resource.props.get('cluster_name').text(),
     };
   };

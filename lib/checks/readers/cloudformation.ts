@@ -1,11 +1,12 @@
 // CloudFormation templates, with the functions that can be worked out before a deploy.
 import { addressesIn, Cidr } from '../../plan/cidr';
 import { fieldsOf, isRecord } from '../../plan/source';
-import { nthZone } from '../zones';
+import { letteredZone, nthZone } from '../zones';
 import { OPAQUE, type Resource, UNKNOWN, Unknown, Value } from './resources';
 
 /** A dynamic reference, or what the CDK writes while a look-up is pending. */
 const NOT_LITERAL = /\{\{resolve:|^dummy-value-for-|^1\.2\.3\.4\/5$/;
+const REGION = new Unknown('Ref "AWS::Region"');
 const MOST_ZONES = 8;
 const DEPTH_LIMIT = 64;
 const TEXT_LIMIT = 4096;
@@ -58,7 +59,9 @@ class Stack {
     const { file: stack } = this.template;
     return Object.entries(this.section('Resources')).flatMap(([id, definition]) => {
       const { Type: type, Properties: props, Condition: condition, Metadata: metadata } = fieldsOf(definition);
-      const opaque = id.startsWith('Fn::') || String(type).endsWith('::MODULE');
+      // In an assembly, which has environments, nested templates are read too.
+      const nested = type === 'AWS::CloudFormation::Stack' && !this.template.environment;
+      const opaque = nested || id.startsWith('Fn::') || String(type).endsWith('::MODULE');
       if (!opaque && !isRelevant(String(type))) return [];
       const path = fieldsOf(metadata)['aws:cdk:path'];
       return {
@@ -122,6 +125,7 @@ class Stack {
       case 'Split':
         return isText(first) && isText(second) ? String(second).split(String(first)) : undefined;
       case 'Join':
+        if (first === '' && second?.length === 2 && second[0]?.key === REGION.key) return letteredZone(second[1]);
         return Array.isArray(second) && [first, ...second].every(isText) ? short(second.join(first)) : undefined;
       case 'Sub':
         return typeof first === 'string' ? this.substitute(first, fieldsOf(second)) : undefined;
@@ -163,6 +167,7 @@ class Stack {
       if (index % 2 === 0) return part;
       return Object.hasOwn(variables, part) ? variables[part] : this.refer(...(part.split('.') as [string, string]));
     });
+    if (text.startsWith('${AWS::Region}')) return letteredZone(text.slice('${AWS::Region}'.length));
     if (parts.length === 3 && parts[0] === '' && parts[2] === '') return parts[1];
     return parts.every(isText) ? short(parts.join('')) : undefined;
   }

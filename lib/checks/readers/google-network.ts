@@ -84,7 +84,8 @@ export class GoogleNetwork {
     const { at, props } = resource;
     const network = this.networkOf(resource) ?? { cloud: 'gce', blocks: [] };
     const purpose = props.get('purpose').text('PRIVATE');
-    const proxyOnly = purpose === undefined ? undefined : isProxyOnly({ purpose });
+    const global = purpose === 'GLOBAL_MANAGED_PROXY';
+    const proxyOnly = purpose === undefined ? undefined : global || isProxyOnly({ purpose });
     const add = (owner: Value, kind: Range['kind'], label?: string): void => {
       const value = owner.get('ip_cidr_range');
       if (!value.absent) this.ranges.push({ at, network, kind, label, text: value.text(), cidr: value.cidr() });
@@ -95,14 +96,14 @@ export class GoogleNetwork {
       at,
       network,
       cidr: props.get('ip_cidr_range').cidr(),
-      region: regionOf(resource),
+      region: global ? 'global' : regionOf(resource),
       proxyOnly,
     });
   }
 }
 
-export function regionOf({ props }: Resource): string | undefined {
-  return props.get('region').text()?.split('/').at(-1);
+export function regionOf({ type, props }: Resource): string | undefined {
+  return type.includes('_global_') ? 'global' : props.get('region').text()?.split('/').at(-1);
 }
 
 function tcpPorts(allow: Value): Firewall['ports'] {

@@ -7,6 +7,8 @@ import type { Resource, Resources, Value } from './resources';
 const PROBES = ['tcp', 'http', 'https', 'http2', 'ssl', 'grpc'].map((protocol) => `${protocol}_health_check`);
 /** Addresses of other purposes are ranges of the network itself. */
 const IN_A_SUBNET = ['GCE_ENDPOINT', 'SHARED_LOADBALANCER_VIP'];
+/** A version constraint. Provider 6 changed the default balancing mode. */
+const BEFORE_PROVIDER_6 = /^(~>|=)? *[1-5]\./;
 
 export function googleModel(resources: Resources): Partial<Model> {
   const google = new GoogleNetwork(resources);
@@ -46,7 +48,10 @@ export function googleModel(resources: Resources): Partial<Model> {
 
   // An address or a backend service often names no network, and is in that of the rule that uses it.
   const usedIn = new Map<Resource | undefined, Network>();
-  const rules = resources.ofType('google_compute_forwarding_rule').map((rule): Frontend => {
+  const crossRegion = resources
+    .ofType('google_compute_global_forwarding_rule')
+    .filter(({ props }) => props.get('load_balancing_scheme').text() === 'INTERNAL_MANAGED');
+  const rules = [...resources.ofType('google_compute_forwarding_rule'), ...crossRegion].map((rule): Frontend => {
     const scheme = rule.props.get('load_balancing_scheme').text('EXTERNAL') ?? '';
     const proxy = linked(
       rule,
@@ -84,39 +89,42 @@ export function googleModel(resources: Resources): Partial<Model> {
       proxied: false,
     }));
 
-  const backendServices = resources.ofType('google_compute_region_backend_service').map((service): BackendService => {
-    const { at, props } = service;
-    const check = linked(service, 'health_checks', 'region_health_check', 'health_check');
-    // Provider 6 changed the default.
-    const fallback = /^[~=> ]*[1-5]\./.test(props.get('provider_version').text('')!.replace('>=', 'x'))
-      ? 'CONNECTION'
-      : 'UTILIZATION';
-    return {
-      at,
-      scheme: props.get('load_balancing_scheme').text('INTERNAL'),
-      protocol: props.get('protocol').text(),
-      network: networkBehind(service) ?? usedIn.get(service),
-      probe: props.get('health_checks').absent
-        ? undefined
-        : {
-            port:
-              Number(
-                check?.props
-                  .get(...PROBES)
-                  .get('port')
-                  .text(),
-              ) || undefined,
-          },
-      backends: props
-        .get('backend')
-        .list()
-        .map((backend) => ({
-          mode: backend.get('balancing_mode').text(fallback),
-          defaulted: backend.get('balancing_mode').absent,
-          isNeg: groupOf(backend, service)?.type === 'google_compute_network_endpoint_group',
-        })),
-    };
-  });
+  const backendServices = resources
+    .ofType('google_compute_region_backend_service', 'google_compute_backend_service')
+    .map((service): BackendService => {
+      const { at, props } = service;
+      const check = linked(service, 'health_checks', 'region_health_check', 'health_check');
+      const regional = service.type.includes('_region_');
+      const scheme = props.get('load_balancing_scheme').text(regional ? 'INTERNAL' : 'EXTERNAL');
+      const fallback =
+        regional && BEFORE_PROVIDER_6.test(props.get('provider_version').text() ?? '') ? 'CONNECTION' : 'UTILIZATION';
+      return {
+        at,
+        scheme,
+        passthrough: regional && (scheme === 'INTERNAL' || scheme === 'EXTERNAL'),
+        protocol: props.get('protocol').text('HTTP'),
+        network: networkBehind(service) ?? usedIn.get(service),
+        probe: props.get('health_checks').absent
+          ? undefined
+          : {
+              port:
+                Number(
+                  check?.props
+                    .get(...PROBES)
+                    .get('port')
+                    .text(),
+                ) || undefined,
+            },
+        backends: props
+          .get('backend')
+          .list()
+          .map((backend) => ({
+            mode: backend.get('balancing_mode').text(fallback),
+            defaulted: backend.get('balancing_mode').absent,
+            isNeg: groupOf(backend, service)?.type === 'google_compute_network_endpoint_group',
+          })),
+      };
+    });
 
   return {
     networks: [...google.networks.values()],

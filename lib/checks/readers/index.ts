@@ -9,7 +9,7 @@ import { kopsModel } from './kops';
 import { OPAQUE, type Resource, Resources } from './resources';
 import { awsModel } from './aws';
 import { googleModel } from './google';
-import { isConfig, readConfig } from './terraform-config';
+import { isConfig, readConfigs } from './terraform-config';
 import { isShown, readShown } from './terraform-show';
 
 export function resourceModel(all: readonly Resource[]): Model {
@@ -28,7 +28,7 @@ export function readFiles(sources: readonly Source[]): Model[] {
     const templates = documents.filter(isTemplate);
     if (templates.length > 0) return templates.map((body) => resourceModel(readTemplates([{ file, body }])));
     if (isShown(json)) return resourceModel(readShown(file, json));
-    if (isConfig(json)) return resourceModel(readConfig(file, json));
+    if (isConfig(json)) return resourceModel(readConfigs([{ file, body: json }]));
 
     const objects = source.text.includes('kops') ? kopsObjects(yaml ?? parseYaml(source)) : [];
     if (objects.length === 0) {

@@ -5,71 +5,109 @@ import { OPAQUE, type Resource, UNKNOWN, Unknown, Value } from './resources';
 
 const DEPTH_LIMIT = 64;
 const REFERENCE = /^\$\{([\w-]+\.[\w-]+)(?:\[0\])?(?:\.(\w+))?\}$/;
-const NTH_ZONE = /^\$\{(?:element\()?data\.aws_availability_zones\.([\w-]+)\.names(?:\[(\d)\]|, ?([01])\))\}$/;
+const OTHER_STACK = /^\$\{data\.terraform_remote_state\.cross-stack-reference-input-([\w-]+)\.outputs\.([\w-]+)\}$/;
+const NTH_ZONE = /^\$\{(?:element\()?data\.aws_availability_zones\.[\w-]+\.names(?:\[(\d)\]|, ?([01])\))\}$/;
 /** The attributes by which one resource names another. */
 export const LINK = /^(id|arn|self_link|name)$/;
 
-export function isConfig(document: unknown): document is Record<string, unknown> {
-  return ['resource', 'terraform', 'provider', 'module'].some((key) => typeof fieldsOf(document)[key] === 'object');
+type Fields = Record<string, unknown>;
+
+export interface Config {
+  readonly file: string;
+  readonly body: Fields;
+  /** What the other stacks of a cdktf app call it. */
+  readonly stackName?: string;
 }
 
-export function readConfig(file: string, config: Record<string, unknown>): Resource[] {
-  const bodies = new Map<string, Record<string, unknown>>(
-    blocks(config.resource).flatMap(([type, named]) =>
-      blocks(named).map(([name, body]) => [`${type}.${name}`, fieldsOf([body].flat()[0])] as const),
-    ),
+export function isConfig(document: unknown): document is Fields {
+  return ['resource', 'terraform', 'module'].some((key) =>
+    blocks(fieldsOf(document)[key]).some(([, block]) => typeof block === 'object'),
   );
-  const locals = new Map(blocks(config.locals));
-  const zoneLists = blocks(blocks(config.data).find(([type]) => type === 'aws_availability_zones')?.[1]).length;
-  const followed = new Map<string, unknown>();
+}
 
-  const follow = (text: string, depth: number): unknown => {
-    const zone = zoneLists === 1 ? NTH_ZONE.exec(text) : null;
-    if (zone) return nthZone(Number(zone[2] ?? zone[3]));
-    const [, address, attribute] = REFERENCE.exec(text) ?? [];
-    const local = address?.startsWith('local.') && !attribute ? locals.get(address.slice('local.'.length)) : undefined;
-    if (bodies.has(address) && LINK.test(attribute)) return new Unknown(address, `${file} ${address}`);
-    const stated = local ?? bodies.get(address)?.[attribute];
-    return stated === undefined ? new Unknown(text) : evaluate(stated, depth + 1);
-  };
+export function readConfigs(configs: readonly Config[]): Resource[] {
+  const named = new Map<string | undefined, Stack>();
+  const stacks = configs.map((config) => new Stack(config, named));
+  stacks.forEach((stack, index) => named.set(configs[index].stackName, stack));
+  return stacks.flatMap((stack) => stack.resources());
+}
 
-  const evaluate = (value: unknown, depth = 0): unknown => {
+class Stack {
+  private readonly bodies: Map<string, Fields>;
+  private readonly followed = new Map<string, unknown>();
+
+  constructor(
+    private readonly config: Config,
+    private readonly others: ReadonlyMap<string | undefined, Stack>,
+  ) {
+    this.bodies = new Map(
+      blocks(config.body.resource).flatMap(([type, named]) =>
+        blocks(named).map(([name, body]): [string, Fields] => [`${type}.${name}`, fieldsOf([body].flat()[0])]),
+      ),
+    );
+  }
+
+  public resources(): Resource[] {
+    const { file, body: config } = this.config;
+    const defaultsOf = providerDefaults(config);
+    const resource = (type: string, address: string, body: Fields, props: unknown): Resource => {
+      const { path } = fieldsOf(fieldsOf(body['//']).metadata);
+      const at = { file, resource: address, ...(typeof path === 'string' && { construct: path }) };
+      return { type, at, address: `${file} ${address}`, stack: file, props: new Value(props) };
+    };
+    return [
+      ...[...this.bodies]
+        .filter(([address, { count }]) => /^(aws|google_compute)_/.test(address) && count !== 0)
+        .map(([address, body]) => {
+          const [type] = address.split('.');
+          const single = (body.count ?? 1) === 1 && body.for_each === undefined;
+          return resource(
+            type,
+            address,
+            body,
+            single ? this.evaluate({ ...defaultsOf(type, body.provider), ...body }, 0) : UNKNOWN,
+          );
+        }),
+      ...blocks(config.module).map(([name, body]) => resource(OPAQUE, `module.${name}`, fieldsOf(body), UNKNOWN)),
+    ];
+  }
+
+  private evaluate(value: unknown, depth: number): unknown {
     if (depth > DEPTH_LIMIT) return UNKNOWN;
     if (typeof value === 'string' && /[$%]\{/.test(value)) {
       // Set first, since references can go in circles.
-      if (!followed.has(value)) followed.set(value, UNKNOWN).set(value, follow(value, depth));
-      return followed.get(value);
+      if (!this.followed.has(value))
+        this.followed.set(value, UNKNOWN).set(value, this.follow(value, depth + 1) ?? new Unknown(value));
+      return this.followed.get(value);
     }
-    if (Array.isArray(value)) return value.map((entry) => evaluate(entry, depth + 1));
+    if (Array.isArray(value)) return value.map((entry) => this.evaluate(entry, depth + 1));
     if (!isRecord(value)) return value;
     const { dynamic, ...fields } = value;
     return Object.fromEntries([
-      ...Object.entries(fields).map(([key, field]) => [key, evaluate(field, depth + 1)]),
+      ...Object.entries(fields).map(([key, field]) => [key, this.evaluate(field, depth + 1)]),
       ...blocks(dynamic).map(([key]) => [key, UNKNOWN]),
     ]);
-  };
+  }
 
-  const defaultsOf = providerDefaults(config);
-  const resource = (type: string, address: string, body: Record<string, unknown>, props: unknown): Resource => {
-    const { path } = fieldsOf(fieldsOf(body['//']).metadata);
-    const at = { file, resource: address, ...(typeof path === 'string' && { construct: path }) };
-    return { type, at, address: `${file} ${address}`, stack: file, props: new Value(props) };
-  };
-  return [
-    ...[...bodies]
-      .filter(([address, { count }]) => /^(aws|google_compute)_/.test(address) && count !== 0)
-      .map(([address, body]) => {
-        const [type] = address.split('.');
-        const single = (body.count ?? 1) === 1 && body.for_each === undefined;
-        return resource(
-          type,
-          address,
-          body,
-          single ? evaluate({ ...defaultsOf(type, body.provider), ...body }) : UNKNOWN,
-        );
-      }),
-    ...blocks(config.module).map(([name, body]) => resource(OPAQUE, `module.${name}`, fieldsOf(body), UNKNOWN)),
-  ];
+  /** Undefined if what an expression stands for cannot be told. */
+  private follow(text: string, depth: number): unknown {
+    const { file, body } = this.config;
+    const zone = NTH_ZONE.exec(text);
+    if (zone)
+      return blocks(entry(body.data, 'aws_availability_zones')).length === 1
+        ? nthZone(Number(zone[1] ?? zone[2]))
+        : undefined;
+
+    const [, stackName, output] = OTHER_STACK.exec(text) ?? [];
+    const other = stackName && this.others.get(stackName);
+    if (other) return other.evaluate(fieldsOf(entry(other.config.body.output, output)).value, depth);
+
+    const [, address = '', attribute] = REFERENCE.exec(text) ?? [];
+    if (address.startsWith('local.') && !attribute)
+      return this.evaluate(entry(body.locals, address.slice('local.'.length)), depth);
+    if (this.bodies.has(address) && LINK.test(attribute)) return new Unknown(address, `${file} ${address}`);
+    return this.evaluate(this.bodies.get(address)?.[attribute], depth);
+  }
 }
 
 /** The entries of a block, which JSON may write as an object or as a list of them. */
@@ -77,8 +115,15 @@ function blocks(value: unknown): [string, unknown][] {
   return [value].flat().flatMap((block) => Object.entries(fieldsOf(block)).filter(([key]) => key !== '//'));
 }
 
+function entry(block: unknown, key: string): unknown {
+  return [block]
+    .flat()
+    .map(fieldsOf)
+    .find((each) => Object.hasOwn(each, key))?.[key];
+}
+
 /** What a Google resource takes from its provider. */
-function providerDefaults(config: Record<string, unknown>): (type: string, provider: unknown) => object {
+function providerDefaults(config: Fields): (type: string, provider: unknown) => object {
   const providers = new Map(
     blocks(config.provider).flatMap(([name, bodies]) =>
       [bodies].flat().map((body) => {
@@ -87,8 +132,7 @@ function providerDefaults(config: Record<string, unknown>): (type: string, provi
       }),
     ),
   );
-  const required = new Map(blocks(new Map(blocks(config.terraform)).get('required_providers')));
-  const { version } = fieldsOf(required.get('google'));
+  const { version } = fieldsOf(entry(entry(config.terraform, 'required_providers'), 'google'));
   return (type, provider) =>
     type.startsWith('google_') ? { ...providers.get(String(provider ?? 'google')), provider_version: version } : {};
 }

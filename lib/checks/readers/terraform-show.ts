@@ -8,7 +8,9 @@ type Fields = Record<string, unknown>;
 const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
 
 export function isShown(document: unknown): document is Fields {
-  return typeof fieldsOf(document).format_version === 'string' && !('provider_schemas' in fieldsOf(document));
+  const { format_version: version, planned_values: plan, values: state, ...rest } = fieldsOf(document);
+  // An empty state has only the version.
+  return typeof version === 'string' && (isRecord(plan ?? state) || Object.keys(rest).length === 0);
 }
 
 export function readShown(file: string, shown: Fields): Resource[] {
@@ -63,9 +65,11 @@ export function readShown(file: string, shown: Fields): Resource[] {
       };
 
       const props = merge('', fieldsOf(values), unknownsOf.get(address), expressions) as Fields;
-      // What the provider fills in was not set.
+      // What the provider fills in was not set. A dynamic block has no expression either, and was.
+      const isFilledIn = (key: string): boolean =>
+        props[key] === UNKNOWN && !/^(allow|backend|(default_)?action)$/.test(key);
       for (const key of expressions ? Object.keys(props) : []) {
-        if (!(key in expressions!) && (props[key] === UNKNOWN || key === 'auto_create_subnetworks')) delete props[key];
+        if (!(key in expressions!) && (isFilledIn(key) || key === 'auto_create_subnetworks')) delete props[key];
       }
       return {
         type: String(type),

@@ -2,11 +2,8 @@ import type { BackendService } from '../model';
 import { error, type Rule, unchecked } from '../rule';
 
 /** What GCE accepts, the usual choice first. Undefined if that cannot be told. */
-export function balancingModes(
-  { scheme, protocol }: Pick<BackendService, 'scheme' | 'protocol'>,
-  isNeg: boolean,
-): string[] | undefined {
-  if (scheme === 'INTERNAL' || scheme === 'EXTERNAL') return ['CONNECTION'];
+function balancingModes({ scheme, protocol, passthrough }: BackendService, isNeg: boolean): string[] | undefined {
+  if (passthrough) return ['CONNECTION'];
   if (scheme === undefined || protocol === undefined) return undefined;
   return [protocol === 'TCP' || protocol === 'SSL' ? 'CONNECTION' : 'RATE', ...(isNeg ? [] : ['UTILIZATION'])];
 }

@@ -14,7 +14,7 @@ export const HEALTH_CHECK_FIREWALL: Rule = {
     );
     for (const service of backendServices) {
       const { network, probe, scheme } = service;
-      if (!probe || scheme === 'EXTERNAL' || service.backends.length === 0) continue;
+      if (!probe || (scheme === 'EXTERNAL' && service.passthrough) || service.backends.length === 0) continue;
       const { port } = probe;
       const mayAdmit = ({ ports }: Firewall): boolean =>
         ports.some((span) => !span || port === undefined || (span[0] <= port && port <= span[1]));

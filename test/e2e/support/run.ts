@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 export const ROOT = resolve(__dirname, '../../..');
 export const tool = (...path) => join(ROOT, '.tools', ...path);
 export const TSX = join(ROOT, 'node_modules/.bin/tsx');
+export const CLI = join(ROOT, 'dist/cli/main.js');
 
 /** Runs a command with only the given environment, so that no credential of the machine's reaches it. */
 export function run(

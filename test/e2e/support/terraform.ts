@@ -24,8 +24,14 @@ export function workspace(engine, compute) {
   const env = { ...compute.env(), ...QUIET, HOME: cwd, TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc') };
   const exec = (command, ...args) => run(tool(engine, 'bin', engine), [command, '-no-color', ...args], { cwd, env });
 
+  const plan = async () => {
+    await ok(exec('plan', '-out=plan'));
+    return ok(exec('show', '-json', 'plan'));
+  };
+
   return {
     exec,
+    plan,
     apply: () => exec('apply', '-auto-approve'),
     use(config) {
       const { terraform: { backend, ...terraform } = {} as any, ...rest } =
@@ -34,8 +40,7 @@ export function workspace(engine, compute) {
     },
     /** What a plan would do, as "action type.name". */
     async changes() {
-      await ok(exec('plan', '-out=plan'));
-      const { resource_changes: changes = [] } = JSON.parse(await ok(exec('show', '-json', 'plan')));
+      const { resource_changes: changes = [] } = JSON.parse(await plan());
       return changes
         .filter(({ mode, change }) => mode === 'managed' && (change.actions[0] !== 'no-op' || change.importing))
         .map(

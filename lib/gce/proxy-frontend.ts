@@ -1,8 +1,5 @@
-// The chain from a forwarding rule to the backends, for each kind of load balancer.
-import {
-  ComputeForwardingRule,
-  type ComputeForwardingRuleConfig,
-} from '@cdktf/provider-google/lib/compute-forwarding-rule';
+// The chain from a proxy load balancer's forwarding rule to its backends.
+import { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-forwarding-rule';
 import {
   ComputeRegionBackendService,
   type ComputeRegionBackendServiceBackend,
@@ -13,43 +10,12 @@ import { ComputeRegionUrlMap } from '@cdktf/provider-google/lib/compute-region-u
 import { Construct } from 'constructs';
 import type { Backend } from '../plan/gce/backend';
 import type { Frontend, LoadBalancerPlan } from '../plan/gce/load-balancer';
+import type { FrontendSite } from './passthrough-frontend';
 
 /** GCE requires a target for each backend. It only steers: past it, a backend still gets its share. */
 const TARGET_LOAD = 10_000;
 /** For TCP this is the idle timeout, and the default of 30 s would cut watches and `kubectl exec`. */
 const IDLE_SECONDS = 3600;
-
-export interface FrontendSite {
-  readonly place: { readonly project: string; readonly region: string };
-  readonly network: string;
-  readonly healthCheck: string;
-  readonly rule: Partial<ComputeForwardingRuleConfig>;
-}
-
-export function addPassthrough(
-  scope: Construct,
-  plan: LoadBalancerPlan,
-  { name, ports }: Frontend,
-  site: FrontendSite,
-): ComputeForwardingRule {
-  const common = { ...site.place, name, loadBalancingScheme: 'INTERNAL' };
-  const protocol = plan.protocol.toUpperCase();
-  const service = new ComputeRegionBackendService(scope, 'backend-service', {
-    ...common,
-    protocol,
-    network: site.network,
-    healthChecks: [site.healthCheck],
-    // The provider's default, UTILIZATION, is refused.
-    backend: plan.backends.map(({ selfLink }) => ({ group: selfLink, balancingMode: 'CONNECTION' })),
-  });
-  return new ComputeForwardingRule(scope, 'forwarding-rule', {
-    ...common,
-    ...site.rule,
-    ipProtocol: protocol,
-    backendService: service.selfLink,
-    ...(ports ? { ports: ports.map(String) } : { allPorts: true }),
-  });
-}
 
 export function addProxy(
   parent: Construct,

@@ -1,0 +1,97 @@
+// What a synth, the command and large inputs cost.
+import { deepStrictEqual, strictEqual } from 'node:assert';
+import { NetworkLayout } from 'cdk-cluster-network';
+import { check } from '../dist/checks/check.js';
+import { readFiles } from '../dist/checks/readers/index.js';
+import { alternating, median, milliseconds, node, ratioRow } from './measure.mjs';
+
+/** `others` are the arguments of each app to compare with, and the target beside it. */
+function synthRows(app, ours, others) {
+  const runs = [ours, ...others.map(({ args }) => args)].map(
+    (args) => () => JSON.parse(node(`bench/apps/${app}.cjs`, ...args)),
+  );
+  const [mine, ...rest] = alternating(9, ...runs);
+  return others.flatMap(({ title, target }, index) => {
+    deepStrictEqual(mine[0].types, rest[index][0].types, 'both apps must make the same resources');
+    return Object.entries({ cpu: ['CPU', 'ms'], memory: ['peak memory', 'MB'] }).map(([key, [name, unit]]) =>
+      ratioRow(
+        `${title}: ${name}`,
+        ...[mine, rest[index]].map((results) => median(results.map((result) => result[key]))),
+        unit,
+        target,
+      ),
+    );
+  });
+}
+
+export function awsSynth() {
+  return ['1', '10', '100'].flatMap((count) =>
+    synthRows(
+      'aws',
+      ['ours', count],
+      [{ args: ['vpc', count], title: `AWS synth of ${count}, beside ec2.Vpc`, target: 1 }],
+    ),
+  );
+}
+
+export function gceSynth() {
+  return synthRows(
+    'gce',
+    ['ours'],
+    [
+      { args: ['deep'], title: 'GCE synth, beside deep imports', target: 1.15 },
+      { args: ['root'], title: 'GCE synth, beside the root import', target: 0.25 },
+    ],
+  );
+}
+
+function timeRow(work, rounds, ours, theirs, target) {
+  const times = alternating(rounds, ...[ours, theirs].map((action) => () => milliseconds(action)));
+  return ratioRow(work, ...times.map(median), 'ms', target);
+}
+
+export function command() {
+  const plan = () => node('dist/cli/main.js', ...'plan --cloud aws --cidr 10.0.0.0/16 --zones a,b,c'.split(' '));
+  return [timeRow('`cluster-network plan`, beside `node -e 0`', 31, plan, () => node('-e', '0'), 3)];
+}
+
+function planning(count) {
+  // Scattered /28s, in no order, so that each splits a free block.
+  const reserved = Array.from({ length: count }, (_, index) => (index * 7919) % 32_768).map(
+    (slot) => `10.${slot >> 8}.${slot & 255}.16/28`,
+  );
+  return () => NetworkLayout.plan({ cloud: 'gce', region: 'us-east4', cidr: '10.0.0.0/8', reserved });
+}
+
+/** Ten resources to each VPC, with one fault. */
+function checking(count) {
+  const Resources = {};
+  for (let index = 0; index < count / 10; index++) {
+    const ref = (name) => ({ Ref: `${name}x${index}` });
+    const add = (name, type, Properties) => (Resources[ref(name).Ref] = { Type: `AWS::${type}`, Properties });
+    add('Vpc', 'EC2::VPC', { CidrBlock: '10.0.0.0/16' });
+    [...'abcde'].forEach((zone, third) =>
+      add(zone, 'EC2::Subnet', {
+        VpcId: ref('Vpc'),
+        CidrBlock: `10.0.${third}.0/24`,
+        AvailabilityZone: `us-east-1${zone}`,
+      }),
+    );
+    add('Lb', 'ElasticLoadBalancingV2::LoadBalancer', { Type: 'network', Subnets: [ref('a'), ref('b')] });
+    add('Group', 'ElasticLoadBalancingV2::TargetGroup', { Protocol: 'TCP' });
+    add('Listener', 'ElasticLoadBalancingV2::Listener', {
+      LoadBalancerArn: ref('Lb'),
+      DefaultActions: [{ TargetGroupArn: ref('Group') }],
+    });
+    add('Nodes', 'AutoScaling::AutoScalingGroup', { VPCZoneIdentifier: [ref('a')], TargetGroupARNs: [ref('Group')] });
+  }
+  const text = JSON.stringify({ Resources });
+  return () => strictEqual(check(readFiles([{ file: 'stack.json', text }])).findings.length, count / 10);
+}
+
+export function scaling() {
+  return [
+    timeRow('Planning around 10,000 reserved ranges, beside 1,000', 21, planning(10_000), planning(1000), 15),
+    timeRow('Checking 5,000 resources, beside 500', 21, checking(5000), checking(500), 15),
+  ];
+}

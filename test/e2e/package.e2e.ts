@@ -1,0 +1,140 @@
+// The tarball, installed into empty projects outside the checkout, beside the lowest versions of its peers.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratch } from '../support/scratch';
+import { failure, ok, ROOT, run } from './support/run';
+
+const { peerDependencies, version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const floors = (...names) => Object.fromEntries(names.map((name) => [name, peerDependencies[name].replace('^', '')]));
+// npm alone gets this machine's settings, which name its registry.
+const npm = (cwd, ...args) => ok(run('npm', args, { cwd, env: process.env }));
+const node = (cwd, script, env = {}) => run(process.execPath, ['-e', script], { cwd, env });
+
+let tarball;
+beforeAll(async () => {
+  const folder = scratch();
+  await npm(ROOT, 'pack', '--ignore-scripts', '--pack-destination', folder);
+  tarball = join(folder, `cdk-cluster-network-${version}.tgz`);
+});
+
+async function project(dependencies = {}, more = {}) {
+  const cwd = scratch();
+  writeFileSync(
+    join(cwd, 'package.json'),
+    JSON.stringify({ dependencies: { 'cdk-cluster-network': `file:${tarball}`, ...dependencies }, ...more }),
+  );
+  await npm(cwd, 'install', '--no-audit', '--no-fund', '--prefer-offline');
+  return cwd;
+}
+
+/** `misuse` must not compile, or the types could be `any`. */
+async function typesResolve(cwd, imports, misuse) {
+  const source = `import { NetworkLayout } from 'cdk-cluster-network';\n${imports}\n// @ts-expect-error\nNetworkLayout.plan({});\n// @ts-expect-error\n${misuse}`;
+  for (const [module, moduleResolution, ...files] of [
+    ['commonjs', 'node10', 'app.ts'],
+    ['node16', 'node16', 'app.cts', 'app.mts'],
+    ['esnext', 'bundler', 'app.ts'],
+  ]) {
+    files.forEach((file) => writeFileSync(join(cwd, file), source));
+    const compilerOptions = {
+      module,
+      moduleResolution,
+      target: 'es2022',
+      strict: true,
+      noEmit: true,
+      skipLibCheck: true,
+      ignoreDeprecations: '6.0',
+    };
+    writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
+    await ok(run(join(ROOT, 'node_modules/.bin/tsc'), [], { cwd }));
+  }
+}
+
+const installed = (cwd) =>
+  ['aws-cdk-lib', 'cdktf', 'constructs'].filter((name) => existsSync(join(cwd, 'node_modules', name)));
+const asModule = (cwd, entryPoint) =>
+  ok(
+    run(
+      process.execPath,
+      ['--input-type=module', '-e', `import { InternalLB } from '${entryPoint}'; console.log(InternalLB.name)`],
+      { cwd },
+    ),
+  );
+
+test('the command works with no framework, and each entry point says what it lacks', async () => {
+  const cwd = await project();
+  expect(installed(cwd)).toEqual([]);
+  const command = (...args) => ok(run(join(cwd, 'node_modules/.bin/cluster-network'), args, { cwd }));
+  expect(await command('plan', '-f', join(ROOT, 'examples/aws/cluster.yaml'))).toContain('10.5.64.0/19');
+  expect(await command('check', join(ROOT, 'examples/aws/cluster.yaml'))).toContain('0 errors');
+  expect(await failure(node(cwd, "require('cdk-cluster-network/aws')"))).toContain(
+    'run: npm install aws-cdk-lib@2 constructs@10',
+  );
+  expect(await failure(node(cwd, "require('cdk-cluster-network/gce')"))).toContain(
+    'run: npm install cdktf@0.21 @cdktf/provider-google@16 constructs@10',
+  );
+});
+
+test('an AWS app works with no cdktf', async () => {
+  const cwd = await project(floors('aws-cdk-lib', 'constructs'));
+  expect(installed(cwd)).toEqual(['aws-cdk-lib', 'constructs']);
+  const app = `
+    const { App, Stack } = require('aws-cdk-lib');
+    const { ClusterNetwork, InternalLB, NetworkChecks } = require('cdk-cluster-network/aws');
+    const app = new App({ outdir: 'cdk.out' });
+    NetworkChecks.addTo(app);
+    const stack = new Stack(app, 'Stack');
+    const props = { clusterName: 'shop', cidr: '10.0.0.0/16', zones: ['us-east-2a', 'us-east-2b'], lockFile: 'lock.json', frozenLock: false };
+    new InternalLB(stack, 'Api', { network: new ClusterNetwork(stack, 'Network', props), ports: [6443] });
+    console.log(JSON.stringify(app.synth().stacks[0].template));`;
+  expect(await ok(node(cwd, app))).toMatch(/"10\.0\.64\.0\/18".*"Scheme":"internal"/);
+  expect(readFileSync(join(cwd, 'lock.json'), 'utf8')).toContain('10.0.64.0/18');
+  expect(await asModule(cwd, 'cdk-cluster-network/aws')).toBe('InternalLB\n');
+  await typesResolve(
+    cwd,
+    "import { ClusterNetwork } from 'cdk-cluster-network/aws';",
+    'ClusterNetwork.prototype.vpc.vpcId = "";',
+  );
+});
+
+describe('a GCE app', () => {
+  const app = `
+    const { GoogleProvider } = require('@cdktf/provider-google/lib/provider');
+    const { App, TerraformStack } = require('cdktf');
+    const { ClusterNetwork, InternalLB, NetworkChecks } = require('cdk-cluster-network/gce');
+    const app = new App({ outdir: 'cdktf.out' });
+    NetworkChecks.addTo(app);
+    const stack = new TerraformStack(app, 'stack');
+    new GoogleProvider(stack, 'google');
+    const props = { clusterName: 'shop', project: 'demo-project', region: 'us-east4', cidr: '10.0.0.0/16', lockFile: 'lock.json', frozenLock: false };
+    new InternalLB(stack, 'api', { network: new ClusterNetwork(stack, 'network', props), ports: [6443], backends: [] });
+    app.synth();`;
+
+  async function synthesizes(cwd) {
+    await ok(node(cwd, app));
+    const { resource } = JSON.parse(readFileSync(join(cwd, 'cdktf.out/stacks/stack/cdk.tf.json'), 'utf8'));
+    expect(Object.values(resource.google_compute_forwarding_rule)).toMatchObject([
+      { subnetwork: expect.stringContaining('subnet-utility') },
+    ]);
+    expect(readFileSync(join(cwd, 'lock.json'), 'utf8')).toContain('utility-shop');
+  }
+
+  test('works with no aws-cdk-lib', async () => {
+    const cwd = await project(floors('cdktf', '@cdktf/provider-google', 'constructs'));
+    expect(installed(cwd)).toEqual(['cdktf', 'constructs']);
+    await synthesizes(cwd);
+    expect(await asModule(cwd, 'cdk-cluster-network/gce')).toBe('InternalLB\n');
+    await typesResolve(
+      cwd,
+      "import { ClusterNetwork } from 'cdk-cluster-network/gce';",
+      'ClusterNetwork.prototype.nodeSubnet.resource!.name = 1;',
+    );
+  });
+
+  test('works with cdktf as an alias of cdktn', async () => {
+    const dependencies = { ...floors('@cdktf/provider-google'), cdktf: 'npm:cdktn@0.24.0', constructs: '~10.6.0' };
+    const cwd = await project(dependencies, { overrides: { cdktf: '$cdktf' } });
+    expect(await ok(node(cwd, "console.log(require('cdktf/package.json').name)"))).toBe('cdktn\n');
+    await synthesizes(cwd);
+  });
+});
