@@ -103,7 +103,7 @@ project.addScripts({
   test: `${install} && prettier --check . && eslint . && tsc && tsx scripts/api --check && jest`,
   api: 'tsx scripts/api',
   bench: `${install} && tsc && node bench/index.mjs`,
-  'test:e2e': `${install} && tsc && jest --config test/e2e/jest.config.mjs`,
+  'test:e2e': `${install} && jest --config test/e2e/jest.config.mjs`,
 });
 
 new JsonFile(project, 'cdk.json', {

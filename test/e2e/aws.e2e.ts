@@ -240,14 +240,14 @@ describe('subnets that exist', () => {
 });
 
 describe('each gate rejects a faulty stack that was written without this library', () => {
-  const faulty = scratch();
-  const app = ['--app', `${TSX} ${join(__dirname, 'apps/faulty.ts')}`, '--output', faulty];
+  const app = ['--app', `${TSX} ${join(__dirname, 'apps/faulty.ts')}`];
 
   test("aws-cdk-lib's validator", async () => {
     expect(await failure(cdk(['synth', ...app, ...STRICT], { cwd: scratch() }))).toMatch(/E3060|overlap/);
   });
 
   test('cfn-lint, our own check, and the deploy', async () => {
+    const faulty = scratch();
     await ok(run(TSX, [join(__dirname, 'apps/faulty.ts')], { env: { CDK_OUTDIR: faulty, CDK_VALIDATION: 'false' } }));
     expect(await failure(cfnLint(join(faulty, 'Faulty.template.json'), 'us-east-2'))).toContain('E3060');
     expect(await failure(run(process.execPath, [CLI, 'check', faulty]))).toContain('[overlap]');

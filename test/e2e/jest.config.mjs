@@ -5,7 +5,7 @@ export default {
   rootDir: '../..',
   testMatch: ['**/*.e2e.ts'],
   setupFiles: [],
-  globalSetup: '<rootDir>/test/e2e/support/install.mjs',
+  globalSetup: '<rootDir>/test/e2e/support/setup.mjs',
   maxWorkers: 2,
   testTimeout: 300_000,
 };

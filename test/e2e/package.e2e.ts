@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../support/scratch';
-import { failure, ok, ROOT, run } from './support/run';
+import { failure, ok, ROOT, run, tool } from './support/run';
 
 const { peerDependencies, version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const floors = (...names) => Object.fromEntries(names.map((name) => [name, peerDependencies[name].replace('^', '')]));
@@ -10,12 +10,7 @@ const floors = (...names) => Object.fromEntries(names.map((name) => [name, peerD
 const npm = (cwd, ...args) => ok(run('npm', args, { cwd, env: process.env }));
 const node = (cwd, script, env = {}) => run(process.execPath, ['-e', script], { cwd, env });
 
-let tarball;
-beforeAll(async () => {
-  const folder = scratch();
-  await npm(ROOT, 'pack', '--ignore-scripts', '--pack-destination', folder);
-  tarball = join(folder, `cdk-cluster-network-${version}.tgz`);
-});
+const tarball = tool(`cdk-cluster-network-${version}.tgz`);
 
 async function project(dependencies = {}, more = {}) {
   const cwd = scratch();
