@@ -64,6 +64,7 @@ const project = new typescript.TypeScriptProject({
     'cdk-nag@^3',
     'cdktf@^0.21.0',
     'constructs@^10.4.2',
+    'esbuild@^0.28',
     'eslint@^9',
     'fast-check@^4',
     'google-auth-library@^10',
@@ -98,11 +99,13 @@ project.testTask.reset('npm test');
 // Plain scripts, not projen tasks: they must start on a fresh clone, before projen is installed.
 const install = 'node scripts/install-if-needed.mjs';
 project.addScripts({
-  prepare: 'tsc',
+  // A construct entry point is some 70 modules, which load three times as fast as one file.
+  prepare:
+    'tsc && esbuild lib/aws/index.ts lib/gce/index.ts --bundle --packages=external --platform=node --keep-names --log-level=warning --outdir=dist',
   start: `${install} && tsx examples/synth-all.ts`,
   test: `${install} && prettier --check . && eslint . && tsc && tsx scripts/api --check && jest`,
   api: 'tsx scripts/api',
-  bench: `${install} && tsc && node bench/index.mjs`,
+  bench: `${install} && npm run prepare && node bench/index.mjs`,
   'test:e2e': `${install} && jest --config test/e2e/jest.config.mjs`,
 });
 

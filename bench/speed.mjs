@@ -1,16 +1,25 @@
 // What a synth, the command and large inputs cost.
 import { deepStrictEqual, strictEqual } from 'node:assert';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { NetworkLayout } from 'cdk-cluster-network';
 import { check } from '../dist/checks/check.js';
 import { readFiles } from '../dist/checks/readers/index.js';
 import { alternating, median, milliseconds, node, ratioRow } from './measure.mjs';
 
+/** The library as installed: the CDK keeps a stack trace for each resource, and shortens only what is in node_modules. */
+const PROJECT = '.tools/bench';
+rmSync(PROJECT, { recursive: true, force: true });
+cpSync('bench/apps', PROJECT, { recursive: true });
+writeFileSync(`${PROJECT}/package.json`, '{}');
+for (const part of ['dist', 'package.json'])
+  cpSync(part, `${PROJECT}/node_modules/cdk-cluster-network/${part}`, { recursive: true });
+
 /** `others` are the arguments of each app to compare with, and the target beside it. */
 function synthRows(app, ours, others) {
   const runs = [ours, ...others.map(({ args }) => args)].map(
-    (args) => () => JSON.parse(node(`bench/apps/${app}.cjs`, ...args)),
+    (args) => () => JSON.parse(node(`${PROJECT}/${app}.cjs`, ...args)),
   );
-  const [mine, ...rest] = alternating(9, ...runs);
+  const [mine, ...rest] = alternating(15, ...runs);
   return others.flatMap(({ title, target }, index) => {
     deepStrictEqual(mine[0].types, rest[index][0].types, 'both apps must make the same resources');
     return Object.entries({ cpu: ['CPU', 'ms'], memory: ['peak memory', 'MB'] }).map(([key, [name, unit]]) =>

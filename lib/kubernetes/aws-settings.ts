@@ -4,10 +4,9 @@ import { holdsNodes } from '../plan/clouds';
 import { refuse } from '../plan/findings';
 import { definedOnly } from '../plan/planner';
 import type { Subnet } from '../plan/types';
-import type { Annotations } from './setting';
+import { type Annotations, kopsTypeOf } from './setting';
 
 const SERVICE = 'service.beta.kubernetes.io/aws-load-balancer';
-const KOPS_TYPES = { private: 'Private', public: 'Public', utility: 'Utility' } as const;
 
 export type LoadBalancerScheme = 'internal' | 'internet-facing';
 
@@ -75,7 +74,7 @@ export function kopsNetworking({
     subnets: forCluster(subnets, nodeZones).map(({ name, type, zoneName, cidr, id }) =>
       definedOnly({
         name,
-        type: KOPS_TYPES[type as keyof typeof KOPS_TYPES] ?? 'Private',
+        type: kopsTypeOf(type),
         zone: zoneName,
         cidr,
         id,

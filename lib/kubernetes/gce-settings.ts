@@ -4,10 +4,9 @@ import { holdsNodes } from '../plan/clouds';
 import { refuse } from '../plan/findings';
 import { kopsName } from '../plan/gce/names';
 import type { Subnet } from '../plan/types';
-import type { Annotations } from './setting';
+import { type Annotations, kopsTypeOf } from './setting';
 
 const SERVICE = 'networking.gke.io';
-const KOPS_TYPES = { private: 'Private', public: 'Public', utility: 'Utility' } as const;
 
 /** The `[global]` section of gce.conf. */
 export interface GceConfig {
@@ -60,7 +59,7 @@ export function kopsNetworking({ clusterName, networkID, region, subnets, alias 
   const entries = (some: readonly Subnet[]): KopsNetworking['subnets'] =>
     some.map(({ name, type, cidr }) => ({
       name,
-      type: KOPS_TYPES[type as keyof typeof KOPS_TYPES],
+      type: kopsTypeOf(type),
       region,
       cidr: cidr!,
       id: name,

@@ -1,3 +1,5 @@
+import type { TierType } from '../plan/types';
+
 /** Configuration for a Kubernetes tool. Values that are known only after the deploy are tokens in it. */
 export interface Setting<T> {
   readonly value: T;
@@ -10,7 +12,7 @@ export interface Setting<T> {
 export type Annotations = Readonly<Record<string, string>>;
 
 /** Several documents if `value` is a list. Kubernetes tools read YAML 1.1, where `no` and `1_0` need quotes. */
-export function toYaml(value: object): string {
+function toYaml(value: object): string {
   const { stringify }: typeof import('yaml') = require('yaml');
   return [value]
     .flat()
@@ -25,4 +27,8 @@ export function settingOf<T extends object>(
   text = toYaml(value),
 ): Setting<T> {
   return { value, text, addOutput: (id) => output(id, text) };
+}
+
+export function kopsTypeOf(type: TierType): 'Private' | 'Public' | 'Utility' {
+  return type === 'public' ? 'Public' : type === 'utility' ? 'Utility' : 'Private';
 }

@@ -11,6 +11,11 @@ export type Waivers = Readonly<Record<string, string>>;
 
 /** Thrown for input that the cloud would refuse, or that would destroy something. */
 export class NetworkError extends Error {
+  /** Each entry point has its own copy of this class. */
+  public static override [Symbol.hasInstance](value: unknown): boolean {
+    return (value as Error | undefined)?.name === 'NetworkError' && 'id' in (value as Error);
+  }
+
   public override readonly name = 'NetworkError';
 
   constructor(

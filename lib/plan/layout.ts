@@ -12,6 +12,11 @@ export class NetworkLayout implements LayoutRecord {
     return new NetworkLayout(planLayout(checkSpec(props), props.previous), props.waivers);
   }
 
+  /** Each entry point has its own copy of this class. */
+  public static [Symbol.hasInstance](value: unknown): boolean {
+    return Object.prototype.toString.call(value) === '[object NetworkLayout]';
+  }
+
   /** @internal */
   public static of(data: LayoutData, waivers?: Waivers): NetworkLayout {
     return new NetworkLayout(data, waivers);
@@ -52,6 +57,10 @@ export class NetworkLayout implements LayoutRecord {
     this.podsPerNode = data.podsPerNode;
     this.podNetworking = data.podNetworking;
     this.findings = withoutWaived(data.findings, waivers);
+  }
+
+  public get [Symbol.toStringTag](): string {
+    return 'NetworkLayout';
   }
 
   /** What going from `previous` to this layout does to each subnet. */

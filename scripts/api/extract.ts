@@ -50,7 +50,7 @@ export function extractApi(): Api {
 
   const memberOf = (symbol: ts.Symbol, prefix = ''): Member[] => {
     const node = symbol.declarations?.[0];
-    if (!node || isHidden(node)) return [];
+    if (!node || isHidden(node) || symbol.name.startsWith('__@')) return [];
     const optional = (symbol.flags & ts.SymbolFlags.Optional) !== 0;
     const type = checker.getTypeOfSymbol(symbol);
     const tag = symbol.getJsDocTags(checker).find(({ name }) => name === 'default');

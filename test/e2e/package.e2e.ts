@@ -84,6 +84,12 @@ test('an AWS app works with no cdktf', async () => {
     console.log(JSON.stringify(app.synth().stacks[0].template));`;
   expect(await ok(node(cwd, app))).toMatch(/"10\.0\.64\.0\/18".*"Scheme":"internal"/);
   expect(readFileSync(join(cwd, 'lock.json'), 'utf8')).toContain('10.0.64.0/18');
+  const sameClasses = `${app}
+    const { NetworkError, NetworkLayout } = require('cdk-cluster-network');
+    try { new ClusterNetwork(stack, 'Bad', {}); } catch (error) {
+      console.log([error, new Error()].map((each) => each instanceof NetworkError), stack.node.findChild('Network').layout instanceof NetworkLayout);
+    }`;
+  expect(await ok(node(cwd, sameClasses))).toContain('[ true, false ] true');
   expect(await asModule(cwd, 'cdk-cluster-network/aws')).toBe('InternalLB\n');
   await typesResolve(
     cwd,

@@ -10,7 +10,7 @@ import { definedOnly } from '../../plan/planner';
 import type { AddressOptions, Subnet, Tier, ZoneOptions } from '../../plan/types';
 import { checkRealZones } from '../../plan/zones';
 import { checked, type KopsCluster, type KopsSubnet, nodeSubnets } from './manifest';
-import { cannotBuild, type KopsNetwork, mixedIds, rangeFindings, TIER_TYPES, tierNames } from './network';
+import { type KopsNetwork, mixedIds, obstaclesOf, rangeFindings, TIER_TYPES, tierNames } from './network';
 
 const IPV6_INDEX = /^\/64#([0-9a-f]{1,2})$/i;
 
@@ -138,13 +138,10 @@ function egressOf({ field, type, zone }: KopsSubnet, tier: string): Egress[] {
   return [{ kind: kind as Egress['kind'], id, zones: [zone!], tiers: [tier] }];
 }
 
-function obstacles(
-  { name, field, ipv6Only, zone }: KopsSubnet,
-  vpcId: string | undefined,
-  nodeZones: readonly string[],
-): Finding[] {
+function obstacles(subnet: KopsSubnet, vpcId: string | undefined, nodeZones: readonly string[]): Finding[] {
+  const { field, ipv6Only, zone } = subnet;
   const [egress = '', ipv6] = [field.get('egress').text(), field.get('ipv6CIDR').text()];
-  const cases: [key: string, applies: unknown, why: string][] = [
+  return obstaclesOf(subnet, [
     [
       'cidr',
       ipv6Only,
@@ -180,8 +177,5 @@ function obstacles(
       field.get('additionalRoutes').items().length,
       'cannot be built; remove them, and call addRoute on the subnet in network.vpc',
     ],
-  ];
-  return cases
-    .filter(([, applies]) => applies)
-    .map(([key, , why]) => cannotBuild(field.get(key), `of "${name}" ${why}`));
+  ]);
 }

@@ -8,7 +8,7 @@ import { definedOnly } from '../../plan/planner';
 import type { AddressOptions, Subnet, Tier } from '../../plan/types';
 import { checkGceRegion } from '../../plan/zones';
 import { checked, type KopsCluster, type KopsSubnet } from './manifest';
-import { cannotBuild, type KopsNetwork, mixedIds, rangeFindings, TIER_TYPES, tierNames } from './network';
+import { type KopsNetwork, mixedIds, obstaclesOf, rangeFindings, TIER_TYPES, tierNames } from './network';
 
 /** Where kOps plans, and its sizes there. */
 const RANGE = '10.0.0.0/8';
@@ -134,9 +134,9 @@ function isExternal({ field, type }: KopsSubnet): boolean {
 }
 
 function obstacles(subnet: KopsSubnet, all: readonly KopsSubnet[]): Finding[] {
-  const { name, field, type } = subnet;
+  const { field, type } = subnet;
   const egress = field.get('egress').text();
-  const cases: [key: string, applies: unknown, why: string][] = [
+  return obstaclesOf(subnet, [
     [
       'ipv6CIDR',
       field.get('ipv6CIDR').value,
@@ -150,8 +150,5 @@ function obstacles(subnet: KopsSubnet, all: readonly KopsSubnet[]): Finding[] {
     ],
     ['publicIP', field.get('publicIP').value, 'cannot be built on GCE; remove it'],
     ['additionalRoutes', field.get('additionalRoutes').items().length, 'cannot be built on GCE; remove them'],
-  ];
-  return cases
-    .filter(([, applies]) => applies)
-    .map(([key, , why]) => cannotBuild(field.get(key), `of "${name}" ${why}`));
+  ]);
 }

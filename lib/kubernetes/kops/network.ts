@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { check, placeOf } from '../../checks/check';
 import { kopsModel } from '../../checks/readers/kops';
+import type { Rule } from '../../checks/rule';
 import { RANGE_RULES } from '../../checks/rules';
 import { type Finding, refuse, warning } from '../../plan/findings';
 import type { TierType } from '../../plan/types';
@@ -24,19 +25,34 @@ export interface KopsNetwork<Planned, Listed> {
   readonly unbuildable: readonly Finding[];
 }
 
-/** Refuses ranges that the cloud would, and warns of those that clash with the cluster's own. */
-export function rangeFindings(cluster: KopsCluster): Finding[] {
-  const findings = check([kopsModel(cluster)], {}, RANGE_RULES).findings.map((finding) => ({
+/** What some rules find in the manifest, each with its file and line. */
+export function findingsOf(cluster: KopsCluster, rules: readonly Rule[]): Finding[] {
+  return check([kopsModel(cluster)], {}, rules).findings.map((finding) => ({
     id: finding.id,
     severity: finding.severity,
     message: `${placeOf(finding)}: ${finding.message}`,
   }));
+}
+
+/** Refuses ranges that the cloud would, and warns of those that clash with the cluster's own. */
+export function rangeFindings(cluster: KopsCluster): Finding[] {
+  const findings = findingsOf(cluster, RANGE_RULES);
   const errors = findings.filter(({ id, severity }) => severity === 'error' || id === 'host-bits');
   if (errors.length > 0) refuse(errors[0].id, errors.map(({ message }) => message).join('\n'));
   return [...cluster.findings, ...findings];
 }
 
-export function cannotBuild(field: Field, why: string): Finding {
+/** Each case is a field of the subnet, whether it stands in the way, and why. */
+export function obstaclesOf(
+  { name, field }: KopsSubnet,
+  cases: [key: string, applies: unknown, why: string][],
+): Finding[] {
+  return cases
+    .filter(([, applies]) => applies)
+    .map(([key, , why]) => cannotBuild(field.get(key), `of "${name}" ${why}`));
+}
+
+function cannotBuild(field: Field, why: string): Finding {
   return warning('cannot-build', field.describe(why));
 }
 

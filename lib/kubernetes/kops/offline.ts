@@ -1,15 +1,14 @@
 // The layout of a manifest, as far as it can be told with no look-up.
-import { check, placeOf } from '../../checks/check';
-import { kopsModel } from '../../checks/readers/kops';
 import { IDLE_ZONES_VISIBLE } from '../../checks/rules/idle-zones-visible';
 import { layoutOfExisting } from '../../plan/existing-layout';
-import { type Finding, warning } from '../../plan/findings';
+import { warning } from '../../plan/findings';
 import type { LayoutData } from '../../plan/planner';
 import type { Surroundings } from '../../plan/spec';
 import type { HeldRange, NetworkLayoutProps } from '../../plan/types';
 import { awsNetworkOf } from './aws';
 import { gceNetworkOf } from './gce';
 import type { KopsCluster } from './manifest';
+import { findingsOf } from './network';
 
 export type Planner = (props: NetworkLayoutProps, surroundings?: Surroundings) => LayoutData;
 
@@ -48,9 +47,7 @@ function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
           stated,
           ranges,
         );
-  const idle = check([kopsModel(cluster)], {}, [IDLE_ZONES_VISIBLE]).findings.map((finding): Finding =>
-    warning(finding.id, `${placeOf(finding)}: ${finding.message}`),
-  );
+  const idle = findingsOf(cluster, [IDLE_ZONES_VISIBLE]);
   return {
     ...layout,
     subnets: stated.map((subnet) => layout.subnets.find(({ name }) => name === subnet.name) ?? subnet),
