@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { planEndpoints } from '../plan/aws/endpoints';
 import { checkTags } from '../plan/aws/wiring';
 import { refuse, warning } from '../plan/findings';
-import { checkClusterName } from '../plan/input';
+import { checkClusterName, checkFlag, checkPropNames } from '../plan/input';
 import type { NetworkLayout } from '../plan/layout';
 import { type Report, reporter } from '../synth/framework';
 import { addTags, CDK } from './cdk';
@@ -12,6 +12,7 @@ import { KubernetesSettings } from './kubernetes';
 import { lookUpNetwork } from './looked-up-network';
 import type { NetworkState } from './network-state';
 import { planNetwork } from './planned-network';
+import { PROP_NAMES } from './prop-names';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 import { twoZoneErrors } from './two-zone-guard';
 import { isNewUtility, UtilitySubnets } from './utility-subnets';
@@ -23,7 +24,7 @@ const lookups = new WeakSet<object>();
 export class ClusterNetwork extends Construct {
   /** A network of subnets that exist. Their IDs are enough: the rest is looked up, and cached in cdk.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
-    const marked = { ...props, zones: [] };
+    const marked = { ...props } as ClusterNetworkLookupProps & ClusterNetworkProps;
     lookups.add(marked);
     return new ClusterNetwork(scope, id, marked);
   }
@@ -48,8 +49,10 @@ export class ClusterNetwork extends Construct {
 
   constructor(scope: Construct, id: string, props: ClusterNetworkProps) {
     super(scope, id);
+    const report = reporter(CDK, this, props?.waivers);
+    report(checkPropNames(props, PROP_NAMES[lookups.has(props) ? 'ClusterNetworkLookupProps' : 'ClusterNetworkProps']));
     this.clusterName = checkClusterName(props?.clusterName);
-    const report = reporter(CDK, this, props.waivers);
+    if (typeof props.flowLogs !== 'object') checkFlag('flowLogs', props.flowLogs);
     checkTags(props.tags);
     const endpoints = planEndpoints(props);
 

@@ -7,17 +7,21 @@ import {
 import { Construct } from 'constructs';
 import {
   type AwsLoadBalancerOptions,
+  changedAddresses,
+  checkReachable,
   checkTargetZones,
   type LoadBalancerPlan,
   planLoadBalancer,
 } from '../plan/aws/load-balancer';
 import { refuse } from '../plan/findings';
+import { checkList, checkPropNames, quote } from '../plan/input';
 import { reporter } from '../synth/framework';
 import { type Balancer, makeApplicationBalancer, makeNetworkBalancer } from './balancers';
 import { addTags, CDK } from './cdk';
 import type { ClusterNetwork } from './cluster-network';
 import { type NetworkState, spareFor } from './network-state';
 import { OwnVpc } from './own-vpc';
+import { PROP_NAMES } from './prop-names';
 import { describeTarget, type InternalLBTarget } from './targets';
 
 export interface InternalLBProps extends AwsLoadBalancerOptions {
@@ -57,7 +61,9 @@ export class InternalLB extends Construct implements ec2.IConnectable {
     this.state =
       props?.network?._state ??
       refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
-    const { vpc, loadBalancers, pending } = this.state;
+    const report = reporter(CDK, this, { ...this.state.props.waivers, ...props.waivers });
+    report(checkPropNames(props, PROP_NAMES.InternalLBProps));
+    const { vpc, loadBalancers, pending, own } = this.state;
     const site = {
       ranges: vpc.ranges,
       internal: loadBalancers.internal,
@@ -65,16 +71,8 @@ export class InternalLB extends Construct implements ec2.IConnectable {
       pending,
     };
     const plan = (this.plan = planLoadBalancer(props, site));
-    if (props.certificates?.length && plan.protocol.includes('udp')) {
-      refuse(
-        'invalid-value',
-        `certificates are not possible with protocol "${plan.protocol}"; use "tcp", or remove them`,
-      );
-    }
-    if (props.recordName !== undefined && !props.hostedZone) {
-      refuse('missing-value', `recordName "${props.recordName}" has no zone to be in; give hostedZone`);
-    }
-    reporter(CDK, this, { ...this.state.props.waivers, ...props.waivers })(plan.findings);
+    checkResources(props, plan);
+    report([...plan.findings, ...(own ? changedAddresses(this.node.path, plan, own.tenancy.choices) : [])]);
 
     // AWS takes UDP over IPv6 only with source NAT and IPv6 targets.
     const ipv6Range = vpc instanceof OwnVpc && !plan.protocol.includes('udp') ? vpc.ipv6CidrBlock : undefined;
@@ -99,8 +97,13 @@ export class InternalLB extends Construct implements ec2.IConnectable {
   /** Sends every port to the target, and lets the load balancer through the target's security groups. */
   public addTarget(target: InternalLBTarget): void {
     const { vpc, pending } = this.state;
-    const { name, zones, connections, attachable } = describeTarget(target, vpc, this.plan.targetType);
+    const { name, zones, connections, attachable, outside } = describeTarget(target, vpc, this.plan.targetType);
     if (!pending) checkTargetZones(name, zones, this.plan);
+    if (outside && !pending) {
+      checkReachable(outside);
+      for (const port of this.backendPorts())
+        this.securityGroup.addEgressRule(ec2.Peer.ipv4(String(outside)), port, 'Targets');
+    }
     for (const group of Object.values(this.targetGroups)) group.addTarget(attachable);
     for (const port of this.backendPorts()) connections?.allowFrom(this.securityGroup, port, 'From the load balancer');
   }
@@ -150,4 +153,27 @@ export class InternalLB extends Construct implements ec2.IConnectable {
     if (dualStack) new route53.AaaaRecord(this, 'Record6', props);
     return new route53.ARecord(this, 'Record', props).domainName;
   }
+}
+
+/** The props that are other constructs. */
+function checkResources(
+  { certificates = [], hostedZone, recordName }: InternalLBProps,
+  { protocol }: LoadBalancerPlan,
+): void {
+  const example = 'acm.Certificate.fromCertificateArn(scope, id, arn)';
+  for (const certificate of checkList('certificates', certificates, 25, `[${example}]`)) {
+    if (typeof certificate?.certificateArn !== 'string')
+      refuse('invalid-value', `certificate ${quote(certificate)} has no certificateArn; use ${example}`);
+  }
+  if (certificates.length > 0 && protocol.includes('udp')) {
+    refuse('invalid-value', `certificates are not possible with protocol "${protocol}"; use "tcp", or remove them`);
+  }
+  if (hostedZone !== undefined && typeof hostedZone?.hostedZoneId !== 'string') {
+    refuse(
+      'invalid-value',
+      `hostedZone ${quote(hostedZone)} is not a zone; use route53.HostedZone.fromHostedZoneAttributes()`,
+    );
+  }
+  if (recordName !== undefined && !hostedZone)
+    refuse('missing-value', `recordName "${recordName}" has no zone to be in; give hostedZone`);
 }

@@ -38,7 +38,7 @@ export function planSubnets(scope: Construct, request: SubnetRequest): PlannedSu
 
   const spec = checkSpec(
     { ...props, cloud: 'aws', region },
-    { ...request.surroundings, howToReplace: tenancy.howToReplace },
+    { ...request.surroundings, howToReplace: tenancy.howToReplace, howToFree: tenancy.howToFree },
   );
   const { previous, taken } = live
     ? recognise(live, marker, spec, tenancy.locked)

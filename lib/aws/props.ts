@@ -74,17 +74,10 @@ export interface ClusterNetworkLookupProps extends CommonNetworkProps, ListedSub
   readonly vpcId?: string;
 }
 
-export const KOPS_PROPS = [
-  'lockFile',
-  'frozenLock',
-  'waivers',
-  'reserved',
-  'capacity',
-  'controlPlaneZones',
+export const KOPS_PROPS = ['lockFile', 'frozenLock', 'waivers', 'reserved', 'capacity', 'controlPlaneZones'] as const;
+export const KOPS_PROPS_FOR_NEW_SUBNETS = [
   'internetGatewayId',
   'tags',
-] as const;
-export const KOPS_PROPS_FOR_NEW_SUBNETS = [
   'maxZones',
   'nat',
   'clusterTag',

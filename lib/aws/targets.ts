@@ -21,6 +21,8 @@ export interface TargetFacts {
   readonly zones: string[];
   readonly connections?: ec2.Connections;
   readonly attachable: Attachable;
+  /** Its address, if that is outside the VPC. */
+  readonly outside?: Cidr;
 }
 
 /** What the kinds of target have, each only some of it. */
@@ -60,21 +62,22 @@ export function describeTarget(target: InternalLBTarget, vpc: ClusterVpc, target
     name,
     zones: shape.ipAddress ? zonesOfAddress(shape.ipAddress, vpc) : zonesOfResource(source?.node?.defaultChild, vpc),
     connections: source?.connections,
+    outside: outsideAddress(shape.ipAddress, vpc),
     attachable: attaches ? (shape as Attachable) : new targets.InstanceIdTarget(shape.instanceId!),
   };
 }
 
 function ipTarget(address: string, vpc: ClusterVpc): targets.IpTarget {
   if (isToken(address)) return new targets.IpTarget(address);
-  const host =
-    Cidr.around(`${address}/32`) ??
+  if (!Cidr.around(`${address}/32`))
     refuse('invalid-target', `target ${quote(address)} is not an IPv4 address; give one such as "10.0.0.10"`);
   // AWS wants to be told of an address that lies outside the VPC.
-  return new targets.IpTarget(
-    address,
-    undefined,
-    vpc.ranges.some((range) => Cidr.parse(range).contains(host)) ? undefined : 'all',
-  );
+  return new targets.IpTarget(address, undefined, outsideAddress(address, vpc) && 'all');
+}
+
+function outsideAddress(address: string | undefined, vpc: ClusterVpc): Cidr | undefined {
+  const host = Cidr.around(`${address}/32`);
+  return host && !vpc.ranges.some((range) => Cidr.parse(range).contains(host)) ? host : undefined;
 }
 
 function zonesOfAddress(address: string, vpc: ClusterVpc): string[] {

@@ -4,7 +4,7 @@ import type { Nat } from '../plan/aws/egress';
 import { isMarked, type LiveVpc, roomIn } from '../plan/aws/existing';
 import { awsId } from '../plan/aws/ids';
 import { refuse, type Waivers } from '../plan/findings';
-import { checkChoice, checkSet, checkTextOrToken } from '../plan/input';
+import { checkChoice, checkPropNames, checkSet, checkTextOrToken } from '../plan/input';
 import type { NetworkLayout } from '../plan/layout';
 import type { Subnet } from '../plan/types';
 import { checkZoneSubset } from '../plan/zones';
@@ -15,6 +15,7 @@ import type { ClusterNetwork } from './cluster-network';
 import { ExistingVpc } from './existing-vpc';
 import type { NetworkState } from './network-state';
 import { planSubnets } from './plan-subnets';
+import { PROP_NAMES } from './prop-names';
 
 export interface UtilitySubnetsProps {
   readonly network: ClusterNetwork;
@@ -74,6 +75,9 @@ export class UtilitySubnets extends Construct {
     const network = props?.network;
     const state =
       network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
+    reporter(CDK, this, { ...state.props.waivers, ...props.waivers })(
+      checkPropNames(props, PROP_NAMES.UtilitySubnetsProps),
+    );
     const planned = state.layout.subnets.filter(isNewUtility);
     if (network._utility) {
       refuse(

@@ -20,7 +20,7 @@ FILE is network.lock.json unless it is given.
   --env ACCOUNT/REGION   Which environment, if the network is in several
   --subnet NAME          Let the next synth replace this subnet. Its range is retired
   --retired              Free the retired ranges. Do it once a deploy has deleted their subnets
-  --all                  Forget the network, so that the next synth plans it anew
+  --all                  Forget the network and its ranges: for one that is gone, or is replaced whole
   --json                 Print the entries as JSON
 
 Examples:

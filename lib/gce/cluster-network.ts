@@ -3,6 +3,7 @@ import { Choices } from '../plan/choices';
 import { holdsNodes } from '../plan/clouds';
 import type { FirewallRule } from '../plan/gce/firewall';
 import { checkSettings } from '../plan/gce/settings';
+import { checkPropNames } from '../plan/input';
 import type { NetworkLayout } from '../plan/layout';
 import type { Subnet } from '../plan/types';
 import { reporter } from '../synth/framework';
@@ -11,6 +12,7 @@ import { KubernetesSettings } from './kubernetes';
 import { referToNetwork } from './looked-up-network';
 import type { NetworkState, Subnetwork } from './network-state';
 import { buildNetwork } from './planned-network';
+import { PROP_NAMES } from './prop-names';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 import { isNewUtility, UtilitySubnets } from './utility-subnets';
 
@@ -21,7 +23,7 @@ const lookups = new WeakSet<object>();
 export class ClusterNetwork extends Construct {
   /** A network of subnets that exist. They are looked up, and cached in cluster-network.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
-    const marked = { ...props, cidr: '' };
+    const marked = { ...props } as ClusterNetworkLookupProps & ClusterNetworkProps;
     lookups.add(marked);
     return new ClusterNetwork(scope, id, marked);
   }
@@ -54,10 +56,12 @@ export class ClusterNetwork extends Construct {
 
   constructor(scope: Construct, id: string, props: ClusterNetworkProps) {
     super(scope, id);
+    const report = reporter(CDKTF, this, props?.waivers);
+    report(checkPropNames(props, PROP_NAMES[lookups.has(props) ? 'ClusterNetworkLookupProps' : 'ClusterNetworkProps']));
     const settings = checkSettings(props);
     const state = (this._state = lookups.has(props)
       ? referToNetwork(this, settings, props as unknown as ClusterNetworkLookupProps)
-      : buildNetwork(this, settings, props, reporter(CDKTF, this, props.waivers)));
+      : buildNetwork(this, settings, props, report));
     const { subnets } = (this.layout = state.layout);
     this.clusterName = settings.clusterName;
     this.networkName = state.networkName;

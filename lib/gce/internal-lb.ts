@@ -3,14 +3,22 @@ import type { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-f
 import { ComputeRegionHealthCheck } from '@cdktf/provider-google/lib/compute-region-health-check';
 import { TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
+import { Choices } from '../plan/choices';
 import { refuse } from '../plan/findings';
-import { type GceLoadBalancerOptions, type LoadBalancerPlan, planLoadBalancer } from '../plan/gce/load-balancer';
+import {
+  changedAccess,
+  type GceLoadBalancerOptions,
+  type LoadBalancerPlan,
+  planLoadBalancer,
+} from '../plan/gce/load-balancer';
+import { checkPropNames } from '../plan/input';
 import { locate, reporter } from '../synth/framework';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
 import { addPassthrough, type FrontendSite } from './passthrough-frontend';
 import type { NetworkState, Subnetwork } from './network-state';
 import { existingProxyRange } from './plan-subnets';
+import { PROP_NAMES } from './prop-names';
 import { addFirewallRules } from './resources';
 
 export interface InternalLBProps extends GceLoadBalancerOptions {
@@ -29,14 +37,22 @@ export class InternalLB extends Construct {
     const state =
       network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/gce');
     const { settings } = state;
-    const subnet = network._addressSubnet;
+    const report = reporter(CDKTF, this, { ...state.props.waivers, ...props.waivers });
+    report(checkPropNames(props, PROP_NAMES.InternalLBProps));
+    // A move to another subnet would change the address, so a utility subnet that comes later is only for new ones.
+    const choices = state.own?.tenancy.choices ?? new Choices();
+    const subnet = choices.pick(
+      `subnet of ${this.node.path}`,
+      [network._addressSubnet, ...state.subnets.keys()],
+      ({ name }) => name,
+    )!;
     const ranges = [...new Set([...state.layout.subnets, ...state.subnets.keys()])]
       .filter(({ type }) => type !== 'services' && type !== 'proxy')
       .map(({ cidr }) => cidr!);
     const plan = planLoadBalancer(props, { settings, path: locate(CDKTF, this).path, subnet, ranges });
     this.claimName(state, plan.name);
     const proxy = plan.kind === 'proxy' ? proxySubnet(network) : undefined;
-    reporter(CDKTF, this, { ...state.props.waivers, ...props.waivers })(plan.findings);
+    report([...plan.findings, ...changedAccess(this.node.path, plan, choices)]);
 
     const place = { project: settings.project, region: settings.region };
     const subnetwork = state.subnets.get(subnet)!.selfLink;

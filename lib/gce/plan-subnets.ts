@@ -84,7 +84,7 @@ export function planSubnets(scope: Construct, home: Home, request: SubnetRequest
     if (claimed && setAside) return { subnets: [...subnets, setAside], retired };
     const wasIn = (earlier?: readonly Subnet[]): boolean =>
       earlier?.some(({ cidr }) => cidr === setAside?.cidr) ?? false;
-    if (wasIn(locked?.subnets)) report([removal(setAside!)]);
+    if (wasIn(locked?.subnets)) report([removal(setAside!, spec)]);
     return { subnets, retired: wasIn(locked?.subnets) || wasIn(locked?.retired) ? [...retired, setAside!] : retired };
   };
   const layout = NetworkLayout.of(plan, request.waivers);
@@ -113,6 +113,7 @@ function specOf(home: Home, request: SubnetRequest, tenancy: Tenancy): Spec {
     {
       hasProxySubnet: existingProxy !== undefined,
       nameOf: (tier) => subnetName(clusterName, tier),
+      howToFree: tenancy.howToFree,
       howToReplace: (names) =>
         tenancy.locked
           ? tenancy.howToReplace(names)

@@ -2,9 +2,11 @@
 import { ComputeFirewall } from '@cdktf/provider-google/lib/compute-firewall';
 import { ComputeSubnetwork } from '@cdktf/provider-google/lib/compute-subnetwork';
 import type { Construct } from 'constructs';
+import { refuse } from '../plan/findings';
 import type { Rules } from '../plan/gce/firewall';
 import { markerOf } from '../plan/gce/names';
 import type { Subnet } from '../plan/types';
+import { perApp } from '../synth/framework';
 import { Import } from './cdktf';
 import type { NetworkState, Subnetwork } from './network-state';
 import type { PlannedSubnets } from './plan-subnets';
@@ -26,6 +28,7 @@ export function addSubnetwork(
     dualStack,
   } = state;
   const { name, type } = subnet;
+  if (type === 'proxy') claimProxySubnet(scope, state, subnet);
   const isChild = ({ parent }: Subnet): boolean => parent === name;
   const ranges = [...plan.subnets.filter(isChild), ...(foreignRanges.get(name) ?? [])].sort((a, b) =>
     a.name < b.name ? -1 : 1,
@@ -56,6 +59,26 @@ export function addSubnetwork(
   const subnetwork = { name, cidr: subnet.cidr!, selfLink: resource.selfLink, resource };
   state.subnets.set(subnet, subnetwork);
   return subnetwork;
+}
+
+/** By `PROJECT/NETWORK/REGION`. */
+const proxySubnets = perApp(() => new Map<string, Subnet>());
+
+function claimProxySubnet(
+  scope: Construct,
+  { settings: { hostProject, region }, networkName }: NetworkState,
+  subnet: Subnet,
+): void {
+  const key = `${hostProject}/${networkName}/${region}`;
+  const other = proxySubnets(scope).get(key);
+  if (other) {
+    refuse(
+      'duplicate',
+      `${subnet.name} would be a second proxy-only subnet of network "${networkName}" in ${region}, and GCE allows one; ` +
+        `share ${other.name} with existingProxyCidr: "${other.cidr}"`,
+    );
+  }
+  proxySubnets(scope).set(key, subnet);
 }
 
 /** Lists the rules in `firewallRules`, and makes them unless the firewall is someone else's. */

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import { refuse, type Waivers, warning } from '../plan/findings';
+import { checkPropNames } from '../plan/input';
 import type { NetworkLayout } from '../plan/layout';
 import type { Subnet, Tier } from '../plan/types';
 import { reporter } from '../synth/framework';
@@ -7,6 +8,7 @@ import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
 import type { NetworkState, Subnetwork } from './network-state';
 import { type PlannedSubnets, planSubnets } from './plan-subnets';
+import { PROP_NAMES } from './prop-names';
 import { addSubnetwork } from './resources';
 
 export interface UtilitySubnetsProps {
@@ -73,6 +75,9 @@ export class UtilitySubnets extends Construct {
     const network = props?.network;
     const state = (this.state =
       network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/gce'));
+    reporter(CDKTF, this, { ...state.props.waivers, ...props.waivers })(
+      checkPropNames(props, PROP_NAMES.UtilitySubnetsProps),
+    );
     const hasTier = state.layout.subnets.some(isNewUtility);
     if (network._utility) {
       refuse(

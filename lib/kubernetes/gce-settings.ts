@@ -75,7 +75,7 @@ export function kopsNetworking({ clusterName, networkID, region, subnets, alias 
       refuse(
         'no-subnet',
         `with alias ranges kOps needs a secondary range named "${name}", and would add its own; ` +
-          `give the network the tier { name: "${type}", type: "${type}" }, or set podNetworking: "overlay"`,
+          `give the subnet one, as the tier { name: "${type}", type: "${type}" } does for a new subnet, or set podNetworking: "overlay"`,
       )
     );
   });

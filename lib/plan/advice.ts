@@ -20,15 +20,15 @@ export function advise(spec: Spec, anchors: Anchors, subnets: readonly Subnet[])
       ? [...smallForLoadBalancers(spec, anchors, subnets), ...quotas(spec, subnets)]
       : fewNodes(spec, subnets)),
     ...smallerThanTier(spec, anchors, subnets),
-    ...anchors.removed.map(removal),
+    ...anchors.removed.map((subnet) => removal(subnet, spec)),
   ];
 }
 
-export function removal({ name, cidr }: Subnet): Finding {
+export function removal({ name, cidr }: Subnet, { surroundings }: Spec): Finding {
   return warning(
     'subnet-removed',
     `subnet ${name} (${cidr}) is removed, and the next deploy deletes it. Its range is retired, ` +
-      'not reused; once it is gone, free the range with `cluster-network lock release --retired`',
+      `not reused; once it is gone, free the range${surroundings.howToFree ? `: ${surroundings.howToFree}` : ' by dropping it from `retired`'}`,
   );
 }
 
@@ -145,7 +145,7 @@ function smallerThanTier(spec: Spec, { fixed }: Anchors, subnets: readonly Subne
           warning(
             'smaller-subnet',
             `${name} gets ${cidr}, since no /${usual} like the rest of tier "${tier.name}" is free; ` +
-              'for a full-size subnet, release retired ranges or pin it in one of secondaryCidrs',
+              'for a full-size subnet, pin it in one of secondaryCidrs, or release retired ranges whose subnets are gone',
           ),
         );
     });

@@ -7,6 +7,7 @@ import type { Ground } from './placement';
 import type { Held, Spec } from './spec';
 import type { Slot, TierSpec } from './tiers';
 import type { Cloud, LayoutRecord, Subnet, TierType } from './types';
+import { isZoneId } from './zones';
 
 export interface Anchors extends Ground {
   /** The earlier self of each slot that has one. */
@@ -27,6 +28,8 @@ export function anchor(spec: Spec, previous: LayoutRecord = { subnets: [], retir
   const replaced = new Map<Subnet, string>();
   const newVpc =
     spec.cloud === 'aws' && !spec.surroundings.shared && previous.cidr && previous.cidr !== String(spec.ranges[0]);
+
+  if (spec.cloud === 'aws' && !spec.surroundings.shared && !newVpc) checkAssociations(spec, previous);
 
   for (const tier of spec.tiers) {
     for (const slot of tier.slots) {
@@ -52,7 +55,11 @@ export function anchor(spec: Spec, previous: LayoutRecord = { subnets: [], retir
     const why = swapOf(spec, subnet, previous);
     if (why) replaced.set(subnet, why);
   }
-  if (replaced.size > 0) refuseReplacement(spec, replaced);
+  for (const child of previous.subnets.filter((subnet) => !replaced.has(subnet))) {
+    if ([...replaced.keys()].some(({ name }) => name === child.parent))
+      replaced.set(child, `it is a secondary range of ${child.parent}`);
+  }
+  if (replaced.size > 0) refuseReplacement(spec, replaced, Boolean(newVpc));
 
   const retired = [...previous.retired.filter((subnet) => !kept.has(subnet)), ...removed];
   const held = [...spec.obstacles, ...retired.map(heldByRetired)];
@@ -121,27 +128,40 @@ function swapOf(spec: Spec, removed: Subnet, previous: LayoutRecord): string | u
   const added = spec.tiers.filter(
     (tier) => !tier.setAside && !previous.subnets.some((subnet) => subnet.tier === tier.name),
   );
+  if (removed.zone && isZoneId(removed.zone) !== isZoneId(spec.zones[0]))
+    return 'zones change between names and IDs, which makes new subnets';
   if (spec.tiers.some((tier) => tier.name === removed.tier)) return undefined;
   const secondary = isSecondaryRange(spec.cloud, removed.type);
   const twin = added.find(({ type }) => (secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type));
   return twin && `tier "${removed.tier}" is dropped and "${twin.name}" added in the same step`;
 }
 
-function refuseReplacement({ cloud, surroundings }: Spec, replaced: ReadonlyMap<Subnet, string>): never {
-  const subnets = [...replaced.keys()];
+function refuseReplacement({ surroundings }: Spec, replaced: ReadonlyMap<Subnet, string>, newVpc: boolean): never {
+  const names = [...replaced.keys()].map(({ name }) => name);
   const lines = [...replaced].map(([{ name, cidr }, why]) => `  ${name} (${cidr}): ${why}`);
-  if (subnets.some(({ type }) => isSecondaryRange(cloud, type))) {
-    lines.push(
-      'GCE cannot add and remove secondary ranges in one update. ' +
-        'To swap one, take two steps: add the new tier and apply, then remove the old one and apply.',
-    );
-  }
-  const wayOn =
-    surroundings.howToReplace?.(subnets.map(({ name }) => name)) ?? 'plan without `previous` to start over.';
+  const inPlace = [...replaced.keys()].some(({ parent }) => parent !== undefined && !names.includes(parent));
+  const wayOn = inPlace
+    ? 'take two steps: add the new tier and apply, then remove the old one and apply. ' +
+      'GCE cannot add and remove secondary ranges in one update.'
+    : (surroundings.howToReplace?.(newVpc ? undefined : names) ?? 'plan without `previous` to start over.');
   return refuse(
     'would-replace',
     ['this edit would replace subnets that may be in use:', ...lines, `Undo the edit, or ${wayOn}`].join('\n'),
   );
+}
+
+/** A VPC's range cannot be resized, and a new one is added while the old one is still there. */
+function checkAssociations({ ranges }: Spec, { secondaryCidrs = [] }: LayoutRecord): void {
+  for (const before of secondaryCidrs.map((text) => Cidr.parse(text))) {
+    const after = ranges.find((range) => range.overlaps(before) && !range.equals(before));
+    if (after) {
+      refuse(
+        'would-replace',
+        `secondaryCidrs entry ${before} changes to ${after}, and AWS cannot resize a VPC's range. Undo the edit and add ` +
+          'another range, or take two steps: remove it with its subnets and deploy, then add the new one',
+      );
+    }
+  }
 }
 
 function checkPins(

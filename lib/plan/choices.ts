@@ -10,4 +10,10 @@ export class Choices {
     if (choice !== undefined) this.made[key] = label(choice);
     return choice;
   }
+
+  /** Records what the props dictate. Returns the earlier value, if that was another. */
+  public replace(key: string, value: string): string | undefined {
+    this.made[key] = value;
+    return this.earlier[key] === value ? undefined : this.earlier[key];
+  }
 }

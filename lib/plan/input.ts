@@ -1,6 +1,6 @@
 // Props may come from plain JavaScript or a file, so nothing here trusts its argument's type.
 import { inspect } from 'node:util';
-import { refuse } from './findings';
+import { type Finding, refuse, warning } from './findings';
 
 export function quote(value: unknown): string {
   return typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity, depth: 1 });
@@ -105,6 +105,25 @@ export function checkKeys<T>(field: string, value: T, keys: readonly string[]): 
   }
   for (const key of Object.keys(value)) checkChoice(`${field} key`, key, keys);
   return value;
+}
+
+/**
+ * Refuses a prop that is a slip for one of `names`, which are separated by white space. Any other stranger is only
+ * a warning, since people spread whole configurations into props.
+ */
+export function checkPropNames(props: object | undefined, names: string): Finding[] {
+  const known = names.trim().split(/\s+/);
+  const given = Object.entries(props ?? {}).flatMap(([key, value]) => (value === undefined ? [] : key));
+  return given
+    .filter((key) => !known.includes(key))
+    .map((key) => {
+      const meant = known.find((name) => !given.includes(name) && isTypoOf(key, name));
+      if (meant) refuse('invalid-choice', `there is no prop ${quote(key)}; did you mean ${quote(meant)}?`);
+      return warning(
+        'unknown-prop',
+        `there is no prop ${quote(key)}, so it has no effect; the props are ${known.join(', ')}`,
+      );
+    });
 }
 
 export function checkClusterName(value: unknown, field = 'clusterName'): string {

@@ -1,15 +1,22 @@
 import { diffLayouts, type LayoutDiff } from './diff';
 import { type Finding, type Waivers, withoutWaived } from './findings';
+import { checkPropNames } from './input';
 import { type LayoutData, planLayout } from './planner';
 import { checkSpec } from './spec';
 import { layoutTable } from './table';
 import type { Cloud, HeldRange, LayoutRecord, NetworkLayoutProps, PodNetworking, Subnet } from './types';
 
+export const PROP_NAMES = `
+  capacity cidr cloud ipv6 maxZones nodeZones podNetworking previous region reserved secondaryCidrs subnetNames
+  tiers waivers zones`;
+
 /** Which addresses go where. Every address of the range is in one of `subnets`, `held` and `free`. */
 export class NetworkLayout implements LayoutRecord {
   /** Plans a layout, or throws a `NetworkError` that says why there is none. */
   public static plan(props: NetworkLayoutProps): NetworkLayout {
-    return new NetworkLayout(planLayout(checkSpec(props), props.previous), props.waivers);
+    const strangers = checkPropNames(props, PROP_NAMES);
+    const plan = planLayout(checkSpec(props), props.previous);
+    return new NetworkLayout({ ...plan, findings: [...strangers, ...plan.findings] }, props.waivers);
   }
 
   /** Each entry point has its own copy of this class. */

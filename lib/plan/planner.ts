@@ -35,7 +35,7 @@ export function planLayout(spec: Spec, previous?: LayoutRecord): Plan {
   const anchors = anchor(spec, previous);
   const { cidrs, growth, spareZones } = place(spec, anchors) ?? refuse('does-not-fit', explainShortfall(spec, anchors));
 
-  const all = describeSubnets(spec, cidrs, anchors);
+  const all = describeSubnets(spec, cidrs, anchors, previous);
   const asideTier = spec.tiers.find((tier) => tier.setAside);
   const setAside = all.find((subnet) => subnet.tier === asideTier?.name);
   const subnets = all.filter((subnet) => subnet !== setAside);
@@ -89,9 +89,14 @@ export function accountFor(
   };
 }
 
-function describeSubnets(spec: Spec, cidrs: ReadonlyMap<Slot, Cidr>, anchors: Anchors): Subnet[] {
+function describeSubnets(
+  spec: Spec,
+  cidrs: ReadonlyMap<Slot, Cidr>,
+  anchors: Anchors,
+  previous?: LayoutRecord,
+): Subnet[] {
   const ipv6 = spec.cloud === 'aws' && spec.ipv6 ? numberIpv6(spec, anchors) : undefined;
-  const parent = spec.cloud === 'gce' ? nodeSubnetName(spec, anchors) : undefined;
+  const parent = spec.cloud === 'gce' ? nodeSubnetName(spec, anchors, previous) : undefined;
   return spec.tiers.flatMap((tier) =>
     tier.slots
       .filter((slot) => cidrs.has(slot))
@@ -112,9 +117,11 @@ function describeSubnets(spec: Spec, cidrs: ReadonlyMap<Slot, Cidr>, anchors: An
 }
 
 /** The subnet that has the secondary ranges: the one that had them before, else the first node subnet. */
-function nodeSubnetName(spec: Spec, { earlier }: Anchors): string | undefined {
+function nodeSubnetName(spec: Spec, { earlier }: Anchors, previous?: LayoutRecord): string | undefined {
   const names = spec.tiers.filter(holdsNodes).map((tier) => tier.slots[0].name);
-  const child = [...earlier.values()].find((subnet) => subnet.parent !== undefined);
+  const child = [...earlier.values()].find(
+    (subnet) => subnet.parent !== undefined && previous!.subnets.includes(subnet),
+  );
   if (child && !names.includes(child.parent!)) {
     refuse(
       'would-replace',

@@ -49,7 +49,10 @@ function widerRange(
 ): string {
   const { largest, title } = CLOUDS[spec.cloud];
   if (spec.cloud === 'aws' && (ground.built || spec.surroundings.modest)) {
-    return 'A VPC range cannot grow: use smaller tiers, release retired ranges, or plan a tier within one of secondaryCidrs';
+    return (
+      'A VPC range cannot grow: use smaller tiers, plan a tier within one of secondaryCidrs, or release retired ranges. ' +
+      'Release them only after a deploy has deleted their subnets, if need be a deploy without the tier'
+    );
   }
   for (let prefix = range.prefix - 1; prefix >= largest; prefix--) {
     const wider = range.widen(prefix);

@@ -39,8 +39,10 @@ export interface Surroundings {
   /** The region has a proxy-only subnet, so none needs room. */
   readonly hasProxySubnet?: boolean;
   readonly nameOf?: TierContext['nameOf'];
-  /** How to replace these subnets on purpose. */
-  readonly howToReplace?: (names: readonly string[]) => string;
+  /** How to replace these subnets on purpose, or with no names, the whole network. */
+  readonly howToReplace?: (names?: readonly string[]) => string;
+  /** The command that frees the retired ranges. */
+  readonly howToFree?: string;
 }
 
 /** Props that have been checked, with every default filled in. */

@@ -163,6 +163,7 @@ export interface HeldRange {
 /** The part of a layout that a later plan builds on. A `NetworkLayout` is one, and so is its JSON. */
 export interface LayoutRecord {
   readonly cidr?: string;
+  readonly secondaryCidrs?: readonly string[];
   readonly subnets: readonly Subnet[];
   /** Subnets that were removed, and whose ranges are not to be reused yet. */
   readonly retired: readonly Subnet[];

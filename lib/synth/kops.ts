@@ -44,7 +44,7 @@ export function loadCluster(cloud: Cloud, options: KopsManifestOptions, keys: re
   return cluster;
 }
 
-/** Refuses what would otherwise be dropped: parts of the manifest, and props that only new subnets take. Returns the props that are set. */
+/** Refuses what would otherwise be dropped: parts of the manifest, and props that only new subnets take. Returns the props to pass on. */
 export function checkBuildable<T extends object>(
   network: KopsNetwork<unknown, unknown>,
   props: T,
@@ -58,5 +58,10 @@ export function checkBuildable<T extends object>(
       'invalid-value',
       `${String(idle)} has no effect, as the manifest's subnets have ids and are used as they are; remove it`,
     );
-  return definedOnly(props);
+  return definedOnly({
+    ...props,
+    manifest: undefined,
+    manifestFile: undefined,
+    ...(listed !== undefined && { lockFile: undefined, frozenLock: undefined }),
+  });
 }

@@ -2,14 +2,18 @@ import { resolve } from 'node:path';
 import type { IConstruct } from 'constructs';
 import { type Finding, warning } from '../plan/findings';
 import {
+  areNeighbours,
   entryName,
   environmentOf,
+  isGuest,
   mayHaveMoved,
   releaseCommand,
   sameEnvironment,
-  wouldReplaceAll,
+  whatToRelease,
+  wouldReplace,
 } from '../plan/lock/entries';
 import { entryKey, formatLock, type LockEntry } from '../plan/lock/format';
+import type { Subnet } from '../plan/types';
 import { readLock, updateLock } from './files';
 import { type Framework, perApp } from './framework';
 
@@ -18,6 +22,9 @@ export interface Claim {
   readonly before?: LockEntry;
   readonly after: () => LockEntry;
 }
+
+const namesOf = (subnets: readonly Subnet[]): string[] => subnets.map(({ name }) => name);
+const utilityOf = (entry?: LockEntry): Subnet[] => entry?.subnets.filter(({ type }) => type === 'utility') ?? [];
 
 const sessions = perApp(() => new Map<string, LockSession>());
 
@@ -62,7 +69,18 @@ export class LockSession {
         );
     if (moved) {
       const why = `${entryName(moved)} in lock file ${this.file} seems to have been renamed or moved to ${entryName(after)}`;
-      return [wouldReplaceAll(moved, why, this.release(moved, '--all'))];
+      return [
+        wouldReplace(
+          moved.subnets,
+          why,
+          this.release(moved, whatToRelease(isGuest(moved) ? namesOf(moved.subnets) : undefined)),
+        ),
+      ];
+    }
+    const donor = utilityOf(claim.before).length === 0 && utilityOf(after).length > 0 && this.formerUtilityOwner(after);
+    if (donor) {
+      const why = `the utility subnets pass from ${entryName(donor)} to ${entryName(after)}`;
+      return [wouldReplace(utilityOf(donor), why, this.release(donor, whatToRelease(namesOf(utilityOf(donor)))))];
     }
     if (!frozen || (claim.before && formatLock([claim.before]) === formatLock([after]))) return [];
     const state = claim.before ? 'is out of date for' : 'is missing, or has no entry for';
@@ -101,6 +119,16 @@ export class LockSession {
 
   public release(entry: LockEntry, what: string): string {
     return releaseCommand(this.file, entry, this.entries, what);
+  }
+
+  /** Another construct of the cluster, which loses its utility subnets in this synth. */
+  private formerUtilityOwner(heir: LockEntry): LockEntry | undefined {
+    return this.entries.find((entry) => {
+      if (entry.clusterName !== heir.clusterName || !areNeighbours(entry, heir) || utilityOf(entry).length === 0)
+        return false;
+      const claim = this.claims.find(({ before }) => before === entry);
+      return claim ? utilityOf(claim.after()).length === 0 : entry.stack === heir.stack;
+    });
   }
 
   private unclaimed(): LockEntry[] {

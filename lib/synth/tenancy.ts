@@ -10,7 +10,7 @@ import {
   ownEntry,
   upheaval,
   whatToRelease,
-  wouldReplaceAll,
+  wouldReplace,
 } from '../plan/lock/entries';
 import type { LockEntry, LockIdentity } from '../plan/lock/format';
 import type { LayoutData } from '../plan/planner';
@@ -57,7 +57,7 @@ export class Tenancy {
       this.lock = LockSession.of(framework, scope, lockFile);
       this.locked = ownEntry(lockFile, this.lock.entries, self);
       const why = this.locked && upheaval(this.locked, self);
-      if (why) refuse('would-replace', wouldReplaceAll(this.locked, why, this.lock.release(this.locked, '--all')));
+      if (why) refuse('would-replace', wouldReplace(this.locked.subnets, why, this.lock.release(this.locked, '--all')));
     }
     this.choices = new Choices(this.locked?.choices);
     this.taken = tenants(scope)
@@ -76,10 +76,14 @@ export class Tenancy {
     }));
   }
 
-  public readonly howToReplace = (names: readonly string[]): string => {
+  public readonly howToReplace = (names?: readonly string[]): string => {
     if (!this.lock || !this.locked) return 'remove those tiers, deploy, refresh the look-up, and add them again.';
-    return `release them on purpose: ${this.lock.release(this.locked, whatToRelease(this.locked, names))}`;
+    return `release them on purpose: ${this.lock.release(this.locked, whatToRelease(names))}`;
   };
+
+  public get howToFree(): string | undefined {
+    return this.locked && this.lock!.release(this.locked, '--retired');
+  }
 
   /** Takes the layout's ranges, and has what `record` returns at the end of the synth written to the lock. */
   public settle(layout: LayoutData, report: Report, record: () => LayoutRecord = () => layout): void {

@@ -194,3 +194,13 @@ test.each([
 ])('refuses %j on %j', (props, networkProps, message) => {
   expect(refusal(() => setUp(props, networkProps))).toContain(message);
 });
+
+test('an address outside the VPC can be reached, unless it is public', () => {
+  const { stack, network } = newNetwork();
+  const balancer = new InternalLB(stack, 'Api', { network, ports: [443], targetType: 'ip' });
+  expect(refusal(() => balancer.addTarget('8.8.8.8'))).toContain('8.8.8.8/32 is a public address');
+  balancer.addTarget('192.168.1.5');
+  expect(emitted(stack).all('EC2::SecurityGroup')[0].SecurityGroupEgress).toContainEqual(
+    expect.objectContaining({ CidrIp: '192.168.1.5/32', FromPort: 443 }),
+  );
+});

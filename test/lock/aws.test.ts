@@ -36,6 +36,7 @@ const FORMAT_1 = `{
       ],
       "retired": [],
       "choices": {
+        "NAT address in us-east-2a": "of utility",
         "NAT in us-east-2a": "utility",
         "external load balancers in us-east-2a": "utility",
         "internal load balancers in us-east-2a": "private"
@@ -223,7 +224,7 @@ describe('edits that would replace', () => {
       `--subnet utility-${A}`,
     ],
     [{ reserved: ['10.0.64.0/24'] }, 'overlaps 10.0.64.0/24, which is reserved', `--subnet private-${B}`],
-    [{ ipv6: false }, 'it would lose its IPv6 range', '--all'],
+    [{ ipv6: false }, 'it would lose its IPv6 range', `--subnet private-${A}`],
   ])('%j', (props, why, release) => {
     const before = lockText();
     const message = refusal(() => synth({ ipv6: true, ...props }));

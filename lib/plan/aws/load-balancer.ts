@@ -1,9 +1,10 @@
 // What an internal load balancer on AWS listens on, and where it sits.
 import { isSmallForLoadBalancers } from '../../checks/rules/small-load-balancer-subnet';
 import { uncoveredFault } from '../../checks/rules/target-outside-load-balancer';
+import type { Choices } from '../choices';
 import { Cidr } from '../cidr';
-import { LOAD_BALANCER_PREFIX } from '../clouds';
-import { type Finding, refuse } from '../findings';
+import { LOAD_BALANCER_PREFIX, RFC_1918 } from '../clouds';
+import { type Finding, refuse, warning } from '../findings';
 import { checkChoice, checkFlag, checkKeys, quote } from '../input';
 import {
   type CheckedHealthCheck,
@@ -195,4 +196,22 @@ export function checkTargetZones(target: string, zones: readonly string[], { sub
   );
   if (fault)
     refuse('target-outside-load-balancer', `target ${target} ${fault}; add the zone to nodeZones, or move the target`);
+}
+
+/** For a target outside the VPC. */
+export function checkReachable(host: Cidr): void {
+  const allowed = [...RFC_1918, Cidr.parse('100.64.0.0/10')];
+  if (!allowed.some((range) => range.contains(host))) {
+    refuse('invalid-target', `target ${host} is a public address, which AWS refuses; use one in ${allowed.join(', ')}`);
+  }
+}
+
+export function changedAddresses(path: string, { addresses }: LoadBalancerPlan, choices: Choices): Finding[] {
+  return [...addresses].flatMap(([{ zone }, address]) => {
+    const before = choices.replace(`address of ${path} in ${zone}`, address);
+    const fault = `the address in ${zone} changes from ${before} to ${address}, which AWS refuses on a deployed load balancer`;
+    return before
+      ? warning('load-balancer-changed', `${fault}; undo it, or give the InternalLB a new ID to replace it`)
+      : [];
+  });
 }

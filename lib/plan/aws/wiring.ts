@@ -78,7 +78,14 @@ export function planWiring(subnets: readonly Subnet[], options: WiringOptions, c
   const coverage = options.servedZones?.length ? [] : coverageFindings(subnets, nodeZones);
   // Someone else's VPC is attached already, and AWS allows one attachment for each VPC and gateway.
   const attachments = options.shared ? [] : transitAttachments(egress, choices);
-  return { subnets, tags, loadBalancers, ...egress, attachments, findings: [...coverage, ...addressQuota(egress)] };
+  return {
+    subnets,
+    tags,
+    loadBalancers,
+    ...egress,
+    attachments,
+    findings: [...coverage, ...addressQuota(egress), ...lostGateways(egress, choices)],
+  };
 }
 
 /** A transit gateway takes traffic only from the zones where it has a subnet. */
@@ -125,6 +132,31 @@ function checkGateways({ routes }: EgressPlan, { shared, internetGatewayId }: Wi
       );
     }
   }
+}
+
+/** Others may have the address of a NAT gateway on a list, and a new gateway has another. */
+function lostGateways({ gateways }: EgressPlan, choices: Choices): Finding[] {
+  const KEY = 'NAT address in ';
+  for (const [{ zone, tier }, id] of gateways)
+    choices.made[KEY + zone] = id === undefined || isToken(id) ? `${id ? 'given to' : 'of'} ${tier}` : id;
+  return Object.entries(choices.earlier)
+    .filter(([key, address]) => key.startsWith(KEY) && choices.made[key] !== address)
+    .map(([key, address]) => {
+      const zone = key.slice(KEY.length);
+      const heir = [...gateways].find(([, id]) => id === address)?.[0];
+      if (heir) {
+        refuse(
+          'would-replace',
+          `Elastic IP ${address} moves from the NAT gateway in ${zone} to a new one in ${heir.zone}, which is created while ` +
+            'the old one still has it; undo the edit, or take two steps: deploy it without that egress entry, then with it',
+        );
+      }
+      return warning(
+        'nat-removed',
+        `the next deploy deletes the NAT gateway in ${zone}, so traffic no longer leaves from its address; ` +
+          'undo the edit if others have that address on an allow list',
+      );
+    });
 }
 
 function addressQuota({ gateways }: EgressPlan): Finding[] {

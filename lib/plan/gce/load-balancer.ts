@@ -1,4 +1,5 @@
 // What an internal load balancer on GCE is made of.
+import type { Choices } from '../choices';
 import { type Finding, refuse, warning } from '../findings';
 import { checkChoice, checkFlag, checkKeys, checkList, checkSet, checkText, quote } from '../input';
 import {
@@ -160,6 +161,14 @@ export function planLoadBalancer(
       ...(protocol === 'udp' && check.port === undefined ? [udpHealthCheck([ports[0]])] : []),
     ],
   };
+}
+
+export function changedAccess(path: string, { kind, globalAccess }: LoadBalancerPlan, choices: Choices): Finding[] {
+  if (kind !== 'proxy' || !choices.replace(`global access of ${path}`, String(globalAccess))) return [];
+  const fault = `globalAccess changes to ${globalAccess}, which GCE refuses on a deployed proxy load balancer`;
+  return [
+    warning('load-balancer-changed', `${fault}; undo it, or apply with -replace for each of its forwarding rules`),
+  ];
 }
 
 function checkKind({ allowedSources, targetPorts }: GceLoadBalancerOptions, proxy: boolean): void {

@@ -2,6 +2,7 @@
 import { Cidr } from '../cidr';
 import { refuse } from '../findings';
 import type { Held } from '../spec';
+import type { Subnet } from '../types';
 import type { LockEntry, LockIdentity } from './format';
 
 /** How messages and the command name an entry. */
@@ -25,11 +26,14 @@ export function releaseCommand(
   return `npx cluster-network lock release ${word(file)} --network ${word(entryName(entry))}${environment} ${what}`;
 }
 
-/** The flags that release these subnets. */
-export function whatToRelease({ subnets }: LockEntry, names: readonly string[]): string {
-  return subnets.every(({ name }) => names.includes(name))
-    ? '--all'
-    : names.map((name) => `--subnet ${name}`).join(' ');
+/** The flags that release these subnets, or with no names, the whole network. */
+export function whatToRelease(names?: readonly string[]): string {
+  return names?.map((name) => `--subnet ${name}`).join(' ') ?? '--all';
+}
+
+/** Whether the entry's subnets are in a VPC that outlives them, so that their ranges must be retired, not forgotten. */
+export function isGuest(entry: LockEntry): boolean {
+  return entry.cloud === 'aws' && entry.network !== entryName(entry);
 }
 
 /**
@@ -64,6 +68,7 @@ export function upheaval(entry: LockEntry, self: LockIdentity): string | undefin
 /** Whether `self`, which has no entry, could be the construct of `entry` under a new path. */
 export function mayHaveMoved(entry: LockEntry, self: LockIdentity, cidr?: string): boolean {
   return (
+    entry.subnets.length > 0 &&
     entry.construct === self.construct &&
     sameEnvironment(entry, self) &&
     (entry.clusterName === self.clusterName || (entry.stack === self.stack && entry.cidr === cidr))
@@ -93,10 +98,10 @@ export function neighbours(entries: readonly LockEntry[], self: LockIdentity, ow
     );
 }
 
-export function wouldReplaceAll(entry: LockEntry, why: string, command: string): string {
+export function wouldReplace(subnets: readonly Subnet[], why: string, command: string): string {
   return [
     `${why}, which would replace subnets that may be in use:`,
-    ...entry.subnets.map(({ name, cidr }) => `  ${name} (${cidr})`),
+    ...subnets.map(({ name, cidr }) => `  ${name} (${cidr})`),
     `Undo the edit, or release them on purpose: ${command}`,
   ].join('\n');
 }

@@ -24,7 +24,6 @@ export interface LockIdentity {
 }
 
 export interface LockEntry extends LockIdentity, LayoutRecord {
-  readonly secondaryCidrs?: readonly string[];
   readonly choices: Readonly<Record<string, string>>;
 }
 

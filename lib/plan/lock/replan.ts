@@ -3,7 +3,7 @@ import { groupBy } from '../group-by';
 import { type LayoutData, planLayout } from '../planner';
 import { checkSpec, type Surroundings, withTaken } from '../spec';
 import type { NetworkLayoutProps, Subnet } from '../types';
-import { neighbours, releaseCommand, whatToRelease } from './entries';
+import { isGuest, neighbours, releaseCommand, whatToRelease } from './entries';
 import type { LockEntry } from './format';
 
 /** Props that would give the entry, so that an edit is all that needs saying. */
@@ -31,15 +31,14 @@ export function replan(
   entry: LockEntry,
   props: NetworkLayoutProps,
 ): LayoutData {
-  const shared = entry.construct === 'UtilitySubnets' || (entry.cloud === 'aws' && entry.network.startsWith('vpc-'));
   const surroundings: Surroundings = {
-    shared,
+    shared: isGuest(entry),
     // Names are the construct's to choose.
     nameOf: (tier, zone) =>
       [...entry.subnets, ...entry.retired].find((subnet) => subnet.tier === tier.name && subnet.zone === zone)?.name ??
       [tier.name, zone ?? []].flat().join('-'),
-    howToReplace: (names) =>
-      `release them on purpose: ${releaseCommand(file, entry, entries, whatToRelease(entry, names))}`,
+    howToReplace: (names) => `release them on purpose: ${releaseCommand(file, entry, entries, whatToRelease(names))}`,
+    howToFree: releaseCommand(file, entry, entries, '--retired'),
   };
   const spec = checkSpec(
     { ...props, subnetNames: entry.cloud === 'aws' ? props.subnetNames : undefined },
