@@ -4,7 +4,7 @@ import * as onGce from '../../lib/gce';
 import { Cidr } from '../../lib/plan/cidr';
 import { A, B, emitted, newNetwork } from '../support/aws';
 import { deployed, synthIn, VPC } from '../support/aws-account';
-import { cli } from '../support/cli';
+import { cli, saved } from '../support/cli';
 import * as gce from '../support/gce';
 import { refusal, scratch } from '../support/scratch';
 
@@ -141,6 +141,34 @@ describe('on GCE', () => {
     const edited = () => synth({ subnetNames: { private: 'nodes' } });
     follow(refusal(edited));
     expect(edited().named('subnetwork', 'nodes').secondary_ip_range).toHaveLength(2);
+  });
+
+  describe('with a cached look-up', () => {
+    const cached = (answer) => {
+      const networks = {
+        'demo-project/us-east4/shared': { name: 'shared', mode: 'custom', peerings: [], subnets: [], ...answer },
+      };
+      return () =>
+        synth({
+          existingNetwork: 'shared',
+          tiers: [{ name: 'private', type: 'private' }],
+          podNetworking: 'overlay',
+          lookups: 'forbid',
+          contextFile: saved({ version: 1, networks }),
+        });
+    };
+
+    test('a subnet that was grown by hand keeps its live range once it is released', () => {
+      expect(cached({})().ranges).toEqual({ 'private-test': '10.0.0.0/17' });
+      const live = { name: 'private-test', region: 'us-east4', network: 'shared', purpose: 'PRIVATE', owner: 'test' };
+      const grown = cached({ subnets: [{ ...live, cidr: '10.0.0.0/16', secondaryRanges: [] }] });
+      follow(refusal(grown));
+      expect([grown().ranges, grown().ranges]).toEqual(new Array(2).fill({ 'private-test': '10.0.0.0/16' }));
+    });
+
+    test('an answer for another network is refused', () => {
+      expect(refusal(cached({ name: 'other' }))).toContain('the answer for demo-project/us-east4/shared is not whole');
+    });
   });
 
   test('for a secondary range, only the route that GCE can take is offered', () => {

@@ -17,7 +17,7 @@ export function parseCache(file: string, text: string): Cache {
     return corrupt('it has no networks');
   for (const [key, network] of Object.entries(networks as Cache)) {
     const whole =
-      typeof network?.name === 'string' &&
+      key.endsWith(`/${network?.name}`) &&
       ['custom', 'auto', 'legacy', 'absent'].includes(network.mode) &&
       Array.isArray(network.peerings) &&
       Array.isArray(network.subnets) &&

@@ -177,7 +177,14 @@ function planKeeping(
     .filter(({ name }) => subnets.some((subnet) => subnet.name === name))
     .map(({ cidr }) => Cidr.parse(cidr))
     .filter((cidr) => !spec.ranges.some((range) => range.overlaps(cidr)));
-  return planLayout(withTaken({ ...spec, ranges: [...spec.ranges, ...outside] }, taken), { subnets, retired });
+  // A subnet that was grown by hand, and then released, has its retired range inside it.
+  const stillRetired = retired.filter(
+    (old) => !found.some(({ cidr }) => Cidr.parse(cidr).overlaps(Cidr.parse(old.cidr))),
+  );
+  return planLayout(withTaken({ ...spec, ranges: [...spec.ranges, ...outside] }, taken), {
+    subnets,
+    retired: stillRetired,
+  });
 }
 
 function explainClash(
