@@ -99,7 +99,7 @@ project.testTask.reset('npm test');
 // Plain scripts, not projen tasks: they must start on a fresh clone, before projen is installed.
 const install = 'node scripts/install-if-needed.mjs';
 project.addScripts({
-  // A construct entry point is some 70 modules, which load three times as fast as one file.
+  // A construct entry point is some 70 modules. Bundled into one file, it loads in a third of the time.
   prepare:
     'tsc && esbuild lib/aws/index.ts lib/gce/index.ts --bundle --packages=external --platform=node --keep-names --log-level=warning --outdir=dist',
   start: `${install} && tsx examples/synth-all.ts`,

@@ -37,7 +37,7 @@ export interface Range extends Located {
   readonly network: Network;
   /** `cluster` is a pod or service range that is no part of the network, and must stay clear of it. */
   readonly kind: 'block' | 'subnet' | 'proxy' | 'cluster';
-  /** How a message starts to speak of it, such as "secondary range pods". */
+  /** How a message starts to speak of it, such as "secondary range". */
   readonly label?: string;
   readonly text?: string;
   readonly cidr?: Cidr;

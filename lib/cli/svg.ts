@@ -1,6 +1,7 @@
 // The address map. A /24 in a /8 is under a pixel of the bar, so each block also gets a row, with a mark where it lies.
 import type { Cidr } from '../plan/cidr';
 import type { NetworkLayout } from '../plan/layout';
+import { rangeLabel } from '../plan/table';
 import type { TierType } from '../plan/types';
 import { addressMap, type Block, headline, roomLeft } from './address-map';
 
@@ -48,13 +49,7 @@ export function layoutSvg(layout: NetworkLayout): string {
 
   const drawn = new Set(maps.flatMap(({ blocks }) => blocks.map(({ subnet }) => subnet)));
   for (const subnet of layout.subnets.filter((each) => !drawn.has(each))) {
-    parts.push(
-      ...caption(
-        { label: subnet.name, subnet },
-        subnet.cidr ?? (subnet.ipv6Only ? 'IPv6 only' : 'awaits look-up'),
-        (y += ROW),
-      ),
-    );
+    parts.push(...caption({ label: subnet.name, subnet }, rangeLabel(subnet), (y += ROW)));
   }
 
   const height = y + MARGIN;

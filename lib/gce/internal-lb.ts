@@ -16,7 +16,7 @@ import { locate, reporter } from '../synth/framework';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
 import { addPassthrough, type FrontendSite } from './passthrough-frontend';
-import type { NetworkState, Subnetwork } from './network-state';
+import { allSubnets, type NetworkState, type Subnetwork } from './network-state';
 import { existingProxyRange } from './plan-subnets';
 import { PROP_NAMES } from './prop-names';
 import { addFirewallRules } from './resources';
@@ -46,7 +46,7 @@ export class InternalLB extends Construct {
       [network._addressSubnet, ...state.subnets.keys()],
       ({ name }) => name,
     )!;
-    const ranges = [...new Set([...state.layout.subnets, ...state.subnets.keys()])]
+    const ranges = allSubnets(state)
       .filter(({ type }) => type !== 'services' && type !== 'proxy')
       .map(({ cidr }) => cidr!);
     const plan = planLoadBalancer(props, { settings, path: locate(CDKTF, this).path, subnet, ranges });

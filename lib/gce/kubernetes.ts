@@ -4,6 +4,7 @@ import { type Annotations, type Setting, settingOf } from '../kubernetes/setting
 import { checkFlag, checkKeys } from '../plan/input';
 import { definedOnly } from '../plan/planner';
 import type { ClusterNetwork } from './cluster-network';
+import { allSubnets } from './network-state';
 
 export interface AnnotationOptions {
   /**
@@ -43,7 +44,7 @@ export class KubernetesSettings {
         clusterName,
         networkID: sharedVpc ? `${hostProject}/${networkName}` : networkName,
         region,
-        subnets: [...new Set([...layout.subnets, ...state.subnets.keys()])],
+        subnets: allSubnets(state),
         alias: layout.podNetworking === 'alias',
       }),
     );

@@ -44,3 +44,8 @@ export interface NetworkState extends Home {
 export function linkTo({ hostProject }: Settings, path: string): string {
   return `https://www.googleapis.com/compute/v1/projects/${hostProject}/${path}`;
 }
+
+/** The network's subnets and secondary ranges, and those that were made after it. */
+export function allSubnets({ layout, subnets }: NetworkState): Subnet[] {
+  return [...new Set([...layout.subnets, ...subnets.keys()])];
+}

@@ -2,7 +2,7 @@
 import type { Anchors } from './anchors';
 import { nodeCeiling } from './capacity';
 import { Cidr } from './cidr';
-import { CLOUDS, holdsNodes, LOAD_BALANCER_PREFIX, NON_PUBLIC } from './clouds';
+import { CLOUDS, holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, NON_PUBLIC } from './clouds';
 import { type Finding, warning } from './findings';
 import { place } from './placement';
 import type { Spec } from './spec';
@@ -54,8 +54,7 @@ function aboutRange(range: Cidr): Finding[] {
 
 function smallForLoadBalancers(spec: Spec, anchors: Anchors, subnets: readonly Subnet[]): Finding[] {
   const small = subnets.filter(
-    (subnet) =>
-      (subnet.type === 'utility' || holdsNodes(subnet)) && Cidr.parse(subnet.cidr).prefix > LOAD_BALANCER_PREFIX,
+    (subnet) => (subnet.type === 'utility' || holdsNodes(subnet)) && isSmallForLoadBalancers(Cidr.parse(subnet.cidr)),
   );
   const tiers = spec.tiers.filter((tier) => small.some((subnet) => subnet.tier === tier.name));
   if (tiers.length === 0) return [];

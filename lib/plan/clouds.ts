@@ -61,6 +61,10 @@ export function holdsNodes({ type }: Pick<Subnet, 'type'>): boolean {
   return type === 'private' || type === 'public';
 }
 
+export function isSmallForLoadBalancers(cidr: Cidr | undefined): boolean {
+  return cidr !== undefined && cidr.prefix > LOAD_BALANCER_PREFIX;
+}
+
 export function isSecondaryRange(cloud: Cloud, type: TierType): boolean {
   return cloud === 'gce' && (type === 'pods' || type === 'services');
 }

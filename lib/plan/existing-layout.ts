@@ -4,7 +4,7 @@ import { holdsNodes, usableAddresses } from './clouds';
 import { accountFor, definedOnly, type LayoutData } from './planner';
 import { checkCluster, type Held } from './spec';
 import type { AddressOptions, Cloud, Subnet, ZoneOptions } from './types';
-import { checkZoneSubset } from './zones';
+import { checkZoneSubset, zonesIn } from './zones';
 
 /** The layout of subnets that are not ours to place. `others` are the rest of what is in the network's `ranges`. */
 export function layoutOfExisting(
@@ -18,9 +18,8 @@ export function layoutOfExisting(
     const prefix = Cidr.around(subnet.cidr)?.prefix;
     return definedOnly({ ...subnet, usableAddresses: prefix && usableAddresses(cloud, subnet.type, prefix) });
   });
-  const zonesOf = (some: readonly Subnet[]): string[] => [...new Set(some.flatMap(({ zone }) => zone ?? []))].sort();
-  const zones = zonesOf(subnets);
-  const able = subnets.some(holdsNodes) ? zonesOf(subnets.filter(holdsNodes)) : zones;
+  const zones = zonesIn(subnets).sort();
+  const able = subnets.some(holdsNodes) ? zonesIn(subnets.filter(holdsNodes)).sort() : zones;
   const awaited = subnets.some(({ zone }) => zone === undefined);
   const nodeZones =
     props.nodeZones && !awaited ? checkZoneSubset('nodeZones', props.nodeZones, able) : (props.nodeZones ?? able);

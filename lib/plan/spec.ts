@@ -168,7 +168,7 @@ function withProxyRoom(tiers: TierSpec[], context: TierContext): TierSpec[] {
   ];
 }
 
-function subnetKey(tier: { readonly name: string }, zone?: string): string {
+export function subnetKey(tier: { readonly name: string }, zone?: string): string {
   return zone === undefined ? tier.name : `${tier.name}-${zone}`;
 }
 

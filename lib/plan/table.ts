@@ -13,6 +13,10 @@ export function columns(rows: readonly (readonly (string | number)[])[]): string
     .join('\n');
 }
 
+export function rangeLabel({ cidr, ipv6Only }: Subnet): string {
+  return cidr ?? (ipv6Only ? 'IPv6 only' : 'awaits look-up');
+}
+
 export function layoutTable(layout: LayoutData): string {
   const zone = (subnet: Subnet): string => {
     if (layout.cloud === 'gce') return subnet.parent ? `(in ${subnet.parent})` : '(regional)';
@@ -24,7 +28,7 @@ export function layoutTable(layout: LayoutData): string {
       subnet.name,
       subnet.tier,
       zone(subnet),
-      subnet.cidr ?? (subnet.ipv6Only ? 'IPv6 only' : 'awaits look-up'),
+      rangeLabel(subnet),
       subnet.usableAddresses ?? '',
     ]),
   ]);

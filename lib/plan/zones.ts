@@ -90,3 +90,8 @@ function mayBeIn(region: string, zone: string): boolean {
   const number = words.pop();
   return isZoneId(zone) && new RegExp(`^${area.slice(0, 2)}[a-z]*${words.at(-1)?.[0]}[a-z]*${number}$`).test(own);
 }
+
+/** The zones that some subnets are known to be in, each once, in their order. */
+export function zonesIn(subnets: readonly { readonly zone?: string }[]): string[] {
+  return [...new Set(subnets.flatMap(({ zone }) => zone ?? []))];
+}

@@ -1,11 +1,6 @@
-import type { Cidr } from '../../plan/cidr';
-import { LOAD_BALANCER_PREFIX } from '../../plan/clouds';
+import { isSmallForLoadBalancers, LOAD_BALANCER_PREFIX } from '../../plan/clouds';
 import { known } from '../model';
 import { error, type Rule, unchecked, warn } from '../rule';
-
-export function isSmallForLoadBalancers(cidr: Cidr | undefined): boolean {
-  return cidr !== undefined && cidr.prefix > LOAD_BALANCER_PREFIX;
-}
 
 export const SMALL_LOAD_BALANCER_SUBNET: Rule = {
   id: 'small-load-balancer-subnet',

@@ -8,7 +8,7 @@ import type { Finding } from '../../plan/findings';
 import { checkText, quote } from '../../plan/input';
 import { definedOnly } from '../../plan/planner';
 import type { AddressOptions, Subnet, Tier, ZoneOptions } from '../../plan/types';
-import { checkRealZones } from '../../plan/zones';
+import { checkRealZones, zonesIn } from '../../plan/zones';
 import { checked, type KopsCluster, type KopsSubnet, nodeSubnets } from './manifest';
 import { type KopsNetwork, mixedIds, obstaclesOf, rangeFindings, TIER_TYPES, tierNames } from './network';
 
@@ -58,9 +58,8 @@ export function awsNetworkOf(cluster: KopsCluster): AwsKopsNetwork {
       ipv6Only: ipv6Only || undefined,
     });
   });
-  const zonesOf = (some: readonly KopsSubnet[]): string[] => [...new Set(some.flatMap(({ zone }) => zone ?? []))];
-  const able = zonesOf(subnets.filter(({ type }) => type !== 'Utility'));
-  const nodeZones = zonesOf(nodeSubnets(cluster)).filter((zone) => able.includes(zone));
+  const able = zonesIn(subnets.filter(({ type }) => type !== 'Utility'));
+  const nodeZones = zonesIn(nodeSubnets(cluster)).filter((zone) => able.includes(zone));
   const egress = subnets.flatMap((subnet) => egressOf(subnet, tiers.get(subnet)!));
 
   const common = { clusterName, vpcId, secondaryCidrs, podNetworking };
@@ -81,7 +80,7 @@ export function awsNetworkOf(cluster: KopsCluster): AwsKopsNetwork {
   }
 
   const buildable = subnets.filter(({ ipv6Only }) => !ipv6Only);
-  const zones = zonesOf(subnets);
+  const zones = zonesIn(subnets);
   const served = nodeZones.filter((zone) =>
     buildable.some((subnet) => subnet.zone === zone && subnet.type !== 'Utility'),
   );

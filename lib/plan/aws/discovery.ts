@@ -3,7 +3,7 @@ import type { Choices } from '../choices';
 import { holdsNodes } from '../clouds';
 import { type Finding, warning } from '../findings';
 import type { Subnet, TierType } from '../types';
-import { isEdgeZone } from '../zones';
+import { isEdgeZone, zonesIn } from '../zones';
 
 export const ROLE_TAGS = { internal: 'kubernetes.io/role/internal-elb', external: 'kubernetes.io/role/elb' } as const;
 export const CLUSTER_TAG_PREFIX = 'kubernetes.io/cluster/';
@@ -52,7 +52,7 @@ export function loadBalancerSubnets(
 /** The subnets of idle zones that could be a load balancer's second, in the order of `subnets`. */
 export function spareSubnets(scheme: Scheme, subnets: readonly Subnet[], nodeZones: readonly string[]): Subnet[] {
   const types = typesFor(scheme, subnets);
-  return withoutEdgeZones([...new Set(subnets.map(({ zone }) => zone!))])
+  return withoutEdgeZones(zonesIn(subnets))
     .filter((zone) => !nodeZones.includes(zone))
     .flatMap((zone) => subnetsIn(subnets, zone, types));
 }
@@ -92,7 +92,7 @@ export function discoveryTags(
 
 /** Public subnets that miss some of the node zones. */
 export function coverageFindings(subnets: readonly Subnet[], nodeZones: readonly string[]): Finding[] {
-  const publicZones = [...new Set(subnets.filter(isPublic).map((subnet) => subnet.zone!))];
+  const publicZones = zonesIn(subnets.filter(isPublic));
   const unreached = withoutEdgeZones(nodeZones).filter((zone) => !publicZones.includes(zone));
   if (publicZones.length === 0 || unreached.length === 0) return [];
   const idle = publicZones.filter((zone) => !nodeZones.includes(zone));

@@ -3,7 +3,7 @@ import type { Choices } from '../choices';
 import { refuse } from '../findings';
 import { checkChoice, checkKeys, checkList, checkSet, checkTextOrToken, quote } from '../input';
 import type { Subnet } from '../types';
-import { checkZoneSubset } from '../zones';
+import { checkZoneSubset, zonesIn } from '../zones';
 import { isPublic, subnetsIn, withoutEdgeZones } from './discovery';
 import { awsId } from './ids';
 
@@ -115,7 +115,7 @@ function natHosts(
   const publicIn = (zone: string): Subnet[] => subnetsIn(subnets, zone, ['utility', 'public']);
   const hostIn = (zone: string): Subnet | undefined =>
     choices.pick(`NAT in ${zone}`, publicIn(zone), ({ tier }) => tier);
-  const able = withoutEdgeZones([...new Set(subnets.filter(isPublic).map((subnet) => subnet.zone!))]);
+  const able = withoutEdgeZones(zonesIn(subnets.filter(isPublic)));
   const busy = nodeZones.filter((zone) => able.includes(zone));
   const idle = able.filter((zone) => !busy.includes(zone));
 
@@ -163,7 +163,7 @@ function checkRule(rule: Egress, subnets: readonly Subnet[]): Egress {
     kinds,
   );
   if (kind !== 'external') checkTextOrToken(`egress id of a ${kind}`, rule.id, awsId(ID_PREFIXES[kind]));
-  if (rule.zones) checkZoneSubset('egress zones', rule.zones, [...new Set(subnets.map((subnet) => subnet.zone!))]);
+  if (rule.zones) checkZoneSubset('egress zones', rule.zones, zonesIn(subnets));
   const routed = subnets.filter((subnet) => needsEgress(subnet) || (kind === 'external' && isPublic(subnet)));
   for (const tier of rule.tiers ? checkSet('egress tiers', rule.tiers, 64, '["private"]') : []) {
     checkChoice('egress tier', tier, [...new Set(routed.map((subnet) => subnet.tier))]);

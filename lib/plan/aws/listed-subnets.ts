@@ -8,6 +8,7 @@ import type { LayoutData } from '../planner';
 import { type Held, SUBNET_NAME } from '../spec';
 import { TIER_NAME } from '../tiers';
 import type { AddressOptions, Subnet, TierType } from '../types';
+import { zonesIn } from '../zones';
 import { CLUSTER_TAG_PREFIX, type LoadBalancerSubnets, ROLE_TAGS } from './discovery';
 import { type LiveSubnet, type LiveVpc, tagCommand, TYPE_OF_KIND } from './existing';
 import { awsId } from './ids';
@@ -127,9 +128,7 @@ export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
     .filter((live) => !listed.includes(live) && live.cidr !== undefined)
     .map(({ id, cidr }): Held => ({ cidr: Cidr.parse(cidr), kind: 'taken', reason: `taken by ${id}` }));
   const busy = new Set(subnets.filter(({ id }) => props.nodeSubnetIds?.includes(id!)).map(({ zone }) => zone));
-  const served = [
-    ...new Set(subnets.filter((subnet) => holdsNodes(subnet) && busy.has(subnet.zone)).map(({ zone }) => zone!)),
-  ];
+  const served = zonesIn(subnets.filter((subnet) => holdsNodes(subnet) && busy.has(subnet.zone)));
   const nodeZones = props.nodeZones ?? (served.length > 0 ? served : undefined);
   return layoutOfExisting('aws', { ...props, nodeZones }, subnets, [vpc.cidr, ...(props.secondaryCidrs ?? [])], others);
 }

@@ -1,9 +1,8 @@
 // What an internal load balancer on AWS listens on, and where it sits.
-import { isSmallForLoadBalancers } from '../../checks/rules/small-load-balancer-subnet';
 import { uncoveredFault } from '../../checks/rules/target-outside-load-balancer';
 import type { Choices } from '../choices';
 import { Cidr } from '../cidr';
-import { LOAD_BALANCER_PREFIX, RFC_1918 } from '../clouds';
+import { isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, RFC_1918 } from '../clouds';
 import { type Finding, refuse, warning } from '../findings';
 import { checkChoice, checkFlag, checkKeys, quote } from '../input';
 import {

@@ -2,7 +2,7 @@
 import type { Choices } from '../choices';
 import { refuse } from '../findings';
 import type { Subnet } from '../types';
-import { checkZoneSubset, isEdgeZone } from '../zones';
+import { checkZoneSubset, isEdgeZone, zonesIn } from '../zones';
 import { internalTypes, subnetsIn } from './discovery';
 
 /** By ID, since each account has its own names for them. */
@@ -18,7 +18,7 @@ export function chooseMultiZoneSubnets(
   choices: Choices,
 ): Subnet[] {
   const candidates = (zone: string): Subnet[] => subnetsIn(subnets, zone, internalTypes(subnets));
-  const able = [...new Set(subnets.map((subnet) => subnet.zone!))].filter((zone) => candidates(zone).length > 0);
+  const able = zonesIn(subnets).filter((zone) => candidates(zone).length > 0);
   const usable = able.filter((zone) => !ZONES_WITHOUT_EKS.includes(zone) && !isEdgeZone(zone));
   const busy = usable.filter((zone) => nodeZones.includes(zone));
   const padded = [...busy, ...usable.filter((zone) => !busy.includes(zone))].slice(0, Math.max(2, busy.length));

@@ -1,15 +1,15 @@
 // Planning on top of a lock entry, with no app at hand.
 import { groupBy } from '../group-by';
 import { type LayoutData, planLayout } from '../planner';
-import { checkSpec, type Surroundings, withTaken } from '../spec';
-import type { NetworkLayoutProps, Subnet } from '../types';
+import { checkSpec, subnetKey, type Surroundings, withTaken } from '../spec';
+import type { NetworkLayoutProps } from '../types';
+import { zonesIn } from '../zones';
 import { isGuest, neighbours, releaseCommand, whatToRelease } from './entries';
 import type { LockEntry } from './format';
 
 /** Props that would give the entry, so that an edit is all that needs saying. */
 export function propsOfEntry({ cloud, cidr, secondaryCidrs, region, subnets }: LockEntry): NetworkLayoutProps {
-  const zonesOf = (some: readonly Subnet[]): string[] => [...new Set(some.flatMap(({ zone }) => zone ?? []))];
-  const zones = zonesOf(subnets);
+  const zones = zonesIn(subnets);
   return {
     cloud,
     cidr: cidr!,
@@ -20,7 +20,7 @@ export function propsOfEntry({ cloud, cidr, secondaryCidrs, region, subnets }: L
       name,
       type: own[0].type,
       weight: own[0].weight,
-      zones: zonesOf(own).length < zones.length ? zonesOf(own) : undefined,
+      zones: zonesIn(own).length < zones.length ? zonesIn(own) : undefined,
     })),
   };
 }
@@ -36,7 +36,7 @@ export function replan(
     // Names are the construct's to choose.
     nameOf: (tier, zone) =>
       [...entry.subnets, ...entry.retired].find((subnet) => subnet.tier === tier.name && subnet.zone === zone)?.name ??
-      [tier.name, zone ?? []].flat().join('-'),
+      subnetKey(tier, zone),
     howToReplace: (names) => `release them on purpose: ${releaseCommand(file, entry, entries, whatToRelease(names))}`,
     howToFree: releaseCommand(file, entry, entries, '--retired'),
   };
