@@ -26,6 +26,20 @@ export default tseslint.config(
   },
   // What most runs never use is loaded where it is used: see docs/architecture.md.
   { files: ['lib/**', 'bench/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  // The rules on imports below do not see `require`, so it may reach only what crosses no layer.
+  {
+    files: ['lib/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "CallExpression[callee.name='require']:not([arguments.0.value=/^(yaml|\\..[\\w-]+|\\.\\..kubernetes.+)$/])",
+          message: 'Use an import, which is checked against the layers.',
+        },
+      ],
+    },
+  },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 
   forbid(['lib/index.ts'], PURE, outside('\\.', 'aws|gce|synth|cli')),
