@@ -4,6 +4,7 @@ import { ExistingSubnets } from './existing-subnets';
 import { FromKops } from './from-kops';
 import { NoNat } from './no-nat';
 import { OneZoneEks } from './one-zone-eks';
+import { OwnEgress } from './own-egress';
 import { Production } from './production';
 import { SmallRange } from './small-range';
 import { Staging } from './staging';
@@ -15,6 +16,7 @@ export function addStacks(app: App): App {
   new Production(app, 'Production');
   new NoNat(app, 'NoNat');
   new FromKops(app, 'FromKops');
+  new OwnEgress(app, 'OwnEgress');
   NetworkChecks.addTo(app);
 
   const subnetIds: string | undefined = app.node.tryGetContext('subnetIds');

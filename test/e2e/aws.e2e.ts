@@ -14,6 +14,7 @@ const REGIONS = {
   Production: 'us-west-2',
   NoNat: 'eu-west-1',
   FromKops: 'eu-north-1',
+  OwnEgress: 'eu-west-2',
 };
 /** Makes aws-cdk-lib's validator fail a synth, where by default it warns. */
 const STRICT = ['--context', '@aws-cdk/core:validateAgainstDefaultRules=true'];
@@ -120,6 +121,23 @@ describe('the examples', () => {
     expect(planned.subnets.map(({ id, zone, cidr }) => [id, zone, cidr]).sort()).toEqual(
       subnets.map(({ id, zone, name }) => [id, zone, name]).sort(),
     );
+  });
+
+  test('OwnEgress deploys one NAT gateway with the given address, and no route for the tier that is managed elsewhere', async () => {
+    await ok(cdk([...DEPLOY, '--app', assembly, 'OwnEgress']));
+    const { subnets } = await readBack('eu-west-2', '10.6.0.0/20');
+    const routesOf = (tier) =>
+      subnets
+        .filter(({ tags }) => tags['aws-cdk:subnet-name'].startsWith(tier))
+        .map(({ route }) => route?.NatGatewayId);
+    const { NatGateways } = await call('eu-west-2', 'ec2', 'describe_nat_gateways');
+    const { Addresses } = await call('eu-west-2', 'ec2', 'describe_addresses');
+    expect(Addresses).toHaveLength(1);
+    expect(NatGateways).toMatchObject([{ NatGatewayAddresses: [{ AllocationId: Addresses[0].AllocationId }] }]);
+    expect([routesOf('private'), routesOf('inspected')]).toEqual([
+      new Array(2).fill(NatGateways[0].NatGatewayId),
+      [undefined, undefined],
+    ]);
   });
 
   /** Deploys a stack without the parts that moto cannot model, which rest on cfn-lint. */
