@@ -14,7 +14,7 @@ export const VPC = 'vpc-0abc';
 const ZONE_IDS = { 'us-east-2a': 'use2-az3', 'us-east-2b': 'use2-az1', 'us-east-2c': 'use2-az2' };
 
 /** The CLI's answer to one missing key, in the shapes that its providers use. */
-function answer({ provider, props }, subnets: FakeSubnet[], vpcCidrBlock) {
+export function answer({ provider, props }, subnets: FakeSubnet[], vpcCidrBlock) {
   if (provider === 'cc-api-provider') {
     const subnet = subnets.find(({ id }) => id === props.exactIdentifier);
     if (!subnet)
