@@ -46,7 +46,12 @@ const project = new typescript.TypeScriptProject({
     },
   },
 
-  deps: ['ip-address@^10', 'yaml@^2'],
+  deps: [
+    'ip-address@^10',
+    'whatwg-encoding@^3', // Its successor, @exodus/bytes, is an ES module, which `require` loads only from Node 20.19.
+    'write-file-atomic@^5', // Later versions need Node 20.5.
+    'yaml@^2.9',
+  ],
   peerDeps: [
     '@cdktf/provider-google@^16.12.1',
     'aws-cdk-lib@^2.182.0', // The first with the Cloud Control look-up.
@@ -59,6 +64,8 @@ const project = new typescript.TypeScriptProject({
     '@cdktf/provider-google@^16.12.1',
     '@eslint/js@^9',
     '@types/jest@^30',
+    '@types/whatwg-encoding@^2',
+    '@types/write-file-atomic@^4',
     'aws-cdk@^2.1149.0',
     'aws-cdk-lib@^2.278.0',
     'cdk-nag@^3',
@@ -66,6 +73,7 @@ const project = new typescript.TypeScriptProject({
     'constructs@^10.4.2',
     'esbuild@^0.28',
     'eslint@^9',
+    'eslint-plugin-import-x@^4',
     'fast-check@^4',
     'google-auth-library@^10',
     'jest@^30',
@@ -99,9 +107,7 @@ project.testTask.reset('npm test');
 // Plain scripts, not projen tasks: they must start on a fresh clone, before projen is installed.
 const install = 'node scripts/install-if-needed.mjs';
 project.addScripts({
-  // A construct entry point is some 70 modules. Bundled into one file, it loads in a third of the time.
-  prepare:
-    'tsc && esbuild lib/aws/index.ts lib/gce/index.ts --bundle --packages=external --platform=node --keep-names --log-level=warning --outdir=dist',
+  prepare: 'tsc',
   start: `${install} && tsx examples/synth-all.ts`,
   test: `${install} && prettier --check . && eslint . && tsc && tsx scripts/api --check && jest`,
   api: 'tsx scripts/api',

@@ -4,6 +4,7 @@ import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { NetworkLayout } from 'cdk-cluster-network';
 import { check } from '../dist/checks/check.js';
 import { readFiles } from '../dist/checks/readers/index.js';
+import { RULES } from '../dist/checks/rules/index.js';
 import { alternating, median, milliseconds, node, ratioRow } from './measure.mjs';
 
 /** The library as installed: the CDK keeps a stack trace for each resource, and shortens only what is in node_modules. */
@@ -95,7 +96,7 @@ function checking(count) {
     add('Nodes', 'AutoScaling::AutoScalingGroup', { VPCZoneIdentifier: [ref('a')], TargetGroupARNs: [ref('Group')] });
   }
   const text = JSON.stringify({ Resources });
-  return () => strictEqual(check(readFiles([{ file: 'stack.json', text }])).findings.length, count / 10);
+  return () => strictEqual(check(readFiles([{ file: 'stack.json', text }]), RULES).findings.length, count / 10);
 }
 
 export function scaling() {

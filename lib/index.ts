@@ -1,4 +1,4 @@
-export type { LayoutDiff, SubnetChange } from './plan/diff';
-export { type Finding, NetworkError, type Waivers } from './plan/findings';
-export { NetworkLayout } from './plan/layout';
-export type * from './plan/types';
+export type { LayoutDiff, SubnetChange } from './layout/diff';
+export { type Finding, NetworkError, type Waivers } from './core/findings';
+export { NetworkLayout } from './layout/network-layout';
+export type * from './layout/types';

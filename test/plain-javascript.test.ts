@@ -5,7 +5,7 @@ import * as onAws from '../lib/aws';
 import { PROP_NAMES as AWS_NAMES } from '../lib/aws/prop-names';
 import * as onGce from '../lib/gce';
 import { PROP_NAMES as GCE_NAMES } from '../lib/gce/prop-names';
-import { PROP_NAMES } from '../lib/plan/layout';
+import { PROP_NAMES } from '../lib/layout/network-layout';
 import { A, emitted, newNetwork } from './support/aws';
 import * as gce from './support/gce';
 import { refusal } from './support/scratch';

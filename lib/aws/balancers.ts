@@ -1,7 +1,7 @@
 // The two kinds of load balancer. Their construct IDs differ, since AWS cannot turn one into the other.
 import { type aws_ec2 as ec2, aws_elasticloadbalancingv2 as elb, Duration } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import type { LoadBalancerPlan } from '../plan/aws/load-balancer';
+import type { LoadBalancerPlan } from '../model/aws/load-balancer';
 import type { ClusterVpc } from './cluster-vpc';
 
 export interface BalancerProps {

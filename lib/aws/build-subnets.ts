@@ -1,11 +1,11 @@
 // Turns a wiring into subnets, routes and gateways.
 import { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct, type DependencyGroup, type IDependable } from 'constructs';
-import { isPublic } from '../plan/aws/discovery';
-import { needsEgress, type Route } from '../plan/aws/egress';
-import type { Wiring } from '../plan/aws/wiring';
-import type { Subnet } from '../plan/types';
-import { isZoneId } from '../plan/zones';
+import { isZoneId } from '../core/zones';
+import type { Subnet } from '../layout/types';
+import { isPublic } from '../model/aws/discovery';
+import { needsEgress, type Route } from '../model/aws/egress';
+import type { Wiring } from '../model/aws/wiring';
 import type { ClusterVpc } from './cluster-vpc';
 import { OwnVpc } from './own-vpc';
 

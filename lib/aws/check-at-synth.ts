@@ -1,8 +1,8 @@
 import { CfnElement, CfnResource, Stack, Stage } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import { isRelevant, readTemplates, type Template } from '../checks/readers/cloudformation';
-import type { Finding } from '../plan/findings';
-import { groupBy } from '../plan/group-by';
+import { groupBy } from '../core/collections';
+import type { Finding } from '../core/findings';
 import { faultsIn } from '../synth/faults';
 import { withId } from '../synth/framework';
 import { CDK } from './cdk';

@@ -1,10 +1,10 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { planEndpoints } from '../plan/aws/endpoints';
-import { checkTags } from '../plan/aws/wiring';
-import { refuse, warning } from '../plan/findings';
-import { checkClusterName, checkFlag, checkPropNames } from '../plan/input';
-import type { NetworkLayout } from '../plan/layout';
+import { refuse, warning } from '../core/findings';
+import { checkClusterName, checkFlag, checkPropNames } from '../core/input';
+import type { NetworkLayout } from '../layout/network-layout';
+import { planEndpoints } from '../model/aws/endpoints';
+import { checkTags } from '../model/aws/wiring';
 import { type Report, reporter } from '../synth/framework';
 import { addTags, CDK } from './cdk';
 import { addEndpoints } from './endpoints';

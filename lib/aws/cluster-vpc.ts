@@ -1,7 +1,7 @@
 import { aws_ec2 as ec2, type Resource, Stack } from 'aws-cdk-lib';
 import { type Construct, DependencyGroup, type IDependable } from 'constructs';
-import { subnetKind } from '../plan/aws/existing';
-import type { Subnet } from '../plan/types';
+import type { Subnet } from '../layout/types';
+import { subnetKind } from '../model/aws/live';
 
 type VpcBase = new (scope: Construct, id: string) => Resource & ec2.IVpc;
 

@@ -1,6 +1,6 @@
 import { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import type { Endpoints } from '../plan/aws/endpoints';
+import type { Endpoints } from '../model/aws/endpoints';
 import type { NetworkState } from './network-state';
 
 export function addEndpoints(

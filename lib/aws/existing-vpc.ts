@@ -1,7 +1,7 @@
 import { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import type { LiveVpc } from '../plan/aws/existing';
-import type { Subnet } from '../plan/types';
+import type { Subnet } from '../layout/types';
+import type { LiveVpc } from '../model/aws/live';
 import { ClusterVpc, type Gateway } from './cluster-vpc';
 
 export interface ExistingVpcProps {

@@ -8,9 +8,9 @@ export type {
   LoadBalancerScheme,
 } from '../kubernetes/aws-settings';
 export type { Annotations, Setting } from '../kubernetes/setting';
-export type { Egress, Nat } from '../plan/aws/egress';
-export type { SubnetFacts } from '../plan/aws/listed-subnets';
-export type { HealthCheck } from '../plan/load-balancer';
+export type { Egress, Nat } from '../model/aws/egress';
+export type { SubnetFacts } from '../model/aws/listed-subnets';
+export type { HealthCheck } from '../model/load-balancer';
 export type { NetworkChecksOptions } from '../synth/waivers';
 export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';

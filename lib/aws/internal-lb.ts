@@ -5,6 +5,8 @@ import {
   aws_route53_targets as aliases,
 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
+import { refuse } from '../core/findings';
+import { checkList, checkPropNames, quote } from '../core/input';
 import {
   type AwsLoadBalancerOptions,
   changedAddresses,
@@ -12,9 +14,7 @@ import {
   checkTargetZones,
   type LoadBalancerPlan,
   planLoadBalancer,
-} from '../plan/aws/load-balancer';
-import { refuse } from '../plan/findings';
-import { checkList, checkPropNames, quote } from '../plan/input';
+} from '../model/aws/load-balancer';
 import { reporter } from '../synth/framework';
 import { type Balancer, makeApplicationBalancer, makeNetworkBalancer } from './balancers';
 import { addTags, CDK } from './cdk';

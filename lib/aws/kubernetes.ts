@@ -1,11 +1,11 @@
 import { CfnOutput, Stack } from 'aws-cdk-lib';
 import * as settings from '../kubernetes/aws-settings';
+import { refuse } from '../core/findings';
+import { checkChoice, checkKeys, checkSet, checkTextOrToken } from '../core/input';
 import { type Annotations, type Setting, settingOf } from '../kubernetes/setting';
-import { applicationSubnets } from '../plan/aws/load-balancer';
-import { refuse } from '../plan/findings';
-import { checkChoice, checkKeys, checkSet, checkTextOrToken } from '../plan/input';
-import { awsId } from '../plan/aws/ids';
-import type { Subnet } from '../plan/types';
+import type { Subnet } from '../layout/types';
+import { awsId } from '../model/aws/ids';
+import { applicationSubnets } from '../model/aws/load-balancer';
 import type { ClusterNetwork } from './cluster-network';
 import { spareFor } from './network-state';
 

@@ -2,11 +2,11 @@
 // Their props make up the keys of users' cdk.context.json files, so a change to one discards those answers.
 import { ContextProvider, type cx_api, Stack } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import type { LiveSubnet, LiveVpc } from '../plan/aws/existing';
-import { awsId } from '../plan/aws/ids';
-import { checkOneVpc } from '../plan/aws/listed-subnets';
-import { refuse } from '../plan/findings';
-import { checkText } from '../plan/input';
+import { refuse } from '../core/findings';
+import { checkText } from '../core/input';
+import { awsId } from '../model/aws/ids';
+import { checkOneVpc } from '../model/aws/listed-subnets';
+import type { LiveSubnet, LiveVpc } from '../model/aws/live';
 import { environmentOf } from './cdk';
 
 export function lookUpVpcOf(scope: Construct, subnetIds: readonly string[]): string | undefined {

@@ -1,5 +1,5 @@
 import type { IConstruct } from 'constructs';
-import type { Waivers } from '../plan/findings';
+import type { Waivers } from '../core/findings';
 import { type NetworkChecksOptions, waive, waiversIn } from '../synth/waivers';
 
 /** Finds network faults at synth, in any resources, and reports each on the construct at fault. */

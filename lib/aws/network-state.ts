@@ -1,9 +1,9 @@
-import { type LoadBalancerSubnets, loadBalancerSubnets, type Scheme, spareSubnets } from '../plan/aws/discovery';
-import { chooseMultiZoneSubnets } from '../plan/aws/multi-zone';
-import { Choices } from '../plan/choices';
-import type { NetworkLayout } from '../plan/layout';
-import type { Subnet } from '../plan/types';
-import type { Tenancy } from '../synth/tenancy';
+import type { NetworkLayout } from '../layout/network-layout';
+import type { Subnet } from '../layout/types';
+import { type LoadBalancerSubnets, loadBalancerSubnets, type Scheme, spareSubnets } from '../model/aws/discovery';
+import { chooseMultiZoneSubnets } from '../model/aws/multi-zone';
+import { Choices } from '../model/choices';
+import type { AddressClaim } from '../synth/address-claim';
 import type { SubnetBuilder } from './build-subnets';
 import type { ClusterVpc } from './cluster-vpc';
 import type { ClusterNetworkProps } from './props';
@@ -20,7 +20,7 @@ export interface NetworkState {
   /** Subnets of ours that want a way out and have none yet. */
   stranded: readonly Subnet[];
   /** Present if the network makes subnets of its own. */
-  readonly own?: { readonly builder: SubnetBuilder; readonly tenancy: Tenancy };
+  readonly own?: { readonly builder: SubnetBuilder; readonly tenancy: AddressClaim };
 }
 
 /** The state of a network whose subnets are not its to make. */

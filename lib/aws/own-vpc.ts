@@ -1,9 +1,9 @@
 import { aws_ec2 as ec2, Fn } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import { Cidr } from '../plan/cidr';
-import { IPV6_SUBNETS } from '../plan/ipv6';
-import type { NetworkLayout } from '../plan/layout';
-import type { Subnet } from '../plan/types';
+import { Cidr } from '../core/cidr';
+import { IPV6_SUBNETS } from '../layout/ipv6';
+import type { NetworkLayout } from '../layout/network-layout';
+import type { Subnet } from '../layout/types';
 import { ClusterVpc, type Gateway } from './cluster-vpc';
 
 /** A VPC that the network creates. Its gateways are made when a route first needs them. */

@@ -1,21 +1,21 @@
 import { Validations } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import { type LiveVpc, markerOf, recognise } from '../plan/aws/existing';
-import { planWiring, type Wiring, type WiringOptions } from '../plan/aws/wiring';
-import { NetworkLayout } from '../plan/layout';
-import type { LockIdentity } from '../plan/lock/format';
-import { planLayout } from '../plan/planner';
-import { checkSpec, type Surroundings, withTaken } from '../plan/spec';
-import type { NetworkLayoutProps } from '../plan/types';
-import { isZoneId, regionOf } from '../plan/zones';
+import { isZoneId, regionOf } from '../core/zones';
+import { NetworkLayout } from '../layout/network-layout';
+import { planLayout } from '../layout/planner';
+import { checkSpec, type PlanContext, withTaken } from '../layout/spec';
+import type { NetworkLayoutProps } from '../layout/types';
+import type { LockIdentity } from '../lock/format';
+import { type LiveVpc, markerOf, recognise } from '../model/aws/live';
+import { planWiring, type Wiring, type WiringOptions } from '../model/aws/wiring';
+import { AddressClaim, type LockOptions } from '../synth/address-claim';
 import type { Report } from '../synth/framework';
-import { type LockOptions, Tenancy } from '../synth/tenancy';
 import { CDK, environmentOf } from './cdk';
 
 export interface SubnetRequest {
   readonly identity: Pick<LockIdentity, 'construct' | 'clusterName' | 'network'>;
   readonly layout: Omit<NetworkLayoutProps, 'cloud'> & LockOptions & { readonly zones: readonly string[] };
-  readonly surroundings: Surroundings;
+  readonly context: PlanContext;
   readonly live?: LiveVpc;
   readonly wiring: (layout: NetworkLayout, marker: string) => Omit<WiringOptions, 'clusterName' | 'marker' | 'shared'>;
   readonly report: Report;
@@ -24,7 +24,7 @@ export interface SubnetRequest {
 export interface PlannedSubnets {
   readonly layout: NetworkLayout;
   readonly wiring: Wiring;
-  readonly tenancy: Tenancy;
+  readonly tenancy: AddressClaim;
   readonly marker: string;
 }
 
@@ -33,12 +33,17 @@ export function planSubnets(scope: Construct, request: SubnetRequest): PlannedSu
   const { identity, layout: props, live, report } = request;
   const { account, region } = environmentOf(scope);
   const zonesRegion = isZoneId(props.zones[0]) ? undefined : regionOf(props.zones[0]);
-  const tenancy = new Tenancy(CDK, scope, { ...identity, cloud: 'aws', account, region: region ?? zonesRegion }, props);
+  const tenancy = new AddressClaim(
+    CDK,
+    scope,
+    { ...identity, cloud: 'aws', account, region: region ?? zonesRegion },
+    props,
+  );
   const marker = markerOf(tenancy.identity.stack, tenancy.identity.path);
 
   const spec = checkSpec(
     { ...props, cloud: 'aws', region },
-    { ...request.surroundings, howToReplace: tenancy.howToReplace, howToFree: tenancy.howToFree },
+    { ...request.context, howToReplace: tenancy.howToReplace, howToFree: tenancy.howToFree },
   );
   const { previous, taken } = live
     ? recognise(live, marker, spec, tenancy.locked)

@@ -1,13 +1,13 @@
 import type { Construct } from 'constructs';
+import { refuse } from '../core/findings';
+import { checkFlag, checkTextOrToken } from '../core/input';
+import { checkRealZones, isZoneId } from '../core/zones';
 import { subnetsAnnotation } from '../kubernetes/aws-settings';
-import { needsEgress } from '../plan/aws/egress';
-import { isMarked, roomIn, visibleIdleZones } from '../plan/aws/existing';
-import { awsId } from '../plan/aws/ids';
-import { chooseMultiZoneSubnets } from '../plan/aws/multi-zone';
-import { refuse } from '../plan/findings';
-import { checkFlag, checkTextOrToken } from '../plan/input';
-import { defaultTiers } from '../plan/tiers';
-import { checkRealZones, isZoneId } from '../plan/zones';
+import { defaultTiers } from '../layout/tiers';
+import { needsEgress } from '../model/aws/egress';
+import { awsId } from '../model/aws/ids';
+import { isMarked, roomIn, visibleIdleZones } from '../model/aws/live';
+import { chooseMultiZoneSubnets } from '../model/aws/multi-zone';
 import { locate, type Report } from '../synth/framework';
 import { SubnetBuilder } from './build-subnets';
 import { CDK, environmentOf } from './cdk';
@@ -49,7 +49,7 @@ export function planNetwork(scope: Construct, props: ClusterNetworkProps, report
   const { layout, wiring, tenancy, marker } = planSubnets(scope, {
     identity: { construct: 'ClusterNetwork', clusterName, network: live?.id ?? `${stack}/${path}` },
     layout: { ...props, ...room },
-    surroundings: { shared: live !== undefined, modest: live !== undefined && props.cidr === undefined },
+    context: { shared: live !== undefined, capDefaultSizes: live !== undefined && props.cidr === undefined },
     live,
     wiring: ({ nodeZones }) => ({
       ...props,

@@ -1,9 +1,9 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
-import type { EgressOptions } from '../plan/aws/egress';
-import type { ListedSubnets } from '../plan/aws/listed-subnets';
-import type { AddressOptions, ZoneOptions } from '../plan/types';
+import type { AddressOptions, ZoneOptions } from '../layout/types';
+import type { EgressOptions } from '../model/aws/egress';
+import type { ListedSubnets } from '../model/aws/listed-subnets';
+import type { LockOptions } from '../synth/address-claim';
 import type { KopsManifestOptions } from '../synth/kops';
-import type { LockOptions } from '../synth/tenancy';
 
 /** What a network takes whether its subnets are new or looked up. */
 export interface CommonNetworkProps {

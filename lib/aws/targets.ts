@@ -4,9 +4,9 @@ import {
   aws_elasticloadbalancingv2_targets as targets,
 } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
-import { Cidr } from '../plan/cidr';
-import { refuse } from '../plan/findings';
-import { isToken, quote } from '../plan/input';
+import { Cidr } from '../core/cidr';
+import { refuse } from '../core/findings';
+import { isToken, quote } from '../core/input';
 import type { ClusterVpc } from './cluster-vpc';
 
 /** An Auto Scaling group, an instance, an IP address, or any other ELB target. */
@@ -69,21 +69,21 @@ export function describeTarget(target: InternalLBTarget, vpc: ClusterVpc, target
 
 function ipTarget(address: string, vpc: ClusterVpc): targets.IpTarget {
   if (isToken(address)) return new targets.IpTarget(address);
-  if (!Cidr.around(`${address}/32`))
+  if (!Cidr.tryParse(`${address}/32`))
     refuse('invalid-target', `target ${quote(address)} is not an IPv4 address; give one such as "10.0.0.10"`);
   // AWS wants to be told of an address that lies outside the VPC.
   return new targets.IpTarget(address, undefined, outsideAddress(address, vpc) && 'all');
 }
 
 function outsideAddress(address: string | undefined, vpc: ClusterVpc): Cidr | undefined {
-  const host = Cidr.around(`${address}/32`);
+  const host = Cidr.tryParse(`${address}/32`);
   return host && !vpc.ranges.some((range) => Cidr.parse(range).contains(host)) ? host : undefined;
 }
 
 function zonesOfAddress(address: string, vpc: ClusterVpc): string[] {
-  const host = Cidr.around(`${address}/32`);
+  const host = Cidr.tryParse(`${address}/32`);
   return [...vpc.members.keys()]
-    .filter(({ cidr }) => host && Cidr.around(cidr)?.contains(host))
+    .filter(({ cidr }) => host && Cidr.tryParse(cidr)?.contains(host))
     .map(({ zone }) => zone!);
 }
 

@@ -1,13 +1,13 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import type { Nat } from '../plan/aws/egress';
-import { isMarked, type LiveVpc, roomIn } from '../plan/aws/existing';
-import { awsId } from '../plan/aws/ids';
-import { refuse, type Waivers } from '../plan/findings';
-import { checkChoice, checkPropNames, checkSet, checkTextOrToken } from '../plan/input';
-import type { NetworkLayout } from '../plan/layout';
-import type { Subnet } from '../plan/types';
-import { checkZoneSubset } from '../plan/zones';
+import { refuse, type Waivers } from '../core/findings';
+import { checkChoice, checkPropNames, checkSet, checkTextOrToken } from '../core/input';
+import { checkZoneSubset } from '../core/zones';
+import type { NetworkLayout } from '../layout/network-layout';
+import type { Subnet } from '../layout/types';
+import type { Nat } from '../model/aws/egress';
+import { awsId } from '../model/aws/ids';
+import { isMarked, type LiveVpc, roomIn } from '../model/aws/live';
 import { reporter } from '../synth/framework';
 import { SubnetBuilder } from './build-subnets';
 import { addTags, CDK } from './cdk';
@@ -122,7 +122,7 @@ export class UtilitySubnets extends Construct {
         frozenLock: props.frozenLock ?? inherited.frozenLock,
         waivers,
       },
-      surroundings: { shared: true, modest: live !== undefined && props.cidr === undefined },
+      context: { shared: true, capDefaultSizes: live !== undefined && props.cidr === undefined },
       live,
       wiring: (_, marker) => ({
         nodeZones: vpc.nodeZones,

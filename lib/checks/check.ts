@@ -1,7 +1,6 @@
-import { type Finding, type Waivers, withoutWaived } from '../plan/findings';
-import type { Model, Origin } from './model';
+import { type Finding, type Waivers, withoutWaived } from '../core/findings';
+import type { Inventory, Origin } from './inventory';
 import type { Rule } from './rule';
-import { RULES } from './rules';
 
 export interface CheckFinding extends Finding, Origin {}
 
@@ -13,10 +12,10 @@ export interface CheckResult {
   readonly waived: number;
 }
 
-export function check(models: readonly Model[], waivers?: Waivers, rules: readonly Rule[] = RULES): CheckResult {
-  const verdicts = models.flatMap((model) => [
-    ...rules.flatMap((rule) => [...rule.check(model)].map((verdict) => ({ id: rule.id, ...verdict }))),
-    ...model.opaque.map(({ at }) => ({ id: 'all', at, severity: undefined, message: undefined })),
+export function check(inventories: readonly Inventory[], rules: readonly Rule[], waivers?: Waivers): CheckResult {
+  const verdicts = inventories.flatMap((inventory) => [
+    ...rules.flatMap((rule) => [...rule.check(inventory)].map((verdict) => ({ id: rule.id, ...verdict }))),
+    ...inventory.opaque.map(({ at }) => ({ id: 'all', at, severity: undefined, message: undefined })),
   ]);
   const distinct = [...new Map(verdicts.map((verdict) => [JSON.stringify(verdict), verdict])).values()];
   const all = distinct.flatMap(({ id, severity, message, at }) =>

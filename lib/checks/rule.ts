@@ -1,5 +1,5 @@
-import type { Finding } from '../plan/findings';
-import type { Located, Model, Range } from './model';
+import type { Finding } from '../core/findings';
+import type { Inventory, Located, Range } from './inventory';
 
 /** A fault, or with no message, something that the rule could not judge. */
 export interface Verdict extends Located {
@@ -10,7 +10,7 @@ export interface Verdict extends Located {
 
 export interface Rule {
   readonly id: string;
-  check(model: Model): Iterable<Verdict>;
+  check(inventory: Inventory): Iterable<Verdict>;
 }
 
 export function error({ at }: Located, message: string): Verdict {

@@ -1,8 +1,8 @@
 // What the text map and the SVG both draw.
-import { byAddress, Cidr } from '../plan/cidr';
-import { CLOUDS } from '../plan/clouds';
-import type { NetworkLayout } from '../plan/layout';
-import type { Subnet } from '../plan/types';
+import { byAddress, Cidr } from '../core/cidr';
+import { CLOUDS } from '../layout/clouds';
+import type { NetworkLayout } from '../layout/network-layout';
+import type { Subnet } from '../layout/types';
 import { count } from './command';
 
 export interface Block {

@@ -1,15 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { check, placeOf } from '../checks/check';
-import { groupBy } from '../plan/group-by';
 import { readFiles } from '../checks/readers';
 import { readAssembly } from '../checks/readers/assembly';
 import { RULES } from '../checks/rules';
-import { refuse } from '../plan/findings';
-import { quote } from '../plan/input';
-import { JSON_LIMIT, type Source } from '../plan/source';
+import { groupBy } from '../core/collections';
+import { refuse } from '../core/findings';
+import { quote } from '../core/input';
+import { JSON_LIMIT, type Source } from '../core/source';
 import { readSource } from '../synth/files';
-import { type Command, count, findingLine, misuse, parse, printable, toJson, waiversOf } from './command';
+import { type Command, count, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
 
 const help = `Find network faults in stacks that you already have.
 
@@ -35,20 +35,20 @@ export const command: Command = {
       waive: { type: 'string', multiple: true },
       json: { type: 'boolean' },
     });
-    if (positionals.length === 0) misuse('give a file or folder to check, such as cdk.out');
+    if (positionals.length === 0) usageError('give a file or folder to check, such as cdk.out');
     const waivers = waiversOf(values.waive);
     const unknown = Object.keys(waivers).find((id) => !RULES.some((rule) => rule.id === id));
     if (unknown)
-      misuse(`--waive ${quote(unknown)} is not a rule; the rules are ${RULES.map(({ id }) => id).join(', ')}`);
+      usageError(`--waive ${quote(unknown)} is not a rule; the rules are ${RULES.map(({ id }) => id).join(', ')}`);
 
     const files = [...new Set(positionals.map(fileOf))];
     const isManifest = (file: string): boolean => basename(file) === MANIFEST;
     const read = (file: string): Source => readSource(file, JSON_LIMIT);
-    const models = [
+    const inventories = [
       ...files.filter(isManifest).map((file) => readAssembly(file, read)),
       ...readFiles(files.filter((file) => !isManifest(file)).map(read)),
     ];
-    const result = check(models, waivers);
+    const result = check(inventories, RULES, waivers);
     const { findings, unchecked, waived } = result;
     const errors = findings.filter(({ severity }) => severity === 'error').length;
 

@@ -1,6 +1,6 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import type { Finding, Waivers } from '../plan/findings';
-import { quote } from '../plan/input';
+import type { Finding, Waivers } from '../core/findings';
+import { quote } from '../core/input';
 
 export interface Terminal {
   out(text: string): void;
@@ -16,7 +16,7 @@ export interface Command {
 
 export class UsageError extends Error {}
 
-export function misuse(message: string): never {
+export function usageError(message: string): never {
   throw new UsageError(message);
 }
 
@@ -29,7 +29,7 @@ export function parse<T extends Options>(
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
-    return misuse((error as Error).message.replace(/\. To specify a positional.*/s, ''));
+    return usageError((error as Error).message.replace(/\. To specify a positional.*/s, ''));
   }
 }
 
@@ -38,7 +38,7 @@ export function waiversOf(flags: readonly string[] = []): Waivers {
     flags.map(
       (flag) =>
         /^([\w-]+)=(.*\S.*)$/s.exec(flag)?.slice(1) ??
-        misuse(`--waive ${quote(flag)} needs an id and a reason, as in --waive "nlb-hairpin=no target calls it"`),
+        usageError(`--waive ${quote(flag)} needs an id and a reason, as in --waive "nlb-hairpin=no target calls it"`),
     ),
   );
 }

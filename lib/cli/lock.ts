@@ -1,13 +1,13 @@
-import { refuse } from '../plan/findings';
-import { quote } from '../plan/input';
-import { entryName, environmentOf } from '../plan/lock/entries';
-import { entryKey, type LockEntry, parseLock } from '../plan/lock/format';
-import { matchingEntries, oneEntry, releaseSubnets } from '../plan/lock/release';
-import { JSON_LIMIT } from '../plan/source';
-import { columns } from '../plan/table';
-import type { Subnet } from '../plan/types';
+import { columns } from '../core/columns';
+import { refuse } from '../core/findings';
+import { quote } from '../core/input';
+import { JSON_LIMIT } from '../core/source';
+import type { Subnet } from '../layout/types';
+import { entryName, environmentOf } from '../lock/entries';
+import { entryKey, type LockEntry, parseLock } from '../lock/format';
+import { matchingEntries, oneEntry, releaseSubnets } from '../lock/release';
 import { readSource, STDIN, updateLock } from '../synth/files';
-import { type Command, misuse, parse, printable, toJson } from './command';
+import { type Command, parse, printable, toJson, usageError } from './command';
 
 const help = `Show a lock file, or release what it keeps.
 
@@ -40,13 +40,15 @@ export const command: Command = {
     });
     const [action, file = 'network.lock.json', extra] = positionals;
     if (action !== 'show' && action !== 'release')
-      misuse(`give show or release${action ? `, not ${quote(action)}` : ''}`);
-    if (extra !== undefined) misuse(`${quote(extra)} is one argument too many; repeat --subnet for each subnet`);
+      usageError(`give show or release${action ? `, not ${quote(action)}` : ''}`);
+    if (extra !== undefined) usageError(`${quote(extra)} is one argument too many; repeat --subnet for each subnet`);
     const { subnet, retired, all } = values;
     const asked = [subnet, retired, all].filter(Boolean).length;
-    if (action === 'show' && asked > 0) misuse('--subnet, --retired and --all go with release');
-    if (action === 'release' && asked !== 1) misuse('say what to release, with one of --subnet, --retired and --all');
-    if (action === 'release' && file === STDIN) misuse('standard input cannot be rewritten; give the path of the lock');
+    if (action === 'show' && asked > 0) usageError('--subnet, --retired and --all go with release');
+    if (action === 'release' && asked !== 1)
+      usageError('say what to release, with one of --subnet, --retired and --all');
+    if (action === 'release' && file === STDIN)
+      usageError('standard input cannot be rewritten; give the path of the lock');
 
     const entries = readLockFile(file);
     if (action === 'show') {

@@ -1,8 +1,8 @@
 // The flags of `plan`, as the planner's props.
-import { quote } from '../plan/input';
-import { definedOnly } from '../plan/planner';
-import type { NetworkLayoutProps, Tier } from '../plan/types';
-import { misuse, type parse } from './command';
+import { definedOnly } from '../core/collections';
+import { quote } from '../core/input';
+import type { NetworkLayoutProps, Tier } from '../layout/types';
+import { type parse, usageError } from './command';
 
 const text = { type: 'string' } as const;
 const list = { type: 'string', multiple: true } as const;
@@ -43,10 +43,10 @@ export function propsOf(flags: PlanFlags): Partial<NetworkLayoutProps> {
   const number = (name: 'max-zones' | 'nodes' | 'pods-per-node'): number | undefined => {
     const value = flags[name];
     if (value === undefined) return undefined;
-    return /^\d+$/.test(value) ? Number(value) : misuse(`--${name} ${quote(value)} must be a whole number`);
+    return /^\d+$/.test(value) ? Number(value) : usageError(`--${name} ${quote(value)} must be a whole number`);
   };
   if (flags.cloud !== undefined && flags.cloud !== 'aws' && flags.cloud !== 'gce')
-    misuse(`--cloud ${quote(flags.cloud)} must be aws or gce`);
+    usageError(`--cloud ${quote(flags.cloud)} must be aws or gce`);
   return definedOnly({
     cloud: flags.cloud,
     cidr: flags.cidr,
@@ -66,7 +66,7 @@ export function propsOf(flags: PlanFlags): Partial<NetworkLayoutProps> {
 function tierOf(value: string): Tier {
   const [, name, type = name, prefix, hosts, weight] =
     /^([^:]+)(?::([a-z]+))?(?::(?:\/(\d+)|(\d+)|(\d+(?:\.\d+)?)x))?$/.exec(value) ??
-    misuse(
+    usageError(
       `--tier ${quote(value)} must be NAME[:TYPE][:SIZE], such as private:/20, data:isolated:500 or web:public:2x`,
     );
   const [prefixLength, minHosts, share] = [prefix, hosts, weight].map((digits) =>

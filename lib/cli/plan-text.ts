@@ -1,8 +1,8 @@
-import { groupBy } from '../plan/group-by';
-import type { Cidr } from '../plan/cidr';
-import type { LayoutDiff } from '../plan/diff';
-import type { NetworkLayout } from '../plan/layout';
-import { columns } from '../plan/table';
+import type { Cidr } from '../core/cidr';
+import { groupBy } from '../core/collections';
+import { columns } from '../core/columns';
+import type { LayoutDiff } from '../layout/diff';
+import type { NetworkLayout } from '../layout/network-layout';
 import { addressMap, type Block, headline, roomLeft } from './address-map';
 import { count } from './command';
 

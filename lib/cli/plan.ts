@@ -1,17 +1,17 @@
-import type { Planner } from '../kubernetes/kops/offline';
-import { refuse } from '../plan/findings';
-import { quote } from '../plan/input';
-import { NetworkLayout } from '../plan/layout';
-import { oneEntry } from '../plan/lock/release';
-import { propsOfEntry, replan } from '../plan/lock/replan';
-import { type LayoutData, planLayout } from '../plan/planner';
-import { planSmallest } from '../plan/smallest-range';
-import { YAML_LIMIT } from '../plan/source';
-import { checkSpec } from '../plan/spec';
-import type { NetworkLayoutProps } from '../plan/types';
+import { refuse } from '../core/findings';
+import { quote } from '../core/input';
+import { YAML_LIMIT } from '../core/source';
+import { NetworkLayout } from '../layout/network-layout';
+import { type LayoutData, planLayout } from '../layout/planner';
+import { planSmallest } from '../layout/smallest-range';
+import { checkSpec } from '../layout/spec';
+import type { NetworkLayoutProps } from '../layout/types';
+import { oneEntry } from '../lock/release';
+import { propsOfEntry, replan } from '../lock/replan';
 import { readSource, writeAtomically } from '../synth/files';
-import { type Command, findingLine, misuse, parse, printable, toJson, waiversOf } from './command';
+import { type Command, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
 import { readLockFile } from './lock';
+import type { Planner } from './manifest-layout';
 import { PLAN_FLAGS, type PlanFlags, propsOf } from './plan-flags';
 import { changesText, layoutText } from './plan-text';
 import { layoutSvg } from './svg';
@@ -69,15 +69,15 @@ export const command: Command = {
   run(args, terminal) {
     const { values: flags, positionals } = parse(args, PLAN_FLAGS);
     if (positionals.length > 0)
-      misuse(`${quote(positionals[0])} belongs to no option; give a manifest with -f, and lists with commas`);
-    if (!flags.lock && (flags.network || flags.env)) misuse('--network and --env go with --lock');
+      usageError(`${quote(positionals[0])} belongs to no option; give a manifest with -f, and lists with commas`);
+    if (!flags.lock && (flags.network || flags.env)) usageError('--network and --env go with --lock');
     const waivers = waiversOf(flags.waive);
     const stated = propsOf(flags);
 
     const entries = flags.lock === undefined ? undefined : readLockFile(flags.lock);
     const entry = entries && oneEntry(flags.lock!, entries, flags);
-    const plan: Planner = (props, surroundings) => {
-      if (!entry) return planLayout(checkSpec(props, surroundings));
+    const plan: Planner = (props, context) => {
+      if (!entry) return planLayout(checkSpec(props, context));
       if (props.cloud !== entry.cloud)
         refuse(
           'other-cloud',
@@ -106,14 +106,14 @@ export const command: Command = {
 };
 
 function fromFlags({ cloud, cidr, ...rest }: Partial<NetworkLayoutProps>, plan: Planner): LayoutData {
-  if (!cloud) misuse('give --cloud aws or --cloud gce, or a manifest with -f');
-  if (cloud === 'aws' && !rest.zones) misuse('give --zones, such as us-east-2a,us-east-2b');
-  if (cloud === 'gce' && !rest.region) misuse('give --region, such as us-east4');
+  if (!cloud) usageError('give --cloud aws or --cloud gce, or a manifest with -f');
+  if (cloud === 'aws' && !rest.zones) usageError('give --zones, such as us-east-2a,us-east-2b');
+  if (cloud === 'gce' && !rest.region) usageError('give --region, such as us-east4');
   if (cidr !== undefined) return plan({ ...rest, cloud, cidr });
   const sized = rest.capacity?.nodes !== undefined || rest.tiers?.some((tier) => tier.prefixLength ?? tier.minHosts);
   return sized
     ? planSmallest({ ...rest, cloud })
-    : misuse('give --cidr, or sizes to find a range for: --nodes, or --tier with a size');
+    : usageError('give --cidr, or sizes to find a range for: --nodes, or --tier with a size');
 }
 
 function fromManifest(
@@ -122,14 +122,14 @@ function fromManifest(
   plan: Planner,
 ): LayoutData {
   const clash = STATED_BY_A_MANIFEST.find((name) => flags[name] !== undefined);
-  if (clash) misuse(`--${clash} cannot go with -f, as the manifest states it`);
+  if (clash) usageError(`--${clash} cannot go with -f, as the manifest states it`);
   // YAML takes longer to load than a plan takes to make.
   const { readCluster }: typeof import('../kubernetes/kops/manifest') = require('../kubernetes/kops/manifest');
-  const { offlineLayout }: typeof import('../kubernetes/kops/offline') = require('../kubernetes/kops/offline');
+  const { offlineLayout }: typeof import('./manifest-layout') = require('./manifest-layout');
   const cluster = readCluster(flags.file!.map((file) => readSource(file, YAML_LIMIT)));
   if (cidr !== undefined && cluster.cloud === 'aws')
-    misuse('--cidr cannot go with a manifest for AWS, which states it as networkCIDR');
-  const withFlags: Planner = (props, surroundings) =>
-    plan({ ...props, ...rest, reserved: [...(props.reserved ?? []), ...reserved] }, surroundings);
+    usageError('--cidr cannot go with a manifest for AWS, which states it as networkCIDR');
+  const withFlags: Planner = (props, context) =>
+    plan({ ...props, ...rest, reserved: [...(props.reserved ?? []), ...reserved] }, context);
   return offlineLayout(cluster, withFlags, cidr);
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { NetworkError } from '../plan/findings';
-import { quote } from '../plan/input';
-import { type Command, misuse, printable, type Terminal, toJson, UsageError } from './command';
+import { NetworkError } from '../core/findings';
+import { quote } from '../core/input';
+import { type Command, printable, type Terminal, toJson, usageError, UsageError } from './command';
 
 const HELP = `Plan, check and lock the network under a Kubernetes cluster. It needs no credentials.
 
@@ -38,7 +38,7 @@ export function run([name, ...args]: string[], terminal: Terminal): number {
     }
     if (['-h', '--help', 'help'].includes(name)) terminal.out(HELP);
     else if (['-v', '--version'].includes(name)) terminal.out(version());
-    else if (!known) misuse(`${quote(name)} is not a command; use ${Object.keys(COMMANDS).join(', ')}`);
+    else if (!known) usageError(`${quote(name)} is not a command; use ${Object.keys(COMMANDS).join(', ')}`);
     else {
       const { command } = COMMANDS[name]();
       if (!args.includes('--help') && !args.includes('-h')) return command.run(args, terminal);

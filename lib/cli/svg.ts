@@ -1,8 +1,8 @@
 // The address map. A /24 in a /8 is under a pixel of the bar, so each block also gets a row, with a mark where it lies.
-import type { Cidr } from '../plan/cidr';
-import type { NetworkLayout } from '../plan/layout';
-import { rangeLabel } from '../plan/table';
-import type { TierType } from '../plan/types';
+import type { Cidr } from '../core/cidr';
+import type { NetworkLayout } from '../layout/network-layout';
+import { rangeLabel } from '../layout/table';
+import type { TierType } from '../layout/types';
 import { addressMap, type Block, headline, roomLeft } from './address-map';
 
 const [WIDTH, MARGIN, ROW, BAR, CHARACTER] = [880, 20, 22, 40, 7.3];

@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
-import { Choices } from '../plan/choices';
-import { holdsNodes } from '../plan/clouds';
-import type { FirewallRule } from '../plan/gce/firewall';
-import { checkSettings } from '../plan/gce/settings';
-import { checkPropNames } from '../plan/input';
-import type { NetworkLayout } from '../plan/layout';
-import type { Subnet } from '../plan/types';
+import { checkPropNames } from '../core/input';
+import { holdsNodes } from '../layout/clouds';
+import type { NetworkLayout } from '../layout/network-layout';
+import type { Subnet } from '../layout/types';
+import { Choices } from '../model/choices';
+import type { FirewallRule } from '../model/gce/firewall';
+import { checkSettings } from '../model/gce/settings';
 import { reporter } from '../synth/framework';
 import { CDKTF } from './cdktf';
 import { KubernetesSettings } from './kubernetes';

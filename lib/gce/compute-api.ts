@@ -1,8 +1,8 @@
 // Reads a network from the Compute REST API. An answer is whole, or the synth stops.
-import { refuse } from '../plan/findings';
-import type { LiveNetwork, LiveSubnetwork } from '../plan/gce/live';
-import { ownerIn } from '../plan/gce/names';
-import { definedOnly } from '../plan/planner';
+import { definedOnly } from '../core/collections';
+import { refuse } from '../core/findings';
+import type { LiveNetwork, LiveSubnetwork } from '../model/gce/live';
+import { ownerIn } from '../model/gce/names';
 import { authorize, get, type Headers, type Response } from './http';
 
 const ENDPOINT = 'https://compute.googleapis.com/compute/v1/';

@@ -1,7 +1,7 @@
 // Constructors are synchronous and Node's HTTP is not, so each call runs in a short child process.
 // Credentials travel over its standard streams, never on its command line.
 import { spawnSync } from 'node:child_process';
-import { refuse } from '../plan/findings';
+import { refuse } from '../core/findings';
 
 export type Headers = Readonly<Record<string, string>>;
 

@@ -2,11 +2,11 @@ import './peers';
 
 export type { GceConfig, KopsNetworking } from '../kubernetes/gce-settings';
 export type { Annotations, Setting } from '../kubernetes/setting';
-export { Backend, type InstanceGroupOptions } from '../plan/gce/backend';
-export type { FirewallRule } from '../plan/gce/firewall';
-export type { FlowLogOptions } from '../plan/gce/flow-logs';
-export type { SubnetFacts } from '../plan/gce/listed-subnetwork';
-export type { HealthCheck } from '../plan/load-balancer';
+export { Backend, type InstanceGroupOptions } from '../model/gce/backend';
+export type { FirewallRule } from '../model/gce/firewall';
+export type { FlowLogOptions } from '../model/gce/flow-logs';
+export type { SubnetFacts } from '../model/gce/listed-subnetwork';
+export type { HealthCheck } from '../model/load-balancer';
 export type { NetworkChecksOptions } from '../synth/waivers';
 export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';

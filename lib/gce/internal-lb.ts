@@ -3,20 +3,20 @@ import type { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-f
 import { ComputeRegionHealthCheck } from '@cdktf/provider-google/lib/compute-region-health-check';
 import { TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
-import { Choices } from '../plan/choices';
-import { refuse } from '../plan/findings';
+import { refuse } from '../core/findings';
+import { checkPropNames } from '../core/input';
+import { Choices } from '../model/choices';
 import {
   changedAccess,
   type GceLoadBalancerOptions,
   type LoadBalancerPlan,
   planLoadBalancer,
-} from '../plan/gce/load-balancer';
-import { checkPropNames } from '../plan/input';
+} from '../model/gce/load-balancer';
 import { locate, reporter } from '../synth/framework';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
-import { addPassthrough, type FrontendSite } from './passthrough-frontend';
 import { allSubnets, type NetworkState, type Subnetwork } from './network-state';
+import { addPassthrough, type FrontendSite } from './passthrough-frontend';
 import { existingProxyRange } from './plan-subnets';
 import { PROP_NAMES } from './prop-names';
 import { addFirewallRules } from './resources';

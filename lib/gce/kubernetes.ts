@@ -1,8 +1,8 @@
 import { TerraformOutput, TerraformStack } from 'cdktf';
 import * as settings from '../kubernetes/gce-settings';
+import { definedOnly } from '../core/collections';
+import { checkFlag, checkKeys } from '../core/input';
 import { type Annotations, type Setting, settingOf } from '../kubernetes/setting';
-import { checkFlag, checkKeys } from '../plan/input';
-import { definedOnly } from '../plan/planner';
 import type { ClusterNetwork } from './cluster-network';
 import { allSubnets } from './network-state';
 

@@ -1,10 +1,10 @@
 import type { Construct } from 'constructs';
-import { clusterRules } from '../plan/gce/firewall';
-import { listedLayout } from '../plan/gce/listed-subnetwork';
-import { checkUsable } from '../plan/gce/live';
-import type { Settings } from '../plan/gce/settings';
-import { NetworkLayout } from '../plan/layout';
-import type { Subnet } from '../plan/types';
+import { NetworkLayout } from '../layout/network-layout';
+import type { Subnet } from '../layout/types';
+import { clusterRules } from '../model/gce/firewall';
+import { listedLayout } from '../model/gce/listed-subnetwork';
+import { checkUsable } from '../model/gce/live';
+import type { Settings } from '../model/gce/settings';
 import { lookUpNetwork } from './lookup';
 import { linkTo, type NetworkState, type Subnetwork } from './network-state';
 import type { ClusterNetworkLookupProps } from './props';

@@ -1,10 +1,10 @@
 import type { Construct } from 'constructs';
-import { refuse } from '../plan/findings';
-import { formatCache, parseCache } from '../plan/gce/cache';
-import type { LiveNetwork } from '../plan/gce/live';
-import { NAME, PROJECT } from '../plan/gce/names';
-import type { Settings } from '../plan/gce/settings';
-import { checkChoice, checkInteger, checkText } from '../plan/input';
+import { refuse } from '../core/findings';
+import { checkChoice, checkInteger, checkText } from '../core/input';
+import { formatCache, parseCache } from '../model/gce/cache';
+import type { LiveNetwork } from '../model/gce/live';
+import { NAME, PROJECT } from '../model/gce/names';
+import type { Settings } from '../model/gce/settings';
 import { readText, writeAtomically } from '../synth/files';
 import { perApp } from '../synth/framework';
 import { ComputeApi } from './compute-api';

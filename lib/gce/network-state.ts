@@ -1,10 +1,10 @@
 import type { ComputeSubnetwork } from '@cdktf/provider-google/lib/compute-subnetwork';
-import type { FirewallRule } from '../plan/gce/firewall';
-import type { FlowLogOptions } from '../plan/gce/flow-logs';
-import type { LiveNetwork } from '../plan/gce/live';
-import type { Settings } from '../plan/gce/settings';
-import type { NetworkLayout } from '../plan/layout';
-import type { Subnet } from '../plan/types';
+import type { NetworkLayout } from '../layout/network-layout';
+import type { Subnet } from '../layout/types';
+import type { FirewallRule } from '../model/gce/firewall';
+import type { FlowLogOptions } from '../model/gce/flow-logs';
+import type { LiveNetwork } from '../model/gce/live';
+import type { Settings } from '../model/gce/settings';
 import type { PlannedSubnets } from './plan-subnets';
 import type { ClusterNetworkProps } from './props';
 

@@ -5,7 +5,7 @@ import {
 } from '@cdktf/provider-google/lib/compute-forwarding-rule';
 import { ComputeRegionBackendService } from '@cdktf/provider-google/lib/compute-region-backend-service';
 import type { Construct } from 'constructs';
-import type { Frontend, LoadBalancerPlan } from '../plan/gce/load-balancer';
+import type { Frontend, LoadBalancerPlan } from '../model/gce/load-balancer';
 
 export interface FrontendSite {
   readonly place: { readonly project: string; readonly region: string };

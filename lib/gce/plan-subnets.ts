@@ -1,18 +1,18 @@
 import type { Construct } from 'constructs';
-import { removal } from '../plan/advice';
-import { Cidr } from '../plan/cidr';
-import { refuse } from '../plan/findings';
-import { activeProxySubnet, peeringFindings } from '../plan/gce/live';
-import { NAME, subnetName } from '../plan/gce/names';
-import { type LivePlan, planAround } from '../plan/gce/ownership';
-import { checkText, isToken, quote } from '../plan/input';
-import { NetworkLayout } from '../plan/layout';
-import type { LockIdentity } from '../plan/lock/format';
-import { planLayout } from '../plan/planner';
-import { checkSpec, type Held, type Spec, withTaken } from '../plan/spec';
-import type { AddressOptions, LayoutRecord, Subnet } from '../plan/types';
+import { Cidr } from '../core/cidr';
+import { refuse } from '../core/findings';
+import { checkText, isToken, quote } from '../core/input';
+import { NetworkLayout } from '../layout/network-layout';
+import { planLayout } from '../layout/planner';
+import { checkSpec, type HeldBlock, type Spec, withTaken } from '../layout/spec';
+import type { AddressOptions, LayoutRecord, Subnet } from '../layout/types';
+import { removalWarning } from '../layout/warnings';
+import type { LockIdentity } from '../lock/format';
+import { activeProxySubnet, peeringFindings } from '../model/gce/live';
+import { NAME, subnetName } from '../model/gce/names';
+import { type LivePlan, planAround } from '../model/gce/ownership';
+import { AddressClaim, type LockOptions } from '../synth/address-claim';
 import type { Report } from '../synth/framework';
-import { type LockOptions, Tenancy } from '../synth/tenancy';
 import { CDKTF } from './cdktf';
 import type { Home } from './network-state';
 
@@ -22,12 +22,12 @@ export interface SubnetRequest extends AddressOptions, LockOptions {
   readonly adoptSubnets?: readonly string[];
   /** The network is to be created, so one that exists under its name had better be ours. */
   readonly createsNetwork?: boolean;
-  readonly taken?: readonly Held[];
+  readonly taken?: readonly HeldBlock[];
 }
 
 export interface PlannedSubnets extends Omit<LivePlan, 'findings'> {
   readonly layout: NetworkLayout;
-  readonly tenancy: Tenancy;
+  readonly tenancy: AddressClaim;
   /** Turns the room that is set aside into a subnet, which the lock then keeps. */
   readonly claimSetAside: () => Subnet | undefined;
 }
@@ -39,7 +39,7 @@ export function planSubnets(scope: Construct, home: Home, request: SubnetRequest
     networkName,
     live,
   } = home;
-  const tenancy = new Tenancy(
+  const tenancy = new AddressClaim(
     CDKTF,
     scope,
     {
@@ -84,7 +84,7 @@ export function planSubnets(scope: Construct, home: Home, request: SubnetRequest
     if (claimed && setAside) return { subnets: [...subnets, setAside], retired };
     const wasIn = (earlier?: readonly Subnet[]): boolean =>
       earlier?.some(({ cidr }) => cidr === setAside?.cidr) ?? false;
-    if (wasIn(locked?.subnets)) report([removal(setAside!, spec)]);
+    if (wasIn(locked?.subnets)) report([removalWarning(setAside!, spec)]);
     return { subnets, retired: wasIn(locked?.subnets) || wasIn(locked?.retired) ? [...retired, setAside!] : retired };
   };
   const layout = NetworkLayout.of(plan, request.waivers);
@@ -105,7 +105,7 @@ export function existingProxyRange({ settings, live }: Home, adopted: readonly s
   return settings.existingProxyCidr ?? (ours ? undefined : subnet?.cidr);
 }
 
-function specOf(home: Home, request: SubnetRequest, tenancy: Tenancy): Spec {
+function specOf(home: Home, request: SubnetRequest, tenancy: AddressClaim): Spec {
   const { clusterName, region, existingProxyCidr } = home.settings;
   const existingProxy = existingProxyRange(home, request.adoptSubnets);
   const spec = checkSpec(
@@ -129,7 +129,7 @@ function specOf(home: Home, request: SubnetRequest, tenancy: Tenancy): Spec {
         'remove the tier, and load balancers will use that subnet',
     );
   }
-  const stated: Held[] = existingProxyCidr
+  const stated: HeldBlock[] = existingProxyCidr
     ? [{ cidr: Cidr.parse(existingProxyCidr), kind: 'taken', reason: 'the proxy-only subnet' }]
     : [];
   return withTaken(spec, [...tenancy.taken, ...(request.taken ?? []), ...stated]);

@@ -1,9 +1,9 @@
-import type { FlowLogOptions } from '../plan/gce/flow-logs';
-import type { ListedSubnetwork } from '../plan/gce/listed-subnetwork';
-import type { GceOptions } from '../plan/gce/settings';
-import type { AddressOptions } from '../plan/types';
+import type { AddressOptions } from '../layout/types';
+import type { FlowLogOptions } from '../model/gce/flow-logs';
+import type { ListedSubnetwork } from '../model/gce/listed-subnetwork';
+import type { GceOptions } from '../model/gce/settings';
+import type { LockOptions } from '../synth/address-claim';
 import type { KopsManifestOptions } from '../synth/kops';
-import type { LockOptions } from '../synth/tenancy';
 import type { LookupOptions } from './lookup';
 
 export interface ClusterNetworkProps extends GceOptions, AddressOptions, LockOptions, LookupOptions {

@@ -8,8 +8,8 @@ import { ComputeRegionTargetHttpProxy } from '@cdktf/provider-google/lib/compute
 import { ComputeRegionTargetTcpProxy } from '@cdktf/provider-google/lib/compute-region-target-tcp-proxy';
 import { ComputeRegionUrlMap } from '@cdktf/provider-google/lib/compute-region-url-map';
 import { Construct } from 'constructs';
-import type { Backend } from '../plan/gce/backend';
-import type { Frontend, LoadBalancerPlan } from '../plan/gce/load-balancer';
+import type { Backend } from '../model/gce/backend';
+import type { Frontend, LoadBalancerPlan } from '../model/gce/load-balancer';
 import type { FrontendSite } from './passthrough-frontend';
 
 /** GCE requires a target for each backend. It only steers: past it, a backend still gets its share. */

@@ -2,10 +2,10 @@
 import { ComputeFirewall } from '@cdktf/provider-google/lib/compute-firewall';
 import { ComputeSubnetwork } from '@cdktf/provider-google/lib/compute-subnetwork';
 import type { Construct } from 'constructs';
-import { refuse } from '../plan/findings';
-import type { Rules } from '../plan/gce/firewall';
-import { markerOf } from '../plan/gce/names';
-import type { Subnet } from '../plan/types';
+import { refuse } from '../core/findings';
+import type { Subnet } from '../layout/types';
+import type { Rules } from '../model/gce/firewall';
+import { markerOf } from '../model/gce/names';
 import { perApp } from '../synth/framework';
 import { Import } from './cdktf';
 import type { NetworkState, Subnetwork } from './network-state';

@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
-import { refuse, type Waivers, warning } from '../plan/findings';
-import { checkPropNames } from '../plan/input';
-import type { NetworkLayout } from '../plan/layout';
-import type { Subnet, Tier } from '../plan/types';
+import { refuse, type Waivers, warning } from '../core/findings';
+import { checkPropNames } from '../core/input';
+import type { NetworkLayout } from '../layout/network-layout';
+import type { Subnet, Tier } from '../layout/types';
 import { reporter } from '../synth/framework';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';

@@ -1,9 +1,9 @@
 // What kOps, eksctl, the load balancer controllers and the VPC CNI need to know of a network on AWS.
-import { isPublic } from '../plan/aws/discovery';
-import { holdsNodes } from '../plan/clouds';
-import { refuse } from '../plan/findings';
-import { definedOnly } from '../plan/planner';
-import type { Subnet } from '../plan/types';
+import { definedOnly } from '../core/collections';
+import { refuse } from '../core/findings';
+import { holdsNodes } from '../layout/clouds';
+import type { Subnet } from '../layout/types';
+import { isPublic } from '../model/aws/discovery';
 import { type Annotations, kopsTypeOf } from './setting';
 
 const SERVICE = 'service.beta.kubernetes.io/aws-load-balancer';

@@ -1,9 +1,9 @@
 // What the cloud controller and kOps need to know of a network on GCE.
-import { Cidr } from '../plan/cidr';
-import { holdsNodes } from '../plan/clouds';
-import { refuse } from '../plan/findings';
-import { kopsName } from '../plan/gce/names';
-import type { Subnet } from '../plan/types';
+import { Cidr } from '../core/cidr';
+import { refuse } from '../core/findings';
+import { holdsNodes } from '../layout/clouds';
+import type { Subnet } from '../layout/types';
+import { kopsName } from '../model/gce/names';
 import { type Annotations, kopsTypeOf } from './setting';
 
 const SERVICE = 'networking.gke.io';

@@ -1,4 +1,4 @@
-import type { TierType } from '../plan/types';
+import type { TierType } from '../layout/types';
 
 /** Configuration for a Kubernetes tool. Values that are known only after the deploy are tokens in it. */
 export interface Setting<T> {

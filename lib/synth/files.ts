@@ -10,9 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { NetworkError, refuse } from '../plan/findings';
-import { formatLock, type LockEntry, parseLock } from '../plan/lock/format';
-import { checkSize, JSON_LIMIT, type Source } from '../plan/source';
+import { NetworkError, refuse } from '../core/findings';
+import { checkSize, JSON_LIMIT, type Source } from '../core/source';
+import { formatLock, type LockEntry, parseLock } from '../lock/format';
 
 export const STDIN = '-';
 

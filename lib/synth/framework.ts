@@ -1,5 +1,5 @@
 import type { IConstruct } from 'constructs';
-import { type Finding, type Waivers, withoutWaived } from '../plan/findings';
+import { type Finding, type Waivers, withoutWaived } from '../core/findings';
 
 /** The little that shared code needs from aws-cdk-lib or cdktf. */
 export interface Framework {

@@ -1,10 +1,10 @@
+import { definedOnly } from '../core/collections';
+import { refuse } from '../core/findings';
+import { checkKeys, checkText, quote } from '../core/input';
+import { YAML_LIMIT } from '../core/source';
 import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
 import type { KopsNetwork } from '../kubernetes/kops/network';
-import { refuse } from '../plan/findings';
-import { checkKeys, checkText, quote } from '../plan/input';
-import { definedOnly } from '../plan/planner';
-import { YAML_LIMIT } from '../plan/source';
-import type { Cloud } from '../plan/types';
+import type { Cloud } from '../layout/types';
 import { readSource } from './files';
 
 /** A kOps Cluster, v1alpha2 or v1alpha3, with its InstanceGroups. Give one of the two. */

@@ -1,19 +1,19 @@
 import { resolve } from 'node:path';
 import type { IConstruct } from 'constructs';
-import { type Finding, warning } from '../plan/findings';
+import { type Finding, warning } from '../core/findings';
+import type { Subnet } from '../layout/types';
 import {
   areNeighbours,
   entryName,
   environmentOf,
-  isGuest,
+  isInSharedVpc,
   mayHaveMoved,
   releaseCommand,
   sameEnvironment,
   whatToRelease,
   wouldReplace,
-} from '../plan/lock/entries';
-import { entryKey, formatLock, type LockEntry } from '../plan/lock/format';
-import type { Subnet } from '../plan/types';
+} from '../lock/entries';
+import { entryKey, formatLock, type LockEntry } from '../lock/format';
 import { readLock, updateLock } from './files';
 import { type Framework, perApp } from './framework';
 
@@ -73,7 +73,7 @@ export class LockSession {
         wouldReplace(
           moved.subnets,
           why,
-          this.release(moved, whatToRelease(isGuest(moved) ? namesOf(moved.subnets) : undefined)),
+          this.release(moved, whatToRelease(isInSharedVpc(moved) ? namesOf(moved.subnets) : undefined)),
         ),
       ];
     }

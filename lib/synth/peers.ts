@@ -1,4 +1,4 @@
-import { refuse } from '../plan/findings';
+import { refuse } from '../core/findings';
 
 /** The frameworks are optional peers, so npm says nothing when one is missing. */
 export function checkPeers(entryPoint: string, peers: readonly string[]): void {

@@ -1,7 +1,7 @@
 // Waivers of the in-app checks, kept on the construct that they cover.
 import type { IConstruct } from 'constructs';
-import { type Finding, type Waivers, withoutWaived } from '../plan/findings';
-import { checkKeys } from '../plan/input';
+import { type Finding, type Waivers, withoutWaived } from '../core/findings';
+import { checkKeys } from '../core/input';
 
 const METADATA = 'cdk-cluster-network:waivers';
 

@@ -1,7 +1,7 @@
 import { TerraformVariable } from 'cdktf';
 import fc from 'fast-check';
 import { InternalLB, UtilitySubnets } from '../../lib/gce';
-import { deriveName, kopsName } from '../../lib/plan/gce/names';
+import { deriveName, kopsName } from '../../lib/model/gce/names';
 import { backends, emitted, linkOf, newNetwork, newStack } from '../support/gce';
 import { refusal } from '../support/scratch';
 

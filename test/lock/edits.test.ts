@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { NetworkError, NetworkLayout } from '../../lib';
-import { Cidr, overlapping } from '../../lib/plan/cidr';
+import { Cidr, overlapping } from '../../lib/core/cidr';
 import * as aws from '../support/aws';
 import * as gce from '../support/gce';
 import { scratch } from '../support/scratch';

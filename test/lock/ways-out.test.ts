@@ -1,7 +1,7 @@
 // Edits that would replace something other than a plain subnet, and whether the way out that is offered works.
 import * as onAws from '../../lib/aws';
 import * as onGce from '../../lib/gce';
-import { Cidr } from '../../lib/plan/cidr';
+import { Cidr } from '../../lib/core/cidr';
 import { A, B, emitted, newNetwork } from '../support/aws';
 import { deployed, synthIn, VPC } from '../support/aws-account';
 import { cli, saved } from '../support/cli';

@@ -1,9 +1,9 @@
 // A cdk.out or cdktf.out folder. Its manifest says which files are current: those of removed stacks stay behind.
 import { dirname, join } from 'node:path';
-import { refuse } from '../../plan/findings';
-import { fieldsOf, type Source } from '../../plan/source';
-import type { Model } from '../model';
-import { parseJson, resourceModel } from '.';
+import { refuse } from '../../core/findings';
+import { fieldsOf, type Source } from '../../core/source';
+import type { Inventory } from '../inventory';
+import { parseJson, resourceInventory } from '.';
 import { readTemplates, type Template } from './cloudformation';
 import { readConfigs } from './terraform-config';
 
@@ -11,7 +11,7 @@ type Load = (file: string) => Record<string, unknown>;
 
 const STAGE_LIMIT = 32;
 
-export function readAssembly(manifestFile: string, read: (file: string) => Source): Model {
+export function readAssembly(manifestFile: string, read: (file: string) => Source): Inventory {
   const load: Load = (file) => fieldsOf(parseJson(read(file)));
   const { stacks, artifacts } = load(manifestFile);
   if (stacks === undefined && artifacts === undefined) {
@@ -25,7 +25,7 @@ export function readAssembly(manifestFile: string, read: (file: string) => Sourc
     if (!file.endsWith('.json')) refuse('unknown-format', `${file} is not JSON; synthesize without --hcl`);
     return { file, stackName, body: load(file) };
   });
-  return resourceModel([...readConfigs(configs), ...readTemplates(templatesOf(manifestFile, artifacts, load))]);
+  return resourceInventory([...readConfigs(configs), ...readTemplates(templatesOf(manifestFile, artifacts, load))]);
 }
 
 function templatesOf(manifestFile: string, artifacts: unknown, load: Load, depth = 0): Template[] {

@@ -1,7 +1,7 @@
 // Load balancers and what is behind them, from CloudFormation or from Terraform's AWS provider.
-import { Cidr } from '../../plan/cidr';
-import { groupBy } from '../../plan/group-by';
-import { type LoadBalancer, type Placed, type Some, type TargetGroup } from '../model';
+import { Cidr } from '../../core/cidr';
+import { groupBy } from '../../core/collections';
+import type { InSubnets, LoadBalancer, PartlyKnown, TargetGroup } from '../inventory';
 import type { AwsNetwork } from './aws-network';
 import { memoized, type Resource, type Resources, UNKNOWN, Value } from './resources';
 
@@ -12,12 +12,12 @@ const INSTANCES = ['AWS::EC2::Instance', 'aws_instance'];
 /** A target, and the target group or classic load balancer that it is in. Either is undefined if it is unknown. */
 interface Registration {
   readonly group?: Resource;
-  readonly target?: Placed;
+  readonly target?: InSubnets;
 }
 
 export function readLoadBalancers(resources: Resources, network: AwsNetwork): LoadBalancer[] {
   const registered = groupBy(registrations(resources, network), ({ group }) => group);
-  const targetsOf = (group: Resource): Some<Placed> => [
+  const targetsOf = (group: Resource): PartlyKnown<InSubnets> => [
     ...(registered.get(group) ?? []).map(({ target }) => target),
     ...(registered.has(undefined) ? [undefined] : []),
   ];
@@ -58,7 +58,7 @@ export function readLoadBalancers(resources: Resources, network: AwsNetwork): Lo
   });
 }
 
-function describeGroup({ at, props }: Resource, targets: Some<Placed>): TargetGroup {
+function describeGroup({ at, props }: Resource, targets: PartlyKnown<InSubnets>): TargetGroup {
   const attributes = props.get('target_group_attributes').list();
   const attribute = attributes.find(
     (each) => (each.get('key').text() ?? 'preserve_client_ip.enabled') === 'preserve_client_ip.enabled',
@@ -95,15 +95,15 @@ function forwardings(resources: Resources): { balancer?: Resource; group?: Resou
 }
 
 function registrations(resources: Resources, network: AwsNetwork): Registration[] {
-  const once = memoized<Resource, Placed>();
-  const placed = (resource: Resource | undefined): Placed | undefined =>
+  const once = memoized<Resource, InSubnets>();
+  const placed = (resource: Resource | undefined): InSubnets | undefined =>
     resource && once(resource, () => ({ at: resource.at, subnets: network.subnetsIn(resource, subnetsOf(resource)) }));
-  const register = (from: Resource, groups: readonly Value[], target?: Placed): Registration[] =>
+  const register = (from: Resource, groups: readonly Value[], target?: InSubnets): Registration[] =>
     groups.map((group) => ({ group: resources.find(group, from), target }));
 
   const subnetsByVpc = groupBy([...network.subnets.values()], (subnet) => subnet.network.at);
-  const targetOf = (id: Value, from: Resource, group?: Resource): Placed | undefined => {
-    const host = Cidr.around(`${id.text()}/32`);
+  const targetOf = (id: Value, from: Resource, group?: Resource): InSubnets | undefined => {
+    const host = Cidr.tryParse(`${id.text()}/32`);
     const found = resources.find(id, from);
     if (!host) return found && INSTANCES.includes(found.type) ? placed(found) : undefined;
     const vpc = group && resources.find(group.props.get('vpc_id'), group);

@@ -1,7 +1,7 @@
 // VPCs and subnets, from CloudFormation or from Terraform's AWS provider.
-import { fieldsOf } from '../../plan/source';
-import { groupBy } from '../../plan/group-by';
-import { type Network, type Range, type Some, type Subnet } from '../model';
+import { groupBy } from '../../core/collections';
+import { fieldsOf } from '../../core/source';
+import type { Network, PartlyKnown, Range, Subnet } from '../inventory';
 import { memoized, type Resource, type Resources, type Value } from './resources';
 
 export class AwsNetwork {
@@ -35,7 +35,7 @@ export class AwsNetwork {
   }
 
   /** The subnets that some properties of `from` name. */
-  public subnetsIn(from: Resource, values: readonly Value[]): Some<Subnet> {
+  public subnetsIn(from: Resource, values: readonly Value[]): PartlyKnown<Subnet> {
     const subnets = values.map((value) => this.subnets.get(this.resources.find(value, from)));
     return subnets.length > 0 ? subnets : [undefined];
   }
@@ -64,7 +64,7 @@ export class AwsNetwork {
 }
 
 /** CloudFormation has a list of tags, and Terraform a map. */
-export function tagKeysOf(props: Value): Some<string> {
+export function tagKeysOf(props: Value): PartlyKnown<string> {
   const tags = props.get('tags', 'tag');
   if (Array.isArray(tags.raw) || tags.unknown) return tags.list().map((tag) => tag.get('key').text());
   return Object.keys(fieldsOf(tags.raw)).map((key) => (key.includes('${') ? undefined : key));

@@ -1,6 +1,6 @@
-// The AWS part of the model.
-import { CLUSTER_TAG_PREFIX } from '../../plan/aws/discovery';
-import { isComplete, known, type Model, type MultiZoneService, type NodeGroup } from '../model';
+// The AWS part of the inventory.
+import { CLUSTER_TAG_PREFIX } from '../../model/aws/discovery';
+import { type Inventory, isComplete, known, type MultiZoneService, type NodeGroup } from '../inventory';
 import { canHaveInstances, readLoadBalancers, SCALING_GROUPS, subnetsOf } from './aws-load-balancers';
 import { AwsNetwork, tagKeysOf } from './aws-network';
 import type { Resource, Resources, Value } from './resources';
@@ -15,7 +15,7 @@ const NODE_GROUPS = [
 ];
 const SUBNET_GROUPS = ['RDS', 'DocDB', 'Neptune'].map((service) => `AWS::${service}::DBSubnetGroup`);
 
-export function awsModel(resources: Resources): Partial<Model> {
+export function awsInventory(resources: Resources): Partial<Inventory> {
   const network = new AwsNetwork(resources);
 
   // The CDK's custom resource wraps the cluster's properties.

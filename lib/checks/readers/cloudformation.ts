@@ -1,8 +1,8 @@
 // CloudFormation templates, with the functions that can be worked out before a deploy.
-import { addressesIn, Cidr } from '../../plan/cidr';
-import { fieldsOf, isRecord } from '../../plan/source';
+import { addressesIn, Cidr } from '../../core/cidr';
+import { fieldsOf, isRecord } from '../../core/source';
 import { letteredZone, nthZone } from '../zones';
-import { OPAQUE, type Resource, UNKNOWN, Unknown, Value } from './resources';
+import { OPAQUE, type Resource, Unknown, UNKNOWN, Value } from './resources';
 
 /** A dynamic reference, or what the CDK writes while a look-up is pending. */
 const NOT_LITERAL = /\{\{resolve:|^dummy-value-for-|^1\.2\.3\.4\/5$/;
@@ -135,7 +135,7 @@ class Stack {
           this.section('Mappings'),
         );
       case 'Cidr':
-        return slices(Cidr.around(first), Number(second), 32 - Number(third));
+        return slices(Cidr.tryParse(first), Number(second), 32 - Number(third));
       default:
         return undefined;
     }

@@ -1,8 +1,8 @@
 // Networks, subnets and firewall rules, from Terraform's Google provider.
-import { Cidr } from '../../plan/cidr';
-import { isProxyOnly } from '../../plan/gce/live';
-import { groupBy } from '../../plan/group-by';
-import { type Firewall, type Network, type Range, type Subnet } from '../model';
+import { Cidr } from '../../core/cidr';
+import { groupBy } from '../../core/collections';
+import { isProxyOnly } from '../../model/gce/live';
+import type { Firewall, Network, Range, Subnet } from '../inventory';
 import { memoized, type Resource, type Resources, type Value } from './resources';
 
 const EVERYONE = Cidr.parse('0.0.0.0/0');

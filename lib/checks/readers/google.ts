@@ -1,6 +1,6 @@
-// The GCE part of the model.
-import { Cidr } from '../../plan/cidr';
-import { type BackendService, type Frontend, known, type Model, type Network, type Subnet } from '../model';
+// The GCE part of the inventory.
+import { Cidr } from '../../core/cidr';
+import { type BackendService, type Frontend, type Inventory, known, type Network, type Subnet } from '../inventory';
 import { GoogleNetwork, regionOf } from './google-network';
 import type { Resource, Resources, Value } from './resources';
 
@@ -10,7 +10,7 @@ const IN_A_SUBNET = ['GCE_ENDPOINT', 'SHARED_LOADBALANCER_VIP'];
 /** A version constraint. Provider 6 changed the default balancing mode. */
 const BEFORE_PROVIDER_6 = /^(~>|=)? *[1-5]\./;
 
-export function googleModel(resources: Resources): Partial<Model> {
+export function googleInventory(resources: Resources): Partial<Inventory> {
   const google = new GoogleNetwork(resources);
   const linked = (from: Resource | undefined, key: string, ...types: string[]): Resource | undefined =>
     from && google.find(from.props.get(key).list()[0] ?? from.props.get(key), from, ...types);
@@ -42,7 +42,7 @@ export function googleModel(resources: Resources): Partial<Model> {
       network: network ?? (unnamed ? 'unnamed' : { cloud: 'gce', blocks: [] }),
       subnet: unnamed ? 'unnamed' : subnetOf(resource),
       region: regionOf(resource),
-      address: Cidr.around(`${resource.props.get(addressKey).text()}/32`),
+      address: Cidr.tryParse(`${resource.props.get(addressKey).text()}/32`),
     };
   };
 

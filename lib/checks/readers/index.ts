@@ -1,34 +1,34 @@
-// Tells the formats apart, and reads each into a model.
+// Tells the formats apart, and reads each into a inventory.
+import { refuse } from '../../core/findings';
+import type { Source } from '../../core/source';
+import { type Field, parseYaml } from '../../core/yaml';
 import { kopsObjects, readClusters } from '../../kubernetes/kops/manifest';
-import { type Field, parseYaml } from '../../kubernetes/yaml';
-import { refuse } from '../../plan/findings';
-import type { Source } from '../../plan/source';
-import { type Model, modelOf } from '../model';
+import { type Inventory, inventoryOf } from '../inventory';
+import { awsInventory } from './aws';
 import { isTemplate, readTemplates } from './cloudformation';
-import { kopsModel } from './kops';
+import { googleInventory } from './google';
+import { kopsInventory } from './kops';
 import { OPAQUE, type Resource, Resources } from './resources';
-import { awsModel } from './aws';
-import { googleModel } from './google';
 import { isConfig, readConfigs } from './terraform-config';
 import { isShown, readShown } from './terraform-show';
 
-export function resourceModel(all: readonly Resource[]): Model {
+export function resourceInventory(all: readonly Resource[]): Inventory {
   const resources = new Resources(all);
-  return modelOf(awsModel(resources), googleModel(resources), { opaque: resources.ofType(OPAQUE) });
+  return inventoryOf(awsInventory(resources), googleInventory(resources), { opaque: resources.ofType(OPAQUE) });
 }
 
-/** A model for each file. kOps files are read together, since a Cluster and its groups may be in several. */
-export function readFiles(sources: readonly Source[]): Model[] {
+/** A inventory for each file. kOps files are read together, since a Cluster and its groups may be in several. */
+export function readFiles(sources: readonly Source[]): Inventory[] {
   const kops: Field[] = [];
-  const models = sources.flatMap((source) => {
+  const inventories = sources.flatMap((source) => {
     const { file } = source;
     const json = parseJson(source);
     const yaml = json === undefined ? parseYaml(source) : undefined;
     const documents = yaml?.map(({ value }) => value) ?? [json];
     const templates = documents.filter(isTemplate);
-    if (templates.length > 0) return templates.map((body) => resourceModel(readTemplates([{ file, body }])));
-    if (isShown(json)) return resourceModel(readShown(file, json));
-    if (isConfig(json)) return resourceModel(readConfigs([{ file, body: json }]));
+    if (templates.length > 0) return templates.map((body) => resourceInventory(readTemplates([{ file, body }])));
+    if (isShown(json)) return resourceInventory(readShown(file, json));
+    if (isConfig(json)) return resourceInventory(readConfigs([{ file, body: json }]));
 
     const objects = source.text.includes('kops') ? kopsObjects(yaml ?? parseYaml(source)) : [];
     if (objects.length === 0) {
@@ -42,7 +42,7 @@ export function readFiles(sources: readonly Source[]): Model[] {
     return [];
   });
   const files = [...new Set(kops.map(({ file }) => file))].map((file) => ({ file }));
-  return [...models, ...(kops.length > 0 ? readClusters(kops, files).map(kopsModel) : [])];
+  return [...inventories, ...(kops.length > 0 ? readClusters(kops, files).map(kopsInventory) : [])];
 }
 
 /** Undefined if the text is not JSON, and so may be YAML. */

@@ -1,29 +1,28 @@
 // A kOps cluster as the network that kOps would make.
-import { type KopsCluster, type KopsSubnet, nodeSubnets } from '../../kubernetes/kops/manifest';
-import type { Field } from '../../kubernetes/yaml';
-import { CLUSTER_TAG_PREFIX } from '../../plan/aws/discovery';
-import { Cidr } from '../../plan/cidr';
-import { groupBy } from '../../plan/group-by';
+import { Cidr } from '../../core/cidr';
+import { groupBy } from '../../core/collections';
+import type { Field } from '../../core/yaml';
+import { type KopsCluster, type KopsSubnet, nodeSubnets, tagsSubnets, vpcRanges } from '../../kubernetes/kops/manifest';
+import { CLUSTER_TAG_PREFIX } from '../../model/aws/discovery';
 import {
+  type InSubnets,
+  type Inventory,
+  inventoryOf,
   type LoadBalancer,
-  type Model,
-  modelOf,
   type Network,
   type Origin,
-  type Placed,
   type Range,
   type Subnet,
-} from '../model';
+} from '../inventory';
 
-const DEFAULT_VPC = '172.20.0.0/16';
 const DEFAULT_CLUSTER_RANGE = '100.64.0.0/10';
 
 const originOf = ({ file, line, path }: Field): Origin => ({ file, line, resource: path });
 
-export function kopsModel(cluster: KopsCluster): Model {
+export function kopsInventory(cluster: KopsCluster): Inventory {
   const { cloud, networking } = cluster;
   const blocks = cloud === 'aws' ? vpcRanges(cluster) : [];
-  const network: Network = { cloud, blocks: blocks.map(([, text]) => Cidr.around(text)) };
+  const network: Network = { cloud, blocks: blocks.map(([, text]) => Cidr.tryParse(text)) };
   const range = (kind: Range['kind'], field: Field, text = field.text()): Range[] => {
     if (text === undefined || (kind === 'cluster' && /:|^0\.0\.0\.0\/0$/.test(text))) return [];
     return [
@@ -33,7 +32,7 @@ export function kopsModel(cluster: KopsCluster): Model {
         kind,
         label: field.text() ? 'range' : 'default range',
         text,
-        cidr: Cidr.around(text),
+        cidr: Cidr.tryParse(text),
       },
     ];
   };
@@ -43,7 +42,7 @@ export function kopsModel(cluster: KopsCluster): Model {
   );
   const whole = both.text() ?? DEFAULT_CLUSTER_RANGE;
   // kOps takes the first eighth of the whole for Services. With addresses from the VPC, pods need none of it.
-  const start = Cidr.around(whole);
+  const start = Cidr.tryParse(whole);
   const defaultServices =
     start && start.prefix > 0 && start.prefix < 30 ? String(new Cidr(start.start, start.prefix + 3)) : undefined;
   const clusterRanges = {
@@ -57,34 +56,18 @@ export function kopsModel(cluster: KopsCluster): Model {
     ...cluster.subnets.flatMap(({ field }) => range('subnet', field.get('cidr'))),
     ...clusterRanges[podNetworking === 'alias' || podNetworking === 'overlay' ? podNetworking : 'vpc'](),
   ];
-  return modelOf({ ranges }, cloud === 'aws' ? placements(cluster, network) : {});
+  return inventoryOf({ ranges }, cloud === 'aws' ? placements(cluster, network) : {});
 }
 
-/** The primary range first. Its text is absent in someone else's VPC, unless it is stated. */
-export function vpcRanges({ networking }: KopsCluster): [field: Field, text: string | undefined][] {
-  const primary = networking.get('networkCIDR');
-  return [
-    [primary, primary.text() ?? (networking.get('networkID').text() ? undefined : DEFAULT_VPC)],
-    ...networking
-      .get('additionalNetworkCIDRs')
-      .items()
-      .map((field): [Field, string | undefined] => [field, field.text()]),
-  ];
-}
-
-export function tagsSubnets({ spec, networking }: KopsCluster): boolean {
-  return spec.get('DisableSubnetTags').value !== true && networking.get('tagSubnets').value !== false;
-}
-
-function placements(cluster: KopsCluster, network: Network): Partial<Model> {
+function placements(cluster: KopsCluster, network: Network): Partial<Inventory> {
   const tagKeys = [tagsSubnets(cluster) ? CLUSTER_TAG_PREFIX + cluster.name : undefined];
   const subnets = new Map(
     cluster.subnets.map((subnet): [KopsSubnet, Subnet] => [
       subnet,
-      { at: originOf(subnet.field), network, cidr: Cidr.around(subnet.cidr), zone: subnet.zone, tagKeys },
+      { at: originOf(subnet.field), network, cidr: Cidr.tryParse(subnet.cidr), zone: subnet.zone, tagKeys },
     ]),
   );
-  const placed = (field: Field, some: readonly (KopsSubnet | undefined)[]): Placed => ({
+  const placed = (field: Field, some: readonly (KopsSubnet | undefined)[]): InSubnets => ({
     at: originOf(field),
     subnets: some.map((subnet) => subnets.get(subnet!)),
   });
@@ -98,7 +81,7 @@ function placements(cluster: KopsCluster, network: Network): Partial<Model> {
 /** Unless it is pinned, it has a subnet of the fitting kind in every zone. */
 function apiLoadBalancer(
   cluster: KopsCluster,
-  placed: (field: Field, some: (KopsSubnet | undefined)[]) => Placed,
+  placed: (field: Field, some: (KopsSubnet | undefined)[]) => InSubnets,
 ): LoadBalancer[] {
   const field = cluster.spec.get('api').get('loadBalancer');
   if (field.value === undefined) return [];

@@ -1,8 +1,8 @@
 // Resources as CloudFormation and Terraform both have them: a type, and properties that may be unknown.
-import { Cidr } from '../../plan/cidr';
-import { isRecord } from '../../plan/source';
-import { groupBy } from '../../plan/group-by';
-import { type Origin } from '../model';
+import { Cidr } from '../../core/cidr';
+import { groupBy } from '../../core/collections';
+import { isRecord } from '../../core/source';
+import type { Origin } from '../inventory';
 
 /** A value that is known only at deploy time. */
 export class Unknown {
@@ -81,7 +81,7 @@ export class Value {
   }
 
   public cidr(): Cidr | undefined {
-    return Cidr.around(this.text());
+    return Cidr.tryParse(this.text());
   }
 }
 

@@ -1,5 +1,5 @@
 // Terraform configuration in JSON, as in cdk.tf.json.
-import { fieldsOf, isRecord } from '../../plan/source';
+import { fieldsOf, isRecord } from '../../core/source';
 import { nthZone } from '../zones';
 import { OPAQUE, type Resource, UNKNOWN, Unknown, Value } from './resources';
 

@@ -1,6 +1,6 @@
 // The output of `terraform show -json`, for a plan or for state.
-import { fieldsOf, isRecord } from '../../plan/source';
-import { type Resource, UNKNOWN, Unknown, Value } from './resources';
+import { fieldsOf, isRecord } from '../../core/source';
+import { type Resource, Unknown, UNKNOWN, Value } from './resources';
 import { LINK } from './terraform-config';
 
 type Fields = Record<string, unknown>;

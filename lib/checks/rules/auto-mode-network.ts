@@ -1,4 +1,4 @@
-import { AUTO_MODE_RANGE } from '../../plan/gce/live';
+import { AUTO_MODE_RANGE } from '../../model/gce/live';
 import { type Rule, unchecked, warn } from '../rule';
 
 export const AUTO_MODE_NETWORK: Rule = {

@@ -1,4 +1,4 @@
-import type { BackendService } from '../model';
+import type { BackendService } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
 
 /** What GCE accepts, the usual choice first. Undefined if that cannot be told. */

@@ -1,4 +1,4 @@
-import { cannotAssociate, forbidden } from '../../plan/range-faults';
+import { cannotAssociate, forbidden } from '../../layout/range-faults';
 import { rangeRule } from '../rule';
 
 export const FORBIDDEN_RANGE = rangeRule('forbidden-range', ({ network: { cloud, blocks }, cidr, kind }) => {

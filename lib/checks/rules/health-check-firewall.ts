@@ -1,6 +1,6 @@
-import { Cidr } from '../../plan/cidr';
-import { PROBE_RANGES } from '../../plan/gce/firewall';
-import { byPossibleNetwork, type Firewall } from '../model';
+import { Cidr } from '../../core/cidr';
+import { PROBE_RANGES } from '../../model/gce/firewall';
+import { byPossibleNetwork, type Firewall } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
 
 /** Google's documents no longer list the other range everywhere, so a rule that lacks it may be right. */

@@ -1,8 +1,9 @@
-import { CLUSTER_TAG_PREFIX, IDLE_TAG } from '../../plan/aws/discovery';
-import { groupBy } from '../../plan/group-by';
-import { isComplete, known, type Placed, type Subnet } from '../model';
+import { groupBy } from '../../core/collections';
+import { listZones } from '../../core/zones';
+import { CLUSTER_TAG_PREFIX, IDLE_TAG } from '../../model/aws/discovery';
+import { type InSubnets, isComplete, known, type Subnet } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
-import { areComparable, listed, zonesOf } from '../zones';
+import { areComparable, zonesOf } from '../zones';
 
 const tagsOf = (subnet: Subnet, prefix: string): string[] =>
   known(subnet.tagKeys ?? []).filter((key) => key.startsWith(prefix));
@@ -10,7 +11,7 @@ const tagsOf = (subnet: Subnet, prefix: string): string[] =>
 export const IDLE_ZONES_VISIBLE: Rule = {
   id: 'idle-zones-visible',
   *check({ subnets, nodeGroups, multiZoneServices }) {
-    const networkOf = (placed: Placed): unknown => known(placed.subnets)[0]?.network;
+    const networkOf = (placed: InSubnets): unknown => known(placed.subnets)[0]?.network;
     const groupsIn = groupBy(nodeGroups, networkOf);
     const clustersIn = groupBy(
       multiZoneServices.filter(({ kind }) => kind === 'eks'),
@@ -51,7 +52,7 @@ export const IDLE_ZONES_VISIBLE: Rule = {
             : `tag it ${IDLE_TAG}=shared, and remove its role tags and this cluster's tag`;
           yield warn(
             subnet,
-            `is in ${subnet.zone}, and nodes are only in ${listed(nodeZones as string[])}, but Kubernetes can put load ` +
+            `is in ${subnet.zone}, and nodes are only in ${listZones(nodeZones as string[])}, but Kubernetes can put load ` +
               `balancers in it; ${fix}`,
           );
         }

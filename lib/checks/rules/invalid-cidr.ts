@@ -1,4 +1,4 @@
-import { quote } from '../../plan/input';
+import { quote } from '../../core/input';
 import { error, type Rule, unchecked } from '../rule';
 
 export const INVALID_CIDR: Rule = {

@@ -1,5 +1,6 @@
+import { listZones } from '../../core/zones';
 import { type Rule, unchecked, warn } from '../rule';
-import { areComparable, listed, missingFrom, zonesOf } from '../zones';
+import { areComparable, missingFrom, zonesOf } from '../zones';
 
 export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
   id: 'load-balancer-zone-without-nodes',
@@ -19,7 +20,7 @@ export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
       const fix = balancer.at.line ? 'list only the others in its subnets' : 'remove its subnets there';
       yield warn(
         balancer,
-        `is in ${listed(idle)}, but its targets are only in ${listed(used as string[])}, so it has addresses with ` +
+        `is in ${listZones(idle)}, but its targets are only in ${listZones(used as string[])}, so it has addresses with ` +
           `nothing behind them; ${fix}${required ? ', but for one that makes its second zone' : ''}`,
       );
     }

@@ -1,5 +1,5 @@
-import { isEdgeZone } from '../../plan/zones';
-import type { Some } from '../model';
+import { isEdgeZone } from '../../core/zones';
+import type { PartlyKnown } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
 import { areComparable, zonesOf } from '../zones';
 
@@ -9,7 +9,7 @@ export const TWO_ZONE_SERVICES = {
   application: 'an application load balancer',
 };
 
-export function oneZoneFault(kind: keyof typeof TWO_ZONE_SERVICES, zones: Some<string>): string | undefined {
+export function oneZoneFault(kind: keyof typeof TWO_ZONE_SERVICES, zones: PartlyKnown<string>): string | undefined {
   const [first] = zones;
   if (first === undefined || isEdgeZone(first) || zones.some((zone) => zone !== first)) return undefined;
   return `is ${TWO_ZONE_SERVICES[kind]} with subnets only in ${first}, and AWS requires two zones`;

@@ -1,4 +1,4 @@
-import { known } from '../model';
+import { known } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
 
 export const NLB_HAIRPIN: Rule = {

@@ -1,4 +1,4 @@
-import { byPossibleNetwork } from '../model';
+import { byPossibleNetwork } from '../inventory';
 import { error, type Rule, unchecked, warn } from '../rule';
 
 export const NO_PROXY_SUBNET: Rule = {

@@ -1,4 +1,4 @@
-import { isComplete } from '../model';
+import { isComplete } from '../inventory';
 import { error, hasRange, type Rule, unchecked } from '../rule';
 
 export const OUTSIDE_NETWORK: Rule = {

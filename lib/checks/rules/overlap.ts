@@ -1,7 +1,7 @@
-import { type Cidr, overlapping } from '../../plan/cidr';
-import { AUTO_MODE_RANGE } from '../../plan/gce/live';
-import { groupBy } from '../../plan/group-by';
-import { type Range } from '../model';
+import { type Cidr, overlapping } from '../../core/cidr';
+import { groupBy } from '../../core/collections';
+import { AUTO_MODE_RANGE } from '../../model/gce/live';
+import type { Range } from '../inventory';
 import { error, hasRange, type Rule } from '../rule';
 
 export const OVERLAP: Rule = {

@@ -1,4 +1,4 @@
-import { groupBy } from '../../plan/group-by';
+import { groupBy } from '../../core/collections';
 import { error, type Rule, unchecked } from '../rule';
 
 export const PROXY_SUBNET_ADDRESS: Rule = {

@@ -1,4 +1,4 @@
-import { tooSmall } from '../../plan/range-faults';
+import { tooSmall } from '../../layout/range-faults';
 import { rangeRule } from '../rule';
 
 export const RANGE_TOO_SMALL = rangeRule('range-too-small', ({ network, cidr, kind }) =>

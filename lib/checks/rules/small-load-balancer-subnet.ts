@@ -1,5 +1,5 @@
-import { isSmallForLoadBalancers, LOAD_BALANCER_PREFIX } from '../../plan/clouds';
-import { known } from '../model';
+import { isSmallForLoadBalancers, LOAD_BALANCER_PREFIX } from '../../layout/clouds';
+import { known } from '../inventory';
 import { error, type Rule, unchecked, warn } from '../rule';
 
 export const SMALL_LOAD_BALANCER_SUBNET: Rule = {

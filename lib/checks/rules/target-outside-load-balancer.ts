@@ -1,13 +1,7 @@
-import { known } from '../model';
+import { uncoveredFault } from '../../model/aws/targets';
+import { known } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
-import { areComparable, listed, missingFrom, zonesOf } from '../zones';
-
-/** AWS accepts such a target, and never sends it anything. */
-export function uncoveredFault(covered: readonly string[], zones: readonly string[]): string | undefined {
-  const uncovered = missingFrom(covered, zones);
-  if (uncovered.length === 0) return undefined;
-  return `is in ${listed(uncovered)}, but the load balancer is only in ${listed(covered)} and would send it nothing`;
-}
+import { areComparable, zonesOf } from '../zones';
 
 export const TARGET_OUTSIDE_LOAD_BALANCER: Rule = {
   id: 'target-outside-load-balancer',

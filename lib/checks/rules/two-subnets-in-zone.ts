@@ -1,5 +1,5 @@
-import { groupBy } from '../../plan/group-by';
-import { known } from '../model';
+import { groupBy } from '../../core/collections';
+import { known } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
 import { areComparable, zonesOf } from '../zones';
 

@@ -1,9 +1,9 @@
-import { ZONES_WITHOUT_EKS } from '../../plan/aws/multi-zone';
-import type { Some } from '../model';
+import { ZONES_WITHOUT_EKS } from '../../model/aws/multi-zone';
+import type { PartlyKnown } from '../inventory';
 import { error, type Rule } from '../rule';
 import { zonesOf } from '../zones';
 
-export function eksZoneFault(zones: Some<string>): string | undefined {
+export function eksZoneFault(zones: PartlyKnown<string>): string | undefined {
   const refused = zones.find((zone) => ZONES_WITHOUT_EKS.includes(zone!));
   return refused && `is an EKS cluster with a subnet in ${refused}, where EKS does not run`;
 }

@@ -1,16 +1,14 @@
 // A kOps cluster on AWS, as the props of a network.
-import { groupBy } from '../../plan/group-by';
-import { tagsSubnets, vpcRanges } from '../../checks/readers/kops';
-import { type Egress, ID_PREFIXES } from '../../plan/aws/egress';
-import { awsId } from '../../plan/aws/ids';
-import type { ListedSubnets } from '../../plan/aws/listed-subnets';
-import type { Finding } from '../../plan/findings';
-import { checkText, quote } from '../../plan/input';
-import { definedOnly } from '../../plan/planner';
-import type { AddressOptions, Subnet, Tier, ZoneOptions } from '../../plan/types';
-import { checkRealZones, zonesIn } from '../../plan/zones';
-import { checked, type KopsCluster, type KopsSubnet, nodeSubnets } from './manifest';
-import { type KopsNetwork, mixedIds, obstaclesOf, rangeFindings, TIER_TYPES, tierNames } from './network';
+import { definedOnly, groupBy } from '../../core/collections';
+import type { Finding } from '../../core/findings';
+import { checkText, quote } from '../../core/input';
+import { checkRealZones, zonesIn } from '../../core/zones';
+import type { AddressOptions, Subnet, Tier, ZoneOptions } from '../../layout/types';
+import { type Egress, ID_PREFIXES } from '../../model/aws/egress';
+import { awsId } from '../../model/aws/ids';
+import type { ListedSubnets } from '../../model/aws/listed-subnets';
+import { checked, type KopsCluster, type KopsSubnet, nodeSubnets, tagsSubnets, vpcRanges } from './manifest';
+import { type KopsNetwork, mixedIds, obstaclesOf, TIER_TYPES, tierNames } from './network';
 
 const IPV6_INDEX = /^\/64#([0-9a-f]{1,2})$/i;
 
@@ -36,7 +34,6 @@ export interface AwsKopsNetwork extends KopsNetwork<PlannedProps, Common & Liste
 
 export function awsNetworkOf(cluster: KopsCluster): AwsKopsNetwork {
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
-  const findings = rangeFindings(cluster);
   const vpcId = checked(networking.get('networkID'), (path, text) => text && checkText(path, text, awsId('vpc')));
   const exist = subnets.some(({ id }) => id);
   checkPlaces(subnets, exist);
@@ -63,7 +60,7 @@ export function awsNetworkOf(cluster: KopsCluster): AwsKopsNetwork {
   const egress = subnets.flatMap((subnet) => egressOf(subnet, tiers.get(subnet)!));
 
   const common = { clusterName, vpcId, secondaryCidrs, podNetworking };
-  const known = { findings, stated, nodeZones, ranges: cidr ? [cidr, ...secondaryCidrs] : [] };
+  const known = { stated, nodeZones, ranges: cidr ? [cidr, ...secondaryCidrs] : [] };
   if (exist) {
     const facts = stated.map(({ id, name, tier, type, zone, cidr: range }) => [
       id,

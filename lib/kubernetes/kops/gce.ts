@@ -1,14 +1,14 @@
 // A kOps cluster on GCE, as the props of a network.
-import { Cidr } from '../../plan/cidr';
-import type { Finding } from '../../plan/findings';
-import type { ListedSubnetwork } from '../../plan/gce/listed-subnetwork';
-import { kopsName, kopsPrefixed, NAME, PROJECT } from '../../plan/gce/names';
-import { checkText } from '../../plan/input';
-import { definedOnly } from '../../plan/planner';
-import type { AddressOptions, Subnet, Tier } from '../../plan/types';
-import { checkGceRegion } from '../../plan/zones';
+import { Cidr } from '../../core/cidr';
+import { definedOnly } from '../../core/collections';
+import type { Finding } from '../../core/findings';
+import { checkText } from '../../core/input';
+import { checkGceRegion } from '../../core/zones';
+import type { AddressOptions, Subnet, Tier } from '../../layout/types';
+import type { ListedSubnetwork } from '../../model/gce/listed-subnetwork';
+import { kopsName, kopsPrefixed, NAME, PROJECT } from '../../model/gce/names';
 import { checked, type KopsCluster, type KopsSubnet } from './manifest';
-import { type KopsNetwork, mixedIds, obstaclesOf, rangeFindings, TIER_TYPES, tierNames } from './network';
+import { type KopsNetwork, mixedIds, obstaclesOf, TIER_TYPES, tierNames } from './network';
 
 /** Where kOps plans, and its sizes there. */
 const RANGE = '10.0.0.0/8';
@@ -37,7 +37,6 @@ export interface GceKopsNetwork extends KopsNetwork<PlannedProps, Common & Liste
 /** With a `cidr`, what has no range is sized from it, and not as kOps would. */
 export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwork {
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
-  const findings = rangeFindings(cluster);
   const region = regionOf(subnets);
   const [network, hostProject] = networkOf(cluster);
   const projectField = networking === cluster.spec ? cluster.spec : cluster.spec.get('cloudProvider').get('gce');
@@ -77,11 +76,11 @@ export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwor
       podsRange: secondary[0]?.name,
       servicesRange: secondary[1]?.name,
     };
-    return { listed, stated, findings, unbuildable: mixedIds(cluster) };
+    return { listed, stated, unbuildable: mixedIds(cluster) };
   }
 
   const home = Cidr.parse(cidr ?? RANGE);
-  const pins = stated.flatMap((subnet) => Cidr.around(subnet.cidr) ?? []);
+  const pins = stated.flatMap((subnet) => Cidr.tryParse(subnet.cidr) ?? []);
   const tierOf = ({ tier, type, cidr: pin }: Subnet): Tier => ({
     name: tier,
     type,
@@ -96,7 +95,7 @@ export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwor
     cidr: String(home),
     secondaryCidrs: pins.filter((pin) => !home.contains(pin)).map(String),
     reserved: clusterRanges
-      .flatMap((key) => Cidr.around(networking.get(key).text()) ?? [])
+      .flatMap((key) => Cidr.tryParse(networking.get(key).text()) ?? [])
       .filter((range) => !range.contains(home) && !pins.some((pin) => pin.overlaps(range)))
       .map(String),
     ...(network ? { existingNetwork: network } : { networkName: kopsPrefixed(clusterName) }),
@@ -105,15 +104,15 @@ export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwor
     ipv6: subnets.some(({ type }) => type === 'DualStack'),
     nat: subnets.some(isExternal) ? ('none' as const) : ('single' as const),
   };
-  return { planned, stated, findings, unbuildable: subnets.flatMap((subnet) => obstacles(subnet, subnets)) };
+  return { planned, stated, unbuildable: subnets.flatMap((subnet) => obstacles(subnet, subnets)) };
 }
 
 /** The network's name, then its host project. */
 function networkOf({ networking }: KopsCluster): (string | undefined)[] {
   const pattern = /^([a-z0-9.:-]+\/)?[a-z][a-z0-9-]*$/;
-  const form = { pattern, rule: 'NETWORK or HOST_PROJECT/NETWORK', example: 'host-project/shared' };
+  const format = { pattern, rule: 'NETWORK or HOST_PROJECT/NETWORK', example: 'host-project/shared' };
   return checked(networking.get('networkID'), (path, text) =>
-    text ? checkText(path, text, form).split('/').reverse() : [],
+    text ? checkText(path, text, format).split('/').reverse() : [],
   );
 }
 

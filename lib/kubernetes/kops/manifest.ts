@@ -1,13 +1,14 @@
 // What a kOps Cluster and its InstanceGroups say about the network, in either API version.
-import { type Finding, NetworkError, refuse, warning } from '../../plan/findings';
-import { checkChoice, checkClusterName, checkText, quote } from '../../plan/input';
-import { fieldsOf, type Source } from '../../plan/source';
-import { SUBNET_NAME } from '../../plan/spec';
-import type { Cloud, PodNetworking } from '../../plan/types';
-import { type Field, parseYaml } from '../yaml';
+import { type Finding, NetworkError, refuse, warning } from '../../core/findings';
+import { checkChoice, checkClusterName, checkText, quote } from '../../core/input';
+import { fieldsOf, type Source } from '../../core/source';
+import { type Field, parseYaml } from '../../core/yaml';
+import { SUBNET_NAME } from '../../layout/spec';
+import type { Cloud, PodNetworking } from '../../layout/types';
 
 const VERSIONS = ['kops.k8s.io/v1alpha2', 'kops.k8s.io/v1alpha3', 'kops/v1alpha2'];
 const SUBNET_TYPES = ['Public', 'Private', 'Utility', 'DualStack'] as const;
+const DEFAULT_VPC = '172.20.0.0/16';
 const SUBNET_LIMIT = 1000;
 
 export interface KopsSubnet {
@@ -159,4 +160,20 @@ function readGroup(field: Field, all: readonly KopsSubnet[]): KopsGroup[] {
   if (role === 'Bastion' || spec.get('maxSize').text() === '0') return [];
   const subnets = listed.length > 0 ? listed : all.filter(({ type }) => type !== 'Utility');
   return [{ controlPlane: role === 'Master' || role === 'ControlPlane', subnets, field }];
+}
+
+/** The primary range first. Its text is absent in someone else's VPC, unless it is stated. */
+export function vpcRanges({ networking }: KopsCluster): [field: Field, text: string | undefined][] {
+  const primary = networking.get('networkCIDR');
+  return [
+    [primary, primary.text() ?? (networking.get('networkID').text() ? undefined : DEFAULT_VPC)],
+    ...networking
+      .get('additionalNetworkCIDRs')
+      .items()
+      .map((field): [Field, string | undefined] => [field, field.text()]),
+  ];
+}
+
+export function tagsSubnets({ spec, networking }: KopsCluster): boolean {
+  return spec.get('DisableSubnetTags').value !== true && networking.get('tagSubnets').value !== false;
 }

@@ -1,12 +1,8 @@
 // What turning a manifest into a network takes on either cloud.
 import { createHash } from 'node:crypto';
-import { check, placeOf } from '../../checks/check';
-import { kopsModel } from '../../checks/readers/kops';
-import type { Rule } from '../../checks/rule';
-import { RANGE_RULES } from '../../checks/rules';
-import { type Finding, refuse, warning } from '../../plan/findings';
-import type { TierType } from '../../plan/types';
-import type { Field } from '../yaml';
+import { type Finding, warning } from '../../core/findings';
+import type { Field } from '../../core/yaml';
+import type { TierType } from '../../layout/types';
 import type { KopsCluster, KopsSubnet } from './manifest';
 
 export const TIER_TYPES: Readonly<Record<KopsSubnet['type'], TierType>> = {
@@ -20,26 +16,8 @@ export const TIER_TYPES: Readonly<Record<KopsSubnet['type'], TierType>> = {
 export interface KopsNetwork<Planned, Listed> {
   readonly planned?: Planned;
   readonly listed?: Listed;
-  readonly findings: readonly Finding[];
   /** What the manifest asks for and a construct cannot build. */
   readonly unbuildable: readonly Finding[];
-}
-
-/** What some rules find in the manifest, each with its file and line. */
-export function findingsOf(cluster: KopsCluster, rules: readonly Rule[]): Finding[] {
-  return check([kopsModel(cluster)], {}, rules).findings.map((finding) => ({
-    id: finding.id,
-    severity: finding.severity,
-    message: `${placeOf(finding)}: ${finding.message}`,
-  }));
-}
-
-/** Refuses ranges that the cloud would, and warns of those that clash with the cluster's own. */
-export function rangeFindings(cluster: KopsCluster): Finding[] {
-  const findings = findingsOf(cluster, RANGE_RULES);
-  const errors = findings.filter(({ id, severity }) => severity === 'error' || id === 'host-bits');
-  if (errors.length > 0) refuse(errors[0].id, errors.map(({ message }) => message).join('\n'));
-  return [...cluster.findings, ...findings];
 }
 
 /** Each case is a field of the subnet, whether it stands in the way, and why. */

@@ -1,0 +1,67 @@
+// The layout of a manifest, as far as it can be told with no look-up.
+import { IDLE_ZONES_VISIBLE } from '../checks/rules/idle-zones-visible';
+import { warning } from '../core/findings';
+import { awsNetworkOf } from '../kubernetes/kops/aws';
+import { gceNetworkOf } from '../kubernetes/kops/gce';
+import type { KopsCluster } from '../kubernetes/kops/manifest';
+import { layoutOfExisting } from '../layout/existing-layout';
+import type { LayoutData } from '../layout/planner';
+import type { PlanContext } from '../layout/spec';
+import type { HeldRange, NetworkLayoutProps } from '../layout/types';
+import { checkManifestRanges, manifestFindings } from '../synth/manifest-findings';
+
+export type Planner = (props: NetworkLayoutProps, context?: PlanContext) => LayoutData;
+
+/** On GCE, `cidr` is where to plan. */
+export function offlineLayout(cluster: KopsCluster, plan: Planner, cidr?: string): LayoutData {
+  const layout = cluster.cloud === 'aws' ? onAws(cluster, plan) : onGce(cluster, plan, cidr);
+  const network = cluster.networking.get('networkID').text();
+  const awaited = cluster.subnets.filter(({ id }) => id).map(({ name, id }) => `${name} (${id})`);
+  if (network === undefined && awaited.length === 0) return layout;
+
+  const unseen = (range: string): HeldRange => ({ cidr: range, kind: 'taken', reason: 'unknown without a look-up' });
+  const message =
+    awaited.length > 0
+      ? `these subnets await a look-up: ${awaited.join(', ')}. What is shown is what the manifest states`
+      : `${network} awaits a look-up, so a subnet with no cidr may get another range than is shown`;
+  return {
+    ...layout,
+    held: [...layout.held, ...layout.free.map(unseen)],
+    free: [],
+    findings: [
+      ...layout.findings,
+      warning('awaits-lookup', `${message}; ClusterNetwork.fromKopsManifest looks up the rest`),
+    ],
+  };
+}
+
+function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
+  const findings = checkManifestRanges(cluster);
+  const { planned, stated, ranges, nodeZones, unbuildable } = awsNetworkOf(cluster);
+  const shared = planned?.vpcId !== undefined;
+  const layout =
+    planned && planned.tiers!.length > 0 && ranges.length > 0
+      ? plan({ ...planned, cloud: 'aws', cidr: ranges[0] }, { shared, capDefaultSizes: shared })
+      : layoutOfExisting(
+          'aws',
+          { podNetworking: cluster.podNetworking, nodeZones: nodeZones.length > 0 ? nodeZones : undefined },
+          stated,
+          ranges,
+        );
+  const idle = manifestFindings(cluster, [IDLE_ZONES_VISIBLE]);
+  return {
+    ...layout,
+    subnets: stated.map((subnet) => layout.subnets.find(({ name }) => name === subnet.name) ?? subnet),
+    findings: [...unbuildable, ...findings, ...idle, ...layout.findings],
+  };
+}
+
+function onGce(cluster: KopsCluster, plan: Planner, cidr?: string): LayoutData {
+  const findings = checkManifestRanges(cluster);
+  const { planned, stated, unbuildable } = gceNetworkOf(cluster, cidr);
+  const subnetNames = Object.fromEntries(stated.map(({ tier, name }) => [tier, name]));
+  const layout = planned
+    ? plan({ ...planned, cloud: 'gce', subnetNames })
+    : layoutOfExisting('gce', { podNetworking: cluster.podNetworking }, stated);
+  return { ...layout, findings: [...unbuildable, ...findings, ...layout.findings] };
+}

@@ -1,0 +1,146 @@
+// Props may come from plain JavaScript or a file, so nothing here trusts its argument's type.
+import { inspect } from 'node:util';
+import { type Finding, refuse, warning } from './findings';
+
+export function quote(value: unknown): string {
+  return typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity, depth: 1 });
+}
+
+/** Both frameworks encode a deploy-time value as a marked string, a list of one, or a huge negative number. */
+export function isToken(value: unknown): boolean {
+  if (typeof value === 'string') return /[$#&]\{(Tf)?Token/.test(value);
+  if (typeof value === 'number') return value < -1e280 && Number.isFinite(value);
+  return typeof (value as { resolve?: unknown } | undefined)?.resolve === 'function';
+}
+
+export function checkLiteral(field: string, value: unknown, example: string): void {
+  if (isToken(value)) {
+    refuse(
+      'token',
+      `${field} ${quote(String(value))} is a token, known only at deploy time, but is needed at synth; ` +
+        `pass a literal such as ${example}`,
+    );
+  }
+}
+
+export interface TextFormat {
+  readonly pattern: RegExp;
+  /** Completes "must be …". */
+  readonly rule: string;
+  readonly example: string;
+}
+
+export function checkText(field: string, value: unknown, format: TextFormat): string {
+  checkLiteral(field, value, quote(format.example));
+  if (value === undefined) refuse('missing-value', `${field} is missing; give one such as ${quote(format.example)}`);
+  if (typeof value !== 'string' || !format.pattern.test(value)) {
+    refuse('invalid-value', `${field} ${quote(value)} must be ${format.rule}, such as ${quote(format.example)}`);
+  }
+  return value;
+}
+
+/** For a value that is only passed on, and so may be known at deploy time. */
+export function checkTextOrToken(field: string, value: unknown, format: TextFormat): string {
+  return isToken(value) ? (value as string) : checkText(field, value, format);
+}
+
+export function checkInteger(field: string, value: unknown, min: number, max: number): number {
+  checkLiteral(field, value, String(min));
+  if (typeof value !== 'number' || !Number.isInteger(value) || value < min || value > max) {
+    refuse('invalid-value', `${field} ${quote(value)} must be a whole number from ${min} to ${max}`);
+  }
+  return value;
+}
+
+export function checkFlag(field: string, value: unknown, fallback = false): boolean {
+  checkLiteral(field, value, 'true');
+  if (value === undefined) return fallback;
+  return typeof value === 'boolean' ? value : refuse('invalid-value', `${field} ${quote(value)} must be true or false`);
+}
+
+export function checkChoice<T extends string>(field: string, value: unknown, choices: readonly T[]): T {
+  checkLiteral(field, value, quote(choices[0]));
+  if (choices.includes(value as T)) return value as T;
+  const nearest = choices.find((choice) => isTypoOf(String(value), choice));
+  const hint = nearest === undefined ? '' : `; did you mean ${quote(nearest)}?`;
+  return refuse('invalid-choice', `${field} ${quote(value)} is not one of ${choices.map(quote).join(', ')}${hint}`);
+}
+
+export function checkList<T>(
+  field: string,
+  value: readonly T[] | undefined,
+  limit: number,
+  example: string,
+): readonly T[] {
+  // A list that is itself a token has one entry, which starts with #.
+  checkLiteral(
+    field,
+    Array.isArray(value) ? /^#.*/s.exec(typeof value[0] === 'string' ? value[0] : '')?.[0] : value,
+    example,
+  );
+  if (value === undefined) refuse('missing-value', `${field} is missing; give a list such as ${example}`);
+  if (!Array.isArray(value)) refuse('invalid-value', `${field} ${quote(value)} must be a list, such as ${example}`);
+  if (value.length > limit) refuse('limit', `${field} has ${value.length} entries; the limit is ${limit}`);
+  return value;
+}
+
+/** A list with at least one entry and no entry twice. */
+export function checkSet<T>(
+  field: string,
+  value: readonly T[] | undefined,
+  limit: number,
+  example: string,
+): readonly T[] {
+  const list = checkList(field, value, limit, example);
+  if (list.length === 0) refuse('missing-value', `${field} is empty; give at least one, such as ${example}`);
+  const repeated = list.find((entry, index) => list.indexOf(entry) !== index);
+  if (repeated !== undefined) refuse('duplicate', `${field} has ${quote(repeated)} twice; list it once`);
+  return list;
+}
+
+/** An object with no key but those named, so that a misspelt one is not silently ignored. */
+export function checkKeys<T>(field: string, value: T, keys: readonly string[]): T {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    refuse('invalid-value', `${field} ${quote(value)} must be an object with keys among ${keys.join(', ')}`);
+  }
+  for (const key of Object.keys(value)) checkChoice(`${field} key`, key, keys);
+  return value;
+}
+
+/**
+ * Refuses a prop that is a slip for one of `names`, which are separated by white space. Any other stranger is only
+ * a warning, since people spread whole configurations into props.
+ */
+export function checkPropNames(props: object | undefined, names: string): Finding[] {
+  const known = names.trim().split(/\s+/);
+  const given = Object.entries(props ?? {}).flatMap(([key, value]) => (value === undefined ? [] : key));
+  return given
+    .filter((key) => !known.includes(key))
+    .map((key) => {
+      const meant = known.find((name) => !given.includes(name) && isTypoOf(key, name));
+      if (meant) refuse('invalid-choice', `there is no prop ${quote(key)}; did you mean ${quote(meant)}?`);
+      return warning(
+        'unknown-prop',
+        `there is no prop ${quote(key)}, so it has no effect; the props are ${known.join(', ')}`,
+      );
+    });
+}
+
+export function checkClusterName(value: unknown, field = 'clusterName'): string {
+  return checkText(field, value, {
+    pattern: /^[A-Za-z0-9][\w.-]{0,252}$/,
+    rule: 'up to 253 letters, digits, dots, hyphens and underscores',
+    example: 'staging.example.com',
+  });
+}
+
+/** The same but for case, punctuation, and one slip of a letter or two in one place. */
+function isTypoOf(typed: string, word: string): boolean {
+  const [a, b] = [typed, word].map((text) => text.toLowerCase().replace(/[^a-z0-9]/g, ''));
+  const shorter = Math.min(a.length, b.length);
+  let head = 0;
+  while (head < shorter && a[head] === b[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  return a === b || (shorter > 3 && !/\d/.test(b) && Math.max(a.length, b.length) - head - tail <= 2);
+}

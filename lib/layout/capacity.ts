@@ -1,0 +1,83 @@
+// How many addresses a node takes, and so how many nodes a layout holds.
+import { Cidr } from '../core/cidr';
+import { holdsNodes, prefixForHosts } from './clouds';
+import type { Spec } from './spec';
+import type { TierSpec } from './tiers';
+import type { Subnet, TierType } from './types';
+
+/** Delegated prefixes are /28s, and AWS's own addresses spoil the first and the last of a subnet. */
+const DELEGATED = 16;
+const SPOILED = 2 * DELEGATED - 5;
+
+export type Cluster = Pick<Spec, 'podNetworking' | 'podsPerNode' | 'nodeZones'>;
+
+function podAddresses({ podNetworking, podsPerNode }: Cluster): number {
+  switch (podNetworking) {
+    case 'overlay':
+      return 0;
+    // One address a pod, and one for each further network interface.
+    case 'vpc-cni':
+      return podsPerNode + Math.ceil(podsPerNode / 30) - 1;
+    // The CNI keeps one prefix spare.
+    case 'vpc-cni-prefix':
+      return DELEGATED * (Math.ceil(podsPerNode / DELEGATED) + 1);
+    // GKE gives a node twice the addresses that its pods need, rounded up to a power of two.
+    case 'alias':
+      return 2 ** (Math.ceil(Math.log2(podsPerNode)) + 1);
+  }
+}
+
+/** What each node takes from a subnet of this type, and what of the subnet no node can use. */
+function cost(cluster: Cluster, type: TierType, hasPodSubnets: boolean): { each: number; lost: number } {
+  const pods = (hasPodSubnets ? type === 'pods' : holdsNodes({ type })) ? podAddresses(cluster) : 0;
+  return {
+    each: pods + (holdsNodes({ type }) ? 1 : 0),
+    lost: pods > 0 && cluster.podNetworking === 'vpc-cni-prefix' ? SPOILED : 0,
+  };
+}
+
+export function maxNodesIn(cluster: Cluster, subnets: readonly Subnet[]): number {
+  const places = subnets.some((subnet) => subnet.zone !== undefined) ? cluster.nodeZones : [undefined];
+  return places.reduce((total, zone) => {
+    const here = subnets.filter((subnet) => subnet.zone === zone);
+    const pods = podAddresses(cluster) > 0 ? here.filter((subnet) => subnet.type === 'pods') : [];
+    const nodesIn = (group: readonly Subnet[]): number =>
+      group.reduce((sum, { type, usableAddresses = 0 }) => {
+        const { each, lost } = cost(cluster, type, pods.length > 0);
+        return sum + Math.max(0, Math.floor((usableAddresses - lost) / each));
+      }, 0);
+    return total + Math.min(nodesIn(here.filter(holdsNodes)), pods.length > 0 ? nodesIn(pods) : Infinity);
+  }, 0);
+}
+
+/**
+ * The prefixes at which a subnet of this tier holds its `share` of `capacity.nodes`, and `all` of them.
+ * Undefined if the capacity asks nothing of the tier.
+ */
+export function prefixesForCapacity(spec: Spec, tier: TierSpec): { share: number; all: number } | undefined {
+  const { each, lost } = cost(
+    spec,
+    tier.type,
+    spec.tiers.some(({ type }) => type === 'pods'),
+  );
+  if (spec.nodes === undefined || each === 0) return undefined;
+  const peers = spec.tiers.filter((other) => (holdsNodes(tier) ? holdsNodes(other) : other.type === tier.type));
+  const subnets = peers.flatMap(({ slots }) => slots).filter(({ zone }) => !zone || spec.nodeZones.includes(zone));
+  const prefixFor = (nodes: number): number => prefixForHosts(spec.cloud, tier.type, Math.ceil(nodes) * each + lost);
+  return { share: prefixFor(spec.nodes / Math.max(1, subnets.length)), all: prefixFor(spec.nodes / peers.length) };
+}
+
+/** Why `subnets` are too small for `capacity.nodes`, if they are. */
+export function capacityFault(spec: Spec, subnets: readonly Subnet[]): string | undefined {
+  const ceiling = maxNodesIn(spec, subnets);
+  if (spec.nodes === undefined || ceiling >= spec.nodes) return undefined;
+  const fixes = spec.tiers.flatMap((tier) => {
+    const share = prefixesForCapacity(spec, tier)?.share ?? Infinity;
+    const small = subnets.find((subnet) => subnet.tier === tier.name && Cidr.parse(subnet.cidr).prefix > share);
+    return small ? [`tier "${tier.name}" has ${small.cidr} and needs a /${share}`] : [];
+  });
+  return (
+    `capacity.nodes is ${spec.nodes}, but the layout holds ${ceiling} at ${spec.podsPerNode} pods a node: ` +
+    `${fixes.join(', and ') || 'it has too few node subnets'}; enlarge or add a tier, or lower the capacity`
+  );
+}

@@ -1,0 +1,86 @@
+import { addressesIn, Cidr, prefixFor } from '../core/cidr';
+import type { Cloud, PodNetworking, Subnet, TierType } from './types';
+
+export interface CloudLimits {
+  readonly title: string;
+  /** The shortest and the longest prefix of a range. */
+  readonly largest: number;
+  readonly smallest: number;
+  /** Addresses that the cloud keeps in each subnet. */
+  readonly keptAddresses: number;
+  readonly forbidden: readonly Cidr[];
+  readonly tierTypes: readonly TierType[];
+  /** The default comes first. */
+  readonly podNetworking: readonly PodNetworking[];
+}
+
+const blocks = (...texts: string[]): Cidr[] => texts.map((text) => Cidr.parse(text));
+
+const UNROUTABLE = blocks('0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/4');
+export const RFC_1918 = blocks('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16');
+/** Ranges that no internet host has. On GCE, a range lies inside one of them or outside all. */
+export const NON_PUBLIC = RFC_1918.concat(
+  blocks(
+    '100.64.0.0/10',
+    '192.0.0.0/24',
+    '192.0.2.0/24',
+    '192.88.99.0/24',
+    '198.18.0.0/15',
+    '198.51.100.0/24',
+    '203.0.113.0/24',
+    '240.0.0.0/4',
+  ),
+);
+
+/** Below this, an AWS subnet cannot keep the 8 free addresses that a load balancer needs. */
+export const LOAD_BALANCER_PREFIX = 27;
+const SMALLEST_PROXY_PREFIX = 26;
+
+export const CLOUDS: Readonly<Record<Cloud, CloudLimits>> = {
+  aws: {
+    title: 'AWS',
+    largest: 16,
+    smallest: 28,
+    keptAddresses: 5,
+    forbidden: UNROUTABLE,
+    tierTypes: ['private', 'public', 'utility', 'isolated', 'pods'],
+    podNetworking: ['vpc-cni', 'vpc-cni-prefix', 'overlay'],
+  },
+  gce: {
+    title: 'GCE',
+    largest: 4,
+    smallest: 29,
+    keptAddresses: 4,
+    forbidden: UNROUTABLE.concat(blocks('199.36.153.4/30', '199.36.153.8/30', '255.255.255.255/32')),
+    tierTypes: ['private', 'public', 'utility', 'isolated', 'pods', 'services', 'proxy'],
+    podNetworking: ['alias', 'overlay'],
+  },
+};
+
+export function holdsNodes({ type }: Pick<Subnet, 'type'>): boolean {
+  return type === 'private' || type === 'public';
+}
+
+export function isSmallForLoadBalancers(cidr: Cidr | undefined): boolean {
+  return cidr !== undefined && cidr.prefix > LOAD_BALANCER_PREFIX;
+}
+
+export function isSecondaryRange(cloud: Cloud, type: TierType): boolean {
+  return cloud === 'gce' && (type === 'pods' || type === 'services');
+}
+
+export function smallestPrefix(cloud: Cloud, type?: TierType): number {
+  return type === 'proxy' ? SMALLEST_PROXY_PREFIX : CLOUDS[cloud].smallest;
+}
+
+function keptAddresses(cloud: Cloud, type: TierType): number {
+  return isSecondaryRange(cloud, type) ? 0 : CLOUDS[cloud].keptAddresses;
+}
+
+export function usableAddresses(cloud: Cloud, type: TierType, prefix: number): number {
+  return addressesIn(prefix) - keptAddresses(cloud, type);
+}
+
+export function prefixForHosts(cloud: Cloud, type: TierType, hosts: number): number {
+  return Math.min(prefixFor(hosts + keptAddresses(cloud, type)), smallestPrefix(cloud, type));
+}

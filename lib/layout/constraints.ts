@@ -1,0 +1,195 @@
+// Settles what cannot be chosen freely: the subnets of a previous layout, and pins.
+import { Cidr } from '../core/cidr';
+import { refuse } from '../core/findings';
+import { isZoneId } from '../core/zones';
+import { prefixesForCapacity } from './capacity';
+import { isSecondaryRange } from './clouds';
+import type { FixedRanges } from './placement';
+import type { HeldBlock, Spec } from './spec';
+import type { Slot, TierSpec } from './tiers';
+import type { Cloud, LayoutRecord, Subnet, TierType } from './types';
+
+export interface Constraints extends FixedRanges {
+  /** The earlier self of each slot that has one. */
+  readonly earlier: ReadonlyMap<Slot, Subnet>;
+  /** Subnets that this plan removes. */
+  readonly removed: readonly Subnet[];
+  /** Those, and the ones that earlier plans removed. */
+  readonly retired: readonly Subnet[];
+}
+
+export function heldByRetired({ cidr, name }: Subnet): HeldBlock {
+  return { cidr: Cidr.parse(cidr), kind: 'retired', reason: `retired from ${name}` };
+}
+
+export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: [], retired: [] }): Constraints {
+  const fixed = new Map<Slot, Cidr>();
+  const earlier = new Map<Slot, Subnet>();
+  const replaced = new Map<Subnet, string>();
+  const newVpc =
+    spec.cloud === 'aws' && !spec.context.shared && previous.cidr && previous.cidr !== String(spec.ranges[0]);
+
+  if (spec.cloud === 'aws' && !spec.context.shared && !newVpc) checkAssociations(spec, previous);
+
+  for (const tier of spec.tiers) {
+    for (const slot of tier.slots) {
+      const isSlot = (subnet: Subnet): boolean => subnet.tier === tier.name && subnet.zone === slot.zone;
+      const objection = (subnet: Subnet): string | undefined =>
+        newVpc
+          ? `cidr changes from ${previous.cidr} to ${spec.ranges[0]}, which replaces the VPC`
+          : objectionTo(spec, tier, slot, subnet, previous);
+      // A subnet that comes back may have its range again: that undoes its removal, deployed or not.
+      const before =
+        previous.subnets.find(isSlot) ?? previous.retired.findLast((subnet) => isSlot(subnet) && !objection(subnet));
+      const why = before && objection(before);
+      if (before) earlier.set(slot, before);
+      if (why) replaced.set(before, why);
+      const cidr = before ? wantedRange(spec, tier, slot, Cidr.parse(before.cidr)) : slot.pin;
+      if (cidr) fixed.set(slot, cidr);
+    }
+  }
+
+  const kept = new Set(earlier.values());
+  const removed = previous.subnets.filter((subnet) => !kept.has(subnet));
+  for (const subnet of removed) {
+    const why = swapOf(spec, subnet, previous);
+    if (why) replaced.set(subnet, why);
+  }
+  for (const child of previous.subnets.filter((subnet) => !replaced.has(subnet))) {
+    if ([...replaced.keys()].some(({ name }) => name === child.parent))
+      replaced.set(child, `it is a secondary range of ${child.parent}`);
+  }
+  if (replaced.size > 0) refuseReplacement(spec, replaced, Boolean(newVpc));
+
+  const retired = [...previous.retired.filter((subnet) => !kept.has(subnet)), ...removed];
+  const held = [...spec.obstacles, ...retired.map(heldByRetired)];
+  checkPins(spec, fixed, earlier, held);
+  const used = [...fixed.values(), ...held.map(({ cidr }) => cidr)];
+  return { fixed, earlier, removed, retired, used, built: previous.subnets.length + previous.retired.length > 0 };
+}
+
+/** Where the props want a subnet that is now at `current`. */
+function wantedRange(spec: Spec, tier: TierSpec, slot: Slot, current: Cidr): Cidr {
+  if (slot.pin) return slot.pin;
+  const forCapacity = spec.cloud === 'gce' ? prefixesForCapacity(spec, tier)?.share : undefined;
+  const prefix = tier.size?.prefix ?? forCapacity ?? current.prefix;
+  return tier.size?.exact || prefix < current.prefix ? current.widen(prefix) : current;
+}
+
+/** Whether the cloud takes a subnet from one range to the other without replacing it. */
+export function growsInPlace(cloud: Cloud, type: TierType, from: Cidr, to: Cidr): boolean {
+  return cloud === 'gce' && type !== 'proxy' && !isSecondaryRange(cloud, type) && to.contains(from);
+}
+
+/** Why the props cannot be met without replacing `before`. */
+function objectionTo(
+  spec: Spec,
+  tier: TierSpec,
+  slot: Slot,
+  before: Subnet,
+  previous: LayoutRecord,
+): string | undefined {
+  const current = Cidr.parse(before.cidr);
+  const wanted = wantedRange(spec, tier, slot, current);
+  const change = slot.pin ? `it is now pinned to ${wanted}` : `its size changes to /${wanted.prefix}, as in ${wanted}`;
+
+  const identity = subnetIdentityChange(spec.cloud, before, { ...slot, type: tier.type });
+  if (identity) return identity;
+  if (before.ipv6Index !== undefined && !spec.ipv6) return 'it would lose its IPv6 range';
+  if (before.ipv6Index !== undefined && before.ipv6Index !== (slot.ipv6Pin ?? before.ipv6Index)) {
+    return `its IPv6 range would move from index ${before.ipv6Index} to ${slot.ipv6Pin}`;
+  }
+  if (!slot.pin && !tier.size && (before.weight ?? 1) !== (tier.weight ?? 1)) {
+    return `its weight changes from ${before.weight ?? 1} to ${tier.weight ?? 1}`;
+  }
+  if (!wanted.equals(current)) {
+    if (!growsInPlace(spec.cloud, tier.type, current, wanted)) return change;
+    const neighbour = [...previous.subnets, ...previous.retired].find(
+      (other) => other !== before && Cidr.parse(other.cidr).overlaps(wanted),
+    );
+    if (neighbour) return `${change}, and cannot grow over ${neighbour.name} (${neighbour.cidr})`;
+  }
+  if (!spec.ranges.some((range) => range.contains(wanted))) return `${wanted} is outside ${spec.ranges.join(' and ')}`;
+  const obstacle = spec.obstacles.find(({ cidr }) => cidr.overlaps(wanted));
+  return obstacle && `${wanted} overlaps ${obstacle.cidr}, which is ${obstacle.reason}`;
+}
+
+/** A change, other than of range, that makes a subnet another resource. */
+export function subnetIdentityChange(
+  cloud: Cloud,
+  before: Subnet,
+  after: Pick<Subnet, 'name' | 'type'>,
+): string | undefined {
+  const owner = (type: TierType): string =>
+    type === 'utility' || type === 'proxy' || isSecondaryRange(cloud, type) ? type : 'network';
+  if (owner(before.type) !== owner(after.type)) return `its type changes from ${before.type} to ${after.type}`;
+  if (cloud === 'gce' && before.name !== after.name) return `it would be renamed ${after.name}`;
+  return undefined;
+}
+
+/** A removal that comes with an addition of the same kind is most likely a rename. */
+function swapOf(spec: Spec, removed: Subnet, previous: LayoutRecord): string | undefined {
+  const added = spec.tiers.filter(
+    (tier) => !tier.setAside && !previous.subnets.some((subnet) => subnet.tier === tier.name),
+  );
+  if (removed.zone && isZoneId(removed.zone) !== isZoneId(spec.zones[0]))
+    return 'zones change between names and IDs, which makes new subnets';
+  if (spec.tiers.some((tier) => tier.name === removed.tier)) return undefined;
+  const secondary = isSecondaryRange(spec.cloud, removed.type);
+  const twin = added.find(({ type }) => (secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type));
+  return twin && `tier "${removed.tier}" is dropped and "${twin.name}" added in the same step`;
+}
+
+function refuseReplacement({ context }: Spec, replaced: ReadonlyMap<Subnet, string>, newVpc: boolean): never {
+  const names = [...replaced.keys()].map(({ name }) => name);
+  const lines = [...replaced].map(([{ name, cidr }, why]) => `  ${name} (${cidr}): ${why}`);
+  const inPlace = [...replaced.keys()].some(({ parent }) => parent !== undefined && !names.includes(parent));
+  const wayOn = inPlace
+    ? 'take two steps: add the new tier and apply, then remove the old one and apply. ' +
+      'GCE cannot add and remove secondary ranges in one update.'
+    : (context.howToReplace?.(newVpc ? undefined : names) ?? 'plan without `previous` to start over.');
+  return refuse(
+    'would-replace',
+    ['this edit would replace subnets that may be in use:', ...lines, `Undo the edit, or ${wayOn}`].join('\n'),
+  );
+}
+
+/** A VPC's range cannot be resized, and a new one is added while the old one is still there. */
+function checkAssociations({ ranges }: Spec, { secondaryCidrs = [] }: LayoutRecord): void {
+  for (const before of secondaryCidrs.map((text) => Cidr.parse(text))) {
+    const after = ranges.find((range) => range.overlaps(before) && !range.equals(before));
+    if (after) {
+      refuse(
+        'would-replace',
+        `secondaryCidrs entry ${before} changes to ${after}, and AWS cannot resize a VPC's range. Undo the edit and add ` +
+          'another range, or take two steps: remove it with its subnets and deploy, then add the new one',
+      );
+    }
+  }
+}
+
+function checkPins(
+  spec: Spec,
+  fixed: ReadonlyMap<Slot, Cidr>,
+  earlier: ReadonlyMap<Slot, Subnet>,
+  held: readonly HeldBlock[],
+): void {
+  for (const [slot, cidr] of fixed) {
+    if (earlier.has(slot)) continue;
+    const other = [...fixed].find(([candidate, range]) => candidate !== slot && range.overlaps(cidr));
+    if (other)
+      refuse(
+        'overlap',
+        `${slot.name} is pinned to ${cidr}, which overlaps ${other[0].name} (${other[1]}); move one of them`,
+      );
+    const obstacle = held.find((range) => range.cidr.overlaps(cidr));
+    if (obstacle) {
+      const release = obstacle.kind === 'retired' && spec.context.howToReplace ? ', or release the retired range' : '';
+      refuse(
+        'overlap',
+        `${slot.name} is pinned to ${cidr}, which overlaps ${obstacle.cidr}, ${obstacle.reason}; ` +
+          `move the pin, or remove it to have a free range chosen${release}`,
+      );
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { Cidr } from '../core/cidr';
+import { growsInPlace, subnetIdentityChange } from './constraints';
+import type { Cloud, LayoutRecord, Subnet } from './types';
+
+export interface SubnetChange {
+  readonly before: Subnet;
+  readonly after: Subnet;
+}
+
+export interface LayoutDiff {
+  /** Subnets that stay, including those that GCE grows in place. */
+  readonly kept: readonly SubnetChange[];
+  readonly added: readonly Subnet[];
+  readonly retired: readonly Subnet[];
+  readonly replaced: readonly SubnetChange[];
+}
+
+export function diffLayouts(cloud: Cloud, earlier: LayoutRecord, later: LayoutRecord): LayoutDiff {
+  const twinIn = ({ subnets }: LayoutRecord, subnet: Subnet): Subnet | undefined =>
+    subnets.find(({ tier, zone }) => tier === subnet.tier && zone === subnet.zone);
+  const pairs = later.subnets.flatMap((after) => {
+    const before = twinIn(earlier, after);
+    return before ? [{ before, after }] : [];
+  });
+  const sameVpc = cloud !== 'aws' || earlier.cidr === undefined || earlier.cidr === later.cidr;
+  const stays = (change: SubnetChange): boolean => sameVpc && survives(cloud, change);
+  return {
+    kept: pairs.filter(stays),
+    added: later.subnets.filter((subnet) => !twinIn(earlier, subnet)),
+    retired: earlier.subnets.filter((subnet) => !twinIn(later, subnet)),
+    replaced: pairs.filter((change) => !stays(change)),
+  };
+}
+
+function survives(cloud: Cloud, { before, after }: SubnetChange): boolean {
+  if (subnetIdentityChange(cloud, before, after) || before.parent !== after.parent) return false;
+  if (before.ipv6Index !== undefined && before.ipv6Index !== after.ipv6Index) return false;
+  const [from, to] = [Cidr.tryParse(before.cidr), Cidr.tryParse(after.cidr)];
+  return from && to ? from.equals(to) || growsInPlace(cloud, after.type, from, to) : from === to;
+}

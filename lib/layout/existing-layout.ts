@@ -1,0 +1,45 @@
+import { Cidr } from '../core/cidr';
+import { definedOnly } from '../core/collections';
+import { checkZoneSubset, zonesIn } from '../core/zones';
+import { maxNodesIn } from './capacity';
+import { holdsNodes, usableAddresses } from './clouds';
+import { accountFor, type LayoutData } from './planner';
+import { checkCluster, type HeldBlock } from './spec';
+import type { AddressOptions, Cloud, Subnet, ZoneOptions } from './types';
+
+/** The layout of subnets that are not ours to place. `others` are the rest of what is in the network's `ranges`. */
+export function layoutOfExisting(
+  cloud: Cloud,
+  props: AddressOptions & ZoneOptions,
+  listed: readonly Subnet[],
+  ranges: readonly string[] = [],
+  others: readonly HeldBlock[] = [],
+): LayoutData {
+  const subnets = listed.map((subnet) => {
+    const prefix = Cidr.tryParse(subnet.cidr)?.prefix;
+    return definedOnly({ ...subnet, usableAddresses: prefix && usableAddresses(cloud, subnet.type, prefix) });
+  });
+  const zones = zonesIn(subnets).sort();
+  const able = subnets.some(holdsNodes) ? zonesIn(subnets.filter(holdsNodes)).sort() : zones;
+  const awaited = subnets.some(({ zone }) => zone === undefined);
+  const nodeZones =
+    props.nodeZones && !awaited ? checkZoneSubset('nodeZones', props.nodeZones, able) : (props.nodeZones ?? able);
+  const { obstacles, podNetworking, podsPerNode } = checkCluster(cloud, props, subnets);
+  return {
+    cloud,
+    zones,
+    nodeZones,
+    subnets,
+    retired: [],
+    ...accountFor(
+      ranges.map((range) => Cidr.parse(range, 'secondaryCidrs entry')),
+      subnets.flatMap(({ cidr }) => Cidr.tryParse(cidr) ?? []),
+      [...obstacles, ...others],
+    ),
+    spareZones: 0,
+    podNetworking,
+    podsPerNode,
+    maxNodes: maxNodesIn({ podNetworking, podsPerNode, nodeZones }, subnets),
+    findings: [],
+  };
+}

@@ -1,0 +1,135 @@
+import { byAddress, type Cidr, overlapping } from '../core/cidr';
+import { definedOnly } from '../core/collections';
+import { type Finding, refuse } from '../core/findings';
+import { capacityFault, maxNodesIn } from './capacity';
+import { holdsNodes, isSecondaryRange, usableAddresses } from './clouds';
+import { type Constraints, findConstraints, heldByRetired } from './constraints';
+import { FreeSpace } from './free-space';
+import { numberIpv6 } from './ipv6';
+import { place } from './placement';
+import { explainShortfall } from './shortfall';
+import type { HeldBlock, Spec } from './spec';
+import type { Slot } from './tiers';
+import type { Cloud, HeldRange, LayoutRecord, PodNetworking, Subnet } from './types';
+import { layoutWarnings } from './warnings';
+
+export interface LayoutData extends LayoutRecord {
+  readonly cloud: Cloud;
+  readonly secondaryCidrs: readonly string[];
+  readonly zones: readonly string[];
+  readonly nodeZones: readonly string[];
+  readonly held: readonly HeldRange[];
+  readonly free: readonly string[];
+  readonly spareZones: number;
+  readonly maxNodes: number;
+  readonly podsPerNode: number;
+  readonly podNetworking: PodNetworking;
+  readonly findings: readonly Finding[];
+}
+
+export interface Plan extends LayoutData {
+  /** The proxy-only subnet that there is room for, should a load balancer need it. */
+  readonly setAside?: Subnet;
+}
+
+export function planLayout(spec: Spec, previous?: LayoutRecord): Plan {
+  const constraints = findConstraints(spec, previous);
+  const { cidrs, growth, spareZones } =
+    place(spec, constraints) ?? refuse('does-not-fit', explainShortfall(spec, constraints));
+
+  const all = describeSubnets(spec, cidrs, constraints, previous);
+  const asideTier = spec.tiers.find((tier) => tier.setAside);
+  const setAside = all.find((subnet) => subnet.tier === asideTier?.name);
+  const subnets = all.filter((subnet) => subnet !== setAside);
+  const fault = capacityFault(spec, subnets);
+  if (fault) refuse('capacity', fault);
+
+  const held: HeldBlock[] = [...spec.obstacles, ...constraints.retired.map(heldByRetired), ...growth];
+  if (setAside)
+    held.push({
+      cidr: cidrs.get(asideTier!.slots[0])!,
+      kind: 'set-aside',
+      reason: 'set aside for a proxy-only subnet',
+    });
+  return {
+    cloud: spec.cloud,
+    zones: spec.zones,
+    nodeZones: spec.nodeZones,
+    subnets,
+    setAside,
+    retired: constraints.retired,
+    ...accountFor(spec.ranges, [...cidrs.values()], held),
+    spareZones,
+    maxNodes: maxNodesIn(spec, subnets),
+    podsPerNode: spec.podsPerNode,
+    podNetworking: spec.podNetworking,
+    findings: layoutWarnings(spec, constraints, subnets),
+  };
+}
+
+/** Splits what `subnets` leave of `ranges` into held and free, with each address in one place. */
+export function accountFor(
+  ranges: readonly Cidr[],
+  subnets: readonly Cidr[],
+  held: readonly HeldBlock[],
+): Pick<LayoutData, 'cidr' | 'secondaryCidrs' | 'held' | 'free'> {
+  const inside = ranges.flatMap((range) =>
+    held
+      .filter(({ cidr }) => cidr.overlaps(range))
+      .map((item) => (item.cidr.contains(range) ? { ...item, cidr: range } : item)),
+  );
+  const nested = new Set(overlapping(inside).map(([, inner]) => inner));
+  const used = [...subnets, ...inside.map(({ cidr }) => cidr)];
+  return {
+    cidr: ranges[0]?.toString(),
+    secondaryCidrs: ranges.slice(1).map(String),
+    held: inside
+      .filter((item) => !nested.has(item))
+      .sort((a, b) => byAddress(a.cidr, b.cidr))
+      .map((item) => ({ ...item, cidr: String(item.cidr) })),
+    free: ranges.flatMap((range) => FreeSpace.of(range, used).blocks.map(String)),
+  };
+}
+
+function describeSubnets(
+  spec: Spec,
+  cidrs: ReadonlyMap<Slot, Cidr>,
+  constraints: Constraints,
+  previous?: LayoutRecord,
+): Subnet[] {
+  const ipv6 = spec.cloud === 'aws' && spec.ipv6 ? numberIpv6(spec, constraints) : undefined;
+  const parent = spec.cloud === 'gce' ? nodeSubnetName(spec, constraints, previous) : undefined;
+  return spec.tiers.flatMap((tier) =>
+    tier.slots
+      .filter((slot) => cidrs.has(slot))
+      .map((slot) =>
+        definedOnly({
+          name: slot.name,
+          tier: tier.name,
+          type: tier.type,
+          zone: slot.zone,
+          cidr: String(cidrs.get(slot)),
+          usableAddresses: usableAddresses(spec.cloud, tier.type, cidrs.get(slot)!.prefix),
+          parent: isSecondaryRange(spec.cloud, tier.type) ? parent : undefined,
+          ipv6Index: ipv6?.get(slot),
+          weight: tier.weight,
+        }),
+      ),
+  );
+}
+
+/** The subnet that has the secondary ranges: the one that had them before, else the first node subnet. */
+function nodeSubnetName(spec: Spec, { earlier }: Constraints, previous?: LayoutRecord): string | undefined {
+  const names = spec.tiers.filter(holdsNodes).map((tier) => tier.slots[0].name);
+  const child = [...earlier.values()].find(
+    (subnet) => subnet.parent !== undefined && previous!.subnets.includes(subnet),
+  );
+  if (child && !names.includes(child.parent!)) {
+    refuse(
+      'would-replace',
+      `${child.name} (${child.cidr}) is a secondary range of ${child.parent}, and would be replaced ` +
+        'along with it. Undo the edit, or take two steps: remove the secondary ranges and apply, then add them again',
+    );
+  }
+  return child?.parent ?? names[0];
+}

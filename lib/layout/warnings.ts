@@ -1,0 +1,153 @@
+// Warnings about a layout that is valid but may disappoint.
+import { Cidr } from '../core/cidr';
+import { type Finding, warning } from '../core/findings';
+import { maxNodesIn } from './capacity';
+import { CLOUDS, holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, NON_PUBLIC } from './clouds';
+import type { Constraints } from './constraints';
+import { place } from './placement';
+import type { Spec } from './spec';
+import type { TierSpec } from './tiers';
+import type { Subnet } from './types';
+
+const DOCKER_BRIDGE = Cidr.parse('172.17.0.0/16');
+const FEW_NODES = 16;
+const AWS_QUOTAS = { subnets: 200, ranges: 5 };
+
+export function layoutWarnings(spec: Spec, constraints: Constraints, subnets: readonly Subnet[]): Finding[] {
+  return [
+    ...spec.ranges.flatMap(aboutRange),
+    ...(spec.cloud === 'aws'
+      ? [...smallForLoadBalancers(spec, constraints, subnets), ...quotas(spec, subnets)]
+      : fewNodes(spec, subnets)),
+    ...smallerThanTier(spec, constraints, subnets),
+    ...constraints.removed.map((subnet) => removalWarning(subnet, spec)),
+  ];
+}
+
+export function removalWarning({ name, cidr }: Subnet, { context }: Spec): Finding {
+  return warning(
+    'subnet-removed',
+    `subnet ${name} (${cidr}) is removed, and the next deploy deletes it. Its range is retired, ` +
+      `not reused; once it is gone, free the range${context.howToFree ? `: ${context.howToFree}` : ' by dropping it from `retired`'}`,
+  );
+}
+
+function aboutRange(range: Cidr): Finding[] {
+  if (range.overlaps(DOCKER_BRIDGE)) {
+    return [
+      warning(
+        'docker-range',
+        `${range} overlaps ${DOCKER_BRIDGE}, the default of Docker's bridge, ` +
+          'so containers there cannot reach it; use another range, or move the bridge',
+      ),
+    ];
+  }
+  if (NON_PUBLIC.some((block) => block.contains(range))) return [];
+  return [
+    warning(
+      'public-range',
+      `${range} is public address space, so the cluster cannot reach the internet hosts ` +
+        'that have it; unless it is yours, use a private range such as 10.0.0.0/16',
+    ),
+  ];
+}
+
+function smallForLoadBalancers(spec: Spec, constraints: Constraints, subnets: readonly Subnet[]): Finding[] {
+  const small = subnets.filter(
+    (subnet) => (subnet.type === 'utility' || holdsNodes(subnet)) && isSmallForLoadBalancers(Cidr.parse(subnet.cidr)),
+  );
+  const tiers = spec.tiers.filter((tier) => small.some((subnet) => subnet.tier === tier.name));
+  if (tiers.length === 0) return [];
+  const names = tiers.map((tier) => `"${tier.name}"`).join(' and ');
+  return [
+    warning(
+      'small-load-balancer-subnet',
+      `tier ${names} has /28 subnets, such as ${small[0].cidr}, but load balancers ` +
+        `want /${LOAD_BALANCER_PREFIX} or larger, with 8 addresses free; ${howToEnlarge(spec, constraints, tiers)}`,
+    ),
+  ];
+}
+
+/** Offers only what has been tried. */
+function howToEnlarge(spec: Spec, constraints: Constraints, small: readonly TierSpec[]): string {
+  if (small.some((tier) => tier.slots.some((slot) => constraints.fixed.has(slot))))
+    return 'pin larger ranges, or add a larger tier';
+  const sized = spec.tiers.map((tier) =>
+    small.includes(tier) ? { ...tier, size: { prefix: LOAD_BALANCER_PREFIX, exact: true } } : tier,
+  );
+  const works = (tiers: readonly TierSpec[], from: Cidr, to: Cidr): boolean => {
+    const moved = tiers.map((tier) => (tier.range === from ? { ...tier, range: to } : tier));
+    const placement = place(
+      { ...spec, ranges: spec.ranges.map((range) => (range === from ? to : range)), tiers: moved },
+      constraints,
+    );
+    return small.every((tier) =>
+      tier.slots.every((slot) => (placement?.cidrs.get(slot)?.prefix ?? 32) <= LOAD_BALANCER_PREFIX),
+    );
+  };
+  const { range } = small[0];
+  const widerFor = (tiers: readonly TierSpec[]): Cidr | undefined =>
+    [1, 2, 3]
+      .map((bits) => range.widen(range.prefix - bits))
+      .find(
+        (wider) => wider.prefix >= CLOUDS.aws.largest && !spec.context.capDefaultSizes && works(tiers, range, wider),
+      );
+
+  const prefixFix = `give the tier prefixLength: ${LOAD_BALANCER_PREFIX}`;
+  const wider = widerFor(spec.tiers);
+  const fixes = [
+    ...(wider ? [`use a /${wider.prefix} such as ${wider}`] : []),
+    ...(works(sized, range, range) ? [prefixFix] : []),
+  ];
+  return fixes.join(', or ') || `${prefixFix}, in ${widerFor(sized) ?? 'a range with more room'}`;
+}
+
+function quotas(spec: Spec, subnets: readonly Subnet[]): Finding[] {
+  return (
+    [
+      ['subnets', subnets.length],
+      ['ranges', spec.ranges.length],
+    ] as const
+  )
+    .filter(([what, count]) => count > AWS_QUOTAS[what])
+    .map(([what, count]) =>
+      warning(
+        'quota',
+        `the VPC has ${count} ${what}, and the default quota is ${AWS_QUOTAS[what]}; have it raised before you deploy`,
+      ),
+    );
+}
+
+function fewNodes(spec: Spec, subnets: readonly Subnet[]): Finding[] {
+  const nodes = maxNodesIn(spec, subnets);
+  if (spec.nodes !== undefined || nodes >= FEW_NODES || !subnets.some(holdsNodes)) return [];
+  const pods = spec.podNetworking === 'alias' && subnets.find((subnet) => subnet.type === 'pods');
+  const fit = `only ${nodes} ${nodes === 1 ? 'node fits' : 'nodes fit'}`;
+  return [
+    warning(
+      'few-nodes',
+      pods
+        ? `${fit} at ${spec.podsPerNode} pods a node, with pod range ${pods.cidr}; use a larger range, lower ` +
+            'capacity.podsPerNode, or set podNetworking: "overlay"'
+        : `${fit} in ${subnets.find(holdsNodes)!.cidr}; use a larger range`,
+    ),
+  ];
+}
+
+function smallerThanTier(spec: Spec, { fixed }: Constraints, subnets: readonly Subnet[]): Finding[] {
+  return spec.tiers
+    .filter((tier) => !tier.size)
+    .flatMap((tier) => {
+      const usual = Math.min(...tier.slots.map((slot) => fixed.get(slot)?.prefix ?? Infinity));
+      const added = tier.slots.filter((slot) => !fixed.has(slot)).map((slot) => slot.name);
+      return subnets
+        .filter(({ name, cidr }) => added.includes(name) && Cidr.parse(cidr).prefix > usual)
+        .map(({ name, cidr }) =>
+          warning(
+            'smaller-subnet',
+            `${name} gets ${cidr}, since no /${usual} like the rest of tier "${tier.name}" is free; ` +
+              'for a full-size subnet, pin it in one of secondaryCidrs, or release retired ranges whose subnets are gone',
+          ),
+        );
+    });
+}

@@ -1,0 +1,107 @@
+// Which entry of a lock file is a construct's own, and what the other entries mean for it.
+import { Cidr } from '../core/cidr';
+import { refuse } from '../core/findings';
+import type { HeldBlock } from '../layout/spec';
+import type { Subnet } from '../layout/types';
+import type { LockEntry, LockIdentity } from './format';
+
+/** How messages and the command name an entry. */
+export function entryName({ stack, path }: LockIdentity): string {
+  return `${stack}/${path}`;
+}
+
+export function environmentOf({ account, region }: LockIdentity): string {
+  return `${account ?? 'any'}/${region ?? 'any'}`;
+}
+
+export function releaseCommand(
+  file: string,
+  entry: LockIdentity,
+  entries: readonly LockIdentity[],
+  what: string,
+): string {
+  const word = (text: string): string => (/^[\w./@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+  const ambiguous = entries.filter((other) => entryName(other) === entryName(entry)).length > 1;
+  const environment = ambiguous ? ` --env ${environmentOf(entry)}` : '';
+  return `npx cluster-network lock release ${word(file)} --network ${word(entryName(entry))}${environment} ${what}`;
+}
+
+/** The flags that release these subnets, or with no names, the whole network. */
+export function whatToRelease(names?: readonly string[]): string {
+  return names?.map((name) => `--subnet ${name}`).join(' ') ?? '--all';
+}
+
+/** Whether the entry's subnets are in a VPC that outlives them, so that their ranges must be retired, not forgotten. */
+export function isInSharedVpc(entry: LockEntry): boolean {
+  return entry.cloud === 'aws' && entry.network !== entryName(entry);
+}
+
+/**
+ * An unknown account or region may be any, so that giving a stack its `env` keeps its entry.
+ * A Terraform state spans regions, so on GCE another region is the same environment.
+ */
+export function sameEnvironment(a: LockIdentity, b: LockIdentity): boolean {
+  const agree = (x?: string, y?: string): boolean => x === undefined || y === undefined || x === y;
+  return a.cloud === b.cloud && agree(a.account, b.account) && (a.cloud === 'gce' || agree(a.region, b.region));
+}
+
+export function ownEntry(file: string, entries: readonly LockEntry[], self: LockIdentity): LockEntry | undefined {
+  const candidates = entries.filter((entry) => entryName(entry) === entryName(self) && sameEnvironment(entry, self));
+  const exact = candidates.find((entry) => environmentOf(entry) === environmentOf(self));
+  if (!exact && candidates.length > 1) {
+    refuse(
+      'ambiguous-lock',
+      `lock file ${file} has ${entryName(self)} in ${candidates.map(environmentOf).join(' and ')}, ` +
+        `and this stack is in ${environmentOf(self)}; give it a literal account and region`,
+    );
+  }
+  return exact ?? candidates[0];
+}
+
+/** A change since `entry` was written that replaces every subnet in it. */
+export function identityChange(entry: LockEntry, self: LockIdentity): string | undefined {
+  const fields = self.cloud === 'gce' ? (['clusterName', 'region', 'network'] as const) : (['network'] as const);
+  const changed = [...fields, 'construct' as const].find((field) => entry[field] !== self[field]);
+  return changed && `${changed} changes from "${entry[changed]}" to "${self[changed]}"`;
+}
+
+/** Whether `self`, which has no entry, could be the construct of `entry` under a new path. */
+export function mayHaveMoved(entry: LockEntry, self: LockIdentity, cidr?: string): boolean {
+  return (
+    entry.subnets.length > 0 &&
+    entry.construct === self.construct &&
+    sameEnvironment(entry, self) &&
+    (entry.clusterName === self.clusterName || (entry.stack === self.stack && entry.cidr === cidr))
+  );
+}
+
+/** Whether two constructs put subnets in one network. */
+export function areNeighbours(a: LockIdentity, b: LockIdentity): boolean {
+  if (a.network !== b.network || a.cloud !== b.cloud) return false;
+  if (a.cloud === 'aws') return sameEnvironment(a, b);
+  if (a.construct === b.construct && a.clusterName === b.clusterName) return false;
+  // A Shared VPC is named HOST/NETWORK, and spans projects.
+  return a.network.includes('/') || (a.account === b.account && (a.account !== undefined || a.stack === b.stack));
+}
+
+/** The ranges of the other constructs in the same network. */
+export function neighbours(entries: readonly LockEntry[], self: LockIdentity, own?: LockEntry): HeldBlock[] {
+  return entries
+    .filter((entry) => entry !== own && areNeighbours(entry, self))
+    .filter((entry) => own !== undefined || entry.stack !== self.stack || !mayHaveMoved(entry, self))
+    .flatMap((entry) =>
+      [...entry.subnets, ...entry.retired].map(({ name, cidr }): HeldBlock => ({
+        cidr: Cidr.parse(cidr),
+        kind: 'taken',
+        reason: `taken by ${name} of ${entryName(entry)}`,
+      })),
+    );
+}
+
+export function wouldReplace(subnets: readonly Subnet[], why: string, command: string): string {
+  return [
+    `${why}, which would replace subnets that may be in use:`,
+    ...subnets.map(({ name, cidr }) => `  ${name} (${cidr})`),
+    `Undo the edit, or release them on purpose: ${command}`,
+  ].join('\n');
+}

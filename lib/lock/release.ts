@@ -1,0 +1,49 @@
+// Letting go, on purpose, of what a lock keeps.
+import { refuse } from '../core/findings';
+import { checkChoice } from '../core/input';
+import { entryName, environmentOf } from './entries';
+import type { LockEntry } from './format';
+
+export interface EntryChoice {
+  readonly network?: string;
+  readonly env?: string;
+}
+
+export function matchingEntries(
+  file: string,
+  entries: readonly LockEntry[],
+  { network, env }: EntryChoice,
+): LockEntry[] {
+  const found = entries.filter(
+    (entry) =>
+      (network ?? entryName(entry)) === entryName(entry) && (env ?? environmentOf(entry)) === environmentOf(entry),
+  );
+  if (found.length > 0) return found;
+  const wanted = [network ?? 'network', ...(env ? ['in', env] : [])].join(' ');
+  return refuse(
+    'unknown-network',
+    `lock file ${file} has no ${wanted}${entries.length > 0 ? `; it has:\n${listing(entries)}` : ''}`,
+  );
+}
+
+export function oneEntry(file: string, entries: readonly LockEntry[], choice: EntryChoice): LockEntry {
+  const found = matchingEntries(file, entries, choice);
+  if (found.length > 1)
+    refuse('ambiguous-lock', `lock file ${file} has ${found.length} networks; choose one:\n${listing(found)}`);
+  return found[0];
+}
+
+/** They are retired, not freed: the deploy that replaces them makes the new ones first. */
+export function releaseSubnets(entry: LockEntry, names: readonly string[]): LockEntry {
+  const locked = entry.subnets.map(({ name }) => name);
+  names.forEach((name) => checkChoice('subnet', name, locked));
+  return {
+    ...entry,
+    subnets: entry.subnets.filter(({ name }) => !names.includes(name)),
+    retired: [...entry.retired, ...entry.subnets.filter(({ name }) => names.includes(name))],
+  };
+}
+
+function listing(entries: readonly LockEntry[]): string {
+  return entries.map((entry) => `  --network ${entryName(entry)} --env ${environmentOf(entry)}`).join('\n');
+}

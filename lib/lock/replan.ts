@@ -1,0 +1,52 @@
+// Planning on top of a lock entry, with no app at hand.
+import { groupBy } from '../core/collections';
+import { zonesIn } from '../core/zones';
+import { type LayoutData, planLayout } from '../layout/planner';
+import { checkSpec, type PlanContext, subnetKey, withTaken } from '../layout/spec';
+import type { NetworkLayoutProps } from '../layout/types';
+import { isInSharedVpc, neighbours, releaseCommand, whatToRelease } from './entries';
+import type { LockEntry } from './format';
+
+/** Props that would give the entry, so that an edit is all that needs saying. */
+export function propsOfEntry({ cloud, cidr, secondaryCidrs, region, subnets }: LockEntry): NetworkLayoutProps {
+  const zones = zonesIn(subnets);
+  return {
+    cloud,
+    cidr: cidr!,
+    secondaryCidrs,
+    ...(cloud === 'aws' ? { zones } : { region }),
+    ipv6: subnets.some(({ ipv6Index }) => ipv6Index !== undefined),
+    tiers: [...groupBy(subnets, ({ tier }) => tier)].map(([name, own]) => ({
+      name,
+      type: own[0].type,
+      weight: own[0].weight,
+      zones: zonesIn(own).length < zones.length ? zonesIn(own) : undefined,
+    })),
+  };
+}
+
+export function replan(
+  file: string,
+  entries: readonly LockEntry[],
+  entry: LockEntry,
+  props: NetworkLayoutProps,
+): LayoutData {
+  const context: PlanContext = {
+    shared: isInSharedVpc(entry),
+    // Names are the construct's to choose.
+    nameOf: (tier, zone) =>
+      [...entry.subnets, ...entry.retired].find((subnet) => subnet.tier === tier.name && subnet.zone === zone)?.name ??
+      subnetKey(tier, zone),
+    howToReplace: (names) => `release them on purpose: ${releaseCommand(file, entry, entries, whatToRelease(names))}`,
+    howToFree: releaseCommand(file, entry, entries, '--retired'),
+  };
+  const spec = checkSpec({ ...props, subnetNames: entry.cloud === 'aws' ? props.subnetNames : undefined }, context);
+  const plan = planLayout(withTaken(spec, neighbours(entries, entry, entry)), entry);
+  // Room that a load balancer has claimed is a subnet.
+  const claimed = entry.subnets.filter(({ cidr }) => cidr === plan.setAside?.cidr).map(() => plan.setAside!);
+  return {
+    ...plan,
+    subnets: [...plan.subnets, ...claimed],
+    held: plan.held.filter(({ cidr }) => cidr !== claimed[0]?.cidr),
+  };
+}

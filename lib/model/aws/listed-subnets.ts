@@ -1,0 +1,171 @@
+// A network made of subnets that exist, given by ID.
+import { Cidr } from '../../core/cidr';
+import { type Finding, refuse, warning } from '../../core/findings';
+import { checkChoice, checkKeys, checkSet, checkText, isToken, quote } from '../../core/input';
+import { zonesIn } from '../../core/zones';
+import { CLOUDS, holdsNodes } from '../../layout/clouds';
+import { layoutOfExisting } from '../../layout/existing-layout';
+import type { LayoutData } from '../../layout/planner';
+import { type HeldBlock, SUBNET_NAME } from '../../layout/spec';
+import { TIER_NAME } from '../../layout/tiers';
+import type { AddressOptions, Subnet, TierType } from '../../layout/types';
+import { CLUSTER_TAG_PREFIX, type LoadBalancerSubnets, ROLE_TAGS } from './discovery';
+import { awsId } from './ids';
+import { type LiveSubnet, type LiveVpc, tagCommand, TYPE_OF_KIND } from './live';
+
+/** What you know of a subnet that exists. */
+export interface SubnetFacts {
+  /**
+   * Its role. This wins over the guess from its routes.
+   * @default - `private` behind a NAT or transit gateway; if public, `utility` beside private subnets and else `public`; else `isolated`
+   */
+  readonly type?: TierType;
+  /**
+   * Checked against AWS.
+   * @default - looked up
+   */
+  readonly zone?: string;
+  /**
+   * Checked against AWS.
+   * @default - looked up
+   */
+  readonly cidr?: string;
+  /**
+   * Its name in the layout and in settings for Kubernetes.
+   * @default - its ID
+   */
+  readonly name?: string;
+  /** @default - its type */
+  readonly tier?: string;
+}
+
+export interface ListedSubnets extends Pick<
+  AddressOptions,
+  'reserved' | 'secondaryCidrs' | 'podNetworking' | 'capacity' | 'waivers'
+> {
+  readonly subnetIds: readonly string[];
+  /**
+   * Facts by subnet ID.
+   * @default - all are looked up
+   */
+  readonly subnets?: Readonly<Record<string, SubnetFacts>>;
+  /**
+   * The zones that run nodes.
+   * @default - every zone with a node subnet
+   */
+  readonly nodeZones?: readonly string[];
+  /**
+   * The subnets that run nodes, for when their zones are not to be typed. Their zones are the node zones.
+   * @default - `nodeZones`
+   */
+  readonly nodeSubnetIds?: readonly string[];
+}
+
+export function checkListed({ subnetIds, subnets = {}, nodeSubnetIds, nodeZones }: ListedSubnets): void {
+  const token = [subnetIds].flat().find(isToken);
+  if (token !== undefined) {
+    refuse(
+      'token',
+      `subnet ID ${quote(String(token))} is a token, known only at deploy time, so it cannot be looked up. Pass the literal ` +
+        'ID, or ssm.StringParameter.valueFromLookup(); for subnets made in this app, pass their ClusterNetwork itself',
+    );
+  }
+  for (const id of checkSet('subnetIds', subnetIds, 1000, '["subnet-0a1b2c3d"]'))
+    checkText('subnetIds entry', id, awsId('subnet'));
+  for (const [id, facts] of Object.entries(checkKeys('subnets', subnets, subnetIds))) {
+    checkKeys(`subnets["${id}"]`, facts, ['type', 'zone', 'cidr', 'name', 'tier']);
+    if (facts.type !== undefined) checkChoice(`the type of ${id}`, facts.type, CLOUDS.aws.tierTypes);
+    if (facts.cidr !== undefined) Cidr.parse(facts.cidr, `the cidr of ${id}`);
+    if (facts.name !== undefined) checkText(`the name of ${id}`, facts.name, SUBNET_NAME);
+    if (facts.tier !== undefined) checkText(`the tier of ${id}`, facts.tier, TIER_NAME);
+  }
+  checkSet(
+    'the names of the subnets',
+    subnetIds.map((id) => subnets[id]?.name ?? id),
+    1000,
+    SUBNET_NAME.example,
+  );
+  if (nodeSubnetIds === undefined) return;
+  if (nodeZones)
+    refuse('invalid-value', `nodeZones ${quote(nodeZones)} and nodeSubnetIds say the same thing; keep one`);
+  checkSet('nodeSubnetIds', nodeSubnetIds, 1000, '["subnet-0a1b2c3d"]').forEach((id) =>
+    checkChoice('nodeSubnetIds entry', id, subnetIds),
+  );
+}
+
+/** `vpcIds` has each subnet's VPC, where that is known yet. */
+export function checkOneVpc(vpcIds: ReadonlyMap<string, string>): void {
+  const [first] = vpcIds;
+  const other = [...vpcIds].find(([, vpcId]) => vpcId !== first[1]);
+  if (other) {
+    refuse(
+      'two-vpcs',
+      `${first[0]} is in ${first[1]}, but ${other[0]} is in ${other[1]}; a network lies in one VPC, so list the subnets of one`,
+    );
+  }
+}
+
+export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
+  const listed = props.subnetIds.map((id) => findSubnet(vpc, id, props.subnets?.[id]));
+  const typeOf = (live: LiveSubnet): TierType => props.subnets?.[live.id]?.type ?? TYPE_OF_KIND[live.kind];
+  const publicHoldsNodes = !listed.some((live) => holdsNodes({ type: typeOf(live) }));
+
+  const subnets = listed.map((live): Subnet => {
+    const { id, zone, cidr } = live;
+    const facts = props.subnets?.[id] ?? {};
+    const type = facts.type ?? (live.kind === 'Public' && publicHoldsNodes ? 'public' : typeOf(live));
+    return {
+      name: facts.name ?? id,
+      tier: facts.tier ?? type,
+      type,
+      zone,
+      cidr,
+      ipv6Only: cidr ? undefined : true,
+      id,
+    };
+  });
+  const others = vpc.subnets
+    .filter((live) => !listed.includes(live) && live.cidr !== undefined)
+    .map(({ id, cidr }): HeldBlock => ({ cidr: Cidr.parse(cidr), kind: 'taken', reason: `taken by ${id}` }));
+  const busy = new Set(subnets.filter(({ id }) => props.nodeSubnetIds?.includes(id!)).map(({ zone }) => zone));
+  const served = zonesIn(subnets.filter((subnet) => holdsNodes(subnet) && busy.has(subnet.zone)));
+  const nodeZones = props.nodeZones ?? (served.length > 0 ? served : undefined);
+  return layoutOfExisting('aws', { ...props, nodeZones }, subnets, [vpc.cidr, ...(props.secondaryCidrs ?? [])], others);
+}
+
+function findSubnet(vpc: LiveVpc, id: string, { zone, cidr }: SubnetFacts = {}): LiveSubnet {
+  const live =
+    vpc.subnets.find((subnet) => subnet.id === id) ??
+    refuse(
+      'unknown-subnet',
+      `subnet "${id}" is not in ${vpc.id}, which has ${vpc.subnets.map((subnet) => subnet.id).join(', ') || 'none'}. ` +
+        `Check the ID; if the subnet is new, run: ${vpc.refresh}`,
+    );
+  const contradiction = (what: string, stated: string, actual?: string): never =>
+    refuse(
+      'contradicted',
+      `${id} is stated to have ${what} ${quote(stated)}, but AWS says ${quote(actual ?? 'none')}; ` +
+        `correct the ID, or leave the ${what} out`,
+    );
+  if (zone !== undefined && zone !== live.zone && zone !== live.zoneName) contradiction('zone', zone, live.zone);
+  if (cidr !== undefined && cidr !== live.cidr) contradiction('cidr', cidr, live.cidr);
+  return live;
+}
+
+export function missingTags(balancers: LoadBalancerSubnets, clusterName: string): Finding {
+  const commands = (['internal', 'external'] as const)
+    .filter((scheme) => balancers[scheme].length > 0)
+    .map((scheme) =>
+      tagCommand(
+        balancers[scheme].map(({ id }) => id!),
+        { [ROLE_TAGS[scheme]]: '1', [CLUSTER_TAG_PREFIX + clusterName]: 'shared' },
+      ),
+    );
+  return warning(
+    'subnet-tags',
+    [
+      'Kubernetes finds load balancer subnets by tags, which the look-up cannot read. If these subnets lack them, run:',
+      ...commands.map((command) => `  ${command}`),
+    ].join('\n'),
+  );
+}

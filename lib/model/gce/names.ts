@@ -1,0 +1,73 @@
+// Derived names. A change to any of them replaces resources in every live network.
+import { createHash } from 'node:crypto';
+import type { TextFormat } from '../../core/input';
+import { isSecondaryRange } from '../../layout/clouds';
+import type { Tier } from '../../layout/types';
+
+const LIMIT = 63;
+
+export const NAME: TextFormat = {
+  pattern: /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/,
+  rule: 'up to 63 lower-case letters, digits and hyphens that start with a letter',
+  example: 'my-name',
+};
+
+export const PROJECT: TextFormat = {
+  pattern: /^([a-z0-9.-]+:)?[a-z0-9][a-z0-9-]*$/,
+  rule: 'a project ID',
+  example: 'demo-project',
+};
+
+/** `LABEL-CLUSTER`, or the cluster alone. A hash is added wherever two inputs could otherwise give one name. */
+export function deriveName(clusterName: string, label?: string): string {
+  const plain = label === undefined ? clusterName : `${label}-${clusterName}`;
+  if (NAME.pattern.test(plain) && !label?.includes('-')) return plain;
+  const hash = createHash('sha256')
+    .update(`${label ?? ''}/${clusterName}`)
+    .digest('hex')
+    .slice(0, 8);
+  const stem = plain
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^(?![a-z])/, 'n');
+  return `${stem.slice(0, LIMIT - hash.length - 1).replace(/-$/, '')}-${hash}`;
+}
+
+/** `LABEL-CLUSTER` as kOps spells it: dots become hyphens, and a name that is too long ends in a hash of the cluster's. */
+export function kopsName(clusterName: string, label: string): string {
+  const cluster = clusterName.replaceAll('.', '-');
+  const name = `${label}-${cluster}`;
+  const fitted = name.length > LIMIT ? `${name.slice(0, LIMIT - 7)}-${kopsHash(cluster)}` : name;
+  return NAME.pattern.test(fitted) && label.length <= LIMIT - 11 ? fitted : deriveName(clusterName, label);
+}
+
+/** `CLUSTER-LABEL`, or the cluster alone, as kOps spells its network and its network tags. */
+export function kopsPrefixed(clusterName: string, label?: string): string {
+  const cluster = clusterName.replaceAll('.', '-');
+  const suffix = label === undefined ? '' : `-${label}`;
+  const room = LIMIT - suffix.length;
+  const name = (cluster.length > room ? `${cluster.slice(0, room - 7)}-${kopsHash(cluster)}` : cluster) + suffix;
+  return NAME.pattern.test(name) ? name : deriveName(clusterName, label);
+}
+
+/** A secondary range's name need only be unique in its subnet, so it can follow kOps. */
+export function subnetName(clusterName: string, { name, type }: Pick<Tier, 'name' | 'type'>): string {
+  return isSecondaryRange('gce', type) ? kopsName(clusterName, name) : deriveName(clusterName, name);
+}
+
+const MARKER = 'Managed by cdk-cluster-network for cluster ';
+
+/** The description that tells a later look-up whose a network or subnet is. */
+export function markerOf(clusterName: string): string {
+  return MARKER + clusterName;
+}
+
+export function ownerIn(description: string | undefined): string | undefined {
+  return description?.startsWith(MARKER) ? description.slice(MARKER.length) : undefined;
+}
+
+/** The first six base32hex digits of FNV-1a. */
+function kopsHash(text: string): string {
+  const hash = Buffer.from(text).reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
+  return (hash >>> 2).toString(32).padStart(6, '0');
+}

@@ -1,0 +1,88 @@
+// What an internal load balancer takes on either cloud.
+import { Cidr } from '../core/cidr';
+import { type Finding, refuse, type Waivers, warning } from '../core/findings';
+import { checkChoice, checkInteger, checkKeys, checkList, checkSet, checkText, isToken, quote } from '../core/input';
+
+export interface HealthCheck {
+  /** @default - `http` if there is a `path` or the load balancer speaks HTTP, otherwise `tcp` */
+  readonly protocol?: 'tcp' | 'http' | 'https';
+  /** @default - the port that traffic goes to; on GCE, the first such port */
+  readonly port?: number;
+  /** @default '/' */
+  readonly path?: string;
+}
+
+export interface LoadBalancerOptions {
+  readonly ports: readonly number[];
+  /** @default - a TCP check, or an HTTP check of `/` where the load balancer speaks HTTP */
+  readonly healthCheck?: HealthCheck;
+  /**
+   * The IPv4 ranges that may connect. An empty list admits nobody.
+   * @default - the network's own ranges
+   */
+  readonly allowedSources?: readonly string[];
+  /**
+   * Warnings to leave out: id → reason.
+   * @default - none
+   */
+  readonly waivers?: Waivers;
+}
+
+export type CheckedHealthCheck = HealthCheck & Required<Pick<HealthCheck, 'protocol'>>;
+
+export function checkPort(field: string, port: unknown): number {
+  return checkInteger(field, port, 1, 65_535);
+}
+
+export function checkPorts(ports: readonly number[], limit: number): readonly number[] {
+  return checkSet('ports', ports, limit, '[6443]').map((port) => checkPort('port', port));
+}
+
+export function checkHealthCheck(check: HealthCheck = {}, speaksHttp: boolean): CheckedHealthCheck {
+  checkKeys('healthCheck', check, ['protocol', 'port', 'path']);
+  const fallback = speaksHttp || check.path !== undefined ? 'http' : 'tcp';
+  const protocol = checkChoice('healthCheck.protocol', check.protocol ?? fallback, ['tcp', 'http', 'https'] as const);
+  if (protocol === 'tcp' && check.path !== undefined) {
+    refuse(
+      'invalid-value',
+      `healthCheck.path ${quote(check.path)} has no meaning in a TCP check; use protocol "http" or "https"`,
+    );
+  }
+  const pathFormat = { pattern: /^\/[\w\-./?=&~]{0,1023}$/, rule: 'a URL path', example: '/readyz' };
+  return {
+    protocol,
+    port: check.port === undefined ? undefined : checkPort('healthCheck.port', check.port),
+    path: protocol === 'tcp' ? undefined : checkText('healthCheck.path', check.path ?? '/', pathFormat),
+  };
+}
+
+export function udpHealthCheck(ports: readonly number[]): Finding {
+  return warning(
+    'udp-health-check',
+    `health checks are TCP even for UDP, so targets must also accept TCP on port ${ports.join(' and ')}; ` +
+      'if they do not, set healthCheck.port',
+  );
+}
+
+export function checkSources(sources: readonly string[]): string[] {
+  for (const source of checkList('allowedSources', sources, 1000, '["10.0.0.0/8"]')) {
+    if (!isToken(source)) Cidr.parse(source, 'allowedSources entry');
+  }
+  return [...new Set(sources)];
+}
+
+/** Refuses a fixed address that the subnet cannot give out. Each cloud keeps some at either end. */
+export function checkFixedAddress(address: string, subnet: string, kept: { first: number; last: number }): string {
+  const host = Cidr.tryParse(`${address}/32`);
+  const range = Cidr.parse(subnet);
+  const [lowest, highest] = [range.start + kept.first, range.end - 1 - kept.last];
+  if (!host || host.start < lowest || host.start > highest) {
+    const text = (start: number): string => String(new Cidr(start, 32)).slice(0, -3);
+    refuse(
+      'invalid-address',
+      `address ${quote(address)} is not one that the load balancer's subnet ${subnet} can give out; ` +
+        `use one from ${text(lowest)} to ${text(highest)}`,
+    );
+  }
+  return address;
+}
