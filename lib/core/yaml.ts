@@ -1,52 +1,66 @@
-// YAML and JSON as people save them, read into values that know their file, line and field.
-import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseAllDocuments } from 'yaml';
+// Reads YAML and JSON into values that know their file, line and field, so that a message can point at them.
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseAllDocuments,
+  visit,
+  YAMLMap,
+} from 'yaml';
 import { refuse } from './findings';
 import { quote } from './input';
-import { checkSize, type Source, YAML_LIMIT } from './source';
+import { checkSize, fieldsOf, isRecord, type Source, YAML_LIMIT } from './source';
 
-/** Without aliases, a file within the size limit cannot have this many values. */
-const VALUE_LIMIT = YAML_LIMIT;
+/** How often aliases may repeat one value. The library's default of 100 would refuse real files. */
+const ALIAS_LIMIT = 1_000_000;
 const TEMPLATE = /\{\{.*?\}\}|\{%.*?%\}/;
 const VARIABLE = /\$\{.*?\}|\$[A-Z_]{2,}/;
 
-interface Tree {
-  readonly value: unknown;
-  readonly line: number;
-  readonly children?: ReadonlyMap<string | number, Tree>;
-  /** The number of values in it, with aliases expanded. */
-  readonly size: number;
-}
+type Keys = readonly (string | number)[];
+type Fail = (offset: number, why: string) => never;
 
+/** One value of a document. A field that is absent has the value undefined, so `get` can be chained. */
 export class Field {
+  /** Undefined if the field is absent or null. A value with a tag, such as `!Ref Vpc`, is `{ '!Ref': 'Vpc' }`. */
+  public readonly value: unknown;
+
   constructor(
     public readonly file: string,
-    public readonly path: string,
-    private readonly tree: Tree,
-  ) {}
-
-  /** Undefined if the field is absent or null. A value with a local tag is `{ '!Tag': value }`. */
-  public get value(): unknown {
-    return this.tree.value ?? undefined;
+    value: unknown,
+    private readonly lineOf: (keys: Keys) => number,
+    private readonly keys: Keys = [],
+  ) {
+    this.value = value ?? undefined;
   }
 
-  /** The line of the field, or if it is absent, of the nearest one around it. */
+  /** The way from the top of the document, such as `spec.subnets[0].cidr`. */
+  public get path(): string {
+    return this.keys.map((key, depth) => (typeof key === 'number' ? `[${key}]` : depth ? `.${key}` : key)).join('');
+  }
+
+  /** If the field is absent, or comes from a merge key, this is the line of the nearest field around it. */
   public get line(): number {
-    return this.tree.line;
+    return this.lineOf(this.keys);
   }
 
   public get(key: string): Field {
     if (this.value !== undefined && !this.isMap()) this.fail(`must be a mapping, not ${quote(this.value)}`);
-    return this.child(key, this.path ? `${this.path}.${key}` : key);
+    return this.child(key, fieldsOf(this.value)[key]);
   }
 
   public isMap(): boolean {
-    return this.tree.children !== undefined && !Array.isArray(this.value);
+    return isRecord(this.value);
   }
 
   public items(): Field[] {
     const list = this.value ?? [];
     if (!Array.isArray(list)) this.fail(`must be a list, not ${quote(list)}`);
-    return list.map((_, index) => this.child(index, `${this.path}[${index}]`));
+    return list.map((item, index) => this.child(index, item));
   }
 
   /** Undefined if the field is absent or empty. */
@@ -65,12 +79,12 @@ export class Field {
     return `${this.file}:${this.line}: ${this.path || 'the document'} ${what}`;
   }
 
-  private child(key: string | number, path: string): Field {
-    return new Field(this.file, path, this.tree.children?.get(key) ?? { value: undefined, line: this.line, size: 0 });
+  private child(key: string | number, value: unknown): Field {
+    return new Field(this.file, value, this.lineOf, [...this.keys, key]);
   }
 }
 
-/** The documents that are not empty. */
+/** The documents of a file, without the empty ones. */
 export function parseYaml({ file, text: raw }: Source): Field[] {
   checkSize(file, Buffer.byteLength(raw), YAML_LIMIT);
   // Files that were joined with `cat` have a byte order mark each.
@@ -78,7 +92,8 @@ export function parseYaml({ file, text: raw }: Source): Field[] {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
 
-  const fail = (offset: number, why: string): never => {
+  // A template that was never rendered is the likeliest cause of bad YAML, so look for one above the error.
+  const fail: Fail = (offset, why) => {
     const lines = text.split('\n', lineAt(offset));
     const template = lines.findLastIndex((line) => line.length < 1000 && TEMPLATE.test(line.replace(/(^|\s)#.*/, '')));
     return template < 0
@@ -87,13 +102,16 @@ export function parseYaml({ file, text: raw }: Source): Field[] {
   };
 
   try {
-    // The library's own check of keys takes quadratic time.
-    return parseAllDocuments(text, { lineCounter, uniqueKeys: false, prettyErrors: false, logLevel: 'silent' })
-      .map(({ errors: [error], contents }) =>
-        error ? fail(error.pos[0], `this is not valid YAML: ${error.message}`) : treeOf(contents, lineAt, fail),
-      )
-      .filter(({ value }) => value !== null)
-      .map((tree) => new Field(file, '', tree));
+    // The library's check for repeated keys takes quadratic time, so `checkNodes` does that one.
+    return parseAllDocuments(text, {
+      lineCounter,
+      merge: true,
+      uniqueKeys: false,
+      prettyErrors: false,
+      logLevel: 'silent',
+    })
+      .map((document) => new Field(file, valueOf(document, fail), (keys) => lineAt(offsetOf(document, keys))))
+      .filter(({ value }) => value !== undefined);
   } catch (error) {
     if (error instanceof RangeError) refuse('limit', `${file} is nested too deeply to read; flatten it`);
     throw error;
@@ -104,56 +122,77 @@ function unrendered(text: string): string {
   return `has ${quote(text)}, so this is an unrendered template; render it first, as with kops toolbox template or envsubst`;
 }
 
-/** An alias shares its anchor's tree, so a bomb is measured without being expanded. */
-function treeOf(
-  root: ParsedNode | null,
-  lineAt: (offset: number) => number,
-  fail: (offset: number, why: string) => never,
-): Tree {
-  const constraints = new Map<string, Tree>();
+function valueOf(document: Document.Parsed, fail: Fail): unknown {
+  const [syntaxError] = document.errors;
+  if (syntaxError) fail(syntaxError.pos[0], `this is not valid YAML: ${syntaxError.message}`);
+  checkNodes(document, fail);
+  keepTags(document);
+  try {
+    return document.toJS({ maxAliasCount: ALIAS_LIMIT });
+  } catch (error) {
+    if (error instanceof RangeError) throw error;
+    return fail(
+      document.range[0],
+      error instanceof ReferenceError
+        ? 'aliases expand to millions of values, which is past the limit; write out what they stand for'
+        : `this is not valid YAML: ${(error as Error).message}`,
+    );
+  }
+}
 
-  const childrenOf = (node: ParsedNode): Tree['children'] => {
-    if (isSeq(node)) return new Map(node.items.map((item, index) => [index, build(item as ParsedNode)]));
-    if (!isMap(node)) return undefined;
-    const own = new Map<string | number, Tree>();
-    const merged: Tree[] = [];
-    for (const { key, value } of node.items) {
-      const offset = key?.range[0] ?? node.range[0];
-      const name = isScalar(key) ? String(key.value) : fail(offset, 'a key must be plain text');
-      const child = { ...build(value), line: lineAt(offset) };
-      if (own.has(name)) fail(offset, `the key ${quote(name)} is there twice; keep one`);
-      if (name !== '<<') own.set(name, child);
-      else merged.push(...(Array.isArray(child.value) ? child.children!.values() : [child]));
-    }
-    if (merged.length === 0) return own;
-    copied += merged.reduce((sum, { children }) => sum + (children?.size ?? 0), 0);
-    if (copied > VALUE_LIMIT / 10) fail(node.range[0], bomb);
-    return new Map([...merged.reverse().flatMap(({ children }) => [...(children ?? [])]), ...own]);
-  };
+/** Refuses what has no meaning as JSON: a key that is repeated or is not text, and an alias of the value around it. */
+function checkNodes(document: Document, fail: Fail): void {
+  const anchors = new Map<string | undefined, Node>();
+  visit(document, {
+    Alias(_, { source, range }, ancestors) {
+      const target = anchors.get(source);
+      if (!target || ancestors.includes(target))
+        fail(range![0], `the alias *${source} has no anchor that ends before it`);
+    },
+    Value(_, node) {
+      anchors.set(node.anchor, node);
+      const names = new Set<string>();
+      for (const { key } of isMap(node) ? node.items : []) {
+        const offset = (isNode(key) ? key : node).range![0];
+        const name = isScalar(key) ? String(key.value) : fail(offset, 'a key must be plain text');
+        if (names.has(name) && !isMergeKey(key)) fail(offset, `the key ${quote(name)} is there twice; keep one`);
+        names.add(name);
+      }
+    },
+    // A merge key with nothing after it is left over from a value that was commented out.
+    Pair: (_, { key, value }) =>
+      isMergeKey(key) && isScalar(value) && value.value === null ? visit.REMOVE : undefined,
+  });
+}
 
-  const bomb = `aliases expand to millions of values, which is past the limit; write out what they stand for`;
-  let copied = 0;
-  const build = (node: ParsedNode | null): Tree => {
-    if (node === null) return { value: null, line: 1, size: 1 };
-    if (isAlias(node)) {
-      return (
-        constraints.get(node.source) ??
-        fail(node.range[0], `the alias *${node.source} has no anchor that ends before it`)
-      );
-    }
-    const children = childrenOf(node);
-    const values = [...(children?.values() ?? [])];
-    const size = values.reduce((sum, child) => sum + child.size, 1);
-    if (size > VALUE_LIMIT) fail(node.range[0], bomb);
-    const plain = isScalar(node)
-      ? node.value
-      : isSeq(node)
-        ? values.map(({ value }) => value)
-        : Object.fromEntries([...children!].map(([key, { value }]) => [key, value]));
-    const value = node.tag?.startsWith('!') ? { [node.tag]: plain } : plain;
-    const tree = { value, line: lineAt(node.range[0]), children, size };
-    if (node.anchor) constraints.set(node.anchor, tree);
-    return tree;
-  };
-  return build(root);
+function isMergeKey(key: unknown): boolean {
+  return isScalar(key) && typeof key.value === 'symbol';
+}
+
+/** The library drops a tag that it does not know, and CloudFormation writes its functions as tags. */
+function keepTags(document: Document): void {
+  visit(document, {
+    Value(_, node) {
+      const { tag, anchor, range } = node;
+      if (!tag?.startsWith('!')) return undefined;
+      const wrapper = Object.assign(new YAMLMap(), { anchor, range });
+      wrapper.items.push(document.createPair(tag, Object.assign(node, { tag: undefined, anchor: undefined })));
+      return wrapper;
+    },
+  });
+}
+
+/** Where the field at `keys` is written, or else the deepest field on the way to it. */
+function offsetOf(document: Document, keys: Keys): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const key of keys) {
+    const parent = isAlias(node) ? node.resolve(document) : node;
+    const pair = isMap(parent) ? parent.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
+    node = isSeq(parent) ? parent.items[key as number] : pair?.value;
+    const start = pair?.key ?? node;
+    if (!isNode(start) || !start.range) break;
+    offset = start.range[0];
+  }
+  return offset;
 }

@@ -1,15 +1,7 @@
-import {
-  closeSync,
-  existsSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { decode } from 'whatwg-encoding';
+import writeFileAtomic from 'write-file-atomic';
 import { NetworkError, refuse } from '../core/findings';
 import { checkSize, JSON_LIMIT, type Source } from '../core/source';
 import { formatLock, type LockEntry, parseLock } from '../lock/format';
@@ -21,7 +13,8 @@ export function readText(file: string, limit = JSON_LIMIT): string | undefined {
   let descriptor: number | undefined;
   try {
     descriptor = file === STDIN ? 0 : openSync(file, 'r');
-    return decode(readAll(file, descriptor, limit));
+    // A byte order mark overrides UTF-8. PowerShell's `>` writes UTF-16 with one.
+    return decode(readAll(file, descriptor, limit), 'UTF-8');
   } catch (error) {
     if (error instanceof NetworkError) throw error;
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
@@ -36,7 +29,7 @@ export function readSource(file: string, limit: number): Source {
   return { file: file === STDIN ? 'stdin' : file, text };
 }
 
-/** In parts, since a pipe has no size to ask for. */
+/** Reads in chunks, so that the size limit also holds for a pipe, whose size is not known beforehand. */
 function readAll(file: string, descriptor: number, limit: number): Buffer {
   const parts: Buffer[] = [];
   const buffer = Buffer.allocUnsafe(2 ** 16);
@@ -44,6 +37,7 @@ function readAll(file: string, descriptor: number, limit: number): Buffer {
     try {
       count = readSync(descriptor, buffer);
     } catch (error) {
+      // Standard input may have nothing to give yet.
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       continue;
@@ -54,22 +48,12 @@ function readAll(file: string, descriptor: number, limit: number): Buffer {
   return Buffer.concat(parts);
 }
 
-/** PowerShell's `>` writes UTF-16. Either way, the decoder drops a byte order mark. */
-function decode(bytes: Buffer): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.subarray(0, 2).toString('hex')];
-  return new TextDecoder(encoding).decode(bytes);
-}
-
-/** A reader sees the old text or the new, never a part. */
+/** A reader sees the old text or the new, never a part of it. */
 export function writeAtomically(file: string, text: string): void {
-  const target = existsSync(file) ? realpathSync(file) : file;
-  const draft = `${target}.${process.pid}.tmp`;
   try {
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(draft, text, { flush: true });
-    renameSync(draft, target);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, text);
   } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
     refuse('unwritable-file', `cannot write ${file}: ${(error as Error).message}`);
   }
 }

@@ -272,6 +272,10 @@ describe('files as people save them', () => {
     ['comments and empty documents', `---\n# {{ none }}\n---\n${text}---\n...\n`],
     ['other kinds of object', `${text}---\napiVersion: v1\nkind: ConfigMap\ndata: { script: "{{ x }} $HOME" }\n`],
     ['anchors and merge keys', withAnchors],
+    ['a merge key with nothing after it', text.replace('  networkCIDR', '  <<: # *shared\n  networkCIDR')],
+    ['two merge keys', withAnchors.replace('- <<: *first', '- <<: { cidr: null }\n      <<: *first')],
+    ['one anchor used a thousand times', `${text}---\nkind: Other\na: &a x\nb: [${'*a, '.repeat(1000)}]\n`],
+    ['UTF-16, big-endian', Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
   ])('%s gives the same result', (_, content) => {
     expect(content).not.toBe(text);
     const [{ json }, plain] = [plan(content), plan(text)];
@@ -335,6 +339,8 @@ describe('files as people save them', () => {
     [yaml(group([A])), ' has no kOps Cluster'],
     ['', ' has no kOps Cluster'],
     ['a: &a [*a]', ':1: the alias *a has no anchor that ends before it'],
+    ['a: &a x\nb: { <<: *a }', ':1: this is not valid YAML: Merge sources must be maps'],
+    [withAnchors.replace('type: Utility', 'type: *zone'), ':19: spec.subnets[2].type "us-east-2a" is not one of'],
     [bomb, 'aliases expand to millions of values'],
     ['['.repeat(50_000), /nested too deeply|not valid YAML/],
     [`${text}#${'x'.repeat(5 * 2 ** 20)}`, ' is larger than the limit of 5 MB'],
