@@ -1,28 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { NetworkLayout } from '../lib';
 import * as onAws from '../lib/aws';
-import { PROP_NAMES as AWS_NAMES } from '../lib/aws/prop-names';
 import * as onGce from '../lib/gce';
-import { PROP_NAMES as GCE_NAMES } from '../lib/gce/prop-names';
-import { PROP_NAMES } from '../lib/layout/network-layout';
-import { A, emitted, newNetwork } from './support/aws';
+import { A, emitted, newNetwork, newStack } from './support/aws';
 import * as gce from './support/gce';
 import { refusal } from './support/scratch';
 
 const PRIVATE = { tiers: [{ name: 'private', type: 'private' }] };
 const beside = ({ stack, network }, Construct, props) => new Construct(stack, 'it', { network, ...props });
 const balancer = (props) => beside(newNetwork(), onAws.InternalLB, { ports: [443], ...props });
-
-test('the lists of prop names are those of the API report', () => {
-  const sections = readFileSync(join(__dirname, '../api-report.txt'), 'utf8').split('\n# ');
-  [{ NetworkLayoutProps: PROP_NAMES }, AWS_NAMES, GCE_NAMES].forEach((lists, index) => {
-    for (const [type, names] of Object.entries(lists)) {
-      const [, members] = new RegExp(`^interface ${type}\\n((?: .*\\n)+)`, 'm').exec(sections[index])!;
-      expect(names.trim().split(/\s+/)).toEqual(members.match(/(?<=^ {2})\w+/gm));
-    }
-  });
-});
 
 test.each([
   ['maxZones', () => NetworkLayout.plan({ cloud: 'aws', cidr: '10.0.0.0/16', zones: [A], maxzones: 2 } as any)],
@@ -33,7 +18,7 @@ test.each([
   ['existingNetwork', () => gce.newNetwork({ existingnetwork: 'shared' })],
   ['proxySubnet', () => beside(gce.newNetwork(PRIVATE), onGce.UtilitySubnets, { proxySubnets: true })],
   ['globalAccess', () => beside(gce.newNetwork(), onGce.InternalLB, { global_access: true })],
-])('a slip for %s is refused', (meant, action) => {
+])('a typo of %s is refused', (meant, action) => {
   expect(refusal(action)).toContain(`did you mean "${meant}"?`);
 });
 
@@ -50,4 +35,19 @@ test.each([
   [() => newNetwork({ flowLogs: 'false' }), 'flowLogs "false" must be true or false'],
 ])('a value of the wrong type is refused: %#', (action, message) => {
   expect(refusal(action)).toContain(message);
+});
+
+test.each(['peers', 'users', 'ingress', 'logs', 'nodeZone'])('a subclass may pass its own prop %s to super', (name) => {
+  class OnAws extends onAws.ClusterNetwork {}
+  class OnGce extends onGce.ClusterNetwork {}
+  const props = { clusterName: 'test', cidr: '10.0.0.0/16', [name]: ['mine'] };
+  const [awsStack, gceStack] = [newStack(), gce.newStack()];
+  new OnAws(awsStack, 'Network', { ...props, zones: [A] });
+  new OnGce(gceStack, 'network', { ...props, ...gce.BASE });
+  expect(emitted(awsStack).warning('unknown-prop')).toContain(`there is no prop "${name}"`);
+  expect(gce.emitted(gceStack).warning('unknown-prop')).toContain(`there is no prop "${name}"`);
+});
+
+test.each(['peers', 'users', 'ingress', 'logs'])('%s is a word of its own, and not a typo', (name) => {
+  expect(emitted(newNetwork({ [name]: [] }).stack).warning('unknown-prop')).toContain(`there is no prop "${name}"`);
 });

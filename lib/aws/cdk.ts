@@ -1,15 +1,18 @@
-import { Annotations, type cx_api, Stack, Tags, Token } from 'aws-cdk-lib';
+import { Annotations, type cx_api, Stack, Stage, Token } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
+import { isZoneId, regionOf } from '../core/zones';
 import { type Framework, hasMetadata, withId } from '../synth/framework';
 
 export const CDK: Framework = {
+  cloud: 'aws',
+  owns: (construct) => Stage.isStage(construct) || Stack.isStack(construct),
   annotate: (scope, finding) =>
     finding.severity === 'error'
       ? Annotations.of(scope).addError(withId(finding))
       : Annotations.of(scope).addWarningV2(`cdk-cluster-network:${finding.id}`, finding.message),
   stackName: (construct) => (Stack.isStack(construct) && !construct.nested ? construct.stackName : undefined),
-  // With context missing, the CLI fetches it and runs the app again.
-  accepted: (root, assembly) =>
+  // If a look-up is missing, the CLI answers it and runs the app again, so this run's output is never deployed.
+  isDeployable: (root, assembly) =>
     !(assembly as cx_api.CloudAssembly).manifest.missing?.length &&
     !hasMetadata(root, 'aws:cdk:error') &&
     !process.exitCode,
@@ -22,8 +25,13 @@ export function environmentOf(scope: IConstruct): { account?: string; region?: s
   return { account: literal(account), region: literal(region) };
 }
 
-export function addTags(scope: IConstruct, tags: Readonly<Record<string, string>> = {}): void {
-  // Only recent schemas give a listener tags, and linters that have an older one refuse them.
-  const excludeResourceTypes = ['AWS::ElasticLoadBalancingV2::Listener'];
-  for (const [key, value] of Object.entries(tags)) Tags.of(scope).add(key, value, { excludeResourceTypes });
+/** As `environmentOf`, but for a stack with no region, zone names tell it. */
+export function lockEnvironmentOf(scope: IConstruct, zones: readonly string[]): { account?: string; region?: string } {
+  const { account, region } = environmentOf(scope);
+  return { account, region: region ?? (isZoneId(zones[0]) ? undefined : regionOf(zones[0])) };
+}
+
+/** The part of the app that is synthesized together with `scope`. */
+export function stageOf(scope: IConstruct): IConstruct {
+  return scope.node.scopes.findLast(Stage.isStage) ?? scope.node.root;
 }

@@ -1,9 +1,11 @@
 import './peers';
 
 export type {
+  AnnotationOptions,
   EksctlConfig,
   EksctlSubnets,
   EniConfig,
+  EniConfigOptions,
   KopsNetworking,
   LoadBalancerScheme,
 } from '../kubernetes/aws-settings';
@@ -14,8 +16,8 @@ export type { HealthCheck } from '../model/load-balancer';
 export type { NetworkChecksOptions } from '../synth/waivers';
 export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';
-export type { AnnotationOptions, EniConfigOptions, KubernetesSettings } from './kubernetes';
+export type { KubernetesSettings } from './kubernetes';
 export { NetworkChecks } from './network-checks';
 export type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 export type { InternalLBTarget } from './targets';
-export { UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';
+export { type IClusterNetwork, UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';

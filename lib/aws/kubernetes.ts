@@ -1,103 +1,54 @@
 import { CfnOutput, Stack } from 'aws-cdk-lib';
-import * as settings from '../kubernetes/aws-settings';
-import { refuse } from '../core/findings';
-import { checkChoice, checkKeys, checkSet, checkTextOrToken } from '../core/input';
+import {
+  type AnnotationOptions,
+  type EksctlConfig,
+  eksctlConfig,
+  type EniConfig,
+  type EniConfigOptions,
+  eniConfigs,
+  ingressAnnotations,
+  type KopsNetworking,
+  kopsNetworking,
+  serviceAnnotations,
+} from '../kubernetes/aws-settings';
 import { type Annotations, type Setting, settingOf } from '../kubernetes/setting';
-import type { Subnet } from '../layout/types';
-import { awsId } from '../model/aws/ids';
-import { applicationSubnets } from '../model/aws/load-balancer';
-import type { ClusterNetwork } from './cluster-network';
-import { spareFor } from './network-state';
+import type { NetworkState } from './network-state';
 
-export interface AnnotationOptions {
-  /** @default 'internal' */
-  readonly scheme?: settings.LoadBalancerScheme;
-}
-
-export interface EniConfigOptions {
-  /** @default - those of each node's primary interface */
-  readonly securityGroupIds?: readonly string[];
-}
-
-/** A network as Kubernetes tools want it. Each setting has the subnets that exist when it is asked for. */
+/** The network's settings for Kubernetes tools. Each has the subnets that exist at the moment when it is asked for. */
 export class KubernetesSettings {
   /** @internal */
-  constructor(private readonly network: ClusterNetwork) {}
+  constructor(private readonly state: NetworkState) {}
 
   /** The network's fields of a kOps Cluster's `spec`, with the node zones only. */
-  public kops(): Setting<settings.KopsNetworking> {
-    return this.setting(settings.kopsNetworking(this.built()));
+  public kops(): Setting<KopsNetworking> {
+    return this.setting(kopsNetworking(this.state.model, this.state.vpc));
   }
 
   /** The `vpc` block of an eksctl ClusterConfig. It has the control plane's zones too, so name each node group's subnets. */
-  public eksctl(): Setting<settings.EksctlConfig> {
-    const network = this.built();
-    const ids = this.network.multiZoneSubnets.subnets!.map(({ subnetId }) => subnetId);
-    return this.setting(
-      settings.eksctlConfig(
-        network,
-        network.subnets.filter(({ id }) => ids.includes(id)),
-      ),
-    );
+  public eksctl(): Setting<EksctlConfig> {
+    const { model, vpc, scope } = this.state;
+    return this.setting(eksctlConfig(model, vpc, scope.node.path));
   }
 
-  /** Pins a Service's load balancer to the node zones, under either controller. */
+  /** Annotations that pin a Service's load balancer to the node zones, under either controller. */
   public serviceAnnotations(options: AnnotationOptions = {}): Setting<Annotations> {
-    const { scheme, subnets } = this.placement(options);
-    return this.setting(settings.serviceAnnotations(scheme, this.idsOf(subnets)));
+    const { model, vpc, scope } = this.state;
+    return this.setting(serviceAnnotations(model, vpc, options, scope.node.path));
   }
 
-  /** Pins an Ingress's application load balancer to the node zones, and to an idle zone if that makes two. */
+  /** Annotations that pin an Ingress's load balancer to the node zones. With one node zone, they add an idle zone. */
   public ingressAnnotations(options: AnnotationOptions = {}): Setting<Annotations> {
-    const { scheme, subnets, spare } = this.placement(options);
-    const chosen = applicationSubnets(subnets, spare, this.network._state.pending);
-    return this.setting(settings.ingressAnnotations(scheme, this.idsOf(chosen)));
+    const { model, vpc, scope } = this.state;
+    return this.setting(ingressAnnotations(model, vpc, options, scope.node.path));
   }
 
   /** The objects that make the VPC CNI put pods in the pod subnets. */
-  public eniConfigs(options: EniConfigOptions = {}): Setting<settings.EniConfig[]> {
-    const { securityGroupIds: ids } = checkKeys('options', options, ['securityGroupIds']);
-    const groups =
-      ids &&
-      checkSet('securityGroupIds', ids, 16, '["sg-0a1b2c3d"]').map((id) =>
-        checkTextOrToken('securityGroupIds entry', id, awsId('sg')),
-      );
-    return this.setting(this.network._state.pending ? [] : settings.eniConfigs(this.built(), groups));
-  }
-
-  private placement(options: AnnotationOptions): {
-    scheme: settings.LoadBalancerScheme;
-    subnets: readonly Subnet[];
-    spare: Subnet[];
-  } {
-    const stated = checkKeys('options', options, ['scheme']).scheme;
-    const scheme = checkChoice('scheme', stated ?? 'internal', ['internal', 'internet-facing'] as const);
-    const role = scheme === 'internal' ? scheme : 'external';
-    const subnets = this.network._state.loadBalancers[role];
-    if (subnets.length === 0) {
-      const fix = role === 'internal' ? 'a tier of type "private"' : 'a utility tier or UtilitySubnets first';
-      refuse('no-subnet', `${this.network.node.path} has no subnet in a node zone for scheme "${scheme}"; add ${fix}`);
-    }
-    return { scheme, subnets, spare: spareFor(role, this.network._state) };
-  }
-
-  private idsOf(subnets: readonly Subnet[]): string[] {
-    return this.network._state.vpc.subnetsOf(subnets).map(({ subnetId }) => subnetId);
-  }
-
-  private built(): settings.BuiltNetwork {
-    const { vpcId, ranges, nodeZones, members } = this.network._state.vpc;
-    const subnets = [...members].map(([plan, { subnetId, availabilityZone }]) => ({
-      ...plan,
-      id: subnetId,
-      zoneName: availabilityZone,
-    }));
-    const isUtility = ({ type }: Subnet): number => Number(type === 'utility');
-    return { vpcId, ranges, nodeZones, subnets: subnets.sort((a, b) => isUtility(a) - isUtility(b)) };
+  public eniConfigs(options: EniConfigOptions = {}): Setting<EniConfig[]> {
+    return this.setting(eniConfigs(this.state.model, this.state.vpc, options));
   }
 
   private setting<T extends object>(value: T): Setting<T> {
-    // CloudFormation refuses an empty output, which a pending look-up could leave.
-    return settingOf(value, (id, text) => new CfnOutput(Stack.of(this.network), id, { value: text || '-' }));
+    // The text can be empty while a look-up is pending, and CloudFormation refuses an empty output.
+    return settingOf(value, (id, text) => new CfnOutput(Stack.of(this.state.scope), id, { value: text || '-' }));
   }
 }

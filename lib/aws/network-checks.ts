@@ -1,20 +1,44 @@
+import { Stage } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import type { Waivers } from '../core/findings';
+import type { Fault } from '../synth/faults';
+import { checkFramework, withId } from '../synth/framework';
 import { type NetworkChecksOptions, waive, waiversIn } from '../synth/waivers';
+import { CDK, stageOf } from './cdk';
+import { resourcesIn, validateTemplates } from './templates';
 
 /** Finds network faults at synth, in any resources, and reports each on the construct at fault. */
 export class NetworkChecks {
-  /** Checks an app, a stack or any other construct, with whatever is added to it later. */
+  /** Checks an app, a stack or any other construct, including whatever is added to it later. */
   public static addTo(scope: IConstruct, options: NetworkChecksOptions = {}): void {
+    checkFramework(CDK, scope, 'NetworkChecks');
     waive(scope, waiversIn(options));
-    const { checkAtSynth }: typeof import('./check-at-synth') = require('./check-at-synth');
-    checkAtSynth(scope);
+    // Most synths run no checks, and the rules take long to load.
+    const { faultsInTemplates, isRelevant }: typeof import('../synth/faults') = require('../synth/faults');
+    validateTemplates(
+      scope,
+      // Other stages may be unfinished, and reading them would fix their lazy values too early.
+      () => resourcesIn(stageOf(scope)).filter(({ cfnResourceType }) => isRelevant(cfnResourceType)),
+      (templates) => faultsInTemplates(scope, templates).flatMap((fault) => reportFault(scope, fault)),
+    );
   }
 
-  /** Leaves out some findings on a construct and what is in it: id → reason. */
+  /** Leaves out some findings on a construct and on everything in it: id → reason. */
   public static waive(scope: IConstruct, waivers: Waivers): void {
     waive(scope, waivers);
   }
 
   private constructor() {}
+}
+
+/**
+ * Annotates the construct. A stage inside `scope` has been written by now and would not show an annotation, so there a
+ * warning is printed, and an error is returned to stop the synth.
+ */
+function reportFault(scope: IConstruct, { construct, finding }: Fault): string[] {
+  const line = `${construct.node.path}: ${withId(finding)}`;
+  if (!construct.node.scopes.slice(scope.node.scopes.length).some(Stage.isStage)) CDK.annotate(construct, finding);
+  else if (finding.severity === 'error') return [line];
+  else console.warn(`Warning at ${line}`);
+  return [];
 }

@@ -1,52 +1,52 @@
-import type { NetworkLayout } from '../layout/network-layout';
-import type { Subnet } from '../layout/types';
-import { type LoadBalancerSubnets, loadBalancerSubnets, type Scheme, spareSubnets } from '../model/aws/discovery';
-import { chooseMultiZoneSubnets } from '../model/aws/multi-zone';
-import { Choices } from '../model/choices';
+import type { Construct } from 'constructs';
+import { refuse } from '../core/findings';
+import { type LiveVpc, markerOf } from '../model/aws/live';
+import { type AwsPart, type NetworkModel, withPart } from '../model/aws/network';
+import type { Site } from '../model/aws/subnets';
 import type { AddressClaim } from '../synth/address-claim';
-import type { SubnetBuilder } from './build-subnets';
-import type { ClusterVpc } from './cluster-vpc';
+import { Emitted } from '../synth/emitted';
+import { NetworkParts } from '../synth/network-parts';
+import { CDK, environmentOf } from './cdk';
+import { emitPart } from './emit';
+import { ClusterVpc } from './emit/cluster-vpc';
+import { type AwsConstructs, idOf, type UserObjects } from './emit/context';
 import type { ClusterNetworkProps } from './props';
 
-/** What a network, its `UtilitySubnets` and its load balancers share. */
-export interface NetworkState {
-  readonly layout: NetworkLayout;
-  readonly vpc: ClusterVpc;
-  readonly props: Partial<ClusterNetworkProps>;
-  /** The subnets are placeholders, until the CLI has answered a look-up. */
-  readonly pending: boolean;
-  readonly loadBalancers: Record<Scheme, readonly Subnet[]>;
-  readonly multiZone: readonly Subnet[];
-  /** Subnets of ours that want a way out and have none yet. */
-  stranded: readonly Subnet[];
-  /** Present if the network makes subnets of its own. */
-  readonly own?: { readonly builder: SubnetBuilder; readonly tenancy: AddressClaim };
+/** What a network shares with its `UtilitySubnets` and its load balancers: its parts, and the constructs made from them. */
+export class NetworkState extends NetworkParts<NetworkModel, AwsPart, Partial<ClusterNetworkProps>> {
+  public readonly emitted = new Emitted<AwsConstructs>();
+  public readonly vpc: ClusterVpc;
+
+  constructor(scope: Construct, props: Partial<ClusterNetworkProps>, claim: AddressClaim, model: NetworkModel) {
+    super(CDK, scope, props, claim, model);
+    this.vpc = new ClusterVpc(scope, 'Vpc', model, () => idOf(model.vpc.link, this.emitted));
+  }
+
+  /** Adds the part of a later construct, and emits it there. */
+  public add(scope: Construct, part: AwsPart, objects: UserObjects = {}): void {
+    this.append(part);
+    this.emit(scope, part, objects);
+  }
+
+  public emit(scope: Construct, part: AwsPart, objects: UserObjects): void {
+    emitPart({ scope, part, objects, vpc: this.vpc, emitted: this.emitted, utilityScope: this.utilityScope });
+  }
+
+  protected combine(model: NetworkModel, part: AwsPart): NetworkModel {
+    return withPart(model, part);
+  }
 }
 
-/** The state of a network whose subnets are not its to make. */
-export function referringState(
-  layout: NetworkLayout,
-  vpc: ClusterVpc,
-  props: NetworkState['props'],
-  pending: boolean,
-): NetworkState {
-  const subnets = [...vpc.members.keys()];
-  // Listing subnets in another order must not move a load balancer.
-  const candidates = subnets
-    .filter(({ cidr }) => pending || cidr !== undefined)
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
-  const choices = new Choices();
-  const loadBalancers: LoadBalancerSubnets = loadBalancerSubnets(candidates, vpc.nodeZones, choices);
-  const multiZone = chooseMultiZoneSubnets(
-    candidates,
-    vpc.nodeZones,
-    pending ? undefined : props.controlPlaneZones,
-    choices,
-  );
-  return { layout, vpc, props, pending, loadBalancers, multiZone, stranded: [] };
+/** What a plan needs to know of the construct that it is for. */
+export function siteOf(scope: Construct, { identity, history }: AddressClaim, live?: LiveVpc): Site {
+  const marker = markerOf(identity.stack, identity.path);
+  return { path: scope.node.path, region: environmentOf(scope).region, marker, history, live };
 }
 
-/** The control plane's idle zone comes first, since the lock keeps that one. */
-export function spareFor(scheme: Scheme, { vpc, multiZone }: NetworkState): Subnet[] {
-  return spareSubnets(scheme, [...multiZone, ...vpc.members.keys()], vpc.nodeZones);
+/** For a construct's `network` prop, which in plain JavaScript could be anything. */
+export function stateOf(network?: { readonly _state: NetworkState }): NetworkState {
+  const state = network?._state;
+  return state?.framework.cloud === 'aws'
+    ? state
+    : refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
 }

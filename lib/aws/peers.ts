@@ -1,3 +1,6 @@
 import { checkPeers } from '../synth/peers';
 
-checkPeers('aws', ['aws-cdk-lib@2', 'constructs@10']);
+checkPeers('aws', {
+  'aws-cdk-lib@2': () => require('aws-cdk-lib'),
+  'constructs@10': () => require('constructs'),
+});

@@ -1,52 +1,60 @@
-// aws-cdk-lib lets an EKS cluster, a DB subnet group or an ALB in one zone through synth, and the deploy then fails.
-import { CfnResource } from 'aws-cdk-lib';
-import { oneZoneFault, type TWO_ZONE_SERVICES } from '../checks/rules/needs-two-zones';
-import { eksZoneFault } from '../checks/rules/zone-without-eks';
-import { perApp } from '../synth/framework';
+// aws-cdk-lib lets an EKS cluster, a DB subnet group or an application load balancer in one zone through synth, and the
+// deploy then fails. A network selects only its node zones by default, so it always runs the rules that catch this.
+import type { aws_elasticloadbalancingv2 as elb, CfnResource } from 'aws-cdk-lib';
+import type { IConstruct } from 'constructs';
+import { multiZoneAdvice } from '../model/aws/multi-zone';
+import { linksOf } from '../model/aws/network';
+import { appState } from '../synth/app-state';
+import type { GuardedNetwork } from '../synth/two-zone-errors';
+import { stageOf } from './cdk';
 import type { NetworkState } from './network-state';
+import { resourcesIn, validateTemplates } from './templates';
 
-const CONSUMERS: Readonly<Record<string, keyof typeof TWO_ZONE_SERVICES>> = {
-  'AWS::EKS::Cluster': 'eks',
-  'Custom::AWSCDK-EKS-Cluster': 'eks',
-  'AWS::ElasticLoadBalancingV2::LoadBalancer': 'application',
-  'AWS::RDS::DBSubnetGroup': 'database',
-  'AWS::DocDB::DBSubnetGroup': 'database',
-  'AWS::Neptune::DBSubnetGroup': 'database',
-};
+const networksByStage = appState('guarded-networks', () => new Map<IConstruct, NetworkState[]>());
 
-const consumersIn = perApp((root) =>
-  root.node
-    .findAll()
-    .filter(CfnResource.isCfnResource)
-    .flatMap((resource) => {
-      const type = resource.cfnResourceType;
-      if (!(type in CONSUMERS)) return [];
-      const properties = (resource as unknown as { cfnProperties: Record<string, unknown> }).cfnProperties;
-      return CONSUMERS[type] === 'application' && properties.type !== 'application'
-        ? []
-        : [{ resource, kind: CONSUMERS[type], properties }];
-    }),
-);
-
-/** Call it once the app is complete. */
-export function twoZoneErrors({ vpc, pending, multiZone }: NetworkState): string[] {
-  if (pending) return [];
-  const fix =
-    multiZone.length > 1
-      ? 'give it network.multiZoneSubnets, which leaves nodes and load balancers where they are'
-      : `add a second zone to zones, keep nodeZones: ${JSON.stringify(vpc.nodeZones)}, and give it network.multiZoneSubnets`;
-
-  return consumersIn(vpc).flatMap(({ resource, kind, properties }) => {
-    const zones = subnetIdsIn(properties).map((id) => vpc.planOf(id)?.zone);
-    const fault = (kind === 'eks' && eksZoneFault(zones)) || oneZoneFault(kind, zones);
-    return fault ? `${resource.node.path} ${fault}; ${fix}` : [];
-  });
+/** Each stage has one validation for all its networks, so that its templates are read once. */
+export function guardTwoZones(network: NetworkState): void {
+  if (network.model.pending) return;
+  const stage = stageOf(network.scope);
+  const others = networksByStage(stage).get(stage);
+  if (others) {
+    others.push(network);
+    return;
+  }
+  const networks = [network];
+  networksByStage(stage).set(stage, networks);
+  validateTemplates(
+    stage,
+    () => {
+      const services = resourcesIn(stage).filter(mayNeedTwoZones);
+      return services.length === 0 ? [] : [...services, ...networks.flatMap(subnetConstructs)];
+    },
+    (templates) => {
+      const { twoZoneErrors }: typeof import('../synth/two-zone-errors') = require('../synth/two-zone-errors');
+      return twoZoneErrors(templates, networks.map(describe));
+    },
+  );
 }
 
-function subnetIdsIn(properties: unknown): unknown[] {
-  if (typeof properties !== 'object' || properties === null || Object.getPrototypeOf(properties) !== Object.prototype)
-    return [];
-  return Object.entries(properties).flatMap(([key, value]) =>
-    /^subnet(Id)?s$/i.test(key) ? value : subnetIdsIn(value),
-  );
+/** Only a quick filter, which spares most synths from reading any template. The rules decide. */
+function mayNeedTwoZones(resource: CfnResource): boolean {
+  const type = resource.cfnResourceType;
+  const isBalancer = type === 'AWS::ElasticLoadBalancingV2::LoadBalancer';
+  return isBalancer
+    ? (resource as elb.CfnLoadBalancer).type !== 'network'
+    : /EKS(::|-)Cluster$|DBSubnetGroup$/.test(type);
+}
+
+function subnetConstructs({ vpc, model }: NetworkState): IConstruct[] {
+  return vpc.selection(linksOf(model.subnets)).subnets;
+}
+
+function describe({ vpc, model }: NetworkState): GuardedNetwork {
+  return {
+    advice: multiZoneAdvice(model),
+    subnets: model.subnets.map(({ link, zone, id }) => {
+      const { node } = vpc.subnet(link);
+      return { path: (node.defaultChild?.node ?? node).path, zone, id };
+    }),
+  };
 }

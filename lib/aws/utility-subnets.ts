@@ -1,57 +1,47 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { refuse, type Waivers } from '../core/findings';
-import { checkChoice, checkPropNames, checkSet, checkTextOrToken } from '../core/input';
-import { checkZoneSubset } from '../core/zones';
-import type { NetworkLayout } from '../layout/network-layout';
-import type { Subnet } from '../layout/types';
-import type { Nat } from '../model/aws/egress';
-import { awsId } from '../model/aws/ids';
-import { isMarked, type LiveVpc, roomIn } from '../model/aws/live';
-import { reporter } from '../synth/framework';
-import { SubnetBuilder } from './build-subnets';
-import { addTags, CDK } from './cdk';
-import type { ClusterNetwork } from './cluster-network';
-import { ExistingVpc } from './existing-vpc';
-import type { NetworkState } from './network-state';
-import { planSubnets } from './plan-subnets';
+import type { Waivers } from '../core/findings';
+import { checkPropNames } from '../core/input';
+import { NetworkLayout } from '../layout/network-layout';
+import { linksOf } from '../model/aws/network';
+import { hasUtilityTier, planUtilitySubnets, type UtilityOptions, utilityZones } from '../model/aws/utility-subnets';
+import { lockEnvironmentOf } from './cdk';
+import type { KubernetesSettings } from './kubernetes';
+import { type NetworkState, siteOf, stateOf } from './network-state';
 import { PROP_NAMES } from './prop-names';
 
-export interface UtilitySubnetsProps {
-  readonly network: ClusterNetwork;
+// It is declared here because `ClusterNetwork` imports this file, which therefore cannot import it back.
+/** What every `ClusterNetwork` offers. The two types can be used in place of each other. */
+export interface IClusterNetwork extends Construct {
+  /** The name of the Kubernetes cluster. */
+  readonly clusterName: string;
+  /** Which addresses of the VPC go where. */
+  readonly layout: NetworkLayout;
+  /** The VPC, for any CDK construct. It lists every subnet, and selects those of the node zones unless asked for others. */
+  readonly vpc: ec2.IVpc;
+  /** Settings for kOps, eksctl, Services, Ingresses and the VPC CNI. */
+  readonly kubernetes: KubernetesSettings;
+  /** The subnets of the utility tier, or the `UtilitySubnets` that was added later. */
+  readonly utilitySubnets: UtilitySubnets | undefined;
+  /** Node subnets in two zones or more, for an EKS control plane or RDS. With one node zone, it adds an idle zone. */
+  readonly multiZoneSubnets: ec2.SubnetSelection;
+  /** @internal */
+  readonly _state: NetworkState;
+}
+
+/** The props of `UtilitySubnets`. */
+export interface UtilitySubnetsProps extends UtilityOptions {
+  /** The network to add the subnets to. It must have no utility tier. */
+  readonly network: IClusterNetwork;
   /**
-   * Where in the VPC to find room.
-   * @default - anywhere that is free; in someone else's VPC, up to a /24 a zone
-   */
-  readonly cidr?: string;
-  /**
-   * The exact size of each subnet.
-   * @default - as large as fits
-   */
-  readonly prefixLength?: number;
-  /** @default - the network's zones */
-  readonly zones?: readonly string[];
-  /**
-   * Required in someone else's VPC.
-   * @default - the network's
-   */
-  readonly internetGatewayId?: string;
-  /**
-   * Looked-up subnets whose route tables are to get a default route through new NAT gateways here.
-   * @default - none. Private subnets that the network made, and left with no way out, are always routed
-   */
-  readonly routeSubnetIds?: readonly string[];
-  /**
-   * The NAT gateways for the subnets that are routed.
-   * @default 'per-zone'
-   */
-  readonly nat?: Nat;
-  /**
-   * The lock of these subnets, beside a looked-up network, which has none.
+   * The lock file for these subnets. Give it beside a looked-up network, which has none.
    * @default - the network's
    */
   readonly lockFile?: string;
-  /** @default - the network's; otherwise true if the environment has `CI=true` */
+  /**
+   * Makes a lock that is missing or out of date an error, instead of writing it.
+   * @default - the network's; otherwise true if the environment has `CI=true`
+   */
   readonly frozenLock?: boolean;
   /**
    * Warnings to leave out: id → reason.
@@ -60,117 +50,45 @@ export interface UtilitySubnetsProps {
   readonly waivers?: Waivers;
 }
 
-export function isNewUtility({ type, id }: Subnet): boolean {
-  return type === 'utility' && id === undefined;
-}
-
 /** The small public subnets that hold NAT gateways, bastions and internet-facing load balancers. */
 export class UtilitySubnets extends Construct {
-  public readonly subnets: ec2.ISubnet[];
-  /** The layout that these subnets are in: their own if they stand alone, otherwise the network's. */
+  /** The layout that these subnets are in: their own if they were added to a network, otherwise the network's. */
   public readonly layout: NetworkLayout;
 
+  private readonly state: NetworkState;
+
+  /** Adds utility subnets, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const network = props?.network;
-    const state =
-      network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/aws');
-    reporter(CDK, this, { ...state.props.waivers, ...props.waivers })(
-      checkPropNames(props, PROP_NAMES.UtilitySubnetsProps),
-    );
-    const planned = state.layout.subnets.filter(isNewUtility);
-    if (network._utility) {
-      refuse(
-        'duplicate',
-        `${network.node.path} has utility subnets already, at ${network._utility.node.path}; ` +
-          'use network.utilitySubnets, or take the utility tier out of its tiers',
-      );
-    }
-    network._utility = this;
+    const state = (this.state = stateOf(props?.network));
+    const report = state.reporter(this, props.waivers);
+    report(checkPropNames(props, PROP_NAMES.UtilitySubnetsProps, new.target !== UtilitySubnets));
+    state.registerUtility(this, 'the utility tier');
 
-    this.layout = state.layout;
-    if (state.pending) {
-      this.subnets = state.vpc.publicSubnets;
-    } else if (planned.length > 0) {
-      this.subnets = state.own!.builder.build(this, planned);
-    } else {
-      ({ layout: this.layout, subnets: this.subnets } = this.standAlone(network.clusterName, state, props));
+    const network = state.model;
+    // A network with a utility tier has planned these subnets itself, and emits them in this construct.
+    if (network.pending || hasUtilityTier(network)) {
+      this.layout = state.layout;
+      return;
     }
+    const claim = state.claimBeside(this, props, lockEnvironmentOf(this, utilityZones(network, props)));
+    const { part, layout, choices } = planUtilitySubnets(
+      network,
+      props,
+      state.props,
+      siteOf(this, claim, network.vpc.live),
+    );
+    claim.take(layout, report, () => ({ ...layout, choices }));
+    report(part.findings);
+    state.add(this, part);
+    this.layout = NetworkLayout.of(layout, { ...state.props.waivers, ...props.waivers });
   }
 
-  private standAlone(
-    clusterName: string,
-    state: NetworkState,
-    props: UtilitySubnetsProps,
-  ): Pick<UtilitySubnets, 'layout' | 'subnets'> {
-    const { vpc, layout: host, props: inherited } = state;
-    const live = vpc instanceof ExistingVpc ? vpc.live : undefined;
-    const zones = props.zones ? checkZoneSubset('zones', props.zones, host.zones) : host.zones;
-    const internetGatewayId = props.internetGatewayId ?? inherited.internetGatewayId;
-    if (internetGatewayId !== undefined) checkTextOrToken('internetGatewayId', internetGatewayId, awsId('igw'));
-    const waivers = { ...inherited.waivers, ...props.waivers };
-
-    const { layout, wiring } = planSubnets(this, {
-      identity: { construct: 'UtilitySubnets', clusterName, network: state.own?.tenancy.identity.network ?? vpc.vpcId },
-      layout: {
-        cidr: roomIn(vpc.ranges, live?.id ?? 'the VPC', props.cidr).cidr,
-        zones,
-        tiers: [{ name: 'utility', type: 'utility', prefixLength: props.prefixLength }],
-        reserved: inherited.reserved,
-        ipv6: inherited.ipv6,
-        lockFile: props.lockFile ?? inherited.lockFile,
-        frozenLock: props.frozenLock ?? inherited.frozenLock,
-        waivers,
-      },
-      context: { shared: true, capDefaultSizes: live !== undefined && props.cidr === undefined },
-      live,
-      wiring: (_, marker) => ({
-        nodeZones: vpc.nodeZones,
-        nat: props.nat,
-        internetGatewayId,
-        clusterTag: inherited.clusterTag ?? live !== undefined,
-        karpenterDiscovery: false,
-        alsoRoute: [...state.stranded, ...listedForRouting(props.routeSubnetIds, state, marker, live)],
-        servedZones: state.own ? state.loadBalancers.external.map(({ zone }) => zone!) : [],
-      }),
-      report: reporter(CDK, this, waivers),
-    });
-
-    const builder = new SubnetBuilder(vpc, wiring, internetGatewayId);
-    const subnets = builder.build(this, layout.subnets);
-    builder.routeOthers(this);
-    addTags(this, inherited.tags);
-
-    const { external } = wiring.loadBalancers;
-    const elsewhere = state.loadBalancers.external.filter(
-      (subnet) => !external.some(({ zone }) => zone === subnet.zone),
-    );
-    state.loadBalancers.external = [...elsewhere, ...external];
-    state.stranded = [];
-    return { layout, subnets };
+  /** One subnet in each zone. */
+  public get subnets(): ec2.ISubnet[] {
+    const { vpc, model } = this.state;
+    // A placeholder stands for the subnets that will be made once the look-up is answered.
+    const own = model.subnets.filter(({ type, existing }) => type === 'utility' && (model.pending || !existing));
+    return vpc.selection(linksOf(own)).subnets;
   }
-}
-
-function listedForRouting(
-  ids: readonly string[] | undefined,
-  { layout }: NetworkState,
-  marker: string,
-  live?: LiveVpc,
-): Subnet[] {
-  if (ids === undefined) return [];
-  const listed = layout.subnets.flatMap(({ id }) => id ?? []);
-  // Once these subnets are deployed, the default route that a fresh look-up sees is theirs.
-  const deployed = live?.subnets.some((subnet) => isMarked(subnet, marker));
-  return checkSet('routeSubnetIds', ids, 1000, '["subnet-0a1b2c3d"]').map((id) => {
-    checkChoice('routeSubnetIds entry', id, listed);
-    const { kind, routeTableId } = live!.subnets.find((subnet) => subnet.id === id)!;
-    if (kind === 'Public' || (kind === 'Private' && !deployed)) {
-      refuse(
-        'route-exists',
-        `routeSubnetIds has "${id}", whose route table ${routeTableId} has a default route already, and AWS ` +
-          'refuses a second; leave it out, or delete that route first',
-      );
-    }
-    return layout.subnets.find((subnet) => subnet.id === id)!;
-  });
 }

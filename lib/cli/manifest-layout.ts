@@ -41,7 +41,7 @@ function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
   const shared = planned?.vpcId !== undefined;
   const layout =
     planned && planned.tiers!.length > 0 && ranges.length > 0
-      ? plan({ ...planned, cloud: 'aws', cidr: ranges[0] }, { shared, capDefaultSizes: shared })
+      ? plan({ ...planned, cloud: 'aws', cidr: ranges[0] }, { inSharedVpc: shared, capDefaultSizes: shared })
       : layoutOfExisting(
           'aws',
           { podNetworking: cluster.podNetworking, nodeZones: nodeZones.length > 0 ? nodeZones : undefined },

@@ -2,7 +2,9 @@
 export interface Finding {
   /** Stable across releases. A warning is waived by it. */
   readonly id: string;
+  /** An error stops the synth or fails the command. A warning does not. */
   readonly severity: 'error' | 'warning';
+  /** What is wrong, and how to fix it. The wording may change between releases. */
   readonly message: string;
 }
 
@@ -11,14 +13,17 @@ export type Waivers = Readonly<Record<string, string>>;
 
 /** Thrown for input that the cloud would refuse, or that would destroy something. */
 export class NetworkError extends Error {
-  /** Each entry point has its own copy of this class. */
+  /** Makes `instanceof` work for an error from another installed copy of this package. */
   public static override [Symbol.hasInstance](value: unknown): boolean {
     return (value as Error | undefined)?.name === 'NetworkError' && 'id' in (value as Error);
   }
 
+  /** Always `NetworkError`. */
   public override readonly name = 'NetworkError';
 
+  /** Makes the error. Its message should quote the value, say why it is refused, and give a fix. */
   constructor(
+    /** The kind of fault, such as `overlap`. It stays the same across releases, so programs can test for it. */
     public readonly id: string,
     message: string,
   ) {
@@ -44,7 +49,7 @@ export function attempt<T>(action: () => T): T | undefined {
   }
 }
 
-export function withoutWaived<T extends Finding>(findings: readonly T[], waivers: Waivers = {}): T[] {
+export function checkWaivers(waivers: Waivers = {}): Waivers {
   if (typeof waivers !== 'object' || waivers === null || Array.isArray(waivers)) {
     refuse(
       'invalid-waiver',
@@ -56,5 +61,10 @@ export function withoutWaived<T extends Finding>(findings: readonly T[], waivers
       refuse('invalid-waiver', `the waiver of "${id}" has no reason; say why the finding does not apply`);
     }
   }
-  return findings.filter((finding) => !Object.hasOwn(waivers, finding.id));
+  return waivers;
+}
+
+export function withoutWaived<T extends Finding>(findings: readonly T[], waivers?: Waivers): T[] {
+  const waived = checkWaivers(waivers);
+  return findings.filter((finding) => !Object.hasOwn(waived, finding.id));
 }

@@ -1,6 +1,7 @@
 // Props may come from plain JavaScript or a file, so nothing here trusts its argument's type.
 import { inspect } from 'node:util';
 import { type Finding, refuse, warning } from './findings';
+import { isSurelyTypoOf, isTypoOf } from './typos';
 
 export function quote(value: unknown): string {
   return typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity, depth: 1 });
@@ -107,25 +108,6 @@ export function checkKeys<T>(field: string, value: T, keys: readonly string[]): 
   return value;
 }
 
-/**
- * Refuses a prop that is a slip for one of `names`, which are separated by white space. Any other stranger is only
- * a warning, since people spread whole configurations into props.
- */
-export function checkPropNames(props: object | undefined, names: string): Finding[] {
-  const known = names.trim().split(/\s+/);
-  const given = Object.entries(props ?? {}).flatMap(([key, value]) => (value === undefined ? [] : key));
-  return given
-    .filter((key) => !known.includes(key))
-    .map((key) => {
-      const meant = known.find((name) => !given.includes(name) && isTypoOf(key, name));
-      if (meant) refuse('invalid-choice', `there is no prop ${quote(key)}; did you mean ${quote(meant)}?`);
-      return warning(
-        'unknown-prop',
-        `there is no prop ${quote(key)}, so it has no effect; the props are ${known.join(', ')}`,
-      );
-    });
-}
-
 export function checkClusterName(value: unknown, field = 'clusterName'): string {
   return checkText(field, value, {
     pattern: /^[A-Za-z0-9][\w.-]{0,252}$/,
@@ -134,13 +116,23 @@ export function checkClusterName(value: unknown, field = 'clusterName'): string 
   });
 }
 
-/** The same but for case, punctuation, and one slip of a letter or two in one place. */
-function isTypoOf(typed: string, word: string): boolean {
-  const [a, b] = [typed, word].map((text) => text.toLowerCase().replace(/[^a-z0-9]/g, ''));
-  const shorter = Math.min(a.length, b.length);
-  let head = 0;
-  while (head < shorter && a[head] === b[head]) head++;
-  let tail = 0;
-  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
-  return a === b || (shorter > 3 && !/\d/.test(b) && Math.max(a.length, b.length) - head - tail <= 2);
+/**
+ * Warns of each prop that is not among `known`, since people spread whole configurations into props. It refuses one only
+ * if it is surely a typo, and never for a subclass, whose own props can have any name.
+ */
+export function checkPropNames(props: object | undefined, known: readonly string[], isSubclass = false): Finding[] {
+  const given = Object.entries(props ?? {}).flatMap(([key, value]) => (value === undefined ? [] : key));
+  const absent = known.filter((name) => !given.includes(name));
+  return given
+    .filter((key) => !known.includes(key))
+    .map((key) => {
+      const meant = absent.find((name) => !isSubclass && isSurelyTypoOf(key, name));
+      if (meant) refuse('invalid-choice', `there is no prop ${quote(key)}; did you mean ${quote(meant)}?`);
+      const nearest = absent.find((name) => isTypoOf(key, name));
+      const hint = nearest ? `. The nearest is ${quote(nearest)}` : '';
+      return warning(
+        'unknown-prop',
+        `there is no prop ${quote(key)}, so it has no effect; the props are ${known.join(', ')}${hint}`,
+      );
+    });
 }

@@ -1,119 +1,101 @@
 import { Construct } from 'constructs';
+import { definedOnly } from '../core/collections';
 import { checkPropNames } from '../core/input';
-import { holdsNodes } from '../layout/clouds';
 import type { NetworkLayout } from '../layout/network-layout';
-import type { Subnet } from '../layout/types';
-import { Choices } from '../model/choices';
 import type { FirewallRule } from '../model/gce/firewall';
-import { checkSettings } from '../model/gce/settings';
-import { reporter } from '../synth/framework';
+import { checkFramework } from '../synth/framework';
 import { CDKTF } from './cdktf';
+import { selfLink, sourceRangesOf } from './emit/context';
 import { KubernetesSettings } from './kubernetes';
-import { referToNetwork } from './looked-up-network';
+import { type NetworkSource, ofExistingSubnets, ofKopsManifest, ofNewSubnets } from './network-sources';
 import type { NetworkState, Subnetwork } from './network-state';
-import { buildNetwork } from './planned-network';
 import { PROP_NAMES } from './prop-names';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
-import { isNewUtility, UtilitySubnets } from './utility-subnets';
-
-/** Props that came through `fromLookup`. */
-const lookups = new WeakSet<object>();
+import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
 
 /** The network under a Kubernetes cluster on GCE: a custom-mode network or a part of one, with subnets, NAT and firewall rules. */
-export class ClusterNetwork extends Construct {
+export class ClusterNetwork extends Construct implements IClusterNetwork {
   /** A network of subnets that exist. They are looked up, and cached in cluster-network.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
-    const marked = { ...props } as ClusterNetworkLookupProps & ClusterNetworkProps;
-    lookups.add(marked);
-    return new ClusterNetwork(scope, id, marked);
+    const unknownProps = checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
+    const network = new ClusterNetwork(scope, id, ofExistingSubnets(props));
+    network._state.reporter(network)(unknownProps);
+    return network;
   }
 
-  /** The network that a kOps manifest describes, under kOps's names: new subnets, or if they have IDs, those that exist. */
+  /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made under kOps's names. */
   public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
-    const { fromKopsManifest }: typeof import('./from-kops') = require('./from-kops');
-    return fromKopsManifest(scope, id, props);
+    return new ClusterNetwork(scope, id, ofKopsManifest(props));
   }
 
   public readonly clusterName: string;
-  public readonly layout: NetworkLayout;
   public readonly networkName: string;
-  /** For the `network` of other resources. */
   public readonly networkSelfLink: string;
-  /** The subnet for nodes: the one with the secondary ranges, or else the first. */
   public readonly nodeSubnet: Subnetwork;
-  /** The name of the secondary range for pods, unless the cluster has an overlay network. */
   public readonly podsRangeName?: string;
   public readonly servicesRangeName?: string;
-  /** Give these network tags to every node. */
   public readonly nodeTags: string[];
-  /** Settings for the cloud controller, kOps and Services. */
-  public readonly kubernetes: KubernetesSettings = new KubernetesSettings(this);
+  public readonly kubernetes: KubernetesSettings;
 
   /** @internal */
   public readonly _state: NetworkState;
+
+  /** Makes subnets in a new network, or with `existingNetwork`, in the free space of one that exists. */
+  constructor(scope: Construct, id: string, props: ClusterNetworkProps);
   /** @internal */
-  public _utility?: UtilitySubnets;
-
-  constructor(scope: Construct, id: string, props: ClusterNetworkProps) {
+  constructor(scope: Construct, id: string, source: NetworkSource);
+  constructor(scope: Construct, id: string, input: ClusterNetworkProps | NetworkSource) {
     super(scope, id);
-    const report = reporter(CDKTF, this, props?.waivers);
-    report(checkPropNames(props, PROP_NAMES[lookups.has(props) ? 'ClusterNetworkLookupProps' : 'ClusterNetworkProps']));
-    const settings = checkSettings(props);
-    const state = (this._state = lookups.has(props)
-      ? referToNetwork(this, settings, props as unknown as ClusterNetworkLookupProps)
-      : buildNetwork(this, settings, props, report));
-    const { subnets } = (this.layout = state.layout);
-    this.clusterName = settings.clusterName;
-    this.networkName = state.networkName;
-    this.networkSelfLink = state.networkLink;
-    this.nodeTags = [...settings.nodeTags];
+    checkFramework(CDKTF, this, 'ClusterNetwork');
+    const isSource = typeof input === 'function';
+    const unknownProps = isSource
+      ? []
+      : checkPropNames(input, PROP_NAMES.ClusterNetworkProps, new.target !== ClusterNetwork);
+    const state = (this._state = (isSource ? input : ofNewSubnets(input))(this));
+    const { model } = state;
+    state.reporter(this)([...unknownProps, ...model.findings]);
+    if (model.utility) new UtilitySubnets(this, 'utility', { network: this });
+    state.emit(this, model);
 
-    const choices = state.own?.tenancy.choices ?? new Choices();
-    const pick = (key: string, options: Subnet[]): Subnet | undefined => choices.pick(key, options, ({ tier }) => tier);
-    const parent = subnets.find((subnet) => subnet.parent !== undefined)?.parent;
-    const nodeSubnets = subnets.filter((subnet) => holdsNodes(subnet) && subnet.name === (parent ?? subnet.name));
-    this.nodeSubnet = state.subnets.get(pick('node subnet', nodeSubnets)!)!;
-    this.podsRangeName = pick(
-      'pod range',
-      subnets.filter(({ type }) => type === 'pods'),
-    )?.name;
-    this.servicesRangeName = pick(
-      'service range',
-      subnets.filter(({ type }) => type === 'services'),
-    )?.name;
-    if (subnets.some(isNewUtility)) new UtilitySubnets(this, 'utility', { network: this });
+    this.clusterName = model.settings.clusterName;
+    this.networkName = model.networkName;
+    this.networkSelfLink = selfLink(model.link, state.emitted);
+    this.nodeSubnet = state.subnetwork(model.nodeSubnet);
+    this.podsRangeName = model.podsRangeName;
+    this.servicesRangeName = model.servicesRangeName;
+    this.nodeTags = [...model.settings.nodeTags];
+    this.kubernetes = new KubernetesSettings(state);
   }
 
-  /** Those of the utility tier, or those that were added later. */
+  public get layout(): NetworkLayout {
+    return this._state.layout;
+  }
+
   public get utilitySubnets(): UtilitySubnets | undefined {
-    return this._utility;
+    return this._state.utilityScope as UtilitySubnets | undefined;
   }
 
-  /** Every subnet, by tier. */
   public get subnets(): Record<string, Subnetwork> {
-    return Object.fromEntries([...this._state.subnets].map(([{ tier }, subnetwork]) => [tier, subnetwork]));
+    const state = this._state;
+    return Object.fromEntries(state.model.subnets.map((subnet) => [subnet.tier, state.subnetwork(subnet)]));
   }
 
-  /** The rules of the network and its load balancers so far, whether or not `firewall` lets them be made. */
   public get firewallRules(): readonly FirewallRule[] {
-    return this._state.firewallRules;
+    const { model, emitted } = this._state;
+    return model.firewallRules.map((rule) => {
+      const { name, description, protocol, ports, targetTags } = rule;
+      return definedOnly({
+        name,
+        description,
+        sourceRanges: sourceRangesOf(rule, emitted),
+        protocol,
+        ports,
+        targetTags,
+      });
+    });
   }
 
-  /** The text of gce.conf, which lets the cloud controller make internal load balancers on this network. */
   public get cloudProviderConfig(): string {
     return this.kubernetes.gceConf().text;
-  }
-
-  /**
-   * Where load balancers take their addresses.
-   * @internal
-   */
-  public get _addressSubnet(): Subnet {
-    const { subnets } = this.layout;
-    return (
-      this._utility?._addressSubnet ??
-      subnets.find(({ type }) => type === 'utility') ??
-      subnets.find(({ name, parent }) => !parent && name === this.nodeSubnet.name)!
-    );
   }
 }

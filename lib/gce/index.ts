@@ -1,6 +1,6 @@
 import './peers';
 
-export type { GceConfig, KopsNetworking } from '../kubernetes/gce-settings';
+export type { AnnotationOptions, GceConfig, KopsNetworking } from '../kubernetes/gce-settings';
 export type { Annotations, Setting } from '../kubernetes/setting';
 export { Backend, type InstanceGroupOptions } from '../model/gce/backend';
 export type { FirewallRule } from '../model/gce/firewall';
@@ -10,8 +10,8 @@ export type { HealthCheck } from '../model/load-balancer';
 export type { NetworkChecksOptions } from '../synth/waivers';
 export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';
-export type { AnnotationOptions, KubernetesSettings } from './kubernetes';
+export type { KubernetesSettings } from './kubernetes';
 export { NetworkChecks } from './network-checks';
 export type { Subnetwork } from './network-state';
 export type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
-export { UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';
+export { type IClusterNetwork, UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';

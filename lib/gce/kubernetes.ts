@@ -1,65 +1,41 @@
 import { TerraformOutput, TerraformStack } from 'cdktf';
-import * as settings from '../kubernetes/gce-settings';
-import { definedOnly } from '../core/collections';
-import { checkFlag, checkKeys } from '../core/input';
+import {
+  type AnnotationOptions,
+  formatGceConfig,
+  type GceConfig,
+  gceConfig,
+  type KopsNetworking,
+  kopsNetworking,
+  serviceAnnotations,
+} from '../kubernetes/gce-settings';
 import { type Annotations, type Setting, settingOf } from '../kubernetes/setting';
-import type { ClusterNetwork } from './cluster-network';
-import { allSubnets } from './network-state';
+import type { NetworkState } from './network-state';
 
-export interface AnnotationOptions {
-  /**
-   * Admits clients in other regions.
-   * @default false
-   */
-  readonly globalAccess?: boolean;
-}
-
-/** A network as Kubernetes tools want it. Each setting has the subnets that exist when it is asked for. */
+/** The network's settings for Kubernetes tools. Each has the subnets that exist at the moment when it is asked for. */
 export class KubernetesSettings {
   /** @internal */
-  constructor(private readonly network: ClusterNetwork) {}
+  constructor(private readonly state: NetworkState) {}
 
   /** gce.conf, which lets the cloud controller make internal load balancers on this network. */
-  public gceConf(): Setting<settings.GceConfig> {
-    const { networkName, nodeSubnet, nodeTags, _state: state } = this.network;
-    const { project, hostProject, sharedVpc } = state.settings;
-    const config = definedOnly<settings.GceConfig>({
-      'project-id': project,
-      'network-project-id': sharedVpc ? hostProject : undefined,
-      'network-name': networkName,
-      'subnetwork-name': nodeSubnet.name,
-      'node-tags': nodeTags,
-      multizone: true,
-      'stack-type': state.dualStack ? 'IPV4_IPV6' : undefined,
-    });
-    return this.setting(config, settings.formatGceConfig(config));
+  public gceConf(): Setting<GceConfig> {
+    const config = gceConfig(this.state.model);
+    return this.setting(config, formatGceConfig(config));
   }
 
   /** The network's fields of a kOps Cluster's `spec`. */
-  public kops(): Setting<settings.KopsNetworking> {
-    const { clusterName, networkName, layout, _state: state } = this.network;
-    const { hostProject, sharedVpc, region } = state.settings;
-    return this.setting(
-      settings.kopsNetworking({
-        clusterName,
-        networkID: sharedVpc ? `${hostProject}/${networkName}` : networkName,
-        region,
-        subnets: allSubnets(state),
-        alias: layout.podNetworking === 'alias',
-      }),
-    );
+  public kops(): Setting<KopsNetworking> {
+    return this.setting(kopsNetworking(this.state.model));
   }
 
-  /** Makes a Service's load balancer internal, and names its subnet. kOps writes its own gce.conf, so its users need these. */
+  /** Annotations that make a Service's load balancer internal and name its subnet. kOps users need them, as kOps writes its own gce.conf. */
   public serviceAnnotations(options: AnnotationOptions = {}): Setting<Annotations> {
-    const globalAccess = checkFlag('globalAccess', checkKeys('options', options, ['globalAccess']).globalAccess);
-    return this.setting(settings.serviceAnnotations(this.network._addressSubnet.name, globalAccess));
+    return this.setting(serviceAnnotations(this.state.model, options));
   }
 
   private setting<T extends object>(value: T, text?: string): Setting<T> {
     return settingOf(
       value,
-      (id, output) => new TerraformOutput(TerraformStack.of(this.network), id, { value: output }),
+      (id, output) => new TerraformOutput(TerraformStack.of(this.state.scope), id, { value: output }),
       text,
     );
   }

@@ -5,8 +5,8 @@ import { formatCache, parseCache } from '../model/gce/cache';
 import type { LiveNetwork } from '../model/gce/live';
 import { NAME, PROJECT } from '../model/gce/names';
 import type { Settings } from '../model/gce/settings';
+import { appState } from '../synth/app-state';
 import { readText, writeAtomically } from '../synth/files';
-import { perApp } from '../synth/framework';
 import { ComputeApi } from './compute-api';
 
 export interface LookupOptions {
@@ -28,8 +28,8 @@ export interface LookupOptions {
   readonly lookupTimeout?: number;
 }
 
-/** So that one synth asks once, and all its constructs see the same network. */
-const refreshed = perApp(() => new Set<string>());
+/** The answers that this synth has fetched. Each is fetched once, so that all constructs see the same network. */
+const refreshed = appState('refreshed-lookups', () => new Set<string>());
 
 export function lookUpNetwork(
   scope: Construct,

@@ -1,49 +1,61 @@
 import { Construct } from 'constructs';
-import { refuse, type Waivers, warning } from '../core/findings';
+import type { Waivers } from '../core/findings';
 import { checkPropNames } from '../core/input';
-import type { NetworkLayout } from '../layout/network-layout';
-import type { Subnet, Tier } from '../layout/types';
-import { reporter } from '../synth/framework';
-import { CDKTF } from './cdktf';
-import type { ClusterNetwork } from './cluster-network';
-import type { NetworkState, Subnetwork } from './network-state';
-import { type PlannedSubnets, planSubnets } from './plan-subnets';
+import { NetworkLayout } from '../layout/network-layout';
+import type { TierType } from '../layout/types';
+import type { FirewallRule } from '../model/gce/firewall';
+import { layoutToLock } from '../model/gce/subnet-layout';
+import { planUtilitySubnets, type UtilityOptions } from '../model/gce/utility-subnets';
+import type { KubernetesSettings } from './kubernetes';
+import { type NetworkState, stateOf, type Subnetwork } from './network-state';
 import { PROP_NAMES } from './prop-names';
-import { addSubnetwork } from './resources';
 
-export interface UtilitySubnetsProps {
-  readonly network: ClusterNetwork;
+// It is declared here because `ClusterNetwork` imports this file, which therefore cannot import it back.
+/** What every `ClusterNetwork` offers. The two types can be used in place of each other. */
+export interface IClusterNetwork extends Construct {
+  /** The name of the Kubernetes cluster. */
+  readonly clusterName: string;
+  /** Which addresses go where. */
+  readonly layout: NetworkLayout;
+  /** The name of the network in GCE. */
+  readonly networkName: string;
+  /** For the `network` of other resources. */
+  readonly networkSelfLink: string;
+  /** The subnet for nodes: the one with the secondary ranges, or else the first. */
+  readonly nodeSubnet: Subnetwork;
+  /** The name of the secondary range for pods, if there is one. */
+  readonly podsRangeName?: string;
+  /** The name of the secondary range for Services, if there is one. */
+  readonly servicesRangeName?: string;
+  /** The network tags that every node must have, since the firewall rules apply by them. */
+  readonly nodeTags: string[];
+  /** Settings for the cloud controller, kOps and Services. */
+  readonly kubernetes: KubernetesSettings;
+  /** The subnets of the utility tier, or the `UtilitySubnets` that was added later. */
+  readonly utilitySubnets: UtilitySubnets | undefined;
+  /** Every subnet, by tier. */
+  readonly subnets: Record<string, Subnetwork>;
+  /** The rules that the network and its load balancers so far need. They are listed even with `firewall: false`. */
+  readonly firewallRules: readonly FirewallRule[];
+  /** The text of gce.conf, which lets the cloud controller make internal load balancers on this network. */
+  readonly cloudProviderConfig: string;
+  /** @internal */
+  readonly _state: NetworkState;
+}
+
+/** The props of `UtilitySubnets`. */
+export interface UtilitySubnetsProps extends UtilityOptions {
+  /** The network to add the subnets to. It must have no utility tier. */
+  readonly network: IClusterNetwork;
   /**
-   * Where to find room. Required beside a looked-up network.
-   * @default - the network's `cidr`
-   */
-  readonly cidr?: string;
-  /**
-   * The exact size of the utility subnet.
-   * @default - /24, or what fits
-   */
-  readonly prefixLength?: number;
-  /**
-   * Makes the proxy-only subnet now, as for load balancers that Kubernetes makes.
-   * @default - only when an `InternalLB` needs it
-   */
-  readonly proxySubnet?: boolean;
-  /**
-   * Other names for the `utility` and `proxy` subnets.
-   * @default - derived names
-   */
-  readonly subnetNames?: Readonly<Record<string, string>>;
-  /**
-   * Which of `utility` and `proxy` exist already, to be imported into Terraform state.
-   * @default - none
-   */
-  readonly adoptSubnets?: readonly string[];
-  /**
-   * The lock of these subnets, beside a looked-up network, which has none.
+   * The lock file for these subnets. Give it beside a looked-up network, which has none.
    * @default - the network's
    */
   readonly lockFile?: string;
-  /** @default - the network's; otherwise true if the environment has `CI=true` */
+  /**
+   * Makes a lock that is missing or out of date an error, instead of writing it.
+   * @default - the network's; otherwise true if the environment has `CI=true`
+   */
   readonly frozenLock?: boolean;
   /**
    * Warnings to leave out: id → reason.
@@ -52,104 +64,47 @@ export interface UtilitySubnetsProps {
   readonly waivers?: Waivers;
 }
 
-export function isNewUtility({ type, id }: Subnet): boolean {
-  return (type === 'utility' || type === 'proxy') && id === undefined;
-}
-
 /** The subnet that load balancer addresses come from, and the proxy-only subnet. */
 export class UtilitySubnets extends Construct {
-  /** The ordinary ones, not the proxy-only subnet. */
-  public readonly subnets: Subnetwork[];
-  /** The layout that these subnets are in: their own if they stand alone, otherwise the network's. */
+  /** The layout that these subnets are in: their own if they were added to a network, otherwise the network's. */
   public readonly layout: NetworkLayout;
 
-  /** @internal */
-  public readonly _addressSubnet?: Subnet;
-
   private readonly state: NetworkState;
-  private readonly planned: PlannedSubnets;
-  private proxy?: Subnetwork;
 
+  /** Adds a utility subnet, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const network = props?.network;
-    const state = (this.state =
-      network?._state ?? refuse('missing-value', 'network must be a ClusterNetwork from cdk-cluster-network/gce'));
-    reporter(CDKTF, this, { ...state.props.waivers, ...props.waivers })(
-      checkPropNames(props, PROP_NAMES.UtilitySubnetsProps),
-    );
-    const hasTier = state.layout.subnets.some(isNewUtility);
-    if (network._utility) {
-      refuse(
-        'duplicate',
-        `${network.node.path} has utility subnets already, at ${network._utility.node.path}; ` +
-          'use network.utilitySubnets, or take the utility and proxy tiers out of its tiers',
-      );
-    }
-    network._utility = this;
+    const state = (this.state = stateOf(props?.network));
+    const report = state.reporter(this, props.waivers);
+    report(checkPropNames(props, PROP_NAMES.UtilitySubnetsProps, new.target !== UtilitySubnets));
+    state.registerUtility(this, 'the utility and proxy tiers');
 
-    this.planned = hasTier ? state.own! : this.planAlone(props);
-    this.layout = this.planned.layout;
-    const ofType = (type: Subnet['type']): Subnet[] => this.layout.subnets.filter((subnet) => subnet.type === type);
-    this.subnets = ofType('utility').map((subnet) => addSubnetwork(this, state, this.planned, subnet));
-    [this.proxy] = ofType('proxy').map((subnet) => addSubnetwork(this, state, this.planned, subnet));
-    this._addressSubnet = this.planned.tenancy.choices.pick(
-      'load balancer subnet',
-      ofType('utility'),
-      ({ tier }) => tier,
-    );
+    // A network with a utility tier has planned these subnets itself, and emits them in this construct.
+    if (state.model.utility) {
+      this.layout = state.layout;
+      return;
+    }
+    const claim = state.claimBeside(this, props);
+    const site = { networkPath: state.scope.node.path, reserved: state.props.reserved, history: claim.history };
+    const { part, layout, choices } = planUtilitySubnets(state.model, props, site);
+    claim.take(layout, report, () => ({ ...layoutToLock(layout, state.model, claim.history), choices }));
+    report(part.findings);
+    state.add(this, part);
+    this.layout = NetworkLayout.of(layout, { ...state.props.waivers, ...props.waivers });
+  }
+
+  /** The utility subnets. The proxy-only subnet is not among them. */
+  public get subnets(): Subnetwork[] {
+    return this.ofType('utility');
   }
 
   /** The proxy-only subnet, if one has been made. */
   public get proxySubnet(): Subnetwork | undefined {
-    return this.proxy;
+    return this.ofType('proxy').at(0);
   }
 
-  /**
-   * Makes the proxy-only subnet in the room that is set aside, if there is such room.
-   * @internal
-   */
-  public _needProxySubnet(): Subnetwork | undefined {
-    const room = this.proxy ? undefined : this.planned.claimSetAside();
-    if (room) this.proxy = addSubnetwork(this, this.state, this.planned, room);
-    return this.proxy;
-  }
-
-  private planAlone({ network, cidr, prefixLength, proxySubnet, ...options }: UtilitySubnetsProps): PlannedSubnets {
-    const { props: inherited, layout, own } = this.state;
-    const waivers = { ...inherited.waivers, ...options.waivers };
-    const report = reporter(CDKTF, this, waivers);
-    report(
-      [...this.state.loadBalancers.values()].map((path) =>
-        warning(
-          'load-balancer-before-utility',
-          `${path} was made before these subnets, so its address is in the node subnet; make the UtilitySubnets first`,
-        ),
-      ),
-    );
-    const tiers: Tier[] = [{ name: 'utility', type: 'utility', prefixLength }];
-    return planSubnets(
-      this,
-      this.state,
-      {
-        ...options,
-        construct: 'UtilitySubnets',
-        cidr:
-          cidr ??
-          layout.cidr ??
-          refuse(
-            'missing-value',
-            `cidr is missing: ${network.node.path} was looked up, and a GCE network has no ` +
-              'range of its own; say where to find room, such as "10.9.0.0/22"',
-          ),
-        tiers: proxySubnet ? [...tiers, { name: 'proxy', type: 'proxy' }] : tiers,
-        reserved: inherited.reserved,
-        taken: own?.tenancy.ranges,
-        lockFile: options.lockFile ?? inherited.lockFile,
-        frozenLock: options.frozenLock ?? inherited.frozenLock,
-        waivers,
-      },
-      report,
-    );
+  private ofType(type: TierType): Subnetwork[] {
+    const made = this.state.model.subnets.filter((subnet) => subnet.type === type && subnet.id === undefined);
+    return made.map((subnet) => this.state.subnetwork(subnet));
   }
 }

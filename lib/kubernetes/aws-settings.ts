@@ -1,33 +1,55 @@
 // What kOps, eksctl, the load balancer controllers and the VPC CNI need to know of a network on AWS.
 import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
+import { checkChoice, checkKeys, checkSet, checkTextOrToken } from '../core/input';
+import { zonesIn } from '../core/zones';
 import { holdsNodes } from '../layout/clouds';
-import type { Subnet } from '../layout/types';
-import { isPublic } from '../model/aws/discovery';
+import { awsId } from '../model/aws/ids';
+import { requireMultiZoneSubnets } from '../model/aws/multi-zone';
+import type { NetworkModel, NetworkSubnet, Scheme } from '../model/aws/network';
+import { applicationSubnets, isPublic } from '../model/aws/subnet-selection';
+import { SUBNETS_ANNOTATION } from '../model/aws/tags';
+import type { Link } from '../model/resources';
 import { type Annotations, kopsTypeOf } from './setting';
 
 const SERVICE = 'service.beta.kubernetes.io/aws-load-balancer';
 
+/** Whether a load balancer is reached from inside the VPC, or from the internet. */
 export type LoadBalancerScheme = 'internal' | 'internet-facing';
 
-/** A subnet with its ID and zone name, either of which may be a token. */
-export interface BuiltSubnet extends Subnet {
-  readonly id: string;
-  readonly zoneName: string;
+/** The options of `serviceAnnotations` and `ingressAnnotations`. */
+export interface AnnotationOptions {
+  /**
+   * Who reaches the load balancer.
+   * @default 'internal'
+   */
+  readonly scheme?: LoadBalancerScheme;
 }
 
-export interface BuiltNetwork {
+/** The options of `eniConfigs`. */
+export interface EniConfigOptions {
+  /**
+   * The security groups of the pods.
+   * @default - those of each node's primary interface
+   */
+  readonly securityGroupIds?: readonly string[];
+}
+
+/** The IDs and zone names that only an emitter knows. Each may be a token. */
+export interface EmittedIds {
   readonly vpcId: string;
-  readonly ranges: readonly string[];
-  readonly nodeZones: readonly string[];
-  readonly subnets: readonly BuiltSubnet[];
+  subnet(link: Link<'subnet'>): { readonly subnetId: string; readonly availabilityZone: string };
 }
 
 /** The network's fields of a v1alpha2 Cluster's `spec`. */
 export interface KopsNetworking {
+  /** The VPC's ID. */
   readonly networkID: string;
+  /** The VPC's primary range. */
   readonly networkCIDR: string;
+  /** The VPC's further ranges. */
   readonly additionalNetworkCIDRs?: readonly string[];
+  /** The subnets of the node zones. `egress: External` tells kOps to leave their routes alone. */
   readonly subnets: readonly {
     readonly name: string;
     readonly type: 'Private' | 'Public' | 'Utility';
@@ -38,12 +60,14 @@ export interface KopsNetworking {
   }[];
 }
 
+/** Subnets by name, as eksctl lists them. */
 export type EksctlSubnets = Readonly<
   Record<string, { readonly id: string; readonly az: string; readonly cidr?: string }>
 >;
 
 /** The `vpc` field of a ClusterConfig. */
 export interface EksctlConfig {
+  /** The VPC, the control plane's subnets, and the private and public subnets by name. */
   readonly vpc: {
     readonly id: string;
     readonly cidr: string;
@@ -53,56 +77,51 @@ export interface EksctlConfig {
   };
 }
 
+/** The Kubernetes object that tells the VPC CNI which subnet to put the pods of one zone in. */
 export interface EniConfig {
+  /** The API group and version of the VPC CNI's objects. */
   readonly apiVersion: 'crd.k8s.amazonaws.com/v1alpha1';
+  /** Always `ENIConfig`. */
   readonly kind: 'ENIConfig';
+  /** Its name is that of the zone. */
   readonly metadata: { readonly name: string };
+  /** The pod subnet, and the security groups of the pods. */
   readonly spec: { readonly subnet: string; readonly securityGroups?: readonly string[] };
 }
 
-/** Idle zones are left out, since kOps tags whatever it lists. So are pod and isolated subnets, which it has no type for. */
-export function kopsNetworking({
-  vpcId,
-  ranges: [primary, ...others],
-  nodeZones,
-  subnets,
-}: BuiltNetwork): KopsNetworking {
+/** Idle zones are left out, since kOps tags every subnet that it lists. */
+export function kopsNetworking(network: NetworkModel, ids: EmittedIds): KopsNetworking {
+  const [primary, ...others] = network.vpc.ranges;
   return definedOnly({
-    networkID: vpcId,
+    networkID: ids.vpcId,
     networkCIDR: primary,
     additionalNetworkCIDRs: others.length > 0 ? others : undefined,
-    subnets: forCluster(subnets, nodeZones).map(({ name, type, zoneName, cidr, id }) =>
-      definedOnly({
-        name,
-        type: kopsTypeOf(type),
-        zone: zoneName,
-        cidr,
-        id,
-        egress: 'External' as const,
-      }),
-    ),
+    subnets: clusterSubnets(network, network.nodeZones).map(({ name, type, cidr, link }) => {
+      const { subnetId: id, availabilityZone: zone } = ids.subnet(link);
+      return definedOnly({ name, type: kopsTypeOf(type), zone, cidr, id, egress: 'External' as const });
+    }),
   });
 }
 
-export function eksctlConfig(network: BuiltNetwork, controlPlane: readonly BuiltSubnet[]): EksctlConfig {
-  const [cidr, ...others] = network.ranges;
-  const listed = forCluster(network.subnets, [...network.nodeZones, ...controlPlane.map(({ zone }) => zone!)]);
-  // eksctl refuses a list of one.
-  const mapOf = (subnets: readonly BuiltSubnet[]): EksctlSubnets | undefined =>
-    subnets.length < 2
-      ? undefined
-      : Object.fromEntries(
-          subnets.map((subnet) => [
-            subnet.name,
-            definedOnly({ id: subnet.id, az: subnet.zoneName, cidr: subnet.cidr }),
-          ]),
-        );
+/** `path` is that of the network's construct, for messages. */
+export function eksctlConfig(network: NetworkModel, ids: EmittedIds, path: string): EksctlConfig {
+  const [primary, ...others] = network.vpc.ranges;
+  const multiZone = requireMultiZoneSubnets(network, path);
+  const controlPlane = network.subnets.filter((subnet) => multiZone.includes(subnet));
+  const listed = clusterSubnets(network, [...network.nodeZones, ...zonesIn(controlPlane)]);
+  const entryOf = ({ name, cidr, link }: NetworkSubnet): [string, EksctlSubnets[string]] => {
+    const { subnetId: id, availabilityZone: az } = ids.subnet(link);
+    return [name, definedOnly({ id, az, cidr })];
+  };
+  // eksctl refuses a list of one subnet.
+  const mapOf = (subnets: readonly NetworkSubnet[]): EksctlSubnets | undefined =>
+    subnets.length < 2 ? undefined : Object.fromEntries(subnets.map(entryOf));
   return {
     vpc: definedOnly({
-      id: network.vpcId,
-      cidr,
+      id: ids.vpcId,
+      cidr: primary,
       extraCIDRs: others.length > 0 ? others : undefined,
-      controlPlaneSubnetIDs: controlPlane.map(({ id }) => id),
+      controlPlaneSubnetIDs: idsOf(controlPlane, ids),
       subnets: definedOnly({
         private: mapOf(listed.filter((subnet) => !isPublic(subnet))),
         public: mapOf(listed.filter(isPublic)),
@@ -111,41 +130,79 @@ export function eksctlConfig(network: BuiltNetwork, controlPlane: readonly Built
   };
 }
 
-/** The cloud controller manager reads `internal`, and the AWS Load Balancer Controller `scheme`. */
-export function serviceAnnotations(scheme: LoadBalancerScheme, subnetIds: readonly string[]): Annotations {
+/** The cloud controller manager reads the `internal` annotation, and the AWS Load Balancer Controller reads `scheme`. */
+export function serviceAnnotations(
+  network: NetworkModel,
+  ids: EmittedIds,
+  options: AnnotationOptions,
+  path: string,
+): Annotations {
+  const { scheme, role } = checkScheme(network, options, path);
   return {
-    [`${SERVICE}-subnets`]: subnetIds.join(','),
+    [SUBNETS_ANNOTATION]: idsOf(network.loadBalancerSubnets[role], ids).join(','),
     [`${SERVICE}-scheme`]: scheme,
     ...(scheme === 'internal' && { [`${SERVICE}-internal`]: 'true' }),
   };
 }
 
-export function ingressAnnotations(scheme: LoadBalancerScheme, subnetIds: readonly string[]): Annotations {
-  return { 'alb.ingress.kubernetes.io/subnets': subnetIds.join(','), 'alb.ingress.kubernetes.io/scheme': scheme };
+export function ingressAnnotations(
+  network: NetworkModel,
+  ids: EmittedIds,
+  options: AnnotationOptions,
+  path: string,
+): Annotations {
+  const { scheme, role } = checkScheme(network, options, path);
+  return {
+    'alb.ingress.kubernetes.io/subnets': idsOf(applicationSubnets(network, role), ids).join(','),
+    'alb.ingress.kubernetes.io/scheme': scheme,
+  };
 }
 
-/** One line of YAML, for messages. */
-export function subnetsAnnotation(subnetIds: readonly string[]): string {
-  return `${SERVICE}-subnets: ${subnetIds.join(',')}`;
-}
-
-/** One for each node zone, named as the CNI looks for it under ENI_CONFIG_LABEL_DEF=topology.kubernetes.io/zone. */
-export function eniConfigs({ nodeZones, subnets }: BuiltNetwork, securityGroups?: readonly string[]): EniConfig[] {
-  return nodeZones.map((zone) => {
-    const { zoneName, id } =
-      subnets.find((subnet) => subnet.type === 'pods' && subnet.zone === zone) ??
+/** One for each node zone. The CNI finds it by the zone's name when ENI_CONFIG_LABEL_DEF=topology.kubernetes.io/zone. */
+export function eniConfigs(network: NetworkModel, ids: EmittedIds, options: EniConfigOptions): EniConfig[] {
+  const { securityGroupIds } = checkKeys('options', options, ['securityGroupIds']);
+  const securityGroups =
+    securityGroupIds &&
+    checkSet('securityGroupIds', securityGroupIds, 16, '["sg-0a1b2c3d"]').map((id) =>
+      checkTextOrToken('securityGroupIds entry', id, awsId('sg')),
+    );
+  return (network.pending ? [] : network.nodeZones).map((zone) => {
+    const { link } =
+      network.subnets.find((subnet) => subnet.type === 'pods' && subnet.zone === zone) ??
       refuse('no-subnet', `an ENIConfig needs a pod subnet, and node zone ${zone} has none; add a tier of type "pods"`);
+    const { subnetId, availabilityZone } = ids.subnet(link);
     return {
       apiVersion: 'crd.k8s.amazonaws.com/v1alpha1',
       kind: 'ENIConfig',
-      metadata: { name: zoneName },
-      spec: definedOnly({ subnet: id, securityGroups }),
+      metadata: { name: availabilityZone },
+      spec: definedOnly({ subnet: subnetId, securityGroups }),
     };
   });
 }
 
-/** Where there are no node subnets, nodes can only be in the isolated ones. */
-function forCluster(subnets: readonly BuiltSubnet[], zones: readonly string[]): BuiltSubnet[] {
+function checkScheme(
+  network: NetworkModel,
+  options: AnnotationOptions,
+  path: string,
+): { scheme: LoadBalancerScheme; role: Scheme } {
+  const stated = checkKeys('options', options, ['scheme']).scheme;
+  const scheme = checkChoice('scheme', stated ?? 'internal', ['internal', 'internet-facing'] as const);
+  const role = scheme === 'internal' ? scheme : 'external';
+  if (network.loadBalancerSubnets[role].length === 0) {
+    const fix = role === 'internal' ? 'a tier of type "private"' : 'a utility tier or UtilitySubnets first';
+    refuse('no-subnet', `${path} has no subnet in a node zone for scheme "${scheme}"; add ${fix}`);
+  }
+  return { scheme, role };
+}
+
+function idsOf(subnets: readonly NetworkSubnet[], ids: EmittedIds): string[] {
+  return subnets.map(({ link }) => ids.subnet(link).subnetId);
+}
+
+/** The subnets to list for a cluster, with utility subnets last. Isolated ones count only if nodes have no others. */
+function clusterSubnets({ subnets }: NetworkModel, zones: readonly string[]): NetworkSubnet[] {
   const unused = subnets.some(holdsNodes) ? ['pods', 'isolated'] : ['pods'];
-  return subnets.filter(({ type, zone }) => zones.includes(zone!) && !unused.includes(type));
+  return subnets
+    .filter(({ type, zone }) => zones.includes(zone) && !unused.includes(type))
+    .sort((a, b) => Number(a.type === 'utility') - Number(b.type === 'utility'));
 }

@@ -1,23 +1,44 @@
 // What the cloud controller and kOps need to know of a network on GCE.
 import { Cidr } from '../core/cidr';
+import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
+import { checkFlag, checkKeys } from '../core/input';
 import { holdsNodes } from '../layout/clouds';
 import type { Subnet } from '../layout/types';
 import { kopsName } from '../model/gce/names';
+import { addressSubnetOf, allRanges, type NetworkModel } from '../model/gce/network';
 import { type Annotations, kopsTypeOf } from './setting';
 
 const SERVICE = 'networking.gke.io';
 
 /** The `[global]` section of gce.conf. */
 export interface GceConfig {
+  /** The cluster's project. */
   readonly 'project-id': string;
+  /** The Shared VPC host, if there is one. */
   readonly 'network-project-id'?: string;
+  /** The network's name. */
   readonly 'network-name': string;
   /** Without it, the cloud controller cannot make an internal load balancer on a custom-mode network. */
   readonly 'subnetwork-name': string;
+  /** The network tags that the cloud controller's firewall rules apply to. */
   readonly 'node-tags': readonly string[];
+  /** Lets the cluster have nodes in every zone of the region. */
   readonly multizone: boolean;
+  /** Present if the subnets are dual-stack. */
   readonly 'stack-type'?: 'IPV4_IPV6';
+}
+
+export function gceConfig({ settings, networkName, nodeSubnet, dualStack }: NetworkModel): GceConfig {
+  return definedOnly<GceConfig>({
+    'project-id': settings.project,
+    'network-project-id': settings.sharedVpc ? settings.hostProject : undefined,
+    'network-name': networkName,
+    'subnetwork-name': nodeSubnet.name,
+    'node-tags': settings.nodeTags,
+    multizone: true,
+    'stack-type': dualStack ? 'IPV4_IPV6' : undefined,
+  });
 }
 
 /** Every value is a checked name or a Terraform reference to one, so none needs quotes. */
@@ -30,7 +51,9 @@ export function formatGceConfig(config: GceConfig): string {
 
 /** The network's fields of a v1alpha2 Cluster's `spec`. Those after `subnets` are there with alias ranges. */
 export interface KopsNetworking {
+  /** The network's name, or `HOST_PROJECT/NETWORK` in a Shared VPC. */
   readonly networkID: string;
+  /** The subnets. `egress: External` tells kOps to make no NAT for them. */
   readonly subnets: readonly {
     readonly name: string;
     readonly type: 'Private' | 'Public' | 'Utility';
@@ -39,23 +62,20 @@ export interface KopsNetworking {
     readonly id: string;
     readonly egress: 'External';
   }[];
+  /** Chooses GCE's alias ranges for pods. */
   readonly networking?: { readonly gce: Record<string, never> };
+  /** The secondary range for pods. */
   readonly podCIDR?: string;
+  /** The secondary range for Services. */
   readonly serviceClusterIPRange?: string;
+  /** The smallest range that holds both secondary ranges. */
   readonly nonMasqueradeCIDR?: string;
 }
 
-export interface BuiltNetwork {
-  readonly clusterName: string;
-  /** `NETWORK`, or `HOST_PROJECT/NETWORK`. */
-  readonly networkID: string;
-  readonly region: string;
-  readonly subnets: readonly Subnet[];
-  /** Whether pods take addresses from a secondary range. */
-  readonly alias: boolean;
-}
-
-export function kopsNetworking({ clusterName, networkID, region, subnets, alias }: BuiltNetwork): KopsNetworking {
+export function kopsNetworking(network: NetworkModel): KopsNetworking {
+  const { clusterName, hostProject, sharedVpc, region } = network.settings;
+  const networkID = sharedVpc ? `${hostProject}/${network.networkName}` : network.networkName;
+  const subnets = allRanges(network);
   const entries = (some: readonly Subnet[]): KopsNetworking['subnets'] =>
     some.map(({ name, type, cidr }) => ({
       name,
@@ -65,7 +85,7 @@ export function kopsNetworking({ clusterName, networkID, region, subnets, alias 
       id: name,
       egress: 'External',
     }));
-  if (!alias)
+  if (network.layout.podNetworking !== 'alias')
     return { networkID, subnets: entries(subnets.filter((subnet) => holdsNodes(subnet) || subnet.type === 'utility')) };
 
   const [pods, services] = (['pods', 'services'] as const).map((type) => {
@@ -92,10 +112,20 @@ export function kopsNetworking({ clusterName, networkID, region, subnets, alias 
   };
 }
 
-export function serviceAnnotations(subnetName: string, globalAccess: boolean): Annotations {
+/** The options of `serviceAnnotations`. */
+export interface AnnotationOptions {
+  /**
+   * Admits clients in other regions.
+   * @default false
+   */
+  readonly globalAccess?: boolean;
+}
+
+export function serviceAnnotations(network: NetworkModel, options: AnnotationOptions): Annotations {
+  const globalAccess = checkFlag('globalAccess', checkKeys('options', options, ['globalAccess']).globalAccess);
   return {
     [`${SERVICE}/load-balancer-type`]: 'Internal',
-    [`${SERVICE}/internal-load-balancer-subnet`]: subnetName,
+    [`${SERVICE}/internal-load-balancer-subnet`]: addressSubnetOf(network).name,
     ...(globalAccess && { [`${SERVICE}/internal-load-balancer-allow-global-access`]: 'true' }),
   };
 }

@@ -2,6 +2,7 @@ import type { TierType } from '../layout/types';
 
 /** Configuration for a Kubernetes tool. Values that are known only after the deploy are tokens in it. */
 export interface Setting<T> {
+  /** The settings, as an object. */
   readonly value: T;
   /** `value`, as the tool reads it. */
   readonly text: string;
@@ -9,6 +10,7 @@ export interface Setting<T> {
   addOutput(id: string): void;
 }
 
+/** Annotations for a Kubernetes object, by key. */
 export type Annotations = Readonly<Record<string, string>>;
 
 /** Several documents if `value` is a list. Kubernetes tools read YAML 1.1, where `no` and `1_0` need quotes. */

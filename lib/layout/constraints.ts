@@ -27,9 +27,9 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
   const earlier = new Map<Slot, Subnet>();
   const replaced = new Map<Subnet, string>();
   const newVpc =
-    spec.cloud === 'aws' && !spec.context.shared && previous.cidr && previous.cidr !== String(spec.ranges[0]);
+    spec.cloud === 'aws' && !spec.context.inSharedVpc && previous.cidr && previous.cidr !== String(spec.ranges[0]);
 
-  if (spec.cloud === 'aws' && !spec.context.shared && !newVpc) checkAssociations(spec, previous);
+  if (spec.cloud === 'aws' && !spec.context.inSharedVpc && !newVpc) checkAssociations(spec, previous);
 
   for (const tier of spec.tiers) {
     for (const slot of tier.slots) {

@@ -2,16 +2,23 @@ import { Cidr } from '../core/cidr';
 import { growsInPlace, subnetIdentityChange } from './constraints';
 import type { Cloud, LayoutRecord, Subnet } from './types';
 
+/** One subnet in two layouts. */
 export interface SubnetChange {
+  /** The subnet in the earlier layout. */
   readonly before: Subnet;
+  /** The subnet in the later layout. */
   readonly after: Subnet;
 }
 
+/** What going from one layout to another does to each subnet. */
 export interface LayoutDiff {
   /** Subnets that stay, including those that GCE grows in place. */
   readonly kept: readonly SubnetChange[];
+  /** Subnets that only the later layout has. */
   readonly added: readonly Subnet[];
+  /** Subnets that only the earlier layout has. */
   readonly retired: readonly Subnet[];
+  /** Subnets that the cloud would have to delete and create again. */
   readonly replaced: readonly SubnetChange[];
 }
 

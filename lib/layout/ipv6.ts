@@ -24,7 +24,7 @@ export function numberIpv6(spec: Spec, { earlier, retired }: Constraints): Map<S
 
   const unused = Array.from({ length: IPV6_SUBNETS }, (_, index) => index).filter((index) => !owners.has(index));
   // Subnets added to a network from outside count down, out of the way of the network's own.
-  if (spec.context.shared) unused.reverse();
+  if (spec.context.inSharedVpc) unused.reverse();
   for (const slot of slots.filter((candidate) => !indexes.has(candidate))) {
     indexes.set(
       slot,

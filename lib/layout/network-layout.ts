@@ -2,24 +2,21 @@ import { type Finding, type Waivers, withoutWaived } from '../core/findings';
 import { checkPropNames } from '../core/input';
 import { diffLayouts, type LayoutDiff } from './diff';
 import { type LayoutData, planLayout } from './planner';
+import { PROP_NAMES } from './prop-names';
 import { checkSpec } from './spec';
 import { layoutTable } from './table';
 import type { Cloud, HeldRange, LayoutRecord, NetworkLayoutProps, PodNetworking, Subnet } from './types';
-
-export const PROP_NAMES = `
-  capacity cidr cloud ipv6 maxZones nodeZones podNetworking previous region reserved secondaryCidrs subnetNames
-  tiers waivers zones`;
 
 /** Which addresses go where. Every address of the range is in one of `subnets`, `held` and `free`. */
 export class NetworkLayout implements LayoutRecord {
   /** Plans a layout, or throws a `NetworkError` that says why there is none. */
   public static plan(props: NetworkLayoutProps): NetworkLayout {
-    const strangers = checkPropNames(props, PROP_NAMES);
+    const unknownProps = checkPropNames(props, PROP_NAMES.NetworkLayoutProps);
     const plan = planLayout(checkSpec(props), props.previous);
-    return new NetworkLayout({ ...plan, findings: [...strangers, ...plan.findings] }, props.waivers);
+    return new NetworkLayout({ ...plan, findings: [...unknownProps, ...plan.findings] }, props.waivers);
   }
 
-  /** Each entry point has its own copy of this class. */
+  /** Makes `instanceof` work for a layout from another installed copy of this package. */
   public static [Symbol.hasInstance](value: unknown): boolean {
     return Object.prototype.toString.call(value) === '[object NetworkLayout]';
   }
@@ -29,14 +26,20 @@ export class NetworkLayout implements LayoutRecord {
     return new NetworkLayout(data, waivers);
   }
 
+  /** The cloud whose limits the layout follows. */
   public readonly cloud: Cloud;
-  /** Absent where the subnets exist already and their network has no known range. */
+  /** The network's primary range. Absent if the subnets exist already and their network has no known range. */
   public readonly cidr?: string;
+  /** The network's further ranges. */
   public readonly secondaryCidrs: readonly string[];
+  /** Every zone that has subnets. Empty on GCE, where a subnet spans its region. */
   public readonly zones: readonly string[];
+  /** The zones that run nodes. The others are idle. */
   public readonly nodeZones: readonly string[];
+  /** Every subnet, tier by tier. On GCE, secondary ranges are listed too. */
   public readonly subnets: readonly Subnet[];
   public readonly retired: readonly Subnet[];
+  /** Ranges that are in no subnet and are not free, each with its reason. */
   public readonly held: readonly HeldRange[];
   /** Ranges that are safe to take. */
   public readonly free: readonly string[];
@@ -44,7 +47,9 @@ export class NetworkLayout implements LayoutRecord {
   public readonly spareZones: number;
   /** How many nodes fit, at `podsPerNode` under `podNetworking`. */
   public readonly maxNodes: number;
+  /** The number of pods on each node that `maxNodes` assumes. */
   public readonly podsPerNode: number;
+  /** Where pods get their addresses. */
   public readonly podNetworking: PodNetworking;
   /** The warnings that are not waived. */
   public readonly findings: readonly Finding[];

@@ -1,4 +1,4 @@
-import { byAddress, type Cidr, overlapping } from '../core/cidr';
+import { byAddress, Cidr, overlapping } from '../core/cidr';
 import { definedOnly } from '../core/collections';
 import { type Finding, refuse } from '../core/findings';
 import { capacityFault, maxNodesIn } from './capacity';
@@ -132,4 +132,14 @@ function nodeSubnetName(spec: Spec, { earlier }: Constraints, previous?: LayoutR
     );
   }
   return child?.parent ?? names[0];
+}
+
+/** The layout, with any of `taken` that it listed as free now listed as held. */
+export function withRangesTaken(layout: LayoutData, taken: readonly HeldBlock[]): LayoutData {
+  const wereFree = taken.filter(({ cidr }) => layout.free.some((free) => Cidr.parse(free).overlaps(cidr)));
+  if (wereFree.length === 0) return layout;
+  const ranges = [layout.cidr, ...layout.secondaryCidrs].map((range) => Cidr.parse(range));
+  const subnets = layout.subnets.flatMap(({ cidr }) => Cidr.tryParse(cidr) ?? []);
+  const held = layout.held.map((range) => ({ ...range, cidr: Cidr.parse(range.cidr) }));
+  return { ...layout, ...accountFor(ranges, subnets, [...held, ...wereFree]) };
 }

@@ -33,7 +33,7 @@ export interface HeldBlock extends Omit<HeldRange, 'cidr'> {
 /** What a construct knows that the props of a plain plan cannot say. */
 export interface PlanContext {
   /** The network is someone else's, so `cidr` says only where to look for room. */
-  readonly shared?: boolean;
+  readonly inSharedVpc?: boolean;
   /** That room is a whole VPC, of which a small part is ours to take. */
   readonly capDefaultSizes?: boolean;
   /** The region has a proxy-only subnet, so none needs room. */
@@ -122,14 +122,14 @@ export function withTaken(spec: Spec, taken: readonly HeldBlock[]): Spec {
   return { ...spec, obstacles: spec.obstacles.concat(taken) };
 }
 
-function checkRanges(cloud: Cloud, props: NetworkLayoutProps, { shared }: PlanContext): Cidr[] {
+function checkRanges(cloud: Cloud, props: NetworkLayoutProps, { inSharedVpc }: PlanContext): Cidr[] {
   const ranges = [checkRange(cloud, 'cidr', props.cidr)];
   for (const text of checkList('secondaryCidrs', props.secondaryCidrs ?? [], RANGE_LIMIT - 1, '["100.64.0.0/16"]')) {
     const cidr = checkRange(cloud, 'secondaryCidrs entry', text);
     const [clash] = overlapping([...ranges, cidr].map((range) => ({ cidr: range })));
     if (clash)
       refuse('overlap', `the network's ranges ${clash[0].cidr} and ${clash[1].cidr} overlap; make them disjoint`);
-    const fault = cloud === 'aws' && !shared && cannotAssociate(cidr, ranges);
+    const fault = cloud === 'aws' && !inSharedVpc && cannotAssociate(cidr, ranges);
     if (fault) refuse('forbidden-range', `secondaryCidrs entry ${cidr} ${fault}`);
     ranges.push(cidr);
   }
@@ -166,13 +166,20 @@ function checkNodeZones(
 function withProxyRoom(tiers: TierSpec[], tierContext: TierContext): TierSpec[] {
   const utility = tiers.find((tier) => tier.type === 'utility');
   if (!utility || tiers.some((tier) => tier.type === 'proxy')) return tiers;
-  const proxy = { name: tiers.some((tier) => tier.name === 'proxy') ? 'proxy-only' : 'proxy', type: 'proxy' } as const;
+  const proxy = { name: proxyTierName(tiers), type: 'proxy' } as const;
   return [
     ...tiers,
     { ...proxy, range: utility.range, slots: [{ name: tierContext.nameOf(proxy) }], grows: false, setAside: true },
   ];
 }
 
+/** The name of the proxy-only tier, or if `tiers` has none, of the one that room is held for. */
+export function proxyTierName(tiers: readonly Pick<Tier, 'name' | 'type'>[]): string {
+  const fallback = tiers.some((tier) => tier?.name === 'proxy') ? 'proxy-only' : 'proxy';
+  return tiers.find((tier) => tier?.type === 'proxy')?.name ?? fallback;
+}
+
+/** What a subnet is called in `subnetNames`, and by default in a layout. */
 export function subnetKey(tier: { readonly name: string }, zone?: string): string {
   return zone === undefined ? tier.name : `${tier.name}-${zone}`;
 }

@@ -1,20 +1,22 @@
 import type { Waivers } from '../core/findings';
 
+/** Amazon Web Services, or Google Compute Engine. */
 export type Cloud = 'aws' | 'gce';
 
 /**
  * What a tier is for. `private` and `public` hold nodes. `utility` holds load balancers, and on AWS
- * NAT gateways. `isolated` has no way out. `services` and `proxy` exist only on GCE.
+ * NAT gateways. `isolated` has no route to the internet. `services` and `proxy` exist only on GCE.
  */
 export type TierType = 'private' | 'public' | 'utility' | 'isolated' | 'pods' | 'services' | 'proxy';
 
 /** Where pods get addresses: an overlay, the AWS VPC CNI without or with prefix delegation, or GCE alias ranges. */
 export type PodNetworking = 'overlay' | 'vpc-cni' | 'vpc-cni-prefix' | 'alias';
 
-/** One subnet a zone on AWS, one regional range on GCE. State at most one of `prefixLength`, `minHosts` and `weight`. */
+/** A group of subnets with one purpose: one in each zone on AWS, and one regional range on GCE. State at most one of `prefixLength`, `minHosts` and `weight`. */
 export interface Tier {
-  /** Lower-case letters, digits and hyphens. It is part of each logical ID and Terraform address. */
+  /** Its name, of lower-case letters, digits and hyphens. It is part of each logical ID and Terraform address. */
   readonly name: string;
+  /** What its subnets hold, which decides their routes, tags and default size. */
   readonly type: TierType;
   /**
    * The exact size of each subnet.
@@ -60,7 +62,10 @@ export interface Capacity {
    * @default - default sizes
    */
   readonly nodes?: number;
-  /** @default - 29 with `vpc-cni` (an m5.large), otherwise 110 */
+  /**
+   * The most pods on one node, which decides how many addresses a node takes.
+   * @default - 29 with `vpc-cni` (an m5.large), otherwise 110
+   */
   readonly podsPerNode?: number;
 }
 
@@ -76,11 +81,20 @@ export interface AddressOptions {
    * @default - none
    */
   readonly reserved?: readonly string[];
-  /** @default - `private` and `utility`; on GCE with alias ranges also `pods` and `services` */
+  /**
+   * The groups of subnets to make.
+   * @default - `private` and `utility`; on GCE with alias ranges also `pods` and `services`
+   */
   readonly tiers?: readonly Tier[];
-  /** @default - `vpc-cni` on AWS; on GCE `alias`, or `overlay` if `tiers` has no `pods` tier */
+  /**
+   * Where pods get their addresses.
+   * @default - `vpc-cni` on AWS; on GCE `alias`, or `overlay` if `tiers` has no `pods` tier
+   */
   readonly podNetworking?: PodNetworking;
-  /** @default - default sizes */
+  /**
+   * The size of cluster to plan for.
+   * @default - default sizes
+   */
   readonly capacity?: Capacity;
   /**
    * Makes subnets dual-stack.
@@ -99,6 +113,7 @@ export interface AddressOptions {
   readonly waivers?: Waivers;
 }
 
+/** How an AWS network uses its zones. */
 export interface ZoneOptions {
   /**
    * The zones that run nodes. The others are idle.
@@ -112,8 +127,11 @@ export interface ZoneOptions {
   readonly maxZones?: number;
 }
 
+/** The props of `NetworkLayout.plan`. */
 export interface NetworkLayoutProps extends AddressOptions, ZoneOptions {
+  /** The cloud whose limits and default sizes apply. */
   readonly cloud: Cloud;
+  /** The range to plan in, such as 10.0.0.0/16. */
   readonly cidr: string;
   /**
    * Zone names or zone IDs. Required on AWS.
@@ -132,14 +150,19 @@ export interface NetworkLayoutProps extends AddressOptions, ZoneOptions {
   readonly previous?: LayoutRecord;
 }
 
+/** One subnet of a layout, or on GCE, one secondary range. */
 export interface Subnet {
+  /** Its name: by default `TIER-ZONE` on AWS. On GCE, a construct derives it from the tier and the cluster. */
   readonly name: string;
+  /** The name of its tier. */
   readonly tier: string;
+  /** The type of its tier. */
   readonly type: TierType;
-  /** Absent on GCE, and on a subnet that awaits a look-up. */
+  /** Its zone. Absent on GCE, and on a subnet that awaits a look-up. */
   readonly zone?: string;
-  /** Absent on a subnet that is IPv6-only or awaits a look-up. */
+  /** Its IPv4 range. Absent on a subnet that is IPv6-only or awaits a look-up. */
   readonly cidr?: string;
+  /** Its IPv4 addresses, less those that the cloud keeps. Absent if `cidr` is. */
   readonly usableAddresses?: number;
   /** Present on a subnet that has no IPv4 range. */
   readonly ipv6Only?: boolean;
@@ -155,15 +178,21 @@ export interface Subnet {
 
 /** Addresses that are in no subnet of the layout and are not free. */
 export interface HeldRange {
+  /** The range. */
   readonly cidr: string;
+  /** Why it is held: for growth, for a proxy-only subnet, by `reserved`, after a removal, or by someone else. */
   readonly kind: 'growth' | 'set-aside' | 'reserved' | 'retired' | 'taken';
+  /** The same in words, with the name of the tier or the subnet. */
   readonly reason: string;
 }
 
 /** The part of a layout that a later plan builds on. A `NetworkLayout` is one, and so is its JSON. */
 export interface LayoutRecord {
+  /** The network's primary range. */
   readonly cidr?: string;
+  /** The network's further ranges. */
   readonly secondaryCidrs?: readonly string[];
+  /** The subnets, each of which keeps its range in a later plan. */
   readonly subnets: readonly Subnet[];
   /** Subnets that were removed, and whose ranges are not to be reused yet. */
   readonly retired: readonly Subnet[];

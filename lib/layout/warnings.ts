@@ -5,7 +5,7 @@ import { maxNodesIn } from './capacity';
 import { CLOUDS, holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, NON_PUBLIC } from './clouds';
 import type { Constraints } from './constraints';
 import { place } from './placement';
-import type { Spec } from './spec';
+import type { PlanContext, Spec } from './spec';
 import type { TierSpec } from './tiers';
 import type { Subnet } from './types';
 
@@ -20,15 +20,15 @@ export function layoutWarnings(spec: Spec, constraints: Constraints, subnets: re
       ? [...smallForLoadBalancers(spec, constraints, subnets), ...quotas(spec, subnets)]
       : fewNodes(spec, subnets)),
     ...smallerThanTier(spec, constraints, subnets),
-    ...constraints.removed.map((subnet) => removalWarning(subnet, spec)),
+    ...constraints.removed.map((subnet) => removalWarning(subnet, spec.context)),
   ];
 }
 
-export function removalWarning({ name, cidr }: Subnet, { context }: Spec): Finding {
+export function removalWarning({ name, cidr }: Subnet, { howToFree }: PlanContext): Finding {
   return warning(
     'subnet-removed',
     `subnet ${name} (${cidr}) is removed, and the next deploy deletes it. Its range is retired, ` +
-      `not reused; once it is gone, free the range${context.howToFree ? `: ${context.howToFree}` : ' by dropping it from `retired`'}`,
+      `not reused; once it is gone, free the range${howToFree ? `: ${howToFree}` : ' by dropping it from `retired`'}`,
   );
 }
 

@@ -1,7 +1,7 @@
 // Which entry of a lock file is a construct's own, and what the other entries mean for it.
 import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
-import type { HeldBlock } from '../layout/spec';
+import type { HeldBlock, PlanContext } from '../layout/spec';
 import type { Subnet } from '../layout/types';
 import type { LockEntry, LockIdentity } from './format';
 
@@ -104,4 +104,16 @@ export function wouldReplace(subnets: readonly Subnet[], why: string, command: s
     ...subnets.map(({ name, cidr }) => `  ${name} (${cidr})`),
     `Undo the edit, or release them on purpose: ${command}`,
   ].join('\n');
+}
+
+/** The commands that the planner's messages offer, for a construct that has this entry. */
+export function releaseAdvice(
+  file: string,
+  entry: LockIdentity,
+  entries: readonly LockIdentity[],
+): Pick<PlanContext, 'howToReplace' | 'howToFree'> {
+  return {
+    howToReplace: (names) => `release them on purpose: ${releaseCommand(file, entry, entries, whatToRelease(names))}`,
+    howToFree: releaseCommand(file, entry, entries, '--retired'),
+  };
 }

@@ -5,6 +5,7 @@ import { refuse } from '../core/findings';
 import { parseStoredFile } from '../core/stored-file';
 import { CLOUDS } from '../layout/clouds';
 import type { Cloud, LayoutRecord, Subnet } from '../layout/types';
+import type { ChoiceRecord } from '../model/choices';
 
 const LOCK_VERSION = 1;
 
@@ -24,7 +25,8 @@ export interface LockIdentity {
 }
 
 export interface LockEntry extends LockIdentity, LayoutRecord {
-  readonly choices: Readonly<Record<string, string>>;
+  /** `CHOICE`, in model/choices.ts, has every key. */
+  readonly choices: ChoiceRecord;
 }
 
 export function parseLock(file: string, text: string): LockEntry[] {

@@ -4,7 +4,7 @@ import { zonesIn } from '../core/zones';
 import { type LayoutData, planLayout } from '../layout/planner';
 import { checkSpec, type PlanContext, subnetKey, withTaken } from '../layout/spec';
 import type { NetworkLayoutProps } from '../layout/types';
-import { isInSharedVpc, neighbours, releaseCommand, whatToRelease } from './entries';
+import { isInSharedVpc, neighbours, releaseAdvice } from './entries';
 import type { LockEntry } from './format';
 
 /** Props that would give the entry, so that an edit is all that needs saying. */
@@ -32,13 +32,12 @@ export function replan(
   props: NetworkLayoutProps,
 ): LayoutData {
   const context: PlanContext = {
-    shared: isInSharedVpc(entry),
+    inSharedVpc: isInSharedVpc(entry),
     // Names are the construct's to choose.
     nameOf: (tier, zone) =>
       [...entry.subnets, ...entry.retired].find((subnet) => subnet.tier === tier.name && subnet.zone === zone)?.name ??
       subnetKey(tier, zone),
-    howToReplace: (names) => `release them on purpose: ${releaseCommand(file, entry, entries, whatToRelease(names))}`,
-    howToFree: releaseCommand(file, entry, entries, '--retired'),
+    ...releaseAdvice(file, entry, entries),
   };
   const spec = checkSpec({ ...props, subnetNames: entry.cloud === 'aws' ? props.subnetNames : undefined }, context);
   const plan = planLayout(withTaken(spec, neighbours(entries, entry, entry)), entry);

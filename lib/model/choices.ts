@@ -1,19 +1,69 @@
-/** Decisions other than addresses that a live network depends on, such as the zone of its only NAT gateway. */
+// A choice is a decision, other than an address, that a live network depends on, such as the zone of its only NAT
+// gateway. The lock records each one, so that a later plan makes it the same way.
+import { isToken } from '../core/input';
+
+/** Only `CHOICE` makes these. */
+export type ChoiceKey = string & { readonly choiceKey: true };
+
+/** Choice key → what was chosen. */
+export type ChoiceRecord = Readonly<Record<string, string>>;
+
+const key = (text: string): ChoiceKey => text as ChoiceKey;
+
+/** Every key under `choices` in a lock file. Their text is part of the file's format, so never reword one. */
+export const CHOICE = {
+  // AWS. A value is a tier unless it says otherwise.
+  loadBalancerTier: (scheme: 'internal' | 'external', zone: string) => key(`${scheme} load balancers in ${zone}`),
+  natTier: (zone: string) => key(`NAT in ${zone}`),
+  /** A zone. */
+  sharedNatZone: key('shared NAT zone'),
+  /** An allocation ID, or what `natAddressValue` returns. */
+  natAddress: (zone: string) => key(`NAT address in ${zone}`),
+  transitGatewayTier: (gateway: string, zone: string) => key(`transit gateway ${gateway} in ${zone}`),
+  /** Zones, with commas between them. */
+  controlPlaneZones: key('control plane zones'),
+  controlPlaneTier: (zone: string) => key(`control plane in ${zone}`),
+  /** An IPv4 address. */
+  loadBalancerAddress: (path: string, zone: string) => key(`address of ${path} in ${zone}`),
+
+  // GCE. A value is a tier unless it says otherwise.
+  nodeSubnet: key('node subnet'),
+  podRange: key('pod range'),
+  serviceRange: key('service range'),
+  defaultLoadBalancerSubnet: key('load balancer subnet'),
+  /** The name of a subnet. */
+  loadBalancerSubnet: (path: string) => key(`subnet of ${path}`),
+  /** `true` or `false`. */
+  globalAccess: (path: string) => key(`global access of ${path}`),
+} as const;
+
+/** How the lock describes the address of a NAT gateway in `tier`. A token differs in each synth, so it is left out. */
+export function natAddressValue(tier: string, allocationId?: string): string {
+  if (allocationId === undefined) return `of ${tier}`;
+  return isToken(allocationId) ? `given to ${tier}` : allocationId;
+}
+
+/** Makes the choices of one plan, preferring those of the plan before. */
 export class Choices {
   public readonly made: Record<string, string> = {};
 
-  constructor(public readonly earlier: Readonly<Record<string, string>> = {}) {}
+  constructor(public readonly earlier: ChoiceRecord = {}) {}
 
-  /** The option chosen before, while it is still on offer, and otherwise the first. */
-  public pick<T>(key: string, options: readonly T[], label: (option: T) => string): T | undefined {
-    const choice = options.find((option) => label(option) === this.earlier[key]) ?? options.at(0);
-    if (choice !== undefined) this.made[key] = label(choice);
+  /** The option that was chosen before if it is still among `options`, and otherwise the first. */
+  public pick<T>(choiceKey: ChoiceKey, options: readonly T[], label: (option: T) => string): T | undefined {
+    const choice = options.find((option) => label(option) === this.earlier[choiceKey]) ?? options.at(0);
+    if (choice !== undefined) this.made[choiceKey] = label(choice);
     return choice;
   }
 
-  /** Records what the props dictate. Returns the earlier value, if that was another. */
-  public replace(key: string, value: string): string | undefined {
-    this.made[key] = value;
-    return this.earlier[key] === value ? undefined : this.earlier[key];
+  /** `pick` among subnets, which the lock knows by their tier. */
+  public pickTier<T extends { readonly tier: string }>(choiceKey: ChoiceKey, subnets: readonly T[]): T | undefined {
+    return this.pick(choiceKey, subnets, ({ tier }) => tier);
+  }
+
+  /** Records a value that was not ours to choose. Returns the earlier value if it was different. */
+  public record(choiceKey: ChoiceKey, value: string): string | undefined {
+    this.made[choiceKey] = value;
+    return this.earlier[choiceKey] === value ? undefined : this.earlier[choiceKey];
   }
 }

@@ -3,18 +3,32 @@ import { Cidr } from '../core/cidr';
 import { type Finding, refuse, type Waivers, warning } from '../core/findings';
 import { checkChoice, checkInteger, checkKeys, checkList, checkSet, checkText, isToken, quote } from '../core/input';
 
+/** How a load balancer tests whether a target is ready for traffic. */
 export interface HealthCheck {
-  /** @default - `http` if there is a `path` or the load balancer speaks HTTP, otherwise `tcp` */
+  /**
+   * What the check speaks.
+   * @default - `http` if there is a `path` or the load balancer speaks HTTP, otherwise `tcp`
+   */
   readonly protocol?: 'tcp' | 'http' | 'https';
-  /** @default - the port that traffic goes to; on GCE, the first such port */
+  /**
+   * The port to check.
+   * @default - the port that traffic goes to; on GCE, the first such port
+   */
   readonly port?: number;
-  /** @default '/' */
+  /**
+   * The path that an HTTP or HTTPS check asks for.
+   * @default '/'
+   */
   readonly path?: string;
 }
 
 export interface LoadBalancerOptions {
+  /** The ports that clients connect to. */
   readonly ports: readonly number[];
-  /** @default - a TCP check, or an HTTP check of `/` where the load balancer speaks HTTP */
+  /**
+   * How the targets are checked.
+   * @default - a TCP check, or an HTTP check of `/` where the load balancer speaks HTTP
+   */
   readonly healthCheck?: HealthCheck;
   /**
    * The IPv4 ranges that may connect. An empty list admits nobody.

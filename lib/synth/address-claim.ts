@@ -4,20 +4,20 @@ import { type Finding, refuse, warning } from '../core/findings';
 import { checkFlag, checkText } from '../core/input';
 import type { LayoutData } from '../layout/planner';
 import type { HeldBlock } from '../layout/spec';
-import type { LayoutRecord } from '../layout/types';
 import {
   areNeighbours,
   entryName,
   identityChange,
   neighbours,
   ownEntry,
-  whatToRelease,
+  releaseAdvice,
   wouldReplace,
 } from '../lock/entries';
 import type { LockEntry, LockIdentity } from '../lock/format';
-import { Choices } from '../model/choices';
-import { type Framework, locate, perApp, type Report } from './framework';
-import { LockSession } from './lock-session';
+import type { History, LockedPlan } from '../model/history';
+import { appState } from './app-state';
+import { type Framework, locate, type Report } from './framework';
+import { type EntryUpdate, LockSession } from './lock-session';
 
 export interface LockOptions {
   /**
@@ -32,80 +32,89 @@ export interface LockOptions {
   readonly frozenLock?: boolean;
 }
 
-const tenants = perApp((): AddressClaim[] => []);
+/** The ranges that one construct of the app has taken: its subnets, and the room that it holds for them. */
+interface TakenRanges {
+  readonly identity: LockIdentity;
+  /** The network that a standalone `UtilitySubnets` belongs to. */
+  readonly parent?: LockIdentity;
+  readonly cidrs: readonly string[];
+}
 
-/** A construct's share of a network: what it had before, and what others in the lock and the app have. */
+const takenInApp = appState('taken-ranges', (): TakenRanges[] => []);
+
+/** What a construct leaves in the lock, and the findings that can be made only once the app is complete. */
+export type FinalPlan = LockedPlan & { readonly findings?: readonly Finding[] };
+
+/** One construct's claim on the addresses of a network. It connects the construct to the lock and to its neighbours. */
 export class AddressClaim {
   public readonly identity: LockIdentity;
-  public readonly locked?: LockEntry;
-  public readonly choices: Choices;
-  public readonly taken: readonly HeldBlock[];
+  /** What the construct's plan must respect. */
+  public readonly history: History;
   private readonly lock?: LockSession;
+  private readonly locked?: LockEntry;
   private readonly frozen: boolean;
-  private layout?: LayoutData;
 
   constructor(
     framework: Framework,
     private readonly scope: IConstruct,
     identity: Omit<LockIdentity, 'stack' | 'path'>,
     { lockFile, frozenLock }: LockOptions,
+    private readonly parent?: AddressClaim,
   ) {
     const self = (this.identity = { ...identity, ...locate(framework, scope) });
     this.frozen = checkFlag('frozenLock', frozenLock, /^(true|1)$/i.test(process.env.CI ?? ''));
-    if (lockFile !== undefined) {
-      checkText('lockFile', lockFile, { pattern: /./, rule: 'a path', example: 'network.lock.json' });
-      this.lock = LockSession.of(framework, scope, lockFile);
-      this.locked = ownEntry(lockFile, this.lock.entries, self);
-      const why = this.locked && identityChange(this.locked, self);
-      if (why) refuse('would-replace', wouldReplace(this.locked.subnets, why, this.lock.release(this.locked, '--all')));
+    const format = { pattern: /./, rule: 'a path', example: 'network.lock.json' };
+    const lock = (this.lock =
+      lockFile === undefined ? undefined : LockSession.of(framework, scope, checkText('lockFile', lockFile, format)));
+    const locked = (this.locked = lock && ownEntry(lock.file, lock.entries, self));
+    const taken = [...this.takenByOthers(), ...neighbours(lock?.entries ?? [], self, locked)];
+    if (!lock || !locked) {
+      this.history = { taken };
+      return;
     }
-    this.choices = new Choices(this.locked?.choices);
-    this.taken = tenants(scope)
-      .filter((other) => areNeighbours(other.identity, self))
-      .flatMap((other) => other.ranges)
-      .concat(neighbours(this.lock?.entries ?? [], self, this.locked));
+    const change = identityChange(locked, self);
+    if (change) refuse('would-replace', wouldReplace(locked.subnets, change, lock.release(locked, '--all')));
+    this.history = { taken, locked, ...releaseAdvice(lock.file, locked, lock.entries) };
   }
 
-  /** What others must keep out of: the subnets, and the room held for them. */
-  public get ranges(): HeldBlock[] {
-    const { subnets = [], held = [] } = this.layout ?? {};
-    return [...subnets, ...held.filter(({ kind }) => kind !== 'taken' && kind !== 'reserved')].map(({ cidr }) => ({
-      cidr: Cidr.parse(cidr),
-      kind: 'taken',
-      reason: `taken by ${entryName(this.identity)}`,
-    }));
+  /** The ranges that the other constructs of the app have taken in the same network, so far. */
+  public takenByOthers(): HeldBlock[] {
+    const isNeighbour = ({ identity, parent }: TakenRanges): boolean =>
+      identity !== this.identity &&
+      (areNeighbours(identity, this.identity) || identity === this.parent?.identity || parent === this.identity);
+    return takenInApp(this.scope)
+      .filter(isNeighbour)
+      .flatMap(({ identity, cidrs }) =>
+        cidrs.map((cidr): HeldBlock => ({
+          cidr: Cidr.parse(cidr),
+          kind: 'taken',
+          reason: `taken by ${entryName(identity)}`,
+        })),
+      );
   }
 
-  public readonly howToReplace = (names?: readonly string[]): string => {
-    if (!this.lock || !this.locked) return 'remove those tiers, deploy, refresh the look-up, and add them again.';
-    return `release them on purpose: ${this.lock.release(this.locked, whatToRelease(names))}`;
-  };
-
-  public get howToFree(): string | undefined {
-    return this.locked && this.lock!.release(this.locked, '--retired');
-  }
-
-  /** Takes the layout's ranges, and has what `record` returns at the end of the synth written to the lock. */
-  public settle(layout: LayoutData, report: Report, record: () => LayoutRecord = () => layout): void {
-    this.layout = layout;
-    tenants(this.scope).push(this);
-
+  /** Takes the layout's ranges. What `finalPlan` returns once the app is complete is written to the lock. */
+  public take(layout: LayoutData, report: Report, finalPlan: () => FinalPlan): void {
     const { lock, locked, identity } = this;
+    const ownRoom = layout.held.filter(({ kind }) => kind !== 'taken' && kind !== 'reserved');
+    const cidrs = [...layout.subnets, ...ownRoom].map(({ cidr }) => cidr!);
+    takenInApp(this.scope).push({ identity, parent: this.parent?.identity, cidrs });
     if (!lock) return report([noLock(layout)]);
-    const claim = {
+
+    const update: EntryUpdate = {
       before: locked,
-      after: (): LockEntry => {
+      after: () => {
         const { cidr, secondaryCidrs } = layout;
-        const { subnets, retired } = record();
+        const { subnets, retired, choices } = finalPlan();
         const environment = { account: identity.account ?? locked?.account, region: identity.region ?? locked?.region };
-        return { ...identity, ...environment, cidr, secondaryCidrs, subnets, retired, choices: this.choices.made };
+        return { ...identity, ...environment, cidr, secondaryCidrs, subnets, retired, choices };
       },
     };
-    lock.claims.push(claim);
+    lock.updates.push(update);
     this.scope.node.addValidation({
       validate: () => {
-        report(lock.warnings(claim));
-        return lock.errors(claim, this.frozen);
+        report([...(finalPlan().findings ?? []), ...lock.warnings(update)]);
+        return lock.errors(update, this.frozen);
       },
     });
   }

@@ -1,23 +1,41 @@
+// What code that serves both clouds needs from aws-cdk-lib or cdktf.
 import type { IConstruct } from 'constructs';
-import { type Finding, type Waivers, withoutWaived } from '../core/findings';
+import { checkWaivers, type Finding, refuse, type Waivers, withoutWaived } from '../core/findings';
+import type { Cloud } from '../layout/types';
 
-/** The little that shared code needs from aws-cdk-lib or cdktf. */
 export interface Framework {
+  readonly cloud: Cloud;
+  /** Whether `construct` is an app or a stack of this framework. */
+  owns(construct: IConstruct): boolean;
   annotate(scope: IConstruct, finding: Finding): void;
   /** The name of the stack that `construct` is, if it is one. */
   stackName(construct: IConstruct): string | undefined;
-  /** Whether a synth that returned `result` made something to deploy. */
-  accepted(root: IConstruct, result: unknown): boolean;
+  /** Whether a synth that returned `result` made something that can be deployed. */
+  isDeployable(app: IConstruct, result: unknown): boolean;
+}
+
+const FRAMEWORK_NAMES: Readonly<Record<Cloud, string>> = { aws: 'aws-cdk-lib', gce: 'cdktf' };
+
+/** Both entry points export the same names, so it is easy to import from the wrong one. */
+export function checkFramework(framework: Framework, scope: IConstruct, className: string): void {
+  if (scope?.node?.scopes.some(framework.owns)) return;
+  const [own, other] = framework.cloud === 'aws' ? (['aws', 'gce'] as const) : (['gce', 'aws'] as const);
+  refuse(
+    'other-cloud',
+    `${className} from cdk-cluster-network/${own} works only in an app made with ${FRAMEWORK_NAMES[own]}; ` +
+      `in one made with ${FRAMEWORK_NAMES[other]}, import it from cdk-cluster-network/${other}`,
+  );
 }
 
 export type Report = (findings: readonly Finding[]) => void;
 
+/** Makes a function that annotates `scope` with the findings that are not waived. */
 export function reporter(framework: Framework, scope: IConstruct, waivers: Waivers | undefined): Report {
-  withoutWaived([], waivers);
+  checkWaivers(waivers);
   return (findings) => withoutWaived(findings, waivers).forEach((finding) => framework.annotate(scope, finding));
 }
 
-export function withId({ id, message }: Finding): string {
+export function withId({ id, message }: Pick<Finding, 'id' | 'message'>): string {
   return `${message} [cdk-cluster-network:${id}]`;
 }
 
@@ -25,24 +43,16 @@ export function hasMetadata(root: IConstruct, type: string): boolean {
   return root.node.findAll().some(({ node }) => node.metadata.some((entry) => entry.type === type));
 }
 
-/** The stack that deploys `construct`, and the path from there. */
+/** The stack that deploys `construct`, and the path from that stack to it. */
 export function locate(framework: Framework, construct: IConstruct): { stack: string; path: string } {
   const { scopes } = construct.node;
   const index = scopes.findLastIndex((scope) => framework.stackName(scope) !== undefined);
+  if (index < 0) refuse('no-stack', `${construct.node.path} is not in a stack; give it a stack as its scope`);
   return {
     stack: framework.stackName(scopes[index])!,
     path: scopes
       .slice(index + 1)
       .map(({ node }) => node.id)
       .join('/'),
-  };
-}
-
-/** One value for each app, made on first use. */
-export function perApp<T>(create: (root: IConstruct) => T): (scope: IConstruct) => T {
-  const values = new WeakMap<IConstruct, T>();
-  return ({ node: { root } }) => {
-    if (!values.has(root)) values.set(root, create(root));
-    return values.get(root)!;
   };
 }

@@ -1,11 +1,14 @@
 import { definedOnly } from '../core/collections';
-import { refuse } from '../core/findings';
+import { type Finding, refuse } from '../core/findings';
 import { checkKeys, checkText, quote } from '../core/input';
 import { YAML_LIMIT } from '../core/source';
+import { type AwsKopsNetwork, awsNetworkOf } from '../kubernetes/kops/aws';
+import { type GceKopsNetwork, gceNetworkOf } from '../kubernetes/kops/gce';
 import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
 import type { KopsNetwork } from '../kubernetes/kops/network';
 import type { Cloud } from '../layout/types';
 import { readSource } from './files';
+import { checkManifestRanges } from './manifest-findings';
 
 /** A kOps Cluster, v1alpha2 or v1alpha3, with its InstanceGroups. Give one of the two. */
 export interface KopsManifestOptions {
@@ -21,8 +24,35 @@ export interface KopsManifestOptions {
   readonly manifest?: string;
 }
 
-/** `keys` are the props that can go with a manifest, which states the others. */
-export function loadCluster(cloud: Cloud, options: KopsManifestOptions, keys: readonly string[]): KopsCluster {
+/** What a manifest says of its network, with the props that were given beside it and the manifest's warnings. */
+type LoadedManifest<Network, Props> = Network & { readonly given: Props; readonly findings: readonly Finding[] };
+
+/** `common` are the props that can go with any manifest, and `forNewSubnets` those that only new subnets take. */
+export function loadAwsManifest<Props extends KopsManifestOptions>(
+  props: Props,
+  common: readonly string[],
+  forNewSubnets: readonly (keyof Props & string)[],
+): LoadedManifest<AwsKopsNetwork, Props> {
+  const cluster = loadCluster('aws', props, [...common, ...forNewSubnets]);
+  const findings = checkManifestRanges(cluster);
+  const network = awsNetworkOf(cluster);
+  return { ...network, findings, given: checkBuildable(network, props, forNewSubnets) };
+}
+
+/** As `loadAwsManifest`, for GCE. */
+export function loadGceManifest<Props extends KopsManifestOptions & { readonly cidr?: string }>(
+  props: Props,
+  common: readonly string[],
+  forNewSubnets: readonly (keyof Props & string)[],
+): LoadedManifest<GceKopsNetwork, Props> {
+  const cluster = loadCluster('gce', props, [...common, ...forNewSubnets]);
+  const findings = checkManifestRanges(cluster);
+  const network = gceNetworkOf(cluster, props.cidr);
+  return { ...network, findings, given: checkBuildable(network, props, forNewSubnets) };
+}
+
+/** `keys` are the props that can go with a manifest. The manifest itself states all others. */
+function loadCluster(cloud: Cloud, options: KopsManifestOptions, keys: readonly string[]): KopsCluster {
   const { manifestFile, manifest } = checkKeys('props', options, ['manifestFile', 'manifest', ...keys]);
   if ((manifestFile === undefined) === (manifest === undefined)) {
     refuse('missing-value', 'give either manifestFile, such as "cluster.yaml", or its text as manifest');
@@ -44,19 +74,19 @@ export function loadCluster(cloud: Cloud, options: KopsManifestOptions, keys: re
   return cluster;
 }
 
-/** Refuses what would otherwise be dropped: parts of the manifest, and props that only new subnets take. Returns the props to pass on. */
-export function checkBuildable<T extends object>(
+/** Refuses a part of the manifest that cannot be built, and a prop that would have no effect. Returns the props to pass on. */
+function checkBuildable<T extends object>(
   network: KopsNetwork<unknown, unknown>,
   props: T,
   forNewSubnets: readonly (keyof T)[],
 ): T {
   const { unbuildable, listed } = network;
   if (unbuildable.length > 0) refuse('cannot-build', unbuildable.map(({ message }) => message).join('\n'));
-  const idle = listed && forNewSubnets.find((key) => props[key] !== undefined);
-  if (idle)
+  const unused = listed && forNewSubnets.find((key) => props[key] !== undefined);
+  if (unused)
     refuse(
       'invalid-value',
-      `${String(idle)} has no effect, as the manifest's subnets have ids and are used as they are; remove it`,
+      `${String(unused)} has no effect, as the manifest's subnets have ids and are used as they are; remove it`,
     );
   return definedOnly({
     ...props,

@@ -14,11 +14,13 @@ import {
   wouldReplace,
 } from '../lock/entries';
 import { entryKey, formatLock, type LockEntry } from '../lock/format';
+import { afterSynth } from './after-synth';
+import { appState } from './app-state';
 import { readLock, updateLock } from './files';
-import { type Framework, perApp } from './framework';
+import type { Framework } from './framework';
 
 /** A construct's entry as the file has it, and as it should be once the app is complete. */
-export interface Claim {
+export interface EntryUpdate {
   readonly before?: LockEntry;
   readonly after: () => LockEntry;
 }
@@ -26,7 +28,7 @@ export interface Claim {
 const namesOf = (subnets: readonly Subnet[]): string[] => subnets.map(({ name }) => name);
 const utilityOf = (entry?: LockEntry): Subnet[] => entry?.subnets.filter(({ type }) => type === 'utility') ?? [];
 
-const sessions = perApp(() => new Map<string, LockSession>());
+const sessions = appState('lock-sessions', () => new Map<string, LockSession>());
 
 /** One lock file, for the length of one app's synth. */
 export class LockSession {
@@ -37,7 +39,7 @@ export class LockSession {
   }
 
   public readonly entries: readonly LockEntry[];
-  public readonly claims: Claim[] = [];
+  public readonly updates: EntryUpdate[] = [];
 
   private constructor(
     private readonly framework: Framework,
@@ -45,24 +47,18 @@ export class LockSession {
     public readonly file: string,
   ) {
     this.entries = readLock(file);
-
-    // Neither framework has a hook that runs only once every stack has passed validation.
-    const app = root as IConstruct & { synth(...options: unknown[]): unknown };
-    const { synth } = app;
     const path = resolve(file);
-    app.synth = (...options) => {
-      const result = synth.apply(app, options);
-      if (framework.accepted(root, result)) this.write(path);
-      return result;
-    };
+    afterSynth(root, (result) => {
+      if (framework.isDeployable(root, result)) this.write(path);
+    });
   }
 
-  /** Why the synth must stop. Call it once the app is complete, when an unclaimed entry really is one. */
-  public errors(claim: Claim, frozen: boolean): string[] {
-    const after = claim.after();
-    const moved = claim.before
+  /** Why the synth must stop. Call it once the app is complete: only then is it known which entries have no construct. */
+  public errors(update: EntryUpdate, frozen: boolean): string[] {
+    const after = update.after();
+    const moved = update.before
       ? undefined
-      : this.unclaimed().find(
+      : this.entriesWithoutConstruct().find(
           (entry) =>
             mayHaveMoved(entry, after, after.cidr) &&
             this.root.node.findAll().some((node) => this.framework.stackName(node) === entry.stack),
@@ -77,22 +73,25 @@ export class LockSession {
         ),
       ];
     }
-    const donor = utilityOf(claim.before).length === 0 && utilityOf(after).length > 0 && this.formerUtilityOwner(after);
-    if (donor) {
-      const why = `the utility subnets pass from ${entryName(donor)} to ${entryName(after)}`;
-      return [wouldReplace(utilityOf(donor), why, this.release(donor, whatToRelease(namesOf(utilityOf(donor)))))];
+    const oldOwner =
+      utilityOf(update.before).length === 0 && utilityOf(after).length > 0 && this.formerUtilityOwner(after);
+    if (oldOwner) {
+      const why = `the utility subnets pass from ${entryName(oldOwner)} to ${entryName(after)}`;
+      return [
+        wouldReplace(utilityOf(oldOwner), why, this.release(oldOwner, whatToRelease(namesOf(utilityOf(oldOwner))))),
+      ];
     }
-    if (!frozen || (claim.before && formatLock([claim.before]) === formatLock([after]))) return [];
-    const state = claim.before ? 'is out of date for' : 'is missing, or has no entry for';
+    if (!frozen || (update.before && formatLock([update.before]) === formatLock([after]))) return [];
+    const state = update.before ? 'is out of date for' : 'is missing, or has no entry for';
     return [
       `lock file ${this.file} ${state} ${entryName(after)}, and is not written under CI=true or frozenLock; ` +
         'synthesize on your machine and commit the file, or set frozenLock: false',
     ];
   }
 
-  public warnings(claim: Claim): Finding[] {
-    const after = claim.after();
-    return this.unclaimed().flatMap((entry) => {
+  public warnings(update: EntryUpdate): Finding[] {
+    const after = update.after();
+    return this.entriesWithoutConstruct().flatMap((entry) => {
       if (entry.stack === after.stack && sameEnvironment(entry, after)) {
         return warning(
           'network-removed',
@@ -102,7 +101,7 @@ export class LockSession {
       }
       // Unlike a CloudFormation stack, a Terraform state can follow its code into another project.
       if (
-        !claim.before &&
+        !update.before &&
         after.cloud === 'gce' &&
         entryName(entry) === entryName(after) &&
         entry.clusterName === after.clusterName
@@ -121,24 +120,28 @@ export class LockSession {
     return releaseCommand(this.file, entry, this.entries, what);
   }
 
-  /** Another construct of the cluster, which loses its utility subnets in this synth. */
-  private formerUtilityOwner(heir: LockEntry): LockEntry | undefined {
+  /** Another construct of the same cluster that had the utility subnets, and loses them in this synth. */
+  private formerUtilityOwner(newOwner: LockEntry): LockEntry | undefined {
     return this.entries.find((entry) => {
-      if (entry.clusterName !== heir.clusterName || !areNeighbours(entry, heir) || utilityOf(entry).length === 0)
+      if (
+        entry.clusterName !== newOwner.clusterName ||
+        !areNeighbours(entry, newOwner) ||
+        utilityOf(entry).length === 0
+      )
         return false;
-      const claim = this.claims.find(({ before }) => before === entry);
-      return claim ? utilityOf(claim.after()).length === 0 : entry.stack === heir.stack;
+      const update = this.updates.find(({ before }) => before === entry);
+      return update ? utilityOf(update.after()).length === 0 : entry.stack === newOwner.stack;
     });
   }
 
-  private unclaimed(): LockEntry[] {
-    return this.entries.filter((entry) => !this.claims.some(({ before }) => before === entry));
+  private entriesWithoutConstruct(): LockEntry[] {
+    return this.entries.filter((entry) => !this.updates.some(({ before }) => before === entry));
   }
 
   /** Reads the file again, to keep what another app has written since. */
   private write(path: string): void {
-    const ours = this.claims.map((claim) => claim.after());
-    const replaced = new Set([...ours, ...this.claims.flatMap(({ before }) => before ?? [])].map(entryKey));
+    const ours = this.updates.map((update) => update.after());
+    const replaced = new Set([...ours, ...this.updates.flatMap(({ before }) => before ?? [])].map(entryKey));
     updateLock(path, (entries) => [...entries.filter((entry) => !replaced.has(entryKey(entry))), ...ours]);
   }
 }

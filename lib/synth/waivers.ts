@@ -1,10 +1,11 @@
 // Waivers of the in-app checks, kept on the construct that they cover.
 import type { IConstruct } from 'constructs';
-import { type Finding, type Waivers, withoutWaived } from '../core/findings';
+import { checkWaivers, type Finding, type Waivers } from '../core/findings';
 import { checkKeys } from '../core/input';
 
 const METADATA = 'cdk-cluster-network:waivers';
 
+/** The options of `NetworkChecks.addTo`. */
 export interface NetworkChecksOptions {
   /**
    * Findings to leave out: id → reason.
@@ -18,8 +19,7 @@ export function waiversIn(options: NetworkChecksOptions): Waivers {
 }
 
 export function waive(scope: IConstruct, waivers: Waivers): void {
-  withoutWaived([], waivers);
-  scope.node.addMetadata(METADATA, waivers);
+  scope.node.addMetadata(METADATA, checkWaivers(waivers));
 }
 
 export function isWaived({ node: { scopes } }: IConstruct, { id }: Finding): boolean {

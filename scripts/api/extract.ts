@@ -2,11 +2,10 @@
 import { join } from 'node:path';
 import ts from 'typescript';
 
-const ROOT = join(__dirname, '../..');
-const LIB = join(ROOT, 'lib');
-const ENTRY_POINTS = { 'cdk-cluster-network': '', 'cdk-cluster-network/aws': 'aws', 'cdk-cluster-network/gce': 'gce' };
-
 export interface Member {
+  /** Such as `static ` and `readonly `, each with its space. */
+  readonly modifiers: string;
+  /** It ends in `?` if the member is optional. A method with overloads is one member for each. */
   readonly name: string;
   /** The type of a property, or the parameters and result of a method. */
   readonly signature: string;
@@ -30,38 +29,54 @@ const oneLine = (text: string): string =>
     .replace(/\s+/g, ' ')
     .replace(/([([<]) | ([)\]])| (?=>)/g, '$1$2')
     .replace(/^\| /, '');
-const isOurs = (node: ts.Node): boolean => join(node.getSourceFile().fileName).startsWith(LIB);
 
-export function extractApi(): Api {
-  const fileOf = (folder: string): string => join(LIB, folder, 'index.ts');
+/** `entryPoints` maps each import name to its folder in `root`. Members that are declared outside `root` are left out. */
+export function extractApi(root: string, entryPoints: Readonly<Record<string, string>>): Api {
+  const isOurs = (node: ts.Node): boolean => join(node.getSourceFile().fileName).startsWith(root);
+  const fileOf = (folder: string): string => join(root, folder, 'index.ts');
   const options = { strict: true, module: ts.ModuleKind.Node16, target: ts.ScriptTarget.ES2023, types: ['node'] };
-  const program = ts.createProgram(Object.values(ENTRY_POINTS).map(fileOf), options);
+  const program = ts.createProgram(Object.values(entryPoints).map(fileOf), options);
   const checker = program.getTypeChecker();
   const flags =
     ts.TypeFormatFlags.NoTruncation |
     ts.TypeFormatFlags.UseSingleQuotesForStringLiteralType |
     ts.TypeFormatFlags.UseAliasDefinedOutsideCurrentScope;
-  const docOf = (symbol: ts.Symbol): string =>
+  const docOf = (symbol: ts.Symbol | ts.Signature): string =>
     oneLine(ts.displayPartsToString(symbol.getDocumentationComment(checker)));
   const isHidden = (node: ts.Declaration): boolean =>
     !isOurs(node) ||
-    (ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier) !== 0 ||
+    (ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Private) !== 0 ||
     ts.getJSDocTags(node).some(({ tagName }) => tagName.text === 'internal');
 
-  const memberOf = (symbol: ts.Symbol, prefix = ''): Member[] => {
-    const node = symbol.declarations?.[0];
-    if (!node || isHidden(node) || symbol.name.startsWith('__@')) return [];
+  const modifiersOf = (symbol: ts.Symbol, node: ts.Declaration): string => {
+    const written = ts.getCombinedModifierFlags(node);
+    const getterOnly = (symbol.flags & ts.SymbolFlags.Accessor) === ts.SymbolFlags.GetAccessor;
+    return [
+      written & ts.ModifierFlags.Protected ? 'protected ' : '',
+      written & ts.ModifierFlags.Static ? 'static ' : '',
+      written & ts.ModifierFlags.Readonly || getterOnly ? 'readonly ' : '',
+    ].join('');
+  };
+  const tidy = (signature: string): string => signature.replace(/ \| undefined(?=[;,)])/g, '');
+  const overloadsOf = (signatures: readonly ts.Signature[]): Pick<Member, 'signature' | 'doc'>[] =>
+    signatures
+      .filter(({ declaration }) => declaration && !isHidden(declaration))
+      .map((each) => ({ signature: tidy(checker.signatureToString(each, undefined, flags)), doc: docOf(each) }));
+
+  const memberOf = (symbol: ts.Symbol): Member[] => {
+    const node = symbol.declarations?.find((declaration) => !isHidden(declaration));
+    if (!node || symbol.name.startsWith('__@')) return [];
     const optional = (symbol.flags & ts.SymbolFlags.Optional) !== 0;
     const type = checker.getTypeOfSymbol(symbol);
+    const defined = optional ? checker.getNonNullableType(type) : type;
+    const common = { modifiers: modifiersOf(symbol, node), name: `${symbol.name}${optional ? '?' : ''}` };
+    if (ts.isMethodDeclaration(node) || ts.isMethodSignature(node))
+      return overloadsOf(defined.getCallSignatures()).map((overload) => ({ ...common, ...overload }));
     const tag = symbol.getJsDocTags(checker).find(({ name }) => name === 'default');
-    const signature =
-      ts.isMethodDeclaration(node) || ts.isMethodSignature(node)
-        ? checker.signatureToString(type.getCallSignatures()[0], undefined, flags)
-        : checker.typeToString(optional ? checker.getNonNullableType(type) : type, undefined, flags);
     return [
       {
-        name: `${prefix}${symbol.name}${optional ? '?' : ''}`,
-        signature: signature.replace(/ \| undefined(?=[;,)])/g, ''),
+        ...common,
+        signature: tidy(checker.typeToString(defined, undefined, flags)),
         doc: docOf(symbol),
         fallback: tag && oneLine(ts.displayPartsToString(tag.text)).replace(/^- /, ''),
       },
@@ -90,29 +105,32 @@ export function extractApi(): Api {
       };
     }
     const statics = checker.getTypeOfSymbol(symbol);
-    const constructors = statics
-      .getConstructSignatures()
-      .filter(({ declaration }) => declaration && !isHidden(declaration))
-      .map((signature) => ({
-        name: 'new',
-        signature: checker.signatureToString(signature, undefined, flags),
-        doc: '',
-      }));
+    const constructors = overloadsOf(statics.getConstructSignatures()).map((overload) => ({
+      modifiers: '',
+      name: 'new',
+      ...overload,
+    }));
     const head = (node.heritageClauses ?? []).map((clause) => ` ${clause.getText()}`).join('');
-    const members = [
-      ...constructors,
-      ...statics.getProperties().flatMap((member) => memberOf(member, 'static ')),
-      ...own,
-    ];
+    const members = [...constructors, ...statics.getProperties().flatMap((member) => memberOf(member)), ...own];
     return { ...common, kind: 'class', head, members };
   };
 
   return Object.fromEntries(
-    Object.entries(ENTRY_POINTS).map(([name, folder]) => {
+    Object.entries(entryPoints).map(([name, folder]) => {
       const exports = checker
         .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(fileOf(folder))!)!)
         .map(exportOf);
       return [name, exports.sort((a, b) => (`${a.kind} ${a.name}` < `${b.kind} ${b.name}` ? -1 : 1))];
     }),
+  );
+}
+
+/** Every export and member that has no description. */
+export function undescribed(api: Api): string[] {
+  return Object.entries(api).flatMap(([entryPoint, exports]) =>
+    exports.flatMap(({ name, doc, members }) => [
+      ...(doc ? [] : [`${entryPoint}: ${name}`]),
+      ...members.filter((member) => !member.doc).map((member) => `${entryPoint}: ${name}.${member.name}`),
+    ]),
   );
 }

@@ -27,7 +27,8 @@ function commonEntries(app, returned) {
   const findings = app.node
     .findAll()
     .flatMap(({ node }) =>
-      node.metadata.flatMap(({ type, data }) => {
+      // The release annotated one warning several times over, word for word. It counts once.
+      [...new Map(node.metadata.map((entry) => [entry.data, entry])).values()].flatMap(({ type, data }) => {
         const id = typeof data === 'string' && /cdk-cluster-network:([\w-]+)\]/.exec(data)?.[1];
         return id ? `${node.path} ${type} ${id}` : [];
       }),

@@ -1,5 +1,5 @@
 // The AWS part of the inventory.
-import { CLUSTER_TAG_PREFIX } from '../../model/aws/discovery';
+import { CLUSTER_TAG_PREFIX } from '../../model/aws/tags';
 import { type Inventory, isComplete, known, type MultiZoneService, type NodeGroup } from '../inventory';
 import { canHaveInstances, readLoadBalancers, SCALING_GROUPS, subnetsOf } from './aws-load-balancers';
 import { AwsNetwork, tagKeysOf } from './aws-network';

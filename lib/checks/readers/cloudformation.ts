@@ -17,6 +17,10 @@ export interface Template {
   readonly stackName?: string;
   /** Stacks of one environment see each other's exports. */
   readonly environment?: string;
+  /** Logical ID → the path of its construct, for a template that does not record that itself. */
+  readonly constructPaths?: ReadonlyMap<string, string>;
+  /** For a nested stack: the template that deploys it, and its logical ID there. */
+  readonly parent?: { readonly file: string; readonly logicalId: string };
 }
 
 export function isRelevant(type: string): boolean {
@@ -32,7 +36,8 @@ export function isTemplate(document: unknown): document is Template['body'] {
 
 export function readTemplates(templates: readonly Template[]): Resource[] {
   const outputs = new Map<string, () => unknown>();
-  const stacks = templates.map((template) => new Stack(template, outputs));
+  const stacks: Stack[] = [];
+  for (const template of templates) stacks.push(new Stack(template, outputs, stacks));
   return stacks.flatMap((stack) => stack.resources());
 }
 
@@ -42,7 +47,9 @@ class Stack {
 
   constructor(
     private readonly template: Template,
+    /** The outputs of every stack, by environment and then by export name, or by stack name and output ID. */
     private readonly outputs: Map<string, () => unknown>,
+    private readonly stacks: readonly Stack[],
   ) {
     for (const [id, output] of Object.entries(this.section('Outputs'))) {
       const { Value: value, Export: exported, Condition: condition } = fieldsOf(output);
@@ -63,7 +70,7 @@ class Stack {
       const nested = type === 'AWS::CloudFormation::Stack' && !this.template.environment;
       const opaque = nested || id.startsWith('Fn::') || String(type).endsWith('::MODULE');
       if (!opaque && !isRelevant(String(type))) return [];
-      const path = fieldsOf(metadata)['aws:cdk:path'];
+      const path = this.template.constructPaths?.get(id) ?? fieldsOf(metadata)['aws:cdk:path'];
       return {
         type: opaque ? OPAQUE : String(type),
         at: { file: stack, resource: id, ...(typeof path === 'string' && { construct: path }) },
@@ -143,7 +150,10 @@ class Stack {
 
   private refer(id: unknown, attribute?: unknown): unknown {
     const resource = fieldsOf(this.section('Resources')[String(id)]);
-    if (!isText(id) || resource.Type === undefined) return undefined;
+    if (!isText(id)) return undefined;
+    if (resource.Type === undefined) return this.parameter(id);
+    if (String(attribute).startsWith('Outputs.'))
+      return this.nestedOutput(id, String(attribute).slice('Outputs.'.length));
     const address = `${this.template.file} ${id}`;
     if (
       attribute === undefined ||
@@ -160,6 +170,22 @@ class Stack {
       if (stated) this.attributes.set(key, this.evaluate(fieldsOf(resource.Properties)[String(attribute)]));
     }
     return this.attributes.get(key);
+  }
+
+  /** What the parent of a nested stack passes for one of its parameters. */
+  private parameter(name: string | number): unknown {
+    const { parent } = this.template;
+    const owner = parent && this.stacks.find(({ template }) => template.file === parent.file);
+    if (!owner) return undefined;
+    const { Properties: properties } = fieldsOf(owner.section('Resources')[parent.logicalId]);
+    return owner.evaluate(fieldsOf(fieldsOf(properties).Parameters)[name]);
+  }
+
+  private nestedOutput(logicalId: string | number, name: string): unknown {
+    const nested = this.stacks.find(
+      ({ template: { parent } }) => parent?.file === this.template.file && parent.logicalId === logicalId,
+    );
+    return nested?.evaluate(fieldsOf(nested.section('Outputs')[name]).Value);
   }
 
   private substitute(text: string, variables: Record<string, unknown>): unknown {

@@ -3,7 +3,7 @@ import { Cidr } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
 import type { Field } from '../../core/yaml';
 import { type KopsCluster, type KopsSubnet, nodeSubnets, tagsSubnets, vpcRanges } from '../../kubernetes/kops/manifest';
-import { CLUSTER_TAG_PREFIX } from '../../model/aws/discovery';
+import { CLUSTER_TAG_PREFIX } from '../../model/aws/tags';
 import {
   type InSubnets,
   type Inventory,

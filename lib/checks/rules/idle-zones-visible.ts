@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections';
 import { listZones } from '../../core/zones';
-import { CLUSTER_TAG_PREFIX, IDLE_TAG } from '../../model/aws/discovery';
+import { CLUSTER_TAG_PREFIX, IDLE_TAG } from '../../model/aws/tags';
 import { type InSubnets, isComplete, known, type Subnet } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
 import { areComparable, zonesOf } from '../zones';

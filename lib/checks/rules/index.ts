@@ -8,7 +8,7 @@ import { HOST_BITS } from './host-bits';
 import { IDLE_ZONES_VISIBLE } from './idle-zones-visible';
 import { INVALID_CIDR } from './invalid-cidr';
 import { LOAD_BALANCER_ZONE_WITHOUT_NODES } from './load-balancer-zone-without-nodes';
-import { NEEDS_TWO_ZONES } from './needs-two-zones';
+import { needsTwoZones } from './needs-two-zones';
 import { NLB_HAIRPIN } from './nlb-hairpin';
 import { NO_PROXY_SUBNET } from './no-proxy-subnet';
 import { NO_SUBNETWORK } from './no-subnetwork';
@@ -20,7 +20,7 @@ import { RANGE_TOO_SMALL } from './range-too-small';
 import { SMALL_LOAD_BALANCER_SUBNET } from './small-load-balancer-subnet';
 import { TARGET_OUTSIDE_LOAD_BALANCER } from './target-outside-load-balancer';
 import { TWO_SUBNETS_IN_ZONE } from './two-subnets-in-zone';
-import { ZONE_WITHOUT_EKS } from './zone-without-eks';
+import { zoneWithoutEks } from './zone-without-eks';
 
 export const RANGE_RULES: readonly Rule[] = [
   INVALID_CIDR,
@@ -38,8 +38,8 @@ export const RULES: readonly Rule[] = [
   SMALL_LOAD_BALANCER_SUBNET,
   LOAD_BALANCER_ZONE_WITHOUT_NODES,
   TARGET_OUTSIDE_LOAD_BALANCER,
-  NEEDS_TWO_ZONES,
-  ZONE_WITHOUT_EKS,
+  needsTwoZones(),
+  zoneWithoutEks(),
   TWO_SUBNETS_IN_ZONE,
   IDLE_ZONES_VISIBLE,
   NLB_HAIRPIN,

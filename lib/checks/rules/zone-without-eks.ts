@@ -1,19 +1,17 @@
 import { ZONES_WITHOUT_EKS } from '../../model/aws/multi-zone';
-import type { PartlyKnown } from '../inventory';
 import { error, type Rule } from '../rule';
 import { zonesOf } from '../zones';
 
-export function eksZoneFault(zones: PartlyKnown<string>): string | undefined {
-  const refused = zones.find((zone) => ZONES_WITHOUT_EKS.includes(zone!));
-  return refused && `is an EKS cluster with a subnet in ${refused}, where EKS does not run`;
+/** `fix` ends each message. A `ClusterNetwork` gives its own, which names `multiZoneSubnets`. */
+export function zoneWithoutEks(fix = 'leave that subnet out'): Rule {
+  return {
+    id: 'zone-without-eks',
+    *check({ multiZoneServices }) {
+      for (const cluster of multiZoneServices.filter(({ kind }) => kind === 'eks')) {
+        const refused = zonesOf(cluster).find((zone) => ZONES_WITHOUT_EKS.includes(zone!));
+        if (refused)
+          yield error(cluster, `is an EKS cluster with a subnet in ${refused}, where EKS does not run; ${fix}`);
+      }
+    },
+  };
 }
-
-export const ZONE_WITHOUT_EKS: Rule = {
-  id: 'zone-without-eks',
-  *check({ multiZoneServices }) {
-    for (const service of multiZoneServices) {
-      const fault = service.kind === 'eks' && eksZoneFault(zonesOf(service));
-      if (fault) yield error(service, `${fault}; leave that subnet out`);
-    }
-  },
-};

@@ -2,25 +2,32 @@
 import { refuse } from '../../core/findings';
 import { checkChoice, checkKeys, checkList, checkSet, checkTextOrToken, quote } from '../../core/input';
 import { checkZoneSubset, zonesIn } from '../../core/zones';
-import type { Subnet } from '../../layout/types';
-import type { Choices } from '../choices';
-import { isPublic, subnetsIn, withoutEdgeZones } from './discovery';
+import { CHOICE, type Choices } from '../choices';
 import { awsId } from './ids';
+import type { NetworkSubnet } from './network';
+import { isPublic, subnetsIn, withoutEdgeZones } from './subnet-selection';
 
+/** Which NAT gateways to make: one in each node zone, one for all zones, or none. */
 export type Nat = 'per-zone' | 'single' | 'none';
 
-/** A way out other than a new NAT gateway with a new address. */
+/** Egress for some private subnets, other than through a new NAT gateway with a new address. */
 export interface Egress {
-  /** `elastic-ip` gives a new NAT gateway an address you have. `external` makes no route: something else does. */
+  /** What the subnets route through. `elastic-ip` is a new NAT gateway with an address that you have. `external` makes no route, for when something else does. */
   readonly kind: 'elastic-ip' | 'nat-gateway' | 'transit-gateway' | 'instance' | 'external';
   /**
    * The allocation, gateway or instance ID.
    * @default - none, for `external`
    */
   readonly id?: string;
-  /** @default - all zones */
+  /**
+   * The zones that this entry applies to.
+   * @default - all zones
+   */
   readonly zones?: readonly string[];
-  /** @default - all private and pod tiers */
+  /**
+   * The tiers that this entry applies to.
+   * @default - all private and pod tiers
+   */
   readonly tiers?: readonly string[];
 }
 
@@ -37,28 +44,30 @@ export interface EgressOptions {
   readonly egress?: readonly Egress[];
 }
 
-export type Route =
-  | { readonly via: 'internet' | 'external' }
-  | { readonly via: 'new-nat'; readonly host: Subnet }
+/** Where one subnet sends its traffic for the internet. `external` means that something else makes the route. */
+export type SubnetEgress =
+  | { readonly via: 'internet-gateway' }
+  | { readonly via: 'external' }
+  | { readonly via: 'new-nat-gateway'; readonly host: NetworkSubnet }
   | { readonly via: 'nat-gateway' | 'transit-gateway' | 'instance'; readonly id: string };
 
 export interface EgressPlan {
-  /** A subnet with no way out has no entry. */
-  readonly routes: ReadonlyMap<Subnet, Route>;
+  /** A subnet with no egress has no entry. */
+  readonly routes: ReadonlyMap<NetworkSubnet, SubnetEgress>;
   /** The subnets that hold a new NAT gateway, each with its allocation ID if the address exists. */
-  readonly gateways: ReadonlyMap<Subnet, string | undefined>;
+  readonly gateways: ReadonlyMap<NetworkSubnet, string | undefined>;
 }
 
 export const ID_PREFIXES = { 'elastic-ip': 'eipalloc', 'nat-gateway': 'nat', 'transit-gateway': 'tgw', instance: 'i' };
 
-export function needsEgress({ type }: Subnet): boolean {
+export function needsEgress({ type }: NetworkSubnet): boolean {
   return type === 'private' || type === 'pods';
 }
 
-/** `others` are subnets made elsewhere that are to leave through these. */
+/** `others` are subnets of another part that are to route through the NAT gateways of this one. */
 export function planEgress(
-  subnets: readonly Subnet[],
-  others: readonly Subnet[],
+  subnets: readonly NetworkSubnet[],
+  others: readonly NetworkSubnet[],
   nodeZones: readonly string[],
   options: EgressOptions,
   choices: Choices,
@@ -67,26 +76,27 @@ export function planEgress(
   const rules = checkList('egress', options.egress ?? [], 1000, '[{ kind: "external" }]').map((rule) =>
     checkRule(rule, subnets),
   );
-  const ruleFor = (tier: string, zone?: string): Egress | undefined =>
+  const ruleFor = (tier: string, zone: string): Egress | undefined =>
     rules.find(
       (rule) =>
-        rule.kind !== 'elastic-ip' && (rule.zones?.includes(zone!) ?? true) && (rule.tiers?.includes(tier) ?? true),
+        rule.kind !== 'elastic-ip' && (rule.zones?.includes(zone) ?? true) && (rule.tiers?.includes(tier) ?? true),
     );
-  const isExternal = ({ tier, zone }: Subnet): boolean =>
+  const isExternal = ({ tier, zone }: NetworkSubnet): boolean =>
     rules.some(
-      (rule) => rule.kind === 'external' && rule.tiers?.includes(tier) && (rule.zones?.includes(zone!) ?? true),
+      (rule) => rule.kind === 'external' && rule.tiers?.includes(tier) && (rule.zones?.includes(zone) ?? true),
     );
 
   const hostFor = natHosts(subnets, nodeZones, nat, choices);
-  const routes = new Map<Subnet, Route>();
+  const routes = new Map<NetworkSubnet, SubnetEgress>();
   for (const subnet of subnets.filter(isPublic))
-    routes.set(subnet, { via: isExternal(subnet) ? 'external' : 'internet' });
+    routes.set(subnet, { via: isExternal(subnet) ? 'external' : 'internet-gateway' });
   for (const subnet of [...subnets.filter(needsEgress), ...others]) {
-    const idle = !nodeZones.includes(subnet.zone!);
+    const idle = !nodeZones.includes(subnet.zone);
+    // An idle zone with no entry of its own follows the first node zone.
     const rule = ruleFor(subnet.tier, subnet.zone) ?? (idle ? ruleFor(subnet.tier, nodeZones[0]) : undefined);
-    const host = rule ? undefined : hostFor(subnet.zone!);
-    if (rule) routes.set(subnet, { via: rule.kind, id: rule.id } as Route);
-    else if (host) routes.set(subnet, { via: 'new-nat', host });
+    const host = rule ? undefined : hostFor(subnet.zone);
+    if (rule) routes.set(subnet, { via: rule.kind, id: rule.id } as SubnetEgress);
+    else if (host) routes.set(subnet, { via: 'new-nat-gateway', host });
     else if (options.nat !== undefined && nat !== 'none') {
       refuse(
         'no-public-subnet',
@@ -95,7 +105,7 @@ export function planEgress(
       );
     }
   }
-  const hosts = new Set([...routes.values()].flatMap((route) => (route.via === 'new-nat' ? [route.host] : [])));
+  const hosts = new Set([...routes.values()].flatMap((route) => (route.via === 'new-nat-gateway' ? [route.host] : [])));
   return {
     routes,
     gateways: withAddresses(
@@ -105,35 +115,34 @@ export function planEgress(
   };
 }
 
-/** The subnet whose NAT gateway serves a zone. A gateway keeps its place, since moving it changes its address. */
+/** Finds the subnet whose NAT gateway serves a zone. The lock keeps a gateway in place, as a move changes its address. */
 function natHosts(
-  subnets: readonly Subnet[],
+  subnets: readonly NetworkSubnet[],
   nodeZones: readonly string[],
   nat: Nat,
   choices: Choices,
-): (zone: string) => Subnet | undefined {
-  const publicIn = (zone: string): Subnet[] => subnetsIn(subnets, zone, ['utility', 'public']);
-  const hostIn = (zone: string): Subnet | undefined =>
-    choices.pick(`NAT in ${zone}`, publicIn(zone), ({ tier }) => tier);
-  const able = withoutEdgeZones(zonesIn(subnets.filter(isPublic)));
-  const busy = nodeZones.filter((zone) => able.includes(zone));
-  const idle = able.filter((zone) => !busy.includes(zone));
+): (zone: string) => NetworkSubnet | undefined {
+  const publicIn = (zone: string): NetworkSubnet[] => subnetsIn(subnets, zone, ['utility', 'public']);
+  const hostIn = (zone: string): NetworkSubnet | undefined => choices.pickTier(CHOICE.natTier(zone), publicIn(zone));
+  const publicZones = withoutEdgeZones(zonesIn(subnets.filter(isPublic)));
+  const withNodes = nodeZones.filter((zone) => publicZones.includes(zone));
+  const idle = publicZones.filter((zone) => !withNodes.includes(zone));
 
   return (zone) => {
     if (nat === 'none') return undefined;
-    if (nat === 'per-zone' && busy.includes(zone)) return hostIn(zone);
+    if (nat === 'per-zone' && withNodes.includes(zone)) return hostIn(zone);
     const shared = choices.pick(
-      'shared NAT zone',
-      nat === 'per-zone' && busy.length > 0 ? busy : [...busy, ...idle],
+      CHOICE.sharedNatZone,
+      nat === 'per-zone' && withNodes.length > 0 ? withNodes : [...withNodes, ...idle],
       String,
     );
     return shared === undefined ? undefined : hostIn(shared);
   };
 }
 
-function withAddresses(hosts: readonly Subnet[], addresses: readonly Egress[]): EgressPlan['gateways'] {
+function withAddresses(hosts: readonly NetworkSubnet[], addresses: readonly Egress[]): EgressPlan['gateways'] {
   const ruleOf = new Map(
-    hosts.map((host) => [host, addresses.find((rule) => rule.zones?.includes(host.zone!) ?? true)]),
+    hosts.map((host) => [host, addresses.find((rule) => rule.zones?.includes(host.zone) ?? true)]),
   );
   for (const { id } of addresses) {
     const users = hosts.filter((host) => ruleOf.get(host)?.id === id).map((host) => host.zone);
@@ -155,7 +164,7 @@ function withAddresses(hosts: readonly Subnet[], addresses: readonly Egress[]): 
   return new Map(hosts.map((host) => [host, ruleOf.get(host)?.id]));
 }
 
-function checkRule(rule: Egress, subnets: readonly Subnet[]): Egress {
+function checkRule(rule: Egress, subnets: readonly NetworkSubnet[]): Egress {
   const kinds = ['elastic-ip', 'nat-gateway', 'transit-gateway', 'instance', 'external'] as const;
   const kind = checkChoice(
     'egress kind',

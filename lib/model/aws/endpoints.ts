@@ -1,6 +1,9 @@
 import { checkFlag, checkSet, checkText } from '../../core/input';
+import type { ResourceList } from '../resources';
+import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
+import type { AwsResource } from './resources';
 
-/** What nodes, the image puller, the controllers and pod identity call. Image layers come from S3. */
+/** The services that a cluster with no NAT must reach. Image layers come from S3, which has a gateway endpoint. */
 const FOR_A_CLUSTER = [
   'autoscaling',
   'ec2',
@@ -18,7 +21,7 @@ export interface Endpoints {
   readonly services: readonly string[];
 }
 
-export function planEndpoints(props: {
+export function checkEndpoints(props: {
   s3Endpoint?: boolean;
   interfaceEndpoints?: boolean | readonly string[];
 }): Endpoints {
@@ -31,4 +34,27 @@ export function planEndpoints(props: {
           checkText('interfaceEndpoints entry', service, format),
         );
   return { s3: checkFlag('s3Endpoint', props.s3Endpoint, services.length > 0), services };
+}
+
+/** The S3 endpoint serves every subnet. Each interface endpoint has an address in each of `interfaceSubnets`. */
+export function addEndpoints(
+  resources: ResourceList<AwsResource>,
+  { s3, services }: Endpoints,
+  { link: vpc, ranges }: VpcFacts,
+  allSubnets: readonly NetworkSubnet[],
+  interfaceSubnets: readonly NetworkSubnet[],
+): void {
+  if (s3) resources.add(['s3'], { kind: 'gateway-endpoint', vpc, service: 's3', subnets: linksOf(allSubnets) });
+  if (services.length === 0) return;
+
+  const securityGroup = resources.add(['endpoints'], {
+    kind: 'security-group',
+    vpc,
+    description: 'VPC interface endpoints',
+    ingress: ranges.map((peer) => ({ peer, protocol: 'tcp', port: 443 })),
+    egress: [],
+  });
+  const subnets = linksOf(interfaceSubnets);
+  for (const service of services)
+    resources.add([service], { kind: 'interface-endpoint', vpc, service, privateDns: true, subnets, securityGroup });
 }

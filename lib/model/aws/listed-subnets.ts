@@ -1,6 +1,6 @@
 // A network made of subnets that exist, given by ID.
 import { Cidr } from '../../core/cidr';
-import { type Finding, refuse, warning } from '../../core/findings';
+import { refuse } from '../../core/findings';
 import { checkChoice, checkKeys, checkSet, checkText, isToken, quote } from '../../core/input';
 import { zonesIn } from '../../core/zones';
 import { CLOUDS, holdsNodes } from '../../layout/clouds';
@@ -9,9 +9,8 @@ import type { LayoutData } from '../../layout/planner';
 import { type HeldBlock, SUBNET_NAME } from '../../layout/spec';
 import { TIER_NAME } from '../../layout/tiers';
 import type { AddressOptions, Subnet, TierType } from '../../layout/types';
-import { CLUSTER_TAG_PREFIX, type LoadBalancerSubnets, ROLE_TAGS } from './discovery';
 import { awsId } from './ids';
-import { type LiveSubnet, type LiveVpc, tagCommand, TYPE_OF_KIND } from './live';
+import { type LiveSubnet, type LiveVpc, TYPE_OF_KIND } from './live';
 
 /** What you know of a subnet that exists. */
 export interface SubnetFacts {
@@ -35,7 +34,10 @@ export interface SubnetFacts {
    * @default - its ID
    */
   readonly name?: string;
-  /** @default - its type */
+  /**
+   * Its tier, which `subnetGroupName` selects by.
+   * @default - its type
+   */
   readonly tier?: string;
 }
 
@@ -43,6 +45,7 @@ export interface ListedSubnets extends Pick<
   AddressOptions,
   'reserved' | 'secondaryCidrs' | 'podNetworking' | 'capacity' | 'waivers'
 > {
+  /** The IDs of the subnets that make up the network. */
   readonly subnetIds: readonly string[];
   /**
    * Facts by subnet ID.
@@ -150,22 +153,4 @@ function findSubnet(vpc: LiveVpc, id: string, { zone, cidr }: SubnetFacts = {}):
   if (zone !== undefined && zone !== live.zone && zone !== live.zoneName) contradiction('zone', zone, live.zone);
   if (cidr !== undefined && cidr !== live.cidr) contradiction('cidr', cidr, live.cidr);
   return live;
-}
-
-export function missingTags(balancers: LoadBalancerSubnets, clusterName: string): Finding {
-  const commands = (['internal', 'external'] as const)
-    .filter((scheme) => balancers[scheme].length > 0)
-    .map((scheme) =>
-      tagCommand(
-        balancers[scheme].map(({ id }) => id!),
-        { [ROLE_TAGS[scheme]]: '1', [CLUSTER_TAG_PREFIX + clusterName]: 'shared' },
-      ),
-    );
-  return warning(
-    'subnet-tags',
-    [
-      'Kubernetes finds load balancer subnets by tags, which the look-up cannot read. If these subnets lack them, run:',
-      ...commands.map((command) => `  ${command}`),
-    ].join('\n'),
-  );
 }

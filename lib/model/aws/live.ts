@@ -1,11 +1,11 @@
-// What a look-up of someone else's VPC means for new subnets in it.
+// What a look-up finds in a VPC that exists, and how we recognise our own subnets there.
 import { createHash } from 'node:crypto';
 import { Cidr } from '../../core/cidr';
-import { type Finding, refuse, warning } from '../../core/findings';
+import { refuse } from '../../core/findings';
 import type { HeldBlock, Spec } from '../../layout/spec';
 import type { LayoutRecord, Subnet, TierType } from '../../layout/types';
-import { IDLE_TAG, isPublic } from './discovery';
 
+/** The CDK's word for how a subnet is routed. */
 export type SubnetKind = 'Public' | 'Private' | 'Isolated';
 
 export interface LiveSubnet {
@@ -38,14 +38,19 @@ export const TYPE_OF_KIND: Readonly<Record<SubnetKind, TierType>> = {
 };
 
 export function subnetKind(subnet: Pick<Subnet, 'type'>): SubnetKind {
-  return isPublic(subnet) ? 'Public' : subnet.type === 'isolated' ? 'Isolated' : 'Private';
+  if (subnet.type === 'utility' || subnet.type === 'public') return 'Public';
+  return subnet.type === 'isolated' ? 'Isolated' : 'Private';
 }
 
-/** From what CloudFormation knows a resource by, so that renaming the cluster does not disown its subnets. */
+/**
+ * The text that marks a construct's subnets as its own. It is a hash of the stack's name and the construct's path, which
+ * is what CloudFormation knows a resource by, so the cluster can be renamed.
+ */
 export function markerOf(stack: string, path: string): string {
   return createHash('sha256').update(`${stack}/${path}`).digest('hex').slice(0, 12);
 }
 
+/** The value of a subnet's `aws-cdk:subnet-name` tag, the only tag that the CDK's look-up returns. */
 export function groupName(tier: string, marker: string): string {
   return `${tier}-${marker}`;
 }
@@ -54,26 +59,8 @@ export function isMarked(subnet: LiveSubnet, marker: string): boolean {
   return subnet.group.endsWith(groupName('', marker));
 }
 
-/** The planner's ranges: `cidr` or else the whole VPC, then the secondary ranges that the user vouches for. */
-export function roomIn(
-  vpcRanges: readonly string[],
-  vpcId: string,
-  cidr: string | undefined,
-): { cidr: string; secondaryCidrs: string[] } {
-  const room = Cidr.parse(cidr ?? vpcRanges[0]);
-  const home = vpcRanges.find((range) => Cidr.parse(range, 'secondaryCidrs entry').contains(room));
-  if (!home) {
-    refuse(
-      'outside-network',
-      `cidr ${room} is outside ${vpcId}, which has ${vpcRanges.join(' and ')}; choose a range inside it. ` +
-        'If the VPC has a further range, which no look-up returns, name it in secondaryCidrs',
-    );
-  }
-  return { cidr: String(room), secondaryCidrs: vpcRanges.slice(1).filter((range) => range !== home) };
-}
-
-/** Sorts the VPC's subnets into ours, which stay where they are, and the others, which are in the way. */
-export function recognise(
+/** Sorts the VPC's subnets into ours, which keep their ranges, and all others, whose ranges are taken. */
+export function sortLiveSubnets(
   vpc: LiveVpc,
   marker: string,
   spec: Spec,
@@ -93,11 +80,11 @@ export function recognise(
       taken.push({ cidr: Cidr.parse(live.cidr), kind: 'taken', reason: `taken by ${live.id}` });
       continue;
     }
-    const twin = subnets.find((subnet) => subnet.tier === tierName && subnet.zone === live.zone);
-    if (twin) {
+    const recorded = subnets.find((subnet) => subnet.tier === tierName && subnet.zone === live.zone);
+    if (recorded) {
       refuse(
         'lock-mismatch',
-        `${twin.name} is recorded at ${twin.cidr}, but the look-up has it as ${live.id} at ${live.cidr}, so a deploy ` +
+        `${recorded.name} is recorded at ${recorded.cidr}, but the look-up has it as ${live.id} at ${live.cidr}, so a deploy ` +
           `would replace it. If the look-up is old, run: ${vpc.refresh}. Otherwise restore the lock that was deployed`,
       );
     }
@@ -112,35 +99,4 @@ export function recognise(
     });
   }
   return { previous: { subnets, retired }, taken };
-}
-
-export function tagCommand(ids: readonly string[], tags: Readonly<Record<string, string>>): string {
-  const pairs = Object.entries(tags).map(([key, value]) => `Key=${key},Value=${value}`);
-  return `aws ec2 create-tags --resources ${ids.join(' ')} --tags ${pairs.join(' ')}`;
-}
-
-/** `pin` is the Service annotation that names the right subnets. */
-export function visibleIdleZones(
-  others: readonly LiveSubnet[],
-  nodeZones: readonly string[],
-  clusterName: string,
-  pin: string,
-): Finding[] {
-  const idle = others.filter(({ zone }) => !nodeZones.includes(zone));
-  if (idle.length === 0) return [];
-  const ids = idle.map(({ id }) => id);
-  const zones = [...new Set(idle.map(({ zone }) => zone))].sort();
-  return [
-    warning(
-      'idle-zones-visible',
-      [
-        `there are no nodes in ${zones.join(' and ')}, but Kubernetes may put load balancers in the subnets there, which are not ` +
-          'ours to tag. If no other cluster relies on finding them untagged, hide them:',
-        `  ${tagCommand(ids, { [IDLE_TAG]: 'shared' })}`,
-        `  aws ec2 delete-tags --resources ${ids.join(' ')} --tags Key=kubernetes.io/cluster/${clusterName}`,
-        'Or pin each Service:',
-        `  ${pin}`,
-      ].join('\n'),
-    ),
-  ];
 }

@@ -1,213 +1,201 @@
-// What an internal load balancer on AWS listens on, and where it sits.
-import { Cidr } from '../../core/cidr';
+// The model of an internal load balancer on AWS.
 import { type Finding, refuse, warning } from '../../core/findings';
-import { checkChoice, checkFlag, checkKeys, quote } from '../../core/input';
-import { isEdgeZone } from '../../core/zones';
-import { isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, RFC_1918 } from '../../layout/clouds';
-import type { Subnet } from '../../layout/types';
-import type { Choices } from '../choices';
+import { checkKeys } from '../../core/input';
+import { isEdgeZone, zonesIn } from '../../core/zones';
+import { CHOICE, type ChoiceRecord, Choices } from '../choices';
+import { checkFixedAddress, checkSources, udpHealthCheck } from '../load-balancer';
+import { type Ref, ResourceList } from '../resources';
 import {
-  type CheckedHealthCheck,
-  checkFixedAddress,
-  checkHealthCheck,
-  checkPort,
-  checkPorts,
-  checkSources,
-  type LoadBalancerOptions,
-  udpHealthCheck,
-} from '../load-balancer';
-import { uncoveredFault } from './targets';
+  type AwsLoadBalancerOptions,
+  checkLoadBalancer,
+  type FrontOptions,
+  type LoadBalancerSpec,
+} from './load-balancer-options';
+import { type AwsPart, linksOf, type NetworkModel, type NetworkSubnet } from './network';
+import type { AwsResource, ListenerResource, Port, SecurityGroupRule, TagMap } from './resources';
+import { applicationSubnets } from './subnet-selection';
 
-const LISTENER_LIMIT = 50;
+const SSL_POLICY = 'ELBSecurityPolicy-TLS13-1-2-2021-06';
+const PROBE_TIMING = { intervalSeconds: 10, timeoutSeconds: 5, healthyThresholdCount: 2, unhealthyThresholdCount: 2 };
 
-export interface AwsLoadBalancerOptions extends LoadBalancerOptions {
-  /** @default 'network' */
-  readonly kind?: 'network' | 'application';
-  /**
-   * `tcp`, `udp` or `tcp-udp` on a network load balancer. On an application load balancer, what the targets speak:
-   * `http` or `https`.
-   * @default - `tcp`, or `http`
-   */
-  readonly protocol?: 'tcp' | 'udp' | 'tcp-udp' | 'http' | 'https';
-  /**
-   * Listener port → the port on the targets, such as `{ 443: 30443 }`.
-   * @default - the same port
-   */
-  readonly targetPorts?: Readonly<Record<number, number>>;
-  /** @default 'instance' */
-  readonly targetType?: 'instance' | 'ip';
-  /**
-   * Lets targets see the client's address. A target that calls its own load balancer then times out.
-   * @default false, but AWS forces it on for UDP
-   */
-  readonly preserveClientIp?: boolean;
-  /**
-   * Fixed private addresses of a network load balancer, by zone. They cannot be changed later.
-   * @default - chosen by AWS
-   */
-  readonly addresses?: Readonly<Record<string, string>>;
+export interface LoadBalancerModel extends AwsPart {
+  /** The path of its construct, which is the name in its keys. */
+  readonly path: string;
+  readonly loadBalancer: Ref<'load-balancer'>;
+  readonly securityGroup: Ref<'security-group'>;
+  readonly listeners: readonly { readonly port: number; readonly targetGroup: Ref<'target-group'> }[];
+  /** The A record, if it has one. */
+  readonly record?: Ref<'dns-record'>;
+  readonly zones: readonly string[];
+  readonly targetType: LoadBalancerSpec['targetType'];
+  /** The ports on which it sends traffic and health checks to its targets. */
+  readonly targetPorts: readonly Port[];
 }
 
 export interface LoadBalancerSite {
-  readonly ranges: readonly string[];
-  /** One in each node zone. */
-  readonly internal: readonly Subnet[];
-  /** Subnets in other zones, the best first. */
-  readonly spare: readonly Subnet[];
-  /** The subnets are placeholders, so nothing can be said about them yet. */
-  readonly pending: boolean;
+  readonly path: string;
+  /** The network's tags, which the load balancer's resources get too. */
+  readonly tags?: TagMap;
+  readonly lockedChoices?: ChoiceRecord;
 }
 
-export interface LoadBalancerPlan {
-  readonly kind: NonNullable<AwsLoadBalancerOptions['kind']>;
-  readonly protocol: NonNullable<AwsLoadBalancerOptions['protocol']>;
-  readonly listeners: readonly { readonly port: number; readonly targetPort: number }[];
-  readonly healthCheck: CheckedHealthCheck;
-  readonly targetType: 'instance' | 'ip';
-  readonly preserveClientIp: boolean;
-  readonly sources: readonly string[];
-  readonly subnets: readonly Subnet[];
-  readonly addresses: ReadonlyMap<Subnet, string>;
-  readonly findings: readonly Finding[];
-}
+export function planLoadBalancer(
+  network: NetworkModel,
+  options: AwsLoadBalancerOptions & FrontOptions,
+  { path, tags, lockedChoices }: LoadBalancerSite,
+): LoadBalancerModel {
+  const spec = checkLoadBalancer(options);
+  const { type, protocol, healthCheck } = spec;
+  const subnets = chooseSubnets(network, type);
+  const addresses = network.pending ? {} : checkAddresses(options.addresses ?? {}, subnets);
+  // AWS takes UDP over IPv6 only with source NAT and IPv6 targets, so a UDP load balancer stays on IPv4.
+  const ipv6Range = protocol.includes('udp') ? undefined : network.vpc.ipv6Range;
+  const targetPorts = targetPortsOf(spec);
 
-export function planLoadBalancer(options: AwsLoadBalancerOptions, site: LoadBalancerSite): LoadBalancerPlan {
-  const kind = checkChoice('kind', options.kind ?? 'network', ['network', 'application'] as const);
-  const protocols = kind === 'network' ? (['tcp', 'udp', 'tcp-udp'] as const) : (['http', 'https'] as const);
-  const protocol = checkChoice<LoadBalancerPlan['protocol']>(
-    `protocol of kind "${kind}"`,
-    options.protocol ?? protocols[0],
-    protocols,
-  );
-  const ports = checkPorts(options.ports, LISTENER_LIMIT);
-  const targetPorts = checkKeys('targetPorts', options.targetPorts ?? {}, ports.map(String));
-  const healthCheck = checkHealthCheck(
-    { ...(protocol === 'https' && { protocol }), ...options.healthCheck },
-    kind === 'application',
-  );
-  if (kind === 'application') checkApplication(options, healthCheck);
+  const resources = new ResourceList<AwsResource>();
+  const { link: vpc, ranges } = network.vpc;
+  const { allowedSources } = options;
+  const clients = [...checkSources(allowedSources ?? ranges), ...(ipv6Range && !allowedSources ? [ipv6Range] : [])];
+  const clientPorts = spec.listeners.flatMap(({ port }) => portsFor(protocol, port));
+  // A network load balancer that is created without a security group can never be given one.
+  const securityGroup = resources.add(['load-balancer', path], {
+    kind: 'security-group',
+    vpc,
+    description: 'Internal load balancer',
+    ingress: rulesFor(clientPorts, clients, 'Clients'),
+    egress: rulesFor(targetPorts, ranges, 'Targets'),
+    dependsOn: ipv6Range && [ipv6Range],
+  });
+  const loadBalancer = resources.add([path], {
+    kind: 'load-balancer',
+    type,
+    internetFacing: false,
+    subnets: linksOf(subnets),
+    addresses: Object.keys(addresses).length > 0 ? subnets.map(({ zone }) => addresses[zone] ?? null) : undefined,
+    securityGroup,
+    dualStack: ipv6Range !== undefined,
+    // Cross-zone is on because a node zone may have no target, as with a single control-plane node.
+    ...(type === 'network' ? { crossZone: true } : { dropInvalidHeaderFields: true }),
+  });
 
-  const udp = protocol.includes('udp');
-  const preserveClientIp = checkFlag('preserveClientIp', options.preserveClientIp, udp);
-  if (udp && !preserveClientIp) {
-    refuse(
-      'invalid-value',
-      `preserveClientIp false is not possible with protocol "${protocol}": AWS keeps it on for UDP; remove it`,
-    );
-  }
-  const subnets = chooseSubnets(kind, site);
-  const unprobed = protocol === 'udp' && healthCheck.port === undefined;
+  const listeners = spec.listeners.map(({ port, targetPort }) => {
+    const names = [path, String(port)];
+    const targetGroup = resources.add(names, {
+      kind: 'target-group',
+      vpc,
+      loadBalancer,
+      port: targetPort,
+      protocol: awsName(protocol),
+      targetType: spec.targetType,
+      preserveClientIp: type === 'network' ? spec.preserveClientIp : undefined,
+      healthCheck: { ...healthCheck, protocol: awsName(healthCheck.protocol), ...PROBE_TIMING },
+    });
+    resources.add(names, { kind: 'listener', loadBalancer, port, ...listenerFront(spec, options), targetGroup });
+    return { port, targetGroup };
+  });
+
+  const { hostedZoneId, recordName } = options;
+  const addRecord = (recordType: 'A' | 'AAAA'): Ref<'dns-record'> | undefined =>
+    hostedZoneId === undefined
+      ? undefined
+      : resources.add([path, recordType], {
+          kind: 'dns-record',
+          type: recordType,
+          hostedZoneId,
+          recordName,
+          loadBalancer,
+        });
+  if (ipv6Range) addRecord('AAAA');
+
+  const choices = new Choices(lockedChoices);
+  const probedOverTcp = protocol === 'udp' && healthCheck.port === undefined;
   return {
-    kind,
-    protocol,
-    listeners: ports.map((port) => ({ port, targetPort: checkPort('targetPorts entry', targetPorts[port] ?? port) })),
-    healthCheck,
-    targetType: checkChoice('targetType', options.targetType ?? 'instance', ['instance', 'ip'] as const),
-    preserveClientIp,
-    sources: checkSources(options.allowedSources ?? site.ranges),
-    subnets,
-    addresses: site.pending ? new Map() : checkAddresses(options.addresses ?? {}, subnets),
-    findings: unprobed ? [udpHealthCheck(ports)] : [],
+    path,
+    loadBalancer,
+    securityGroup,
+    listeners,
+    record: addRecord('A'),
+    zones: zonesIn(subnets),
+    targetType: spec.targetType,
+    targetPorts,
+    resources: resources.byKey,
+    tags,
+    choices: choices.made,
+    findings: [
+      ...(probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : []),
+      ...changedAddresses(path, addresses, choices),
+    ],
   };
 }
 
-function checkApplication(options: AwsLoadBalancerOptions, healthCheck: CheckedHealthCheck): void {
-  if (healthCheck.protocol === 'tcp') {
-    refuse(
-      'invalid-value',
-      'healthCheck.protocol "tcp" is not possible on an application load balancer; use "http" or "https"',
-    );
-  }
-  for (const key of ['addresses', 'preserveClientIp'] as const) {
-    if (options[key] !== undefined) {
-      refuse(
-        'invalid-value',
-        `${key} ${quote(options[key])} is not possible on an application load balancer; use kind: "network"`,
-      );
-    }
-  }
+export function rulesFor(
+  ports: readonly Port[],
+  peers: readonly SecurityGroupRule['peer'][],
+  description: string,
+): SecurityGroupRule[] {
+  return ports.flatMap((port) => peers.map((peer) => ({ ...port, peer, description })));
 }
 
-function chooseSubnets(
-  kind: LoadBalancerPlan['kind'],
-  { internal, spare, pending }: LoadBalancerSite,
-): readonly Subnet[] {
+/** `tcp-udp` is `TCP_UDP` to AWS. */
+function awsName(protocol: string): string {
+  return protocol.toUpperCase().replace('-', '_');
+}
+
+function portsFor(protocol: LoadBalancerSpec['protocol'], port: number): Port[] {
+  const transports =
+    protocol === 'tcp-udp' ? (['tcp', 'udp'] as const) : [protocol === 'udp' ? protocol : ('tcp' as const)];
+  return transports.map((transport) => ({ protocol: transport, port }));
+}
+
+function targetPortsOf({ protocol, listeners, healthCheck }: LoadBalancerSpec): Port[] {
+  const ports = listeners.flatMap(({ targetPort }): Port[] => [
+    ...portsFor(protocol, targetPort),
+    { protocol: 'tcp', port: healthCheck.port ?? targetPort },
+  ]);
+  return [...new Map(ports.map((each) => [`${each.protocol} ${each.port}`, each])).values()];
+}
+
+/** What a listener speaks to clients. With a certificate, it ends TLS. */
+function listenerFront(
+  { type, protocol }: LoadBalancerSpec,
+  { certificateArns = [] }: FrontOptions,
+): Pick<ListenerResource, 'protocol' | 'tls'> {
+  if (certificateArns.length === 0) return { protocol: type === 'network' ? awsName(protocol) : 'HTTP' };
+  return { protocol: type === 'network' ? 'TLS' : 'HTTPS', tls: { certificateArns, sslPolicy: SSL_POLICY } };
+}
+
+function chooseSubnets(network: NetworkModel, type: LoadBalancerSpec['type']): readonly NetworkSubnet[] {
+  const { internal } = network.loadBalancerSubnets;
   if (internal.length === 0) {
     refuse(
       'no-subnet',
       'the network has no private or public subnet in a node zone for the load balancer; add a tier of type "private"',
     );
   }
-  if (kind === 'network' && isEdgeZone(internal[0].zone!)) {
+  if (type === 'application') return applicationSubnets(network, 'internal', ', or use kind: "network"');
+  if (isEdgeZone(internal[0].zone)) {
     refuse(
       'invalid-zone',
       `"${internal[0].zone}" is a Local or Wavelength Zone, which has no network load balancers; ` +
         'add a node zone of the region itself, or use kind: "application"',
     );
   }
-  return kind === 'network' ? internal : applicationSubnets(internal, spare, pending, ', or use kind: "network"');
+  return internal;
 }
 
-/** `own` has a subnet in each node zone. If that is one, the first of `spare` makes the second zone. */
-export function applicationSubnets(
-  own: readonly Subnet[],
-  spare: readonly Subnet[],
-  pending: boolean,
-  orElse = '',
-): readonly Subnet[] {
-  const [{ zone, type }] = own;
-  const subnets = own.length > 1 || isEdgeZone(zone!) ? own : [...own, ...spare.slice(0, 1)];
-  if (subnets.length < 2 && !isEdgeZone(zone!)) {
-    refuse(
-      'needs-two-zones',
-      `an application load balancer needs two zones, and the network has ${type === 'utility' ? 'public' : 'node'} subnets only in ${zone}; ` +
-        `add a second zone to zones and keep nodeZones: ["${zone}"]${orElse}`,
-    );
-  }
-  const small = subnets.find(({ cidr }) => !pending && isSmallForLoadBalancers(Cidr.tryParse(cidr)));
-  if (small) {
-    refuse(
-      'small-load-balancer-subnet',
-      `${small.name} (${small.cidr}) is too small for an application load balancer, which needs ` +
-        `/${LOAD_BALANCER_PREFIX} or larger; use a larger range or tier${orElse}`,
-    );
-  }
-  return subnets;
+function checkAddresses(
+  addresses: Readonly<Record<string, string>>,
+  subnets: readonly NetworkSubnet[],
+): Readonly<Record<string, string>> {
+  checkKeys('addresses', addresses, zonesIn(subnets));
+  for (const { zone, cidr } of subnets.filter((subnet) => subnet.zone in addresses))
+    checkFixedAddress(addresses[zone], cidr!, { first: 4, last: 1 });
+  return addresses;
 }
 
-function checkAddresses(addresses: Readonly<Record<string, string>>, subnets: readonly Subnet[]): Map<Subnet, string> {
-  checkKeys(
-    'addresses',
-    addresses,
-    subnets.map(({ zone }) => zone!),
-  );
-  return new Map(
-    subnets
-      .filter(({ zone }) => zone! in addresses)
-      .map((subnet) => [subnet, checkFixedAddress(addresses[subnet.zone!], subnet.cidr!, { first: 4, last: 1 })]),
-  );
-}
-
-export function checkTargetZones(target: string, zones: readonly string[], { subnets }: LoadBalancerPlan): void {
-  const fault = uncoveredFault(
-    subnets.map(({ zone }) => zone!),
-    zones,
-  );
-  if (fault)
-    refuse('target-outside-load-balancer', `target ${target} ${fault}; add the zone to nodeZones, or move the target`);
-}
-
-/** For a target outside the VPC. */
-export function checkReachable(host: Cidr): void {
-  const allowed = [...RFC_1918, Cidr.parse('100.64.0.0/10')];
-  if (!allowed.some((range) => range.contains(host))) {
-    refuse('invalid-target', `target ${host} is a public address, which AWS refuses; use one in ${allowed.join(', ')}`);
-  }
-}
-
-export function changedAddresses(path: string, { addresses }: LoadBalancerPlan, choices: Choices): Finding[] {
-  return [...addresses].flatMap(([{ zone }, address]) => {
-    const before = choices.replace(`address of ${path} in ${zone}`, address);
+function changedAddresses(path: string, addresses: Readonly<Record<string, string>>, choices: Choices): Finding[] {
+  return Object.entries(addresses).flatMap(([zone, address]) => {
+    const before = choices.record(CHOICE.loadBalancerAddress(path, zone), address);
     const fault = `the address in ${zone} changes from ${before} to ${address}, which AWS refuses on a deployed load balancer`;
     return before
       ? warning('load-balancer-changed', `${fault}; undo it, or give the InternalLB a new ID to replace it`)

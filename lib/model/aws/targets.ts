@@ -1,4 +1,68 @@
-import { listZones } from '../../core/zones';
+// The model of one target of a load balancer on AWS.
+import { Cidr } from '../../core/cidr';
+import { refuse } from '../../core/findings';
+import { isToken, quote } from '../../core/input';
+import { listZones, zonesIn } from '../../core/zones';
+import { RFC_1918 } from '../../layout/clouds';
+import { ResourceList } from '../resources';
+import { type LoadBalancerModel, rulesFor } from './load-balancer';
+import type { AwsPart, NetworkModel } from './network';
+import type { AwsResource } from './resources';
+
+/** The only ranges outside its VPC that a load balancer can send to. */
+const REACHABLE = [...RFC_1918, Cidr.parse('100.64.0.0/10')];
+
+/** What is known of a target at synth. */
+export interface TargetFacts {
+  /** What to call it in a message. */
+  readonly name: string;
+  /** Absent if it could be of either type. */
+  readonly type?: LoadBalancerModel['targetType'];
+  readonly address?: string;
+  /** The zones of the subnets that it was put in. */
+  readonly zones: readonly string[];
+}
+
+export function addressTarget(address: string): TargetFacts {
+  if (!isToken(address) && !Cidr.tryParse(`${address}/32`))
+    refuse('invalid-target', `target ${quote(address)} is not an IPv4 address; give one such as "10.0.0.10"`);
+  return { name: quote(address), type: 'ip', address, zones: [] };
+}
+
+export function planTarget(network: NetworkModel, balancer: LoadBalancerModel, target: TargetFacts): AwsPart {
+  const { name, address, type = balancer.targetType } = target;
+  if (type !== balancer.targetType) {
+    refuse(
+      'invalid-target',
+      `target ${name} is not of the load balancer's targetType "${balancer.targetType}"; set targetType: "${type}"`,
+    );
+  }
+  const host = network.pending ? undefined : Cidr.tryParse(`${address}/32`);
+  const holdsHost = (range?: string): boolean => host !== undefined && Cidr.tryParse(range)?.contains(host) === true;
+  const zones = [...target.zones, ...zonesIn(network.subnets.filter(({ cidr }) => holdsHost(cidr)))];
+  const fault = !network.pending && uncoveredFault(balancer.zones, zones);
+  if (fault)
+    refuse('target-outside-load-balancer', `target ${name} ${fault}; add the zone to nodeZones, or move the target`);
+  const outsideVpc = host !== undefined && !network.vpc.ranges.some(holdsHost);
+  if (outsideVpc && !REACHABLE.some((range) => range.contains(host)))
+    refuse(
+      'invalid-target',
+      `target ${host} is a public address, which AWS refuses; use one in ${REACHABLE.join(', ')}`,
+    );
+
+  const resources = new ResourceList<AwsResource>();
+  resources.add([balancer.path, address ?? name], {
+    kind: 'target',
+    targetGroups: balancer.listeners.map(({ targetGroup }) => targetGroup),
+    address,
+    availabilityZone: outsideVpc ? 'all' : undefined,
+    securityGroup: balancer.securityGroup,
+    // The security group already lets traffic out to the whole VPC.
+    egress: outsideVpc ? rulesFor(balancer.targetPorts, [String(host)], 'Targets') : [],
+    ingress: balancer.targetPorts.map((port) => ({ ...port, description: 'From the load balancer' })),
+  });
+  return { resources: resources.byKey, choices: {}, findings: [] };
+}
 
 /** Why a load balancer in the `covered` zones cannot serve a target in `zones`. AWS would accept it, and send it nothing. */
 export function uncoveredFault(covered: readonly string[], zones: readonly string[]): string | undefined {

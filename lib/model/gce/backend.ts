@@ -1,9 +1,8 @@
 import { refuse } from '../../core/findings';
-import { checkText, checkTextOrToken, isToken } from '../../core/input';
-import { NAME } from './names';
+import { checkList, checkSet, checkText, checkTextOrToken, isToken, quote } from '../../core/input';
+import { COMPUTE_API, NAME } from './names';
 
-const API = 'https://www.googleapis.com/compute/v1/';
-
+/** The options of `Backend.instanceGroup`. */
 export interface InstanceGroupOptions {
   /**
    * The group's named port, or one for each port of the load balancer. The proxy kind needs it.
@@ -33,8 +32,11 @@ export class Backend {
   }
 
   private constructor(
+    /** An instance group, or a network endpoint group. */
     public readonly type: 'instance-group' | 'neg',
+    /** The group's full self link. */
     public readonly selfLink: string,
+    /** An instance group's named port, or one for each port of the load balancer. */
     public readonly portName?: InstanceGroupOptions['portName'],
   ) {}
 }
@@ -45,5 +47,58 @@ function fullLink(link: string, collection: string): string {
     rule: 'a self link',
     example: `projects/demo-project/zones/us-east4-a/${collection}/nodes`,
   });
-  return !isToken(link) && link.startsWith('projects/') ? API + link : link;
+  return !isToken(link) && link.startsWith('projects/') ? COMPUTE_API + link : link;
+}
+
+export function checkBackends(value: readonly Backend[], region: string): readonly Backend[] {
+  const example = '[Backend.instanceGroup(selfLink)]';
+  const backends = checkList('backends', value, 250, example);
+  for (const backend of backends) {
+    if (typeof backend?.selfLink !== 'string' || !backend.type)
+      refuse('invalid-backend', `backend ${quote(backend)} is not a Backend; use ${example}`);
+    if (backend.type !== backends[0].type) {
+      refuse(
+        'invalid-backend',
+        `backends "${backends[0].selfLink}" and "${backend.selfLink}" mix instance groups and NEGs, which GCE refuses; ` +
+          'use one sort',
+      );
+    }
+    const place = /\/(?:zones|regions)\/([a-z-]+\d+)(?:-[a-z0-9]+)?\//.exec(backend.selfLink)?.[1];
+    if (place !== undefined && place !== region) {
+      refuse(
+        'invalid-backend',
+        `backend "${backend.selfLink}" is in ${place}, and the load balancer in ${region}; use a backend in ${region}`,
+      );
+    }
+  }
+  if (backends.length > 0)
+    checkSet(
+      'backends',
+      backends.map(({ selfLink }) => selfLink),
+      250,
+      example,
+    );
+  return backends;
+}
+
+/** What the instance groups call `port`. They must agree, since a backend service has one port name for all of them. */
+export function portNameOf(backends: readonly Backend[], port: number): string | undefined {
+  const names = backends
+    .filter(({ type }) => type === 'instance-group')
+    .map(
+      ({ selfLink, portName }) =>
+        (typeof portName === 'object' ? portName[port] : portName) ??
+        refuse(
+          'invalid-backend',
+          `backend "${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named ` +
+            'port; use Backend.instanceGroup(selfLink, { portName: "api" })',
+        ),
+    );
+  const other = names.find((name) => name !== names[0]);
+  if (other)
+    refuse(
+      'invalid-backend',
+      `the backends name port ${port} both "${names[0]}" and "${other}"; use one name in every group`,
+    );
+  return names[0];
 }

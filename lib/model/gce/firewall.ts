@@ -1,6 +1,11 @@
+// The firewall rules of a cluster, and the naming that load balancers' rules share with them.
 import { holdsNodes } from '../../layout/clouds';
 import type { Subnet } from '../../layout/types';
+import type { Ref, ResourceList } from '../resources';
 import { deriveName } from './names';
+import type { SubnetHost } from './network';
+import type { FirewallRuleResource, GceResource } from './resources';
+import type { Settings } from './settings';
 
 /** Google's health checkers. */
 export const PROBE_RANGES = ['35.191.0.0/16', '130.211.0.0/22'];
@@ -10,47 +15,65 @@ const SERVICE_PROBE_PORTS = ['10256', '30000-32767'];
 
 /** An ingress rule that allows traffic. */
 export interface FirewallRule {
+  /** Its name in GCE. */
   readonly name: string;
+  /** What it is for. */
   readonly description: string;
+  /** The ranges that may connect. */
   readonly sourceRanges: readonly string[];
+  /** The network tags of the VMs that it applies to. */
   readonly targetTags: readonly string[];
+  /** The IP protocol that it allows. */
   readonly protocol: 'all' | 'tcp' | 'udp';
-  /** Absent for all ports. */
+  /** The ports and port ranges that it allows. Absent for all ports. */
   readonly ports?: readonly string[];
 }
 
-/** Rules by the ID of their construct. */
-export type Rules = Record<string, FirewallRule>;
+/** What some rules allow, by a short label that goes in the name and the key of each. */
+export type Allowances = Record<
+  string,
+  Pick<FirewallRuleResource, 'description' | 'sourceRanges' | 'protocol' | 'ports'>
+>;
 
-export interface ClusterFirewallOptions {
-  readonly clusterName: string;
-  readonly nodeTags: readonly string[];
-  readonly iapSsh: boolean;
-  readonly sharedVpc: boolean;
-  /** The IPv6 ranges of the node subnets, which Google picks. */
-  readonly ipv6Ranges: readonly string[];
+export interface RuleOptions {
+  readonly targetTags: readonly string[];
+  /** False if others manage the firewall. The rules are then only listed, and are not resources. */
+  readonly managed: boolean;
+  /** The load balancer that the rules are for. */
+  readonly loadBalancer?: { readonly name: string; readonly label: string };
 }
 
-/** Names the drafts, and drops any with no source: to GCE that would mean everyone. */
-export function finishRules(
-  clusterName: string,
-  targetTags: readonly string[],
-  drafts: Record<string, Omit<FirewallRule, 'name' | 'targetTags'>>,
-  owner?: string,
-): Rules {
-  return Object.fromEntries(
-    Object.entries(drafts)
-      .filter(([, draft]) => draft.sourceRanges.length > 0)
-      .map(([id, draft]) => [
-        id,
-        { name: deriveName(clusterName, owner ? `${owner}-${id}` : id), ...draft, targetTags },
-      ]),
-  );
+export function addFirewallRules(
+  resources: ResourceList<GceResource>,
+  { settings, link }: SubnetHost,
+  allowances: Allowances,
+  { targetTags, managed, loadBalancer }: RuleOptions,
+): FirewallRuleResource[] {
+  // To GCE, a rule with no source admits everyone, so such a rule is left out.
+  const withSources = Object.entries(allowances).filter(([, { sourceRanges }]) => sourceRanges.length > 0);
+  return withSources.map(([label, allowance]) => {
+    const rule: FirewallRuleResource = {
+      kind: 'firewall-rule',
+      name: deriveName(settings.clusterName, loadBalancer ? `${loadBalancer.label}-${label}` : label),
+      project: settings.hostProject,
+      network: link,
+      direction: 'INGRESS',
+      targetTags,
+      ...allowance,
+    };
+    if (managed) resources.add(loadBalancer ? [loadBalancer.name, label] : [label], rule);
+    return rule;
+  });
 }
 
-export function clusterRules(subnets: readonly Subnet[], options: ClusterFirewallOptions): Rules {
+/** Traffic inside the cluster, and from Google's health checkers. */
+export function clusterAllowances(
+  { sharedVpc }: Settings,
+  subnets: readonly Subnet[],
+  ipv6Ranges: readonly Ref<'ipv6-range'>[] = [],
+): Allowances {
   const members = subnets.filter((subnet) => holdsNodes(subnet) || subnet.type === 'pods');
-  return finishRules(options.clusterName, options.nodeTags, {
+  return {
     internal: {
       description: 'Nodes and pods to nodes and pods',
       sourceRanges: members.map(({ cidr }) => cidr!),
@@ -59,21 +82,21 @@ export function clusterRules(subnets: readonly Subnet[], options: ClusterFirewal
     // One rule cannot mix IPv4 and IPv6 sources.
     internal6: {
       description: 'Nodes and pods to nodes and pods, over IPv6',
-      sourceRanges: options.ipv6Ranges,
+      sourceRanges: ipv6Ranges,
       protocol: 'all',
     },
-    // The cloud controller makes this rule itself, except in a host project, where it may not.
+    // The cloud controller makes this rule itself, but it has no permission to in a Shared VPC's host project.
     probes: {
       description: 'Health checks of Service load balancers',
-      sourceRanges: options.sharedVpc ? PROBE_RANGES : [],
+      sourceRanges: sharedVpc ? PROBE_RANGES : [],
       protocol: 'tcp',
       ports: SERVICE_PROBE_PORTS,
     },
-    ssh: {
-      description: 'SSH through IAP',
-      sourceRanges: options.iapSsh ? [IAP_RANGE] : [],
-      protocol: 'tcp',
-      ports: ['22'],
-    },
-  });
+  };
+}
+
+export function sshAllowance({ iapSsh }: Settings): Allowances {
+  return iapSsh
+    ? { ssh: { description: 'SSH through IAP', sourceRanges: [IAP_RANGE], protocol: 'tcp', ports: ['22'] } }
+    : {};
 }

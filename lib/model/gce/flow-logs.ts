@@ -11,15 +11,22 @@ const INTERVALS = [
 ] as const;
 const METADATA = ['INCLUDE_ALL_METADATA', 'EXCLUDE_ALL_METADATA'] as const;
 
+/** What a subnet's flow logs record. */
 export interface FlowLogOptions {
   /**
    * The share of flows to log, from 0 to 1.
    * @default 0.5
    */
   readonly flowSampling?: number;
-  /** @default 'INTERVAL_5_SEC' */
+  /**
+   * The time over which the packets of one connection are summed into one entry.
+   * @default 'INTERVAL_5_SEC'
+   */
   readonly aggregationInterval?: (typeof INTERVALS)[number];
-  /** @default 'INCLUDE_ALL_METADATA' */
+  /**
+   * Whether entries name the VMs and networks at each end.
+   * @default 'INCLUDE_ALL_METADATA'
+   */
   readonly metadata?: (typeof METADATA)[number];
   /**
    * A CEL expression that chooses the flows to log.

@@ -1,242 +1,177 @@
-// What an internal load balancer on GCE is made of.
+// The model of an internal load balancer on GCE.
 import { type Finding, refuse, warning } from '../../core/findings';
-import { checkChoice, checkFlag, checkKeys, checkList, checkSet, checkText, quote } from '../../core/input';
-import type { Subnet } from '../../layout/types';
-import type { Choices } from '../choices';
-import {
-  type CheckedHealthCheck,
-  checkFixedAddress,
-  checkHealthCheck,
-  checkPort,
-  checkPorts,
-  checkSources,
-  type LoadBalancerOptions,
-  udpHealthCheck,
-} from '../load-balancer';
-import type { Backend } from './backend';
-import { finishRules, PROBE_RANGES, type Rules } from './firewall';
-import { deriveName, NAME } from './names';
-import { checkNetworkTags, type Settings } from './settings';
+import { CHOICE, type ChoiceRecord, Choices } from '../choices';
+import { checkFixedAddress, checkSources, udpHealthCheck } from '../load-balancer';
+import { type Ref, refTo, ResourceList } from '../resources';
+import { addFirewallRules, type Allowances, PROBE_RANGES } from './firewall';
+import { addPassthrough, addProxies } from './frontends';
+import { checkLoadBalancer, type GceLoadBalancerOptions, type LoadBalancerSpec } from './load-balancer-options';
+import { addressSubnetOf, allRanges, type GcePart, type NetworkModel, type NetworkSubnet } from './network';
+import type { GceResource, HealthCheckResource } from './resources';
+import { existingProxyRange } from './subnet-layout';
 
-/** The most ports that a passthrough rule can list. Past that it takes all, and the firewall narrows them. */
-const LISTED_PORTS = 5;
-/** The most forwarding rules that can share an address. */
-const PROXY_PORTS = 10;
-
-export interface GceLoadBalancerOptions extends LoadBalancerOptions {
-  /**
-   * A backend that calls a `passthrough` load balancer always reaches itself. Behind a `proxy` it reaches its peers.
-   * @default 'passthrough'
-   */
-  readonly kind?: 'passthrough' | 'proxy';
-  /**
-   * `tcp` or `udp` for the passthrough kind, `tcp` or `http` for the proxy kind.
-   * @default 'tcp'
-   */
-  readonly protocol?: 'tcp' | 'udp' | 'http';
-  readonly backends: readonly Backend[];
-  /**
-   * For the proxy kind: load balancer port → the number of the backends' port, which the firewall opens.
-   * @default - the same port
-   */
-  readonly targetPorts?: Readonly<Record<number, number>>;
-  /**
-   * The network tags of the backends.
-   * @default - the network's `nodeTags`
-   */
-  readonly targetTags?: readonly string[];
-  /**
-   * Admits clients in other regions.
-   * @default false
-   */
-  readonly globalAccess?: boolean;
-  /**
-   * A fixed address in the load balancer's subnet.
-   * @default - chosen by GCE, and reserved
-   */
-  readonly address?: string;
-  /**
-   * The label in the names of its resources, which also have the cluster's.
-   * @default - the construct's path in its stack
-   */
-  readonly name?: string;
-}
-
-/** One forwarding rule, and the backend service behind it. */
-export interface Frontend {
-  readonly name: string;
-  /** Absent for all ports. */
-  readonly ports?: readonly number[];
-  readonly portName?: string;
-}
-
-export interface LoadBalancerPlan {
-  readonly name: string;
-  readonly kind: 'passthrough' | 'proxy';
-  readonly protocol: 'tcp' | 'udp' | 'http';
-  readonly frontends: readonly Frontend[];
-  readonly backends: readonly Backend[];
-  /** With no port, each backend is probed where it serves. */
-  readonly healthCheck: CheckedHealthCheck;
-  readonly globalAccess: boolean;
-  readonly address?: string;
-  /** Given the range of the proxy-only subnet, if the kind needs one. */
-  readonly rules: (proxyRange?: string) => Rules;
-  readonly findings: readonly Finding[];
+export interface LoadBalancerModel extends GcePart {
+  readonly address: Ref<'address'>;
+  readonly forwardingRules: readonly Ref<'forwarding-rule'>[];
 }
 
 export interface LoadBalancerSite {
-  readonly settings: Settings;
+  /** The path of its construct in the app, and in its stack. */
   readonly path: string;
-  /** Where the address comes from. */
-  readonly subnet: Subnet;
-  readonly ranges: readonly string[];
+  readonly pathInStack: string;
+  /** The path of the network's construct. */
+  readonly networkPath: string;
+  readonly lockedChoices?: ChoiceRecord;
 }
 
 export function planLoadBalancer(
+  network: NetworkModel,
   options: GceLoadBalancerOptions,
-  { settings, path, subnet, ranges }: LoadBalancerSite,
-): LoadBalancerPlan {
-  const kind = checkChoice('kind', options.kind ?? 'passthrough', ['passthrough', 'proxy'] as const);
-  const proxy = kind === 'proxy';
-  const protocol = checkChoice(`protocol of kind "${kind}"`, options.protocol ?? 'tcp', [
-    'tcp',
-    proxy ? 'http' : 'udp',
-  ] as const);
-  const ports = checkPorts(options.ports, proxy ? PROXY_PORTS : 256);
-  const backends = checkBackends(options.backends, settings.region);
-  checkKind(options, proxy);
+  { path, pathInStack, networkPath, lockedChoices }: LoadBalancerSite,
+): LoadBalancerModel {
+  const { clusterName, project, region, labels, firewall } = network.settings;
+  const spec = checkLoadBalancer(options, network.settings, pathInStack);
+  const { name, label, targetTags } = spec;
+  checkNameIsFree(network, name, path);
 
-  const label = options.name === undefined ? path.replaceAll('/', '-') : checkText('name', options.name, NAME);
-  const name = deriveName(settings.clusterName, label);
-  const stated = checkKeys('targetPorts', options.targetPorts ?? {}, ports.map(String));
-  const targetPorts = [...new Set(ports.map((port) => String(checkPort('targetPorts entry', stated[port] ?? port))))];
-  const check = checkHealthCheck(options.healthCheck, protocol === 'http');
-  const healthCheck = proxy ? check : { ...check, port: check.port ?? ports[0] };
-  const sources = checkSources(options.allowedSources ?? ranges);
-  const targetTags = checkNetworkTags('targetTags', options.targetTags ?? settings.nodeTags);
+  const resources = new ResourceList(network.resources);
+  const choices = new Choices(lockedChoices);
+  // A move would change the address, so a utility subnet that is added later serves only new load balancers.
+  const candidates = [addressSubnetOf(network), ...network.subnets];
+  const subnet = choices.pick(CHOICE.loadBalancerSubnet(path), candidates, (each) => each.name)!;
+  const proxySubnet = spec.kind === 'proxy' ? useProxySubnet(resources, network, networkPath) : undefined;
 
-  return {
+  const address = resources.add([name], {
+    kind: 'address',
     name,
-    kind,
-    protocol,
-    frontends: proxy
-      ? ports.map((port) => ({
-          name: deriveName(settings.clusterName, `${label}-${port}`),
-          ports: [port],
-          portName: portNameOf(backends, port),
-        }))
-      : [{ name, ports: ports.length > LISTED_PORTS ? undefined : ports }],
-    backends,
-    healthCheck,
-    globalAccess: checkFlag('globalAccess', options.globalAccess),
+    project,
+    region,
+    addressType: 'INTERNAL',
+    // The purpose is the same for any ports and kind, since a change of purpose would replace the address.
+    purpose: 'SHARED_LOADBALANCER_VIP',
+    subnetwork: subnet.link,
     address:
       options.address === undefined
         ? undefined
-        : checkFixedAddress(options.address, subnet.cidr!, { first: 2, last: 2 }),
-    rules: (proxyRange) =>
-      finishRules(
-        settings.clusterName,
-        targetTags,
-        {
-          probes: {
-            description: `Health checks of load balancer ${name}`,
-            sourceRanges: PROBE_RANGES,
-            protocol: 'tcp',
-            ports: healthCheck.port === undefined ? targetPorts : [String(healthCheck.port)],
-          },
-          clients: {
-            description: `Traffic through load balancer ${name}`,
-            sourceRanges: proxyRange === undefined ? sources : [proxyRange],
-            protocol: protocol === 'udp' ? 'udp' : 'tcp',
-            ports: targetPorts,
-          },
-        },
-        label,
-      ),
-    findings: [
-      ...(backends.length === 0
-        ? [warning('no-backends', `load balancer ${name} has no backends, and drops all traffic; give it one`)]
-        : []),
-      ...(protocol === 'udp' && check.port === undefined ? [udpHealthCheck([ports[0]])] : []),
-    ],
+        : checkFixedAddress(options.address, subnet.cidr, { first: 2, last: 2 }),
+    labels,
+  });
+  const forwardingRules = (proxySubnet ? addProxies : addPassthrough)(resources, spec, {
+    clusterName,
+    healthCheck: resources.add([name], { kind: 'health-check', name, project, region, ...probeOf(spec) }),
+    rule: {
+      kind: 'forwarding-rule',
+      project,
+      region,
+      network: network.link,
+      subnetwork: subnet.link,
+      ipAddress: address,
+      allowGlobalAccess: spec.globalAccess || undefined,
+      labels,
+      dependsOn: proxySubnet?.dependsOn,
+    },
+  });
+
+  // Traffic through a proxy comes from the proxy-only subnet. Otherwise it keeps the client's address.
+  const clients = proxySubnet ? [proxySubnet.cidr] : checkSources(options.allowedSources ?? clientRanges(network));
+  const firewallRules = addFirewallRules(resources, network, allowancesOf(spec, clients), {
+    targetTags,
+    managed: firewall,
+    loadBalancer: { name, label },
+  });
+  const findings = [...findingsOf(spec, options), ...changedAccess(path, spec, choices)];
+  return {
+    address,
+    forwardingRules,
+    loadBalancers: { [name]: path },
+    subnets: proxySubnet?.added ?? [],
+    firewallRules,
+    resources: resources.byKey,
+    choices: choices.made,
+    findings,
   };
 }
 
-export function changedAccess(path: string, { kind, globalAccess }: LoadBalancerPlan, choices: Choices): Finding[] {
-  if (kind !== 'proxy' || !choices.replace(`global access of ${path}`, String(globalAccess))) return [];
+function checkNameIsFree({ loadBalancers = {} }: NetworkModel, name: string, path: string): void {
+  if (Object.hasOwn(loadBalancers, name))
+    refuse('duplicate', `${loadBalancers[name]} and ${path} would both be named "${name}"; give one of them a name`);
+}
+
+/** Every proxy load balancer in a region shares one proxy-only subnet. The first adds it, in the room held for it. */
+function useProxySubnet(
+  resources: ResourceList<GceResource>,
+  network: NetworkModel,
+  networkPath: string,
+): { cidr: string; dependsOn?: Ref[]; added?: NetworkSubnet[] } {
+  const made = network.subnets.find(({ type }) => type === 'proxy');
+  if (made) return { cidr: made.cidr, dependsOn: [refTo('subnetwork', made.name)] };
+  if (network.utility?.spareProxySubnet) {
+    const { subnet, resource } = network.utility.spareProxySubnet;
+    return { cidr: subnet.cidr, dependsOn: [resources.add([subnet.name], resource)], added: [subnet] };
+  }
+  return {
+    cidr:
+      existingProxyRange(network) ??
+      refuse(
+        'no-proxy-subnet',
+        `kind "proxy" needs a proxy-only subnet, and ${networkPath} has no room set aside for one; ` +
+          'add a tier of type "proxy" or UtilitySubnets with a /26 to spare, or give existingProxyCidr',
+      ),
+  };
+}
+
+/** No client has an address in a Service range or in the proxy-only subnet. */
+function clientRanges(network: NetworkModel): string[] {
+  return allRanges(network)
+    .filter(({ type }) => type !== 'services' && type !== 'proxy')
+    .map(({ cidr }) => cidr!);
+}
+
+function probeOf({
+  healthCheck: { protocol, port, path },
+}: LoadBalancerSpec): Pick<HealthCheckResource, 'protocol' | 'probe'> {
+  return {
+    protocol,
+    probe: { port, portSpecification: port === undefined ? 'USE_SERVING_PORT' : undefined, requestPath: path },
+  };
+}
+
+function allowancesOf(
+  { name, protocol, targetPorts, healthCheck }: LoadBalancerSpec,
+  clients: readonly string[],
+): Allowances {
+  return {
+    probes: {
+      description: `Health checks of load balancer ${name}`,
+      sourceRanges: PROBE_RANGES,
+      protocol: 'tcp',
+      ports: (healthCheck.port === undefined ? targetPorts : [healthCheck.port]).map(String),
+    },
+    clients: {
+      description: `Traffic through load balancer ${name}`,
+      sourceRanges: clients,
+      protocol: protocol === 'udp' ? 'udp' : 'tcp',
+      ports: targetPorts.map(String),
+    },
+  };
+}
+
+function findingsOf(
+  { name, backends, protocol, ports }: LoadBalancerSpec,
+  { healthCheck }: GceLoadBalancerOptions,
+): Finding[] {
+  return [
+    ...(backends.length === 0
+      ? [warning('no-backends', `load balancer ${name} has no backends, and drops all traffic; give it one`)]
+      : []),
+    ...(protocol === 'udp' && healthCheck?.port === undefined ? [udpHealthCheck([ports[0]])] : []),
+  ];
+}
+
+function changedAccess(path: string, { kind, globalAccess }: LoadBalancerSpec, choices: Choices): Finding[] {
+  if (kind !== 'proxy' || !choices.record(CHOICE.globalAccess(path), String(globalAccess))) return [];
   const fault = `globalAccess changes to ${globalAccess}, which GCE refuses on a deployed proxy load balancer`;
   return [
     warning('load-balancer-changed', `${fault}; undo it, or apply with -replace for each of its forwarding rules`),
   ];
-}
-
-function checkKind({ allowedSources, targetPorts }: GceLoadBalancerOptions, proxy: boolean): void {
-  if (proxy && allowedSources !== undefined) {
-    refuse(
-      'invalid-value',
-      `allowedSources ${quote(allowedSources)} cannot be enforced on a proxy load balancer, as the firewall sees only ` +
-        'the proxy\'s address; use kind: "passthrough", or remove it',
-    );
-  }
-  if (!proxy && targetPorts !== undefined) {
-    refuse(
-      'invalid-value',
-      `targetPorts ${quote(targetPorts)} is not possible on a passthrough load balancer, which does not change ports; ` +
-        'use kind: "proxy", or remove it',
-    );
-  }
-}
-
-function checkBackends(value: readonly Backend[], region: string): readonly Backend[] {
-  const example = '[Backend.instanceGroup(selfLink)]';
-  const backends = checkList('backends', value, 250, example);
-  for (const backend of backends) {
-    if (typeof backend?.selfLink !== 'string' || !backend.type)
-      refuse('invalid-backend', `backend ${quote(backend)} is not a Backend; use ${example}`);
-    if (backend.type !== backends[0].type) {
-      refuse(
-        'invalid-backend',
-        `backends "${backends[0].selfLink}" and "${backend.selfLink}" mix instance groups and NEGs, which GCE refuses; ` +
-          'use one sort',
-      );
-    }
-    const place = /\/(?:zones|regions)\/([a-z-]+\d+)(?:-[a-z0-9]+)?\//.exec(backend.selfLink)?.[1];
-    if (place !== undefined && place !== region) {
-      refuse(
-        'invalid-backend',
-        `backend "${backend.selfLink}" is in ${place}, and the load balancer in ${region}; use a backend in ${region}`,
-      );
-    }
-  }
-  if (backends.length > 0)
-    checkSet(
-      'backends',
-      backends.map(({ selfLink }) => selfLink),
-      250,
-      example,
-    );
-  return backends;
-}
-
-/** A backend service has one port name for all its groups. */
-function portNameOf(backends: readonly Backend[], port: number): string | undefined {
-  const names = backends
-    .filter(({ type }) => type === 'instance-group')
-    .map(
-      ({ selfLink, portName }) =>
-        (typeof portName === 'object' ? portName[port] : portName) ??
-        refuse(
-          'invalid-backend',
-          `backend "${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named ` +
-            'port; use Backend.instanceGroup(selfLink, { portName: "api" })',
-        ),
-    );
-  const other = names.find((name) => name !== names[0]);
-  if (other)
-    refuse(
-      'invalid-backend',
-      `the backends name port ${port} both "${names[0]}" and "${other}"; use one name in every group`,
-    );
-  return names[0];
 }

@@ -6,6 +6,9 @@ import type { Tier } from '../../layout/types';
 
 const LIMIT = 63;
 
+/** How every self link starts. */
+export const COMPUTE_API = 'https://www.googleapis.com/compute/v1/';
+
 export const NAME: TextFormat = {
   pattern: /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/,
   rule: 'up to 63 lower-case letters, digits and hyphens that start with a letter',

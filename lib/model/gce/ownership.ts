@@ -1,4 +1,4 @@
-// Plans around a live network, keeping the subnets that are ours and stopping at those that only have our names.
+// Plans around a live network. A live subnet that is ours keeps its range. One that only has our name is refused.
 import { Cidr } from '../../core/cidr';
 import { attempt, type Finding, refuse, warning } from '../../core/findings';
 import { checkChoice, checkSet } from '../../core/input';
@@ -19,7 +19,7 @@ import {
 } from './live';
 import { kopsName } from './names';
 
-export interface Claimant {
+export interface OwnershipOptions {
   readonly clusterName: string;
   readonly region: string;
   readonly locked?: LayoutRecord;
@@ -31,23 +31,23 @@ export interface Claimant {
 
 export interface LivePlan {
   readonly plan: Plan;
-  /** Subnets of ours that Terraform did not make, by name. */
+  /** The names of our subnets that Terraform did not make, and must import. */
   readonly imports: readonly string[];
-  /** Secondary ranges that others added to our subnets. Terraform would remove any that we did not repeat. */
-  readonly foreignRanges: ReadonlyMap<string, readonly LiveRange[]>;
+  /** By subnet name, the secondary ranges that others added. Terraform would remove any that we did not repeat. */
+  readonly foreignRanges: Readonly<Record<string, readonly LiveRange[]>>;
   readonly findings: readonly Finding[];
 }
 
 /** A live subnet that has the name of one of our tiers. */
-interface Namesake {
+interface NameMatch {
   readonly tier: TierSpec;
   readonly live: LiveSubnetwork;
 }
 
-export function planAround(spec: Spec, network: LiveNetwork, claimant: Claimant): LivePlan {
-  const { clusterName, region, locked } = claimant;
+export function planAround(spec: Spec, network: LiveNetwork, options: OwnershipOptions): LivePlan {
+  const { clusterName, region, locked } = options;
   const primaries = spec.tiers.filter(({ type }) => !isSecondaryRange('gce', type));
-  const adopt = claimant.adopt ? checkSet('adoptSubnets', claimant.adopt, 64, '["private"]') : [];
+  const adopt = options.adopt ? checkSet('adoptSubnets', options.adopt, 64, '["private"]') : [];
   adopt.forEach((name) =>
     checkChoice(
       'adoptSubnets entry',
@@ -56,49 +56,56 @@ export function planAround(spec: Spec, network: LiveNetwork, claimant: Claimant)
     ),
   );
 
-  const namesakes = primaries.flatMap((tier) =>
+  const matches = primaries.flatMap((tier) =>
     network.subnets
       .filter((live) => live.name === tier.slots[0].name && live.region === region)
       .map((live) => ({ tier, live })),
   );
   const isLocked = ({ name }: LiveSubnetwork): boolean =>
     locked?.subnets.some((subnet) => subnet.name === name) ?? false;
-  const known = namesakes
-    .filter((namesake) => canBeOurs(network, namesake))
+  const knownOurs = matches
+    .filter((match) => canBeOurs(network, match))
     .filter(
       ({ tier, live }) =>
         live.owner === clusterName || adopt.includes(tier.name) || (live.owner === undefined && isLocked(live)),
     );
-  const strangers = namesakes.filter((namesake) => !known.includes(namesake));
-  const planWith = (ours: readonly Namesake[], ignored: readonly Namesake[] = []): Plan =>
-    planKeeping(spec, network, ours, ignored, claimant);
+  const unclaimed = matches.filter((match) => !knownOurs.includes(match));
+  const planWith = (ours: readonly NameMatch[], ignored: readonly NameMatch[] = []): Plan =>
+    planKeeping(spec, network, ours, ignored, options);
 
-  // A stranger is ours after all if it is just where we would have put it.
-  const trial = strangers.length > 0 ? planWith(known, strangers) : undefined;
-  for (const stranger of strangers) {
-    const wanted = [...trial!.subnets, trial!.setAside].find((subnet) => subnet?.tier === stranger.tier.name)?.cidr;
-    if (canBeOurs(network, stranger) && stranger.live.owner === undefined && stranger.live.cidr === wanted) continue;
-    const others = strangers.filter((other) => other !== stranger);
+  // Treat an unmarked subnet as ours when its name, network and range match the plan.
+  const trial = unclaimed.length > 0 ? planWith(knownOurs, unclaimed) : undefined;
+  for (const unclaimedMatch of unclaimed) {
+    const wanted = [...trial!.subnets, trial!.setAside].find(
+      (subnet) => subnet?.tier === unclaimedMatch.tier.name,
+    )?.cidr;
+    if (
+      canBeOurs(network, unclaimedMatch) &&
+      unclaimedMatch.live.owner === undefined &&
+      unclaimedMatch.live.cidr === wanted
+    )
+      continue;
+    const others = unclaimed.filter((other) => other !== unclaimedMatch);
     refuse(
       'subnet-clash',
-      explainClash(network, stranger, wanted, claimant, {
-        rename: attempt(() => planWith(known, others)) !== undefined,
-        adopt: attempt(() => planWith([...known, stranger], others)) !== undefined,
+      explainClash(network, unclaimedMatch, wanted, options, {
+        rename: attempt(() => planWith(knownOurs, others)) !== undefined,
+        adopt: attempt(() => planWith([...knownOurs, unclaimedMatch], others)) !== undefined,
       }),
     );
   }
 
-  const plan = planWith(namesakes);
+  const plan = planWith(matches);
   const isOurRange = ({ name, cidr }: LiveRange): boolean =>
     name.endsWith(kopsName(clusterName, 'x').slice(1)) ||
     [...plan.subnets, ...plan.retired].some((subnet) => subnet.name === name || subnet.cidr === cidr);
   return {
     plan,
-    imports: namesakes.filter(({ live }) => live.owner !== clusterName).map(({ live }) => live.name),
-    foreignRanges: new Map(
-      namesakes.map(({ live }) => [live.name, live.secondaryRanges.filter((range) => !isOurRange(range))]),
+    imports: matches.filter(({ live }) => live.owner !== clusterName).map(({ live }) => live.name),
+    foreignRanges: Object.fromEntries(
+      matches.map(({ live }) => [live.name, live.secondaryRanges.filter((range) => !isOurRange(range))]),
     ),
-    findings: strangers.map(({ tier, live }) =>
+    findings: unclaimed.map(({ tier, live }) =>
       warning(
         'subnet-adopted',
         `subnet "${live.name}" exists already at ${live.cidr}, as planned, ` +
@@ -108,7 +115,7 @@ export function planAround(spec: Spec, network: LiveNetwork, claimant: Claimant)
   };
 }
 
-function canBeOurs(network: LiveNetwork, { tier, live }: Namesake): boolean {
+function canBeOurs(network: LiveNetwork, { tier, live }: NameMatch): boolean {
   return (
     live.network === network.name &&
     live.cidr !== undefined &&
@@ -116,15 +123,15 @@ function canBeOurs(network: LiveNetwork, { tier, live }: Namesake): boolean {
   );
 }
 
-/** Plans with `ours` kept where they are, and everything else but `ignored` in the way. */
+/** Plans with the subnets in `ours` at their live ranges. Every other live range is taken, unless it is in `ignored`. */
 function planKeeping(
   spec: Spec,
   network: LiveNetwork,
-  ours: readonly Namesake[],
-  ignored: readonly Namesake[],
-  claimant: Claimant,
+  ours: readonly NameMatch[],
+  ignored: readonly NameMatch[],
+  options: OwnershipOptions,
 ): Plan {
-  const { subnets: lockedSubnets = [], retired = [] } = claimant.locked ?? {};
+  const { subnets: lockedSubnets = [], retired = [] } = options.locked ?? {};
   const found = ours
     .flatMap(({ live }) =>
       rangesOf(live).flatMap(({ name, cidr }, index): Subnet[] => {
@@ -148,13 +155,13 @@ function planKeeping(
     .filter((subnet) => !retired.some(({ cidr }) => cidr === subnet.cidr));
 
   for (const subnet of found) {
-    const twin = lockedSubnets.find(({ name }) => name === subnet.name);
-    // The lock may be ahead of the cloud by a growth that is not applied yet.
-    if (twin && !Cidr.parse(twin.cidr).contains(Cidr.parse(subnet.cidr))) {
+    const lockedSubnet = lockedSubnets.find(({ name }) => name === subnet.name);
+    // The locked range may be the larger one, if the subnet has been grown and that is not applied yet.
+    if (lockedSubnet && !Cidr.parse(lockedSubnet.cidr).contains(Cidr.parse(subnet.cidr))) {
       refuse(
         'lock-mismatch',
-        `"${twin.name}" is locked at ${twin.cidr}, but is live at ${subnet.cidr}, so an apply would replace it. ` +
-          `If the look-up is old, ${REFRESH}. To keep the live range, ${spec.context.howToReplace?.([twin.name])}`,
+        `"${lockedSubnet.name}" is locked at ${lockedSubnet.cidr}, but is live at ${subnet.cidr}, so an apply would replace it. ` +
+          `If the look-up is old, ${REFRESH}. To keep the live range, ${spec.context.howToReplace?.([lockedSubnet.name])}`,
       );
     }
   }
@@ -172,7 +179,7 @@ function planKeeping(
 
   // A subnet that Terraform did not make is adopted at its own range, even outside `cidr`.
   const outside = ours
-    .filter(({ live }) => live.owner !== claimant.clusterName)
+    .filter(({ live }) => live.owner !== options.clusterName)
     .flatMap(({ live }) => rangesOf(live))
     .filter(({ name }) => subnets.some((subnet) => subnet.name === name))
     .map(({ cidr }) => Cidr.parse(cidr))
@@ -189,30 +196,30 @@ function planKeeping(
 
 function explainClash(
   network: LiveNetwork,
-  stranger: Namesake,
+  unclaimedMatch: NameMatch,
   wanted: string | undefined,
-  { region, networkClashes }: Claimant,
+  { region, networkClashes }: OwnershipOptions,
   works: { rename: boolean; adopt: boolean },
 ): string {
-  const { tier, live } = stranger;
+  const { tier, live } = unclaimedMatch;
   const whose = live.owner === undefined ? '' : ` for cluster ${live.owner}`;
   const stated = tier.size !== undefined || tier.slots[0].pin !== undefined;
-  const ways = [
+  const fixes = [
     `choose another name${works.rename ? '' : ', and a free range'}: subnetNames: { "${tier.name}": "another-name" }`,
   ];
-  if (canBeOurs(network, stranger)) {
+  if (canBeOurs(network, unclaimedMatch)) {
     const adoption = `adopt it into Terraform state at ${live.cidr}: adoptSubnets: ["${tier.name}"]`;
     if (live.owner === undefined && (works.adopt || stated))
-      ways.push(adoption + (works.adopt ? '' : ", without the tier's size or pin"));
+      fixes.push(adoption + (works.adopt ? '' : ", without the tier's size or pin"));
     if (isOrdinary(live))
-      ways.push(
+      fixes.push(
         `use it as it is: ClusterNetwork.fromLookup with network: "${live.network}", subnetwork: "${live.name}"`,
       );
   }
   return [
     `subnet "${live.name}" exists in ${region}${whose}, on network "${live.network}" with range ${live.cidr ?? 'IPv6 only'}, ` +
       `and this network wants that name for ${wanted ?? 'a proxy-only subnet'}. You can:`,
-    ...ways.map((way) => `  - ${way}`),
+    ...fixes.map((fix) => `  - ${fix}`),
     ...(networkClashes
       ? [`Network "${network.name}" exists too, so also set existingNetwork: "${network.name}".`]
       : []),

@@ -6,9 +6,11 @@ import { checkGceRegion } from '../../core/zones';
 import { deriveName, NAME, PROJECT } from './names';
 
 export interface GceOptions {
+  /** The name of the Kubernetes cluster. The names of the resources are derived from it. */
   readonly clusterName: string;
   /** The cluster's project, where its load balancers go. */
   readonly project: string;
+  /** The region of the subnets, such as `us-east4`. */
   readonly region: string;
   /**
    * The Shared VPC host, where the network, subnets, NAT and firewall rules go.

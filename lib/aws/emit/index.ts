@@ -1,0 +1,32 @@
+// Turns a part of the model into aws-cdk-lib constructs. Every decision has been made by now.
+import { Tags } from 'aws-cdk-lib';
+import type { IConstruct } from 'constructs';
+import type { AwsResource } from '../../model/aws/resources';
+import type { Ref } from '../../model/resources';
+import type { AwsEmitters, Context } from './context';
+import { ENDPOINT_EMITTERS } from './endpoints';
+import { LOAD_BALANCER_EMITTERS } from './load-balancer';
+import { SECURITY_GROUP_EMITTERS } from './security-groups';
+import { SUBNET_EMITTERS } from './subnets';
+import { VPC_EMITTERS } from './vpc';
+
+const EMITTERS: AwsEmitters<AwsResource['kind']> = {
+  ...VPC_EMITTERS,
+  ...SUBNET_EMITTERS,
+  ...ENDPOINT_EMITTERS,
+  ...SECURITY_GROUP_EMITTERS,
+  ...LOAD_BALANCER_EMITTERS,
+};
+
+export function emitPart(context: Omit<Context, 'self'>): void {
+  const { scope, part, emitted } = context;
+  for (const [key, resource] of Object.entries(part.resources)) {
+    const construct = EMITTERS[resource.kind](resource as never, { ...context, self: { ref: key } });
+    for (const dependency of resource.dependsOn ?? [])
+      construct!.node.addDependency(emitted.get(dependency as Ref<AwsResource['kind']>) as IConstruct);
+    emitted.set(key, construct);
+  }
+  // Only recent CloudFormation schemas give a listener tags, and linters with an older one refuse them.
+  const excludeResourceTypes = ['AWS::ElasticLoadBalancingV2::Listener'];
+  for (const [key, value] of Object.entries(part.tags ?? {})) Tags.of(scope).add(key, value, { excludeResourceTypes });
+}

@@ -1,0 +1,111 @@
+// Subnets, with their route tables, routes and NAT gateways.
+import { aws_ec2 as ec2, Fn } from 'aws-cdk-lib';
+import { Construct, type DependencyGroup } from 'constructs';
+import { IPV6_SUBNETS } from '../../layout/ipv6';
+import {
+  ANY_IPV4,
+  ANY_IPV6,
+  type RouteResource,
+  type RouteTarget,
+  type SubnetResource,
+} from '../../model/aws/resources';
+import { isPublic } from '../../model/aws/subnet-selection';
+import { namesIn, textOf } from '../../model/resources';
+import { type AwsEmitters, type Context, idOf } from './context';
+import { ipv6RangeOf } from './vpc';
+
+/** `Tags.of(scope).add` has priority 100, and only a higher priority overrides or removes such a tag. */
+const ABOVE_INHERITED_TAGS = 200;
+
+const TARGET_PROPERTIES = {
+  'internet-gateway': 'gatewayId',
+  'egress-only-gateway': 'egressOnlyInternetGatewayId',
+  'nat-gateway': 'natGatewayId',
+  'transit-gateway': 'transitGatewayId',
+  instance: 'instanceId',
+} as const satisfies Record<RouteTarget['type'], keyof ec2.CfnRouteProps>;
+
+const DESTINATIONS = {
+  [ANY_IPV4]: { id: 'DefaultRoute', property: 'destinationCidrBlock' },
+  [ANY_IPV6]: { id: 'DefaultRoute6', property: 'destinationIpv6CidrBlock' },
+} as const;
+
+export const SUBNET_EMITTERS: AwsEmitters<
+  | 'subnet'
+  | 'route-table'
+  | 'route-table-association'
+  | 'route'
+  | 'elastic-ip'
+  | 'nat-gateway'
+  | 'transit-gateway-attachment'
+> = {
+  subnet: emitSubnet,
+
+  // `ec2.Subnet` has made these two already.
+  'route-table': ({ subnet }, { vpc }) => vpc.subnet(subnet).node.findChild('RouteTable') as ec2.CfnRouteTable,
+  'route-table-association': ({ subnet }, { vpc }) =>
+    vpc.subnet(subnet).node.findChild('RouteTableAssociation') as ec2.CfnSubnetRouteTableAssociation,
+
+  route: emitRoute,
+
+  'elastic-ip': ({ subnet }, { vpc }) => new ec2.CfnEIP(vpc.subnet(subnet), 'EIP', { domain: 'vpc' }),
+
+  'nat-gateway': ({ subnet, address }, { vpc, emitted }) =>
+    (vpc.subnet(subnet) as ec2.PublicSubnet).addNatGateway(
+      typeof address === 'string' ? address : emitted.get(address).attrAllocationId,
+    ),
+
+  'transit-gateway-attachment': ({ transitGatewayId, subnets, ipv6Support }, { self, scope, vpc }) =>
+    new ec2.CfnTransitGatewayAttachment(scope, `TransitGateway-${namesIn(self)[0]}`, {
+      transitGatewayId,
+      vpcId: vpc.vpcId,
+      subnetIds: subnets.map((subnet) => vpc.subnet(subnet).subnetId),
+      options: ipv6Support ? { Ipv6Support: 'enable' } : undefined,
+    }),
+};
+
+/** A subnet's path ends in `ZONE/TIER`. The tier comes last because `subnetGroupName` selects by construct ID. */
+function emitSubnet(resource: SubnetResource, { self, scope, utilityScope, vpc, emitted }: Context): ec2.CfnSubnet {
+  const { zone, ipv6 } = resource;
+  const owner = resource.type === 'utility' ? utilityScope! : scope;
+  const SubnetClass = isPublic(resource) ? ec2.PublicSubnet : ec2.PrivateSubnet;
+  const subnet = new SubnetClass(owner.node.tryFindChild(zone) ?? new Construct(owner, zone), resource.tier, {
+    vpcId: vpc.vpcId,
+    availabilityZone: zone,
+    cidrBlock: resource.cidr,
+    mapPublicIpOnLaunch: resource.mapPublicIpOnLaunch,
+    ipv6CidrBlock: ipv6 && Fn.select(ipv6.index, Fn.cidr(ipv6RangeOf(emitted), IPV6_SUBNETS, '64')),
+    assignIpv6AddressOnCreation: ipv6?.assignOnCreation,
+  });
+  const cfnSubnet = subnet.node.defaultChild as ec2.CfnSubnet;
+  if (resource.zoneIsId) {
+    cfnSubnet.availabilityZone = undefined;
+    cfnSubnet.availabilityZoneId = zone;
+    // `ec2.Subnet` has no prop for a zone ID, and instances and volumes take this field for a zone name.
+    Object.assign(subnet, { availabilityZone: cfnSubnet.attrAvailabilityZone });
+  }
+  for (const [key, value] of Object.entries(resource.tags)) cfnSubnet.tags.setTag(key, value, ABOVE_INHERITED_TAGS);
+  for (const key of resource.forbiddenTags) cfnSubnet.tags.removeTag(key, ABOVE_INHERITED_TAGS);
+  vpc.listSubnet({ ref: self.ref as string }, resource, subnet);
+  return cfnSubnet;
+}
+
+/** A route goes inside its subnet. One for another part's route table goes in this part, which may be in another stack. */
+function emitRoute(
+  { routeTable, destination, target }: RouteResource,
+  { scope, part, vpc, emitted }: Context,
+): ec2.CfnRoute {
+  const { id, property } = DESTINATIONS[destination];
+  const props = {
+    routeTableId: idOf(routeTable, emitted),
+    [property]: destination,
+    [TARGET_PROPERTIES[target.type]]: idOf(target.id, emitted),
+  };
+  const ownTable = part.resources[textOf(routeTable)];
+  const subnet = ownTable?.kind === 'route-table' ? vpc.subnet(ownTable.subnet) : undefined;
+  const route = subnet
+    ? new ec2.CfnRoute(subnet, id, props)
+    : new ec2.CfnRoute(scope, [id, ...namesIn(routeTable)].join('-'), props);
+  ((subnet ?? vpc).internetConnectivityEstablished as DependencyGroup).add(route);
+  return route;
+}

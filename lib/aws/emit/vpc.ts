@@ -1,0 +1,44 @@
+// The VPC, its ranges and its gateways. All of them go inside the `Vpc` construct, whichever part adds them.
+import { aws_ec2 as ec2, Fn } from 'aws-cdk-lib';
+import { refTo } from '../../model/resources';
+import type { Emitted } from '../../synth/emitted';
+import { type AwsConstructs, type AwsEmitters, idOf } from './context';
+
+export const VPC_EMITTERS: AwsEmitters<
+  'vpc' | 'vpc-range' | 'ipv6-range' | 'internet-gateway' | 'gateway-attachment' | 'egress-only-gateway' | 'flow-log'
+> = {
+  vpc: ({ cidr, enableDnsHostnames, enableDnsSupport, tags }, { vpc }) =>
+    new ec2.CfnVPC(vpc, 'Resource', {
+      cidrBlock: cidr,
+      enableDnsHostnames,
+      enableDnsSupport,
+      tags: Object.entries(tags).map(([key, value]) => ({ key, value })),
+    }),
+
+  'vpc-range': ({ cidr }, { vpc }) =>
+    new ec2.CfnVPCCidrBlock(vpc, `Range${cidr}`, { vpcId: vpc.vpcId, cidrBlock: cidr }),
+
+  'ipv6-range': (_, { vpc }) =>
+    new ec2.CfnVPCCidrBlock(vpc, 'Ipv6Range', { vpcId: vpc.vpcId, amazonProvidedIpv6CidrBlock: true }),
+
+  'internet-gateway': (_, { vpc }) => new ec2.CfnInternetGateway(vpc, 'InternetGateway'),
+
+  'gateway-attachment': ({ gateway }, { vpc, emitted }) => {
+    const attachment = new ec2.CfnVPCGatewayAttachment(vpc, 'GatewayAttachment', {
+      vpcId: vpc.vpcId,
+      internetGatewayId: idOf(gateway, emitted),
+    });
+    vpc.internetConnectivityEstablished.add(attachment);
+    return attachment;
+  },
+
+  'egress-only-gateway': (_, { vpc }) =>
+    new ec2.CfnEgressOnlyInternetGateway(vpc, 'EgressOnlyGateway', { vpcId: vpc.vpcId }),
+
+  'flow-log': (_, { vpc, objects }) => vpc.addFlowLog('FlowLog', objects.flowLogOptions),
+};
+
+/** The /56 that AWS picked. CloudFormation gives it as an attribute of the VPC, not of the `ipv6-range` resource. */
+export function ipv6RangeOf(emitted: Emitted<AwsConstructs>): string {
+  return Fn.select(0, emitted.get(refTo('vpc')).attrIpv6CidrBlocks);
+}

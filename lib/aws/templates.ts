@@ -1,0 +1,72 @@
+// The templates that the checks read during validation, which is before the CDK writes any.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { CfnResource, cx_api, NestedStackSynthesizer, Stack } from 'aws-cdk-lib';
+import type { IConstruct } from 'constructs';
+import type { Template } from '../checks/readers/cloudformation';
+
+/**
+ * A validation that judges the templates of the stacks that `constructsToRead` are in. `judge` returns its errors.
+ *
+ * The CDK's policy plugins are given finished templates, but they run too late for us: only after the whole app is
+ * written, when a stage that a pipeline synthesizes has been accepted, and an annotation would no longer be shown.
+ */
+export function validateTemplates(
+  scope: IConstruct,
+  constructsToRead: () => readonly IConstruct[],
+  judge: (templates: Template[]) => string[],
+): void {
+  scope.node.addValidation({
+    validate: () => {
+      // A nested stack gets values through the stacks around it.
+      const stacks = new Set(constructsToRead().flatMap((construct) => withParents(Stack.of(construct))));
+      if (stacks.size === 0) return [];
+      let templates: Template[];
+      try {
+        templates = render([...stacks]);
+      } catch (error) {
+        // Returning the error, and not throwing it, lets the faulty construct's own validations be heard too.
+        return [`cdk-cluster-network could not read a template to check it: ${(error as Error).message}`];
+      }
+      return judge(templates);
+    },
+  });
+}
+
+export function resourcesIn(scope: IConstruct): CfnResource[] {
+  return scope.node.findAll().filter(CfnResource.isCfnResource);
+}
+
+function withParents(stack: Stack): Stack[] {
+  return stack.nestedStackParent ? [...withParents(stack.nestedStackParent), stack] : [stack];
+}
+
+function render(stacks: readonly Stack[]): Template[] {
+  const outdir = mkdtempSync(join(tmpdir(), 'cluster-network-'));
+  try {
+    return stacks.map((stack) => {
+      // This synthesizer writes the template and does nothing else, whereas the stack's own one publishes assets too.
+      const writer = new NestedStackSynthesizer(stack.synthesizer);
+      writer.bind(stack);
+      writer.synthesize({ outdir, assembly: new cx_api.CloudAssemblyBuilder(outdir) });
+      return templateOf(stack, JSON.parse(readFileSync(join(outdir, stack.templateFile), 'utf8')));
+    });
+  } finally {
+    rmSync(outdir, { recursive: true, force: true });
+  }
+}
+
+function templateOf(stack: Stack, body: Template['body']): Template {
+  const logicalIdOf = (resource: CfnResource): string => resource.stack.resolve(resource.logicalId);
+  const own = resourcesIn(stack).filter((resource) => resource.stack === stack);
+  const { nestedStackParent: parent, nestedStackResource } = stack;
+  return {
+    file: stack.node.path,
+    body,
+    stackName: stack.stackName,
+    environment: stack.environment,
+    constructPaths: new Map(own.map((resource) => [logicalIdOf(resource), resource.node.path])),
+    parent: parent && nestedStackResource && { file: parent.node.path, logicalId: logicalIdOf(nestedStackResource) },
+  };
+}

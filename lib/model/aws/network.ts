@@ -1,0 +1,93 @@
+// The model of a network on AWS: its resources, and the facts that later constructs are planned from.
+import { type Finding, warning } from '../../core/findings';
+import { zonesIn } from '../../core/zones';
+import type { LayoutData } from '../../layout/planner';
+import type { Subnet } from '../../layout/types';
+import type { Link, Part, Ref } from '../resources';
+import type { LiveVpc } from './live';
+import type { AwsResource, TagMap } from './resources';
+
+/** A subnet of the network, whether the network makes it or it exists. */
+export interface NetworkSubnet extends Subnet {
+  readonly zone: string;
+  readonly link: Link<'subnet'>;
+  readonly routeTable: Link<'route-table'>;
+  /** What the look-up says of a subnet that exists. */
+  readonly existing?: { readonly zoneName: string; readonly cidr?: string };
+}
+
+/** `external` is for internet-facing load balancers. */
+export type Scheme = 'internal' | 'external';
+
+/** For each scheme, the subnet that load balancers use in each node zone. */
+export type LoadBalancerSubnets = Readonly<Record<Scheme, readonly NetworkSubnet[]>>;
+
+/** The VPC, as the things inside it need to know it. */
+export interface VpcFacts {
+  readonly link: Link<'vpc'>;
+  /** Every IPv4 range that is known, the primary first. */
+  readonly ranges: readonly string[];
+  readonly ipv6Range?: Ref<'ipv6-range'>;
+  /** The look-up's answer, if the VPC exists already. */
+  readonly live?: LiveVpc;
+}
+
+export interface AwsPart extends Part<AwsResource> {
+  /** Tags for every resource of the part. */
+  readonly tags?: TagMap;
+  /** Present in the part of a `UtilitySubnets` that stands alone. */
+  readonly utility?: {
+    readonly subnets: readonly NetworkSubnet[];
+    /** Those that internet-facing load balancers use. */
+    readonly forLoadBalancers: readonly NetworkSubnet[];
+  };
+}
+
+export interface NetworkModel extends AwsPart {
+  readonly clusterName: string;
+  readonly layout: LayoutData;
+  readonly vpc: VpcFacts;
+  /** True until a look-up is answered. The VPC and the subnets are then placeholders, and nothing can be judged. */
+  readonly pending: boolean;
+  readonly nodeZones: readonly string[];
+  readonly subnets: readonly NetworkSubnet[];
+  readonly loadBalancerSubnets: LoadBalancerSubnets;
+  /** For services that need two zones. It has fewer if the network has no more. */
+  readonly multiZoneSubnets: readonly NetworkSubnet[];
+  /** Our subnets that need a default route and have none, since no public subnet can hold a NAT gateway. */
+  readonly subnetsWithoutEgress: readonly NetworkSubnet[];
+}
+
+/** The network with one more construct's part. Neither argument is changed. */
+export function withPart(network: NetworkModel, { resources, choices, utility }: AwsPart): NetworkModel {
+  const combined = {
+    ...network,
+    resources: { ...network.resources, ...resources },
+    choices: { ...network.choices, ...choices },
+  };
+  if (!utility) return combined;
+  const { internal, external } = network.loadBalancerSubnets;
+  const elsewhere = external.filter(({ zone }) => !zonesIn(utility.forLoadBalancers).includes(zone));
+  return {
+    ...combined,
+    subnets: [...network.subnets, ...utility.subnets],
+    loadBalancerSubnets: { internal, external: [...elsewhere, ...utility.forLoadBalancers] },
+    subnetsWithoutEgress: [],
+  };
+}
+
+export function linksOf(subnets: readonly NetworkSubnet[]): Link<'subnet'>[] {
+  return subnets.map(({ link }) => link);
+}
+
+/** Ask once every part is in, since a later `UtilitySubnets` gives these subnets their route. */
+export function egressFindings({ subnetsWithoutEgress }: NetworkModel): Finding[] {
+  if (subnetsWithoutEgress.length === 0) return [];
+  return [
+    warning(
+      'no-egress',
+      `${subnetsWithoutEgress.map(({ name }) => name).join(', ')} cannot reach the internet, as no public subnet can ` +
+        'hold a NAT gateway; add a utility tier or UtilitySubnets, give egress, or set nat: "none"',
+    ),
+  ];
+}

@@ -1,0 +1,70 @@
+// The props of a network on AWS, apart from those that need a framework or a file.
+import type { AddressOptions, ZoneOptions } from '../../layout/types';
+import type { EgressOptions } from './egress';
+import type { ListedSubnets } from './listed-subnets';
+
+/** What a network takes whether its subnets are new or looked up. */
+export interface CommonNetworkOptions {
+  /** The name of the Kubernetes cluster. It goes in discovery tags, and in no logical ID. */
+  readonly clusterName: string;
+  /**
+   * The zones of `multiZoneSubnets`.
+   * @default - the node zones, with an idle zone if that makes two, but no zone ID that EKS refuses
+   */
+  readonly controlPlaneZones?: readonly string[];
+}
+
+export interface NetworkOptions extends CommonNetworkOptions, AddressOptions, ZoneOptions, EgressOptions {
+  /** The zones to make subnets in, as names (`us-east-2a`) or as IDs (`use2-az1`). */
+  readonly zones: readonly string[];
+  /**
+   * The range of the new VPC, or with `vpcId`, the part of that VPC to plan in.
+   * @default - required without `vpcId`; with it, up to a /20 and a /24 a zone anywhere in the VPC
+   */
+  readonly cidr?: string;
+  /**
+   * An existing VPC to put the subnets in. The look-up returns only its primary range, so list any others in `secondaryCidrs`.
+   * @default - a new VPC
+   */
+  readonly vpcId?: string;
+  /**
+   * The internet gateway of `vpcId`, which public subnets need.
+   * @default - a new one in a new VPC
+   */
+  readonly internetGatewayId?: string;
+  /**
+   * Tags the subnets of node zones with `kubernetes.io/cluster/NAME`. If `clusterName` is not the cluster's real name, the tag hides them from it.
+   * @default - true with `vpcId`, otherwise false
+   */
+  readonly clusterTag?: boolean;
+  /**
+   * Tags the node subnets of node zones with `karpenter.sh/discovery=NAME`.
+   * @default false
+   */
+  readonly karpenterDiscovery?: boolean;
+  /**
+   * Adds a gateway endpoint for S3, which is free and takes image layers off the NAT gateways.
+   * @default - true with `interfaceEndpoints`, otherwise false
+   */
+  readonly s3Endpoint?: boolean;
+  /**
+   * Adds interface endpoints: `true` for those that a cluster with no NAT needs, or short service names such as `ssm`.
+   * @default - none
+   */
+  readonly interfaceEndpoints?: boolean | readonly string[];
+  /** Whether to log the VPC's traffic. An object holds options that only the emitter can read. */
+  readonly flowLogs?: boolean | object;
+  /**
+   * Tags for every resource of the network and its load balancers.
+   * @default - none
+   */
+  readonly tags?: Readonly<Record<string, string>>;
+}
+
+export interface LookupNetworkOptions extends CommonNetworkOptions, ListedSubnets {
+  /**
+   * The VPC that the subnets are in. Giving it saves a round of look-ups.
+   * @default - the VPC of the subnets
+   */
+  readonly vpcId?: string;
+}

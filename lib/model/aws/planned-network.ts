@@ -1,0 +1,96 @@
+// The model of a network that makes its own subnets, in a new VPC or in one that exists.
+import { refuse } from '../../core/findings';
+import { checkClusterName, checkFlag, checkTextOrToken } from '../../core/input';
+import { checkRealZones } from '../../core/zones';
+import { Choices } from '../choices';
+import { ResourceList } from '../resources';
+import { addEndpoints, checkEndpoints } from './endpoints';
+import { awsId } from './ids';
+import { isMarked } from './live';
+import { chooseMultiZoneSubnets } from './multi-zone';
+import type { NetworkModel } from './network';
+import type { NetworkOptions } from './options';
+import type { AwsResource } from './resources';
+import { addRoutes } from './routes';
+import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
+import { addSubnets, layOutSubnets, newSubnet, type Site } from './subnets';
+import { checkTags, visibleIdleZones } from './tags';
+import { addVpc, existingVpc, rangesToPlanIn } from './vpc';
+
+/** What `stack.availabilityZones` holds until the CDK CLI has looked the zones up. */
+const DUMMY_ZONE = /^dummy\d[a-z]$/;
+
+export function zonesArePending({ zones }: NetworkOptions): boolean {
+  return Array.isArray(zones) && zones.some((zone) => DUMMY_ZONE.test(zone));
+}
+
+/** Refuses what is wrong whatever a look-up or a lock may say. Call it before either is read, and before planning. */
+export function checkNetworkOptions(options: NetworkOptions, region?: string): void {
+  checkClusterName(options?.clusterName);
+  const { vpcId, internetGatewayId, flowLogs } = options;
+  if (typeof flowLogs !== 'object') checkFlag('flowLogs', flowLogs);
+  checkTags(options.tags);
+  checkEndpoints(options);
+  if (!zonesArePending(options)) checkRealZones('zones', options.zones, region);
+  if (internetGatewayId !== undefined) checkTextOrToken('internetGatewayId', internetGatewayId, awsId('igw'));
+  if (vpcId !== undefined && options.ipv6) {
+    refuse(
+      'invalid-value',
+      `ipv6 is not possible with vpcId "${vpcId}", since no look-up tells which of its /64s are free; ` +
+        'remove it, or make dual-stack subnets there yourself and use ClusterNetwork.fromLookup',
+    );
+  }
+}
+
+export function planNetwork(options: NetworkOptions, site: Site): NetworkModel {
+  const { clusterName, cidr, secondaryCidrs } = options;
+  const { live, marker } = site;
+  const existing = live && existingVpc(live, secondaryCidrs);
+  const layout = layOutSubnets({ ...options, ...(existing ? rangesToPlanIn(existing, cidr) : { cidr: cidr! }) }, site, {
+    inSharedVpc: existing !== undefined,
+    capDefaultSizes: existing !== undefined && cidr === undefined,
+  });
+  const { nodeZones } = layout;
+
+  const resources = new ResourceList<AwsResource>();
+  const choices = new Choices(site.history.locked?.choices);
+  const vpc = existing ?? addVpc(resources, site.path, layout);
+  const inTierOrder = layout.subnets.map((subnet) => newSubnet(subnet));
+  // `vpc.publicSubnets` and `vpc.availabilityZones` follow this order, and programs index into them.
+  const subnets = inTierOrder.toSorted((a, b) => Number(b.type === 'utility') - Number(a.type === 'utility'));
+  const loadBalancerSubnets = chooseLoadBalancerSubnets(inTierOrder, nodeZones, choices);
+  addSubnets(resources, subnets, vpc, loadBalancerSubnets, {
+    clusterName,
+    nodeZones,
+    marker,
+    clusterTag: checkFlag('clusterTag', options.clusterTag, live !== undefined),
+    karpenterDiscovery: checkFlag('karpenterDiscovery', options.karpenterDiscovery),
+  });
+  const { nat, egress, internetGatewayId } = options;
+  const routes = addRoutes(resources, inTierOrder, { vpc, nodeZones, nat, egress, internetGatewayId }, choices);
+  addEndpoints(resources, checkEndpoints(options), vpc, subnets, loadBalancerSubnets.internal);
+  if (options.flowLogs) resources.add([], { kind: 'flow-log', vpc: vpc.link });
+
+  const othersSubnets = live?.subnets.filter((subnet) => !isMarked(subnet, marker)) ?? [];
+  const pinnedIds = loadBalancerSubnets.internal.map(({ name }) => `ID-OF-${name}`);
+  return {
+    clusterName,
+    layout,
+    vpc,
+    pending: false,
+    nodeZones,
+    subnets,
+    loadBalancerSubnets,
+    multiZoneSubnets: chooseMultiZoneSubnets(inTierOrder, nodeZones, options.controlPlaneZones, choices),
+    subnetsWithoutEgress: routes.subnetsWithoutEgress,
+    resources: resources.byKey,
+    tags: options.tags,
+    choices: choices.made,
+    findings: [
+      ...layout.findings,
+      ...coverageFindings(inTierOrder, nodeZones),
+      ...routes.findings,
+      ...visibleIdleZones(othersSubnets, nodeZones, clusterName, pinnedIds),
+    ],
+  };
+}

@@ -1,0 +1,259 @@
+// Every kind of resource in a network on AWS. The comment on each gives the names in its key.
+import type { TierType } from '../../layout/types';
+import type { Link, Ref, ResourceBase } from '../resources';
+
+export const ANY_IPV4 = '0.0.0.0/0';
+export const ANY_IPV6 = '::/0';
+
+export type TagMap = Readonly<Record<string, string>>;
+
+/** `vpc` */
+export interface VpcResource extends ResourceBase {
+  readonly kind: 'vpc';
+  readonly cidr: string;
+  readonly enableDnsHostnames: boolean;
+  readonly enableDnsSupport: boolean;
+  readonly tags: TagMap;
+}
+
+/** `vpc-range/CIDR`: a further IPv4 range of the VPC. */
+export interface VpcRangeResource extends ResourceBase {
+  readonly kind: 'vpc-range';
+  readonly vpc: Ref<'vpc'>;
+  readonly cidr: string;
+}
+
+/** `ipv6-range`: the /56 that Amazon picks for the VPC. */
+export interface Ipv6RangeResource extends ResourceBase {
+  readonly kind: 'ipv6-range';
+  readonly vpc: Ref<'vpc'>;
+}
+
+/** `internet-gateway` */
+export interface InternetGatewayResource extends ResourceBase {
+  readonly kind: 'internet-gateway';
+}
+
+/** `gateway-attachment` */
+export interface GatewayAttachmentResource extends ResourceBase {
+  readonly kind: 'gateway-attachment';
+  readonly vpc: Link<'vpc'>;
+  readonly gateway: Ref<'internet-gateway'>;
+}
+
+/** `egress-only-gateway` */
+export interface EgressOnlyGatewayResource extends ResourceBase {
+  readonly kind: 'egress-only-gateway';
+  readonly vpc: Link<'vpc'>;
+}
+
+/** `subnet/TIER/ZONE` */
+export interface SubnetResource extends ResourceBase {
+  readonly kind: 'subnet';
+  readonly vpc: Link<'vpc'>;
+  readonly tier: string;
+  readonly type: TierType;
+  readonly zone: string;
+  /** Whether `zone` is an ID, such as `use2-az1`, and not a name. */
+  readonly zoneIsId: boolean;
+  readonly cidr: string;
+  /** Which /64 of the VPC's IPv6 range the subnet has. */
+  readonly ipv6?: { readonly range: Ref<'ipv6-range'>; readonly index: number; readonly assignOnCreation: boolean };
+  readonly mapPublicIpOnLaunch: boolean;
+  readonly tags: TagMap;
+  /** The keys of tags that must stay off the subnet even if something else adds them, as `eks.Cluster` does. */
+  readonly forbiddenTags: readonly string[];
+}
+
+/** `route-table/TIER/ZONE`. Each subnet has one of its own. */
+export interface RouteTableResource extends ResourceBase {
+  readonly kind: 'route-table';
+  readonly vpc: Link<'vpc'>;
+  readonly subnet: Ref<'subnet'>;
+}
+
+/** `route-table-association/TIER/ZONE` */
+export interface RouteTableAssociationResource extends ResourceBase {
+  readonly kind: 'route-table-association';
+  readonly subnet: Ref<'subnet'>;
+  readonly routeTable: Ref<'route-table'>;
+}
+
+export interface RouteTarget {
+  readonly type: 'internet-gateway' | 'egress-only-gateway' | 'nat-gateway' | 'transit-gateway' | 'instance';
+  readonly id: Link<'internet-gateway' | 'egress-only-gateway' | 'nat-gateway'>;
+}
+
+/** `route/TIER/ZONE/DESTINATION`, or in a route table that exists, `route/TABLE_ID/DESTINATION`. */
+export interface RouteResource extends ResourceBase {
+  readonly kind: 'route';
+  readonly routeTable: Link<'route-table'>;
+  readonly destination: typeof ANY_IPV4 | typeof ANY_IPV6;
+  readonly target: RouteTarget;
+}
+
+/** `elastic-ip/ZONE`: the address of the NAT gateway in that zone. */
+export interface ElasticIpResource extends ResourceBase {
+  readonly kind: 'elastic-ip';
+  /** The subnet of its NAT gateway. */
+  readonly subnet: Link<'subnet'>;
+}
+
+/** `nat-gateway/ZONE` */
+export interface NatGatewayResource extends ResourceBase {
+  readonly kind: 'nat-gateway';
+  readonly subnet: Link<'subnet'>;
+  readonly address: Link<'elastic-ip'>;
+}
+
+/** `transit-gateway-attachment/GATEWAY_ID`. If the ID is a token, a number stands for it. */
+export interface TransitGatewayAttachmentResource extends ResourceBase {
+  readonly kind: 'transit-gateway-attachment';
+  readonly vpc: Link<'vpc'>;
+  readonly transitGatewayId: string;
+  readonly subnets: readonly Link<'subnet'>[];
+  readonly ipv6Support: boolean;
+}
+
+/** `gateway-endpoint/SERVICE` */
+export interface GatewayEndpointResource extends ResourceBase {
+  readonly kind: 'gateway-endpoint';
+  readonly vpc: Link<'vpc'>;
+  readonly service: 's3';
+  /** The route tables of these subnets get a route to the service. */
+  readonly subnets: readonly Link<'subnet'>[];
+}
+
+/** `interface-endpoint/SERVICE` */
+export interface InterfaceEndpointResource extends ResourceBase {
+  readonly kind: 'interface-endpoint';
+  readonly vpc: Link<'vpc'>;
+  readonly service: string;
+  readonly privateDns: boolean;
+  readonly subnets: readonly Link<'subnet'>[];
+  readonly securityGroup: Ref<'security-group'>;
+}
+
+/** `flow-log`. It stands for the log group and role too, unless the user's options name another destination. */
+export interface FlowLogResource extends ResourceBase {
+  readonly kind: 'flow-log';
+  readonly vpc: Link<'vpc'>;
+}
+
+export interface Port {
+  readonly protocol: 'tcp' | 'udp';
+  readonly port: number;
+}
+
+export interface SecurityGroupRule extends Port {
+  /** An IPv4 range, or the VPC's IPv6 range. */
+  readonly peer: string | Ref<'ipv6-range'>;
+  readonly description?: string;
+}
+
+/** `security-group/endpoints`, or for a load balancer, `security-group/load-balancer/PATH`. It allows only its rules. */
+export interface SecurityGroupResource extends ResourceBase {
+  readonly kind: 'security-group';
+  readonly vpc: Link<'vpc'>;
+  readonly description: string;
+  readonly ingress: readonly SecurityGroupRule[];
+  readonly egress: readonly SecurityGroupRule[];
+}
+
+/** `load-balancer/PATH`, where PATH is that of its construct. */
+export interface LoadBalancerResource extends ResourceBase {
+  readonly kind: 'load-balancer';
+  readonly type: 'network' | 'application';
+  readonly internetFacing: boolean;
+  readonly subnets: readonly Link<'subnet'>[];
+  /** The fixed address in each of `subnets`, or null where AWS picks one. Absent if AWS picks them all. */
+  readonly addresses?: readonly (string | null)[];
+  readonly securityGroup: Ref<'security-group'>;
+  readonly dualStack: boolean;
+  /** Only for the network type. */
+  readonly crossZone?: boolean;
+  /** Only for the application type. */
+  readonly dropInvalidHeaderFields?: boolean;
+}
+
+/** `target-group/PATH/LISTENER_PORT` */
+export interface TargetGroupResource extends ResourceBase {
+  readonly kind: 'target-group';
+  readonly vpc: Link<'vpc'>;
+  readonly loadBalancer: Ref<'load-balancer'>;
+  readonly port: number;
+  readonly protocol: string;
+  readonly targetType: 'instance' | 'ip';
+  /** Only behind a network load balancer. */
+  readonly preserveClientIp?: boolean;
+  readonly healthCheck: {
+    readonly protocol: string;
+    /** Absent to probe the port that traffic goes to. */
+    readonly port?: number;
+    readonly path?: string;
+    readonly intervalSeconds: number;
+    readonly timeoutSeconds: number;
+    readonly healthyThresholdCount: number;
+    readonly unhealthyThresholdCount: number;
+  };
+}
+
+/** `listener/PATH/PORT` */
+export interface ListenerResource extends ResourceBase {
+  readonly kind: 'listener';
+  readonly loadBalancer: Ref<'load-balancer'>;
+  readonly port: number;
+  readonly protocol: string;
+  readonly tls?: { readonly certificateArns: readonly string[]; readonly sslPolicy: string };
+  readonly targetGroup: Ref<'target-group'>;
+}
+
+/** `dns-record/PATH/TYPE`: an alias of a load balancer. */
+export interface DnsRecordResource extends ResourceBase {
+  readonly kind: 'dns-record';
+  readonly type: 'A' | 'AAAA';
+  readonly hostedZoneId: string;
+  /** Absent for the zone's own name. */
+  readonly recordName?: string;
+  readonly loadBalancer: Ref<'load-balancer'>;
+}
+
+/** `target/PATH/NAME`: something behind a load balancer, and the rules that let traffic reach it. */
+export interface TargetResource extends ResourceBase {
+  readonly kind: 'target';
+  readonly targetGroups: readonly Ref<'target-group'>[];
+  /** Present for an IP target. */
+  readonly address?: string;
+  /** `all` is how AWS is told that an address is outside the VPC. */
+  readonly availabilityZone?: 'all';
+  /** The load balancer's security group. */
+  readonly securityGroup: Ref<'security-group'>;
+  /** Further rules for that group. */
+  readonly egress: readonly SecurityGroupRule[];
+  /** What the target's own security groups must admit from that group. */
+  readonly ingress: readonly (Port & { readonly description: string })[];
+}
+
+export type AwsResource =
+  | VpcResource
+  | VpcRangeResource
+  | Ipv6RangeResource
+  | InternetGatewayResource
+  | GatewayAttachmentResource
+  | EgressOnlyGatewayResource
+  | SubnetResource
+  | RouteTableResource
+  | RouteTableAssociationResource
+  | RouteResource
+  | ElasticIpResource
+  | NatGatewayResource
+  | TransitGatewayAttachmentResource
+  | GatewayEndpointResource
+  | InterfaceEndpointResource
+  | FlowLogResource
+  | SecurityGroupResource
+  | LoadBalancerResource
+  | TargetGroupResource
+  | ListenerResource
+  | DnsRecordResource
+  | TargetResource;

@@ -1,0 +1,185 @@
+// Turns the egress that was chosen for each subnet into routes, NAT gateways and transit gateway attachments.
+import { groupBy } from '../../core/collections';
+import { type Finding, refuse, warning } from '../../core/findings';
+import { isToken, quote } from '../../core/input';
+import { zonesIn } from '../../core/zones';
+import { CHOICE, type Choices, natAddressValue } from '../choices';
+import { namesIn, type Ref, refTo, type ResourceList } from '../resources';
+import { type EgressOptions, type EgressPlan, needsEgress, planEgress, type SubnetEgress } from './egress';
+import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
+import { ANY_IPV4, ANY_IPV6, type AwsResource } from './resources';
+import { isPublic, subnetsIn } from './subnet-selection';
+import { type NextHop, viaEgressOnlyGateway, viaInternetGateway } from './vpc';
+
+const ELASTIC_IP_QUOTA = 5;
+
+export interface RouteOptions extends EgressOptions {
+  readonly vpc: VpcFacts;
+  readonly nodeZones: readonly string[];
+  readonly internetGatewayId?: string;
+  /** Subnets of another part that are to route through the NAT gateways of this one. */
+  readonly alsoRoute?: readonly NetworkSubnet[];
+}
+
+export function addRoutes(
+  resources: ResourceList<AwsResource>,
+  subnets: readonly NetworkSubnet[],
+  options: RouteOptions,
+  choices: Choices,
+): { subnetsWithoutEgress: NetworkSubnet[]; findings: Finding[] } {
+  const { vpc, alsoRoute = [] } = options;
+  const egress = planEgress(subnets, alsoRoute, options.nodeZones, options, choices);
+  checkGateways(egress, options);
+
+  for (const subnet of subnets.filter(isPublic)) {
+    const routed = egress.routes.get(subnet)?.via === 'internet-gateway';
+    const hop = routed ? viaInternetGateway(resources, vpc, options.internetGatewayId) : undefined;
+    const routes = addDefaultRoutes(resources, subnet, hop, () => hop);
+    if (!egress.gateways.has(subnet)) continue;
+
+    const address =
+      egress.gateways.get(subnet) ??
+      resources.add([subnet.zone], { kind: 'elastic-ip', subnet: subnet.link, dependsOn: hop?.dependsOn });
+    // A NAT gateway that is created before its own subnet reaches the internet fails.
+    const dependsOn = [refTo('route-table-association', ...namesIn(subnet.link)), ...routes];
+    resources.add([subnet.zone], { kind: 'nat-gateway', subnet: subnet.link, address, dependsOn });
+  }
+
+  // Someone else's VPC is attached already, and AWS allows one attachment for each VPC and transit gateway.
+  const attachments = vpc.live ? new Map() : addTransitAttachments(resources, vpc, egress, choices);
+  const hopOf = (subnet: NetworkSubnet): NextHop | undefined => nextHop(egress.routes.get(subnet), attachments);
+  for (const subnet of subnets.filter(needsEgress)) {
+    if (egress.routes.get(subnet)?.via === 'external') continue;
+    const hop = hopOf(subnet);
+    // NAT is for IPv4 only, so IPv6 has a gateway of its own, unless a transit gateway takes all traffic.
+    addDefaultRoutes(resources, subnet, hop, () =>
+      hop?.target.type === 'transit-gateway' ? hop : viaEgressOnlyGateway(resources, vpc),
+    );
+  }
+  // Subnets that exist may share a route table, which can have only one default route.
+  for (const [subnet] of groupBy(alsoRoute, ({ routeTable }) => routeTable).values())
+    addDefaultRoutes(resources, subnet, hopOf(subnet), () => undefined);
+
+  return {
+    subnetsWithoutEgress:
+      options.nat === 'none' ? [] : subnets.filter((subnet) => needsEgress(subnet) && !egress.routes.has(subnet)),
+    findings: [...addressQuota(egress), ...lostGateways(egress, choices)],
+  };
+}
+
+/** `ipv6` is called only for a dual-stack subnet, since it may add a gateway. */
+function addDefaultRoutes(
+  resources: ResourceList<AwsResource>,
+  { routeTable, ipv6Index }: NetworkSubnet,
+  ipv4: NextHop | undefined,
+  ipv6: () => NextHop | undefined,
+): Ref<'route'>[] {
+  const hops = [
+    [ANY_IPV4, ipv4],
+    [ANY_IPV6, ipv6Index === undefined ? undefined : ipv6()],
+  ] as const;
+  return hops.flatMap(([destination, hop]) =>
+    hop ? resources.add([...namesIn(routeTable), destination], { kind: 'route', routeTable, destination, ...hop }) : [],
+  );
+}
+
+/** The IPv4 next hop of a private subnet. */
+function nextHop(egress: SubnetEgress | undefined, attachments: ReadonlyMap<string, Ref>): NextHop | undefined {
+  if (egress?.via === 'new-nat-gateway')
+    return { target: { type: 'nat-gateway', id: refTo('nat-gateway', egress.host.zone) } };
+  if (!egress || !('id' in egress)) return undefined;
+  const attachment = attachments.get(egress.id);
+  return { target: { type: egress.via, id: egress.id }, dependsOn: attachment && [attachment] };
+}
+
+/** A transit gateway takes traffic only from zones where its attachment has a subnet. Returns them by gateway ID. */
+function addTransitAttachments(
+  resources: ResourceList<AwsResource>,
+  vpc: VpcFacts,
+  { routes }: EgressPlan,
+  choices: Choices,
+): Map<string, Ref> {
+  const users = [...routes].flatMap(([subnet, route]) =>
+    route.via === 'transit-gateway' ? { subnet, id: route.id } : [],
+  );
+  const ids = [...new Set(users.map(({ id }) => id))];
+  const attach = (id: string): Ref => {
+    // A token's text differs from one synth to the next, so its position stands for it.
+    const name = isToken(id) ? String(ids.filter(isToken).indexOf(id)) : id;
+    const routed = users.filter((user) => user.id === id).map(({ subnet }) => subnet);
+    const subnets = zonesIn(routed).map((zone) =>
+      choices.pickTier(CHOICE.transitGatewayTier(name, zone), subnetsIn(routed, zone, ['private', 'pods']))!,
+    );
+    return resources.add([name], {
+      kind: 'transit-gateway-attachment',
+      vpc: vpc.link,
+      transitGatewayId: id,
+      subnets: linksOf(subnets),
+      ipv6Support: vpc.ipv6Range !== undefined,
+    });
+  };
+  return new Map(ids.map((id) => [id, attach(id)]));
+}
+
+/** Refuses a gateway that cannot serve this VPC, and a missing one that it needs. */
+function checkGateways({ routes }: EgressPlan, { vpc: { live }, internetGatewayId }: RouteOptions): void {
+  if (!live && internetGatewayId !== undefined) {
+    refuse(
+      'invalid-value',
+      `internetGatewayId ${quote(internetGatewayId)} is for a VPC that exists, and a new one gets its own; ` +
+        'remove it, or give vpcId',
+    );
+  }
+  for (const [subnet, route] of routes) {
+    if (live && route.via === 'internet-gateway' && internetGatewayId === undefined) {
+      refuse(
+        'missing-value',
+        `internetGatewayId is missing: public subnet ${subnet.name} routes through it, and no look-up returns it. ` +
+          'Find it with: aws ec2 describe-internet-gateways --filters Name=attachment.vpc-id,Values=VPC_ID',
+      );
+    }
+    if (!live && (route.via === 'nat-gateway' || route.via === 'instance')) {
+      refuse(
+        'invalid-egress',
+        `${subnet.name} would leave through ${quote(route.id)}, which belongs to another VPC than this new one; ` +
+          'give the vpcId that it is in, or remove that egress',
+      );
+    }
+  }
+}
+
+/** Warns of each NAT address that this plan gives up, since others may have it on an allow list. */
+function lostGateways({ gateways }: EgressPlan, choices: Choices): Finding[] {
+  for (const [{ zone, tier }, id] of gateways) choices.record(CHOICE.natAddress(zone), natAddressValue(tier, id));
+  const prefix = CHOICE.natAddress('');
+  return Object.entries(choices.earlier)
+    .filter(([key, address]) => key.startsWith(prefix) && choices.made[key] !== address)
+    .map(([key, address]) => {
+      const zone = key.slice(prefix.length);
+      const newHost = [...gateways].find(([, id]) => id === address)?.[0];
+      if (newHost) {
+        refuse(
+          'would-replace',
+          `Elastic IP ${address} moves from the NAT gateway in ${zone} to a new one in ${newHost.zone}, which is created while ` +
+            'the old one still has it; undo the edit, or take two steps: deploy it without that egress entry, then with it',
+        );
+      }
+      return warning(
+        'nat-removed',
+        `the next deploy deletes the NAT gateway in ${zone}, so traffic no longer leaves from its address; ` +
+          'undo the edit if others have that address on an allow list',
+      );
+    });
+}
+
+function addressQuota({ gateways }: EgressPlan): Finding[] {
+  const addresses = [...gateways.values()].filter((allocation) => allocation === undefined).length;
+  if (addresses <= ELASTIC_IP_QUOTA) return [];
+  return [
+    warning(
+      'quota',
+      `the NAT gateways take ${addresses} Elastic IPs, and the default quota is ${ELASTIC_IP_QUOTA} a region; ` +
+        'have it raised, or set nat: "single"',
+    ),
+  ];
+}

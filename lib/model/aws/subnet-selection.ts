@@ -1,0 +1,109 @@
+// Which of a network's subnets a load balancer uses.
+import { Cidr } from '../../core/cidr';
+import { type Finding, refuse, warning } from '../../core/findings';
+import { isEdgeZone, zonesIn } from '../../core/zones';
+import { holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX } from '../../layout/clouds';
+import type { Subnet, TierType } from '../../layout/types';
+import { CHOICE, type Choices } from '../choices';
+import { subnetKind } from './live';
+import type { LoadBalancerSubnets, NetworkModel, NetworkSubnet, Scheme } from './network';
+
+export function isPublic(subnet: Pick<Subnet, 'type'>): boolean {
+  return subnetKind(subnet) === 'Public';
+}
+
+/** The subnets of a zone that have one of `types`, in the order of `types`. */
+export function subnetsIn(
+  subnets: readonly NetworkSubnet[],
+  zone: string,
+  types: readonly TierType[],
+): NetworkSubnet[] {
+  return types.flatMap((type) => subnets.filter((subnet) => subnet.zone === zone && subnet.type === type));
+}
+
+/** The types of subnet that nodes are in. With no private or public subnet, they can only be in isolated ones. */
+export function internalTypes(subnets: readonly Subnet[]): TierType[] {
+  return subnets.some(holdsNodes) ? ['private', 'public'] : ['isolated'];
+}
+
+/** Leaves out Local and Wavelength Zones, unless there are no others. */
+export function withoutEdgeZones(zones: readonly string[]): readonly string[] {
+  return zones.every(isEdgeZone) ? zones : zones.filter((zone) => !isEdgeZone(zone));
+}
+
+export function chooseLoadBalancerSubnets(
+  subnets: readonly NetworkSubnet[],
+  nodeZones: readonly string[],
+  choices: Choices,
+): LoadBalancerSubnets {
+  const choose = (scheme: Scheme): NetworkSubnet[] =>
+    withoutEdgeZones(nodeZones).flatMap(
+      (zone) =>
+        choices.pickTier(CHOICE.loadBalancerTier(scheme, zone), subnetsIn(subnets, zone, typesFor(scheme, subnets))) ??
+        [],
+    );
+  return { internal: choose('internal'), external: choose('external') };
+}
+
+/**
+ * The subnets of an application load balancer, which needs two zones. With one node zone, it borrows an idle zone.
+ * `otherFix` ends each refusal, for a caller that has a further fix to offer.
+ */
+export function applicationSubnets(network: NetworkModel, scheme: Scheme, otherFix = ''): readonly NetworkSubnet[] {
+  const own = network.loadBalancerSubnets[scheme];
+  const [{ zone, type }] = own;
+  const subnets = own.length > 1 || isEdgeZone(zone) ? own : [...own, ...idleSubnets(network, scheme).slice(0, 1)];
+  if (subnets.length < 2 && !isEdgeZone(zone)) {
+    refuse(
+      'needs-two-zones',
+      `an application load balancer needs two zones, and the network has ${type === 'utility' ? 'public' : 'node'} subnets only in ${zone}; ` +
+        `add a second zone to zones and keep nodeZones: ["${zone}"]${otherFix}`,
+    );
+  }
+  const small = subnets.find(({ cidr }) => isSmallForLoadBalancers(Cidr.tryParse(cidr)));
+  if (small) {
+    refuse(
+      'small-load-balancer-subnet',
+      `${small.name} (${small.cidr}) is too small for an application load balancer, which needs ` +
+        `/${LOAD_BALANCER_PREFIX} or larger; use a larger range or tier${otherFix}`,
+    );
+  }
+  return subnets;
+}
+
+/** The idle zone of `multiZoneSubnets` comes first, since the lock keeps that choice. */
+function idleSubnets({ subnets, multiZoneSubnets, nodeZones }: NetworkModel, scheme: Scheme): NetworkSubnet[] {
+  const preferred = [...multiZoneSubnets, ...subnets];
+  return withoutEdgeZones(zonesIn(preferred))
+    .filter((zone) => !nodeZones.includes(zone))
+    .flatMap((zone) => subnetsIn(preferred, zone, typesFor(scheme, subnets)));
+}
+
+function typesFor(scheme: Scheme, subnets: readonly Subnet[]): TierType[] {
+  return scheme === 'internal' ? internalTypes(subnets) : ['utility', 'public'];
+}
+
+/** Warns of node zones that have no public subnet, where other zones have one. */
+export function coverageFindings(subnets: readonly Subnet[], nodeZones: readonly string[]): Finding[] {
+  const publicZones = zonesIn(subnets.filter(isPublic));
+  const unreached = withoutEdgeZones(nodeZones).filter((zone) => !publicZones.includes(zone));
+  if (publicZones.length === 0 || unreached.length === 0) return [];
+  const idle = publicZones.filter((zone) => !nodeZones.includes(zone));
+  const fix = `add a utility subnet in ${unreached.join(' and ')}`;
+  return [
+    warning(
+      'nodes-without-load-balancer',
+      `no internet-facing load balancer reaches the nodes in ${unreached.join(' and ')}, ` +
+        `as there is no public subnet; ${fix}`,
+    ),
+    ...(idle.length === 0
+      ? []
+      : [
+          warning(
+            'load-balancer-zone-without-nodes',
+            `there is a public subnet in ${idle.join(' and ')} but there are no nodes, ` +
+              `so a load balancer there has nothing to send to; ${fix}, and use that`,
+          ),
+        ]),
+  ];
+}

@@ -1,0 +1,78 @@
+// New subnets, for a network or for a `UtilitySubnets` that stands alone: first their ranges, then their resources.
+import { isZoneId } from '../../core/zones';
+import { type LayoutData, planLayout } from '../../layout/planner';
+import { checkSpec, type PlanContext, withTaken } from '../../layout/spec';
+import type { NetworkLayoutProps, Subnet } from '../../layout/types';
+import type { History } from '../history';
+import { namesIn, refTo, type ResourceList } from '../resources';
+import { type LiveVpc, sortLiveSubnets } from './live';
+import type { LoadBalancerSubnets, NetworkSubnet, VpcFacts } from './network';
+import type { AwsResource } from './resources';
+import { checkClusterTag, subnetTags, type TagOptions } from './tags';
+import { rangesHolding } from './vpc';
+
+const WITHOUT_A_LOCK = 'remove those tiers, deploy, refresh the look-up, and add them again.';
+
+/** What a plan needs to know beyond its props. */
+export interface Site {
+  /** The path of the construct in its app. */
+  readonly path: string;
+  /** The stack's region, if it is known at synth. */
+  readonly region?: string;
+  /** Tells this construct's subnets from all others in a later look-up. `markerOf` makes it. */
+  readonly marker: string;
+  readonly history: History;
+  /** The look-up's answer, if the VPC exists already. */
+  readonly live?: LiveVpc;
+}
+
+/** Gives each subnet a range, keeping clear of the lock's history and of what the look-up found. */
+export function layOutSubnets(
+  props: Omit<NetworkLayoutProps, 'cloud'>,
+  { region, marker, history, live }: Site,
+  context: PlanContext,
+): LayoutData {
+  const { locked, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
+  const spec = checkSpec({ ...props, cloud: 'aws', region }, { ...context, howToReplace, howToFree });
+  const { previous, taken } = live ? sortLiveSubnets(live, marker, spec, locked) : { previous: locked, taken: [] };
+  return planLayout(withTaken(spec, [...taken, ...history.taken]), previous);
+}
+
+/** `group` is the first name in the keys of the subnet and of its route table. */
+export function newSubnet(subnet: Subnet, group = subnet.tier): NetworkSubnet {
+  const zone = subnet.zone!;
+  return { ...subnet, zone, link: refTo('subnet', group, zone), routeTable: refTo('route-table', group, zone) };
+}
+
+/** Adds each subnet with its route table. The routes are added separately. */
+export function addSubnets(
+  resources: ResourceList<AwsResource>,
+  subnets: readonly NetworkSubnet[],
+  vpc: VpcFacts,
+  loadBalancerSubnets: LoadBalancerSubnets,
+  tagOptions: TagOptions,
+): void {
+  checkClusterTag(tagOptions);
+  for (const planned of subnets) {
+    const { tier, type, zone, ipv6Index: index } = planned;
+    const names = namesIn(planned.link);
+    const cidr = planned.cidr!;
+    const ipv6 =
+      vpc.ipv6Range && index !== undefined ? { range: vpc.ipv6Range, index, assignOnCreation: true } : undefined;
+    const subnet = resources.add(names, {
+      kind: 'subnet',
+      vpc: vpc.link,
+      tier,
+      type,
+      zone,
+      zoneIsId: isZoneId(zone),
+      cidr,
+      ipv6,
+      mapPublicIpOnLaunch: type === 'public',
+      ...subnetTags(planned, loadBalancerSubnets, tagOptions),
+      dependsOn: [...rangesHolding(vpc, cidr), ...(ipv6 ? [ipv6.range] : [])],
+    });
+    const routeTable = resources.add(names, { kind: 'route-table', vpc: vpc.link, subnet });
+    resources.add(names, { kind: 'route-table-association', subnet, routeTable });
+  }
+}

@@ -1,0 +1,131 @@
+// The tags of a subnet. Kubernetes finds load balancer subnets by them, and a later look-up finds our subnets.
+import { type Finding, refuse, warning } from '../../core/findings';
+import { quote } from '../../core/input';
+import { holdsNodes } from '../../layout/clouds';
+import { groupName, type LiveSubnet, subnetKind } from './live';
+import type { LoadBalancerSubnets, NetworkSubnet } from './network';
+import type { SubnetResource } from './resources';
+
+export const ROLE_TAGS = { internal: 'kubernetes.io/role/internal-elb', external: 'kubernetes.io/role/elb' } as const;
+export const CLUSTER_TAG_PREFIX = 'kubernetes.io/cluster/';
+/**
+ * Hides a subnet from both Kubernetes load balancer controllers. They skip a subnet that is tagged only for another
+ * cluster, but would use one with no tag.
+ */
+export const IDLE_TAG = `${CLUSTER_TAG_PREFIX}no-nodes-in-this-zone`;
+
+/** The Service annotation that names a load balancer's subnets, whatever their tags. */
+export const SUBNETS_ANNOTATION = 'service.beta.kubernetes.io/aws-load-balancer-subnets';
+
+const TAG_KEY_LIMIT = 128;
+
+export interface TagOptions {
+  readonly clusterName: string;
+  readonly nodeZones: readonly string[];
+  readonly clusterTag: boolean;
+  readonly karpenterDiscovery: boolean;
+  /** Tells this construct's subnets from all others in a later look-up. */
+  readonly marker: string;
+}
+
+export function subnetTags(
+  subnet: NetworkSubnet,
+  loadBalancerSubnets: LoadBalancerSubnets,
+  { clusterName, nodeZones, clusterTag, karpenterDiscovery, marker }: TagOptions,
+): Pick<SubnetResource, 'tags' | 'forbiddenTags'> {
+  const forLookups = {
+    'aws-cdk:subnet-name': groupName(subnet.tier, marker),
+    'aws-cdk:subnet-type': subnetKind(subnet),
+  };
+  const clusterKey = CLUSTER_TAG_PREFIX + clusterName;
+  if (!nodeZones.includes(subnet.zone)) {
+    return { tags: { [IDLE_TAG]: 'shared', ...forLookups }, forbiddenTags: [...Object.values(ROLE_TAGS), clusterKey] };
+  }
+  const roles = (['internal', 'external'] as const).filter((scheme) => loadBalancerSubnets[scheme].includes(subnet));
+  const tags = {
+    ...Object.fromEntries(roles.map((scheme) => [ROLE_TAGS[scheme], '1'])),
+    ...(clusterTag && { [clusterKey]: 'shared' }),
+    ...(karpenterDiscovery && holdsNodes(subnet) && { 'karpenter.sh/discovery': clusterName }),
+    ...forLookups,
+  };
+  return { tags, forbiddenTags: Object.values(ROLE_TAGS).filter((key) => !(key in tags)) };
+}
+
+export function checkClusterTag({ clusterName, clusterTag }: TagOptions): void {
+  if (clusterTag && CLUSTER_TAG_PREFIX.length + clusterName.length > TAG_KEY_LIMIT) {
+    refuse(
+      'invalid-value',
+      `clusterName "${clusterName}" is too long for the cluster tag, whose key AWS limits to ` +
+        `${TAG_KEY_LIMIT} characters; shorten it, or set clusterTag: false`,
+    );
+  }
+}
+
+/** The user's tags go on every resource, so they must not include a key that differs from subnet to subnet. */
+export function checkTags(tags: Readonly<Record<string, string>> = {}): void {
+  for (const [key, value] of Object.entries(tags)) {
+    if (/^(aws:|aws-cdk:|kubernetes\.io\/(role|cluster)\/)/.test(key)) {
+      refuse(
+        'invalid-tag',
+        `tag ${quote(key)} is set subnet by subnet, or kept by AWS; remove it. For the cluster tag, set clusterTag: true`,
+      );
+    }
+    if (key === '' || key.length > TAG_KEY_LIMIT || typeof value !== 'string' || value.length > 256) {
+      refuse(
+        'invalid-tag',
+        `tag ${quote(key)}: ${quote(value)} must be text, with a key of 1 to 128 characters and a value of up to 256`,
+      );
+    }
+  }
+}
+
+/** The AWS CLI command that adds the tags, for a message. */
+export function tagCommand(ids: readonly string[], tags: Readonly<Record<string, string>>): string {
+  const pairs = Object.entries(tags).map(([key, value]) => `Key=${key},Value=${value}`);
+  return `aws ec2 create-tags --resources ${ids.join(' ')} --tags ${pairs.join(' ')}`;
+}
+
+/** Warns of subnets in idle zones that we cannot tag. `pinnedIds` are the subnets that a Service should use. */
+export function visibleIdleZones(
+  others: readonly LiveSubnet[],
+  nodeZones: readonly string[],
+  clusterName: string,
+  pinnedIds: readonly string[],
+): Finding[] {
+  const idle = others.filter(({ zone }) => !nodeZones.includes(zone));
+  if (idle.length === 0) return [];
+  const ids = idle.map(({ id }) => id);
+  const zones = [...new Set(idle.map(({ zone }) => zone))].sort();
+  return [
+    warning(
+      'idle-zones-visible',
+      [
+        `there are no nodes in ${zones.join(' and ')}, but Kubernetes may put load balancers in the subnets there, which are not ` +
+          'ours to tag. If no other cluster relies on finding them untagged, hide them:',
+        `  ${tagCommand(ids, { [IDLE_TAG]: 'shared' })}`,
+        `  aws ec2 delete-tags --resources ${ids.join(' ')} --tags Key=kubernetes.io/cluster/${clusterName}`,
+        'Or pin each Service:',
+        `  ${SUBNETS_ANNOTATION}: ${pinnedIds.join(',')}`,
+      ].join('\n'),
+    ),
+  ];
+}
+
+/** The look-up cannot read tags, so this is said of every looked-up network. */
+export function missingTags(balancers: LoadBalancerSubnets, clusterName: string): Finding {
+  const commands = (['internal', 'external'] as const)
+    .filter((scheme) => balancers[scheme].length > 0)
+    .map((scheme) =>
+      tagCommand(
+        balancers[scheme].map(({ id }) => id!),
+        { [ROLE_TAGS[scheme]]: '1', [CLUSTER_TAG_PREFIX + clusterName]: 'shared' },
+      ),
+    );
+  return warning(
+    'subnet-tags',
+    [
+      'Kubernetes finds load balancer subnets by tags, which the look-up cannot read. If these subnets lack them, run:',
+      ...commands.map((command) => `  ${command}`),
+    ].join('\n'),
+  );
+}

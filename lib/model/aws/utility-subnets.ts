@@ -1,0 +1,151 @@
+// Utility subnets that are added to a network which has no utility tier.
+import { refuse } from '../../core/findings';
+import { checkChoice, checkSet, checkTextOrToken } from '../../core/input';
+import { checkZoneSubset, zonesIn } from '../../core/zones';
+import type { LayoutData } from '../../layout/planner';
+import { type ChoiceRecord, Choices } from '../choices';
+import { ResourceList } from '../resources';
+import type { Nat } from './egress';
+import { awsId } from './ids';
+import { isMarked } from './live';
+import type { AwsPart, NetworkModel, NetworkSubnet } from './network';
+import type { NetworkOptions } from './options';
+import { addRoutes } from './routes';
+import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
+import { addSubnets, layOutSubnets, newSubnet, type Site } from './subnets';
+import { rangesToPlanIn } from './vpc';
+
+export interface UtilityOptions {
+  /**
+   * Where in the VPC to find room.
+   * @default - anywhere that is free; in someone else's VPC, up to a /24 a zone
+   */
+  readonly cidr?: string;
+  /**
+   * The exact size of each subnet.
+   * @default - as large as fits
+   */
+  readonly prefixLength?: number;
+  /**
+   * The zones to make subnets in.
+   * @default - the network's zones
+   */
+  readonly zones?: readonly string[];
+  /**
+   * The internet gateway that the subnets route through. It is required in a VPC that exists.
+   * @default - the network's
+   */
+  readonly internetGatewayId?: string;
+  /**
+   * Looked-up subnets whose route tables are to get a default route through new NAT gateways here.
+   * @default - none. The network's own private subnets are always routed if they have no egress
+   */
+  readonly routeSubnetIds?: readonly string[];
+  /**
+   * The NAT gateways for the subnets that are routed.
+   * @default 'per-zone'
+   */
+  readonly nat?: Nat;
+}
+
+/** The props of the network that its utility subnets follow. */
+export type InheritedOptions = Pick<NetworkOptions, 'internetGatewayId' | 'reserved' | 'ipv6' | 'clusterTag' | 'tags'>;
+
+/** These subnets have a lock entry of their own, so their layout and choices are kept apart from the network's. */
+export interface UtilityPlan {
+  readonly part: AwsPart;
+  readonly layout: LayoutData;
+  readonly choices: ChoiceRecord;
+}
+
+/** Stands for the tier in their keys. No tier can have this name, so the keys cannot clash with the network's. */
+const KEY_GROUP = 'UtilitySubnets';
+
+/** Whether the network makes utility subnets itself, from a tier. */
+export function hasUtilityTier({ layout }: NetworkModel): boolean {
+  return layout.subnets.some(({ type, id }) => type === 'utility' && id === undefined);
+}
+
+export function utilityZones({ layout }: NetworkModel, { zones }: UtilityOptions): readonly string[] {
+  return zones ? checkZoneSubset('zones', zones, layout.zones) : layout.zones;
+}
+
+export function planUtilitySubnets(
+  network: NetworkModel,
+  options: UtilityOptions,
+  inherited: InheritedOptions,
+  site: Site,
+): UtilityPlan {
+  const { clusterName, vpc, nodeZones } = network;
+  const internetGatewayId = options.internetGatewayId ?? inherited.internetGatewayId;
+  if (internetGatewayId !== undefined) checkTextOrToken('internetGatewayId', internetGatewayId, awsId('igw'));
+  const layout = layOutSubnets(
+    {
+      cidr: rangesToPlanIn(vpc, options.cidr).cidr,
+      zones: utilityZones(network, options),
+      tiers: [{ name: 'utility', type: 'utility', prefixLength: options.prefixLength }],
+      reserved: inherited.reserved,
+      ipv6: inherited.ipv6,
+    },
+    site,
+    { inSharedVpc: true, capDefaultSizes: vpc.live !== undefined && options.cidr === undefined },
+  );
+
+  const resources = new ResourceList(network.resources);
+  const choices = new Choices(site.history.locked?.choices);
+  const subnets = layout.subnets.map((subnet) => newSubnet(subnet, KEY_GROUP));
+  // A zone needs one subnet with the internet-facing role tag. We know only of the tags that we set ourselves.
+  const taggedZones = zonesIn(network.loadBalancerSubnets.external.filter(({ existing }) => !existing));
+  const loadBalancerSubnets = chooseLoadBalancerSubnets(
+    subnets,
+    nodeZones.filter((zone) => !taggedZones.includes(zone)),
+    choices,
+  );
+  addSubnets(resources, subnets, vpc, loadBalancerSubnets, {
+    clusterName,
+    nodeZones,
+    marker: site.marker,
+    clusterTag: inherited.clusterTag ?? vpc.live !== undefined,
+    karpenterDiscovery: false,
+  });
+  const alsoRoute = [...network.subnetsWithoutEgress, ...listedForRouting(network, options, site.marker)];
+  const routes = addRoutes(
+    resources,
+    subnets,
+    { vpc, nodeZones, nat: options.nat, internetGatewayId, alsoRoute },
+    choices,
+  );
+
+  const coverage = taggedZones.length > 0 ? [] : coverageFindings(subnets, nodeZones);
+  const part = {
+    resources: resources.byKey,
+    tags: inherited.tags,
+    choices: {},
+    findings: [...layout.findings, ...coverage, ...routes.findings],
+    utility: { subnets, forLoadBalancers: loadBalancerSubnets.external },
+  };
+  return { part, layout, choices: choices.made };
+}
+
+function listedForRouting(
+  { subnets, vpc: { live } }: NetworkModel,
+  { routeSubnetIds }: UtilityOptions,
+  marker: string,
+): NetworkSubnet[] {
+  if (routeSubnetIds === undefined) return [];
+  const listedIds = subnets.flatMap(({ id }) => id ?? []);
+  // Once the utility subnets are deployed, a default route that a fresh look-up finds is the one that they made.
+  const deployed = live?.subnets.some((subnet) => isMarked(subnet, marker));
+  return checkSet('routeSubnetIds', routeSubnetIds, 1000, '["subnet-0a1b2c3d"]').map((id) => {
+    checkChoice('routeSubnetIds entry', id, listedIds);
+    const { kind, routeTableId } = live!.subnets.find((subnet) => subnet.id === id)!;
+    if (kind === 'Public' || (kind === 'Private' && !deployed)) {
+      refuse(
+        'route-exists',
+        `routeSubnetIds has "${id}", whose route table ${routeTableId} has a default route already, and AWS ` +
+          'refuses a second; leave it out, or delete that route first',
+      );
+    }
+    return subnets.find((subnet) => subnet.id === id)!;
+  });
+}

@@ -1,0 +1,71 @@
+// A new VPC, with its ranges and its gateways to the internet.
+import { Cidr } from '../../core/cidr';
+import { refuse } from '../../core/findings';
+import type { LayoutData } from '../../layout/planner';
+import { type Ref, refTo, type ResourceList } from '../resources';
+import type { LiveVpc } from './live';
+import type { VpcFacts } from './network';
+import type { AwsResource, RouteResource } from './resources';
+
+export function addVpc(resources: ResourceList<AwsResource>, name: string, layout: LayoutData): VpcFacts {
+  const cidr = layout.cidr!;
+  // EKS and kOps both need the two DNS settings.
+  const vpc = resources.add([], {
+    kind: 'vpc',
+    cidr,
+    enableDnsHostnames: true,
+    enableDnsSupport: true,
+    tags: { Name: name },
+  });
+  for (const range of layout.secondaryCidrs) resources.add([range], { kind: 'vpc-range', vpc, cidr: range });
+  const dualStack = layout.subnets.some(({ ipv6Index }) => ipv6Index !== undefined);
+  return {
+    link: vpc,
+    ranges: [cidr, ...layout.secondaryCidrs],
+    ipv6Range: dualStack ? resources.add([], { kind: 'ipv6-range', vpc }) : undefined,
+  };
+}
+
+/** `secondaryCidrs` come from the user, since the look-up returns only the primary range. */
+export function existingVpc(live: LiveVpc, secondaryCidrs: readonly string[] = []): VpcFacts {
+  return { link: live.id, ranges: [live.cidr, ...secondaryCidrs], live };
+}
+
+/** A subnet refers only to the VPC, so nothing else makes it wait for a further range that it lies in. */
+export function rangesHolding(vpc: VpcFacts, cidr: string): Ref[] {
+  const ours = vpc.live ? [] : vpc.ranges.slice(1);
+  return ours.filter((range) => Cidr.parse(range).contains(Cidr.parse(cidr))).map((range) => refTo('vpc-range', range));
+}
+
+/** A route's target, and what the route must wait for. */
+export type NextHop = Pick<RouteResource, 'target' | 'dependsOn'>;
+
+/** The gateway of a VPC that exists has the ID that the user stated. A new VPC gets one when a route first needs it. */
+export function viaInternetGateway(resources: ResourceList<AwsResource>, vpc: VpcFacts, statedId?: string): NextHop {
+  if (vpc.live) return { target: { type: 'internet-gateway', id: statedId! } };
+  const gateway = resources.addOnce([], { kind: 'internet-gateway' });
+  const attachment = resources.addOnce([], { kind: 'gateway-attachment', vpc: vpc.link, gateway });
+  return { target: { type: 'internet-gateway', id: gateway }, dependsOn: [attachment] };
+}
+
+export function viaEgressOnlyGateway(resources: ResourceList<AwsResource>, vpc: VpcFacts): NextHop {
+  const gateway = resources.addOnce([], { kind: 'egress-only-gateway', vpc: vpc.link });
+  return { target: { type: 'egress-only-gateway', id: gateway } };
+}
+
+/** Where new subnets may go in a VPC that has its ranges: in `cidr` or else the primary range, and in the further ones. */
+export function rangesToPlanIn(
+  { ranges, live }: VpcFacts,
+  cidr: string | undefined,
+): { cidr: string; secondaryCidrs: string[] } {
+  const wanted = Cidr.parse(cidr ?? ranges[0]);
+  const holder = ranges.find((range) => Cidr.parse(range, 'secondaryCidrs entry').contains(wanted));
+  if (!holder) {
+    refuse(
+      'outside-network',
+      `cidr ${wanted} is outside ${live?.id ?? 'the VPC'}, which has ${ranges.join(' and ')}; choose a range inside it. ` +
+        'If the VPC has a further range, which no look-up returns, name it in secondaryCidrs',
+    );
+  }
+  return { cidr: String(wanted), secondaryCidrs: ranges.slice(1).filter((range) => range !== holder) };
+}

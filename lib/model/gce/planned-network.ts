@@ -1,0 +1,189 @@
+// The model of a network that makes its own subnets, in a new GCE network or in one that exists.
+import { refuse } from '../../core/findings';
+import { checkChoice, checkFlag, checkText, quote } from '../../core/input';
+import { CLOUDS, holdsNodes } from '../../layout/clouds';
+import type { AddressOptions } from '../../layout/types';
+import { Choices } from '../choices';
+import type { History } from '../history';
+import { type Ref, refTo, ResourceList } from '../resources';
+import { addFirewallRules, clusterAllowances, sshAllowance } from './firewall';
+import { checkFlowLogs, type FlowLogOptions } from './flow-logs';
+import { checkUsable, type LiveNetwork } from './live';
+import { deriveName, NAME } from './names';
+import {
+  chooseClusterRanges,
+  type NetworkModel,
+  type NetworkSubnet,
+  selfLinkOf,
+  type SubnetHost,
+  type TargetNetwork,
+} from './network';
+import type { GceResource } from './resources';
+import { checkSettings, type GceOptions, type Settings } from './settings';
+import { layOutSubnets } from './subnet-layout';
+import { addNodeSubnets, addUtilitySubnets, isUtility, markedFor } from './subnets';
+
+export interface NetworkOptions extends GceOptions, AddressOptions {
+  /** The range to plan in. A GCE network has none of its own. */
+  readonly cidr: string;
+  /**
+   * The name of the new network.
+   * @default - derived from `clusterName`
+   */
+  readonly networkName?: string;
+  /**
+   * The name of a network to put the subnets in. It is looked up.
+   * @default - a new network
+   */
+  readonly existingNetwork?: string;
+  /**
+   * Looks up whether the names of a new network and its subnets are free.
+   * @default false
+   */
+  readonly preflight?: boolean;
+  /**
+   * Tiers whose subnets exist already, to be imported into Terraform state at their own ranges.
+   * @default - none
+   */
+  readonly adoptSubnets?: readonly string[];
+  /**
+   * One Cloud NAT for the private subnets and their pods, or none.
+   * @default 'single'
+   */
+  readonly nat?: 'single' | 'none';
+  /**
+   * Logs the traffic of each subnet.
+   * @default - no flow logs
+   */
+  readonly flowLogs?: boolean | FlowLogOptions;
+}
+
+/** Refuses what is wrong whatever a look-up or a lock may say. Call it before either is read, and before planning. */
+export function checkNetworkOptions(options: NetworkOptions): TargetNetwork & { readonly needsLookup: boolean } {
+  const settings = checkSettings(options);
+  const { tiers, existingNetwork, networkName } = options;
+  checkChoice('nat', options.nat ?? 'single', ['single', 'none']);
+  checkFlowLogs(options.flowLogs);
+  if (Array.isArray(tiers) && !tiers.some((tier) => tier && holdsNodes(tier))) {
+    // A misspelt type is the likelier mistake, and has the better message.
+    tiers.forEach((tier) => checkChoice('tier type', tier?.type, CLOUDS.gce.tierTypes));
+    refuse(
+      'invalid-tier',
+      `tiers ${quote(tiers.map(({ name }) => name))} has none for nodes; add one of type "private" or "public"`,
+    );
+  }
+  if (existingNetwork === undefined) {
+    return {
+      settings,
+      networkName: checkText('networkName', networkName ?? deriveName(settings.clusterName), NAME),
+      needsLookup: checkFlag('preflight', options.preflight),
+    };
+  }
+  if (networkName !== undefined) {
+    refuse(
+      'invalid-value',
+      `networkName ${quote(networkName)} names a new network, and existingNetwork ${quote(existingNetwork)} another; keep one`,
+    );
+  }
+  return { settings, networkName: checkText('existingNetwork', existingNetwork, NAME), needsLookup: true };
+}
+
+export function planNetwork(options: NetworkOptions, target: TargetNetwork, history: History): NetworkModel {
+  const { settings, networkName, live } = target;
+  const createsNetwork = options.existingNetwork === undefined;
+  if (!createsNetwork) checkExistingNetwork(live!, options);
+  const laidOut = layOutSubnets(target, { ...options, createsNetwork }, history);
+  const layout = laidOut.plan;
+
+  const resources = new ResourceList<GceResource>();
+  const choices = new Choices(history.locked?.choices);
+  const link = createsNetwork
+    ? resources.add([], {
+        kind: 'network',
+        name: networkName,
+        project: settings.hostProject,
+        autoCreateSubnetworks: false,
+        ...markedFor(settings.clusterName),
+      })
+    : selfLinkOf(settings, `global/networks/${networkName}`);
+  const host = {
+    settings,
+    networkName,
+    live,
+    link,
+    dualStack: options.ipv6 === true,
+    flowLogs: checkFlowLogs(options.flowLogs),
+  };
+
+  const nodeSubnets = addNodeSubnets(resources, host, laidOut);
+  if (options.nat !== 'none')
+    addNat(
+      resources,
+      host,
+      nodeSubnets.filter(({ type }) => type === 'private'),
+    );
+  const ipv6Ranges = host.dualStack
+    ? nodeSubnets.filter(holdsNodes).map((subnet) => addIpv6Range(resources, settings, subnet))
+    : [];
+  const firewallRules = addFirewallRules(
+    resources,
+    host,
+    { ...clusterAllowances(settings, layout.subnets, ipv6Ranges), ...sshAllowance(settings) },
+    { targetTags: settings.nodeTags, managed: settings.firewall },
+  );
+  const utilityTier = layout.subnets.some(isUtility) ? addUtilitySubnets(resources, host, laidOut, choices) : undefined;
+
+  return {
+    ...host,
+    ...chooseClusterRanges(layout, nodeSubnets, choices),
+    layout,
+    subnets: [...nodeSubnets, ...(utilityTier?.subnets ?? [])],
+    utility: utilityTier?.utility,
+    firewallRules,
+    resources: resources.byKey,
+    choices: choices.made,
+    findings: laidOut.findings,
+  };
+}
+
+function checkExistingNetwork(live: LiveNetwork, { ipv6 }: NetworkOptions): void {
+  checkUsable(live);
+  if (ipv6 && live.mode === 'auto') {
+    refuse(
+      'invalid-value',
+      `ipv6 is not possible on "${live.name}", an auto-mode network; convert it to custom mode, or remove ipv6`,
+    );
+  }
+}
+
+/** The NAT lists our subnets, since GCE allows no other NAT in the region beside one for all subnets. */
+function addNat(
+  resources: ResourceList<GceResource>,
+  { settings, link }: SubnetHost,
+  subnets: readonly NetworkSubnet[],
+): void {
+  if (subnets.length === 0) return;
+  const common = {
+    name: deriveName(settings.clusterName, 'nat'),
+    project: settings.hostProject,
+    region: settings.region,
+  };
+  resources.add([], {
+    kind: 'nat',
+    ...common,
+    router: resources.add([], { kind: 'router', ...common, network: link }),
+    natIpAllocateOption: 'AUTO_ONLY',
+    sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS',
+    subnetwork: subnets.map((subnet) => ({ name: subnet.link, sourceIpRangesToNat: ['ALL_IP_RANGES'] })),
+  });
+}
+
+/** The range is read back after the apply, since the subnet's own attribute is stale in the plan that turns IPv6 on. */
+function addIpv6Range(
+  resources: ResourceList<GceResource>,
+  { hostProject: project, region }: Settings,
+  { name }: NetworkSubnet,
+): Ref<'ipv6-range'> {
+  const subnetwork = refTo('subnetwork', name);
+  return resources.add([name], { kind: 'ipv6-range', name, project, region, subnetwork, dependsOn: [subnetwork] });
+}

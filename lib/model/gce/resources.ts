@@ -1,0 +1,180 @@
+// Every kind of resource in a network on GCE. The comment on each gives the names in its key, and its fields have the
+// names of the Terraform provider's arguments. A link to something that exists is its self link.
+import type { TierType } from '../../layout/types';
+import type { Link, Ref, ResourceBase } from '../resources';
+import type { FlowLogOptions } from './flow-logs';
+
+interface Global extends ResourceBase {
+  readonly name: string;
+  readonly project: string;
+}
+
+interface Regional extends Global {
+  readonly region: string;
+}
+
+/** A resource whose description says which cluster it belongs to. */
+export interface Marked {
+  readonly description: string;
+  /** The fields whose live value Terraform must leave alone. */
+  readonly ignoreChanges: readonly string[];
+}
+
+export type Labels = Readonly<Record<string, string>>;
+
+/** `network` */
+export interface NetworkResource extends Global, Marked {
+  readonly kind: 'network';
+  readonly autoCreateSubnetworks: boolean;
+}
+
+/** `subnetwork/NAME` */
+export interface SubnetworkResource extends Regional, Marked {
+  readonly kind: 'subnetwork';
+  readonly tier: string;
+  readonly type: TierType;
+  readonly network: Link<'network'>;
+  readonly ipCidrRange: string;
+  readonly purpose?: 'REGIONAL_MANAGED_PROXY';
+  readonly role?: 'ACTIVE';
+  readonly privateIpGoogleAccess?: boolean;
+  readonly secondaryIpRange?: readonly { readonly rangeName: string; readonly ipCidrRange: string }[];
+  readonly sendSecondaryIpRangeIfEmpty?: boolean;
+  readonly logConfig?: FlowLogOptions;
+  readonly stackType?: 'IPV4_IPV6';
+  readonly ipv6AccessType?: 'EXTERNAL';
+  /** Present if the subnet exists, and Terraform must import it. */
+  readonly importId?: string;
+}
+
+/** `ipv6-range/SUBNETWORK`: the range that Google picks for a dual-stack subnet. It is read, not created. */
+export interface Ipv6RangeResource extends Regional {
+  readonly kind: 'ipv6-range';
+  readonly subnetwork: Ref<'subnetwork'>;
+}
+
+/** `router` */
+export interface RouterResource extends Regional {
+  readonly kind: 'router';
+  readonly network: Link<'network'>;
+}
+
+/** `nat` */
+export interface NatResource extends Regional {
+  readonly kind: 'nat';
+  readonly router: Ref<'router'>;
+  readonly natIpAllocateOption: 'AUTO_ONLY';
+  readonly sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS';
+  readonly subnetwork: readonly {
+    readonly name: Link<'subnetwork'>;
+    readonly sourceIpRangesToNat: readonly string[];
+  }[];
+}
+
+/** `firewall-rule/LABEL`, or for a load balancer, `firewall-rule/LOAD_BALANCER/LABEL`. */
+export interface FirewallRuleResource extends Global {
+  readonly kind: 'firewall-rule';
+  readonly description: string;
+  readonly network: Link<'network'>;
+  readonly direction: 'INGRESS';
+  /** Each is an IPv4 range, or the IPv6 range of a subnet. */
+  readonly sourceRanges: readonly Link<'ipv6-range'>[];
+  readonly targetTags: readonly string[];
+  readonly protocol: 'all' | 'tcp' | 'udp';
+  /** Absent for all ports. */
+  readonly ports?: readonly string[];
+}
+
+/** `address/LOAD_BALANCER`, where LOAD_BALANCER is the name of the load balancer. */
+export interface AddressResource extends Regional {
+  readonly kind: 'address';
+  readonly addressType: 'INTERNAL';
+  readonly purpose: 'SHARED_LOADBALANCER_VIP';
+  readonly subnetwork: Link<'subnetwork'>;
+  /** Absent if GCE picks it. */
+  readonly address?: string;
+  readonly labels?: Labels;
+}
+
+/** `health-check/LOAD_BALANCER` */
+export interface HealthCheckResource extends Regional {
+  readonly kind: 'health-check';
+  readonly protocol: 'tcp' | 'http' | 'https';
+  readonly probe: {
+    readonly port?: number;
+    readonly portSpecification?: 'USE_SERVING_PORT';
+    readonly requestPath?: string;
+  };
+}
+
+export interface BackendEntry {
+  readonly group: string;
+  readonly balancingMode: 'CONNECTION' | 'RATE';
+  readonly capacityScaler?: number;
+  readonly maxConnectionsPerEndpoint?: number;
+  readonly maxConnectionsPerInstance?: number;
+  readonly maxRatePerEndpoint?: number;
+  readonly maxRatePerInstance?: number;
+}
+
+/** `backend-service/LOAD_BALANCER`, or for the proxy kind, which has one for each port, `…/LOAD_BALANCER/PORT`. */
+export interface BackendServiceResource extends Regional {
+  readonly kind: 'backend-service';
+  readonly loadBalancingScheme: 'INTERNAL' | 'INTERNAL_MANAGED';
+  readonly protocol: string;
+  readonly network?: Link<'network'>;
+  readonly portName?: string;
+  readonly timeoutSec?: number;
+  readonly healthCheck: Ref<'health-check'>;
+  readonly backend: readonly BackendEntry[];
+}
+
+/** `url-map/LOAD_BALANCER/PORT` */
+export interface UrlMapResource extends Regional {
+  readonly kind: 'url-map';
+  readonly defaultService: Ref<'backend-service'>;
+}
+
+/** `http-proxy/LOAD_BALANCER/PORT` */
+export interface HttpProxyResource extends Regional {
+  readonly kind: 'http-proxy';
+  readonly urlMap: Ref<'url-map'>;
+}
+
+/** `tcp-proxy/LOAD_BALANCER/PORT` */
+export interface TcpProxyResource extends Regional {
+  readonly kind: 'tcp-proxy';
+  readonly backendService: Ref<'backend-service'>;
+}
+
+/** `forwarding-rule/LOAD_BALANCER`, or for the proxy kind, `forwarding-rule/LOAD_BALANCER/PORT`. */
+export interface ForwardingRuleResource extends Regional {
+  readonly kind: 'forwarding-rule';
+  readonly loadBalancingScheme: 'INTERNAL' | 'INTERNAL_MANAGED';
+  readonly network: Link<'network'>;
+  readonly subnetwork: Link<'subnetwork'>;
+  readonly ipAddress: Ref<'address'>;
+  readonly ipProtocol: string;
+  readonly ports?: readonly string[];
+  readonly allPorts?: boolean;
+  readonly portRange?: string;
+  readonly backendService?: Ref<'backend-service'>;
+  readonly target?: Ref<'http-proxy' | 'tcp-proxy'>;
+  readonly allowGlobalAccess?: boolean;
+  readonly labels?: Labels;
+}
+
+export type GceResource =
+  | NetworkResource
+  | SubnetworkResource
+  | Ipv6RangeResource
+  | RouterResource
+  | NatResource
+  | FirewallRuleResource
+  | AddressResource
+  | HealthCheckResource
+  | BackendServiceResource
+  | UrlMapResource
+  | HttpProxyResource
+  | TcpProxyResource
+  | ForwardingRuleResource;

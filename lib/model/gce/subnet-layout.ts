@@ -1,0 +1,108 @@
+// The ranges of new subnets, for a network or for a `UtilitySubnets` that stands alone.
+import { Cidr } from '../../core/cidr';
+import { type Finding, refuse } from '../../core/findings';
+import { checkText, quote } from '../../core/input';
+import { type Plan, planLayout } from '../../layout/planner';
+import { checkSpec, type HeldBlock, proxyTierName, type Spec, withTaken } from '../../layout/spec';
+import type { AddressOptions, LayoutRecord, Subnet } from '../../layout/types';
+import { removalWarning } from '../../layout/warnings';
+import type { History } from '../history';
+import { activeProxySubnet, peeringFindings } from './live';
+import { NAME, subnetName } from './names';
+import type { NetworkModel, TargetNetwork } from './network';
+import { type LivePlan, planAround } from './ownership';
+
+const WITHOUT_A_LOCK =
+  'use the subnet as it is with ClusterNetwork.fromLookup, or have it replaced by giving it another name in subnetNames.';
+
+export interface SubnetRequest extends AddressOptions {
+  readonly cidr: string;
+  readonly adoptSubnets?: readonly string[];
+  /** The network is to be created, so if one exists under its name, it must be this cluster's. */
+  readonly createsNetwork?: boolean;
+}
+
+/** Gives each subnet a range, keeping clear of the lock's history and of what the look-up found. */
+export function layOutSubnets(target: TargetNetwork, request: SubnetRequest, history: History): LivePlan {
+  const { settings, networkName, live } = target;
+  const { clusterName, hostProject, region } = settings;
+  const { locked } = history;
+  const spec = specOf(target, request, history);
+  if (!live) {
+    if (request.adoptSubnets) {
+      refuse(
+        'invalid-value',
+        `adoptSubnets ${quote(request.adoptSubnets)} needs a look-up to find them; set existingNetwork`,
+      );
+    }
+    const plan = planLayout(spec, locked);
+    return { plan, imports: [], foreignRanges: {}, findings: plan.findings };
+  }
+
+  const networkIsOurs = live.owner === clusterName || (locked !== undefined && live.owner === undefined);
+  const networkClashes = request.createsNetwork === true && live.mode !== 'absent' && !networkIsOurs;
+  // A clashing subnet is refused first, since its message covers the network too.
+  const result = planAround(spec, live, { clusterName, region, locked, adopt: request.adoptSubnets, networkClashes });
+  if (networkClashes) {
+    refuse(
+      'network-clash',
+      `network "${networkName}" exists in project ${hostProject}, and is not this cluster's; use it with ` +
+        `existingNetwork: "${networkName}", or choose another networkName`,
+    );
+  }
+  const peerings = request.reserved?.length ? [] : peeringFindings(live);
+  return { ...result, findings: [...result.plan.findings, ...result.findings, ...peerings] };
+}
+
+/** The range of a proxy-only subnet that the region has, and that this cluster did not make. */
+export function existingProxyRange({ settings, live }: TargetNetwork): string | undefined {
+  const subnet = live && activeProxySubnet(live, settings.region);
+  return settings.existingProxyCidr ?? (subnet?.owner === settings.clusterName ? undefined : subnet?.cidr);
+}
+
+/**
+ * What the lock records of a plan, once every load balancer is known. The room that is set aside for a proxy-only subnet
+ * counts as a subnet while a load balancer uses it, and is retired when the last one goes.
+ */
+export function layoutToLock(
+  { subnets, retired, setAside }: Plan,
+  network: NetworkModel,
+  history: History,
+): LayoutRecord & { readonly findings?: readonly Finding[] } {
+  if (!setAside) return { subnets, retired };
+  const isSetAside = ({ cidr }: Subnet): boolean => cidr === setAside.cidr;
+  if (network.subnets.some(isSetAside)) return { subnets: [...subnets, setAside], retired };
+  if (history.locked?.subnets.some(isSetAside))
+    return { subnets, retired: [...retired, setAside], findings: [removalWarning(setAside, history)] };
+  return { subnets, retired: history.locked?.retired.some(isSetAside) ? [...retired, setAside] : retired };
+}
+
+function specOf(target: TargetNetwork, request: SubnetRequest, history: History): Spec {
+  const { clusterName, region, existingProxyCidr } = target.settings;
+  const { howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
+  // The lists are not checked yet, and `flat` makes a list of anything.
+  const adoptsProxy = [request.adoptSubnets].flat().includes(proxyTierName([request.tiers ?? []].flat()));
+  const existingProxy = adoptsProxy ? existingProxyCidr : existingProxyRange(target);
+  const spec = checkSpec(
+    { ...request, cloud: 'gce', region },
+    {
+      hasProxySubnet: existingProxy !== undefined,
+      nameOf: (tier) => subnetName(clusterName, tier),
+      howToFree,
+      howToReplace,
+    },
+  );
+  Object.values(request.subnetNames ?? {}).forEach((name) => checkText('subnet name', name, NAME));
+  const proxyTier = spec.tiers.find(({ type }) => type === 'proxy');
+  if (proxyTier && existingProxy !== undefined) {
+    refuse(
+      'duplicate',
+      `tier "${proxyTier.name}" is a proxy-only subnet, but ${region} has one at ${existingProxy}, and GCE allows one; ` +
+        'remove the tier, and load balancers will use that subnet',
+    );
+  }
+  const stated: HeldBlock[] = existingProxyCidr
+    ? [{ cidr: Cidr.parse(existingProxyCidr), kind: 'taken', reason: 'the proxy-only subnet' }]
+    : [];
+  return withTaken(spec, [...history.taken, ...stated]);
+}

@@ -1,0 +1,101 @@
+// The resources of new subnets.
+import { holdsNodes } from '../../layout/clouds';
+import type { Subnet } from '../../layout/types';
+import { CHOICE, type Choices } from '../choices';
+import { refTo, type ResourceList } from '../resources';
+import { markerOf } from './names';
+import type { NetworkSubnet, SubnetHost, UtilityFacts } from './network';
+import type { LivePlan } from './ownership';
+import type { GceResource, Marked, SubnetworkResource } from './resources';
+
+/** A change of description would replace a network or a subnet, and one that was adopted has a description of its own. */
+export function markedFor(clusterName: string): Marked {
+  return { description: markerOf(clusterName), ignoreChanges: ['description'] };
+}
+
+/** Whether the subnet is one of those that `UtilitySubnets` stands for. */
+export function isUtility({ type }: Pick<Subnet, 'type'>): boolean {
+  return type === 'utility' || type === 'proxy';
+}
+
+/** Adds the subnets of a plan that hold nodes or are isolated, with their secondary ranges. */
+export function addNodeSubnets(
+  resources: ResourceList<GceResource>,
+  host: SubnetHost,
+  laidOut: LivePlan,
+): NetworkSubnet[] {
+  const planned = laidOut.plan.subnets.filter((subnet) => holdsNodes(subnet) || subnet.type === 'isolated');
+  return planned.map((subnet) => addSubnet(resources, host, laidOut, subnet));
+}
+
+/** Adds the utility and proxy-only subnets of a plan. */
+export function addUtilitySubnets(
+  resources: ResourceList<GceResource>,
+  host: SubnetHost,
+  laidOut: LivePlan,
+  choices: Choices,
+): { subnets: NetworkSubnet[]; utility: UtilityFacts } {
+  const { subnets, setAside } = laidOut.plan;
+  const [ordinary, proxyOnly] = (['utility', 'proxy'] as const).map((type) =>
+    subnets.filter((subnet) => subnet.type === type).map((subnet) => addSubnet(resources, host, laidOut, subnet)),
+  );
+  return {
+    subnets: [...ordinary, ...proxyOnly],
+    utility: {
+      addressSubnet: choices.pickTier(CHOICE.defaultLoadBalancerSubnet, ordinary),
+      spareProxySubnet: setAside && { subnet: newSubnet(setAside), resource: subnetworkOf(host, laidOut, setAside) },
+    },
+  };
+}
+
+function addSubnet(
+  resources: ResourceList<GceResource>,
+  host: SubnetHost,
+  laidOut: LivePlan,
+  subnet: Subnet,
+): NetworkSubnet {
+  resources.add([subnet.name], subnetworkOf(host, laidOut, subnet));
+  return newSubnet(subnet);
+}
+
+function newSubnet(subnet: Subnet): NetworkSubnet {
+  return { ...subnet, cidr: subnet.cidr!, link: refTo('subnetwork', subnet.name) };
+}
+
+function subnetworkOf(
+  host: SubnetHost,
+  { plan, imports, foreignRanges }: LivePlan,
+  subnet: Subnet,
+): SubnetworkResource {
+  const { clusterName, hostProject: project, region } = host.settings;
+  const { name, tier, type } = subnet;
+  const common = {
+    kind: 'subnetwork',
+    name,
+    project,
+    region,
+    tier,
+    type,
+    network: host.link,
+    ipCidrRange: subnet.cidr!,
+    importId: imports.includes(name) ? `projects/${project}/regions/${region}/subnetworks/${name}` : undefined,
+    ...markedFor(clusterName),
+  } as const;
+  if (type === 'proxy') return { ...common, purpose: 'REGIONAL_MANAGED_PROXY', role: 'ACTIVE' };
+
+  const isItsRange = ({ parent }: Subnet): boolean => parent === name;
+  const foreign = Object.hasOwn(foreignRanges, name) ? foreignRanges[name] : [];
+  const ranges = [...plan.subnets.filter(isItsRange), ...foreign]
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map((range) => ({ rangeName: range.name, ipCidrRange: range.cidr! }));
+  return {
+    ...common,
+    privateIpGoogleAccess: true,
+    secondaryIpRange: ranges.length > 0 ? ranges : undefined,
+    // Without this, the provider leaves the last secondary range in place.
+    sendSecondaryIpRangeIfEmpty: ranges.length === 0 && plan.retired.some(isItsRange) ? true : undefined,
+    logConfig: host.flowLogs,
+    // IPv6 is external because internal IPv6 cannot reach the internet, and under provider 6 it replaces the network.
+    ...(host.dualStack && type !== 'isolated' && { stackType: 'IPV4_IPV6', ipv6AccessType: 'EXTERNAL' }),
+  };
+}
