@@ -1,14 +1,55 @@
 import js from '@eslint/js';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import tseslint from 'typescript-eslint';
+
+/** The folders of lib/. Each may import only from the rows above its own. docs/architecture.md says what each is for. */
+const LAYERS = [
+  ['core'],
+  ['layout'],
+  ['model'],
+  ['model/aws', 'model/gce'],
+  ['lock'],
+  ['kubernetes'],
+  ['kubernetes/kops'],
+  ['checks'],
+  ['checks/readers', 'checks/rules'],
+  ['synth'],
+  ['aws/emit', 'gce/emit'],
+  ['aws', 'gce', 'cli'],
+];
+const PURE_FILES = ['lib/index.ts', 'lib/{core,layout,model,lock,kubernetes,checks}/**'];
+
+const filesIn = (folder) => `lib/${folder}/*.ts`;
+const layerZones = LAYERS.flatMap((row, index) =>
+  row.map((folder) => ({
+    target: filesIn(folder),
+    from: [
+      'lib/*.ts',
+      ...LAYERS.slice(index)
+        .flat()
+        .filter((other) => other !== folder)
+        .map(filesIn),
+    ],
+    message: 'Imports point up the list of folders in docs/architecture.md.',
+  })),
+);
+const otherZones = [
+  { target: 'lib/aws', from: 'lib/gce' },
+  { target: 'lib/gce', from: 'lib/aws' },
+  { target: ['lib/index.ts', 'lib/cli'], from: ['lib/aws', 'lib/gce'] },
+  { target: 'lib/index.ts', from: ['lib/synth', 'lib/cli'] },
+];
 
 const AWS = ['aws-cdk-lib', 'aws-cdk-lib/*'];
 const GCE = ['cdktf', '@cdktf/*'];
-const PURE = {
-  group: [...AWS, ...GCE, 'constructs', 'node:fs', 'node:child_process'],
-  message: 'This folder is pure.',
-};
-const outside = (lib, folders) => ({ regex: `^${lib}/(${folders})(/|$)`, message: 'See docs/architecture.md.' });
 const forbid = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
+const allowRequireOf = (pattern) => [
+  'error',
+  {
+    selector: `CallExpression[callee.name='require']:not([arguments.0.value=/${pattern}/])`,
+    message: 'Use an import: the rules on packages and on circles do not follow this `require`.',
+  },
+];
 
 export default tseslint.config(
   { ignores: ['dist', 'cdk.out', 'cdktf.out', 'artifacts', 'coverage', '.tools'] },
@@ -18,37 +59,51 @@ export default tseslint.config(
     languageOptions: { globals: { process: 'readonly', console: 'readonly', require: 'readonly', module: 'readonly' } },
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
-    },
-  },
-  {
-    files: ['lib/**'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
-  },
-  // What most runs never use is loaded where it is used: see docs/architecture.md.
-  { files: ['lib/**', 'bench/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
-  // The rules on imports below do not see `require`, so it may reach only what crosses no layer.
-  {
-    files: ['lib/**'],
-    rules: {
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector:
-            "CallExpression[callee.name='require']:not([arguments.0.value=/^(yaml|\\..[\\w-]+|\\.\\..kubernetes.+)$/])",
-          message: 'Use an import, which is checked against the layers.',
-        },
-      ],
+      '@typescript-eslint/no-empty-object-type': ['error', { allowInterfaces: 'with-single-extends' }],
     },
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  // What most runs never use is loaded where it is used: see docs/architecture.md.
+  { files: ['lib/**', 'bench/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
 
-  forbid(['lib/index.ts'], PURE, outside('\\.', 'aws|gce|synth|cli')),
-  forbid(['lib/{plan,kubernetes,checks}/*.ts'], PURE, outside('\\.\\.', 'aws|gce|synth|cli')),
-  forbid(['lib/{plan,kubernetes,checks}/*/*.ts'], PURE, outside('\\.\\./\\.\\.', 'aws|gce|synth|cli')),
-  forbid(['lib/{synth,cli}/*.ts'], { group: [...AWS, ...GCE] }, outside('\\.\\.', 'aws|gce')),
-  forbid(['lib/aws/*.ts'], { group: GCE }, outside('\\.\\.', 'gce|cli')),
-  forbid(['lib/gce/*.ts'], { group: AWS }, outside('\\.\\.', 'aws|cli'), {
-    regex: '^@cdktf/provider-google$',
-    message: 'Import each resource by its deep path: the root loads every binding.',
+  {
+    files: ['lib/**'],
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts'],
+      'import-x/resolver-next': [createNodeResolver({ extensions: ['.ts', '.js'] })],
+    },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'import-x/no-cycle': ['error', { includeTypes: true, commonjs: true, ignoreExternal: true }],
+      'import-x/no-restricted-paths': [
+        'error',
+        { basePath: import.meta.dirname, zones: [...layerZones, ...otherZones] },
+      ],
+      // `no-cycle` finds a circle with one `require` in it, but not with two. The layers rule out any circle between
+      // folders, so `require` may leave its folder, and within a folder only one file may use it.
+      'no-restricted-syntax': allowRequireOf('^(yaml$|\\.\\.)'),
+    },
+  },
+  { files: ['lib/cli/run.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^\\.') } },
+  { files: ['lib/aws/peers.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^(aws-cdk-lib|constructs)$') } },
+  {
+    files: ['lib/gce/peers.ts', 'lib/gce/emit/load-balancer.ts'],
+    rules: { 'no-restricted-syntax': allowRequireOf('^(@?cdktf|constructs$)') },
+  },
+
+  forbid(PURE_FILES, {
+    group: [...AWS, ...GCE, 'constructs', 'node:fs', 'node:child_process'],
+    message: 'This folder is pure.',
   }),
+  forbid(['lib/{synth,cli}/**'], { group: [...AWS, ...GCE] }),
+  forbid(['lib/aws/**'], { group: GCE }),
+  forbid(
+    ['lib/gce/**'],
+    { group: AWS },
+    {
+      regex: '^@cdktf/provider-google$',
+      message: 'Import each resource by its deep path: the root loads every binding.',
+    },
+  ),
 );

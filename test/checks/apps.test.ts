@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-forwarding-rule';
 import { ComputeNetwork } from '@cdktf/provider-google/lib/compute-network';
+import { ComputeSubnetwork } from '@cdktf/provider-google/lib/compute-subnetwork';
 import {
   App,
   Aspects,
@@ -12,7 +13,7 @@ import {
   Stack,
   Stage,
 } from 'aws-cdk-lib';
-import { Aspects as TerraformAspects } from 'cdktf';
+import { Aspects as TerraformAspects, Testing } from 'cdktf';
 import { NetworkChecks } from '../../lib/aws';
 import { NetworkChecks as GceChecks } from '../../lib/gce';
 import { cli } from '../support/cli';
@@ -148,6 +149,18 @@ describe('in a cdktf app', () => {
     );
   });
 
+  test.each([
+    ['Testing.synth', (stack) => Testing.synth(stack, true)],
+    ['Testing.fullSynth', (stack) => Testing.fullSynth(stack)],
+  ])('%s reports a fault, with the checks on the app, the stack or a resource', (_, synth) => {
+    for (const depth of [0, 1, 2]) {
+      const stack = gce.newStack('stack', Testing.app());
+      const tiny = new ComputeSubnetwork(stack, 'tiny', { name: 'tiny', network: 'net', ipCidrRange: '10.0.0.0/30' });
+      GceChecks.addTo(tiny.node.scopes[depth]);
+      expect(refusal(() => synth(stack))).toMatch(/\[stack\/tiny\].*10.0.0.0\/30.*range-too-small/);
+    }
+  });
+
   test('a waived error lets it through, with its warnings', () => {
     expect(gce.emitted(faulty({ waivers: { 'no-subnetwork': 'A test' } })).warnings).toEqual([
       expect.stringContaining('other is in auto mode by default'),
@@ -179,4 +192,11 @@ describe('in a cdktf app', () => {
       ]);
     }
   });
+});
+
+test('the checks of the other framework are refused, with the right import', () => {
+  expect(refusal(() => NetworkChecks.addTo(gce.newStack().node.root))).toContain(
+    'import it from cdk-cluster-network/gce',
+  );
+  expect(refusal(() => GceChecks.addTo(new App()))).toContain('import it from cdk-cluster-network/aws');
 });

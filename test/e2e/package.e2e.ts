@@ -1,6 +1,7 @@
 // The tarball, installed into empty projects outside the checkout, beside the lowest versions of its peers.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { scratch } from '../support/scratch';
 import { failure, ok, ROOT, run, tool } from './support/run';
 
@@ -21,6 +22,10 @@ async function project(dependencies = {}, more = {}) {
   await npm(cwd, 'install', '--no-audit', '--no-fund', '--prefer-offline');
   return cwd;
 }
+
+/** Programs treat this prop as a `ClusterNetwork`, although it is declared as an interface. */
+const SAME_NETWORK_TYPE = `export const toClass = ({ network }: UtilitySubnetsProps): ClusterNetwork => network;
+export const toProps = (network: ClusterNetwork): UtilitySubnetsProps => ({ network });`;
 
 /** `misuse` must not compile, or the types could be `any`. */
 async function typesResolve(cwd, imports, misuse) {
@@ -43,6 +48,19 @@ async function typesResolve(cwd, imports, misuse) {
     writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
     await ok(run(join(ROOT, 'node_modules/.bin/tsc'), [], { cwd }));
   }
+}
+
+/** A new folder with no node_modules, and in it the app as one file. */
+async function bundled(cwd, app) {
+  const folder = scratch();
+  await build({
+    stdin: { contents: app, resolveDir: cwd },
+    bundle: true,
+    platform: 'node',
+    outfile: join(folder, 'bundle.js'),
+    logLevel: 'error',
+  });
+  return folder;
 }
 
 const installed = (cwd) =>
@@ -84,16 +102,12 @@ test('an AWS app works with no cdktf', async () => {
     console.log(JSON.stringify(app.synth().stacks[0].template));`;
   expect(await ok(node(cwd, app))).toMatch(/"10\.0\.64\.0\/18".*"Scheme":"internal"/);
   expect(readFileSync(join(cwd, 'lock.json'), 'utf8')).toContain('10.0.64.0/18');
-  const sameClasses = `${app}
-    const { NetworkError, NetworkLayout } = require('cdk-cluster-network');
-    try { new ClusterNetwork(stack, 'Bad', {}); } catch (error) {
-      console.log([error, new Error()].map((each) => each instanceof NetworkError), stack.node.findChild('Network').layout instanceof NetworkLayout);
-    }`;
-  expect(await ok(node(cwd, sameClasses))).toContain('[ true, false ] true');
+  expect(await ok(node(await bundled(cwd, app), "require('./bundle')"))).toContain('"Scheme":"internal"');
   expect(await asModule(cwd, 'cdk-cluster-network/aws')).toBe('InternalLB\n');
   await typesResolve(
     cwd,
-    "import { ClusterNetwork } from 'cdk-cluster-network/aws';",
+    `import { ClusterNetwork, UtilitySubnetsProps } from 'cdk-cluster-network/aws';
+${SAME_NETWORK_TYPE}`,
     'ClusterNetwork.prototype.vpc.vpcId = "";',
   );
 });
@@ -111,8 +125,8 @@ describe('a GCE app', () => {
     new InternalLB(stack, 'api', { network: new ClusterNetwork(stack, 'network', props), ports: [6443], backends: [] });
     app.synth();`;
 
-  async function synthesizes(cwd) {
-    await ok(node(cwd, app));
+  async function synthesizes(cwd, script = app) {
+    await ok(node(cwd, script));
     const { resource } = JSON.parse(readFileSync(join(cwd, 'cdktf.out/stacks/stack/cdk.tf.json'), 'utf8'));
     expect(Object.values(resource.google_compute_forwarding_rule)).toMatchObject([
       { subnetwork: expect.stringContaining('subnet-utility') },
@@ -124,10 +138,12 @@ describe('a GCE app', () => {
     const cwd = await project(floors('cdktf', '@cdktf/provider-google', 'constructs'));
     expect(installed(cwd)).toEqual(['cdktf', 'constructs']);
     await synthesizes(cwd);
+    await synthesizes(await bundled(cwd, app), "require('./bundle')");
     expect(await asModule(cwd, 'cdk-cluster-network/gce')).toBe('InternalLB\n');
     await typesResolve(
       cwd,
-      "import { ClusterNetwork } from 'cdk-cluster-network/gce';",
+      `import { ClusterNetwork, UtilitySubnetsProps } from 'cdk-cluster-network/gce';
+${SAME_NETWORK_TYPE}`,
       'ClusterNetwork.prototype.nodeSubnet.resource!.name = 1;',
     );
   });

@@ -128,6 +128,17 @@ If the subnet is gone, synthesize with CLUSTER_NETWORK_LOOKUPS=refresh.`);
     expect(lookUp({ subnetwork: 'private-test' }).network.nodeSubnet.cidr).toBe('10.0.32.0/20');
   });
 
+  test('is adopted as a proxy-only subnet, whatever its tier is called', async () => {
+    await compute.subnet('shared', 'envoy-test', '10.0.64.0/24', { purpose: 'REGIONAL_MANAGED_PROXY', role: 'ACTIVE' });
+    const tiers = [
+      { name: 'private', type: 'private' },
+      { name: 'envoy', type: 'proxy' },
+    ];
+    const adopted = synth({ tiers, adoptSubnets: ['envoy'] });
+    expect(adopted.ranges['envoy-test']).toBe('10.0.64.0/24');
+    expect(adopted.config.import).toMatchObject([{ to: adopted.named('subnetwork', 'envoy-test').id }]);
+  });
+
   test('on another network can only be avoided, which preflight finds', async () => {
     await compute.subnet('shared', 'private-test', '10.0.32.0/20');
     const message = refusal(() => newNetwork({ preflight: true, contextFile }));

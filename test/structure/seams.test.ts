@@ -1,0 +1,84 @@
+// Each test pins something that we rely on and a framework does not promise. If one fails after an upgrade, mend the
+// file that it names.
+import { App, aws_ec2 as ec2, Stack } from 'aws-cdk-lib';
+import { Template } from 'aws-cdk-lib/assertions';
+import { Testing } from 'cdktf';
+import { VpcBase } from '../../lib/aws/emit/vpc-base';
+import { validateEachStack } from '../../lib/gce/stack-validation';
+import { afterSynth } from '../../lib/synth/after-synth';
+import { newNetwork } from '../support/aws';
+import * as gce from '../support/gce';
+import { refusal, scratch } from '../support/scratch';
+
+describe('lib/synth/after-synth.ts', () => {
+  const apps = [
+    ['aws-cdk-lib', () => new Stack(new App({ outdir: scratch() }), 'Stack')],
+    ['cdktf', () => gce.newStack()],
+  ] as const;
+
+  test.each(apps)('%s: the action runs after a synth that passes, and not after one that fails', (_, newStack) => {
+    const [good, bad] = [newStack(), newStack()];
+    const action = jest.fn();
+    for (const stack of [good, bad]) afterSynth(stack.node.root, action);
+    bad.node.addValidation({ validate: () => ['a fault'] });
+    expect(refusal(() => (bad.node.root as App).synth())).toContain('a fault');
+    expect(action).not.toHaveBeenCalled();
+    (good.node.root as App).synth();
+    expect(action).toHaveBeenCalledTimes(1);
+  });
+
+  test('a CDK app that synthesizes itself at exit goes through app.synth', () => {
+    const once = jest.spyOn(process, 'once').mockImplementation(() => process);
+    const app = new App({ outdir: scratch(), autoSynth: true });
+    const [, atExit] = once.mock.calls.find(([event]) => event === 'beforeExit')!;
+    once.mockRestore();
+    const action = jest.fn();
+    afterSynth(app, action);
+    atExit();
+    expect(action).toHaveBeenCalledWith(expect.objectContaining({ directory: app.outdir }));
+  });
+});
+
+describe('lib/aws/emit/vpc-base.ts', () => {
+  class Bare extends VpcBase {
+    publicSubnets = [];
+    privateSubnets = [];
+    isolatedSubnets = [];
+  }
+
+  test('the base class is one that ec2.Vpc extends, and makes no resources', () => {
+    const stack = new Stack();
+    new Bare(stack, 'Vpc', false);
+    expect(ec2.Vpc.prototype).toBeInstanceOf(Object.getPrototypeOf(VpcBase));
+    expect(Template.fromStack(stack).toJSON().Resources).toBeUndefined();
+  });
+
+  test('it reads the two fields that we set', () => {
+    expect(new Bare(new Stack(), 'Vpc', false, 'vgw-1').vpnGatewayId).toBe('vgw-1');
+    const select = (pending) => new Bare(new Stack(), 'Vpc', pending).selectSubnets({ subnetGroupName: 'absent' });
+    expect(select(true)).toMatchObject({ isPendingLookup: true });
+    expect(refusal(() => select(false))).toContain('absent');
+  });
+
+  test('network.vpc has every member of a VPC that the CDK imports', () => {
+    const { stack, network } = newNetwork();
+    const imported = ec2.Vpc.fromVpcAttributes(stack, 'Other', { vpcId: 'vpc-1', availabilityZones: ['a'] });
+    const members = [imported, Object.getPrototypeOf(imported)].flatMap(Object.getOwnPropertyNames);
+    // `cidr` is a private field of the imported class.
+    expect(members.filter((name) => !(name in network.vpc) && !/^(_|cidr$)/.test(name))).toEqual([]);
+  });
+});
+
+describe('lib/gce/stack-validation.ts', () => {
+  test.each([
+    ['app.synth', (stack) => stack.node.root.synth()],
+    ['Testing.synth', (stack) => Testing.synth(stack, true)],
+    ['Testing.fullSynth', (stack) => Testing.fullSynth(stack)],
+  ])('%s validates a stack that was made after the validation was added, once', (_, synth) => {
+    const app = Testing.app({ outdir: scratch() });
+    const validate = jest.fn(() => ['a fault']);
+    validateEachStack(app, validate);
+    expect(refusal(() => synth(gce.newStack('later', app)))).toContain('a fault');
+    expect(validate).toHaveBeenCalledTimes(1);
+  });
+});
