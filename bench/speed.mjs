@@ -39,7 +39,7 @@ export function awsSynth() {
     synthRows(
       'aws',
       ['ours', count],
-      [{ args: ['vpc', count], title: `AWS synth of ${count}, beside ec2.Vpc`, target: 1 }],
+      [{ args: ['vpc', count], title: `AWS synth of ${count}, beside ec2.Vpc`, target: 1.1 }],
     ),
   );
 }

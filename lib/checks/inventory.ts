@@ -1,4 +1,5 @@
-// What the rules know of a stack, whatever its format. Undefined means "cannot be told", never "absent".
+// What the rules know of a stack, whatever its format. Undefined means that a value is unknown until the deploy,
+// and never that it is absent.
 import type { Cidr } from '../core/cidr';
 import { groupBy } from '../core/collections';
 import type { Cloud } from '../layout/types';
@@ -10,7 +11,7 @@ export interface Origin {
   readonly resource: string;
   /** The path of the construct that made it, where the file records one. */
   readonly construct?: string;
-  /** In a kOps manifest. */
+  /** Present for a kOps manifest. */
   readonly line?: number;
 }
 
@@ -18,7 +19,7 @@ export interface Located {
   readonly at: Origin;
 }
 
-/** A list that may have entries which cannot be told. */
+/** A list in which each unknown entry is undefined. */
 export type PartlyKnown<T> = readonly (T | undefined)[];
 
 export interface Network {
@@ -37,7 +38,7 @@ export interface Range extends Located {
   readonly network: Network;
   /** `cluster` is a pod or service range that is no part of the network, and must stay clear of it. */
   readonly kind: 'block' | 'subnet' | 'proxy' | 'cluster';
-  /** How a message starts to speak of it, such as "secondary range". */
+  /** What a message calls it, such as "secondary range". */
   readonly label?: string;
   readonly text?: string;
   readonly cidr?: Cidr;
@@ -49,7 +50,7 @@ export interface Subnet extends Located {
   /** A name, an ID, or what `nthZone` returns. */
   readonly zone?: string;
   readonly tagKeys?: PartlyKnown<string>;
-  /** `global` on the proxy-only subnet of cross-region load balancers, as on those. */
+  /** It is `global` for a cross-region load balancer, and for the proxy-only subnet that serves one. */
   readonly region?: string;
   readonly proxyOnly?: boolean;
 }
@@ -72,8 +73,8 @@ export interface LoadBalancer extends InSubnets {
 }
 
 export interface NodeGroup extends InSubnets {
-  /** It has a sign of Kubernetes. */
-  readonly marked: boolean;
+  /** Whether its type or its tags show that it runs Kubernetes nodes. */
+  readonly runsKubernetes: boolean;
   readonly cluster?: string;
 }
 
@@ -88,7 +89,7 @@ export interface Frontend extends Located {
   readonly kind: 'forwarding rule' | 'address';
   readonly internal: boolean;
   readonly proxied: boolean;
-  /** `unnamed` if nothing ties it to one. */
+  /** `unnamed` if neither it nor anything that it refers to names a network. */
   readonly network: Network | 'unnamed';
   readonly subnet?: Subnet | 'unnamed';
   readonly region?: string;
@@ -122,7 +123,7 @@ export interface Inventory {
   readonly frontends: readonly Frontend[];
   readonly backendServices: readonly BackendService[];
   readonly firewalls: readonly Firewall[];
-  /** Modules and macros, which may make anything. */
+  /** Modules and macros. We cannot see inside them, so they could make any resource. */
   readonly opaque: readonly Located[];
 }
 
@@ -152,7 +153,7 @@ export function isComplete<T>(some: PartlyKnown<T>): some is readonly T[] {
   return !some.includes(undefined);
 }
 
-/** Finds the items that are in a network, or might be: one that is made elsewhere can be any of its name. */
+/** Finds the items that are in a network, or might be. A network that is made elsewhere could be any with the same name. */
 export function byPossibleNetwork<T extends { network: Network }>(items: readonly T[]): (network: Network) => T[] {
   const groups = groupBy(items, ({ network }) => (network.at ? network : network.name));
   return (network) => [...new Set([network, network.name, undefined])].flatMap((key) => groups.get(key) ?? []);

@@ -4,7 +4,7 @@ import type { Inventory, Located, Range } from './inventory';
 /** A fault, or with no message, something that the rule could not judge. */
 export interface Verdict extends Located {
   readonly severity?: Finding['severity'];
-  /** Continues the name of the resource. */
+  /** The rest of a sentence that starts with the name of the resource. */
   readonly message?: string;
 }
 
@@ -29,7 +29,7 @@ export function hasRange({ label = 'range', text }: Range): string {
   return `has the ${label} ${text}`;
 }
 
-/** A rule that judges each of the network's ranges alone. `fault` continues "10.0.0.0/30 …". */
+/** A rule that judges each of the network's ranges alone. `fault` returns the rest of a sentence that starts with the range. */
 export function rangeRule(
   id: string,
   fault: (range: Required<Pick<Range, 'cidr'>> & Range) => string | undefined,

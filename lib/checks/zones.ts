@@ -1,5 +1,5 @@
-// Zones are written as names, as IDs, as a place in the region's list, or as a letter after an unknown region.
-// Only two of one sort can be compared.
+// A template can write a zone in four ways: as a name, as an ID, as a position in the region's list, or as a letter
+// after an unknown region. Two zones can be compared only if they are written the same way.
 import { isZoneId } from '../core/zones';
 import { type InSubnets, isComplete, type PartlyKnown } from './inventory';
 
@@ -23,7 +23,7 @@ export function areComparable(zones: PartlyKnown<string>): zones is readonly str
   return isComplete(zones) && zones.every((zone) => sortOf(zone) === sortOf(zones[0]));
 }
 
-/** Each of `zones` that `others` lacks, once. */
+/** The zones that are in `zones` and not in `others`, without repeats. */
 export function missingFrom(others: readonly string[], zones: readonly string[]): string[] {
   const present = new Set(others);
   return [...new Set(zones)].filter((zone) => !present.has(zone));

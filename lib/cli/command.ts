@@ -48,7 +48,7 @@ export function findingLine({ id, severity, message }: Finding, { colour }: Term
   return `${label}: ${printable(message)} [${id}]`;
 }
 
-/** Messages quote files, which must not steer the terminal. */
+/** Replaces control characters, since a message can quote a file, and a file must not control the terminal. */
 export function printable(text: string): string {
   return text.replace(/(?!\n)\p{Cc}/gu, '?');
 }

@@ -77,7 +77,7 @@ export const command: Command = {
   },
 };
 
-/** To a synth a missing lock is a new one. To the command it is a wrong path. */
+/** Refuses a missing file. A synth would start a new lock, but on the command line it means a wrong path. */
 export function readLockFile(file: string): LockEntry[] {
   return parseLock(file, readSource(file, JSON_LIMIT).text);
 }

@@ -34,7 +34,7 @@ export function layoutText(layout: NetworkLayout): string {
     .join('\n\n');
 }
 
-/** A row for each tier, so that it needs no colour. A cell that is only partly used is a half-tone. */
+/** The map has a row for each tier, so that it needs no colour. A cell that is only partly used is shaded. */
 function textMap(range: Cidr, blocks: readonly Block[]): string {
   const cell = range.size / CELLS;
   const rank = ({ subnet, free }: Block): number => (subnet ? 0 : free ? 2 : 1);

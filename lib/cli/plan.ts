@@ -11,7 +11,7 @@ import { propsOfEntry, replan } from '../lock/replan';
 import { readSource, writeAtomically } from '../synth/files';
 import { type Command, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
 import { readLockFile } from './lock';
-import type { Planner } from './manifest-layout';
+import type { Planner } from '../synth/manifest-layout';
 import { PLAN_FLAGS, type PlanFlags, propsOf } from './plan-flags';
 import { changesText, layoutText } from './plan-text';
 import { layoutSvg } from './svg';
@@ -125,7 +125,7 @@ function fromManifest(
   if (clash) usageError(`--${clash} cannot go with -f, as the manifest states it`);
   // YAML takes longer to load than a plan takes to make.
   const { readCluster }: typeof import('../kubernetes/kops/manifest') = require('../kubernetes/kops/manifest');
-  const { offlineLayout }: typeof import('./manifest-layout') = require('./manifest-layout');
+  const { offlineLayout }: typeof import('../synth/manifest-layout') = require('../synth/manifest-layout');
   const cluster = readCluster(flags.file!.map((file) => readSource(file, YAML_LIMIT)));
   if (cidr !== undefined && cluster.cloud === 'aws')
     usageError('--cidr cannot go with a manifest for AWS, which states it as networkCIDR');

@@ -83,7 +83,7 @@ export class Cidr {
   }
 }
 
-/** By address, and a block before those inside it. */
+/** Sorts by address, with a block before the blocks inside it. */
 export function byAddress(a: Cidr, b: Cidr): number {
   return a.start - b.start || a.prefix - b.prefix;
 }

@@ -26,7 +26,7 @@ export function checkLiteral(field: string, value: unknown, example: string): vo
 
 export interface TextFormat {
   readonly pattern: RegExp;
-  /** Completes "must be …". */
+  /** The pattern in words. It completes the sentence "… must be". */
   readonly rule: string;
   readonly example: string;
 }

@@ -1,6 +1,6 @@
 import { refuse } from './findings';
 
-/** The JSON of a lock file or look-up cache, refused by name unless this release can read it whole. */
+/** Parses a lock file or a look-up cache. It refuses one that is corrupt, has a merge conflict, or has a newer format. */
 export function parseStoredFile(title: string, text: string, version: number, advice: string): Record<string, unknown> {
   const conflict = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})/.test(line));
   if (conflict >= 0) {

@@ -3,7 +3,7 @@ import { checkChoice, checkSet, checkText, quote } from './input';
 
 export const ZONE_LIMIT = 32;
 
-// Shapes, not lists: regions that open after this release must work.
+// These are patterns and not lists, so that regions that open after this release work too.
 const REGION = /^[a-z]{2,}(?:-[a-z]+)+-\d+/;
 const ZONE_NAME = new RegExp(`(${REGION.source})(?:[a-z]|-[a-z0-9-]+)$`);
 const ZONE_ID = /^([a-z]+\d+)-(?:[a-z0-9]+-)*(?:az|wlz)\d+$/;
@@ -58,7 +58,7 @@ export function checkZones(field: string, value: readonly string[] | undefined, 
   return zones;
 }
 
-/** A plan can do with zones called a, b and c. A deploy cannot. */
+/** For constructs. The planner alone accepts short labels such as a, b and c, but a deploy needs real zones. */
 export function checkRealZones(field: string, value: readonly string[] | undefined, region?: string): void {
   const unreal = checkZones(field, value, region).find((zone) => regionOf(zone) === undefined);
   if (unreal) {
@@ -69,7 +69,7 @@ export function checkRealZones(field: string, value: readonly string[] | undefin
   }
 }
 
-/** PartlyKnown of `zones`, in the order of `zones`. */
+/** Checks that `value` lists some of `zones`, and returns them in the order of `zones`. */
 export function checkZoneSubset(field: string, value: readonly string[], zones: readonly string[]): readonly string[] {
   const subset = checkSet(field, value, ZONE_LIMIT, `[${quote(zones[0])}]`);
   subset.forEach((zone) => checkChoice(`${field} entry`, zone, zones));

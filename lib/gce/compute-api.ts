@@ -1,4 +1,4 @@
-// Reads a network from the Compute REST API. An answer is whole, or the synth stops.
+// Reads a network from the Compute REST API. A partial answer stops the synth.
 import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
 import type { LiveNetwork, LiveSubnetwork } from '../model/gce/live';
@@ -50,7 +50,7 @@ export class ComputeApi {
 
   public readNetwork(name: string, region: string): LiveNetwork {
     const network = this.read<Network>(`global/networks/${name}`);
-    // A wrong project is a 404 too. This list then fails, so it is not taken for an absent network.
+    // A wrong project also gives a 404. Listing its subnets then fails, so we do not mistake that for an absent network.
     const subnets = this.listSubnetworks().filter((subnet) => subnet.network === name || subnet.region === region);
     const unlisted = network?.subnetworks?.find(
       (link) => !subnets.some((subnet) => link.endsWith(`/regions/${subnet.region}/subnetworks/${subnet.name}`)),

@@ -25,7 +25,7 @@ const AUTHORIZE = `async ({ library, projectId }) => {
 export function get(url: string, headers: Headers, timeout: number): Response {
   const { value, error } = run<Response>(GET, { url, headers }, timeout);
   const { status, body } = value ?? { body: error! };
-  // A malformed header is quoted in its error, and a proxy may echo the request.
+  // Keep the token out of messages: an error quotes a malformed header, and a proxy may echo the request.
   const secret = headers.authorization.replace(/^Bearer /, '');
   return { status, body: status === 200 ? body : body.replaceAll(secret, '[token]') };
 }

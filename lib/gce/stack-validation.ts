@@ -1,6 +1,6 @@
 // A seam: cdktf has no way to validate a stack that is not made yet. It runs neither the app's aspects on its stacks,
 // nor the app's validations under `Testing`. So this wraps `runAllValidations`, which every way to synthesize a stack
-// calls. test/seams.test.ts fails if cdktf stops calling it.
+// calls. test/structure/seams.test.ts fails if cdktf stops calling it.
 import { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { appState } from '../synth/app-state';

@@ -5,9 +5,9 @@ import type { Spec } from './spec';
 import type { TierSpec } from './tiers';
 import type { Subnet, TierType } from './types';
 
-/** Delegated prefixes are /28s, and AWS's own addresses spoil the first and the last of a subnet. */
-const DELEGATED = 16;
-const SPOILED = 2 * DELEGATED - 5;
+/** A delegated prefix is a /28. A subnet's first and last /28 cannot be delegated, since AWS keeps 5 addresses in them. */
+const PREFIX_SIZE = 16;
+const UNDELEGATABLE = 2 * PREFIX_SIZE - 5;
 
 export type Cluster = Pick<Spec, 'podNetworking' | 'podsPerNode' | 'nodeZones'>;
 
@@ -20,19 +20,19 @@ function podAddresses({ podNetworking, podsPerNode }: Cluster): number {
       return podsPerNode + Math.ceil(podsPerNode / 30) - 1;
     // The CNI keeps one prefix spare.
     case 'vpc-cni-prefix':
-      return DELEGATED * (Math.ceil(podsPerNode / DELEGATED) + 1);
+      return PREFIX_SIZE * (Math.ceil(podsPerNode / PREFIX_SIZE) + 1);
     // GKE gives a node twice the addresses that its pods need, rounded up to a power of two.
     case 'alias':
       return 2 ** (Math.ceil(Math.log2(podsPerNode)) + 1);
   }
 }
 
-/** What each node takes from a subnet of this type, and what of the subnet no node can use. */
+/** The addresses that `each` node takes from a subnet of this type, and those that are `lost` to all nodes. */
 function cost(cluster: Cluster, type: TierType, hasPodSubnets: boolean): { each: number; lost: number } {
   const pods = (hasPodSubnets ? type === 'pods' : holdsNodes({ type })) ? podAddresses(cluster) : 0;
   return {
     each: pods + (holdsNodes({ type }) ? 1 : 0),
-    lost: pods > 0 && cluster.podNetworking === 'vpc-cni-prefix' ? SPOILED : 0,
+    lost: pods > 0 && cluster.podNetworking === 'vpc-cni-prefix' ? UNDELEGATABLE : 0,
   };
 }
 
@@ -51,7 +51,7 @@ export function maxNodesIn(cluster: Cluster, subnets: readonly Subnet[]): number
 }
 
 /**
- * The prefixes at which a subnet of this tier holds its `share` of `capacity.nodes`, and `all` of them.
+ * The prefix that a subnet of this tier needs to hold its zone's `share` of `capacity.nodes`, and to hold `all` of them.
  * Undefined if the capacity asks nothing of the tier.
  */
 export function prefixesForCapacity(spec: Spec, tier: TierSpec): { share: number; all: number } | undefined {
@@ -61,10 +61,10 @@ export function prefixesForCapacity(spec: Spec, tier: TierSpec): { share: number
     spec.tiers.some(({ type }) => type === 'pods'),
   );
   if (spec.nodes === undefined || each === 0) return undefined;
-  const peers = spec.tiers.filter((other) => (holdsNodes(tier) ? holdsNodes(other) : other.type === tier.type));
-  const subnets = peers.flatMap(({ slots }) => slots).filter(({ zone }) => !zone || spec.nodeZones.includes(zone));
+  const sameRole = spec.tiers.filter((other) => (holdsNodes(tier) ? holdsNodes(other) : other.type === tier.type));
+  const subnets = sameRole.flatMap(({ slots }) => slots).filter(({ zone }) => !zone || spec.nodeZones.includes(zone));
   const prefixFor = (nodes: number): number => prefixForHosts(spec.cloud, tier.type, Math.ceil(nodes) * each + lost);
-  return { share: prefixFor(spec.nodes / Math.max(1, subnets.length)), all: prefixFor(spec.nodes / peers.length) };
+  return { share: prefixFor(spec.nodes / Math.max(1, subnets.length)), all: prefixFor(spec.nodes / sameRole.length) };
 }
 
 /** Why `subnets` are too small for `capacity.nodes`, if they are. */

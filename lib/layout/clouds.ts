@@ -1,6 +1,7 @@
 import { addressesIn, Cidr, prefixFor } from '../core/cidr';
 import type { Cloud, PodNetworking, Subnet, TierType } from './types';
 
+/** What the planner must know of a cloud. */
 export interface CloudLimits {
   readonly title: string;
   /** The shortest and the longest prefix of a range. */
@@ -9,7 +10,19 @@ export interface CloudLimits {
   /** Addresses that the cloud keeps in each subnet. */
   readonly keptAddresses: number;
   readonly forbidden: readonly Cidr[];
+  /** A range must lie inside one of these, or outside all of them. */
+  readonly addressClasses: readonly Cidr[];
+  /** Whether a subnet lies in one zone. Otherwise it spans its region. */
+  readonly zonalSubnets: boolean;
+  /** Whether the network has ranges of its own, which cannot be resized. Otherwise only its subnets have ranges. */
+  readonly networkHasRanges: boolean;
+  /** Whether a subnet's primary range can be widened in place. */
+  readonly subnetsGrow: boolean;
+  /** Whether the cloud knows a subnet by its name, so that a new name makes a new subnet. */
+  readonly subnetsHaveNames: boolean;
   readonly tierTypes: readonly TierType[];
+  /** The tier types that are further ranges of the node subnet, and not subnets of their own. */
+  readonly secondaryRangeTypes: readonly TierType[];
   /** The default comes first. */
   readonly podNetworking: readonly PodNetworking[];
 }
@@ -18,7 +31,7 @@ const blocks = (...texts: string[]): Cidr[] => texts.map((text) => Cidr.parse(te
 
 const UNROUTABLE = blocks('0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/4');
 export const RFC_1918 = blocks('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16');
-/** Ranges that no internet host has. On GCE, a range lies inside one of them or outside all. */
+/** Ranges that no internet host has. */
 export const NON_PUBLIC = RFC_1918.concat(
   blocks(
     '100.64.0.0/10',
@@ -43,7 +56,13 @@ export const CLOUDS: Readonly<Record<Cloud, CloudLimits>> = {
     smallest: 28,
     keptAddresses: 5,
     forbidden: UNROUTABLE,
+    addressClasses: [],
+    zonalSubnets: true,
+    networkHasRanges: true,
+    subnetsGrow: false,
+    subnetsHaveNames: false,
     tierTypes: ['private', 'public', 'utility', 'isolated', 'pods'],
+    secondaryRangeTypes: [],
     podNetworking: ['vpc-cni', 'vpc-cni-prefix', 'overlay'],
   },
   gce: {
@@ -52,7 +71,13 @@ export const CLOUDS: Readonly<Record<Cloud, CloudLimits>> = {
     smallest: 29,
     keptAddresses: 4,
     forbidden: UNROUTABLE.concat(blocks('199.36.153.4/30', '199.36.153.8/30', '255.255.255.255/32')),
+    addressClasses: NON_PUBLIC,
+    zonalSubnets: false,
+    networkHasRanges: false,
+    subnetsGrow: true,
+    subnetsHaveNames: true,
     tierTypes: ['private', 'public', 'utility', 'isolated', 'pods', 'services', 'proxy'],
+    secondaryRangeTypes: ['pods', 'services'],
     podNetworking: ['alias', 'overlay'],
   },
 };
@@ -66,7 +91,7 @@ export function isSmallForLoadBalancers(cidr: Cidr | undefined): boolean {
 }
 
 export function isSecondaryRange(cloud: Cloud, type: TierType): boolean {
-  return cloud === 'gce' && (type === 'pods' || type === 'services');
+  return CLOUDS[cloud].secondaryRangeTypes.includes(type);
 }
 
 export function smallestPrefix(cloud: Cloud, type?: TierType): number {

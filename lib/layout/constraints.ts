@@ -1,20 +1,20 @@
-// Settles what cannot be chosen freely: the subnets of a previous layout, and pins.
+// Finds the ranges that are not ours to choose: those of a previous layout, and those that the user has pinned.
 import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
 import { isZoneId } from '../core/zones';
 import { prefixesForCapacity } from './capacity';
-import { isSecondaryRange } from './clouds';
+import { CLOUDS, isSecondaryRange } from './clouds';
 import type { FixedRanges } from './placement';
 import type { HeldBlock, Spec } from './spec';
 import type { Slot, TierSpec } from './tiers';
 import type { Cloud, LayoutRecord, Subnet, TierType } from './types';
 
 export interface Constraints extends FixedRanges {
-  /** The earlier self of each slot that has one. */
+  /** For each slot, the subnet that it was in the previous layout, if any. */
   readonly earlier: ReadonlyMap<Slot, Subnet>;
   /** Subnets that this plan removes. */
   readonly removed: readonly Subnet[];
-  /** Those, and the ones that earlier plans removed. */
+  /** The subnets that this plan or an earlier one removed, whose ranges must not be reused yet. */
   readonly retired: readonly Subnet[];
 }
 
@@ -26,22 +26,22 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
   const fixed = new Map<Slot, Cidr>();
   const earlier = new Map<Slot, Subnet>();
   const replaced = new Map<Subnet, string>();
-  const newVpc =
-    spec.cloud === 'aws' && !spec.context.inSharedVpc && previous.cidr && previous.cidr !== String(spec.ranges[0]);
-
-  if (spec.cloud === 'aws' && !spec.context.inSharedVpc && !newVpc) checkAssociations(spec, previous);
+  const ownsVpc = CLOUDS[spec.cloud].networkHasRanges && !spec.context.inSharedVpc;
+  const newVpc = ownsVpc && previous.cidr && previous.cidr !== String(spec.ranges[0]);
+  if (ownsVpc && !newVpc) checkAssociations(spec, previous);
 
   for (const tier of spec.tiers) {
     for (const slot of tier.slots) {
       const isSlot = (subnet: Subnet): boolean => subnet.tier === tier.name && subnet.zone === slot.zone;
-      const objection = (subnet: Subnet): string | undefined =>
+      const replacementReason = (subnet: Subnet): string | undefined =>
         newVpc
           ? `cidr changes from ${previous.cidr} to ${spec.ranges[0]}, which replaces the VPC`
-          : objectionTo(spec, tier, slot, subnet, previous);
-      // A subnet that comes back may have its range again: that undoes its removal, deployed or not.
+          : whyReplaced(spec, tier, slot, subnet, previous);
+      // A removed subnet that is added again gets its old range back, so that undoing an edit restores the layout.
       const before =
-        previous.subnets.find(isSlot) ?? previous.retired.findLast((subnet) => isSlot(subnet) && !objection(subnet));
-      const why = before && objection(before);
+        previous.subnets.find(isSlot) ??
+        previous.retired.findLast((subnet) => isSlot(subnet) && !replacementReason(subnet));
+      const why = before && replacementReason(before);
       if (before) earlier.set(slot, before);
       if (why) replaced.set(before, why);
       const cidr = before ? wantedRange(spec, tier, slot, Cidr.parse(before.cidr)) : slot.pin;
@@ -52,7 +52,7 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
   const kept = new Set(earlier.values());
   const removed = previous.subnets.filter((subnet) => !kept.has(subnet));
   for (const subnet of removed) {
-    const why = swapOf(spec, subnet, previous);
+    const why = whySwapped(spec, subnet, previous);
     if (why) replaced.set(subnet, why);
   }
   for (const child of previous.subnets.filter((subnet) => !replaced.has(subnet))) {
@@ -71,18 +71,18 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
 /** Where the props want a subnet that is now at `current`. */
 function wantedRange(spec: Spec, tier: TierSpec, slot: Slot, current: Cidr): Cidr {
   if (slot.pin) return slot.pin;
-  const forCapacity = spec.cloud === 'gce' ? prefixesForCapacity(spec, tier)?.share : undefined;
+  const forCapacity = CLOUDS[spec.cloud].subnetsGrow ? prefixesForCapacity(spec, tier)?.share : undefined;
   const prefix = tier.size?.prefix ?? forCapacity ?? current.prefix;
   return tier.size?.exact || prefix < current.prefix ? current.widen(prefix) : current;
 }
 
 /** Whether the cloud takes a subnet from one range to the other without replacing it. */
 export function growsInPlace(cloud: Cloud, type: TierType, from: Cidr, to: Cidr): boolean {
-  return cloud === 'gce' && type !== 'proxy' && !isSecondaryRange(cloud, type) && to.contains(from);
+  return CLOUDS[cloud].subnetsGrow && type !== 'proxy' && !isSecondaryRange(cloud, type) && to.contains(from);
 }
 
 /** Why the props cannot be met without replacing `before`. */
-function objectionTo(
+function whyReplaced(
   spec: Spec,
   tier: TierSpec,
   slot: Slot,
@@ -114,7 +114,7 @@ function objectionTo(
   return obstacle && `${wanted} overlaps ${obstacle.cidr}, which is ${obstacle.reason}`;
 }
 
-/** A change, other than of range, that makes a subnet another resource. */
+/** A change that replaces the subnet even though its range stays the same. */
 export function subnetIdentityChange(
   cloud: Cloud,
   before: Subnet,
@@ -123,12 +123,12 @@ export function subnetIdentityChange(
   const owner = (type: TierType): string =>
     type === 'utility' || type === 'proxy' || isSecondaryRange(cloud, type) ? type : 'network';
   if (owner(before.type) !== owner(after.type)) return `its type changes from ${before.type} to ${after.type}`;
-  if (cloud === 'gce' && before.name !== after.name) return `it would be renamed ${after.name}`;
+  if (CLOUDS[cloud].subnetsHaveNames && before.name !== after.name) return `it would be renamed ${after.name}`;
   return undefined;
 }
 
-/** A removal that comes with an addition of the same kind is most likely a rename. */
-function swapOf(spec: Spec, removed: Subnet, previous: LayoutRecord): string | undefined {
+/** Why a removed subnet is really being replaced. A tier that goes while another of its type comes is most likely renamed. */
+function whySwapped(spec: Spec, removed: Subnet, previous: LayoutRecord): string | undefined {
   const added = spec.tiers.filter(
     (tier) => !tier.setAside && !previous.subnets.some((subnet) => subnet.tier === tier.name),
   );
@@ -136,25 +136,25 @@ function swapOf(spec: Spec, removed: Subnet, previous: LayoutRecord): string | u
     return 'zones change between names and IDs, which makes new subnets';
   if (spec.tiers.some((tier) => tier.name === removed.tier)) return undefined;
   const secondary = isSecondaryRange(spec.cloud, removed.type);
-  const twin = added.find(({ type }) => (secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type));
-  return twin && `tier "${removed.tier}" is dropped and "${twin.name}" added in the same step`;
+  const successor = added.find(({ type }) => (secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type));
+  return successor && `tier "${removed.tier}" is dropped and "${successor.name}" added in the same step`;
 }
 
 function refuseReplacement({ context }: Spec, replaced: ReadonlyMap<Subnet, string>, newVpc: boolean): never {
   const names = [...replaced.keys()].map(({ name }) => name);
   const lines = [...replaced].map(([{ name, cidr }, why]) => `  ${name} (${cidr}): ${why}`);
   const inPlace = [...replaced.keys()].some(({ parent }) => parent !== undefined && !names.includes(parent));
-  const wayOn = inPlace
+  const advice = inPlace
     ? 'take two steps: add the new tier and apply, then remove the old one and apply. ' +
       'GCE cannot add and remove secondary ranges in one update.'
     : (context.howToReplace?.(newVpc ? undefined : names) ?? 'plan without `previous` to start over.');
   return refuse(
     'would-replace',
-    ['this edit would replace subnets that may be in use:', ...lines, `Undo the edit, or ${wayOn}`].join('\n'),
+    ['this edit would replace subnets that may be in use:', ...lines, `Undo the edit, or ${advice}`].join('\n'),
   );
 }
 
-/** A VPC's range cannot be resized, and a new one is added while the old one is still there. */
+/** A VPC's range cannot be resized. CloudFormation would add the new range before it removes the old, and they would overlap. */
 function checkAssociations({ ranges }: Spec, { secondaryCidrs = [] }: LayoutRecord): void {
   for (const before of secondaryCidrs.map((text) => Cidr.parse(text))) {
     const after = ranges.find((range) => range.overlaps(before) && !range.equals(before));

@@ -1,4 +1,5 @@
 import { Cidr } from '../core/cidr';
+import { CLOUDS } from './clouds';
 import { growsInPlace, subnetIdentityChange } from './constraints';
 import type { Cloud, LayoutRecord, Subnet } from './types';
 
@@ -23,18 +24,18 @@ export interface LayoutDiff {
 }
 
 export function diffLayouts(cloud: Cloud, earlier: LayoutRecord, later: LayoutRecord): LayoutDiff {
-  const twinIn = ({ subnets }: LayoutRecord, subnet: Subnet): Subnet | undefined =>
+  const matchIn = ({ subnets }: LayoutRecord, subnet: Subnet): Subnet | undefined =>
     subnets.find(({ tier, zone }) => tier === subnet.tier && zone === subnet.zone);
   const pairs = later.subnets.flatMap((after) => {
-    const before = twinIn(earlier, after);
+    const before = matchIn(earlier, after);
     return before ? [{ before, after }] : [];
   });
-  const sameVpc = cloud !== 'aws' || earlier.cidr === undefined || earlier.cidr === later.cidr;
+  const sameVpc = !CLOUDS[cloud].networkHasRanges || earlier.cidr === undefined || earlier.cidr === later.cidr;
   const stays = (change: SubnetChange): boolean => sameVpc && survives(cloud, change);
   return {
     kept: pairs.filter(stays),
-    added: later.subnets.filter((subnet) => !twinIn(earlier, subnet)),
-    retired: earlier.subnets.filter((subnet) => !twinIn(later, subnet)),
+    added: later.subnets.filter((subnet) => !matchIn(earlier, subnet)),
+    retired: earlier.subnets.filter((subnet) => !matchIn(later, subnet)),
     replaced: pairs.filter((change) => !stays(change)),
   };
 }

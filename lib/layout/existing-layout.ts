@@ -7,7 +7,7 @@ import { accountFor, type LayoutData } from './planner';
 import { checkCluster, type HeldBlock } from './spec';
 import type { AddressOptions, Cloud, Subnet, ZoneOptions } from './types';
 
-/** The layout of subnets that are not ours to place. `others` are the rest of what is in the network's `ranges`. */
+/** The layout of subnets that exist already. `others` are the ranges of the network's other subnets. */
 export function layoutOfExisting(
   cloud: Cloud,
   props: AddressOptions & ZoneOptions,
@@ -20,10 +20,12 @@ export function layoutOfExisting(
     return definedOnly({ ...subnet, usableAddresses: prefix && usableAddresses(cloud, subnet.type, prefix) });
   });
   const zones = zonesIn(subnets).sort();
-  const able = subnets.some(holdsNodes) ? zonesIn(subnets.filter(holdsNodes)).sort() : zones;
+  const withNodeSubnets = subnets.some(holdsNodes) ? zonesIn(subnets.filter(holdsNodes)).sort() : zones;
   const awaited = subnets.some(({ zone }) => zone === undefined);
   const nodeZones =
-    props.nodeZones && !awaited ? checkZoneSubset('nodeZones', props.nodeZones, able) : (props.nodeZones ?? able);
+    props.nodeZones && !awaited
+      ? checkZoneSubset('nodeZones', props.nodeZones, withNodeSubnets)
+      : (props.nodeZones ?? withNodeSubnets);
   const { obstacles, podNetworking, podsPerNode } = checkCluster(cloud, props, subnets);
   return {
     cloud,

@@ -1,6 +1,6 @@
 import { addressesIn, byAddress, Cidr } from '../core/cidr';
 
-/** So many blocks of one size. */
+/** A number of blocks of one size. */
 export interface Need {
   readonly prefix: number;
   readonly count: number;

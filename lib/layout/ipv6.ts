@@ -6,7 +6,7 @@ import type { Slot } from './tiers';
 /** The /64s in the /56 that AWS gives a VPC. */
 export const IPV6_SUBNETS = 256;
 
-/** Which /64 each subnet has. They are dealt zone by zone, so that a new zone takes numbers after the others. */
+/** Which /64 each subnet has. They are numbered zone by zone, so that a new zone takes numbers after the others. */
 export function numberIpv6(spec: Spec, { earlier, retired }: Constraints): Map<Slot, number> {
   const byTierName = spec.tiers.toSorted((a, b) => (a.name < b.name ? -1 : 1)).flatMap((tier) => tier.slots);
   const slots = spec.zones.flatMap((zone) => byTierName.filter((slot) => slot.zone === zone));
@@ -23,7 +23,7 @@ export function numberIpv6(spec: Spec, { earlier, retired }: Constraints): Map<S
   }
 
   const unused = Array.from({ length: IPV6_SUBNETS }, (_, index) => index).filter((index) => !owners.has(index));
-  // Subnets added to a network from outside count down, out of the way of the network's own.
+  // Standalone utility subnets count down from the top, so that they do not take the network's next numbers.
   if (spec.context.inSharedVpc) unused.reverse();
   for (const slot of slots.filter((candidate) => !indexes.has(candidate))) {
     indexes.set(

@@ -1,4 +1,4 @@
-// Gives every open slot an address, keeping as much room for growth as the range allows.
+// Gives a range to every slot that has none, keeping as much room for growth as the range allows.
 import { Cidr } from '../core/cidr';
 import { CLOUDS, holdsNodes, LOAD_BALANCER_PREFIX } from './clouds';
 import { FreeSpace } from './free-space';
@@ -8,12 +8,12 @@ import type { Slot, TierSpec } from './tiers';
 
 const DEFAULT_ZONE_ROOM = 3;
 
-/** What is settled before anything is placed. */
+/** The ranges that are decided before anything is placed. */
 export interface FixedRanges {
   readonly fixed: ReadonlyMap<Slot, Cidr>;
   /** The fixed slots, the obstacles and the retired ranges. */
   readonly used: readonly Cidr[];
-  /** PartlyKnown subnets exist, so room for growth is whatever they leave. */
+  /** Whether an earlier layout has subnets. Room for growth is then whatever they leave. */
   readonly built: boolean;
 }
 
@@ -26,9 +26,10 @@ export interface Placement {
 /** Undefined if no valid layout exists. */
 export function place(spec: Spec, fixedRanges: FixedRanges): Placement | undefined {
   const choices = spareZoneChoices(spec, fixedRanges);
+  // The room for a proxy-only subnet is given up if nothing else makes the layout fit.
   const tierChoices = [spec.tiers, spec.tiers.filter((tier) => !tier.setAside || fixedRanges.fixed.has(tier.slots[0]))];
   for (const spareZones of choices) {
-    for (const tiers of new Set(spec.cloud === 'gce' ? tierChoices : [spec.tiers])) {
+    for (const tiers of tierChoices) {
       const sizes = spec.ranges.map((range) =>
         chooseSizes(
           spec,
@@ -50,17 +51,18 @@ export function place(spec: Spec, fixedRanges: FixedRanges): Placement | undefin
   return undefined;
 }
 
-/** From the most to the fewest. Only the last is a must. */
+/** The numbers of further zones to try leaving room for, the most first. The plan fails only if the last does not fit. */
 export function spareZoneChoices({ cloud, zones, maxZones, nodes }: Spec, { built }: FixedRanges): number[] {
-  if (cloud === 'gce') return [0];
+  if (!CLOUDS[cloud].zonalSubnets) return [0];
   const most = Math.max(0, (maxZones ?? DEFAULT_ZONE_ROOM) - zones.length);
   if (maxZones !== undefined && !built) return [most];
-  // A new zone lowers each zone's share of a capacity, and could turn some room into more, moving subnets.
+  // Hold room for all the spare zones or for none. A new zone lowers each zone's share of the capacity, so with room
+  // for only some, appending a zone could free room for another, and that would move subnets.
   if (nodes !== undefined && !built) return [...new Set([most, 0])];
   return Array.from({ length: most + 1 }, (_, index) => most - index);
 }
 
-/** In an order of their own, so that the order of `tiers` moves nothing. */
+/** What the tiers in `range` need. They are sorted by type and name, so that reordering `tiers` moves nothing. */
 export function demandsOn(
   spec: Spec,
   range: Cidr,
@@ -75,7 +77,7 @@ export function demandsOn(
     .map((tier) => demandOf(spec, tier, fixedRanges.fixed, spareZones));
 }
 
-/** Optional room is not worth a subnet too small for load balancers, or smaller than the rest of its tier. */
+/** Whether every subnet is large enough for load balancers, and as large as the rest of its tier. If not, hold less room. */
 function isRoomy(sizes: Sizes): boolean {
   return [...sizes].every(
     ([{ tier, count, placed }, prefix]) => count === 0 || tier.size || prefix <= (placed ?? LOAD_BALANCER_PREFIX),
@@ -90,11 +92,12 @@ function placeIn(spec: Spec, range: Cidr, fixedRanges: FixedRanges, sizes: Sizes
   const spaceWithout = (...more: Cidr[]): FreeSpace =>
     FreeSpace.of(range, [...fixedRanges.used, ...growth.map(({ cidr }) => cidr), ...more]);
 
-  // A GCE primary range can only grow into the block beside it: keep that free, or take both as one.
+  // A GCE subnet can grow only into the block of the same size beside it, so hold that block too if there is room.
   const blocks = new Map(sizes);
   for (const [demand, prefix] of sizes) {
-    // Beside a subnet of half the range is everything else, so that is not held.
-    if (spec.cloud !== 'gce' || !holdsNodes(demand.tier) || (demand.placed ?? prefix) <= range.prefix + 1) continue;
+    // A subnet that has half the range could grow only by taking all the rest, so nothing is held for it.
+    if (!CLOUDS[spec.cloud].subnetsGrow || !holdsNodes(demand.tier) || (demand.placed ?? prefix) <= range.prefix + 1)
+      continue;
     const sibling = fixedRanges.fixed.get(demand.tier.slots[0])?.sibling;
     if (!sibling) {
       if (spaceWithout().fits(needsOf(new Map(blocks).set(demand, prefix - 1)))) blocks.set(demand, prefix - 1);

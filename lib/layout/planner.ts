@@ -2,7 +2,7 @@ import { byAddress, Cidr, overlapping } from '../core/cidr';
 import { definedOnly } from '../core/collections';
 import { type Finding, refuse } from '../core/findings';
 import { capacityFault, maxNodesIn } from './capacity';
-import { holdsNodes, isSecondaryRange, usableAddresses } from './clouds';
+import { CLOUDS, holdsNodes, isSecondaryRange, usableAddresses } from './clouds';
 import { type Constraints, findConstraints, heldByRetired } from './constraints';
 import { FreeSpace } from './free-space';
 import { numberIpv6 } from './ipv6';
@@ -67,7 +67,7 @@ export function planLayout(spec: Spec, previous?: LayoutRecord): Plan {
   };
 }
 
-/** Splits what `subnets` leave of `ranges` into held and free, with each address in one place. */
+/** Lists each address of `ranges` that is in no subnet exactly once, as held or as free. */
 export function accountFor(
   ranges: readonly Cidr[],
   subnets: readonly Cidr[],
@@ -97,8 +97,8 @@ function describeSubnets(
   constraints: Constraints,
   previous?: LayoutRecord,
 ): Subnet[] {
-  const ipv6 = spec.cloud === 'aws' && spec.ipv6 ? numberIpv6(spec, constraints) : undefined;
-  const parent = spec.cloud === 'gce' ? nodeSubnetName(spec, constraints, previous) : undefined;
+  const ipv6 = CLOUDS[spec.cloud].networkHasRanges && spec.ipv6 ? numberIpv6(spec, constraints) : undefined;
+  const parent = nodeSubnetName(spec, constraints, previous);
   return spec.tiers.flatMap((tier) =>
     tier.slots
       .filter((slot) => cidrs.has(slot))

@@ -1,7 +1,8 @@
-// Why a cloud would refuse a range. Each sentence continues "10.0.0.0/30 …". The planner and the checks share them.
+// Why a cloud would refuse a range. The planner and the checks share these. Each result is the rest of a sentence
+// that starts with the range, as in "10.0.0.0/30 is smaller than /28".
 import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
-import { CLOUDS, NON_PUBLIC, RFC_1918, smallestPrefix } from './clouds';
+import { CLOUDS, RFC_1918, smallestPrefix } from './clouds';
 import type { Cloud, TierType } from './types';
 
 export function tooSmall(cloud: Cloud, cidr: Cidr, type?: TierType): string | undefined {
@@ -24,9 +25,9 @@ export function forbidden(cloud: Cloud, cidr: Cidr): string | undefined {
   const banned = CLOUDS[cloud].forbidden.find((range) => range.overlaps(cidr));
   if (banned)
     return `overlaps ${banned}, which ${CLOUDS[cloud].title} forbids; use a private range such as 10.0.0.0/16`;
-  const straddled = cloud === 'gce' && NON_PUBLIC.find((range) => cidr.contains(range) && !cidr.equals(range));
+  const straddled = CLOUDS[cloud].addressClasses.find((range) => cidr.contains(range) && !cidr.equals(range));
   if (straddled)
-    return `mixes ${straddled} with addresses of another class, which GCE forbids; use a range inside ${straddled}`;
+    return `mixes ${straddled} with addresses of another class, which ${CLOUDS[cloud].title} forbids; use a range inside ${straddled}`;
   return undefined;
 }
 

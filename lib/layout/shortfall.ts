@@ -1,4 +1,4 @@
-// Explains why no layout exists: the sum, and what would fit.
+// The message for a layout that does not fit: how many addresses it needs, and what range would hold them.
 import { addressesIn, type Cidr } from '../core/cidr';
 import { CLOUDS } from './clouds';
 import { FreeSpace } from './free-space';
@@ -48,7 +48,7 @@ function widerRange(
   fits: (wider: Cidr) => boolean,
 ): string {
   const { largest, title } = CLOUDS[spec.cloud];
-  if (spec.cloud === 'aws' && (fixedRanges.built || spec.context.capDefaultSizes)) {
+  if (CLOUDS[spec.cloud].networkHasRanges && (fixedRanges.built || spec.context.capDefaultSizes)) {
     return (
       'A VPC range cannot grow: use smaller tiers, plan a tier within one of secondaryCidrs, or release retired ranges. ' +
       'Release them only after a deploy has deleted their subnets, if need be a deploy without the tier'

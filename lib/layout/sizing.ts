@@ -8,15 +8,17 @@ import type { Spec } from './spec';
 import type { Slot, TierSpec } from './tiers';
 import type { TierType } from './types';
 
-/** What one tier still needs: its subnets that have no place yet, and room for new zones. */
+/** What one tier still needs: ranges for the slots that have none, and room for new zones. */
 export interface Demand {
   readonly tier: TierSpec;
+  /** The slots that have no range yet. */
   readonly open: readonly Slot[];
+  /** The number of blocks to find: one for each open slot, and one for each spare zone. */
   readonly count: number;
   /** The bounds on its prefix. */
   readonly largest: number;
   readonly smallest: number;
-  /** The prefix of its largest subnet that has a place already. */
+  /** The prefix of its largest subnet that has a range already. */
   readonly placed?: number;
 }
 
@@ -25,7 +27,7 @@ export type Sizes = Map<Demand, number>;
 interface Stage {
   readonly members: readonly Demand[];
   /** The prefix to try after `step` failures. It grows with `step`. */
-  readonly wish: (demand: Demand, step: number, sizes: Sizes) => number;
+  readonly prefixToTry: (demand: Demand, step: number, sizes: Sizes) => number;
 }
 
 export function demandOf(spec: Spec, tier: TierSpec, fixed: ReadonlyMap<Slot, Cidr>, spareZones: number): Demand {
@@ -50,7 +52,7 @@ function boundsOf(spec: Spec, tier: TierSpec, placed?: number): Pick<Demand, 'la
     };
   }
   if (spec.context.capDefaultSizes && tier.range === spec.ranges[0])
-    return { largest: isMajor(tier) ? 20 : 24, smallest };
+    return { largest: takesAShare(tier) ? 20 : 24, smallest };
   return { largest: CLOUDS[spec.cloud].largest, smallest };
 }
 
@@ -67,11 +69,11 @@ export function chooseSizes(spec: Spec, range: Cidr, space: FreeSpace, demands: 
   const sizes = minimumSizes(demands);
   if (!space.fits(needsOf(sizes))) return undefined;
 
-  for (const { members, wish } of stagesOf(spec, range, demands)) {
+  for (const { members, prefixToTry } of stagesOf(spec, range, demands)) {
     let step = 0;
     do {
       for (const demand of members) {
-        sizes.set(demand, Math.min(Math.max(wish(demand, step, sizes), demand.largest), demand.smallest));
+        sizes.set(demand, Math.min(Math.max(prefixToTry(demand, step, sizes), demand.largest), demand.smallest));
       }
       step++;
     } while (!space.fits(needsOf(sizes)));
@@ -80,36 +82,36 @@ export function chooseSizes(spec: Spec, range: Cidr, space: FreeSpace, demands: 
 }
 
 function stagesOf(spec: Spec, range: Cidr, demands: readonly Demand[]): Stage[] {
-  // A tier that has subnets already gets more of the same size if it can, and then a capacity gets what it asks.
-  const fromLargest = (members: Demand[]): Stage => ({ members, wish: ({ largest }, step) => largest + step });
+  // First come the tiers that have subnets already, so that new ones match them. Next are those that `capacity` sizes.
+  const fromLargest = (members: Demand[]): Stage => ({ members, prefixToTry: ({ largest }, step) => largest + step });
   const unplaced = demands.filter((demand) => demand.placed === undefined);
-  const fresh = unplaced.filter(({ tier }) => !prefixesForCapacity(spec, tier));
+  const unsized = unplaced.filter(({ tier }) => !prefixesForCapacity(spec, tier));
   const first = [
     ...demands.filter((demand) => !unplaced.includes(demand)).map((demand) => fromLargest([demand])),
-    fromLargest(unplaced.filter((demand) => !fresh.includes(demand))),
+    fromLargest(unplaced.filter((demand) => !unsized.includes(demand))),
   ];
 
   if (spec.cloud === 'gce') {
     const overlay = !demands.some(({ tier }) => tier.type === 'pods') && spec.podNetworking === 'overlay';
-    const alone = !demands.some(({ tier }) => holdsNodes(tier) || tier.type === 'pods');
+    const noNodesOrPods = !demands.some(({ tier }) => holdsNodes(tier) || tier.type === 'pods');
     const defaults: Stage = {
-      members: fresh.filter(({ tier }) => tier.weight === undefined),
-      // The defaults leave most of a range to nodes and pods. Without those, the small tiers can spread out.
-      wish: ({ tier }, step) => gceDefault(tier.type, range.prefix + step - (alone ? 6 : 0), overlay),
+      members: unsized.filter(({ tier }) => tier.weight === undefined),
+      // The defaults leave most of a range to nodes and pods. In a range with neither, the other tiers can be larger.
+      prefixToTry: ({ tier }, step) => gceDefault(tier.type, range.prefix + step - (noNodesOrPods ? 6 : 0), overlay),
     };
     return [
       ...first,
       defaults,
       byWeight(
         range,
-        fresh.filter(({ tier }) => tier.weight !== undefined),
+        unsized.filter(({ tier }) => tier.weight !== undefined),
       ),
     ];
   }
 
   const halfOfNodes: Stage = {
-    members: fresh.filter(({ tier }) => !isMajor(tier)),
-    wish: (_, step, sizes) => {
+    members: unsized.filter(({ tier }) => !takesAShare(tier)),
+    prefixToTry: (_, step, sizes) => {
       const nodes = demands.filter(({ tier }) => holdsNodes(tier)).map((demand) => demand.placed ?? sizes.get(demand)!);
       return (nodes.length > 0 ? Math.min(...nodes) + 1 : range.prefix) + step;
     },
@@ -118,13 +120,14 @@ function stagesOf(spec: Spec, range: Cidr, demands: readonly Demand[]): Stage[] 
     ...first,
     byWeight(
       range,
-      fresh.filter(({ tier }) => isMajor(tier)),
+      unsized.filter(({ tier }) => takesAShare(tier)),
     ),
     halfOfNodes,
   ];
 }
 
-function isMajor(tier: TierSpec): boolean {
+/** Node tiers, pod tiers and weighted tiers divide most of the range among them. */
+function takesAShare(tier: TierSpec): boolean {
   return holdsNodes(tier) || tier.type === 'pods' || tier.weight !== undefined;
 }
 
@@ -132,7 +135,7 @@ function byWeight(range: Cidr, members: readonly Demand[]): Stage {
   const heaviest = Math.max(...members.filter(({ tier }) => !tier.size).map(({ tier }) => tier.weight ?? 1), 1e-6);
   return {
     members,
-    wish: ({ tier }, step) => range.prefix + step + Math.round(Math.log2(heaviest / (tier.weight ?? 1))),
+    prefixToTry: ({ tier }, step) => range.prefix + step + Math.round(Math.log2(heaviest / (tier.weight ?? 1))),
   };
 }
 

@@ -6,7 +6,7 @@ import { type Plan, planLayout } from './planner';
 import { checkSpec } from './spec';
 import type { NetworkLayoutProps } from './types';
 
-/** The layout in the smallest range that fits, which is the first private one of its size that is not reserved. */
+/** Plans in the smallest range that fits. Of each size, it tries the first private range that is not reserved. */
 export function planSmallest(props: Omit<NetworkLayoutProps, 'cidr'>): Plan {
   const { smallest, largest } = CLOUDS[props.cloud];
   const [first] = RFC_1918;

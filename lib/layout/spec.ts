@@ -30,16 +30,16 @@ export interface HeldBlock extends Omit<HeldRange, 'cidr'> {
   readonly cidr: Cidr;
 }
 
-/** What a construct knows that the props of a plain plan cannot say. */
+/** What a construct tells the planner, beyond the props of `NetworkLayout.plan`. */
 export interface PlanContext {
   /** The network is someone else's, so `cidr` says only where to look for room. */
   readonly inSharedVpc?: boolean;
-  /** That room is a whole VPC, of which a small part is ours to take. */
+  /** Limits subnets with no stated size to a /20 or a /24, so that we do not fill someone else's VPC. */
   readonly capDefaultSizes?: boolean;
-  /** The region has a proxy-only subnet, so none needs room. */
+  /** The region has a proxy-only subnet already, so no room is held for one. */
   readonly hasProxySubnet?: boolean;
   readonly nameOf?: TierContext['nameOf'];
-  /** How to replace these subnets on purpose, or with no names, the whole network. */
+  /** The advice that ends a refusal: how to replace these subnets on purpose, or with no names, the whole network. */
   readonly howToReplace?: (names?: readonly string[]) => string;
   /** The command that frees the retired ranges. */
   readonly howToFree?: string;
@@ -65,8 +65,9 @@ export interface Spec {
 export function checkSpec(props: NetworkLayoutProps, context: PlanContext = {}): Spec {
   const cloud = checkChoice('cloud', props?.cloud, ['aws', 'gce'] as const);
   const ranges = checkRanges(cloud, props, context);
-  const zones = cloud === 'aws' ? checkZones('zones', props.zones, props.region) : checkNoZones(props);
-  const places = cloud === 'aws' ? zones : [checkGceRegion(props.region)];
+  const { zonalSubnets } = CLOUDS[cloud];
+  const zones = zonalSubnets ? checkZones('zones', props.zones, props.region) : checkNoZones(props);
+  const places = zonalSubnets ? zones : [checkGceRegion(props.region)];
   const tierContext: TierContext = { cloud, ranges, places, nameOf: namer(props, context) };
 
   const listed = checkTiers(
@@ -129,7 +130,7 @@ function checkRanges(cloud: Cloud, props: NetworkLayoutProps, { inSharedVpc }: P
     const [clash] = overlapping([...ranges, cidr].map((range) => ({ cidr: range })));
     if (clash)
       refuse('overlap', `the network's ranges ${clash[0].cidr} and ${clash[1].cidr} overlap; make them disjoint`);
-    const fault = cloud === 'aws' && !inSharedVpc && cannotAssociate(cidr, ranges);
+    const fault = CLOUDS[cloud].networkHasRanges && !inSharedVpc && cannotAssociate(cidr, ranges);
     if (fault) refuse('forbidden-range', `secondaryCidrs entry ${cidr} ${fault}`);
     ranges.push(cidr);
   }
@@ -154,15 +155,16 @@ function checkNodeZones(
   tiers: TierSpec[],
 ): readonly string[] {
   const slots = tiers.filter(holdsNodes).flatMap((tier) => tier.slots);
-  const able = slots.length === 0 ? zones : zones.filter((zone) => slots.some((slot) => slot.zone === zone));
-  if (stated === undefined) return able;
+  const withNodeSubnets = slots.length === 0 ? zones : zones.filter((zone) => slots.some((slot) => slot.zone === zone));
+  if (stated === undefined) return withNodeSubnets;
   const nodeZones = checkZoneSubset('nodeZones', stated, zones);
-  const bare = nodeZones.find((zone) => !able.includes(zone));
-  if (bare) refuse('invalid-zone', `nodeZones has "${bare}", where no private or public tier is; add the zone to one`);
+  const withoutSubnet = nodeZones.find((zone) => !withNodeSubnets.includes(zone));
+  if (withoutSubnet)
+    refuse('invalid-zone', `nodeZones has "${withoutSubnet}", where no private or public tier is; add the zone to one`);
   return nodeZones;
 }
 
-/** A proxy-only subnet cannot be squeezed in or grown later, so its room is held from the start. */
+/** Holds room for a proxy-only subnet from the start, since there may be none left later, and it cannot grow. */
 function withProxyRoom(tiers: TierSpec[], tierContext: TierContext): TierSpec[] {
   const utility = tiers.find((tier) => tier.type === 'utility');
   if (!utility || tiers.some((tier) => tier.type === 'proxy')) return tiers;

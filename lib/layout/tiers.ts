@@ -25,7 +25,7 @@ export const TIER_NAME: TextFormat = {
   example: 'private',
 };
 
-/** One subnet to be placed. */
+/** A subnet that needs a range. A pin is a range that the user has stated for it. */
 export interface Slot {
   readonly name: string;
   readonly zone?: string;
@@ -43,7 +43,7 @@ export interface TierSpec {
   /** The prefix that `prefixLength` or `minHosts` asks for. Only `prefixLength` rules out a larger subnet. */
   readonly size?: { readonly prefix: number; readonly exact: boolean };
   readonly weight?: number;
-  /** Room that is held for a subnet which nothing has asked for yet. */
+  /** True if the tier only holds room, for a subnet that nothing has asked for yet. */
   readonly setAside?: boolean;
 }
 
@@ -95,7 +95,7 @@ function checkTier(tier: Tier, context: TierContext): TierSpec {
   const name = checkText('tier name', tier.name, TIER_NAME);
   const field = `tier "${name}"`;
   const type = checkChoice(`${field} type`, tier.type, CLOUDS[cloud].tierTypes);
-  if (cloud === 'gce' && tier.zones) {
+  if (!CLOUDS[cloud].zonalSubnets && tier.zones) {
     refuse('invalid-tier', `${field} has zones ${quote(tier.zones)}, but a GCE subnet spans its region; remove them`);
   }
   const own = tier.zones ? checkZoneSubset(`${field} zones`, tier.zones, places) : places;
@@ -103,7 +103,7 @@ function checkTier(tier: Tier, context: TierContext): TierSpec {
   const ipv6Pins = new Map(Object.entries(checkKeys(`${field} ipv6Indexes`, tier.ipv6Indexes ?? {}, own)));
   const size = checkSize(cloud, field, tier);
   const slots = own.map((place): Slot => {
-    const zone = cloud === 'aws' ? place : undefined;
+    const zone = CLOUDS[cloud].zonalSubnets ? place : undefined;
     const pin = Object.hasOwn(pins, place) ? checkRange(cloud, `${field} pin`, pins[place], type) : undefined;
     if (pin && !ranges.some((range) => range.contains(pin))) {
       refuse(
@@ -127,7 +127,15 @@ function checkTier(tier: Tier, context: TierContext): TierSpec {
     tier.within === undefined
       ? ranges[type === 'pods' && ranges.length > 1 ? 1 : 0]
       : ranges[ranges.map(String).indexOf(checkChoice(`${field} within`, tier.within, ranges.map(String)))];
-  return { name, type, range: within, slots, grows: cloud === 'aws' && !tier.zones, size, weight: tier.weight };
+  return {
+    name,
+    type,
+    range: within,
+    slots,
+    grows: CLOUDS[cloud].zonalSubnets && !tier.zones,
+    size,
+    weight: tier.weight,
+  };
 }
 
 function checkSize(cloud: Cloud, field: string, tier: Tier): TierSpec['size'] {

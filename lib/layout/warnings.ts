@@ -1,4 +1,4 @@
-// Warnings about a layout that is valid but may disappoint.
+// Warnings about a layout that is valid, but may cause trouble.
 import { Cidr } from '../core/cidr';
 import { type Finding, warning } from '../core/findings';
 import { maxNodesIn } from './capacity';
@@ -68,7 +68,7 @@ function smallForLoadBalancers(spec: Spec, constraints: Constraints, subnets: re
   ];
 }
 
-/** Offers only what has been tried. */
+/** Plans again with each possible fix, and offers only those that work. */
 function howToEnlarge(spec: Spec, constraints: Constraints, small: readonly TierSpec[]): string {
   if (small.some((tier) => tier.slots.some((slot) => constraints.fixed.has(slot))))
     return 'pin larger ranges, or add a larger tier';

@@ -65,7 +65,7 @@ export function identityChange(entry: LockEntry, self: LockIdentity): string | u
   return changed && `${changed} changes from "${entry[changed]}" to "${self[changed]}"`;
 }
 
-/** Whether `self`, which has no entry, could be the construct of `entry` under a new path. */
+/** Whether `self`, which has no entry, could be the construct that wrote `entry`, after a rename or a move. */
 export function mayHaveMoved(entry: LockEntry, self: LockIdentity, cidr?: string): boolean {
   return (
     entry.subnets.length > 0 &&

@@ -1,4 +1,4 @@
-// Letting go, on purpose, of what a lock keeps.
+// Choosing an entry of a lock file, and releasing its subnets so that a later synth may replace them.
 import { refuse } from '../core/findings';
 import { checkChoice } from '../core/input';
 import { entryName, environmentOf } from './entries';
@@ -33,7 +33,7 @@ export function oneEntry(file: string, entries: readonly LockEntry[], choice: En
   return found[0];
 }
 
-/** They are retired, not freed: the deploy that replaces them makes the new ones first. */
+/** Their ranges are retired and not freed, since CloudFormation creates the new subnets before it deletes the old. */
 export function releaseSubnets(entry: LockEntry, names: readonly string[]): LockEntry {
   const locked = entry.subnets.map(({ name }) => name);
   names.forEach((name) => checkChoice('subnet', name, locked));

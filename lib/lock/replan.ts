@@ -1,4 +1,4 @@
-// Planning on top of a lock entry, with no app at hand.
+// Plans on top of a lock entry without running the app, for `cluster-network plan --lock`.
 import { groupBy } from '../core/collections';
 import { zonesIn } from '../core/zones';
 import { type LayoutData, planLayout } from '../layout/planner';
@@ -7,7 +7,7 @@ import type { NetworkLayoutProps } from '../layout/types';
 import { isInSharedVpc, neighbours, releaseAdvice } from './entries';
 import type { LockEntry } from './format';
 
-/** Props that would give the entry, so that an edit is all that needs saying. */
+/** Props that reproduce the entry, so that the user has to state only what changes. */
 export function propsOfEntry({ cloud, cidr, secondaryCidrs, region, subnets }: LockEntry): NetworkLayoutProps {
   const zones = zonesIn(subnets);
   return {
@@ -33,7 +33,7 @@ export function replan(
 ): LayoutData {
   const context: PlanContext = {
     inSharedVpc: isInSharedVpc(entry),
-    // Names are the construct's to choose.
+    // Only the construct knows how it names subnets, so keep the names that the lock has.
     nameOf: (tier, zone) =>
       [...entry.subnets, ...entry.retired].find((subnet) => subnet.tier === tier.name && subnet.zone === zone)?.name ??
       subnetKey(tier, zone),
@@ -41,7 +41,7 @@ export function replan(
   };
   const spec = checkSpec({ ...props, subnetNames: entry.cloud === 'aws' ? props.subnetNames : undefined }, context);
   const plan = planLayout(withTaken(spec, neighbours(entries, entry, entry)), entry);
-  // Room that a load balancer has claimed is a subnet.
+  // If the lock has a subnet in the room for a proxy-only subnet, a load balancer uses it, so list it as a subnet.
   const claimed = entry.subnets.filter(({ cidr }) => cidr === plan.setAside?.cidr).map(() => plan.setAside!);
   return {
     ...plan,

@@ -1,5 +1,5 @@
 // A seam: neither framework has a hook that runs only once every stack has passed validation, so this wraps
-// `app.synth`. test/seams.test.ts fails if a framework stops calling it.
+// `app.synth`. test/structure/seams.test.ts fails if a framework stops calling it.
 import type { IConstruct } from 'constructs';
 
 /** Calls `action` with the result of each `app.synth()` that returns. */

@@ -10,15 +10,15 @@ import type { Cloud } from '../layout/types';
 import { readSource } from './files';
 import { checkManifestRanges } from './manifest-findings';
 
-/** A kOps Cluster, v1alpha2 or v1alpha3, with its InstanceGroups. Give one of the two. */
+/** A kOps Cluster, v1alpha2 or v1alpha3, with its InstanceGroups. Give either `manifestFile` or `manifest`. */
 export interface KopsManifestOptions {
   /**
-   * The file or files that hold them.
+   * The path of each file that holds the Cluster or its InstanceGroups.
    * @default - `manifest`
    */
   readonly manifestFile?: string | readonly string[];
   /**
-   * Their text, as YAML or JSON.
+   * The text of the Cluster and its InstanceGroups, as YAML or JSON.
    * @default - `manifestFile`
    */
   readonly manifest?: string;

@@ -1,4 +1,4 @@
-// The layout of a manifest, as far as it can be told with no look-up.
+// The layout of a manifest, as far as it can be worked out with no look-up.
 import { IDLE_ZONES_VISIBLE } from '../checks/rules/idle-zones-visible';
 import { warning } from '../core/findings';
 import { awsNetworkOf } from '../kubernetes/kops/aws';

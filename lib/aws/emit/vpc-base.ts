@@ -1,4 +1,4 @@
-// A seam: this file leans on parts of aws-cdk-lib that are not public. test/seams.test.ts fails if they change.
+// A seam: this file leans on parts of aws-cdk-lib that are not public. test/structure/seams.test.ts fails if they change.
 import { aws_ec2 as ec2, type Resource } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 

@@ -1,4 +1,4 @@
-// A cdk.out or cdktf.out folder. Its manifest says which files are current: those of removed stacks stay behind.
+// A cdk.out or cdktf.out folder. Its manifest says which files to read, since those of removed stacks stay in the folder.
 import { dirname, join } from 'node:path';
 import { refuse } from '../../core/findings';
 import { fieldsOf, type Source } from '../../core/source';

@@ -36,7 +36,7 @@ export function awsInventory(resources: Resources): Partial<Inventory> {
       at: resource.at,
       subnets: network.subnetsIn(resource, subnetsOf(resource)),
       // The key of a cluster tag is unknown when the cluster's name is.
-      marked: tag !== undefined || !isComplete(keys) || NODE_GROUPS.includes(resource.type),
+      runsKubernetes: tag !== undefined || !isComplete(keys) || NODE_GROUPS.includes(resource.type),
       cluster: tag?.slice(CLUSTER_TAG_PREFIX.length) ?? resource.props.get('cluster_name').text(),
     };
   };
@@ -55,7 +55,7 @@ export function awsInventory(resources: Resources): Partial<Inventory> {
         .ofType(...NODE_GROUPS, ...SCALING_GROUPS)
         .filter((group) => canHaveInstances(group) && !/bastion/i.test(group.at.resource))
         .map(nodeGroup),
-      ...inAutoMode.map((each) => ({ ...cluster(each), marked: true })),
+      ...inAutoMode.map((each) => ({ ...cluster(each), runsKubernetes: true })),
     ],
     multiZoneServices: [
       ...clusters.map(cluster),

@@ -66,7 +66,7 @@ class Stack {
     const { file: stack } = this.template;
     return Object.entries(this.section('Resources')).flatMap(([id, definition]) => {
       const { Type: type, Properties: props, Condition: condition, Metadata: metadata } = fieldsOf(definition);
-      // In an assembly, which has environments, nested templates are read too.
+      // Only templates from a cdk.out folder have an environment. There the nested template is read as a file of its own.
       const nested = type === 'AWS::CloudFormation::Stack' && !this.template.environment;
       const opaque = nested || id.startsWith('Fn::') || String(type).endsWith('::MODULE');
       if (!opaque && !isRelevant(String(type))) return [];
@@ -105,7 +105,7 @@ class Stack {
     return this.call(name, argument) ?? new Unknown(`${name} ${JSON.stringify(call[1])}`);
   }
 
-  /** Undefined if the result cannot be told. */
+  /** Undefined if the result cannot be worked out. */
   private call(name: string, argument: unknown): unknown {
     const [first, second, third] = Array.isArray(argument) ? argument : [argument];
     const output = (key: unknown): unknown => this.outputs.get(`${this.template.environment} ${key}`)?.();
@@ -199,7 +199,7 @@ class Stack {
   }
 }
 
-/** The region's zones. Their number is unknown, but two places in the list are two zones. */
+/** The result of `Fn::GetAZs`. Its entries are unknown, but two different positions in it are two different zones. */
 class Zones extends Unknown {}
 
 function isText(value: unknown): value is string | number {

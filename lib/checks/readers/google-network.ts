@@ -41,13 +41,13 @@ export class GoogleNetwork {
     return candidates.length === 1 ? candidates[0] : undefined;
   }
 
-  /** Undefined if `resource` names none. */
+  /** The network that `resource` names, or undefined if it names none. */
   public networkOf(resource: Resource | undefined): Network | undefined {
     const value = resource?.props.get('network');
     if (!resource || !value || value.absent) return undefined;
     const text = value.text()?.replace(/^.*?projects\//, 'projects/');
     const project = resource.props.get('project', 'provider');
-    // A bare name is of a network in the resource's own project.
+    // A name with no project means a network in the resource's own project.
     const owner = text?.startsWith('projects/') ? '' : (project.text('') ?? project.unknown?.key ?? resource.address);
     const key = text ?? value.unknown?.key;
     return (

@@ -5,7 +5,7 @@ import { GoogleNetwork, regionOf } from './google-network';
 import type { Resource, Resources, Value } from './resources';
 
 const PROBES = ['tcp', 'http', 'https', 'http2', 'ssl', 'grpc'].map((protocol) => `${protocol}_health_check`);
-/** Addresses of other purposes are ranges of the network itself. */
+/** The purposes of an address that is taken from a subnet. An address with another purpose is a range of the network. */
 const IN_A_SUBNET = ['GCE_ENDPOINT', 'SHARED_LOADBALANCER_VIP'];
 /** A version constraint. Provider 6 changed the default balancing mode. */
 const BEFORE_PROVIDER_6 = /^(~>|=)? *[1-5]\./;
@@ -46,7 +46,7 @@ export function googleInventory(resources: Resources): Partial<Inventory> {
     };
   };
 
-  // An address or a backend service often names no network, and is in that of the rule that uses it.
+  // An address or a backend service often names no network. It is then in the network of the rule that uses it.
   const usedIn = new Map<Resource | undefined, Network>();
   const crossRegion = resources
     .ofType('google_compute_global_forwarding_rule')

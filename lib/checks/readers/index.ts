@@ -1,4 +1,4 @@
-// Tells the formats apart, and reads each into a inventory.
+// Tells the formats apart, and reads each into an inventory.
 import { refuse } from '../../core/findings';
 import type { Source } from '../../core/source';
 import { type Field, parseYaml } from '../../core/yaml';
@@ -17,7 +17,7 @@ export function resourceInventory(all: readonly Resource[]): Inventory {
   return inventoryOf(awsInventory(resources), googleInventory(resources), { opaque: resources.ofType(OPAQUE) });
 }
 
-/** A inventory for each file. kOps files are read together, since a Cluster and its groups may be in several. */
+/** An inventory for each file. kOps files are read together, since a Cluster and its groups may be in several. */
 export function readFiles(sources: readonly Source[]): Inventory[] {
   const kops: Field[] = [];
   const inventories = sources.flatMap((source) => {

@@ -41,7 +41,7 @@ export function kopsInventory(cluster: KopsCluster): Inventory {
     networking.get(key),
   );
   const whole = both.text() ?? DEFAULT_CLUSTER_RANGE;
-  // kOps takes the first eighth of the whole for Services. With addresses from the VPC, pods need none of it.
+  // kOps takes the first eighth of this range for Services. Pods that get VPC addresses use none of it.
   const start = Cidr.tryParse(whole);
   const defaultServices =
     start && start.prefix > 0 && start.prefix < 30 ? String(new Cidr(start.start, start.prefix + 3)) : undefined;
@@ -73,12 +73,12 @@ function placements(cluster: KopsCluster, network: Network): Partial<Inventory> 
   });
   return {
     subnets: [...subnets.values()],
-    nodeGroups: [{ ...placed(cluster.spec, nodeSubnets(cluster)), marked: true, cluster: cluster.name }],
+    nodeGroups: [{ ...placed(cluster.spec, nodeSubnets(cluster)), runsKubernetes: true, cluster: cluster.name }],
     loadBalancers: apiLoadBalancer(cluster, placed),
   };
 }
 
-/** Unless it is pinned, it has a subnet of the fitting kind in every zone. */
+/** Unless the manifest lists its subnets, kOps gives it one in every zone: private if it is internal, and otherwise public. */
 function apiLoadBalancer(
   cluster: KopsCluster,
   placed: (field: Field, some: (KopsSubnet | undefined)[]) => InSubnets,

@@ -7,7 +7,7 @@ import type { Origin } from '../inventory';
 /** A value that is known only at deploy time. */
 export class Unknown {
   constructor(
-    /** Two of one stack that have the same key have the same value. */
+    /** Within one stack, two unknown values with the same key are equal. */
     public readonly key?: string,
     /** The `address` of the resource that the value stands for. */
     public readonly target?: string,
@@ -116,7 +116,7 @@ export class Resources {
   }
 }
 
-/** Calls `make` once for each key, but every time for undefined. */
+/** Remembers what `make` returned for each key. For the key undefined it remembers nothing. */
 export function memoized<K, V>(): (key: K | undefined, make: () => V) => V {
   const made = new Map<K, V>();
   return (key, make) => {

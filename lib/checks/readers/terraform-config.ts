@@ -89,7 +89,7 @@ class Stack {
     ]);
   }
 
-  /** Undefined if what an expression stands for cannot be told. */
+  /** Undefined if what an expression stands for cannot be worked out. */
   private follow(text: string, depth: number): unknown {
     const { file, body } = this.config;
     const zone = NTH_ZONE.exec(text);

@@ -28,7 +28,7 @@ export function readShown(file: string, shown: Fields): Resource[] {
       const module = /^(module\.[\w-]+(\[.*?\])?\.)*/.exec(resource)![0];
       const expressions = expressionsOf.get(resource.replace(/\[.*?\]/g, ''));
 
-      /** A plan says which resources an unknown value is made from, though not how. */
+      /** A plan lists the resources that an unknown value refers to, but not the expression that combines them. */
       const links = (key: string, references: string[]): unknown => {
         const targets = references.flatMap((reference) => {
           const target = module + reference.replace(/\.\w+$/, '');
@@ -65,7 +65,8 @@ export function readShown(file: string, shown: Fields): Resource[] {
       };
 
       const props = merge('', fieldsOf(values), unknownsOf.get(address), expressions) as Fields;
-      // What the provider fills in was not set. A dynamic block has no expression either, and was.
+      // An unknown value with no expression is one that the provider fills in, so the user did not set it. The exception
+      // is a dynamic block, which the user did set and which has no expression either.
       const isFilledIn = (key: string): boolean =>
         props[key] === UNKNOWN && !/^(allow|backend|(default_)?action)$/.test(key);
       for (const key of expressions ? Object.keys(props) : []) {

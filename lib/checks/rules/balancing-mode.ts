@@ -1,7 +1,7 @@
 import type { BackendService } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
 
-/** What GCE accepts, the usual choice first. Undefined if that cannot be told. */
+/** The modes that GCE accepts, with the usual one first. Undefined if that cannot be worked out. */
 function balancingModes({ scheme, protocol, passthrough }: BackendService, isNeg: boolean): string[] | undefined {
   if (passthrough) return ['CONNECTION'];
   if (scheme === undefined || protocol === undefined) return undefined;

@@ -3,7 +3,7 @@ import { PROBE_RANGES } from '../../model/gce/firewall';
 import { byPossibleNetwork, type Firewall } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
 
-/** Google's documents no longer list the other range everywhere, so a rule that lacks it may be right. */
+/** Only the first probe range is required. Google's documents do not list the second for every kind of load balancer. */
 const PROBES = Cidr.parse(PROBE_RANGES[0]);
 
 export const HEALTH_CHECK_FIREWALL: Rule = {

@@ -5,7 +5,7 @@ export const HOST_BITS: Rule = {
   *check({ ranges }) {
     for (const range of ranges) {
       if (!range.cidr || range.text === String(range.cidr)) continue;
-      // EC2 clears the bits without a word. GCE refuses them.
+      // EC2 clears the bits silently. GCE refuses them.
       const report = range.network.cloud === 'aws' ? warn : error;
       yield report(range, `${hasRange(range)}, which has host bits set; use ${range.cidr}`);
     }

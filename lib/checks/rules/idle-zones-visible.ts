@@ -20,11 +20,14 @@ export const IDLE_ZONES_VISIBLE: Rule = {
 
     for (const [network, own] of groupBy(subnets, (subnet) => subnet.network)) {
       const [groups = [], clusters = []] = [groupsIn.get(network), clustersIn.get(network)];
-      const marked = groups.filter((group) => group.marked);
-      if (marked.length + clusters.length === 0 && !own.some((subnet) => tagsOf(subnet, 'kubernetes.io/').length > 0))
+      const runsKubernetes = groups.filter((group) => group.runsKubernetes);
+      if (
+        runsKubernetes.length + clusters.length === 0 &&
+        !own.some((subnet) => tagsOf(subnet, 'kubernetes.io/').length > 0)
+      )
         continue;
 
-      const nodes = marked.length > 0 ? marked : groups;
+      const nodes = runsKubernetes.length > 0 ? runsKubernetes : groups;
       const forKarpenter = own.filter((subnet) => tagsOf(subnet, 'karpenter.sh/').length > 0);
       const nodeZones = [...nodes.flatMap(zonesOf), ...forKarpenter.map(({ zone }) => zone)];
       if (
@@ -36,7 +39,7 @@ export const IDLE_ZONES_VISIBLE: Rule = {
         continue;
       }
 
-      // Both controllers skip only a subnet whose cluster tags are all of other clusters.
+      // Both controllers skip a subnet only if it has cluster tags, and all of them name other clusters.
       const hasNodes = ({ zone }: Subnet): boolean => nodeZones.includes(zone);
       const names = known([...nodes.map(({ cluster }) => cluster), ...clusters.map(({ name }) => name)]);
       const ours = new Set([

@@ -5,7 +5,7 @@ export const INVALID_CIDR: Rule = {
   id: 'invalid-cidr',
   *check({ ranges }) {
     for (const range of ranges) {
-      // This stands for every rule about ranges, so that one unknown value counts once.
+      // No rule about ranges can judge an unknown range. Only this one says so, so that it is counted once.
       if (range.text === undefined) yield unchecked(range);
       else if (!range.cidr) {
         yield error(range, `has ${quote(range.text)}, which is not an IPv4 range; write one as in 10.0.0.0/16`);

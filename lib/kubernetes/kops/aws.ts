@@ -8,7 +8,7 @@ import { type Egress, ID_PREFIXES } from '../../model/aws/egress';
 import { awsId } from '../../model/aws/ids';
 import type { ListedSubnets } from '../../model/aws/listed-subnets';
 import { checked, type KopsCluster, type KopsSubnet, nodeSubnets, tagsSubnets, vpcRanges } from './manifest';
-import { type KopsNetwork, mixedIds, obstaclesOf, TIER_TYPES, tierNames } from './network';
+import { type KopsNetwork, mixedIds, findingsAbout, TIER_TYPES, tierNames } from './network';
 
 const IPV6_INDEX = /^\/64#([0-9a-f]{1,2})$/i;
 
@@ -55,8 +55,8 @@ export function awsNetworkOf(cluster: KopsCluster): AwsKopsNetwork {
       ipv6Only: ipv6Only || undefined,
     });
   });
-  const able = zonesIn(subnets.filter(({ type }) => type !== 'Utility'));
-  const nodeZones = zonesIn(nodeSubnets(cluster)).filter((zone) => able.includes(zone));
+  const withNodeSubnets = zonesIn(subnets.filter(({ type }) => type !== 'Utility'));
+  const nodeZones = zonesIn(nodeSubnets(cluster)).filter((zone) => withNodeSubnets.includes(zone));
   const egress = subnets.flatMap((subnet) => egressOf(subnet, tiers.get(subnet)!));
 
   const common = { clusterName, vpcId, secondaryCidrs, podNetworking };
@@ -92,7 +92,7 @@ export function awsNetworkOf(cluster: KopsCluster): AwsKopsNetwork {
     egress,
     clusterTag: tagsSubnets(cluster),
   };
-  return { ...known, planned, unbuildable: subnets.flatMap((subnet) => obstacles(subnet, vpcId, nodeZones)) };
+  return { ...known, planned, unbuildable: subnets.flatMap((subnet) => unbuildableFields(subnet, vpcId, nodeZones)) };
 }
 
 function checkPlaces(subnets: readonly KopsSubnet[], exist: boolean): void {
@@ -134,10 +134,10 @@ function egressOf({ field, type, zone }: KopsSubnet, tier: string): Egress[] {
   return [{ kind: kind as Egress['kind'], id, zones: [zone!], tiers: [tier] }];
 }
 
-function obstacles(subnet: KopsSubnet, vpcId: string | undefined, nodeZones: readonly string[]): Finding[] {
+function unbuildableFields(subnet: KopsSubnet, vpcId: string | undefined, nodeZones: readonly string[]): Finding[] {
   const { field, ipv6Only, zone } = subnet;
   const [egress = '', ipv6] = [field.get('egress').text(), field.get('ipv6CIDR').text()];
-  return obstaclesOf(subnet, [
+  return findingsAbout(subnet, [
     [
       'cidr',
       ipv6Only,

@@ -8,9 +8,9 @@ import type { AddressOptions, Subnet, Tier } from '../../layout/types';
 import type { ListedSubnetwork } from '../../model/gce/listed-subnetwork';
 import { kopsName, kopsPrefixed, NAME, PROJECT } from '../../model/gce/names';
 import { checked, type KopsCluster, type KopsSubnet } from './manifest';
-import { type KopsNetwork, mixedIds, obstaclesOf, TIER_TYPES, tierNames } from './network';
+import { type KopsNetwork, mixedIds, findingsAbout, TIER_TYPES, tierNames } from './network';
 
-/** Where kOps plans, and its sizes there. */
+/** The range that kOps plans in, and the prefixes that it uses. */
 const RANGE = '10.0.0.0/8';
 const SIZES = { overlay: 20, alias: 19, pods: 14, services: 16 };
 
@@ -34,7 +34,7 @@ export interface GceKopsNetwork extends KopsNetwork<PlannedProps, Common & Liste
   readonly stated: readonly Subnet[];
 }
 
-/** With a `cidr`, what has no range is sized from it, and not as kOps would. */
+/** Subnets with no stated range get kOps's sizes. If `cidr` is given, they are sized from that range instead. */
 export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwork {
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
   const region = regionOf(subnets);
@@ -79,12 +79,12 @@ export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwor
     return { listed, stated, unbuildable: mixedIds(cluster) };
   }
 
-  const home = Cidr.parse(cidr ?? RANGE);
+  const planRange = Cidr.parse(cidr ?? RANGE);
   const pins = stated.flatMap((subnet) => Cidr.tryParse(subnet.cidr) ?? []);
   const tierOf = ({ tier, type, cidr: pin }: Subnet): Tier => ({
     name: tier,
     type,
-    within: String(home),
+    within: String(planRange),
     cidrs: pin ? { [region]: pin } : undefined,
     prefixLength: pin || cidr ? undefined : SIZES[(type in SIZES ? type : podNetworking) as keyof typeof SIZES],
   });
@@ -92,11 +92,11 @@ export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwor
   const planned = {
     ...common,
     podNetworking,
-    cidr: String(home),
-    secondaryCidrs: pins.filter((pin) => !home.contains(pin)).map(String),
+    cidr: String(planRange),
+    secondaryCidrs: pins.filter((pin) => !planRange.contains(pin)).map(String),
     reserved: clusterRanges
       .flatMap((key) => Cidr.tryParse(networking.get(key).text()) ?? [])
-      .filter((range) => !range.contains(home) && !pins.some((pin) => pin.overlaps(range)))
+      .filter((range) => !range.contains(planRange) && !pins.some((pin) => pin.overlaps(range)))
       .map(String),
     ...(network ? { existingNetwork: network } : { networkName: kopsPrefixed(clusterName) }),
     tiers: stated.map(tierOf),
@@ -104,7 +104,7 @@ export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwor
     ipv6: subnets.some(({ type }) => type === 'DualStack'),
     nat: subnets.some(isExternal) ? ('none' as const) : ('single' as const),
   };
-  return { planned, stated, unbuildable: subnets.flatMap((subnet) => obstacles(subnet, subnets)) };
+  return { planned, stated, unbuildable: subnets.flatMap((subnet) => unbuildableFields(subnet, subnets)) };
 }
 
 /** The network's name, then its host project. */
@@ -132,10 +132,10 @@ function isExternal({ field, type }: KopsSubnet): boolean {
   return TIER_TYPES[type] === 'private' && field.get('egress').text() === 'External';
 }
 
-function obstacles(subnet: KopsSubnet, all: readonly KopsSubnet[]): Finding[] {
+function unbuildableFields(subnet: KopsSubnet, all: readonly KopsSubnet[]): Finding[] {
   const { field, type } = subnet;
   const egress = field.get('egress').text();
-  return obstaclesOf(subnet, [
+  return findingsAbout(subnet, [
     [
       'ipv6CIDR',
       field.get('ipv6CIDR').value,

@@ -32,7 +32,7 @@ export interface KopsCluster {
   readonly name: string;
   readonly cloud: Cloud;
   readonly spec: Field;
-  /** Where the version keeps `subnets`, `networkCIDR` and the like. */
+  /** The object that has `subnets` and `networkCIDR`: `spec` in v1alpha2, and `spec.networking` in v1alpha3. */
   readonly networking: Field;
   readonly podNetworking: PodNetworking;
   readonly subnets: readonly KopsSubnet[];
@@ -41,7 +41,7 @@ export interface KopsCluster {
   readonly findings: readonly Finding[];
 }
 
-/** The kOps objects among some documents, also where a list holds them. */
+/** The kOps objects among some documents, including those inside a list. */
 export function kopsObjects(documents: readonly Field[]): Field[] {
   return documents.flatMap((document) => {
     if (Array.isArray(document.value)) return kopsObjects(document.items());
@@ -81,13 +81,13 @@ export function checked<T>(field: Field, check: (path: string, text: string | un
   }
 }
 
-/** The subnets that nodes can be in. With no instance groups, that is any. */
+/** The subnets that nodes can be in. With no instance groups, all subnets count. */
 export function nodeSubnets({ groups, subnets }: KopsCluster): readonly KopsSubnet[] {
   const used = new Set(groups.flatMap((group) => group.subnets));
   return used.size > 0 ? subnets.filter((subnet) => used.has(subnet)) : subnets;
 }
 
-function describeCluster(object: Field, groups: readonly Field[], alone: boolean): KopsCluster {
+function describeCluster(object: Field, groups: readonly Field[], isOnlyCluster: boolean): KopsCluster {
   const version = checked(object.get('apiVersion'), (path, text) => checkChoice(path, text, VERSIONS));
   const name = checked(object.get('metadata').get('name'), (path, text) => checkClusterName(text, path));
   const spec = object.get('spec');
@@ -96,7 +96,7 @@ function describeCluster(object: Field, groups: readonly Field[], alone: boolean
   const subnets = readSubnets(networking.get('subnets'));
 
   const label = (group: Field): Field => group.get('metadata').get('labels').get('kops.k8s.io/cluster');
-  const strangers = groups.filter((group) => (label(group).text() ?? name) !== name);
+  const ofOtherClusters = groups.filter((group) => (label(group).text() ?? name) !== name);
   return {
     name,
     cloud,
@@ -104,8 +104,8 @@ function describeCluster(object: Field, groups: readonly Field[], alone: boolean
     networking,
     podNetworking: podNetworkingOf(cloud, spec.get('networking')),
     subnets,
-    groups: groups.filter((group) => !strangers.includes(group)).flatMap((group) => readGroup(group, subnets)),
-    findings: (alone ? strangers : []).map((group) =>
+    groups: groups.filter((group) => !ofOtherClusters.includes(group)).flatMap((group) => readGroup(group, subnets)),
+    findings: (isOnlyCluster ? ofOtherClusters : []).map((group) =>
       warning(
         'other-cluster',
         label(group).describe(
@@ -162,7 +162,7 @@ function readGroup(field: Field, all: readonly KopsSubnet[]): KopsGroup[] {
   return [{ controlPlane: role === 'Master' || role === 'ControlPlane', subnets, field }];
 }
 
-/** The primary range first. Its text is absent in someone else's VPC, unless it is stated. */
+/** The VPC's ranges, the primary first. For a VPC that exists, the primary's text is undefined unless the manifest states it. */
 export function vpcRanges({ networking }: KopsCluster): [field: Field, text: string | undefined][] {
   const primary = networking.get('networkCIDR');
   return [

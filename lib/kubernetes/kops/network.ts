@@ -1,4 +1,4 @@
-// What turning a manifest into a network takes on either cloud.
+// The parts of turning a manifest into a network that are the same on both clouds.
 import { createHash } from 'node:crypto';
 import { type Finding, warning } from '../../core/findings';
 import type { Field } from '../../core/yaml';
@@ -20,8 +20,8 @@ export interface KopsNetwork<Planned, Listed> {
   readonly unbuildable: readonly Finding[];
 }
 
-/** Each case is a field of the subnet, whether it stands in the way, and why. */
-export function obstaclesOf(
+/** A `cannot-build` finding for each case that applies. A case is a field of the subnet, a condition, and the reason. */
+export function findingsAbout(
   { name, field }: KopsSubnet,
   cases: [key: string, applies: unknown, why: string][],
 ): Finding[] {
@@ -47,7 +47,7 @@ export function mixedIds({ subnets }: KopsCluster): Finding[] {
 }
 
 /**
- * The tier of each subnet: its name without `placeOf` it, so that `utility-us-east-1a` and `utility-us-east-1b`
+ * The tier of each subnet: its name without the zone or region that `placeOf` returns, so that `utility-us-east-1a` and `utility-us-east-1b`
  * are one tier. It is part of logical IDs and Terraform addresses, so this rule must never change.
  */
 export function tierNames(

@@ -20,12 +20,12 @@ export interface SubnetFacts {
    */
   readonly type?: TierType;
   /**
-   * Checked against AWS.
+   * Its zone. It is an error if the look-up finds another.
    * @default - looked up
    */
   readonly zone?: string;
   /**
-   * Checked against AWS.
+   * Its range. It is an error if the look-up finds another.
    * @default - looked up
    */
   readonly cidr?: string;
@@ -58,7 +58,7 @@ export interface ListedSubnets extends Pick<
    */
   readonly nodeZones?: readonly string[];
   /**
-   * The subnets that run nodes, for when their zones are not to be typed. Their zones are the node zones.
+   * The subnets that run nodes. Their zones become the node zones, so you need not know them.
    * @default - `nodeZones`
    */
   readonly nodeSubnetIds?: readonly string[];
@@ -130,9 +130,9 @@ export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
   const others = vpc.subnets
     .filter((live) => !listed.includes(live) && live.cidr !== undefined)
     .map(({ id, cidr }): HeldBlock => ({ cidr: Cidr.parse(cidr), kind: 'taken', reason: `taken by ${id}` }));
-  const busy = new Set(subnets.filter(({ id }) => props.nodeSubnetIds?.includes(id!)).map(({ zone }) => zone));
-  const served = zonesIn(subnets.filter((subnet) => holdsNodes(subnet) && busy.has(subnet.zone)));
-  const nodeZones = props.nodeZones ?? (served.length > 0 ? served : undefined);
+  const statedZones = new Set(subnets.filter(({ id }) => props.nodeSubnetIds?.includes(id!)).map(({ zone }) => zone));
+  const withNodes = zonesIn(subnets.filter((subnet) => holdsNodes(subnet) && statedZones.has(subnet.zone)));
+  const nodeZones = props.nodeZones ?? (withNodes.length > 0 ? withNodes : undefined);
   return layoutOfExisting('aws', { ...props, nodeZones }, subnets, [vpc.cidr, ...(props.secondaryCidrs ?? [])], others);
 }
 

@@ -15,7 +15,7 @@ export interface SubnetFacts {
    */
   readonly type?: TierType;
   /**
-   * Checked against GCE.
+   * Its range. It is an error if the look-up finds another.
    * @default - looked up
    */
   readonly cidr?: string;

@@ -17,7 +17,7 @@ export interface LiveSubnetwork {
   readonly secondaryRanges: readonly LiveRange[];
   readonly purpose: string;
   readonly role?: string;
-  /** The cluster that its marker names. */
+  /** The cluster that its description names, if this library made it. */
   readonly owner?: string;
 }
 
@@ -27,7 +27,7 @@ export interface LiveNetwork {
   readonly mode: 'custom' | 'auto' | 'legacy' | 'absent';
   readonly owner?: string;
   readonly peerings: readonly string[];
-  /** The network's subnets in every region, and other networks' in ours, whose names we cannot have. */
+  /** The network's subnets in every region. Other networks' subnets in our region are here too, since names must not clash. */
   readonly subnets: readonly LiveSubnetwork[];
 }
 
@@ -64,7 +64,7 @@ export function checkUsable({ name, project, mode }: LiveNetwork): void {
   }
 }
 
-/** Every range of the network, in every region, but for those that `isOurs`. */
+/** Every range of the network, in every region, except those for which `isOurs` is true. */
 export function takenRanges(
   live: LiveNetwork,
   isOurs: (subnet: LiveSubnetwork, range: LiveRange) => boolean,

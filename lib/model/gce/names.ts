@@ -60,7 +60,7 @@ export function subnetName(clusterName: string, { name, type }: Pick<Tier, 'name
 
 const MARKER = 'Managed by cdk-cluster-network for cluster ';
 
-/** The description that tells a later look-up whose a network or subnet is. */
+/** The description that tells a later look-up which cluster a network or a subnet belongs to. */
 export function markerOf(clusterName: string): string {
   return MARKER + clusterName;
 }
