@@ -47,7 +47,7 @@ const project = new typescript.TypeScriptProject({
   },
 
   deps: [
-    'ip-address@^10',
+    'proper-lockfile@^4',
     'whatwg-encoding@^3', // Its successor, @exodus/bytes, is an ES module, which `require` loads only from Node 20.19.
     'write-file-atomic@^5', // Later versions need Node 20.5.
     'yaml@^2.9',
@@ -64,6 +64,7 @@ const project = new typescript.TypeScriptProject({
     '@cdktf/provider-google@^16.12.1',
     '@eslint/js@^9',
     '@types/jest@^30',
+    '@types/proper-lockfile@^4',
     '@types/whatwg-encoding@^2',
     '@types/write-file-atomic@^4',
     'aws-cdk@^2.1149.0',

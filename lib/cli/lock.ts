@@ -3,7 +3,7 @@ import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { JSON_LIMIT } from '../core/source';
 import type { Subnet } from '../layout/types';
-import { entryName, environmentOf } from '../lock/entries';
+import { entryName, environmentLabel } from '../lock/entries';
 import { entryKey, type LockEntry, parseLock } from '../lock/format';
 import { matchingEntries, oneEntry, releaseSubnets } from '../lock/release';
 import { readSource, STDIN, updateLock } from '../synth/files';
@@ -91,7 +91,7 @@ function describe(entry: LockEntry): string {
     state,
   ];
   return [
-    `${entryName(entry)} in ${environmentOf(entry)}: cluster ${entry.clusterName}, ${entry.cidr}`,
+    `${entryName(entry)} in ${environmentLabel(entry)}: cluster ${entry.clusterName}, ${entry.cidr}`,
     columns([
       ['SUBNET', 'TIER', 'ZONE', 'CIDR', 'STATE'],
       ...entry.subnets.map(row('locked')),

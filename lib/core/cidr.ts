@@ -1,4 +1,4 @@
-import { Address4 } from 'ip-address';
+import { isIPv4 } from 'node:net';
 import { refuse } from './findings';
 import { checkLiteral, quote } from './input';
 
@@ -15,14 +15,10 @@ export function prefixFor(addresses: number): number {
 export class Cidr {
   /** Like `parse`, but it clears host bits, and returns undefined for anything that is not IPv4 CIDR notation. */
   public static tryParse(text: unknown): Cidr | undefined {
-    if (typeof text !== 'string' || !text.includes('/')) return undefined;
-    try {
-      const address = new Address4(text);
-      const start = address.toArray().reduce((sum, octet) => sum * 256 + octet);
-      return new Cidr(start, 32).widen(address.subnetMask);
-    } catch {
-      return undefined;
-    }
+    const [, address = '', prefix] = (typeof text === 'string' && /^(.*)\/(\d\d?)$/.exec(text)) || [];
+    if (!isIPv4(address) || Number(prefix) > 32) return undefined;
+    const start = address.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0);
+    return new Cidr(start, 32).widen(Number(prefix));
   }
 
   public static parse(text: unknown, field = 'cidr'): Cidr {
@@ -79,7 +75,7 @@ export class Cidr {
   }
 
   public toString(): string {
-    return `${Address4.fromInteger(this.start).correctForm()}/${this.prefix}`;
+    return `${[24, 16, 8, 0].map((shift) => (this.start >>> shift) & 255).join('.')}/${this.prefix}`;
   }
 }
 

@@ -27,12 +27,12 @@ function podAddresses({ podNetworking, podsPerNode }: Cluster): number {
   }
 }
 
-/** The addresses that `each` node takes from a subnet of this type, and those that are `lost` to all nodes. */
-function cost(cluster: Cluster, type: TierType, hasPodSubnets: boolean): { each: number; lost: number } {
+/** The addresses that one node takes from a subnet of this type, and those that no node can use. */
+function cost(cluster: Cluster, type: TierType, hasPodSubnets: boolean): { perNode: number; overhead: number } {
   const pods = (hasPodSubnets ? type === 'pods' : holdsNodes({ type })) ? podAddresses(cluster) : 0;
   return {
-    each: pods + (holdsNodes({ type }) ? 1 : 0),
-    lost: pods > 0 && cluster.podNetworking === 'vpc-cni-prefix' ? UNDELEGATABLE : 0,
+    perNode: pods + (holdsNodes({ type }) ? 1 : 0),
+    overhead: pods > 0 && cluster.podNetworking === 'vpc-cni-prefix' ? UNDELEGATABLE : 0,
   };
 }
 
@@ -43,8 +43,8 @@ export function maxNodesIn(cluster: Cluster, subnets: readonly Subnet[]): number
     const pods = podAddresses(cluster) > 0 ? here.filter((subnet) => subnet.type === 'pods') : [];
     const nodesIn = (group: readonly Subnet[]): number =>
       group.reduce((sum, { type, usableAddresses = 0 }) => {
-        const { each, lost } = cost(cluster, type, pods.length > 0);
-        return sum + Math.max(0, Math.floor((usableAddresses - lost) / each));
+        const { perNode, overhead } = cost(cluster, type, pods.length > 0);
+        return sum + Math.max(0, Math.floor((usableAddresses - overhead) / perNode));
       }, 0);
     return total + Math.min(nodesIn(here.filter(holdsNodes)), pods.length > 0 ? nodesIn(pods) : Infinity);
   }, 0);
@@ -55,15 +55,16 @@ export function maxNodesIn(cluster: Cluster, subnets: readonly Subnet[]): number
  * Undefined if the capacity asks nothing of the tier.
  */
 export function prefixesForCapacity(spec: Spec, tier: TierSpec): { share: number; all: number } | undefined {
-  const { each, lost } = cost(
+  const { perNode, overhead } = cost(
     spec,
     tier.type,
     spec.tiers.some(({ type }) => type === 'pods'),
   );
-  if (spec.nodes === undefined || each === 0) return undefined;
+  if (spec.nodes === undefined || perNode === 0) return undefined;
   const sameRole = spec.tiers.filter((other) => (holdsNodes(tier) ? holdsNodes(other) : other.type === tier.type));
   const subnets = sameRole.flatMap(({ slots }) => slots).filter(({ zone }) => !zone || spec.nodeZones.includes(zone));
-  const prefixFor = (nodes: number): number => prefixForHosts(spec.cloud, tier.type, Math.ceil(nodes) * each + lost);
+  const prefixFor = (nodes: number): number =>
+    prefixForHosts(spec.cloud, tier.type, Math.ceil(nodes) * perNode + overhead);
   return { share: prefixFor(spec.nodes / Math.max(1, subnets.length)), all: prefixFor(spec.nodes / sameRole.length) };
 }
 

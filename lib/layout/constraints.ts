@@ -65,7 +65,14 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
   const held = [...spec.obstacles, ...retired.map(heldByRetired)];
   checkPins(spec, fixed, earlier, held);
   const used = [...fixed.values(), ...held.map(({ cidr }) => cidr)];
-  return { fixed, earlier, removed, retired, used, built: previous.subnets.length + previous.retired.length > 0 };
+  return {
+    fixed,
+    earlier,
+    removed,
+    retired,
+    used,
+    hasEarlierSubnets: previous.subnets.length + previous.retired.length > 0,
+  };
 }
 
 /** Where the props want a subnet that is now at `current`. */
@@ -127,7 +134,7 @@ export function subnetIdentityChange(
   return undefined;
 }
 
-/** Why a removed subnet is really being replaced. A tier that goes while another of its type comes is most likely renamed. */
+/** Detects a removal that is probably a rename: a tier goes while another of its type comes, or zones become IDs. */
 function whySwapped(spec: Spec, removed: Subnet, previous: LayoutRecord): string | undefined {
   const added = spec.tiers.filter(
     (tier) => !tier.setAside && !previous.subnets.some((subnet) => subnet.tier === tier.name),

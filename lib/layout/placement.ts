@@ -13,8 +13,8 @@ export interface FixedRanges {
   readonly fixed: ReadonlyMap<Slot, Cidr>;
   /** The fixed slots, the obstacles and the retired ranges. */
   readonly used: readonly Cidr[];
-  /** Whether an earlier layout has subnets. Room for growth is then whatever they leave. */
-  readonly built: boolean;
+  /** If so, room for growth is whatever those subnets leave. */
+  readonly hasEarlierSubnets: boolean;
 }
 
 export interface Placement {
@@ -51,14 +51,17 @@ export function place(spec: Spec, fixedRanges: FixedRanges): Placement | undefin
   return undefined;
 }
 
-/** The numbers of further zones to try leaving room for, the most first. The plan fails only if the last does not fit. */
-export function spareZoneChoices({ cloud, zones, maxZones, nodes }: Spec, { built }: FixedRanges): number[] {
+/** The counts of spare zones to try, highest first. The plan fails only if the last does not fit. */
+export function spareZoneChoices(
+  { cloud, zones, maxZones, nodes }: Spec,
+  { hasEarlierSubnets }: FixedRanges,
+): number[] {
   if (!CLOUDS[cloud].zonalSubnets) return [0];
   const most = Math.max(0, (maxZones ?? DEFAULT_ZONE_ROOM) - zones.length);
-  if (maxZones !== undefined && !built) return [most];
+  if (maxZones !== undefined && !hasEarlierSubnets) return [most];
   // Hold room for all the spare zones or for none. A new zone lowers each zone's share of the capacity, so with room
   // for only some, appending a zone could free room for another, and that would move subnets.
-  if (nodes !== undefined && !built) return [...new Set([most, 0])];
+  if (nodes !== undefined && !hasEarlierSubnets) return [...new Set([most, 0])];
   return Array.from({ length: most + 1 }, (_, index) => most - index);
 }
 

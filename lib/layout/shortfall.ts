@@ -48,7 +48,7 @@ function widerRange(
   fits: (wider: Cidr) => boolean,
 ): string {
   const { largest, title } = CLOUDS[spec.cloud];
-  if (CLOUDS[spec.cloud].networkHasRanges && (fixedRanges.built || spec.context.capDefaultSizes)) {
+  if (CLOUDS[spec.cloud].networkHasRanges && (fixedRanges.hasEarlierSubnets || spec.context.capDefaultSizes)) {
     return (
       'A VPC range cannot grow: use smaller tiers, plan a tier within one of secondaryCidrs, or release retired ranges. ' +
       'Release them only after a deploy has deleted their subnets, if need be a deploy without the tier'

@@ -15,7 +15,7 @@ export interface Demand {
   readonly open: readonly Slot[];
   /** The number of blocks to find: one for each open slot, and one for each spare zone. */
   readonly count: number;
-  /** The bounds on its prefix. */
+  /** The prefixes of the largest and of the smallest subnet that it may get. */
   readonly largest: number;
   readonly smallest: number;
   /** The prefix of its largest subnet that has a range already. */

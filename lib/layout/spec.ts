@@ -175,7 +175,7 @@ function withProxyRoom(tiers: TierSpec[], tierContext: TierContext): TierSpec[] 
   ];
 }
 
-/** The name of the proxy-only tier, or if `tiers` has none, of the one that room is held for. */
+/** The name of the proxy-only tier, or a default name if `tiers` has none. */
 export function proxyTierName(tiers: readonly Pick<Tier, 'name' | 'type'>[]): string {
   const fallback = tiers.some((tier) => tier?.name === 'proxy') ? 'proxy-only' : 'proxy';
   return tiers.find((tier) => tier?.type === 'proxy')?.name ?? fallback;

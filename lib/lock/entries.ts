@@ -10,7 +10,7 @@ export function entryName({ stack, path }: LockIdentity): string {
   return `${stack}/${path}`;
 }
 
-export function environmentOf({ account, region }: LockIdentity): string {
+export function environmentLabel({ account, region }: LockIdentity): string {
   return `${account ?? 'any'}/${region ?? 'any'}`;
 }
 
@@ -22,7 +22,7 @@ export function releaseCommand(
 ): string {
   const word = (text: string): string => (/^[\w./@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
   const ambiguous = entries.filter((other) => entryName(other) === entryName(entry)).length > 1;
-  const environment = ambiguous ? ` --env ${environmentOf(entry)}` : '';
+  const environment = ambiguous ? ` --env ${environmentLabel(entry)}` : '';
   return `npx cluster-network lock release ${word(file)} --network ${word(entryName(entry))}${environment} ${what}`;
 }
 
@@ -37,7 +37,7 @@ export function isInSharedVpc(entry: LockEntry): boolean {
 }
 
 /**
- * An unknown account or region may be any, so that giving a stack its `env` keeps its entry.
+ * An unknown account or region matches any, so that adding `env` to a stack keeps its entry.
  * A Terraform state spans regions, so on GCE another region is the same environment.
  */
 export function sameEnvironment(a: LockIdentity, b: LockIdentity): boolean {
@@ -47,12 +47,12 @@ export function sameEnvironment(a: LockIdentity, b: LockIdentity): boolean {
 
 export function ownEntry(file: string, entries: readonly LockEntry[], self: LockIdentity): LockEntry | undefined {
   const candidates = entries.filter((entry) => entryName(entry) === entryName(self) && sameEnvironment(entry, self));
-  const exact = candidates.find((entry) => environmentOf(entry) === environmentOf(self));
+  const exact = candidates.find((entry) => environmentLabel(entry) === environmentLabel(self));
   if (!exact && candidates.length > 1) {
     refuse(
       'ambiguous-lock',
-      `lock file ${file} has ${entryName(self)} in ${candidates.map(environmentOf).join(' and ')}, ` +
-        `and this stack is in ${environmentOf(self)}; give it a literal account and region`,
+      `lock file ${file} has ${entryName(self)} in ${candidates.map(environmentLabel).join(' and ')}, ` +
+        `and this stack is in ${environmentLabel(self)}; give it a literal account and region`,
     );
   }
   return exact ?? candidates[0];
@@ -84,7 +84,7 @@ export function areNeighbours(a: LockIdentity, b: LockIdentity): boolean {
   return a.network.includes('/') || (a.account === b.account && (a.account !== undefined || a.stack === b.stack));
 }
 
-/** The ranges of the other constructs in the same network. */
+/** The ranges of the other constructs in the same network. It skips an entry that may be this construct under an old name. */
 export function neighbours(entries: readonly LockEntry[], self: LockIdentity, own?: LockEntry): HeldBlock[] {
   return entries
     .filter((entry) => entry !== own && areNeighbours(entry, self))

@@ -1,10 +1,10 @@
 // Choosing an entry of a lock file, and releasing its subnets so that a later synth may replace them.
 import { refuse } from '../core/findings';
 import { checkChoice } from '../core/input';
-import { entryName, environmentOf } from './entries';
+import { entryName, environmentLabel } from './entries';
 import type { LockEntry } from './format';
 
-export interface EntryChoice {
+export interface EntryFilter {
   readonly network?: string;
   readonly env?: string;
 }
@@ -12,11 +12,12 @@ export interface EntryChoice {
 export function matchingEntries(
   file: string,
   entries: readonly LockEntry[],
-  { network, env }: EntryChoice,
+  { network, env }: EntryFilter,
 ): LockEntry[] {
   const found = entries.filter(
     (entry) =>
-      (network ?? entryName(entry)) === entryName(entry) && (env ?? environmentOf(entry)) === environmentOf(entry),
+      (network ?? entryName(entry)) === entryName(entry) &&
+      (env ?? environmentLabel(entry)) === environmentLabel(entry),
   );
   if (found.length > 0) return found;
   const wanted = [network ?? 'network', ...(env ? ['in', env] : [])].join(' ');
@@ -26,8 +27,8 @@ export function matchingEntries(
   );
 }
 
-export function oneEntry(file: string, entries: readonly LockEntry[], choice: EntryChoice): LockEntry {
-  const found = matchingEntries(file, entries, choice);
+export function oneEntry(file: string, entries: readonly LockEntry[], filter: EntryFilter): LockEntry {
+  const found = matchingEntries(file, entries, filter);
   if (found.length > 1)
     refuse('ambiguous-lock', `lock file ${file} has ${found.length} networks; choose one:\n${listing(found)}`);
   return found[0];
@@ -45,5 +46,5 @@ export function releaseSubnets(entry: LockEntry, names: readonly string[]): Lock
 }
 
 function listing(entries: readonly LockEntry[]): string {
-  return entries.map((entry) => `  --network ${entryName(entry)} --env ${environmentOf(entry)}`).join('\n');
+  return entries.map((entry) => `  --network ${entryName(entry)} --env ${environmentLabel(entry)}`).join('\n');
 }

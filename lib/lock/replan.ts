@@ -41,7 +41,7 @@ export function replan(
   };
   const spec = checkSpec({ ...props, subnetNames: entry.cloud === 'aws' ? props.subnetNames : undefined }, context);
   const plan = planLayout(withTaken(spec, neighbours(entries, entry, entry)), entry);
-  // If the lock has a subnet in the room for a proxy-only subnet, a load balancer uses it, so list it as a subnet.
+  // If the range that is held for a proxy-only subnet is in use, list it as a subnet.
   const claimed = entry.subnets.filter(({ cidr }) => cidr === plan.setAside?.cidr).map(() => plan.setAside!);
   return {
     ...plan,

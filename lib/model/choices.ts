@@ -37,7 +37,7 @@ export const CHOICE = {
   globalAccess: (path: string) => key(`global access of ${path}`),
 } as const;
 
-/** How the lock describes the address of a NAT gateway in `tier`. A token differs in each synth, so it is left out. */
+/** The address of a NAT gateway in `tier`: `of TIER` if we allocate it, `given to TIER` if its ID is a token, or else its ID. */
 export function natAddressValue(tier: string, allocationId?: string): string {
   if (allocationId === undefined) return `of ${tier}`;
   return isToken(allocationId) ? `given to ${tier}` : allocationId;
@@ -61,7 +61,7 @@ export class Choices {
     return this.pick(choiceKey, subnets, ({ tier }) => tier);
   }
 
-  /** Records a value that was not ours to choose. Returns the earlier value if it was different. */
+  /** Records a value that the props have set. Returns the earlier value if it was different. */
   public record(choiceKey: ChoiceKey, value: string): string | undefined {
     this.made[choiceKey] = value;
     return this.earlier[choiceKey] === value ? undefined : this.earlier[choiceKey];

@@ -1,7 +1,6 @@
+// Reads and writes files. Each library is loaded where it is used, since many synths need none of them.
 import { closeSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { decode } from 'whatwg-encoding';
-import writeFileAtomic from 'write-file-atomic';
 import { NetworkError, refuse } from '../core/findings';
 import { checkSize, JSON_LIMIT, type Source } from '../core/source';
 import { formatLock, type LockEntry, parseLock } from '../lock/format';
@@ -13,6 +12,7 @@ export function readText(file: string, limit = JSON_LIMIT): string | undefined {
   let descriptor: number | undefined;
   try {
     descriptor = file === STDIN ? 0 : openSync(file, 'r');
+    const { decode }: typeof import('whatwg-encoding') = require('whatwg-encoding');
     // A byte order mark overrides UTF-8. PowerShell's `>` writes UTF-16 with one.
     return decode(readAll(file, descriptor, limit), 'UTF-8');
   } catch (error) {
@@ -51,6 +51,7 @@ function readAll(file: string, descriptor: number, limit: number): Buffer {
 /** A reader sees the old text or the new, never a part of it. */
 export function writeAtomically(file: string, text: string): void {
   try {
+    const writeFileAtomic: typeof import('write-file-atomic') = require('write-file-atomic');
     mkdirSync(dirname(file), { recursive: true });
     writeFileAtomic.sync(file, text);
   } catch (error) {

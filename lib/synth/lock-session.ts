@@ -5,7 +5,7 @@ import type { Subnet } from '../layout/types';
 import {
   areNeighbours,
   entryName,
-  environmentOf,
+  environmentLabel,
   isInSharedVpc,
   mayHaveMoved,
   releaseCommand,
@@ -108,7 +108,7 @@ export class LockSession {
       ) {
         return warning(
           'project-changed',
-          `${entryName(after)} is locked in ${environmentOf(entry)} and new in ${environmentOf(after)}; ` +
+          `${entryName(after)} is locked in ${environmentLabel(entry)} and new in ${environmentLabel(after)}; ` +
             'if both use one Terraform state, the next apply replaces the network, so give each project a state of its own',
         );
       }

@@ -52,13 +52,13 @@ export abstract class NetworkParts<
     return this.utility;
   }
 
-  /** A network has at most one `UtilitySubnets`. `tiers` says which tiers the network would make one from. */
-  public registerUtility(scope: Construct, tiers: string): void {
+  /** A network has at most one `UtilitySubnets`. `tiersLabel` is wording for the error message. */
+  public registerUtility(scope: Construct, tiersLabel: string): void {
     if (this.utility) {
       refuse(
         'duplicate',
         `${this.scope.node.path} has utility subnets already, at ${this.utility.node.path}; ` +
-          `use network.utilitySubnets, or take ${tiers} out of its tiers`,
+          `use network.utilitySubnets, or take ${tiersLabel} out of its tiers`,
       );
     }
     this.utility = scope;

@@ -3,6 +3,7 @@ import { Construct, DependencyGroup } from 'constructs';
 import { zonesIn } from '../../core/zones';
 import { subnetKind } from '../../model/aws/live';
 import type { NetworkModel, NetworkSubnet } from '../../model/aws/network';
+import { isSelectable } from '../../model/aws/subnet-selection';
 import { type Link, textOf } from '../../model/resources';
 import { VpcBase } from './vpc-base';
 
@@ -70,14 +71,15 @@ export class ClusterVpc extends VpcBase {
     const hasFilter = (sample: ec2.SubnetFilter): boolean =>
       subnetFilters.some((filter) => filter.constructor === sample.constructor);
     const byId = hasFilter(ec2.SubnetFilter.byIds([]));
-    const anyZone = byId || hasFilter(ec2.SubnetFilter.availabilityZones([]));
-
+    const named = {
+      zone: byId || availabilityZones !== undefined || hasFilter(ec2.SubnetFilter.availabilityZones([])),
+      tier: byId || group.subnetGroupName !== undefined,
+    };
     const wanted = (subnet: ec2.ISubnet): boolean => {
-      const { zone, type } = this.places.get(subnet)!;
-      const inZone = availabilityZones
-        ? availabilityZones.includes(zone) || availabilityZones.includes(subnet.availabilityZone)
-        : anyZone || this.nodeZones.includes(zone);
-      return inZone && (type !== 'pods' || byId || group.subnetGroupName !== undefined);
+      const place = this.places.get(subnet)!;
+      const inZones =
+        availabilityZones?.some((zone) => zone === place.zone || zone === subnet.availabilityZone) ?? true;
+      return inZones && isSelectable(place, this.nodeZones, named);
     };
     const firstOfZone = (subnet: ec2.ISubnet, index: number, all: ec2.ISubnet[]): boolean =>
       !onePerAz || all.findIndex((other) => this.places.get(other)!.zone === this.places.get(subnet)!.zone) === index;

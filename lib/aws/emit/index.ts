@@ -1,5 +1,5 @@
 // Turns a part of the model into aws-cdk-lib constructs. Every decision has been made by now.
-import { Tags } from 'aws-cdk-lib';
+import { Tags, Validations } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import type { AwsResource } from '../../model/aws/resources';
 import type { Ref } from '../../model/resources';
@@ -26,6 +26,13 @@ export function emitPart(context: Omit<Context, 'self'>): void {
       construct!.node.addDependency(emitted.get(dependency as Ref<AwsResource['kind']>) as IConstruct);
     emitted.set(key, construct);
   }
+  // The CDK's validator warns of literal zones. Older releases of aws-cdk-lib have no validator.
+  if (Object.values(part.resources).some(({ kind }) => kind === 'subnet'))
+    Validations?.of(scope).acknowledge({
+      id: 'CloudFormation-Validate::W3010',
+      reason: 'Zones are named so that subnets never move.',
+    });
+
   // Only recent CloudFormation schemas give a listener tags, and linters with an older one refuse them.
   const excludeResourceTypes = ['AWS::ElasticLoadBalancingV2::Listener'];
   for (const [key, value] of Object.entries(part.tags ?? {})) Tags.of(scope).add(key, value, { excludeResourceTypes });

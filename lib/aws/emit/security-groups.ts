@@ -1,15 +1,15 @@
 import { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import type { Port, SecurityGroupRule } from '../../model/aws/resources';
-import { namesIn } from '../../model/resources';
 import type { Emitted } from '../../synth/emitted';
 import type { AwsConstructs, AwsEmitters } from './context';
 import { ipv6RangeOf } from './vpc';
 
+const CONSTRUCT_IDS = { endpoints: 'Endpoints', 'load-balancer': 'SecurityGroup' };
+
 export const SECURITY_GROUP_EMITTERS: AwsEmitters<'security-group'> = {
-  'security-group': ({ description, ingress, egress }, { self, scope, vpc, emitted }) => {
-    const id = namesIn(self)[0] === 'endpoints' ? 'Endpoints' : 'SecurityGroup';
+  'security-group': ({ purpose, description, ingress, egress }, { scope, vpc, emitted }) => {
     // The model has every rule, so the CDK must not add its own for outbound traffic.
-    const group = new ec2.SecurityGroup(scope, id, { vpc, description, allowAllOutbound: false });
+    const group = new ec2.SecurityGroup(scope, CONSTRUCT_IDS[purpose], { vpc, description, allowAllOutbound: false });
     for (const rule of ingress) group.addIngressRule(peerOf(rule, emitted), portOf(rule), rule.description);
     addEgressRules(group, egress, emitted);
     return group;

@@ -67,7 +67,7 @@ export const SUBNET_EMITTERS: AwsEmitters<
 /** A subnet's path ends in `ZONE/TIER`. The tier comes last because `subnetGroupName` selects by construct ID. */
 function emitSubnet(resource: SubnetResource, { self, scope, utilityScope, vpc, emitted }: Context): ec2.CfnSubnet {
   const { zone, ipv6 } = resource;
-  const owner = resource.type === 'utility' ? utilityScope! : scope;
+  const owner = resource.inUtilitySubnets ? utilityScope! : scope;
   const SubnetClass = isPublic(resource) ? ec2.PublicSubnet : ec2.PrivateSubnet;
   const subnet = new SubnetClass(owner.node.tryFindChild(zone) ?? new Construct(owner, zone), resource.tier, {
     vpcId: vpc.vpcId,

@@ -35,7 +35,8 @@ export const VPC_EMITTERS: AwsEmitters<
   'egress-only-gateway': (_, { vpc }) =>
     new ec2.CfnEgressOnlyInternetGateway(vpc, 'EgressOnlyGateway', { vpcId: vpc.vpcId }),
 
-  'flow-log': (_, { vpc, objects }) => vpc.addFlowLog('FlowLog', objects.flowLogOptions),
+  'flow-log': ({ trafficType }, { vpc, objects }) =>
+    vpc.addFlowLog('FlowLog', { ...objects.flowLogOptions, trafficType: trafficType as ec2.FlowLogTrafficType }),
 };
 
 /** The /56 that AWS picked. CloudFormation gives it as an attribute of the VPC, not of the `ipv6-range` resource. */

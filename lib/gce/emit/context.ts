@@ -50,7 +50,10 @@ export interface Context {
 /** The emitters of some kinds. */
 export type GceEmitters<Kind extends GceResource['kind']> = Pick<Emitters<GceResource, GceConstructs, Context>, Kind>;
 
-/** The fields of a resource that are arguments of the provider's resource. `emitPart` sees to `dependsOn`. */
+/**
+ * The fields of a resource, to spread into its binding. A binding ignores a field that is not one of its arguments, so
+ * test/gce/model-fields.test.ts checks that none is lost by mistake. `emitPart` handles `dependsOn`.
+ */
 export function argumentsOf<R extends GceResource>({ kind, dependsOn, ...fields }: R): Omit<R, 'kind' | 'dependsOn'> {
   return fields;
 }

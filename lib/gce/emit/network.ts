@@ -5,7 +5,6 @@ import { ComputeRouter } from '@cdktf/provider-google/lib/compute-router';
 import { ComputeRouterNat } from '@cdktf/provider-google/lib/compute-router-nat';
 import { ComputeSubnetwork } from '@cdktf/provider-google/lib/compute-subnetwork';
 import { DataGoogleComputeSubnetwork } from '@cdktf/provider-google/lib/data-google-compute-subnetwork';
-import { isUtility } from '../../model/gce/subnets';
 import { namesIn } from '../../model/resources';
 import { argumentsOf, type GceEmitters, selfLink, sourceRangesOf } from './context';
 import { Import } from './import';
@@ -20,7 +19,7 @@ export const NETWORK_EMITTERS: GceEmitters<
     }),
 
   subnetwork: (subnet, { scope, utilityScope, emitted }) => {
-    const construct = new ComputeSubnetwork(isUtility(subnet) ? utilityScope! : scope, `subnet-${subnet.tier}`, {
+    const construct = new ComputeSubnetwork(subnet.inUtilitySubnets ? utilityScope! : scope, `subnet-${subnet.tier}`, {
       ...argumentsOf(subnet),
       network: selfLink(subnet.network, emitted),
       secondaryIpRange: subnet.secondaryIpRange?.slice(),

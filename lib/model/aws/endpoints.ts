@@ -29,7 +29,9 @@ export function checkEndpoints(props: {
   const format = { pattern: /^[a-z0-9][a-z0-9.-]*$/, rule: 'the short name of a service', example: 'ecr.api' };
   const services =
     typeof wanted === 'boolean'
-      ? FOR_A_CLUSTER.filter(() => wanted)
+      ? wanted
+        ? FOR_A_CLUSTER
+        : []
       : checkSet('interfaceEndpoints', wanted, 50, '["sts"]').map((service) =>
           checkText('interfaceEndpoints entry', service, format),
         );
@@ -49,6 +51,7 @@ export function addEndpoints(
 
   const securityGroup = resources.add(['endpoints'], {
     kind: 'security-group',
+    purpose: 'endpoints',
     vpc,
     description: 'VPC interface endpoints',
     ingress: ranges.map((peer) => ({ peer, protocol: 'tcp', port: 443 })),

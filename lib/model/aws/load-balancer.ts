@@ -60,6 +60,7 @@ export function planLoadBalancer(
   // A network load balancer that is created without a security group can never be given one.
   const securityGroup = resources.add(['load-balancer', path], {
     kind: 'security-group',
+    purpose: 'load-balancer',
     vpc,
     description: 'Internal load balancer',
     ingress: rulesFor(clientPorts, clients, 'Clients'),

@@ -33,7 +33,7 @@ export interface VpcFacts {
 }
 
 export interface AwsPart extends Part<AwsResource> {
-  /** Tags for every resource of the part. */
+  /** The user's tags, for every resource of the part that can have tags. */
   readonly tags?: TagMap;
   /** Present in the part of a `UtilitySubnets` that stands alone. */
   readonly utility?: {

@@ -52,8 +52,8 @@ export interface NetworkOptions extends CommonNetworkOptions, AddressOptions, Zo
    * @default - none
    */
   readonly interfaceEndpoints?: boolean | readonly string[];
-  /** Whether to log the VPC's traffic. An object holds options that only the emitter can read. */
-  readonly flowLogs?: boolean | object;
+  /** Whether to log the VPC's traffic. An object can also name a destination, in the emitter's own types. */
+  readonly flowLogs?: boolean | { readonly trafficType?: string };
   /**
    * Tags for every resource of the network and its load balancers.
    * @default - none

@@ -69,7 +69,10 @@ export function planNetwork(options: NetworkOptions, site: Site): NetworkModel {
   const { nat, egress, internetGatewayId } = options;
   const routes = addRoutes(resources, inTierOrder, { vpc, nodeZones, nat, egress, internetGatewayId }, choices);
   addEndpoints(resources, checkEndpoints(options), vpc, subnets, loadBalancerSubnets.internal);
-  if (options.flowLogs) resources.add([], { kind: 'flow-log', vpc: vpc.link });
+  if (options.flowLogs) {
+    const { trafficType = 'ALL' } = options.flowLogs === true ? {} : options.flowLogs;
+    resources.add([], { kind: 'flow-log', vpc: vpc.link, trafficType });
+  }
 
   const othersSubnets = live?.subnets.filter((subnet) => !isMarked(subnet, marker)) ?? [];
   const pinnedIds = loadBalancerSubnets.internal.map(({ name }) => `ID-OF-${name}`);

@@ -51,8 +51,12 @@ export interface EgressOnlyGatewayResource extends ResourceBase {
 export interface SubnetResource extends ResourceBase {
   readonly kind: 'subnet';
   readonly vpc: Link<'vpc'>;
+  /** Its name in the layout. */
+  readonly name: string;
   readonly tier: string;
   readonly type: TierType;
+  /** Whether it belongs to the network's `UtilitySubnets`, and not to the network itself. */
+  readonly inUtilitySubnets: boolean;
   readonly zone: string;
   /** Whether `zone` is an ID, such as `use2-az1`, and not a name. */
   readonly zoneIsId: boolean;
@@ -138,6 +142,8 @@ export interface InterfaceEndpointResource extends ResourceBase {
 export interface FlowLogResource extends ResourceBase {
   readonly kind: 'flow-log';
   readonly vpc: Link<'vpc'>;
+  /** `ALL`, `ACCEPT` or `REJECT`. */
+  readonly trafficType: string;
 }
 
 export interface Port {
@@ -154,6 +160,7 @@ export interface SecurityGroupRule extends Port {
 /** `security-group/endpoints`, or for a load balancer, `security-group/load-balancer/PATH`. It allows only its rules. */
 export interface SecurityGroupResource extends ResourceBase {
   readonly kind: 'security-group';
+  readonly purpose: 'endpoints' | 'load-balancer';
   readonly vpc: Link<'vpc'>;
   readonly description: string;
   readonly ingress: readonly SecurityGroupRule[];

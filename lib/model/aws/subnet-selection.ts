@@ -26,6 +26,21 @@ export function internalTypes(subnets: readonly Subnet[]): TierType[] {
   return subnets.some(holdsNodes) ? ['private', 'public'] : ['isolated'];
 }
 
+/** What a selection of subnets asks for by name. */
+export interface NamedInSelection {
+  readonly zone: boolean;
+  readonly tier: boolean;
+}
+
+/** An idle zone and a pod tier must be asked for by name, so that nothing lands in them by default. */
+export function isSelectable(
+  { zone, type }: Pick<NetworkSubnet, 'zone' | 'type'>,
+  nodeZones: readonly string[],
+  named: NamedInSelection = { zone: false, tier: false },
+): boolean {
+  return (named.zone || nodeZones.includes(zone)) && (named.tier || type !== 'pods');
+}
+
 /** Leaves out Local and Wavelength Zones, unless there are no others. */
 export function withoutEdgeZones(zones: readonly string[]): readonly string[] {
   return zones.every(isEdgeZone) ? zones : zones.filter((zone) => !isEdgeZone(zone));

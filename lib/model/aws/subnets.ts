@@ -54,7 +54,7 @@ export function addSubnets(
 ): void {
   checkClusterTag(tagOptions);
   for (const planned of subnets) {
-    const { tier, type, zone, ipv6Index: index } = planned;
+    const { name, tier, type, zone, ipv6Index: index } = planned;
     const names = namesIn(planned.link);
     const cidr = planned.cidr!;
     const ipv6 =
@@ -62,8 +62,10 @@ export function addSubnets(
     const subnet = resources.add(names, {
       kind: 'subnet',
       vpc: vpc.link,
+      name,
       tier,
       type,
+      inUtilitySubnets: type === 'utility',
       zone,
       zoneIsId: isZoneId(zone),
       cidr,

@@ -31,7 +31,7 @@ export function existingVpc(live: LiveVpc, secondaryCidrs: readonly string[] = [
   return { link: live.id, ranges: [live.cidr, ...secondaryCidrs], live };
 }
 
-/** A subnet refers only to the VPC, so nothing else makes it wait for a further range that it lies in. */
+/** A subnet in a secondary range must depend on that range explicitly, since it refers only to the VPC. */
 export function rangesHolding(vpc: VpcFacts, cidr: string): Ref[] {
   const ours = vpc.live ? [] : vpc.ranges.slice(1);
   return ours.filter((range) => Cidr.parse(range).contains(Cidr.parse(cidr))).map((range) => refTo('vpc-range', range));

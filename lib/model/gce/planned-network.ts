@@ -156,7 +156,7 @@ function checkExistingNetwork(live: LiveNetwork, { ipv6 }: NetworkOptions): void
   }
 }
 
-/** The NAT lists our subnets, since GCE allows no other NAT in the region beside one for all subnets. */
+/** The NAT lists our subnets, since a NAT for all subnets would block any other NAT in the region. */
 function addNat(
   resources: ResourceList<GceResource>,
   { settings, link }: SubnetHost,

@@ -1,6 +1,5 @@
 // Every kind of resource in a network on GCE. The comment on each gives the names in its key, and its fields have the
 // names of the Terraform provider's arguments. A link to something that exists is its self link.
-import type { TierType } from '../../layout/types';
 import type { Link, Ref, ResourceBase } from '../resources';
 import type { FlowLogOptions } from './flow-logs';
 
@@ -32,7 +31,8 @@ export interface NetworkResource extends Global, Marked {
 export interface SubnetworkResource extends Regional, Marked {
   readonly kind: 'subnetwork';
   readonly tier: string;
-  readonly type: TierType;
+  /** Whether it belongs to the network's `UtilitySubnets`, and not to the network itself. */
+  readonly inUtilitySubnets: boolean;
   readonly network: Link<'network'>;
   readonly ipCidrRange: string;
   readonly purpose?: 'REGIONAL_MANAGED_PROXY';

@@ -8,7 +8,7 @@ import type { NetworkSubnet, SubnetHost, UtilityFacts } from './network';
 import type { LivePlan } from './ownership';
 import type { GceResource, Marked, SubnetworkResource } from './resources';
 
-/** A change of description would replace a network or a subnet, and one that was adopted has a description of its own. */
+/** Terraform ignores the description afterwards, since changing it forces a replacement, and an adopted subnet has its own. */
 export function markedFor(clusterName: string): Marked {
   return { description: markerOf(clusterName), ignoreChanges: ['description'] };
 }
@@ -75,7 +75,7 @@ function subnetworkOf(
     project,
     region,
     tier,
-    type,
+    inUtilitySubnets: isUtility(subnet),
     network: host.link,
     ipCidrRange: subnet.cidr!,
     importId: imports.includes(name) ? `projects/${project}/regions/${region}/subnetworks/${name}` : undefined,
