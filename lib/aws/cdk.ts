@@ -1,7 +1,11 @@
+import { join } from 'node:path';
 import { Annotations, type cx_api, Stack, Stage, Token } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import { isZoneId, regionOf } from '../core/zones';
+import { readText } from '../synth/files';
 import { type Framework, hasMetadata, withId } from '../synth/framework';
+import { isTemporary } from '../synth/output-folder';
+import { keepLogicalIds } from './emit/former-ids';
 
 export const CDK: Framework = {
   cloud: 'aws',
@@ -11,12 +15,25 @@ export const CDK: Framework = {
       ? Annotations.of(scope).addError(withId(finding))
       : Annotations.of(scope).addWarningV2(`cdk-cluster-network:${finding.id}`, finding.message),
   stackName: (construct) => (Stack.isStack(construct) && !construct.nested ? construct.stackName : undefined),
+  isNestedStack: (construct) => Stack.isStack(construct) && construct.nested,
+  environmentOf,
+  resolve: (scope, value) => Stack.of(scope).resolve(value),
+  keepIds: keepLogicalIds,
+  hasOutputFolder: (app) => Stage.isStage(app) && !isTemporary(app.outdir, 'cdk.out'),
   // If a look-up is missing, the CLI answers it and runs the app again, so this run's output is never deployed.
   isDeployable: (root, assembly) =>
     !(assembly as cx_api.CloudAssembly).manifest.missing?.length &&
     !hasMetadata(root, 'aws:cdk:error') &&
-    !process.exitCode,
+    !process.exitCode &&
+    !hasFailedPolicy(root, assembly as cx_api.CloudAssembly),
 };
+
+/** The CLI has the app finish although a policy plugin has failed, and then fails itself when it reads this report. */
+function hasFailedPolicy(root: IConstruct, { directory }: cx_api.CloudAssembly): boolean {
+  if (String(root.node.tryGetContext('@aws-cdk/core:failSynthOnValidationErrors')) !== 'false') return false;
+  const { pluginReports = [] } = JSON.parse(readText(join(directory, 'validation-report.json')) ?? '{}');
+  return pluginReports.some(({ conclusion }: { conclusion: string }) => conclusion === 'failure');
+}
 
 /** The stack's account and region, where they are known at synth. */
 export function environmentOf(scope: IConstruct): { account?: string; region?: string } {

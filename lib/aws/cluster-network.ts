@@ -63,6 +63,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     this.node.addValidation({
       validate: () => {
         report(egressFindings(state.model));
+        state.keepExports();
         return [];
       },
     });

@@ -53,7 +53,7 @@ export class InternalLB extends Construct implements ec2.IConnectable {
     const state = (this.state = stateOf(props?.network));
     const report = state.reporter(this, props.waivers);
     report(checkPropNames(props, PROP_NAMES.InternalLBProps, new.target !== InternalLB));
-    const site = { path: this.node.path, tags: state.props.tags, lockedChoices: state.claim.history.locked?.choices };
+    const site = { path: this.node.path, tags: state.props.tags };
     const model = (this.model = planLoadBalancer(state.model, { ...props, ...frontOf(props) }, site));
     report(model.findings);
     state.add(this, model, { hostedZone: props.hostedZone });

@@ -42,7 +42,7 @@ export class KubernetesSettings {
     return this.setting(ingressAnnotations(model, vpc, options, scope.node.path));
   }
 
-  /** The objects that make the VPC CNI put pods in the pod subnets. */
+  /** The objects that make the VPC CNI put pods in the pod subnets: one for each pod subnet of a node zone. */
   public eniConfigs(options: EniConfigOptions = {}): Setting<EniConfig[]> {
     return this.setting(eniConfigs(this.state.model, this.state.vpc, options));
   }

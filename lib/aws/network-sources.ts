@@ -2,7 +2,7 @@
 import type { Construct } from 'constructs';
 import { checkClusterName } from '../core/input';
 import { isZoneId } from '../core/zones';
-import type { LockIdentity } from '../lock/format';
+import type { LockIdentity } from '../lock/entry';
 import { checkListed } from '../model/aws/listed-subnets';
 import { planLookedUpNetwork, planPendingNetwork, statedZones } from '../model/aws/looked-up-network';
 import type { NetworkModel } from '../model/aws/network';
@@ -39,7 +39,10 @@ export function ofNewSubnets(props: ClusterNetworkProps): NetworkSource {
     const claim = new AddressClaim(CDK, scope, identity, props);
     const model = planNetwork(props, siteOf(scope, claim, live));
     const state = new NetworkState(scope, props, claim, model);
-    claim.take(model.layout, state.reporter(scope), () => ({ ...model.layout, choices: state.model.choices }));
+    claim.take(model.layout, state.reporter(scope), {
+      plan: () => ({ ...model.layout, choices: state.model.choices }),
+      snapshot: () => state.snapshot(),
+    });
     return state;
   };
 }
@@ -71,12 +74,13 @@ function identityOf({ clusterName }: CommonNetworkOptions, network: string): Omi
   return { cloud: 'aws', construct: 'ClusterNetwork', clusterName, network };
 }
 
-/** A network that makes no subnets takes no ranges and has no lock entry. Its claim only tells it of its neighbours. */
+/** A network that makes no subnets takes no ranges. While a look-up is pending, it does not use its lock either. */
 function withoutSubnetsOfItsOwn(
   scope: Construct,
   props: Partial<ClusterNetworkProps>,
   model: NetworkModel,
 ): NetworkState {
   const identity = { ...identityOf(model, textOf(model.vpc.link)), ...environmentOf(scope) };
-  return new NetworkState(scope, props, new AddressClaim(CDK, scope, identity, {}), model);
+  const claim = new AddressClaim(CDK, scope, identity, model.pending ? {} : props);
+  return new NetworkState(scope, props, claim, model).guardPartsOnly();
 }

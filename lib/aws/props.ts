@@ -1,6 +1,6 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import type { LookupNetworkOptions, NetworkOptions } from '../model/aws/options';
-import type { LockOptions } from '../synth/address-claim';
+import type { LockOptions, LookupLockOptions } from '../synth/address-claim';
 import type { KopsManifestOptions } from '../synth/kops';
 
 /** The props of a network that makes its own subnets. */
@@ -13,7 +13,7 @@ export interface ClusterNetworkProps extends NetworkOptions, LockOptions {
 }
 
 /** The props of `ClusterNetwork.fromLookup`. */
-export interface ClusterNetworkLookupProps extends LookupNetworkOptions {}
+export interface ClusterNetworkLookupProps extends LookupNetworkOptions, LookupLockOptions {}
 
 /** The props that can go with any kOps manifest, and those that only a manifest of new subnets takes. */
 export const KOPS_PROPS = ['lockFile', 'frozenLock', 'waivers', 'reserved', 'capacity', 'controlPlaneZones'] as const;

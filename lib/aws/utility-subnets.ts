@@ -34,7 +34,7 @@ export interface UtilitySubnetsProps extends UtilityOptions {
   /** The network to add the subnets to. It must have no utility tier. */
   readonly network: IClusterNetwork;
   /**
-   * The lock file for these subnets. Give it beside a looked-up network, which has none.
+   * The lock file for these subnets.
    * @default - the network's
    */
   readonly lockFile?: string;
@@ -78,7 +78,7 @@ export class UtilitySubnets extends Construct {
       state.props,
       siteOf(this, claim, network.vpc.live),
     );
-    claim.take(layout, report, () => ({ ...layout, choices }));
+    claim.take(layout, report, { plan: () => ({ ...layout, choices }), snapshot: () => state.snapshot() });
     report(part.findings);
     state.add(this, part);
     this.layout = NetworkLayout.of(layout, { ...state.props.waivers, ...props.waivers });

@@ -43,7 +43,7 @@ export function waiversOf(flags: readonly string[] = []): Waivers {
   );
 }
 
-export function findingLine({ id, severity, message }: Finding, { colour }: Terminal): string {
+export function findingLine({ id, severity, message }: Finding, { colour }: Pick<Terminal, 'colour'>): string {
   const label = colour ? `\x1b[${severity === 'error' ? 31 : 33}m${severity}\x1b[0m` : severity;
   return `${label}: ${printable(message)} [${id}]`;
 }

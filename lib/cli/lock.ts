@@ -1,102 +1,76 @@
-import { columns } from '../core/columns';
-import { refuse } from '../core/findings';
 import { quote } from '../core/input';
-import { JSON_LIMIT } from '../core/source';
-import type { Subnet } from '../layout/types';
-import { entryName, environmentLabel } from '../lock/entries';
-import { entryKey, type LockEntry, parseLock } from '../lock/format';
-import { matchingEntries, oneEntry, releaseSubnets } from '../lock/release';
-import { readSource, STDIN, updateLock } from '../synth/files';
+import { STDIN } from '../synth/files';
 import { type Command, parse, printable, toJson, usageError } from './command';
+import { LOCK_FLAGS, type LockAction } from './lock-action';
+import { DIFF } from './lock-diff';
+import { ACCEPT, MOVE, RELEASE } from './lock-edit';
+import { SHOW } from './lock-show';
 
-const help = `Show a lock file, or release what it keeps.
+const help = `Show a lock file, compare two, or change what one keeps.
 
-Usage: cluster-network lock show [FILE] [--json]
+Usage: cluster-network lock show [FILE]
+       cluster-network lock diff OLD NEW [--markdown]
+       cluster-network lock accept [FILE]
        cluster-network lock release [FILE] (--subnet NAME... | --retired | --all)
+       cluster-network lock move [FILE] (--network STACK/PATH | --stack STACK) --to NAME
 
-FILE is network.lock.json unless it is given.
+  show      List the subnets, the choices, and what is not accepted yet
+  diff      Say what a deploy adds, changes, replaces and deletes. It exits with 1 if the deploy would fail
+  accept    Accept what the last edits delete or replace, which ends their warnings
+  release   Let a later synth replace subnets, or reuse ranges
+  move      Carry an entry over to a new name
+
+FILE is network.lock.json unless it is given. OLD or NEW can be - for standard input.
 
   --network STACK/PATH   Which network, if the file has several
   --env ACCOUNT/REGION   Which environment, if the network is in several
   --subnet NAME          Let the next synth replace this subnet. Its range is retired
-  --retired              Free the retired ranges. Do it once a deploy has deleted their subnets
+  --retired              Free the retired ranges and drop unused exports. Do it once the edit is deployed
   --all                  Forget the network and its ranges: for one that is gone, or is replaced whole
-  --json                 Print the entries as JSON
+  --stack STACK          The cdktf stack that is renamed
+  --to NAME              The stack's new name, or the network's new STACK/PATH
+  --markdown             Print the diff as Markdown, for a pull request
+  --json                 Print JSON
 
 Examples:
-  cluster-network lock show
+  cluster-network lock accept
+  git show main:network.lock.json | cluster-network lock diff - network.lock.json --markdown
   cluster-network lock release --network Staging/Network --retired`;
+
+const ACTIONS: Readonly<Record<string, LockAction>> = {
+  show: SHOW,
+  diff: DIFF,
+  accept: ACCEPT,
+  release: RELEASE,
+  move: MOVE,
+};
 
 export const command: Command = {
   help,
   run(args, { out }) {
-    const { values, positionals } = parse(args, {
-      network: { type: 'string' },
-      env: { type: 'string' },
-      subnet: { type: 'string', multiple: true },
-      retired: { type: 'boolean' },
-      all: { type: 'boolean' },
-      json: { type: 'boolean' },
-    });
-    const [action, file = 'network.lock.json', extra] = positionals;
-    if (action !== 'show' && action !== 'release')
-      usageError(`give show or release${action ? `, not ${quote(action)}` : ''}`);
-    if (extra !== undefined) usageError(`${quote(extra)} is one argument too many; repeat --subnet for each subnet`);
-    const { subnet, retired, all } = values;
-    const asked = [subnet, retired, all].filter(Boolean).length;
-    if (action === 'show' && asked > 0) usageError('--subnet, --retired and --all go with release');
-    if (action === 'release' && asked !== 1)
-      usageError('say what to release, with one of --subnet, --retired and --all');
-    if (action === 'release' && file === STDIN)
+    const { values: flags, positionals } = parse(args, LOCK_FLAGS);
+    const [name, ...files] = positionals;
+    if (!Object.hasOwn(ACTIONS, name))
+      usageError(
+        `give ${Object.keys(ACTIONS)
+          .join(', ')
+          .replace(/, (?=\w+$)/, ' or ')}${name ? `, not ${quote(name)}` : ''}`,
+      );
+    const action = ACTIONS[name];
+
+    const extra = files[action.files ?? 1];
+    if (extra !== undefined)
+      usageError(`${quote(extra)} is one argument too many${flags.subnet ? '; repeat --subnet for each subnet' : ''}`);
+    for (const [other, { flags: own }] of Object.entries(ACTIONS).filter(([, each]) => each !== action)) {
+      const misplaced = own.filter((flag) => flags[flag] !== undefined);
+      if (misplaced.length > 0)
+        usageError(`${own.map((flag) => `--${flag}`).join(', ')} ${own.length > 1 ? 'go' : 'goes'} with ${other}`);
+    }
+    if (action.writes && files[0] === STDIN)
       usageError('standard input cannot be rewritten; give the path of the lock');
 
-    const entries = readLockFile(file);
-    if (action === 'show') {
-      const networks = matchingEntries(file, entries, values);
-      out(values.json ? toJson({ networks }) : printable(networks.map(describe).join('\n\n')));
-      return 0;
-    }
-
-    const entry = oneEntry(file, entries, values);
-    if (retired && entry.retired.length === 0)
-      refuse('missing-value', `${entryName(entry)} has no retired range to release`);
-    const after = all ? [] : [subnet ? releaseSubnets(entry, subnet) : { ...entry, retired: [] }];
-    updateLock(file, (current) => current.flatMap((each) => (entryKey(each) === entryKey(entry) ? after : each)));
-
-    const released = retired ? entry.retired : entry.subnets.filter(({ name }) => all || subnet!.includes(name));
-    const next = retired
-      ? 'New subnets may now take these ranges'
-      : 'The next deploy may replace these subnets, and whatever runs in them';
-    const lines = released.map(({ name, cidr }) => `  ${name} (${cidr})`);
-    out(
-      values.json
-        ? toJson({ released })
-        : printable([`Released from ${entryName(entry)}:`, ...lines, `${next}. Commit ${file}.`].join('\n')),
-    );
-    return 0;
+    const { text, json, status = 0 } = action.run(flags, ...(action.files ? files : [files[0] ?? 'network.lock.json']));
+    out(flags.json ? toJson(json) : printable(text));
+    return status;
   },
 };
-
-/** Refuses a missing file. A synth would start a new lock, but on the command line it means a wrong path. */
-export function readLockFile(file: string): LockEntry[] {
-  return parseLock(file, readSource(file, JSON_LIMIT).text);
-}
-
-function describe(entry: LockEntry): string {
-  const row = (state: string) => (subnet: Subnet) => [
-    subnet.name,
-    subnet.tier,
-    subnet.zone ?? '-',
-    subnet.cidr!,
-    state,
-  ];
-  return [
-    `${entryName(entry)} in ${environmentLabel(entry)}: cluster ${entry.clusterName}, ${entry.cidr}`,
-    columns([
-      ['SUBNET', 'TIER', 'ZONE', 'CIDR', 'STATE'],
-      ...entry.subnets.map(row('locked')),
-      ...entry.retired.map(row('retired')),
-    ]),
-    ...Object.entries(entry.choices).map(([key, value]) => `${key}: ${value}`),
-  ].join('\n');
-}

@@ -7,11 +7,11 @@ import { planSmallest } from '../layout/smallest-range';
 import { checkSpec } from '../layout/spec';
 import type { NetworkLayoutProps } from '../layout/types';
 import { oneEntry } from '../lock/release';
-import { propsOfEntry, replan } from '../lock/replan';
+import { propsOnTopOf, replan } from '../lock/replan';
 import { readSource, writeAtomically } from '../synth/files';
-import { type Command, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
-import { readLockFile } from './lock';
 import type { Planner } from '../synth/manifest-layout';
+import { type Command, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
+import { readLockFile } from './lock-action';
 import { PLAN_FLAGS, type PlanFlags, propsOf } from './plan-flags';
 import { changesText, layoutText } from './plan-text';
 import { layoutSvg } from './svg';
@@ -30,7 +30,9 @@ Usage: cluster-network plan --cloud aws --cidr CIDR --zones A,B,C [OPTIONS]
   --max-zones N            The zones to leave room for
   --region REGION          Required on GCE
   --tier NAME[:TYPE][:SIZE]
-                           One for each tier. SIZE is a prefix (/24), hosts (500) or a weight (2x)
+                           One for each tier. SIZE is a prefix (/24), hosts (500) or a weight (2x).
+                           With --lock, new tiers are added to the locked ones. To change or drop a locked tier,
+                           list every tier that you keep
   --reserved CIDR,...      Ranges to keep out of
   --nodes N                The nodes to size for
   --pods-per-node N
@@ -85,7 +87,7 @@ export const command: Command = {
         );
       return replan(flags.lock!, entries, entry, props);
     };
-    const props = { ...(entry && propsOfEntry(entry)), ...stated };
+    const props = entry ? propsOnTopOf(entry, stated) : stated;
     const layout = NetworkLayout.of(flags.file ? fromManifest(flags, stated, plan) : fromFlags(props, plan), waivers);
     const changes = entry && layout.diff(entry);
     if (flags.svg !== undefined) writeAtomically(flags.svg, layoutSvg(layout));

@@ -10,7 +10,7 @@ Usage: cluster-network COMMAND [OPTIONS]
 
   plan    Show a subnet layout, from flags or from a kOps manifest
   check   Find network faults in templates, Terraform and kOps manifests
-  lock    Show a lock file, or release what it keeps
+  lock    Show or compare lock files, accept an edit, or release what a lock keeps
 
   -h, --help      Show this, or after a command, its options
   -v, --version   Show the version

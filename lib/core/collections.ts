@@ -12,3 +12,10 @@ export function groupBy<K, T>(items: readonly T[], keyOf: (item: T) => K): Map<K
 export function definedOnly<T extends object>(value: T): T {
   return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== undefined)) as T;
 }
+
+export function filterRecord<T>(
+  record: Readonly<Record<string, T>>,
+  keep: (value: T, key: string) => unknown,
+): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).filter(([key, value]) => keep(value, key)));
+}

@@ -68,3 +68,7 @@ export function withoutWaived<T extends Finding>(findings: readonly T[], waivers
   const waived = checkWaivers(waivers);
   return findings.filter((finding) => !Object.hasOwn(waived, finding.id));
 }
+
+export function failure(id: string, message: string): Finding {
+  return { id, severity: 'error', message };
+}

@@ -22,7 +22,7 @@ export function parseStoredFile(title: string, text: string, version: number, ad
         'upgrade cdk-cluster-network',
     );
   }
-  return content?.version === version
-    ? content
+  return Number.isInteger(content?.version) && Number(content!.version) >= 1
+    ? content!
     : refuse('corrupt-file', `${title} is corrupt: it has no valid version. ${advice}`);
 }

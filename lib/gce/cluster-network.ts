@@ -33,6 +33,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public readonly networkSelfLink: string;
   public readonly nodeSubnet: Subnetwork;
   public readonly podsRangeName?: string;
+  public readonly podsRangeNames: readonly string[];
   public readonly servicesRangeName?: string;
   public readonly nodeTags: string[];
   public readonly kubernetes: KubernetesSettings;
@@ -61,7 +62,8 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     this.networkName = model.networkName;
     this.networkSelfLink = selfLink(model.link, state.emitted);
     this.nodeSubnet = state.subnetwork(model.nodeSubnet);
-    this.podsRangeName = model.podsRangeName;
+    this.podsRangeName = model.podsRangeNames.at(0);
+    this.podsRangeNames = model.podsRangeNames;
     this.servicesRangeName = model.servicesRangeName;
     this.nodeTags = [...model.settings.nodeTags];
     this.kubernetes = new KubernetesSettings(state);

@@ -3,6 +3,7 @@ import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
 import type { LiveNetwork, LiveSubnetwork } from '../model/gce/live';
 import { ownerIn } from '../model/gce/names';
+import { pause } from '../synth/files';
 import { authorize, get, type Headers, type Response } from './http';
 
 const ENDPOINT = 'https://compute.googleapis.com/compute/v1/';
@@ -106,7 +107,7 @@ export class ComputeApi {
       if (Date.now() + backoff >= this.deadline)
         this.fail(`it timed out after ${this.seconds} s (${failure}); try again, or raise lookupTimeout`);
       if (attempt === ATTEMPTS) this.fail(`${failure}, ${ATTEMPTS} times; try again later`);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, backoff);
+      pause(backoff);
     }
   }
 

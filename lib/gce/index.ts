@@ -1,6 +1,6 @@
 import './peers';
 
-export type { AnnotationOptions, GceConfig, KopsNetworking } from '../kubernetes/gce-settings';
+export type { AnnotationOptions, GceConfig, GkeIpAllocation, KopsNetworking } from '../kubernetes/gce-settings';
 export type { Annotations, Setting } from '../kubernetes/setting';
 export { Backend, type InstanceGroupOptions } from '../model/gce/backend';
 export type { FirewallRule } from '../model/gce/firewall';

@@ -32,7 +32,7 @@ export class InternalLB extends Construct {
       path: this.node.path,
       pathInStack: locate(CDKTF, this).path,
       networkPath: state.scope.node.path,
-      lockedChoices: state.claim.history.locked?.choices,
+      history: state.claim.recorder.history,
     });
     report(model.findings);
     state.add(this, model);

@@ -4,6 +4,8 @@ import {
   formatGceConfig,
   type GceConfig,
   gceConfig,
+  type GkeIpAllocation,
+  gkeIpAllocation,
   type KopsNetworking,
   kopsNetworking,
   serviceAnnotations,
@@ -25,6 +27,11 @@ export class KubernetesSettings {
   /** The network's fields of a kOps Cluster's `spec`. */
   public kops(): Setting<KopsNetworking> {
     return this.setting(kopsNetworking(this.state.model));
+  }
+
+  /** The `ipAllocationPolicy` of a GKE cluster, with every pod range. */
+  public gkeIpAllocation(): Setting<GkeIpAllocation> {
+    return this.setting(gkeIpAllocation(this.state.model));
   }
 
   /** Annotations that make a Service's load balancer internal and name its subnet. kOps users need them, as kOps writes its own gce.conf. */

@@ -6,7 +6,7 @@ import type { LiveNetwork } from '../model/gce/live';
 import { NAME, PROJECT } from '../model/gce/names';
 import type { Settings } from '../model/gce/settings';
 import { appState } from '../synth/app-state';
-import { readText, writeAtomically } from '../synth/files';
+import { exclusively, readText, writeAtomically } from '../synth/files';
 import { ComputeApi } from './compute-api';
 
 export interface LookupOptions {
@@ -63,7 +63,7 @@ export function lookUpNetwork(
     name,
     region,
   );
-  writeAtomically(file, formatCache({ ...readCache(), [key]: live }));
+  exclusively(file, () => writeAtomically(file, formatCache({ ...readCache(), [key]: live })));
   refreshed(scope).add(`${file} ${key}`);
   return live;
 }

@@ -1,7 +1,7 @@
 // The three ways to get a network. Each reads the look-up and the lock that it needs, and has the model planned.
 import type { Construct } from 'constructs';
 import { isToken } from '../core/input';
-import type { LockIdentity } from '../lock/format';
+import type { LockIdentity } from '../lock/entry';
 import { planLookedUpNetwork } from '../model/gce/looked-up-network';
 import { checkNetworkOptions, planNetwork } from '../model/gce/planned-network';
 import { checkSettings, type Settings } from '../model/gce/settings';
@@ -28,10 +28,14 @@ export function ofNewSubnets(props: ClusterNetworkProps): NetworkSource {
     const claim = new AddressClaim(CDKTF, scope, identityOf(settings, networkName), props);
     const model = planNetwork(props, { settings, networkName, live }, claim.history);
     const state = new NetworkState(scope, props, claim, model);
-    claim.take(model.layout, state.reporter(scope), () => ({
-      ...layoutToLock(model.layout, state.model, claim.history),
-      choices: state.model.choices,
-    }));
+    claim.take(model.layout, state.reporter(scope), {
+      plan: () => ({
+        ...model.layout,
+        ...layoutToLock(model.layout, state.model, claim.history),
+        choices: state.model.choices,
+      }),
+      snapshot: () => state.snapshot(),
+    });
     return state;
   };
 }
@@ -40,9 +44,8 @@ export function ofExistingSubnets(props: ClusterNetworkLookupProps): NetworkSour
   return (scope) => {
     const settings = checkSettings(props);
     const model = planLookedUpNetwork(props, settings, lookUpNetwork(scope, settings, props.network, props));
-    // This network takes no ranges and has no lock entry. Its claim only says which network it is in.
-    const claim = new AddressClaim(CDKTF, scope, identityOf(settings, model.networkName), {});
-    return new NetworkState(scope, props, claim, model);
+    const claim = new AddressClaim(CDKTF, scope, identityOf(settings, model.networkName), props);
+    return new NetworkState(scope, props, claim, model).guardPartsOnly();
   };
 }
 

@@ -1,7 +1,9 @@
 import type { ComputeSubnetwork } from '@cdktf/provider-google/lib/compute-subnetwork';
 import type { Construct } from 'constructs';
 import { refuse } from '../core/findings';
+import { secondaryRangesOf } from '../model/gce/change-rules';
 import { type GcePart, type NetworkModel, type NetworkSubnet, withPart } from '../model/gce/network';
+import type { ResourceBase } from '../model/resources';
 import type { AddressClaim } from '../synth/address-claim';
 import { appState } from '../synth/app-state';
 import { Emitted } from '../synth/emitted';
@@ -36,7 +38,7 @@ export class NetworkState extends NetworkParts<NetworkModel, GcePart, InheritedP
 
   /** Adds the part of a later construct, and emits it there. */
   public add(scope: Construct, part: GcePart): void {
-    this.append(part);
+    this.append(scope, part);
     this.emit(scope, part);
   }
 
@@ -52,6 +54,15 @@ export class NetworkState extends NetworkParts<NetworkModel, GcePart, InheritedP
       this.subnetworks.set(name, { name, cidr, selfLink: selfLink(link, this.emitted), ...made });
     }
     return this.subnetworks.get(name)!;
+  }
+
+  protected recordable(): Readonly<Record<string, ResourceBase>> {
+    const { resources, layout } = this.model;
+    return { ...resources, ...secondaryRangesOf(layout) };
+  }
+
+  protected constructAt(key: string): Construct | undefined {
+    return this.emitted.find(key);
   }
 
   protected combine(model: NetworkModel, part: GcePart): NetworkModel {

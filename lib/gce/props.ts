@@ -1,7 +1,7 @@
 import type { ListedSubnetwork } from '../model/gce/listed-subnetwork';
 import type { NetworkOptions } from '../model/gce/planned-network';
 import type { GceOptions } from '../model/gce/settings';
-import type { LockOptions } from '../synth/address-claim';
+import type { LockOptions, LookupLockOptions } from '../synth/address-claim';
 import type { KopsManifestOptions } from '../synth/kops';
 import type { LookupOptions } from './lookup';
 
@@ -9,7 +9,7 @@ import type { LookupOptions } from './lookup';
 export interface ClusterNetworkProps extends NetworkOptions, LockOptions, LookupOptions {}
 
 /** The props of `ClusterNetwork.fromLookup`. */
-export interface ClusterNetworkLookupProps extends GceOptions, ListedSubnetwork, LookupOptions {}
+export interface ClusterNetworkLookupProps extends GceOptions, ListedSubnetwork, LookupOptions, LookupLockOptions {}
 
 /** The props that can go with any kOps manifest, and those that only a manifest of new subnets takes. */
 export const KOPS_PROPS = [

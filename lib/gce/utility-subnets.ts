@@ -25,6 +25,8 @@ export interface IClusterNetwork extends Construct {
   readonly nodeSubnet: Subnetwork;
   /** The name of the secondary range for pods, if there is one. */
   readonly podsRangeName?: string;
+  /** The names of all secondary ranges for pods: `podsRangeName`, and then those of further pod tiers. */
+  readonly podsRangeNames: readonly string[];
   /** The name of the secondary range for Services, if there is one. */
   readonly servicesRangeName?: string;
   /** The network tags that every node must have, since the firewall rules apply by them. */
@@ -48,7 +50,7 @@ export interface UtilitySubnetsProps extends UtilityOptions {
   /** The network to add the subnets to. It must have no utility tier. */
   readonly network: IClusterNetwork;
   /**
-   * The lock file for these subnets. Give it beside a looked-up network, which has none.
+   * The lock file for these subnets.
    * @default - the network's
    */
   readonly lockFile?: string;
@@ -87,7 +89,10 @@ export class UtilitySubnets extends Construct {
     const claim = state.claimBeside(this, props);
     const site = { networkPath: state.scope.node.path, reserved: state.props.reserved, history: claim.history };
     const { part, layout, choices } = planUtilitySubnets(state.model, props, site);
-    claim.take(layout, report, () => ({ ...layoutToLock(layout, state.model, claim.history), choices }));
+    claim.take(layout, report, {
+      plan: () => ({ ...layout, ...layoutToLock(layout, state.model, claim.history), choices }),
+      snapshot: () => state.snapshot(),
+    });
     report(part.findings);
     state.add(this, part);
     this.layout = NetworkLayout.of(layout, { ...state.props.waivers, ...props.waivers });

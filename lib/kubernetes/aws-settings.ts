@@ -1,5 +1,5 @@
 // What kOps, eksctl, the load balancer controllers and the VPC CNI need to know of a network on AWS.
-import { definedOnly } from '../core/collections';
+import { definedOnly, groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
 import { checkChoice, checkKeys, checkSet, checkTextOrToken } from '../core/input';
 import { zonesIn } from '../core/zones';
@@ -33,6 +33,11 @@ export interface EniConfigOptions {
    * @default - those of each node's primary interface
    */
   readonly securityGroupIds?: readonly string[];
+  /**
+   * The pod tier that nodes use unless a label says otherwise. Name a new tier to send all new nodes there.
+   * @default - the first pod tier
+   */
+  readonly tier?: string;
 }
 
 /** The IDs and zone names that only an emitter knows. Each may be a token. */
@@ -83,7 +88,7 @@ export interface EniConfig {
   readonly apiVersion: 'crd.k8s.amazonaws.com/v1alpha1';
   /** Always `ENIConfig`. */
   readonly kind: 'ENIConfig';
-  /** Its name is that of the zone. */
+  /** Its name is that of the zone, or for a further pod tier, `ZONE-TIER`. */
   readonly metadata: { readonly name: string };
   /** The pod subnet, and the security groups of the pods. */
   readonly spec: { readonly subnet: string; readonly securityGroups?: readonly string[] };
@@ -158,26 +163,43 @@ export function ingressAnnotations(
   };
 }
 
-/** One for each node zone. The CNI finds it by the zone's name when ENI_CONFIG_LABEL_DEF=topology.kubernetes.io/zone. */
+/**
+ * One for each pod subnet of a node zone. The CNI finds the default one by the zone's name, when
+ * ENI_CONFIG_LABEL_DEF=topology.kubernetes.io/zone. A node chooses another with the label vpc.amazonaws.com/externalEniConfig.
+ */
 export function eniConfigs(network: NetworkModel, ids: EmittedIds, options: EniConfigOptions): EniConfig[] {
-  const { securityGroupIds } = checkKeys('options', options, ['securityGroupIds']);
+  const { securityGroupIds, tier } = checkKeys('options', options, ['securityGroupIds', 'tier']);
   const securityGroups =
     securityGroupIds &&
     checkSet('securityGroupIds', securityGroupIds, 16, '["sg-0a1b2c3d"]').map((id) =>
       checkTextOrToken('securityGroupIds entry', id, awsId('sg')),
     );
-  return (network.pending ? [] : network.nodeZones).map((zone) => {
-    const { link } =
-      network.subnets.find((subnet) => subnet.type === 'pods' && subnet.zone === zone) ??
-      refuse('no-subnet', `an ENIConfig needs a pod subnet, and node zone ${zone} has none; add a tier of type "pods"`);
+  if (network.pending) return [];
+  const configOf = ({ link }: NetworkSubnet, suffix = ''): EniConfig => {
     const { subnetId, availabilityZone } = ids.subnet(link);
     return {
       apiVersion: 'crd.k8s.amazonaws.com/v1alpha1',
       kind: 'ENIConfig',
-      metadata: { name: availabilityZone },
+      metadata: { name: availabilityZone + suffix },
       spec: definedOnly({ subnet: subnetId, securityGroups }),
     };
+  };
+
+  const podSubnets = network.subnets.filter(({ type, zone }) => type === 'pods' && network.nodeZones.includes(zone));
+  const byZone = network.nodeZones.map((zone) => {
+    const own = podSubnets.filter((subnet) => subnet.zone === zone);
+    if (own.length === 0)
+      refuse('no-subnet', `an ENIConfig needs a pod subnet, and node zone ${zone} has none; add a tier of type "pods"`);
+    return own;
   });
+  if (tier !== undefined) checkChoice('tier', tier, [...new Set(podSubnets.map((subnet) => subnet.tier))]);
+  return [
+    ...byZone.map((own) => configOf(own.find((subnet) => subnet.tier === tier) ?? own[0])),
+    // A name does not depend on `tier`, so that changing the default strands no node that has a label.
+    ...byZone.flatMap((own) =>
+      [...groupBy(own.slice(1), (subnet) => subnet.tier)].map(([name, [subnet]]) => configOf(subnet, `-${name}`)),
+    ),
+  ];
 }
 
 function checkScheme(

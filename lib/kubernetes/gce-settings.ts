@@ -112,6 +112,28 @@ export function kopsNetworking(network: NetworkModel): KopsNetworking {
   };
 }
 
+/** The `ipAllocationPolicy` of a GKE cluster, as the provider's `ContainerCluster` takes it. */
+export interface GkeIpAllocation {
+  /** The secondary range for pods that the cluster was created with. */
+  readonly clusterSecondaryRangeName: string;
+  /** The secondary range for Services. If it is absent, GKE uses a range of its own. */
+  readonly servicesSecondaryRangeName?: string;
+  /** The pod ranges that were added later. */
+  readonly additionalPodRangesConfig?: { readonly podRangeNames: string[] };
+}
+
+export function gkeIpAllocation({
+  podsRangeNames: [first, ...others],
+  servicesRangeName,
+}: NetworkModel): GkeIpAllocation {
+  return definedOnly({
+    clusterSecondaryRangeName:
+      first ?? refuse('no-subnet', 'GKE needs a secondary range for pods; add a tier of type "pods"'),
+    servicesSecondaryRangeName: servicesRangeName,
+    additionalPodRangesConfig: others.length > 0 ? { podRangeNames: others } : undefined,
+  });
+}
+
 /** The options of `serviceAnnotations`. */
 export interface AnnotationOptions {
   /**

@@ -1,8 +1,8 @@
 // How many addresses a node takes, and so how many nodes a layout holds.
 import { Cidr } from '../core/cidr';
-import { holdsNodes, prefixForHosts } from './clouds';
+import { holdsNodes, prefixForHosts, usableAddresses } from './clouds';
 import type { Spec } from './spec';
-import type { TierSpec } from './tiers';
+import type { Slot, TierSpec } from './tiers';
 import type { Subnet, TierType } from './types';
 
 /** A delegated prefix is a /28. A subnet's first and last /28 cannot be delegated, since AWS keeps 5 addresses in them. */
@@ -50,22 +50,33 @@ export function maxNodesIn(cluster: Cluster, subnets: readonly Subnet[]): number
   }, 0);
 }
 
+/** The tiers that share a capacity with this one, itself included: all that hold nodes, or all of its type. */
+export function tiersLike({ tiers }: Spec, tier: TierSpec): TierSpec[] {
+  return tiers.filter((other) => (holdsNodes(tier) ? holdsNodes(other) : other.type === tier.type));
+}
+
 /**
  * The prefix that a subnet of this tier needs to hold its zone's `share` of `capacity.nodes`, and to hold `all` of them.
- * Undefined if the capacity asks nothing of the tier.
+ * The share includes whatever the subnets in `fixed` are too small for. Undefined if the capacity asks nothing of the tier.
  */
-export function prefixesForCapacity(spec: Spec, tier: TierSpec): { share: number; all: number } | undefined {
-  const { perNode, overhead } = cost(
-    spec,
-    tier.type,
-    spec.tiers.some(({ type }) => type === 'pods'),
-  );
+export function prefixesForCapacity(
+  spec: Spec,
+  tier: TierSpec,
+  fixed: ReadonlyMap<Slot, Cidr> = new Map(),
+): { share: number; all: number } | undefined {
+  const hasPodSubnets = spec.tiers.some(({ type }) => type === 'pods');
+  const { perNode, overhead } = cost(spec, tier.type, hasPodSubnets);
   if (spec.nodes === undefined || perNode === 0) return undefined;
-  const sameRole = spec.tiers.filter((other) => (holdsNodes(tier) ? holdsNodes(other) : other.type === tier.type));
-  const subnets = sameRole.flatMap(({ slots }) => slots).filter(({ zone }) => !zone || spec.nodeZones.includes(zone));
+  const tiers = tiersLike(spec, tier);
+  const slots = tiers.flatMap((each) => each.slots).filter(({ zone }) => !zone || spec.nodeZones.includes(zone));
+  const placed = slots.flatMap((slot) => fixed.get(slot) ?? []);
+  const nodesIn = ({ prefix }: Cidr): number =>
+    Math.max(0, Math.floor((usableAddresses(spec.cloud, tier.type, prefix) - overhead) / perNode));
+  const rest = placed.reduce((nodes, cidr) => nodes - nodesIn(cidr), spec.nodes);
+  const share = Math.max(spec.nodes / Math.max(1, slots.length), rest / Math.max(1, slots.length - placed.length));
   const prefixFor = (nodes: number): number =>
     prefixForHosts(spec.cloud, tier.type, Math.ceil(nodes) * perNode + overhead);
-  return { share: prefixFor(spec.nodes / Math.max(1, subnets.length)), all: prefixFor(spec.nodes / sameRole.length) };
+  return { share: prefixFor(share), all: prefixFor(spec.nodes / tiers.length) };
 }
 
 /** Why `subnets` are too small for `capacity.nodes`, if they are. */

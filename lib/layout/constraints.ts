@@ -2,9 +2,10 @@
 import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
 import { isZoneId } from '../core/zones';
-import { prefixesForCapacity } from './capacity';
+import { prefixesForCapacity, tiersLike } from './capacity';
 import { CLOUDS, isSecondaryRange } from './clouds';
 import type { FixedRanges } from './placement';
+import { explainReplacement } from './replacement';
 import type { HeldBlock, Spec } from './spec';
 import type { Slot, TierSpec } from './tiers';
 import type { Cloud, LayoutRecord, Subnet, TierType } from './types';
@@ -38,13 +39,16 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
           ? `cidr changes from ${previous.cidr} to ${spec.ranges[0]}, which replaces the VPC`
           : whyReplaced(spec, tier, slot, subnet, previous);
       // A removed subnet that is added again gets its old range back, so that undoing an edit restores the layout.
+      // Until a replacement is accepted, the old subnet even comes before the new one.
+      const retired = previous.retired.filter((subnet) => isSlot(subnet) && !replacementReason(subnet));
       const before =
+        retired.find(({ cidr }) => spec.context.acceptedRanges?.includes(cidr)) ??
         previous.subnets.find(isSlot) ??
-        previous.retired.findLast((subnet) => isSlot(subnet) && !replacementReason(subnet));
+        retired.at(-1);
       const why = before && replacementReason(before);
       if (before) earlier.set(slot, before);
       if (why) replaced.set(before, why);
-      const cidr = before ? wantedRange(spec, tier, slot, Cidr.parse(before.cidr)) : slot.pin;
+      const cidr = before ? wantedRange(spec, tier, slot, before, previous) : slot.pin;
       if (cidr) fixed.set(slot, cidr);
     }
   }
@@ -59,7 +63,7 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
     if ([...replaced.keys()].some(({ name }) => name === child.parent))
       replaced.set(child, `it is a secondary range of ${child.parent}`);
   }
-  if (replaced.size > 0) refuseReplacement(spec, replaced, Boolean(newVpc));
+  if (replaced.size > 0) refuse('would-replace', explainReplacement(spec, replaced, Boolean(newVpc)));
 
   const retired = [...previous.retired.filter((subnet) => !kept.has(subnet)), ...removed];
   const held = [...spec.obstacles, ...retired.map(heldByRetired)];
@@ -75,12 +79,31 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
   };
 }
 
-/** Where the props want a subnet that is now at `current`. */
-function wantedRange(spec: Spec, tier: TierSpec, slot: Slot, current: Cidr): Cidr {
+/** Where the props want a subnet that exists. */
+function wantedRange(spec: Spec, tier: TierSpec, slot: Slot, before: Subnet, previous: LayoutRecord): Cidr {
+  const current = Cidr.parse(before.cidr);
   if (slot.pin) return slot.pin;
-  const forCapacity = CLOUDS[spec.cloud].subnetsGrow ? prefixesForCapacity(spec, tier)?.share : undefined;
-  const prefix = tier.size?.prefix ?? forCapacity ?? current.prefix;
-  return tier.size?.exact || prefix < current.prefix ? current.widen(prefix) : current;
+  if (tier.size)
+    return tier.size.exact || tier.size.prefix < current.prefix ? current.widen(tier.size.prefix) : current;
+
+  const share = CLOUDS[spec.cloud].subnetsGrow ? prefixesForCapacity(spec, tier)?.share : undefined;
+  const grown = current.widen(Math.min(share ?? 32, current.prefix));
+  const canGrow =
+    growsInPlace(spec.cloud, tier.type, current, grown) &&
+    !neighbourIn(grown, before, previous) &&
+    !obstacleTo(spec, grown);
+  // A range that cannot grow stays as it is, if another tier can hold the rest of the capacity.
+  return canGrow || tiersLike(spec, tier).length === 1 ? grown : current;
+}
+
+function neighbourIn(range: Cidr, self: Subnet, { subnets, retired }: LayoutRecord): Subnet | undefined {
+  return [...subnets, ...retired].find((other) => other !== self && Cidr.parse(other.cidr).overlaps(range));
+}
+
+function obstacleTo({ ranges, obstacles }: Spec, wanted: Cidr): string | undefined {
+  if (!ranges.some((range) => range.contains(wanted))) return `${wanted} is outside ${ranges.join(' and ')}`;
+  const obstacle = obstacles.find(({ cidr }) => cidr.overlaps(wanted));
+  return obstacle && `${wanted} overlaps ${obstacle.cidr}, which is ${obstacle.reason}`;
 }
 
 /** Whether the cloud takes a subnet from one range to the other without replacing it. */
@@ -97,8 +120,8 @@ function whyReplaced(
   previous: LayoutRecord,
 ): string | undefined {
   const current = Cidr.parse(before.cidr);
-  const wanted = wantedRange(spec, tier, slot, current);
-  const change = slot.pin ? `it is now pinned to ${wanted}` : `its size changes to /${wanted.prefix}, as in ${wanted}`;
+  const wanted = wantedRange(spec, tier, slot, before, previous);
+  const change = slot.pin ? `it is now pinned to ${wanted}` : `its size changes to /${wanted.prefix}`;
 
   const identity = subnetIdentityChange(spec.cloud, before, { ...slot, type: tier.type });
   if (identity) return identity;
@@ -111,14 +134,10 @@ function whyReplaced(
   }
   if (!wanted.equals(current)) {
     if (!growsInPlace(spec.cloud, tier.type, current, wanted)) return change;
-    const neighbour = [...previous.subnets, ...previous.retired].find(
-      (other) => other !== before && Cidr.parse(other.cidr).overlaps(wanted),
-    );
+    const neighbour = neighbourIn(wanted, before, previous);
     if (neighbour) return `${change}, and cannot grow over ${neighbour.name} (${neighbour.cidr})`;
   }
-  if (!spec.ranges.some((range) => range.contains(wanted))) return `${wanted} is outside ${spec.ranges.join(' and ')}`;
-  const obstacle = spec.obstacles.find(({ cidr }) => cidr.overlaps(wanted));
-  return obstacle && `${wanted} overlaps ${obstacle.cidr}, which is ${obstacle.reason}`;
+  return obstacleTo(spec, wanted);
 }
 
 /** A change that replaces the subnet even though its range stays the same. */
@@ -145,20 +164,6 @@ function whySwapped(spec: Spec, removed: Subnet, previous: LayoutRecord): string
   const secondary = isSecondaryRange(spec.cloud, removed.type);
   const successor = added.find(({ type }) => (secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type));
   return successor && `tier "${removed.tier}" is dropped and "${successor.name}" added in the same step`;
-}
-
-function refuseReplacement({ context }: Spec, replaced: ReadonlyMap<Subnet, string>, newVpc: boolean): never {
-  const names = [...replaced.keys()].map(({ name }) => name);
-  const lines = [...replaced].map(([{ name, cidr }, why]) => `  ${name} (${cidr}): ${why}`);
-  const inPlace = [...replaced.keys()].some(({ parent }) => parent !== undefined && !names.includes(parent));
-  const advice = inPlace
-    ? 'take two steps: add the new tier and apply, then remove the old one and apply. ' +
-      'GCE cannot add and remove secondary ranges in one update.'
-    : (context.howToReplace?.(newVpc ? undefined : names) ?? 'plan without `previous` to start over.');
-  return refuse(
-    'would-replace',
-    ['this edit would replace subnets that may be in use:', ...lines, `Undo the edit, or ${advice}`].join('\n'),
-  );
 }
 
 /** A VPC's range cannot be resized. CloudFormation would add the new range before it removes the old, and they would overlap. */

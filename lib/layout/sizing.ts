@@ -34,15 +34,26 @@ export function demandOf(spec: Spec, tier: TierSpec, fixed: ReadonlyMap<Slot, Ci
   const open = tier.slots.filter((slot) => !fixed.has(slot));
   const prefixes = tier.slots.flatMap((slot) => fixed.get(slot)?.prefix ?? []);
   const placed = prefixes.length > 0 ? Math.min(...prefixes) : undefined;
-  return { tier, open, count: open.length + (tier.grows ? spareZones : 0), placed, ...boundsOf(spec, tier, placed) };
+  return {
+    tier,
+    open,
+    count: open.length + (tier.grows ? spareZones : 0),
+    placed,
+    ...boundsOf(spec, tier, fixed, placed),
+  };
 }
 
-function boundsOf(spec: Spec, tier: TierSpec, placed?: number): Pick<Demand, 'largest' | 'smallest'> {
+function boundsOf(
+  spec: Spec,
+  tier: TierSpec,
+  fixed: ReadonlyMap<Slot, Cidr>,
+  placed?: number,
+): Pick<Demand, 'largest' | 'smallest'> {
   if (tier.size) return { largest: tier.size.prefix, smallest: tier.size.prefix };
   const smallest = smallestPrefix(spec.cloud, tier.type);
   if (placed !== undefined) return { largest: placed, smallest };
 
-  const capacity = prefixesForCapacity(spec, tier);
+  const capacity = prefixesForCapacity(spec, tier, fixed);
   if (capacity) {
     // Sized for the whole cluster where there is room, so that the size does not depend on the number of zones.
     const all = spec.cloud === 'aws' ? Math.min(capacity.all, LOAD_BALANCER_PREFIX - 1) : capacity.all;

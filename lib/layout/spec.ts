@@ -39,6 +39,8 @@ export interface PlanContext {
   /** The region has a proxy-only subnet already, so no room is held for one. */
   readonly hasProxySubnet?: boolean;
   readonly nameOf?: TierContext['nameOf'];
+  /** The ranges that subnets had before the edits that the user has not accepted yet. */
+  readonly acceptedRanges?: readonly unknown[];
   /** The advice that ends a refusal: how to replace these subnets on purpose, or with no names, the whole network. */
   readonly howToReplace?: (names?: readonly string[]) => string;
   /** The command that frees the retired ranges. */

@@ -24,7 +24,7 @@ export function layoutWarnings(spec: Spec, constraints: Constraints, subnets: re
   ];
 }
 
-export function removalWarning({ name, cidr }: Subnet, { howToFree }: PlanContext): Finding {
+function removalWarning({ name, cidr }: Subnet, { howToFree }: PlanContext): Finding {
   return warning(
     'subnet-removed',
     `subnet ${name} (${cidr}) is removed, and the next deploy deletes it. Its range is retired, ` +

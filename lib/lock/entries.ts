@@ -3,10 +3,10 @@ import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
 import type { HeldBlock, PlanContext } from '../layout/spec';
 import type { Subnet } from '../layout/types';
-import type { LockEntry, LockIdentity } from './format';
+import type { EntryPlace, LockEntry, LockIdentity } from './entry';
 
 /** How messages and the command name an entry. */
-export function entryName({ stack, path }: LockIdentity): string {
+export function entryName({ stack, path }: EntryPlace): string {
   return `${stack}/${path}`;
 }
 
@@ -14,16 +14,26 @@ export function environmentLabel({ account, region }: LockIdentity): string {
   return `${account ?? 'any'}/${region ?? 'any'}`;
 }
 
-export function releaseCommand(
+/** Quotes text for a shell, if it needs that. */
+export function shellWord(text: string): string {
+  return /^[\w./@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+export function acceptCommand(file: string): string {
+  return `npx cluster-network lock accept ${shellWord(file)}`;
+}
+
+/** The command that does `action` to one entry. `what` has its further flags. */
+export function lockCommand(
+  action: 'release' | 'move',
   file: string,
   entry: LockIdentity,
   entries: readonly LockIdentity[],
   what: string,
 ): string {
-  const word = (text: string): string => (/^[\w./@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
   const ambiguous = entries.filter((other) => entryName(other) === entryName(entry)).length > 1;
   const environment = ambiguous ? ` --env ${environmentLabel(entry)}` : '';
-  return `npx cluster-network lock release ${word(file)} --network ${word(entryName(entry))}${environment} ${what}`;
+  return `npx cluster-network lock ${action} ${shellWord(file)} --network ${shellWord(entryName(entry))}${environment} ${what}`;
 }
 
 /** The flags that release these subnets, or with no names, the whole network. */
@@ -36,11 +46,13 @@ export function isInSharedVpc(entry: LockEntry): boolean {
   return entry.cloud === 'aws' && entry.network !== entryName(entry);
 }
 
+type Environment = Pick<LockIdentity, 'cloud' | 'account' | 'region'>;
+
 /**
  * An unknown account or region matches any, so that adding `env` to a stack keeps its entry.
  * A Terraform state spans regions, so on GCE another region is the same environment.
  */
-export function sameEnvironment(a: LockIdentity, b: LockIdentity): boolean {
+export function sameEnvironment(a: Environment, b: Environment): boolean {
   const agree = (x?: string, y?: string): boolean => x === undefined || y === undefined || x === y;
   return a.cloud === b.cloud && agree(a.account, b.account) && (a.cloud === 'gce' || agree(a.region, b.region));
 }
@@ -60,6 +72,12 @@ export function ownEntry(file: string, entries: readonly LockEntry[], self: Lock
 
 /** A change since `entry` was written that replaces every subnet in it. */
 export function identityChange(entry: LockEntry, self: LockIdentity): string | undefined {
+  // A version 1 entry does not say whether it is in a nested stack.
+  if (entry.resources && entry.nestedStack !== self.nestedStack) {
+    const place = ({ nestedStack, stack }: LockIdentity): string =>
+      nestedStack ? `nested stack "${nestedStack}"` : `stack "${stack}"`;
+    return `${entryName(self)} moves from ${place(entry)} to ${place(self)}`;
+  }
   const fields = self.cloud === 'gce' ? (['clusterName', 'region', 'network'] as const) : (['network'] as const);
   const changed = [...fields, 'construct' as const].find((field) => entry[field] !== self[field]);
   return changed && `${changed} changes from "${entry[changed]}" to "${self[changed]}"`;
@@ -113,7 +131,8 @@ export function releaseAdvice(
   entries: readonly LockIdentity[],
 ): Pick<PlanContext, 'howToReplace' | 'howToFree'> {
   return {
-    howToReplace: (names) => `release them on purpose: ${releaseCommand(file, entry, entries, whatToRelease(names))}`,
-    howToFree: releaseCommand(file, entry, entries, '--retired'),
+    howToReplace: (names) =>
+      `release them on purpose: ${lockCommand('release', file, entry, entries, whatToRelease(names))}`,
+    howToFree: lockCommand('release', file, entry, entries, '--retired'),
   };
 }

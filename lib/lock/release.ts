@@ -1,8 +1,12 @@
-// Choosing an entry of a lock file, and releasing its subnets so that a later synth may replace them.
+// What the `lock` command does to an entry: choose it, accept its edits, and release what it keeps.
+import { filterRecord } from '../core/collections';
 import { refuse } from '../core/findings';
 import { checkChoice } from '../core/input';
-import { entryName, environmentLabel } from './entries';
-import type { LockEntry } from './format';
+import { compare, losses, titleOf } from '../model/changes';
+import type { Recorded, Snapshot } from '../model/snapshot';
+import { areNeighbours, entryName, environmentLabel, isInSharedVpc } from './entries';
+import { CHANGE_RULES, type LockEntry } from './entry';
+import { lastAccepted } from './review';
 
 export interface EntryFilter {
   readonly network?: string;
@@ -43,6 +47,54 @@ export function releaseSubnets(entry: LockEntry, names: readonly string[]): Lock
     subnets: entry.subnets.filter(({ name }) => !names.includes(name)),
     retired: [...entry.retired, ...entry.subnets.filter(({ name }) => names.includes(name))],
   };
+}
+
+export function unusedExports({ resources = {} }: LockEntry): string[] {
+  return Object.keys(filterRecord(resources, ({ fields }) => fields.unused));
+}
+
+/**
+ * Frees the retired ranges, and drops the unused exports. The snapshot of standalone utility subnets is in their network's
+ * entry, so that entry forgets them too.
+ */
+export function releaseRetired(entries: readonly LockEntry[], chosen: LockEntry): LockEntry[] {
+  if (chosen.retired.length + unusedExports(chosen).length === 0)
+    refuse('missing-value', `${entryName(chosen)} has no retired range to release`);
+  const isGone = ({ fields }: Recorded): boolean =>
+    chosen.retired.some(({ name, cidr }) => name === fields.name && cidr === fields.cidr);
+  return entries.map((entry) => {
+    if (entry === chosen)
+      return { ...forget(entry, (recorded) => isGone(recorded) || recorded.fields.unused === true), retired: [] };
+    return areNeighbours(entry, chosen) ? forget(entry, isGone) : entry;
+  });
+}
+
+function forget(entry: LockEntry, isGone: (recorded: Recorded) => boolean): LockEntry {
+  const { resources, unaccepted } = entry;
+  const rest = (snapshot: Snapshot): Snapshot => filterRecord(snapshot, (recorded) => !isGone(recorded));
+  return {
+    ...entry,
+    resources: resources && rest(resources),
+    unaccepted: unaccepted && { ...unaccepted, resources: rest(unaccepted.resources) },
+  };
+}
+
+/** What is left of the entry once its edits are accepted. Subnets in a VPC that outlives them are retired, not forgotten. */
+export function accept(entry: LockEntry): LockEntry[] {
+  const accepted = { ...entry, unaccepted: undefined, removed: undefined };
+  if (!entry.removed) return [accepted];
+  const names = entry.subnets.map(({ name }) => name);
+  return isInSharedVpc(entry) ? [{ ...releaseSubnets(accepted, names), resources: {} }] : [];
+}
+
+/** What accepting the entry agrees to, one line for each resource. */
+export function toAccept({ cloud, removed, subnets, resources = {}, unaccepted }: LockEntry): string[] {
+  if (removed) return subnets.map(({ name, cidr }) => `delete subnet ${name} (${cidr})`);
+  const rules = CHANGE_RULES[cloud];
+  const changes = compare(rules, lastAccepted(resources, unaccepted), resources);
+  return [...losses(rules, changes).keys()].map(
+    (key) => `${changes.get(key)!.action} ${titleOf(rules, changes.get(key)!)}`,
+  );
 }
 
 function listing(entries: readonly LockEntry[]): string {

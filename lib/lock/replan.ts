@@ -1,14 +1,27 @@
 // Plans on top of a lock entry without running the app, for `cluster-network plan --lock`.
 import { groupBy } from '../core/collections';
+import { refuse } from '../core/findings';
 import { zonesIn } from '../core/zones';
 import { type LayoutData, planLayout } from '../layout/planner';
 import { checkSpec, type PlanContext, subnetKey, withTaken } from '../layout/spec';
 import type { NetworkLayoutProps } from '../layout/types';
-import { isInSharedVpc, neighbours, releaseAdvice } from './entries';
-import type { LockEntry } from './format';
+import { entryName, isInSharedVpc, neighbours, releaseAdvice } from './entries';
+import type { LockEntry } from './entry';
 
-/** Props that reproduce the entry, so that the user has to state only what changes. */
-export function propsOfEntry({ cloud, cidr, secondaryCidrs, region, subnets }: LockEntry): NetworkLayoutProps {
+/** The entry's props, with those that the user states. Tiers are added to the entry's, unless one of them is in it. */
+export function propsOnTopOf(entry: LockEntry, stated: Partial<NetworkLayoutProps>): NetworkLayoutProps {
+  if (entry.cidr === undefined)
+    refuse(
+      'invalid-value',
+      `${entryName(entry)} is looked up, so it has no layout to plan; choose another with --network`,
+    );
+  const locked = propsOfEntry(entry);
+  const { tiers = [] } = stated;
+  const isWholeList = tiers.some(({ name }) => entry.subnets.some(({ tier }) => tier === name));
+  return { ...locked, ...stated, tiers: isWholeList ? tiers : [...locked.tiers!, ...tiers] };
+}
+
+function propsOfEntry({ cloud, cidr, secondaryCidrs, region, subnets }: LockEntry): NetworkLayoutProps {
   const zones = zonesIn(subnets);
   return {
     cloud,

@@ -43,16 +43,23 @@ export function natAddressValue(tier: string, allocationId?: string): string {
   return isToken(allocationId) ? `given to ${tier}` : allocationId;
 }
 
-/** Makes the choices of one plan, preferring those of the plan before. */
+/** Makes the choices of one plan, preferring those of the plans before. */
 export class Choices {
   public readonly made: Record<string, string> = {};
 
-  constructor(public readonly earlier: ChoiceRecord = {}) {}
+  /** `records` are those of earlier plans, the preferred one first. */
+  constructor(private readonly records: readonly ChoiceRecord[] = []) {}
+
+  /** What was chosen before, the preferred value first. */
+  public earlier(choiceKey: ChoiceKey): string[] {
+    return this.records.flatMap((record) => record[choiceKey] ?? []);
+  }
 
   /** The option that was chosen before if it is still among `options`, and otherwise the first. */
   public pick<T>(choiceKey: ChoiceKey, options: readonly T[], label: (option: T) => string): T | undefined {
-    const choice = options.find((option) => label(option) === this.earlier[choiceKey]) ?? options.at(0);
-    if (choice !== undefined) this.made[choiceKey] = label(choice);
+    const kept = this.earlier(choiceKey).flatMap((value) => options.filter((option) => label(option) === value));
+    const choice = kept.at(0) ?? options.at(0);
+    if (choice !== undefined) this.record(choiceKey, label(choice));
     return choice;
   }
 
@@ -61,9 +68,7 @@ export class Choices {
     return this.pick(choiceKey, subnets, ({ tier }) => tier);
   }
 
-  /** Records a value that the props have set. Returns the earlier value if it was different. */
-  public record(choiceKey: ChoiceKey, value: string): string | undefined {
+  public record(choiceKey: ChoiceKey, value: string): void {
     this.made[choiceKey] = value;
-    return this.earlier[choiceKey] === value ? undefined : this.earlier[choiceKey];
   }
 }

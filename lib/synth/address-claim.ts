@@ -1,27 +1,33 @@
+import { resolve } from 'node:path';
 import type { IConstruct } from 'constructs';
 import { Cidr } from '../core/cidr';
 import { type Finding, refuse, warning } from '../core/findings';
-import { checkFlag, checkText } from '../core/input';
+import { checkFlag, checkText, quote } from '../core/input';
 import type { LayoutData } from '../layout/planner';
 import type { HeldBlock } from '../layout/spec';
 import {
   areNeighbours,
   entryName,
   identityChange,
+  lockCommand,
   neighbours,
   ownEntry,
   releaseAdvice,
   wouldReplace,
 } from '../lock/entries';
-import type { LockEntry, LockIdentity } from '../lock/format';
+import type { EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
+import { type Judgement, judgeNetwork, snapshotsOf } from '../lock/judgement';
+import type { EntryPair } from '../lock/renames';
 import type { History, LockedPlan } from '../model/history';
+import type { Snapshot } from '../model/snapshot';
 import { appState } from './app-state';
-import { type Framework, locate, type Report } from './framework';
-import { type EntryUpdate, LockSession } from './lock-session';
+import { type Framework, locate, type Report, stackIdentities } from './framework';
+import { findLockElsewhere } from './lock-file';
+import { LockSession } from './lock-session';
 
 export interface LockOptions {
   /**
-   * A JSON file, to be committed, that keeps subnets where they are through later edits. Networks can share one.
+   * A JSON file, to be committed, that keeps subnets where they are, and by which each edit is judged. Networks can share one.
    * @default - no lock, and a warning
    */
   readonly lockFile?: string;
@@ -30,6 +36,15 @@ export interface LockOptions {
    * @default - true if the environment has `CI=true`
    */
   readonly frozenLock?: boolean;
+}
+
+/** The same, for a network whose subnets exist. */
+export interface LookupLockOptions extends LockOptions {
+  /**
+   * A JSON file, to be committed, by which each edit of the network's load balancers and utility subnets is judged.
+   * @default - no lock
+   */
+  readonly lockFile?: string;
 }
 
 /** The ranges that one construct of the app has taken: its subnets, and the room that it holds for them. */
@@ -42,20 +57,29 @@ interface TakenRanges {
 
 const takenInApp = appState('taken-ranges', (): TakenRanges[] => []);
 
-/** What a construct leaves in the lock, and the findings that can be made only once the app is complete. */
-export type FinalPlan = LockedPlan & { readonly findings?: readonly Finding[] };
+/** The functions that give a construct's last word, once the app is complete. */
+export interface FinalPlan {
+  plan(): LockedPlan;
+  /** Of the whole network. */
+  snapshot(): Snapshot;
+}
 
 /** One construct's claim on the addresses of a network. It connects the construct to the lock and to its neighbours. */
 export class AddressClaim {
   public readonly identity: LockIdentity;
   /** What the construct's plan must respect. */
   public readonly history: History;
-  private readonly lock?: LockSession;
+  public readonly lock?: LockSession;
+  /** Where the construct was when its subnets got their marker. */
+  public readonly origin: EntryPlace;
   private readonly locked?: LockEntry;
   private readonly frozen: boolean;
+  private final?: FinalPlan;
+  /** The claim of the network's standalone `UtilitySubnets`. */
+  private child?: AddressClaim;
 
   constructor(
-    framework: Framework,
+    private readonly framework: Framework,
     private readonly scope: IConstruct,
     identity: Omit<LockIdentity, 'stack' | 'path'>,
     { lockFile, frozenLock }: LockOptions,
@@ -67,14 +91,36 @@ export class AddressClaim {
     const lock = (this.lock =
       lockFile === undefined ? undefined : LockSession.of(framework, scope, checkText('lockFile', lockFile, format)));
     const locked = (this.locked = lock && ownEntry(lock.file, lock.entries, self));
+    this.origin = locked?.formerly?.[0] ?? self;
+
     const taken = [...this.takenByOthers(), ...neighbours(lock?.entries ?? [], self, locked)];
+    const withSnapshot = locked && !locked.resources ? locked : this.recorder.locked;
+    const snapshots = withSnapshot && snapshotsOf(withSnapshot);
     if (!lock || !locked) {
-      this.history = { taken };
+      if (lock && framework.hasOutputFolder(scope.node.root)) checkWorkingDirectory(lock.file, self);
+      this.history = { taken, snapshots };
       return;
     }
+
     const change = identityChange(locked, self);
-    if (change) refuse('would-replace', wouldReplace(locked.subnets, change, lock.release(locked, '--all')));
-    this.history = { taken, locked, ...releaseAdvice(lock.file, locked, lock.entries) };
+    if (change)
+      refuse(
+        'would-replace',
+        wouldReplace(locked.subnets, change, lockCommand('release', lock.file, locked, lock.entries, '--all')),
+      );
+    const advice = releaseAdvice(lock.file, locked, lock.entries);
+    const acceptedRanges = Object.values(this.recorder.locked?.unaccepted?.resources ?? {}).map(
+      ({ fields }) => fields.cidr,
+    );
+    this.history = { taken, locked, snapshots, acceptedRanges, choicesBefore: locked.unaccepted?.choices, ...advice };
+    const inTemplate = ({ path }: EntryPlace): string => path.slice(self.nestedStack ? self.nestedStack.length + 1 : 0);
+    if (locked.formerly) framework.keepIds(scope, locked.formerly.map(inTemplate));
+  }
+
+  /** The claim whose entry has the snapshot of the whole network: the network's, unless it has no lock. */
+  public get recorder(): AddressClaim {
+    if (this.parent) return this.parent.lock ? this.parent : this;
+    return !this.lock && this.child ? this.child : this;
   }
 
   /** The ranges that the other constructs of the app have taken in the same network, so far. */
@@ -93,31 +139,60 @@ export class AddressClaim {
       );
   }
 
-  /** Takes the layout's ranges. What `finalPlan` returns once the app is complete is written to the lock. */
-  public take(layout: LayoutData, report: Report, finalPlan: () => FinalPlan): void {
-    const { lock, locked, identity } = this;
+  /** Takes the layout's ranges, and has the lock keep them. */
+  public take(layout: LayoutData, report: Report, final: FinalPlan): void {
     const ownRoom = layout.held.filter(({ kind }) => kind !== 'taken' && kind !== 'reserved');
     const cidrs = [...layout.subnets, ...ownRoom].map(({ cidr }) => cidr!);
-    takenInApp(this.scope).push({ identity, parent: this.parent?.identity, cidrs });
-    if (!lock) return report([noLock(layout)]);
+    takenInApp(this.scope).push({ identity: this.identity, parent: this.parent?.identity, cidrs });
+    if (!this.lock) report([noLock(layout)]);
+    this.guard(report, final);
+  }
 
-    const update: EntryUpdate = {
-      before: locked,
-      after: () => {
-        const { cidr, secondaryCidrs } = layout;
-        const { subnets, retired, choices } = finalPlan();
-        const environment = { account: identity.account ?? locked?.account, region: identity.region ?? locked?.region };
-        return { ...identity, ...environment, cidr, secondaryCidrs, subnets, retired, choices };
-      },
+  /** Has each later synth judged against this one, if there is a lock. */
+  public guard(report: Report, final: FinalPlan): void {
+    if (!this.lock) return;
+    this.final = final;
+    if (this.parent) this.parent.child = this;
+    const judge = (): Judgement => this.recorder.judgeAll()[this.recorder === this ? 0 : 1];
+    this.lock.add(
+      this.scope,
+      { before: this.locked, frozen: this.frozen, plan: () => this.pair().after, judge },
+      report,
+    );
+  }
+
+  private pair(): EntryPair {
+    const { identity, locked } = this;
+    const { cidr, secondaryCidrs, subnets, retired, choices } = this.final!.plan();
+    const kept = {
+      account: identity.account ?? locked?.account,
+      region: identity.region ?? locked?.region,
+      formerly: locked?.formerly,
     };
-    lock.updates.push(update);
-    this.scope.node.addValidation({
-      validate: () => {
-        report([...(finalPlan().findings ?? []), ...lock.warnings(update)]);
-        return lock.errors(update, this.frozen);
-      },
+    return { before: locked, after: { ...identity, ...kept, cidr, secondaryCidrs, subnets, retired, choices } };
+  }
+
+  private judgeAll(): Judgement[] {
+    const claims = this.child ? [this, this.child] : [this];
+    return judgeNetwork({
+      file: this.lock!.file,
+      pairs: claims.map((claim) => claim.pair()),
+      snapshot: this.final!.snapshot(),
+      stacks: stackIdentities(this.framework, this.scope.node.root).map(({ stack }) => stack),
+      howToFree: (name) =>
+        claims.find((claim) => claim.pair().after.retired.some((subnet) => subnet.name === name))?.history.howToFree,
     });
   }
+}
+
+function checkWorkingDirectory(file: string, self: LockIdentity): void {
+  const other = findLockElsewhere(file, self);
+  if (!other) return;
+  refuse(
+    'other-lock',
+    `lockFile ${quote(file)} is ${resolve(file)} from this folder, and has no entry for ${entryName(self)}, but ${other} has. A second ` +
+      'lock could move its subnets. Synthesize from the usual folder, or give an absolute path, such as path.join(__dirname, "network.lock.json")',
+  );
 }
 
 function noLock({ cloud, spareZones }: LayoutData): Finding {

@@ -2,14 +2,21 @@
 // `app.synth`. test/structure/seams.test.ts fails if a framework stops calling it.
 import type { IConstruct } from 'constructs';
 
-/** Calls `action` with the result of each `app.synth()` that returns. */
-export function afterSynth(app: IConstruct, action: (result: unknown) => void): void {
+/** Calls `action` with the result of each `app.synth()` that returns. The function that it returns tells whether one is running. */
+export function afterSynth(app: IConstruct, action: (result: unknown) => void): () => boolean {
   const { synth } = app as IConstruct & { synth(...options: unknown[]): unknown };
+  let running = false;
   Object.assign(app, {
     synth(...options: unknown[]) {
-      const result = synth.apply(app, options);
-      action(result);
-      return result;
+      running = true;
+      try {
+        const result = synth.apply(app, options);
+        action(result);
+        return result;
+      } finally {
+        running = false;
+      }
     },
   });
+  return () => running;
 }

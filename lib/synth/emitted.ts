@@ -13,6 +13,10 @@ export class Emitted<Made> {
     this.constructs.set(key, construct);
   }
 
+  public find(key: string): Made[keyof Made] | undefined {
+    return this.constructs.get(key) as Made[keyof Made] | undefined;
+  }
+
   public get<Kind extends keyof Made & string>({ ref }: Ref<Kind>): Made[Kind] {
     if (!this.constructs.has(ref)) throw new Error(`${ref} is referred to before it is emitted`);
     return this.constructs.get(ref) as Made[Kind];

@@ -1,11 +1,12 @@
 // Reads and writes files. Each library is loaded where it is used, since many synths need none of them.
-import { closeSync, mkdirSync, openSync, readSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { closeSync, lstatSync, mkdirSync, openSync, readlinkSync, readSync, realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { NetworkError, refuse } from '../core/findings';
 import { checkSize, JSON_LIMIT, type Source } from '../core/source';
-import { formatLock, type LockEntry, parseLock } from '../lock/format';
 
 export const STDIN = '-';
+const LONGEST_WAIT_MS = 30_000;
+const LINK_LIMIT = 40;
 
 /** Undefined if there is no such file. */
 export function readText(file: string, limit = JSON_LIMIT): string | undefined {
@@ -39,7 +40,7 @@ function readAll(file: string, descriptor: number, limit: number): Buffer {
     } catch (error) {
       // Standard input may have nothing to give yet.
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      pause(10);
       continue;
     }
     checkSize(file === STDIN ? 'stdin' : file, (total += count), limit);
@@ -50,23 +51,46 @@ function readAll(file: string, descriptor: number, limit: number): Buffer {
 
 /** A reader sees the old text or the new, never a part of it. */
 export function writeAtomically(file: string, text: string): void {
+  const writeFileAtomic: typeof import('write-file-atomic') = require('write-file-atomic');
+  writing(file, (target) => writeFileAtomic.sync(target, text));
+}
+
+/** Runs `action` while no other process can, so that reading a file and writing it back loses nothing. */
+export function exclusively(file: string, action: () => void): void {
+  const { lockSync }: typeof import('proper-lockfile') = require('proper-lockfile');
+  const unlock = writing(file, (target) => {
+    // The library does not wait when it is called synchronously. It does take over from a process that died.
+    for (const deadline = Date.now() + LONGEST_WAIT_MS; ; pause(10)) {
+      try {
+        return lockSync(target, { realpath: false });
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ELOCKED' || Date.now() > deadline) throw error;
+      }
+    }
+  });
   try {
-    const writeFileAtomic: typeof import('write-file-atomic') = require('write-file-atomic');
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, text);
-  } catch (error) {
-    refuse('unwritable-file', `cannot write ${file}: ${(error as Error).message}`);
+    action();
+  } finally {
+    unlock();
   }
 }
 
-export function readLock(file: string): LockEntry[] {
-  const text = readText(file);
-  return text === undefined ? [] : parseLock(file, text);
+export function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
-/** Leaves the file alone unless `change` alters what it says. */
-export function updateLock(file: string, change: (entries: LockEntry[]) => LockEntry[]): void {
-  const entries = readLock(file);
-  const text = formatLock(change(entries));
-  if (text !== formatLock(entries)) writeAtomically(file, text);
+/** The file that a path leads to through symbolic links, even if that file does not exist yet. */
+export function targetOf(file: string, links = 0): string {
+  if (links > LINK_LIMIT || !lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return resolve(file);
+  return targetOf(resolve(realpathSync(dirname(file)), readlinkSync(file)), links + 1);
+}
+
+function writing<T>(file: string, action: (target: string) => T): T {
+  try {
+    const target = targetOf(file);
+    mkdirSync(dirname(target), { recursive: true });
+    return action(target);
+  } catch (error) {
+    return refuse('unwritable-file', `cannot write ${file}: ${(error as Error).message}`);
+  }
 }

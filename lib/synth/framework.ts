@@ -2,6 +2,8 @@
 import type { IConstruct } from 'constructs';
 import { checkWaivers, type Finding, refuse, type Waivers, withoutWaived } from '../core/findings';
 import type { Cloud } from '../layout/types';
+import type { LockIdentity } from '../lock/entry';
+import type { StackIdentity } from '../lock/renames';
 
 export interface Framework {
   readonly cloud: Cloud;
@@ -10,6 +12,16 @@ export interface Framework {
   annotate(scope: IConstruct, finding: Finding): void;
   /** The name of the stack that `construct` is, if it is one. */
   stackName(construct: IConstruct): string | undefined;
+  /** Whether `construct` is a nested stack. */
+  isNestedStack(construct: IConstruct): boolean;
+  /** The account and the region of a stack, where it has literal ones. */
+  environmentOf(stack: IConstruct): Pick<LockIdentity, 'account' | 'region'>;
+  /** A value with tokens in it, as the stack of `scope` will write it. */
+  resolve(scope: IConstruct, value: string): unknown;
+  /** Keeps the resources in `scope` as they were deployed while it was at `formerPaths`, which start at its template. */
+  keepIds(scope: IConstruct, formerPaths: readonly string[]): void;
+  /** False for an app that writes to a temporary folder which nobody deploys, as in a unit test. */
+  hasOutputFolder(app: IConstruct): boolean;
   /** Whether a synth that returned `result` made something that can be deployed. */
   isDeployable(app: IConstruct, result: unknown): boolean;
 }
@@ -44,15 +56,26 @@ export function hasMetadata(root: IConstruct, type: string): boolean {
 }
 
 /** The stack that deploys `construct`, and the path from that stack to it. */
-export function locate(framework: Framework, construct: IConstruct): { stack: string; path: string } {
+export function locate(
+  framework: Framework,
+  construct: IConstruct,
+): Pick<LockIdentity, 'stack' | 'path' | 'nestedStack'> {
   const { scopes } = construct.node;
   const index = scopes.findLastIndex((scope) => framework.stackName(scope) !== undefined);
   if (index < 0) refuse('no-stack', `${construct.node.path} is not in a stack; give it a stack as its scope`);
+  const inStack = scopes.slice(index + 1);
+  const pathOf = (some: readonly IConstruct[]): string => some.map(({ node }) => node.id).join('/');
   return {
     stack: framework.stackName(scopes[index])!,
-    path: scopes
-      .slice(index + 1)
-      .map(({ node }) => node.id)
-      .join('/'),
+    path: pathOf(inStack),
+    nestedStack: pathOf(inStack.slice(0, inStack.findLastIndex(framework.isNestedStack) + 1)) || undefined,
   };
+}
+
+/** Every top-level stack in `scope`. */
+export function stackIdentities(framework: Framework, scope: IConstruct): StackIdentity[] {
+  return scope.node.findAll().flatMap((construct) => {
+    const stack = framework.stackName(construct);
+    return stack === undefined ? [] : { cloud: framework.cloud, stack, ...framework.environmentOf(construct) };
+  });
 }

@@ -92,6 +92,5 @@ function checkBuildable<T extends object>(
     ...props,
     manifest: undefined,
     manifestFile: undefined,
-    ...(listed !== undefined && { lockFile: undefined, frozenLock: undefined }),
   });
 }

@@ -1,147 +1,132 @@
-import { resolve } from 'node:path';
 import type { IConstruct } from 'constructs';
-import { type Finding, warning } from '../core/findings';
-import type { Subnet } from '../layout/types';
+import { type Finding, refuse } from '../core/findings';
+import { entryName } from '../lock/entries';
+import type { LockEntry } from '../lock/entry';
+import type { Judgement } from '../lock/judgement';
+import { mergeEntries } from '../lock/merge';
 import {
-  areNeighbours,
-  entryName,
-  environmentLabel,
-  isInSharedVpc,
-  mayHaveMoved,
-  releaseCommand,
-  sameEnvironment,
-  whatToRelease,
-  wouldReplace,
-} from '../lock/entries';
-import { entryKey, formatLock, type LockEntry } from '../lock/format';
+  changedProject,
+  type LockInApp,
+  movedConstruct,
+  movedUtility,
+  removalWarning,
+  removedEntries,
+  renamedStack,
+} from '../lock/renames';
 import { afterSynth } from './after-synth';
 import { appState } from './app-state';
-import { readLock, updateLock } from './files';
-import type { Framework } from './framework';
+import { targetOf } from './files';
+import { type Framework, type Report, stackIdentities, withId } from './framework';
+import { readLock, updateLock } from './lock-file';
 
-/** A construct's entry as the file has it, and as it should be once the app is complete. */
-export interface EntryUpdate {
+/** One construct's use of a lock file. Its functions are called only once the app is complete. */
+export interface LockUser {
   readonly before?: LockEntry;
-  readonly after: () => LockEntry;
+  readonly frozen: boolean;
+  /** The entry that its plan gives, without the snapshot. */
+  plan(): LockEntry;
+  judge(): Judgement;
 }
 
-const namesOf = (subnets: readonly Subnet[]): string[] => subnets.map(({ name }) => name);
-const utilityOf = (entry?: LockEntry): Subnet[] => entry?.subnets.filter(({ type }) => type === 'utility') ?? [];
-
-const sessions = appState('lock-sessions', () => new Map<string, LockSession>());
+const sessions = appState('lock-files', () => new Map<string, LockSession>());
 
 /** One lock file, for the length of one app's synth. */
 export class LockSession {
   public static of(framework: Framework, scope: IConstruct, file: string): LockSession {
-    const open = sessions(scope);
-    if (!open.has(resolve(file))) open.set(resolve(file), new LockSession(framework, scope.node.root, file));
-    return open.get(resolve(file))!;
+    const [open, path] = [sessions(scope), targetOf(file)];
+    if (!open.has(path)) open.set(path, new LockSession(framework, scope.node.root, file, path));
+    return open.get(path)!;
   }
 
+  /** As they were when the app started. */
   public readonly entries: readonly LockEntry[];
-  public readonly updates: EntryUpdate[] = [];
+  private lastSeen: readonly LockEntry[];
+  private readonly users: LockUser[] = [];
+  private readonly isSynthesizing: () => boolean;
 
   private constructor(
     private readonly framework: Framework,
     private readonly root: IConstruct,
     public readonly file: string,
+    private readonly path: string,
   ) {
-    this.entries = readLock(file);
-    const path = resolve(file);
-    afterSynth(root, (result) => {
-      if (framework.isDeployable(root, result)) this.write(path);
+    this.entries = this.lastSeen = readLock(file);
+    this.isSynthesizing = afterSynth(root, (result) => {
+      if (framework.hasOutputFolder(root) && framework.isDeployable(root, result)) this.finish();
     });
   }
 
-  /** Why the synth must stop. Call it once the app is complete: only then is it known which entries have no construct. */
-  public errors(update: EntryUpdate, frozen: boolean): string[] {
-    const after = update.after();
-    const moved = update.before
-      ? undefined
-      : this.entriesWithoutConstruct().find(
-          (entry) =>
-            mayHaveMoved(entry, after, after.cidr) &&
-            this.root.node.findAll().some((node) => this.framework.stackName(node) === entry.stack),
-        );
-    if (moved) {
-      const why = `${entryName(moved)} in lock file ${this.file} seems to have been renamed or moved to ${entryName(after)}`;
-      return [
-        wouldReplace(
-          moved.subnets,
-          why,
-          this.release(moved, whatToRelease(isInSharedVpc(moved) ? namesOf(moved.subnets) : undefined)),
-        ),
-      ];
+  /** Has the construct judged when the app is validated, and its entry written when the app has been synthesized. */
+  public add(scope: IConstruct, user: LockUser, report: Report): void {
+    const index = this.users.push(user) - 1;
+    scope.node.addValidation({
+      validate: () => {
+        const lock = this.inApp();
+        const pair = lock.pairs[index];
+        // A unit test may give its stack any name.
+        const canBeDeployed = this.isSynthesizing() && this.framework.hasOutputFolder(this.root);
+        const moved =
+          movedConstruct(lock, pair) ?? movedUtility(lock, pair) ?? (canBeDeployed && renamedStack(lock, pair));
+        if (moved) return [moved];
+
+        const { errors, warnings } = user.judge();
+        if (errors.length > 0) return errors.map(withId);
+        report([...warnings, ...changedProject(lock, pair), ...this.removals(lock, index)]);
+        return [];
+      },
+    });
+  }
+
+  /**
+   * A removed network is reported on the networks that are left in its stack. If none is, the first user of the lock
+   * reports it, and so does the stack itself, since a CLI shows only the warnings of the stacks that it deploys.
+   */
+  private removals(lock: LockInApp, index: number): Finding[] {
+    return removedEntries(lock).flatMap((entry) => {
+      const finding = removalWarning(lock, entry);
+      const inStack = lock.pairs.filter(({ after }) => after.stack === entry.stack);
+      if (inStack.length > 0) return inStack.includes(lock.pairs[index]) ? finding : [];
+      if (index > 0) return [];
+      const stack = this.root.node.findAll().find((each) => this.framework.stackName(each) === entry.stack);
+      this.framework.annotate(stack!, finding);
+      return finding;
+    });
+  }
+
+  private inApp(): LockInApp {
+    const { file, entries, users, framework, root } = this;
+    return {
+      file,
+      entries,
+      pairs: users.map(({ before, plan }) => ({ before, after: plan() })),
+      stacks: stackIdentities(framework, root),
+    };
+  }
+
+  private finish(): void {
+    const judged = this.users.map((user) => ({ ...user, ...user.judge() }));
+    // An app can skip its validations.
+    const [error] = judged.flatMap(({ errors }) => errors);
+    if (error) refuse(error.id, error.message);
+
+    const stale = judged.find(({ frozen, isStale }) => frozen && isStale);
+    if (stale) {
+      refuse(
+        'stale-lock',
+        `lock file ${this.file} ${stale.before ? 'is out of date for' : 'is missing, or has no entry for'} ${entryName(stale.entry)}, and is ` +
+          'not written under CI=true or frozenLock; synthesize on your machine and commit the file, or set frozenLock: false',
+      );
     }
-    const oldOwner =
-      utilityOf(update.before).length === 0 && utilityOf(after).length > 0 && this.formerUtilityOwner(after);
-    if (oldOwner) {
-      const why = `the utility subnets pass from ${entryName(oldOwner)} to ${entryName(after)}`;
-      return [
-        wouldReplace(utilityOf(oldOwner), why, this.release(oldOwner, whatToRelease(namesOf(utilityOf(oldOwner))))),
-      ];
-    }
-    if (!frozen || (update.before && formatLock([update.before]) === formatLock([after]))) return [];
-    const state = update.before ? 'is out of date for' : 'is missing, or has no entry for';
-    return [
-      `lock file ${this.file} ${state} ${entryName(after)}, and is not written under CI=true or frozenLock; ` +
-        'synthesize on your machine and commit the file, or set frozenLock: false',
-    ];
-  }
 
-  public warnings(update: EntryUpdate): Finding[] {
-    const after = update.after();
-    return this.entriesWithoutConstruct().flatMap((entry) => {
-      if (entry.stack === after.stack && sameEnvironment(entry, after)) {
-        return warning(
-          'network-removed',
-          `${entryName(entry)} is in lock file ${this.file} but not in the stack, so the next deploy ` +
-            `deletes its subnets. Once it has, run: ${this.release(entry, '--all')}`,
-        );
-      }
-      // Unlike a CloudFormation stack, a Terraform state can follow its code into another project.
-      if (
-        !update.before &&
-        after.cloud === 'gce' &&
-        entryName(entry) === entryName(after) &&
-        entry.clusterName === after.clusterName
-      ) {
-        return warning(
-          'project-changed',
-          `${entryName(after)} is locked in ${environmentLabel(entry)} and new in ${environmentLabel(after)}; ` +
-            'if both use one Terraform state, the next apply replaces the network, so give each project a state of its own',
-        );
-      }
-      return [];
-    });
-  }
-
-  public release(entry: LockEntry, what: string): string {
-    return releaseCommand(this.file, entry, this.entries, what);
-  }
-
-  /** Another construct of the same cluster that had the utility subnets, and loses them in this synth. */
-  private formerUtilityOwner(newOwner: LockEntry): LockEntry | undefined {
-    return this.entries.find((entry) => {
-      if (
-        entry.clusterName !== newOwner.clusterName ||
-        !areNeighbours(entry, newOwner) ||
-        utilityOf(entry).length === 0
-      )
-        return false;
-      const update = this.updates.find(({ before }) => before === entry);
-      return update ? utilityOf(update.after()).length === 0 : entry.stack === newOwner.stack;
-    });
-  }
-
-  private entriesWithoutConstruct(): LockEntry[] {
-    return this.entries.filter((entry) => !this.updates.some(({ before }) => before === entry));
-  }
-
-  /** Reads the file again, to keep what another app has written since. */
-  private write(path: string): void {
-    const ours = this.updates.map((update) => update.after());
-    const replaced = new Set([...ours, ...this.updates.flatMap(({ before }) => before ?? [])].map(entryKey));
-    updateLock(path, (entries) => [...entries.filter((entry) => !replaced.has(entryKey(entry))), ...ours]);
+    const pairs = judged.filter(({ frozen }) => !frozen).map(({ before, entry }) => ({ before, after: entry }));
+    if (pairs.length === 0) return;
+    const removed = removedEntries(this.inApp()).map((before) => ({
+      before,
+      after: { ...before, removed: true as const },
+    }));
+    const merge = (current: readonly LockEntry[]): LockEntry[] =>
+      mergeEntries(this.file, this.lastSeen, current, [...pairs, ...removed]);
+    updateLock(this.path, merge);
+    this.lastSeen = merge(this.lastSeen);
   }
 }

@@ -1,10 +1,15 @@
-import type { Construct } from 'constructs';
+import type { Construct, IConstruct } from 'constructs';
 import { refuse, type Waivers } from '../core/findings';
 import { NetworkLayout } from '../layout/network-layout';
 import { type LayoutData, withRangesTaken } from '../layout/planner';
-import type { LockIdentity } from '../lock/format';
+import { CHANGE_RULES, type LockIdentity, ownerOf } from '../lock/entry';
+import { recordAll } from '../model/change-rules';
+import type { ChoiceRecord } from '../model/choices';
+import type { LockedPlan } from '../model/history';
+import type { ResourceBase } from '../model/resources';
+import type { Snapshot } from '../model/snapshot';
 import { AddressClaim, type LockOptions } from './address-claim';
-import { type Framework, type Report, reporter } from './framework';
+import { type Framework, locate, type Report, reporter } from './framework';
 
 /** The props of a network that the constructs added to it follow, on either cloud. */
 export interface InheritedProps extends LockOptions {
@@ -17,11 +22,13 @@ export interface InheritedProps extends LockOptions {
  * the later parts is worked out from them when it is asked for.
  */
 export abstract class NetworkParts<
-  Model extends { readonly layout: LayoutData },
+  Model extends { readonly layout: LayoutData; readonly choices: ChoiceRecord },
   Addition,
   Props extends InheritedProps,
 > {
   private readonly parts: Addition[] = [];
+  /** The constructs that parts were emitted in, other than the network's own. */
+  private readonly partScopes = new Set<IConstruct>();
   private utility?: Construct;
   private readonly ownLayout: NetworkLayout;
 
@@ -62,6 +69,7 @@ export abstract class NetworkParts<
       );
     }
     this.utility = scope;
+    this.partScopes.add(scope);
   }
 
   /** For a construct that is added to the network, and follows the network's waivers as well as its own. */
@@ -80,9 +88,45 @@ export abstract class NetworkParts<
     return new AddressClaim(this.framework, scope, identity, lock, this.claim);
   }
 
-  protected append(part: Addition): void {
+  /** For a looked-up network. It takes no ranges, so its lock entry has only what later constructs add. */
+  public guardPartsOnly(): this {
+    const plan = (): LockedPlan => ({ subnets: [], retired: [], choices: this.model.choices });
+    this.claim.guard(this.reporter(this.scope), { plan, snapshot: () => this.snapshot() });
+    return this;
+  }
+
+  /** What the lock keeps of the network with all its parts. */
+  public snapshot(): Snapshot {
+    const ownerAt = (key: string): IConstruct => this.ownerConstruct(this.constructAt(key));
+    const nameToken = (token: string, key: string): string => {
+      const resolved = this.framework.resolve(ownerAt(key), token);
+      return typeof resolved === 'string' ? resolved : `\${${JSON.stringify(resolved).replaceAll('"', '')}}`;
+    };
+    const records = recordAll(CHANGE_RULES[this.framework.cloud], this.recordable(), nameToken);
+    return Object.fromEntries(
+      Object.entries(records).map(([key, fields]) => [key, { owner: this.ownerName(ownerAt(key)), fields }]),
+    );
+  }
+
+  /** The `owner` of a resource that has this construct. */
+  public ownerName(construct: IConstruct): string {
+    return ownerOf(locate(this.framework, this.ownerConstruct(construct)));
+  }
+
+  private ownerConstruct(construct: IConstruct = this.scope): IConstruct {
+    return construct.node.scopes.findLast((scope) => scope === this.scope || this.partScopes.has(scope))!;
+  }
+
+  protected append(scope: Construct, part: Addition): void {
+    this.partScopes.add(scope);
     this.parts.push(part);
   }
+
+  /** The resources to record, by key. */
+  protected abstract recordable(): Readonly<Record<string, ResourceBase>>;
+
+  /** Undefined for something that is recorded and is no resource of its own. */
+  protected abstract constructAt(key: string): IConstruct | undefined;
 
   protected abstract combine(model: Model, part: Addition): Model;
 }

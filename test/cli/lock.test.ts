@@ -64,7 +64,7 @@ test.each([
   ['release', 2, 'say what to release'],
   ['release --all --retired', 2, 'say what to release'],
   ['show --all', 2, 'go with release'],
-  ['drop', 2, 'give show or release, not "drop"'],
+  ['drop', 2, 'give show, diff, accept, release or move, not "drop"'],
 ])('%s leaves the file alone', (line, status, message) => {
   const file = locked();
   const before = readFileSync(file, 'utf8');
@@ -76,5 +76,5 @@ test('a missing, corrupt or newer lock is refused by name', () => {
   const error = (file) => cli('lock release --all', [file]).err;
   expect(error('absent.json')).toContain('absent.json does not exist');
   expect(error(saved('{', 'lock.json'))).toContain('lock.json is corrupt');
-  expect(error(saved({ version: 2 }, 'lock.json'))).toContain('lock.json has format 2');
+  expect(error(saved({ version: 3 }, 'lock.json'))).toContain('lock.json has format 3');
 });

@@ -47,15 +47,21 @@ const FORMAT_1 = `{
 `;
 
 describe('the file', () => {
-  test('is format 1, which opens whole and is not written again, even with a BOM and CRLF', () => {
+  test('in format 1 opens whole: it is not written under CI, even with a BOM and CRLF, and otherwise gains the resources', () => {
     const again = () => synth({ zones: [A], ipv6: true }, newStack({ env: ENV }));
-    again();
-    expect(lockText()).toBe(FORMAT_1);
-    expect(readdirSync(dirname(lockFile))).toEqual(['network.lock.json']);
     writeFileSync(lockFile, `\uFEFF${FORMAT_1.replaceAll('\n', '\r\n')}`);
     const { ino, mtimeMs } = statSync(lockFile);
-    withEnv({ CI: 'true' }, again);
+    expect(withEnv({ CI: 'true' }, again).warnings).toEqual([]);
     expect(statSync(lockFile)).toMatchObject({ ino, mtimeMs });
+
+    expect(again().warnings).toEqual([]);
+    expect(lockText().replace(/,\n {6}"resources": .*\n {6}}/s, '')).toBe(
+      FORMAT_1.replace('"version": 1', '"version": 2'),
+    );
+    expect(readdirSync(dirname(lockFile))).toEqual(['network.lock.json']);
+    const upgraded = statSync(lockFile);
+    again();
+    expect(statSync(lockFile)).toMatchObject({ ino: upgraded.ino, mtimeMs: upgraded.mtimeMs });
   });
 
   test.each([
@@ -63,7 +69,22 @@ describe('the file', () => {
     ['null', 'it has no valid version'],
     [FORMAT_1.slice(0, 200), 'is corrupt'],
     [FORMAT_1.replace('  "networks"', '<<<<<<< HEAD\n  "networks"'), 'has a merge conflict at line 3'],
-    [FORMAT_1.replace('"version": 1', '"version": 2'), 'has format 2, and this release reads up to 1'],
+    [FORMAT_1.replace('"version": 1', '"version": 3'), 'has format 3, and this release reads up to 2'],
+    [FORMAT_1.replace('"ipv6Index": 1', '"ipv6Index": 300'), 'its ipv6Index must be from 0 to 255'],
+    [FORMAT_1.replace('10.0.192.0/20', '10.0.192.0/30'), 'its range is smaller than /28'],
+    [FORMAT_1.replace('10.0.0.0/16', '10.0.0.0/8'), 'has the invalid range "10.0.0.0/8"'],
+    [
+      FORMAT_1.replace('"retired": [],', '"retired": [], "resources": { "S:N": { "bridge": {} } },'),
+      'has the invalid resource "bridge"',
+    ],
+    [
+      FORMAT_1.replace('"retired": [],', '"retired": [], "resources": [],'),
+      'has resources that are not listed by owner',
+    ],
+    [
+      FORMAT_1.replace('"retired": [],', '"retired": [], "unaccepted": null,'),
+      'has an unaccepted part that is not whole',
+    ],
     [FORMAT_1.replace('10.0.192.0/20', '10.0.1.0/24'), 'overlapping utility-us-east-2a'],
     [FORMAT_1.replace('10.0.192.0/20', '10.0.192.1/20'), 'has the invalid subnet'],
     [FORMAT_1.replace('"retired": [],', ''), 'lacks its list'],

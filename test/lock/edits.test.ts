@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { NetworkError, NetworkLayout } from '../../lib';
 import { Cidr, overlapping } from '../../lib/core/cidr';
 import * as aws from '../support/aws';
+import { cli } from '../support/cli';
 import * as gce from '../support/gce';
 import { scratch } from '../support/scratch';
 
@@ -109,8 +110,11 @@ test.each(['single', 'per-zone'])(
   (nat) => {
     const newBuilder =
       (lockFile = scratch('lock.json')) =>
-      (props) =>
-        aws.emitted(aws.newNetwork({ ...props, nat, lockFile }).stack);
+      (props) => {
+        // Each edit is deployed. Otherwise adding a zone again would undo its removal, and move the gateway back.
+        cli('lock accept', [lockFile]);
+        return aws.emitted(aws.newNetwork({ ...props, nat, lockFile }).stack);
+      };
     walk('aws', 20, newBuilder, (before, after) => {
       for (const { name, id, cidr, Ipv6CidrBlock } of before.subnets.filter((subnet) => after.subnet(subnet.name))) {
         expect(after.subnet(name)).toMatchObject({ id, cidr, ...(Ipv6CidrBlock && { Ipv6CidrBlock }) });

@@ -106,17 +106,14 @@ describe('on AWS', () => {
     );
   });
 
-  test("a change of a load balancer's fixed address is warned of", () => {
+  test("a change of a load balancer's fixed address is refused", () => {
     const at = (address) =>
       synth(
         {},
         (stack, network) => new onAws.InternalLB(stack, 'Api', { network, ports: [1], addresses: { [A]: address } }),
-      ).warning('load-balancer-changed');
-    expect(['10.0.0.8', '10.0.0.8', '10.0.0.9'].map(at)).toEqual([
-      undefined,
-      undefined,
-      expect.stringContaining('from 10.0.0.8 to 10.0.0.9'),
-    ]);
+      );
+    expect(['10.0.0.8', '10.0.0.8'].flatMap((address) => at(address).warnings)).toEqual([]);
+    expect(refusal(() => at('10.0.0.9'))).toMatch(/from 10.0.0.8 to 10.0.0.9.*load-balancer-changed/);
   });
 });
 
@@ -172,8 +169,9 @@ describe('on GCE', () => {
   });
 
   test('for a secondary range, only the route that GCE can take is offered', () => {
-    synth({ capacity: { nodes: 20 } });
-    const message = refusal(() => synth({ capacity: { nodes: 100 } }));
+    const withPods = (prefixLength) => synth({ tiers: [PRIVATE, { name: 'pods', type: 'pods', prefixLength }] });
+    withPods(19);
+    const message = refusal(() => withPods(18));
     expect(message).toContain('take two steps');
     expect(message).not.toContain('lock release');
   });

@@ -1,6 +1,7 @@
 // Holds this code to what the first release emitted and stored. docs/testing.md says how to record a new fixture.
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { cli } from '../support/cli';
 import { useCompute } from '../support/compute';
 import { scratch, withEnv } from '../support/scratch';
 import { config, subnet, template } from '../support/templates';
@@ -32,9 +33,27 @@ function recorded(name) {
   return outputs;
 }
 
+/** What a version 1 lock has of a later one. It had no entry for a looked-up network, which has no range. */
+function asVersion1(text = '{ "networks": [] }') {
+  const { networks } = JSON.parse(text);
+  return networks.filter(({ cidr }) => cidr).map(({ resources, unaccepted, nestedStack, ...entry }) => entry);
+}
+
+/** The warnings that an edit may get, and that the release did not give. */
+const ABOUT_AN_EDIT = / (selection-changed|load-balancer-changed|(nat|subnet|resource)-removed)$/;
+
+function comparable({ 'network.lock.json': lock, ...output }, step, released) {
+  const isNew = (finding) => step > 0 && ABOUT_AN_EDIT.test(finding) && !released.findings.includes(finding);
+  return { ...output, lock: asVersion1(lock), findings: output.findings?.filter((finding) => !isNew(finding)) };
+}
+
 function expectAsReleased(name, outputs) {
   if (process.env.RECORD_RELEASE && !existsSync(fileOf(name))) record(name, outputs);
-  expect(outputs).toEqual(recorded(name));
+  const released = recorded(name);
+  const [actual, expected] = [outputs, released].map((steps) =>
+    steps.map((output, step) => comparable(output, step, released[step])),
+  );
+  expect(actual).toEqual(expected);
 }
 
 const compute = useCompute();
@@ -51,7 +70,13 @@ describe.each(programs)('$name', ({ name, steps, run }) => {
     await fillProject(compute);
     expectAsReleased(
       name,
-      withEnv(compute.env(), () => steps.map((step) => run(step))),
+      withEnv(compute.env(), () =>
+        steps.map((step) => {
+          // The release took each edit for deployed. It has no such command, so there this does nothing.
+          cli('lock accept');
+          return run(step);
+        }),
+      ),
     );
   });
 

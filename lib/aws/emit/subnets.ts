@@ -48,7 +48,8 @@ export const SUBNET_EMITTERS: AwsEmitters<
 
   route: emitRoute,
 
-  'elastic-ip': ({ subnet }, { vpc }) => new ec2.CfnEIP(vpc.subnet(subnet), 'EIP', { domain: 'vpc' }),
+  'elastic-ip': ({ subnet, generation = '' }, { vpc }) =>
+    new ec2.CfnEIP(vpc.subnet(subnet), `EIP${generation}`, { domain: 'vpc' }),
 
   'nat-gateway': ({ subnet, address }, { vpc, emitted }) =>
     (vpc.subnet(subnet) as ec2.PublicSubnet).addNatGateway(

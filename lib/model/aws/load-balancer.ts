@@ -1,8 +1,8 @@
 // The model of an internal load balancer on AWS.
-import { type Finding, refuse, warning } from '../../core/findings';
+import { refuse } from '../../core/findings';
 import { checkKeys } from '../../core/input';
 import { isEdgeZone, zonesIn } from '../../core/zones';
-import { CHOICE, type ChoiceRecord, Choices } from '../choices';
+import { CHOICE, Choices } from '../choices';
 import { checkFixedAddress, checkSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, ResourceList } from '../resources';
 import {
@@ -36,13 +36,12 @@ export interface LoadBalancerSite {
   readonly path: string;
   /** The network's tags, which the load balancer's resources get too. */
   readonly tags?: TagMap;
-  readonly lockedChoices?: ChoiceRecord;
 }
 
 export function planLoadBalancer(
   network: NetworkModel,
   options: AwsLoadBalancerOptions & FrontOptions,
-  { path, tags, lockedChoices }: LoadBalancerSite,
+  { path, tags }: LoadBalancerSite,
 ): LoadBalancerModel {
   const spec = checkLoadBalancer(options);
   const { type, protocol, healthCheck } = spec;
@@ -71,6 +70,7 @@ export function planLoadBalancer(
     kind: 'load-balancer',
     type,
     internetFacing: false,
+    zones: subnets.map(({ zone }) => zone),
     subnets: linksOf(subnets),
     addresses: Object.keys(addresses).length > 0 ? subnets.map(({ zone }) => addresses[zone] ?? null) : undefined,
     securityGroup,
@@ -108,7 +108,9 @@ export function planLoadBalancer(
         });
   if (ipv6Range) addRecord('AAAA');
 
-  const choices = new Choices(lockedChoices);
+  const choices = new Choices();
+  for (const [zone, address] of Object.entries(addresses))
+    choices.record(CHOICE.loadBalancerAddress(path, zone), address);
   const probedOverTcp = protocol === 'udp' && healthCheck.port === undefined;
   return {
     path,
@@ -122,10 +124,7 @@ export function planLoadBalancer(
     resources: resources.byKey,
     tags,
     choices: choices.made,
-    findings: [
-      ...(probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : []),
-      ...changedAddresses(path, addresses, choices),
-    ],
+    findings: probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : [],
   };
 }
 
@@ -192,14 +191,4 @@ function checkAddresses(
   for (const { zone, cidr } of subnets.filter((subnet) => subnet.zone in addresses))
     checkFixedAddress(addresses[zone], cidr!, { first: 4, last: 1 });
   return addresses;
-}
-
-function changedAddresses(path: string, addresses: Readonly<Record<string, string>>, choices: Choices): Finding[] {
-  return Object.entries(addresses).flatMap(([zone, address]) => {
-    const before = choices.record(CHOICE.loadBalancerAddress(path, zone), address);
-    const fault = `the address in ${zone} changes from ${before} to ${address}, which AWS refuses on a deployed load balancer`;
-    return before
-      ? warning('load-balancer-changed', `${fault}; undo it, or give the InternalLB a new ID to replace it`)
-      : [];
-  });
 }

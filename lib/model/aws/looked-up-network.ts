@@ -36,7 +36,7 @@ export function planLookedUpNetwork(options: LookupNetworkOptions, live: LiveVpc
     return { ...subnet, zone, link: id, routeTable: routeTableId, existing: { zoneName, cidr } };
   });
   const withIpv4 = subnets.filter(({ cidr }) => cidr !== undefined);
-  const selections = selectionsOf(withIpv4, nodeZones, controlPlaneZones);
+  const selections = chooseSubnets(withIpv4, nodeZones, controlPlaneZones);
   const pinnedIds = selections.loadBalancerSubnets.internal.map(({ id }) => id!);
   return {
     ...NO_RESOURCES,
@@ -86,7 +86,7 @@ function placeholderNetwork(
     });
   return {
     ...NO_RESOURCES,
-    ...selectionsOf(subnets, zones),
+    ...chooseSubnets(subnets, zones),
     clusterName,
     layout: layoutOfExisting('aws', {}, awaited),
     vpc: { link: 'vpc-00000000', ranges: ['10.0.0.0/16'] },
@@ -97,7 +97,7 @@ function placeholderNetwork(
   };
 }
 
-function selectionsOf(
+function chooseSubnets(
   subnets: readonly NetworkSubnet[],
   nodeZones: readonly string[],
   controlPlaneZones?: readonly string[],

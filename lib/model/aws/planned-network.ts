@@ -2,7 +2,7 @@
 import { refuse } from '../../core/findings';
 import { checkClusterName, checkFlag, checkTextOrToken } from '../../core/input';
 import { checkRealZones } from '../../core/zones';
-import { Choices } from '../choices';
+import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList } from '../resources';
 import { addEndpoints, checkEndpoints } from './endpoints';
 import { awsId } from './ids';
@@ -53,7 +53,7 @@ export function planNetwork(options: NetworkOptions, site: Site): NetworkModel {
   const { nodeZones } = layout;
 
   const resources = new ResourceList<AwsResource>();
-  const choices = new Choices(site.history.locked?.choices);
+  const choices = choicesAfter(site.history);
   const vpc = existing ?? addVpc(resources, site.path, layout);
   const inTierOrder = layout.subnets.map((subnet) => newSubnet(subnet));
   // `vpc.publicSubnets` and `vpc.availabilityZones` follow this order, and programs index into them.
@@ -67,7 +67,12 @@ export function planNetwork(options: NetworkOptions, site: Site): NetworkModel {
     karpenterDiscovery: checkFlag('karpenterDiscovery', options.karpenterDiscovery),
   });
   const { nat, egress, internetGatewayId } = options;
-  const routes = addRoutes(resources, inTierOrder, { vpc, nodeZones, nat, egress, internetGatewayId }, choices);
+  const routes = addRoutes(
+    resources,
+    inTierOrder,
+    { vpc, nodeZones, nat, egress, internetGatewayId, snapshots: site.history.snapshots },
+    choices,
+  );
   addEndpoints(resources, checkEndpoints(options), vpc, subnets, loadBalancerSubnets.internal);
   if (options.flowLogs) {
     const { trafficType = 'ALL' } = options.flowLogs === true ? {} : options.flowLogs;
@@ -90,7 +95,7 @@ export function planNetwork(options: NetworkOptions, site: Site): NetworkModel {
     tags: options.tags,
     choices: choices.made,
     findings: [
-      ...layout.findings,
+      ...layoutFindings(layout, site.history),
       ...coverageFindings(inTierOrder, nodeZones),
       ...routes.findings,
       ...visibleIdleZones(othersSubnets, nodeZones, clusterName, pinnedIds),

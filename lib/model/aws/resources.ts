@@ -101,6 +101,8 @@ export interface ElasticIpResource extends ResourceBase {
   readonly kind: 'elastic-ip';
   /** The subnet of its NAT gateway. */
   readonly subnet: Link<'subnet'>;
+  /** See `generationOf`. */
+  readonly generation?: number;
 }
 
 /** `nat-gateway/ZONE` */
@@ -172,6 +174,8 @@ export interface LoadBalancerResource extends ResourceBase {
   readonly kind: 'load-balancer';
   readonly type: 'network' | 'application';
   readonly internetFacing: boolean;
+  /** The zone of each of `subnets`. */
+  readonly zones: readonly string[];
   readonly subnets: readonly Link<'subnet'>[];
   /** The fixed address in each of `subnets`, or null where AWS picks one. Absent if AWS picks them all. */
   readonly addresses?: readonly (string | null)[];

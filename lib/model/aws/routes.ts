@@ -4,7 +4,8 @@ import { type Finding, refuse, warning } from '../../core/findings';
 import { isToken, quote } from '../../core/input';
 import { zonesIn } from '../../core/zones';
 import { CHOICE, type Choices, natAddressValue } from '../choices';
-import { namesIn, type Ref, refTo, type ResourceList } from '../resources';
+import { namesIn, type Ref, refTo, type ResourceList, textOf } from '../resources';
+import { generationOf, keysIn, type Snapshot } from '../snapshot';
 import { type EgressOptions, type EgressPlan, needsEgress, planEgress, type SubnetEgress } from './egress';
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
 import { ANY_IPV4, ANY_IPV6, type AwsResource } from './resources';
@@ -19,6 +20,8 @@ export interface RouteOptions extends EgressOptions {
   readonly internetGatewayId?: string;
   /** Subnets of another part that are to route through the NAT gateways of this one. */
   readonly alsoRoute?: readonly NetworkSubnet[];
+  /** What may be deployed. */
+  readonly snapshots?: readonly Snapshot[];
 }
 
 export function addRoutes(
@@ -39,7 +42,13 @@ export function addRoutes(
 
     const address =
       egress.gateways.get(subnet) ??
-      resources.add([subnet.zone], { kind: 'elastic-ip', subnet: subnet.link, dependsOn: hop?.dependsOn });
+      resources.add([subnet.zone], {
+        kind: 'elastic-ip',
+        subnet: subnet.link,
+        generation: addressGeneration(subnet, options),
+        dependsOn: hop?.dependsOn,
+      });
+    choices.record(CHOICE.natAddress(subnet.zone), natAddressValue(subnet.tier, egress.gateways.get(subnet)));
     // A NAT gateway that is created before its own subnet reaches the internet fails.
     const dependsOn = [refTo('route-table-association', ...namesIn(subnet.link)), ...routes];
     resources.add([subnet.zone], { kind: 'nat-gateway', subnet: subnet.link, address, dependsOn });
@@ -63,8 +72,16 @@ export function addRoutes(
   return {
     subnetsWithoutEgress:
       options.nat === 'none' ? [] : subnets.filter((subnet) => needsEgress(subnet) && !egress.routes.has(subnet)),
-    findings: [...addressQuota(egress), ...lostGateways(egress, choices)],
+    findings: addressQuota(egress),
   };
+}
+
+/** A new subnet takes a new NAT gateway, which is created while the old one still has the address. So it needs a new address. */
+function addressGeneration({ zone, link, cidr }: NetworkSubnet, { snapshots }: RouteOptions): number | undefined {
+  return generationOf(refTo('elastic-ip', zone).ref, snapshots, ({ subnet }, snapshot) => {
+    const [key] = keysIn(subnet);
+    return key !== textOf(link) || snapshot[key]?.fields.cidr === cidr;
+  });
 }
 
 /** `ipv6` is called only for a dual-stack subnet, since it may add a gateway. */
@@ -146,30 +163,6 @@ function checkGateways({ routes }: EgressPlan, { vpc: { live }, internetGatewayI
       );
     }
   }
-}
-
-/** Warns of each NAT address that this plan gives up, since others may have it on an allow list. */
-function lostGateways({ gateways }: EgressPlan, choices: Choices): Finding[] {
-  for (const [{ zone, tier }, id] of gateways) choices.record(CHOICE.natAddress(zone), natAddressValue(tier, id));
-  const prefix = CHOICE.natAddress('');
-  return Object.entries(choices.earlier)
-    .filter(([key, address]) => key.startsWith(prefix) && choices.made[key] !== address)
-    .map(([key, address]) => {
-      const zone = key.slice(prefix.length);
-      const newHost = [...gateways].find(([, id]) => id === address)?.[0];
-      if (newHost) {
-        refuse(
-          'would-replace',
-          `Elastic IP ${address} moves from the NAT gateway in ${zone} to a new one in ${newHost.zone}, which is created while ` +
-            'the old one still has it; undo the edit, or take two steps: deploy it without that egress entry, then with it',
-        );
-      }
-      return warning(
-        'nat-removed',
-        `the next deploy deletes the NAT gateway in ${zone}, so traffic no longer leaves from its address; ` +
-          'undo the edit if others have that address on an allow list',
-      );
-    });
 }
 
 function addressQuota({ gateways }: EgressPlan): Finding[] {

@@ -32,8 +32,8 @@ export function layOutSubnets(
   { region, marker, history, live }: Site,
   context: PlanContext,
 ): LayoutData {
-  const { locked, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
-  const spec = checkSpec({ ...props, cloud: 'aws', region }, { ...context, howToReplace, howToFree });
+  const { locked, acceptedRanges, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
+  const spec = checkSpec({ ...props, cloud: 'aws', region }, { ...context, acceptedRanges, howToReplace, howToFree });
   const { previous, taken } = live ? sortLiveSubnets(live, marker, spec, locked) : { previous: locked, taken: [] };
   return planLayout(withTaken(spec, [...taken, ...history.taken]), previous);
 }

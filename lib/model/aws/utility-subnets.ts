@@ -3,7 +3,8 @@ import { refuse } from '../../core/findings';
 import { checkChoice, checkSet, checkTextOrToken } from '../../core/input';
 import { checkZoneSubset, zonesIn } from '../../core/zones';
 import type { LayoutData } from '../../layout/planner';
-import { type ChoiceRecord, Choices } from '../choices';
+import type { ChoiceRecord } from '../choices';
+import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList } from '../resources';
 import type { Nat } from './egress';
 import { awsId } from './ids';
@@ -59,7 +60,7 @@ export interface UtilityPlan {
 }
 
 /** Stands for the tier in their keys. No tier can have this name, so the keys cannot clash with the network's. */
-const KEY_GROUP = 'UtilitySubnets';
+export const STANDALONE_GROUP = 'UtilitySubnets';
 
 /** Whether the network makes utility subnets itself, from a tier. */
 export function hasUtilityTier({ layout }: NetworkModel): boolean {
@@ -92,8 +93,8 @@ export function planUtilitySubnets(
   );
 
   const resources = new ResourceList(network.resources);
-  const choices = new Choices(site.history.locked?.choices);
-  const subnets = layout.subnets.map((subnet) => newSubnet(subnet, KEY_GROUP));
+  const choices = choicesAfter(site.history);
+  const subnets = layout.subnets.map((subnet) => newSubnet(subnet, STANDALONE_GROUP));
   // A zone needs one subnet with the internet-facing role tag. We know only of the tags that we set ourselves.
   const taggedZones = zonesIn(network.loadBalancerSubnets.external.filter(({ existing }) => !existing));
   const loadBalancerSubnets = chooseLoadBalancerSubnets(
@@ -112,7 +113,7 @@ export function planUtilitySubnets(
   const routes = addRoutes(
     resources,
     subnets,
-    { vpc, nodeZones, nat: options.nat, internetGatewayId, alsoRoute },
+    { vpc, nodeZones, nat: options.nat, internetGatewayId, alsoRoute, snapshots: site.history.snapshots },
     choices,
   );
 
@@ -121,7 +122,7 @@ export function planUtilitySubnets(
     resources: resources.byKey,
     tags: inherited.tags,
     choices: {},
-    findings: [...layout.findings, ...coverage, ...routes.findings],
+    findings: [...layoutFindings(layout, site.history), ...coverage, ...routes.findings],
     utility: { subnets, forLoadBalancers: loadBalancerSubnets.external },
   };
   return { part, layout, choices: choices.made };

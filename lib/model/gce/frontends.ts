@@ -1,5 +1,6 @@
 // The chain of resources from a load balancer's forwarding rule to its backends, for each of the two kinds.
-import type { Ref, ResourceList } from '../resources';
+import { type Ref, refTo, type ResourceList } from '../resources';
+import { generationOf, keysIn, type Snapshot } from '../snapshot';
 import { type Backend, portNameOf } from './backend';
 import type { LoadBalancerSpec } from './load-balancer-options';
 import { deriveName } from './names';
@@ -15,6 +16,8 @@ const IDLE_SECONDS = 3600;
 /** What every chain of one load balancer has in common. */
 export interface FrontendBase {
   readonly clusterName: string;
+  /** What may be deployed. */
+  readonly snapshots?: readonly Snapshot[];
   readonly healthCheck: Ref<'health-check'>;
   readonly rule: Omit<ForwardingRuleResource, 'name' | 'loadBalancingScheme' | 'ipProtocol'>;
 }
@@ -43,7 +46,7 @@ export function addPassthrough(
 export function addProxies(
   resources: ResourceList<GceResource>,
   { name, label, ports, protocol, backends }: LoadBalancerSpec,
-  { clusterName, healthCheck, rule }: FrontendBase,
+  { clusterName, snapshots, healthCheck, rule }: FrontendBase,
 ): Ref<'forwarding-rule'>[] {
   const http = protocol === 'http';
   const loadBalancingScheme = 'INTERNAL_MANAGED';
@@ -65,7 +68,22 @@ export function addProxies(
     const target = urlMap
       ? resources.add(names, { kind: 'http-proxy', ...common, urlMap })
       : resources.add(names, { kind: 'tcp-proxy', ...common, backendService: service });
-    return resources.add(names, { ...rule, ...common, loadBalancingScheme, ipProtocol: 'TCP', portRange, target });
+    // GCE can change neither the type of a rule's target nor its global access. A new description replaces the rule.
+    const generation = generationOf(
+      refTo('forwarding-rule', ...names).ref,
+      snapshots,
+      (fields) => keysIn(fields.target)[0] === target.ref && fields.allowGlobalAccess === rule.allowGlobalAccess,
+    );
+    const renewal = generation && { generation, description: `Generation ${generation}` };
+    return resources.add(names, {
+      ...rule,
+      ...common,
+      ...renewal,
+      loadBalancingScheme,
+      ipProtocol: 'TCP',
+      portRange,
+      target,
+    });
   });
 }
 

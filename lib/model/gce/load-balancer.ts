@@ -1,11 +1,14 @@
 // The model of an internal load balancer on GCE.
 import { type Finding, refuse, warning } from '../../core/findings';
-import { CHOICE, type ChoiceRecord, Choices } from '../choices';
+import { CHOICE } from '../choices';
+import { choicesAfter, type History } from '../history';
 import { checkFixedAddress, checkSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList } from '../resources';
+import { generationOf, type Snapshot } from '../snapshot';
 import { addFirewallRules, type Allowances, PROBE_RANGES } from './firewall';
 import { addPassthrough, addProxies } from './frontends';
 import { checkLoadBalancer, type GceLoadBalancerOptions, type LoadBalancerSpec } from './load-balancer-options';
+import { nameOfGeneration } from './names';
 import { addressSubnetOf, allRanges, type GcePart, type NetworkModel, type NetworkSubnet } from './network';
 import type { GceResource, HealthCheckResource } from './resources';
 import { existingProxyRange } from './subnet-layout';
@@ -21,13 +24,14 @@ export interface LoadBalancerSite {
   readonly pathInStack: string;
   /** The path of the network's construct. */
   readonly networkPath: string;
-  readonly lockedChoices?: ChoiceRecord;
+  /** The network's history, which has that of its load balancers. */
+  readonly history?: History;
 }
 
 export function planLoadBalancer(
   network: NetworkModel,
   options: GceLoadBalancerOptions,
-  { path, pathInStack, networkPath, lockedChoices }: LoadBalancerSite,
+  { path, pathInStack, networkPath, history }: LoadBalancerSite,
 ): LoadBalancerModel {
   const { clusterName, project, region, labels, firewall } = network.settings;
   const spec = checkLoadBalancer(options, network.settings, pathInStack);
@@ -35,7 +39,7 @@ export function planLoadBalancer(
   checkNameIsFree(network, name, path);
 
   const resources = new ResourceList(network.resources);
-  const choices = new Choices(lockedChoices);
+  const choices = choicesAfter(history);
   // A move would change the address, so a utility subnet that is added later serves only new load balancers.
   const candidates = [addressSubnetOf(network), ...network.subnets];
   const subnet = choices.pick(CHOICE.loadBalancerSubnet(path), candidates, (each) => each.name)!;
@@ -58,7 +62,14 @@ export function planLoadBalancer(
   });
   const forwardingRules = (proxySubnet ? addProxies : addPassthrough)(resources, spec, {
     clusterName,
-    healthCheck: resources.add([name], { kind: 'health-check', name, project, region, ...probeOf(spec) }),
+    snapshots: history?.snapshots,
+    healthCheck: resources.add([name], {
+      kind: 'health-check',
+      project,
+      region,
+      ...healthCheckName(spec, history),
+      ...probeOf(spec),
+    }),
     rule: {
       kind: 'forwarding-rule',
       project,
@@ -79,7 +90,7 @@ export function planLoadBalancer(
     managed: firewall,
     loadBalancer: { name, label },
   });
-  const findings = [...findingsOf(spec, options), ...changedAccess(path, spec, choices)];
+  if (proxySubnet) choices.record(CHOICE.globalAccess(path), String(spec.globalAccess));
   return {
     address,
     forwardingRules,
@@ -88,7 +99,7 @@ export function planLoadBalancer(
     firewallRules,
     resources: resources.byKey,
     choices: choices.made,
-    findings,
+    findings: findingsOf(spec, options),
   };
 }
 
@@ -125,6 +136,20 @@ function clientRanges(network: NetworkModel): string[] {
   return allRanges(network)
     .filter(({ type }) => type !== 'services' && type !== 'proxy')
     .map(({ cidr }) => cidr!);
+}
+
+/**
+ * When the kind changes, the old forwarding rule must free its ports before the new one takes them. Terraform would work
+ * on the two in parallel, unless something that both depend on is replaced in between. The health check serves for that.
+ */
+function healthCheckName({ name, kind }: LoadBalancerSpec, history?: History): { name: string; generation?: number } {
+  const wasPassthrough = (snapshot: Snapshot): boolean => refTo('forwarding-rule', name).ref in snapshot;
+  const generation = generationOf(
+    refTo('health-check', name).ref,
+    history?.snapshots,
+    (_, snapshot) => wasPassthrough(snapshot) === (kind === 'passthrough'),
+  );
+  return { name: nameOfGeneration(name, generation), generation };
 }
 
 function probeOf({
@@ -165,13 +190,5 @@ function findingsOf(
       ? [warning('no-backends', `load balancer ${name} has no backends, and drops all traffic; give it one`)]
       : []),
     ...(protocol === 'udp' && healthCheck?.port === undefined ? [udpHealthCheck([ports[0]])] : []),
-  ];
-}
-
-function changedAccess(path: string, { kind, globalAccess }: LoadBalancerSpec, choices: Choices): Finding[] {
-  if (kind !== 'proxy' || !choices.record(CHOICE.globalAccess(path), String(globalAccess))) return [];
-  const fault = `globalAccess changes to ${globalAccess}, which GCE refuses on a deployed proxy load balancer`;
-  return [
-    warning('load-balancer-changed', `${fault}; undo it, or apply with -replace for each of its forwarding rules`),
   ];
 }

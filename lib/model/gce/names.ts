@@ -36,6 +36,11 @@ export function deriveName(clusterName: string, label?: string): string {
   return `${stem.slice(0, LIMIT - hash.length - 1).replace(/-$/, '')}-${hash}`;
 }
 
+/** The name of a resource that has had to be replaced. See `generationOf`. */
+export function nameOfGeneration(name: string, generation?: number): string {
+  return generation === undefined ? name : deriveName(`${name}.${generation}`);
+}
+
 /** `LABEL-CLUSTER` as kOps spells it: dots become hyphens, and a name that is too long ends in a hash of the cluster's. */
 export function kopsName(clusterName: string, label: string): string {
   const cluster = clusterName.replaceAll('.', '-');

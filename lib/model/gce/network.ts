@@ -52,7 +52,8 @@ export interface NetworkModel extends GcePart, SubnetHost {
   readonly layout: Plan;
   /** The subnet for nodes: the one with the secondary ranges, or else the first. */
   readonly nodeSubnet: NetworkSubnet;
-  readonly podsRangeName?: string;
+  /** The secondary ranges for pods, with the one that the cluster was created with first. */
+  readonly podsRangeNames: readonly string[];
   readonly servicesRangeName?: string;
 }
 
@@ -85,13 +86,15 @@ export function chooseClusterRanges(
   layout: LayoutData,
   subnets: readonly NetworkSubnet[],
   choices: Choices,
-): Pick<NetworkModel, 'nodeSubnet' | 'podsRangeName' | 'servicesRangeName'> {
+): Pick<NetworkModel, 'nodeSubnet' | 'podsRangeNames' | 'servicesRangeName'> {
   const ofType = (type: TierType): Subnet[] => layout.subnets.filter((subnet) => subnet.type === type);
   const parent = layout.subnets.find((subnet) => subnet.parent !== undefined)?.parent;
   const forNodes = subnets.filter((subnet) => holdsNodes(subnet) && subnet.name === (parent ?? subnet.name));
+  const podRanges = ofType('pods');
+  const first = choices.pickTier(CHOICE.podRange, podRanges);
   return {
     nodeSubnet: choices.pickTier(CHOICE.nodeSubnet, forNodes)!,
-    podsRangeName: choices.pickTier(CHOICE.podRange, ofType('pods'))?.name,
+    podsRangeNames: [...new Set([first, ...podRanges])].flatMap((range) => range?.name ?? []),
     servicesRangeName: choices.pickTier(CHOICE.serviceRange, ofType('services'))?.name,
   };
 }

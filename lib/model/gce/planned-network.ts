@@ -3,21 +3,14 @@ import { refuse } from '../../core/findings';
 import { checkChoice, checkFlag, checkText, quote } from '../../core/input';
 import { CLOUDS, holdsNodes } from '../../layout/clouds';
 import type { AddressOptions } from '../../layout/types';
-import { Choices } from '../choices';
-import type { History } from '../history';
+import { choicesAfter, type History } from '../history';
 import { type Ref, refTo, ResourceList } from '../resources';
 import { addFirewallRules, clusterAllowances, sshAllowance } from './firewall';
 import { checkFlowLogs, type FlowLogOptions } from './flow-logs';
 import { checkUsable, type LiveNetwork } from './live';
 import { deriveName, NAME } from './names';
-import {
-  chooseClusterRanges,
-  type NetworkModel,
-  type NetworkSubnet,
-  selfLinkOf,
-  type SubnetHost,
-  type TargetNetwork,
-} from './network';
+import { addNat } from './nat';
+import { chooseClusterRanges, type NetworkModel, type NetworkSubnet, selfLinkOf, type TargetNetwork } from './network';
 import type { GceResource } from './resources';
 import { checkSettings, type GceOptions, type Settings } from './settings';
 import { layOutSubnets } from './subnet-layout';
@@ -96,7 +89,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
   const layout = laidOut.plan;
 
   const resources = new ResourceList<GceResource>();
-  const choices = new Choices(history.locked?.choices);
+  const choices = choicesAfter(history);
   const link = createsNetwork
     ? resources.add([], {
         kind: 'network',
@@ -116,12 +109,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
   };
 
   const nodeSubnets = addNodeSubnets(resources, host, laidOut);
-  if (options.nat !== 'none')
-    addNat(
-      resources,
-      host,
-      nodeSubnets.filter(({ type }) => type === 'private'),
-    );
+  if (options.nat !== 'none') addNat(resources, host, nodeSubnets, history);
   const ipv6Ranges = host.dualStack
     ? nodeSubnets.filter(holdsNodes).map((subnet) => addIpv6Range(resources, settings, subnet))
     : [];
@@ -154,28 +142,6 @@ function checkExistingNetwork(live: LiveNetwork, { ipv6 }: NetworkOptions): void
       `ipv6 is not possible on "${live.name}", an auto-mode network; convert it to custom mode, or remove ipv6`,
     );
   }
-}
-
-/** The NAT lists our subnets, since a NAT for all subnets would block any other NAT in the region. */
-function addNat(
-  resources: ResourceList<GceResource>,
-  { settings, link }: SubnetHost,
-  subnets: readonly NetworkSubnet[],
-): void {
-  if (subnets.length === 0) return;
-  const common = {
-    name: deriveName(settings.clusterName, 'nat'),
-    project: settings.hostProject,
-    region: settings.region,
-  };
-  resources.add([], {
-    kind: 'nat',
-    ...common,
-    router: resources.add([], { kind: 'router', ...common, network: link }),
-    natIpAllocateOption: 'AUTO_ONLY',
-    sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS',
-    subnetwork: subnets.map((subnet) => ({ name: subnet.link, sourceIpRangesToNat: ['ALL_IP_RANGES'] })),
-  });
 }
 
 /** The range is read back after the apply, since the subnet's own attribute is stale in the plan that turns IPv6 on. */

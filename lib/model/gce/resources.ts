@@ -19,6 +19,12 @@ export interface Marked {
   readonly ignoreChanges: readonly string[];
 }
 
+/** A resource that must be replaced for some edits, which Terraform would try to make in place. */
+interface Renewable {
+  /** See `generationOf`. */
+  readonly generation?: number;
+}
+
 export type Labels = Readonly<Record<string, string>>;
 
 /** `network` */
@@ -60,7 +66,7 @@ export interface RouterResource extends Regional {
 }
 
 /** `nat` */
-export interface NatResource extends Regional {
+export interface NatResource extends Regional, Renewable {
   readonly kind: 'nat';
   readonly router: Ref<'router'>;
   readonly natIpAllocateOption: 'AUTO_ONLY';
@@ -97,7 +103,7 @@ export interface AddressResource extends Regional {
 }
 
 /** `health-check/LOAD_BALANCER` */
-export interface HealthCheckResource extends Regional {
+export interface HealthCheckResource extends Regional, Renewable {
   readonly kind: 'health-check';
   readonly protocol: 'tcp' | 'http' | 'https';
   readonly probe: {
@@ -148,8 +154,9 @@ export interface TcpProxyResource extends Regional {
 }
 
 /** `forwarding-rule/LOAD_BALANCER`, or for the proxy kind, `forwarding-rule/LOAD_BALANCER/PORT`. */
-export interface ForwardingRuleResource extends Regional {
+export interface ForwardingRuleResource extends Regional, Renewable {
   readonly kind: 'forwarding-rule';
+  readonly description?: string;
   readonly loadBalancingScheme: 'INTERNAL' | 'INTERNAL_MANAGED';
   readonly network: Link<'network'>;
   readonly subnetwork: Link<'subnetwork'>;

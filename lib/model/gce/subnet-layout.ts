@@ -1,12 +1,11 @@
 // The ranges of new subnets, for a network or for a `UtilitySubnets` that stands alone.
 import { Cidr } from '../../core/cidr';
-import { type Finding, refuse } from '../../core/findings';
+import { refuse } from '../../core/findings';
 import { checkText, quote } from '../../core/input';
 import { type Plan, planLayout } from '../../layout/planner';
 import { checkSpec, type HeldBlock, proxyTierName, type Spec, withTaken } from '../../layout/spec';
 import type { AddressOptions, LayoutRecord, Subnet } from '../../layout/types';
-import { removalWarning } from '../../layout/warnings';
-import type { History } from '../history';
+import { type History, layoutFindings } from '../history';
 import { activeProxySubnet, peeringFindings } from './live';
 import { NAME, subnetName } from './names';
 import type { NetworkModel, TargetNetwork } from './network';
@@ -36,7 +35,7 @@ export function layOutSubnets(target: TargetNetwork, request: SubnetRequest, his
       );
     }
     const plan = planLayout(spec, locked);
-    return { plan, imports: [], foreignRanges: {}, findings: plan.findings };
+    return { plan, imports: [], foreignRanges: {}, findings: layoutFindings(plan, history) };
   }
 
   const networkIsOurs = live.owner === clusterName || (locked !== undefined && live.owner === undefined);
@@ -51,7 +50,7 @@ export function layOutSubnets(target: TargetNetwork, request: SubnetRequest, his
     );
   }
   const peerings = request.reserved?.length ? [] : peeringFindings(live);
-  return { ...result, findings: [...result.plan.findings, ...result.findings, ...peerings] };
+  return { ...result, findings: [...layoutFindings(result.plan, history), ...result.findings, ...peerings] };
 }
 
 /** The range of a proxy-only subnet that the region has, and that this cluster did not make. */
@@ -67,19 +66,18 @@ export function existingProxyRange({ settings, live }: TargetNetwork): string | 
 export function layoutToLock(
   { subnets, retired, setAside }: Plan,
   network: NetworkModel,
-  history: History,
-): LayoutRecord & { readonly findings?: readonly Finding[] } {
+  { locked }: History,
+): LayoutRecord {
   if (!setAside) return { subnets, retired };
   const isSetAside = ({ cidr }: Subnet): boolean => cidr === setAside.cidr;
   if (network.subnets.some(isSetAside)) return { subnets: [...subnets, setAside], retired };
-  if (history.locked?.subnets.some(isSetAside))
-    return { subnets, retired: [...retired, setAside], findings: [removalWarning(setAside, history)] };
-  return { subnets, retired: history.locked?.retired.some(isSetAside) ? [...retired, setAside] : retired };
+  const wasUsed = locked && [...locked.subnets, ...locked.retired].some(isSetAside);
+  return { subnets, retired: wasUsed ? [...retired, setAside] : retired };
 }
 
 function specOf(target: TargetNetwork, request: SubnetRequest, history: History): Spec {
   const { clusterName, region, existingProxyCidr } = target.settings;
-  const { howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
+  const { acceptedRanges, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
   // The lists are not checked yet, and `flat` makes a list of anything.
   const adoptsProxy = [request.adoptSubnets].flat().includes(proxyTierName([request.tiers ?? []].flat()));
   const existingProxy = adoptsProxy ? existingProxyCidr : existingProxyRange(target);
@@ -88,6 +86,7 @@ function specOf(target: TargetNetwork, request: SubnetRequest, history: History)
     {
       hasProxySubnet: existingProxy !== undefined,
       nameOf: (tier) => subnetName(clusterName, tier),
+      acceptedRanges,
       howToFree,
       howToReplace,
     },

@@ -2,8 +2,8 @@
 import { refuse, warning } from '../../core/findings';
 import type { Plan } from '../../layout/planner';
 import type { Tier } from '../../layout/types';
-import { type ChoiceRecord, Choices } from '../choices';
-import type { History } from '../history';
+import type { ChoiceRecord } from '../choices';
+import { choicesAfter, type History } from '../history';
 import { ResourceList } from '../resources';
 import type { GcePart, NetworkModel } from './network';
 import type { GceResource } from './resources';
@@ -70,7 +70,7 @@ export function planUtilitySubnets(
   const laidOut = layOutSubnets(network, { cidr, tiers, reserved, subnetNames, adoptSubnets }, history);
 
   const resources = new ResourceList<GceResource>();
-  const choices = new Choices(history.locked?.choices);
+  const choices = choicesAfter(history);
   const tooEarly = Object.values(network.loadBalancers ?? {}).map((path) =>
     warning(
       'load-balancer-before-utility',

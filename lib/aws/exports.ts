@@ -1,0 +1,71 @@
+// The CDK exports a resource for as long as another stack refers to it. But the network's stack is deployed first, and
+// CloudFormation refuses to delete an export that is still imported. So the lock records each export, and one that is no
+// longer used stays until `lock release --retired`.
+import { CfnOutput, CfnResource, Names, Stack, Token } from 'aws-cdk-lib';
+import { Construct } from 'constructs';
+import { groupBy } from '../core/collections';
+import { namesIn } from '../model/resources';
+import { keysIn, kindOf, type Recorded, type Snapshot } from '../model/snapshot';
+import type { EmittedNetwork } from './route-ids';
+
+/** Where the CDK puts the exports that it makes. */
+const CDK_EXPORTS = 'Exports';
+const KEPT_EXPORTS = 'ClusterNetworkExports';
+
+/** The exports of the network's resources that are in use, and the earlier ones that can stay. */
+export function exportsOf(network: EmittedNetwork, snapshot: Snapshot): Snapshot {
+  const resources = Object.keys(snapshot).flatMap((key) => {
+    const resource = cfnResourceAt(network, key);
+    return resource ? { key, resource } : [];
+  });
+  const inUse = [...groupBy(resources, ({ resource }) => topStackOf(resource.stack))].flatMap(([stack, own]) => {
+    const outputs = (stack.node.tryFindChild(CDK_EXPORTS)?.node.children ?? []) as CfnOutput[];
+    return outputs.flatMap(({ exportName, value: token }): [string, Recorded][] => {
+      const value = stack.resolve(token);
+      const exported = exportName && own.find(({ resource }) => refersTo(value, resource));
+      if (!exported) return [];
+      const fields = { of: `@${exported.key}`, value };
+      return [[`export/${exportName}`, { owner: snapshot[exported.key].owner, fields }]];
+    });
+  });
+
+  const unused = Object.entries(network.earlier.at(-1) ?? {}).flatMap(
+    ([key, { owner, fields }]): [string, Recorded][] => {
+      const resource = kindOf(key) === 'export' && cfnResourceAt(network, keysIn(fields.of)[0]);
+      // An export from a nested stack would need its output there too, which the CDK has dropped.
+      const canStay =
+        resource && !resource.stack.nested && network.ownerName(resource) === owner && refersTo(fields.value, resource);
+      return canStay ? [[key, { owner, fields: { ...fields, unused: true } }]] : [];
+    },
+  );
+  return Object.fromEntries([...unused, ...inUse]);
+}
+
+export function emitUnusedExports(network: EmittedNetwork, snapshot: Snapshot): void {
+  for (const [key, { fields }] of Object.entries(snapshot).filter(([, recorded]) => recorded.fields.unused)) {
+    const { stack } = cfnResourceAt(network, keysIn(fields.of)[0])!;
+    const exportName = namesIn({ ref: key }).join('/');
+    const id = exportName.split(':').at(-1)!;
+    const scope = stack.node.tryFindChild(KEPT_EXPORTS) ?? new Construct(stack, KEPT_EXPORTS);
+    // An app can be validated more than once.
+    if (!scope.node.tryFindChild(id))
+      new CfnOutput(scope, id, { value: Token.asString(fields.value), exportName }).overrideLogicalId(id);
+  }
+}
+
+function cfnResourceAt({ emitted }: EmittedNetwork, key: string): CfnResource | undefined {
+  const construct = emitted.find(key);
+  return [construct, construct?.node.defaultChild].find(
+    (each): each is CfnResource => each !== undefined && CfnResource.isCfnResource(each),
+  );
+}
+
+function topStackOf(stack: Stack): Stack {
+  return stack.nestedStackParent ? topStackOf(stack.nestedStackParent) : stack;
+}
+
+/** A nested stack hands a value to its parent in an output that is named after the resource. */
+function refersTo(value: unknown, resource: CfnResource): boolean {
+  const { stack, logicalId } = resource;
+  return JSON.stringify(value).includes(stack.nested ? Names.uniqueId(resource) : `"${stack.resolve(logicalId)}"`);
+}

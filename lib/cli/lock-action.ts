@@ -1,0 +1,37 @@
+// What the actions of `lock` share.
+import { JSON_LIMIT } from '../core/source';
+import type { LockEntry } from '../lock/entry';
+import { parseLock } from '../lock/format';
+import { readSource } from '../synth/files';
+import type { parse } from './command';
+
+const text = { type: 'string' } as const;
+const flag = { type: 'boolean' } as const;
+
+export const LOCK_FLAGS = {
+  network: text,
+  env: text,
+  subnet: { type: 'string', multiple: true },
+  retired: flag,
+  all: flag,
+  stack: text,
+  to: text,
+  markdown: flag,
+  json: flag,
+} as const;
+
+export type LockFlags = ReturnType<typeof parse<typeof LOCK_FLAGS>>['values'];
+
+export interface LockAction {
+  /** The flags that only this action takes. */
+  readonly flags: readonly (keyof LockFlags)[];
+  /** How many files it needs. If absent, it takes one, which has a default. */
+  readonly files?: number;
+  readonly writes?: boolean;
+  run(flags: LockFlags, ...files: string[]): { text: string; json: object; status?: number };
+}
+
+/** Refuses a missing file. A synth would start a new lock, but on the command line it means a wrong path. */
+export function readLockFile(file: string): LockEntry[] {
+  return parseLock(file, readSource(file, JSON_LIMIT).text);
+}

@@ -1,0 +1,85 @@
+// What can be wrong with an entry as a file has it, after a bad merge or an edit by hand. Each result is the rest of a
+// sentence that starts with the entry.
+import { Cidr, overlapping } from '../core/cidr';
+import { quote } from '../core/input';
+import { isRecord } from '../core/source';
+import { CLOUDS } from '../layout/clouds';
+import { IPV6_SUBNETS } from '../layout/ipv6';
+import { forbidden, tooLarge, tooSmall } from '../layout/range-faults';
+import type { Cloud, Subnet, TierType } from '../layout/types';
+import { kindOf } from '../model/snapshot';
+import { CHANGE_RULES, type LockEntry } from './entry';
+
+export function entryFault(entry: LockEntry): string | undefined {
+  const missing = (['cloud', 'stack', 'path', 'construct', 'clusterName', 'network'] as const).find(
+    (key) => typeof entry?.[key] !== 'string',
+  );
+  if (missing) return `has no ${missing}`;
+  if (!Object.hasOwn(CLOUDS, entry.cloud)) return `has the unknown cloud "${entry.cloud}"`;
+  if (!Array.isArray(entry.subnets) || !Array.isArray(entry.retired))
+    return 'lacks its list of subnets or of retired ones';
+  if (!Array.isArray(entry.secondaryCidrs ?? [])) return 'has secondaryCidrs that are no list';
+  if (!isTextByKey(entry.choices)) return 'has no choices';
+  // Only the entry of a looked-up network has no range.
+  if (entry.cidr === undefined && entry.subnets.length > 0) return 'has no cidr';
+  const range = [entry.cidr ?? [], entry.secondaryCidrs ?? []].flat().find((cidr) => rangeFault(entry.cloud, cidr));
+  if (range !== undefined) return `has the invalid range ${quote(range)}`;
+  return subnetsFault(entry) ?? historyFault(entry);
+}
+
+function subnetsFault(entry: LockEntry): string | undefined {
+  const subnets = [...entry.subnets, ...entry.retired];
+  for (const subnet of subnets) {
+    const fault = subnetFault(entry.cloud, subnet);
+    if (fault) return `has the invalid subnet ${JSON.stringify(subnet)}: ${fault}`;
+  }
+  const twice = entry.subnets.find((subnet, index) =>
+    entry.subnets.slice(0, index).some(({ tier, zone }) => tier === subnet.tier && zone === subnet.zone),
+  );
+  if (twice) return `has the subnet ${twice.name} twice`;
+  const [clash] = overlapping(subnets.map(({ name, cidr }) => ({ name, cidr: Cidr.parse(cidr) })));
+  return clash && `has ${clash[0].name} (${clash[0].cidr}) overlapping ${clash[1].name} (${clash[1].cidr})`;
+}
+
+function subnetFault(cloud: Cloud, subnet: Subnet): string | undefined {
+  const { tierTypes, zonalSubnets } = CLOUDS[cloud];
+  if (typeof subnet?.name !== 'string' || typeof subnet.tier !== 'string') return 'it needs a name and a tier';
+  if (!tierTypes.includes(subnet.type)) return `its type must be one of ${tierTypes.join(', ')}`;
+  if (zonalSubnets !== (typeof subnet.zone === 'string')) return `it must have ${zonalSubnets ? 'a' : 'no'} zone`;
+  const { ipv6Index = 0 } = subnet;
+  if (!Number.isInteger(ipv6Index) || ipv6Index < 0 || ipv6Index >= IPV6_SUBNETS)
+    return `its ipv6Index must be from 0 to ${IPV6_SUBNETS - 1}`;
+  return rangeFault(cloud, subnet.cidr, subnet.type);
+}
+
+function rangeFault(cloud: Cloud, text: unknown, type?: TierType): string | undefined {
+  const cidr = Cidr.tryParse(text);
+  if (!cidr || String(cidr) !== text) return 'its cidr is not an IPv4 range';
+  const fault = tooSmall(cloud, cidr, type) ?? tooLarge(cloud, cidr) ?? forbidden(cloud, cidr);
+  return fault && `its range ${fault.split(';')[0]}`;
+}
+
+function historyFault({ cloud, resources = {}, unaccepted, formerly = [] }: LockEntry): string | undefined {
+  if (!Array.isArray(formerly) || !formerly.every((place) => isTextByKey(place) && place.stack && place.path))
+    return 'has former places with no stack or path';
+  if (unaccepted !== undefined && !(Array.isArray(unaccepted?.added) && isTextByKey(unaccepted.choices)))
+    return 'has an unaccepted part that is not whole';
+  for (const groups of [resources, ...(unaccepted ? [unaccepted.resources] : [])]) {
+    if (!isRecord(groups) || !Object.values(groups).every(isRecord))
+      return 'has resources that are not listed by owner';
+    const invalid = Object.values(groups)
+      .flatMap((own) => Object.entries(own as object))
+      .find(
+        ([key, fields]) =>
+          !Object.hasOwn(CHANGE_RULES[cloud].kinds, kindOf(key)) ||
+          !isRecord(fields) ||
+          ('cidr' in fields && !Cidr.tryParse(fields.cidr)),
+      );
+    if (invalid) return `has the invalid resource ${quote(invalid[0])}`;
+  }
+  return undefined;
+}
+
+function isTextByKey(value: unknown): value is Record<string, string> {
+  return isRecord(value) && Object.values(value).every((field) => typeof field === 'string');
+}

@@ -1,0 +1,68 @@
+// Carries entries over to a new name, for a rename that the user means.
+import type { ChoiceRecord } from '../model/choices';
+import type { Snapshot } from '../model/snapshot';
+import { areNeighbours, entryName } from './entries';
+import type { EntryPlace, LockEntry } from './entry';
+
+/** Renames a stack in every entry, including those of networks that have a load balancer in it. */
+export function moveStack(entries: readonly LockEntry[], from: string, to: string): LockEntry[] {
+  return entries.map((entry) => renamed(entry, { stack: from, path: '' }, { stack: to, path: '' }));
+}
+
+/** Moves one construct within its stack. The entries in its network follow, since they refer to it. */
+export function moveConstruct(entries: readonly LockEntry[], moved: LockEntry, path: string): LockEntry[] {
+  const isAffected = (entry: LockEntry): boolean => entry === moved || areNeighbours(entry, moved);
+  return entries.map((entry) => (isAffected(entry) ? renamed(entry, moved, { stack: moved.stack, path }) : entry));
+}
+
+/** The entry, with whatever was at or under `from` now at or under `to`. An empty path stands for the whole stack. */
+export function renamed(entry: LockEntry, from: EntryPlace, to: EntryPlace): LockEntry {
+  const nameOf = ({ stack, path }: EntryPlace): string => (path ? `${stack}/${path}` : stack);
+  const [oldName, newName] = [nameOf(from), nameOf(to)];
+  // This serves for an entry's name and for an owner, which is a name with a colon in place of one slash.
+  const rename = (name: string): string =>
+    `${name.replace(':', '/')}/`.startsWith(`${oldName}/`)
+      ? withColonOf(name, newName + name.replace(':', '/').slice(oldName.length))
+      : name;
+  const withColonOf = (old: string, name: string): string => {
+    if (!old.includes(':')) return name;
+    const template = old.slice(0, old.indexOf(':')).replace(from.stack, () => to.stack);
+    return `${template}:${name.slice(template.length + 1)}`;
+  };
+
+  const inSnapshot = (snapshot: Snapshot): Snapshot =>
+    Object.fromEntries(
+      Object.entries(snapshot).map(([key, { owner, fields }]) => {
+        const madeBy = typeof fields.madeBy === 'string' ? { madeBy: rename(fields.madeBy) } : {};
+        return [key, { owner: rename(owner), fields: { ...fields, ...madeBy } }];
+      }),
+    );
+  // On GCE, the choices of a load balancer are keyed by its path in the app, which starts with the stack's name.
+  const inChoices = (choices: ChoiceRecord): ChoiceRecord =>
+    Object.fromEntries(
+      Object.entries(choices).map(([key, value]) => [
+        entry.cloud === 'gce' ? key.replace(/(?<= of ).*/, rename) : key,
+        value,
+      ]),
+    );
+
+  const { stack, path, resources, unaccepted, formerly = [] } = entry;
+  const name = rename(entryName(entry));
+  return {
+    ...entry,
+    ...(name !== entryName(entry) && {
+      stack: to.stack,
+      path: name.slice(to.stack.length + 1),
+      formerly: [...formerly, { stack, path }],
+      removed: undefined,
+    }),
+    network: entry.cloud === 'aws' ? rename(entry.network) : entry.network,
+    choices: inChoices(entry.choices),
+    resources: resources && inSnapshot(resources),
+    unaccepted: unaccepted && {
+      ...unaccepted,
+      resources: inSnapshot(unaccepted.resources),
+      choices: inChoices(unaccepted.choices),
+    },
+  };
+}

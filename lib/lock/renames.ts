@@ -1,0 +1,126 @@
+// Edits that show only once the app is complete: a construct that is gone, or that is there under another name.
+import { type Finding, warning } from '../core/findings';
+import type { Subnet } from '../layout/types';
+import {
+  acceptCommand,
+  areNeighbours,
+  entryName,
+  environmentLabel,
+  identityChange,
+  isInSharedVpc,
+  lockCommand,
+  mayHaveMoved,
+  sameEnvironment,
+  shellWord,
+  whatToRelease,
+  wouldReplace,
+} from './entries';
+import type { LockEntry, LockIdentity } from './entry';
+
+/** A construct's entry as the file has it, and as its plan would write it. */
+export interface EntryPair {
+  readonly before?: LockEntry;
+  readonly after: LockEntry;
+}
+
+/** A lock file, beside the app that uses it. */
+export interface LockInApp {
+  readonly file: string;
+  readonly entries: readonly LockEntry[];
+  readonly pairs: readonly EntryPair[];
+  readonly stacks: readonly StackIdentity[];
+}
+
+export type StackIdentity = Pick<LockIdentity, 'cloud' | 'stack' | 'account' | 'region'>;
+
+const utilityOf = (entry?: LockEntry): Subnet[] => entry?.subnets.filter(({ type }) => type === 'utility') ?? [];
+
+function entriesWithoutConstruct({ entries, pairs }: LockInApp): LockEntry[] {
+  return entries.filter((entry) => !pairs.some(({ before }) => before === entry));
+}
+
+function releaseOf({ file, entries }: LockInApp, entry: LockEntry, subnets?: readonly Subnet[]): string {
+  return lockCommand('release', file, entry, entries, whatToRelease(subnets?.map(({ name }) => name)));
+}
+
+/** Refuses a new entry that looks like an old one under another path. */
+export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): string | undefined {
+  const old = entriesWithoutConstruct(lock).find(
+    (entry) =>
+      !before && mayHaveMoved(entry, after, after.cidr) && lock.stacks.some(({ stack }) => stack === entry.stack),
+  );
+  if (!old) return undefined;
+  const why = `${entryName(old)} in lock file ${lock.file} seems to have been renamed or moved to ${entryName(after)}`;
+  const refusal = wouldReplace(old.subnets, why, releaseOf(lock, old, isInSharedVpc(old) ? old.subnets : undefined));
+  // IDs can be kept only within one template.
+  if (old.stack !== after.stack || old.nestedStack !== after.nestedStack) return refusal;
+  const move = lockCommand('move', lock.file, old, lock.entries, `--to ${shellWord(entryName(after))}`);
+  return `${refusal}\nOr keep every resource under the new name: ${move}`;
+}
+
+/** A cdktf stack can be renamed and keep its state. Its network would then be planned anew, on top of what is applied. */
+export function renamedStack(lock: LockInApp, { before, after }: EntryPair): string | undefined {
+  if (before || after.cloud !== 'gce') return undefined;
+  const rangesOf = ({ subnets }: LockEntry): string => String(subnets.map(({ name, cidr }) => name + cidr).sort());
+  const old = entriesWithoutConstruct(lock).find(
+    (entry) =>
+      mayHaveMoved(entry, after) &&
+      !identityChange(entry, after) &&
+      !lock.stacks.some(({ stack }) => stack === entry.stack) &&
+      // Projects that are tokens may differ, so there it is refused only if a subnet would move.
+      ((entry.account && after.account) || rangesOf(entry) !== rangesOf(after)),
+  );
+  if (!old) return undefined;
+  const move = `npx cluster-network lock move ${shellWord(lock.file)} --stack ${shellWord(old.stack)} --to ${shellWord(after.stack)}`;
+  return (
+    `lock file ${lock.file} has cluster ${old.clusterName} in stack "${old.stack}", which seems to have been renamed "${after.stack}". ` +
+    'Planning it anew could replace subnets that are in use. If this is another network, give it a lock file of its own. ' +
+    `Otherwise carry the entry over: ${move}`
+  );
+}
+
+/** Refuses utility subnets that pass between a network's tier and a standalone `UtilitySubnets`. */
+export function movedUtility(lock: LockInApp, { before, after }: EntryPair): string | undefined {
+  if (utilityOf(before).length > 0 || utilityOf(after).length === 0) return undefined;
+  const old = lock.entries.find((entry) => {
+    if (entry.clusterName !== after.clusterName || !areNeighbours(entry, after) || utilityOf(entry).length === 0)
+      return false;
+    const pair = lock.pairs.find((each) => each.before === entry);
+    return pair ? utilityOf(pair.after).length === 0 : entry.stack === after.stack;
+  });
+  if (!old) return undefined;
+  const why = `the utility subnets pass from ${entryName(old)} to ${entryName(after)}`;
+  return wouldReplace(utilityOf(old), why, releaseOf(lock, old, utilityOf(old)));
+}
+
+/** The entries whose stack is in the app, and no longer has their construct. */
+export function removedEntries(lock: LockInApp): LockEntry[] {
+  return entriesWithoutConstruct(lock).filter((entry) => {
+    // A cdktf stack has no project of its own, but the networks in it tell which one it is for.
+    const networks = lock.pairs.map(({ after }) => after).filter(({ stack }) => stack === entry.stack);
+    const places = networks.length > 0 ? networks : lock.stacks.filter(({ stack }) => stack === entry.stack);
+    return entry.subnets.length > 0 && places.some((place) => sameEnvironment(entry, place));
+  });
+}
+
+export function removalWarning(lock: LockInApp, entry: LockEntry): Finding {
+  return warning(
+    'network-removed',
+    `${entryName(entry)} is in lock file ${lock.file} but not in the stack, so the next deploy deletes its subnets. ` +
+      `Undo the edit, or accept it: ${acceptCommand(lock.file)}`,
+  );
+}
+
+/** Unlike a CloudFormation stack, a Terraform state can follow its code into another project. */
+export function changedProject(lock: LockInApp, { before, after }: EntryPair): Finding[] {
+  if (before || after.cloud !== 'gce') return [];
+  return entriesWithoutConstruct(lock)
+    .filter((entry) => entryName(entry) === entryName(after) && entry.clusterName === after.clusterName)
+    .map((entry) =>
+      warning(
+        'project-changed',
+        `${entryName(after)} is locked in ${environmentLabel(entry)} and new in ${environmentLabel(after)}; ` +
+          'if both use one Terraform state, the next apply replaces the network, so give each project a state of its own',
+      ),
+    );
+}

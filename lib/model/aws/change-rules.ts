@@ -1,0 +1,233 @@
+// What CloudFormation does when a resource changes. `replacedBy` follows the create-only properties in its schemas.
+import { failure, type Finding } from '../../core/findings';
+import { fieldsOf } from '../../core/source';
+import {
+  type Change,
+  type ChangeRule,
+  type ChangeRules,
+  lossOf,
+  rangeHolding,
+  type RulesFor,
+  SUBNET_LOSS,
+} from '../change-rules';
+import { destroys } from '../changes';
+import { twoSteps } from '../failures';
+import { namesIn, refTo, textOf } from '../resources';
+import { keysIn, type Recorded } from '../snapshot';
+import { ANY_IPV4, type AwsResource, type SecurityGroupRule } from './resources';
+import { SELECTIONS } from './selections';
+
+const LOAD_BALANCER = 'load-balancer-changed';
+const OTHER = 'resource-removed';
+const REMOVE_OLD = 'remove the InternalLB that has it';
+const called = (title: string) => () => title;
+const unrecorded = { title: called(''), record: () => undefined };
+
+const RESOURCES: RulesFor<AwsResource> = {
+  // The planner refuses a new range for the VPC, since that replaces everything.
+  vpc: { title: called('the VPC'), record: ({ cidr }) => ({ cidr }), replacedBy: ['cidr'] },
+  'vpc-range': {
+    title: ({ cidr }) => `the VPC's range ${cidr}`,
+    holds: ({ cidr }) => [
+      { ...rangeHolding(cidr, `take ${cidr} out of secondaryCidrs`), within: 'the ranges of the VPC' },
+    ],
+  },
+  'ipv6-range': { title: called("the VPC's IPv6 range") },
+  'internet-gateway': { title: called('the internet gateway') },
+  'egress-only-gateway': { title: called('the egress-only gateway') },
+  // These three come and go with the gateway or the subnet that they belong to.
+  'gateway-attachment': unrecorded,
+  'route-table': unrecorded,
+  'route-table-association': unrecorded,
+
+  subnet: {
+    title: ({ name, cidr }) => `subnet ${name} (${cidr})`,
+    record: ({ name, cidr, ipv6, mapPublicIpOnLaunch, tags }) => ({
+      name,
+      cidr,
+      ipv6Index: ipv6?.index,
+      mapPublicIpOnLaunch: mapPublicIpOnLaunch || undefined,
+      tags,
+    }),
+    replacedBy: ['cidr', 'ipv6Index'],
+    inPlace: { ipv6Index: (from) => from === undefined },
+    reads: ['name'],
+    holds: ({ name, cidr }) => [rangeHolding(cidr, `remove subnet ${name}`)],
+    loss: SUBNET_LOSS,
+  },
+  route: {
+    title: (_, names) => `the route to ${names.slice(-2).join('/')} of ${names.slice(0, -2).join('-')}`,
+    record: ({ routeTable, destination, target }) => ({
+      subnet: typeof routeTable === 'string' ? undefined : refTo('subnet', ...namesIn(routeTable)),
+      target: target.id,
+      // Only a private subnet's IPv4 route can change owner. lib/aws/route-ids.ts fills in its ID.
+      logicalId: destination === ANY_IPV4 && target.type !== 'internet-gateway' ? '' : undefined,
+    }),
+    replacedBy: ['logicalId'],
+    reads: ['logicalId', 'madeBy'],
+    // A subnet with another owner has another route table.
+    holds: ({ subnet }, snapshot, key) => [
+      {
+        what: `the destination of ${key}`,
+        within: snapshot[keysIn(subnet)[0]]?.owner,
+        release: 'give those subnets an egress entry of kind "external", or take them out of routeSubnetIds',
+      },
+    ],
+    loss: lossOf(OTHER, 'its traffic stops until another route takes it', true),
+  },
+  'elastic-ip': {
+    title: (_, [zone]) => `the Elastic IP in ${zone}`,
+    replacedBy: ['subnet', 'generation'],
+    // A new subnet with the same key leaves the address as it is, so `generation` must replace it.
+    inPlace: { subnet: (from, to) => from === to },
+  },
+  'nat-gateway': {
+    title: (_, [zone]) => `the NAT gateway in ${zone}`,
+    replacedBy: ['subnet', 'address'],
+    holds: ({ address }) => {
+      const [key] = keysIn(address);
+      const release = key ? 'set nat: "none"' : 'remove the egress entries of kind "elastic-ip" that change';
+      return [{ what: `Elastic IP ${key ?? address}`, key, release }];
+    },
+    loss: {
+      id: 'nat-removed',
+      message: ({ action }, title) =>
+        `the next deploy deletes ${title}${action === 'replace' ? ' and makes a new one' : ''}, so traffic no longer ` +
+        'leaves from its address, which others may have on an allow list',
+    },
+  },
+  'transit-gateway-attachment': {
+    title: ({ transitGatewayId }) => `the attachment to transit gateway ${transitGatewayId}`,
+    replacedBy: ['transitGatewayId'],
+    holds: ({ transitGatewayId: id }) => [
+      { what: `the VPC's only place on ${id}`, release: 'remove the egress entries of kind "transit-gateway"' },
+    ],
+    loss: lossOf(OTHER, 'the networks behind that gateway cannot be reached'),
+  },
+  'gateway-endpoint': {
+    title: (_, [service]) => `the ${service} endpoint`,
+    // It serves every subnet, and a list of them all would be the longest line of the lock.
+    record: ({ subnets }) => ({ subnets: subnets.map(textOf) }),
+    loss: lossOf(OTHER, 'its traffic needs a NAT gateway'),
+  },
+  'interface-endpoint': {
+    title: (_, [service]) => `the ${service} endpoint`,
+    record: ({ subnets }) => ({ subnets }),
+    loss: lossOf(OTHER, 'its traffic needs a NAT gateway'),
+  },
+  'flow-log': { title: called('the flow log'), replacedBy: ['trafficType'] },
+  'security-group': {
+    title: (_, [purpose, ...path]) => `the security group of ${path.join('/') || `the ${purpose}`}`,
+    record: ({ ingress, egress }) => ({ ingress: ingress.map(ruleText), egress: egress.map(ruleText) }),
+  },
+
+  'load-balancer': {
+    title: (_, path) => `load balancer ${path.join('/')}`,
+    record: ({ type, zones, subnets, addresses, dualStack }) => {
+      const byZone = (values: readonly unknown[]): object =>
+        Object.fromEntries(zones.flatMap((zone, index) => (values[index] ? [[zone, values[index]]] : [])).sort());
+      return {
+        type,
+        subnets: byZone(subnets),
+        addresses: addresses && byZone(addresses),
+        dualStack: dualStack || undefined,
+      };
+    },
+    replacedBy: ['type'],
+    reads: ['subnets', 'addresses'],
+    refusal: changedInAZone,
+    holds: ({ addresses }) =>
+      Object.values(fieldsOf(addresses)).map((address) => ({ what: `the address ${address}`, release: REMOVE_OLD })),
+    loss: lossOf(LOAD_BALANCER, 'its DNS name and its addresses stop working'),
+  },
+  'target-group': {
+    title: (_, names) => `the target group for ${portOf(names)}`,
+    replacedBy: ['loadBalancer', 'port', 'protocol', 'targetType'],
+    loss: lossOf(LOAD_BALANCER, 'connections on that port are cut', true),
+  },
+  listener: {
+    title: (_, names) => `the listener for ${portOf(names)}`,
+    record: ({ loadBalancer, protocol, tls }) => ({ loadBalancer, protocol, certificates: tls?.certificateArns }),
+    replacedBy: ['loadBalancer'],
+  },
+  'dns-record': {
+    title: ({ type, recordName, hostedZoneId }) =>
+      `the ${type} record ${recordName ?? 'at the top'} of zone ${hostedZoneId}`,
+    replacedBy: ['hostedZoneId', 'recordName'],
+    holds: ({ type, recordName = '', hostedZoneId }) => [
+      {
+        what: `the ${type} name "${recordName}" in ${hostedZoneId}`,
+        release: 'take hostedZone off the old InternalLB',
+      },
+    ],
+    loss: lossOf(LOAD_BALANCER, 'that name no longer resolves', true),
+  },
+  // Targets belong to the user's stacks, and come and go without harm to the network.
+  target: unrecorded,
+};
+
+/** What the lock records beside the resources, since other stacks and constructs depend on it. */
+const DEPENDED_ON: Record<string, ChangeRule> = {
+  selection: {
+    title: (_, [name]) => SELECTIONS[name]?.title,
+    reads: ['subnets'],
+    loss: {
+      id: 'selection-changed',
+      message: ({ key, before, after }, title) =>
+        after && `${title} change from ${listOf(before)} to ${listOf(after)}. ${SELECTIONS[key.split('/')[1]].effect}`,
+    },
+  },
+  export: {
+    title: (_, names) => `the export ${names.join('/')}`,
+    replacedBy: ['of'],
+    reads: ['value'],
+    loss: {
+      id: 'export-removed',
+      message: ({ action, before }, title) =>
+        action === 'change' || before.fields.unused
+          ? undefined
+          : `the next deploy ${action}s ${title}, and CloudFormation refuses that while another stack imports it. First ` +
+            `make the other stacks stop using ${keysIn(before.fields.of)}, and deploy them alone, with cdk deploy ` +
+            '--exclusively. If they need a subnet that this edit adds, deploy that addition before this removal',
+    },
+  },
+};
+
+export const AWS_CHANGE_RULES: ChangeRules = {
+  engine: 'CloudFormation',
+  unrecorded: ['vpc', 'dependsOn'],
+  kinds: { ...RESOURCES, ...DEPENDED_ON },
+};
+
+function ruleText({ protocol, port, peer }: SecurityGroupRule): string {
+  return `${protocol} ${port} ${textOf(peer)}`;
+}
+
+function portOf(names: readonly string[]): string {
+  return `port ${names.at(-1)} of ${names.slice(0, -1).join('/')}`;
+}
+
+function listOf({ fields }: Recorded): string {
+  return [fields.subnets].flat().join(', ');
+}
+
+/** A network load balancer can gain and lose zones, but within a zone AWS fixes its subnet and its address. */
+function changedInAZone({ key, action, before, after }: Change, all: ReadonlyMap<string, Change>): Finding | undefined {
+  if (action !== 'change' || after!.fields.type !== 'network') return undefined;
+  const [from, to] = [before!, after!].map(({ fields }) => ({
+    subnets: fieldsOf(fields.subnets),
+    addresses: fieldsOf(fields.addresses),
+  }));
+  for (const zone of Object.keys(from.subnets).filter((each) => each in to.subnets)) {
+    const [oldAddress, newAddress] = [from, to].map(({ addresses }) => addresses[zone] ?? 'one that AWS picks');
+    const moved = from.subnets[zone] !== to.subnets[zone] || destroys(all.get(keysIn(to.subnets[zone])[0]));
+    if (!moved && oldAddress === newAddress) continue;
+    const what = moved ? `its subnet in ${zone}` : `its address in ${zone} from ${oldAddress} to ${newAddress}`;
+    return failure(
+      LOAD_BALANCER,
+      `load balancer ${key.slice('load-balancer/'.length)} would change ${what}, which AWS refuses once it is deployed. ` +
+        `${twoSteps('remove the InternalLB')}. Or replace it in one deploy, by giving the InternalLB a new ID and addresses that are not in use`,
+    );
+  }
+  return undefined;
+}

@@ -1,0 +1,94 @@
+// Why a deploy from one snapshot to another would fail halfway.
+import { Cidr } from '../core/cidr';
+import { failure, type Finding } from '../core/findings';
+import type { Change, ChangeRules, Holding } from './change-rules';
+import { compare, destroys, ruleOf, titleOf } from './changes';
+import { keysIn, kindOf, type Snapshot, stackOf, templateOf } from './snapshot';
+
+export interface Deploy {
+  readonly rules: ChangeRules;
+  readonly before: Snapshot;
+  readonly after: Snapshot;
+  /** The network's own stack. Every other stack refers to it, and so is deployed after it. */
+  readonly firstStack: string;
+}
+
+/** The advice that ends most refusals. `first` completes the sentence "First …". */
+export function twoSteps(first: string): string {
+  return (
+    `Undo the edit, or take two steps. First ${first}, deploy, and accept that with \`cluster-network lock accept\`. ` +
+    'Then make this edit'
+  );
+}
+
+/** Each error has steps that work. */
+export function failures(deploy: Deploy): Finding[] {
+  const changes = compare(deploy.rules, deploy.before, deploy.after);
+  return [...changes.values()].flatMap(
+    (change) =>
+      ruleOf(deploy.rules, change.key).refusal?.(change, changes) ??
+      clash(deploy, change, changes) ??
+      stillInUse(deploy, change, changes) ??
+      [],
+  );
+}
+
+/** A resource takes something that another still holds at that moment. */
+function clash(deploy: Deploy, taker: Change, changes: ReadonlyMap<string, Change>): Finding | undefined {
+  const { rules, before, after } = deploy;
+  const holdings = (key: string, snapshot: Snapshot): readonly Holding[] =>
+    (snapshot[key] && ruleOf(rules, key).holds?.(snapshot[key].fields, snapshot, key)) ?? [];
+  for (const wanted of holdings(taker.key, after).filter(({ key }) => !key || !destroys(changes.get(key)))) {
+    for (const holder of changes.values()) {
+      const held = holdings(holder.key, before).find((each) => overlap(each, wanted));
+      if (!held || letsGoInTime(deploy, holder, taker)) continue;
+      const from = titleOf(rules, holder);
+      const to = holder === taker ? 'its replacement' : titleOf(rules, { ...taker, before: undefined });
+      return failure(
+        'would-replace',
+        `${held.what} moves from ${from} to ${to}, and ${rules.engine} would not free it in time. ${twoSteps(held.release)}`,
+      );
+    }
+  }
+  return undefined;
+}
+
+function overlap(a: Holding, b: Holding): boolean {
+  const [x, y] = [Cidr.tryParse(a.range), Cidr.tryParse(b.range)];
+  return a.within === b.within && (x && y ? x.overlaps(y) : a.what === b.what);
+}
+
+function letsGoInTime({ rules, firstStack }: Deploy, holder: Change, taker: Change): boolean {
+  if (holder === taker && taker.action === 'change') return true;
+  const [old, next] = [holder.before!, taker.after!];
+  if (stackOf(old) !== stackOf(next)) return stackOf(old) === firstStack.split('/')[0];
+  // Terraform deletes first only within one address. It works on different addresses in parallel.
+  return (
+    rules.engine === 'Terraform' &&
+    old.owner === next.owner &&
+    kindOf(holder.key) === kindOf(taker.key) &&
+    old.fields.tier === next.fields.tier
+  );
+}
+
+/** Terraform deletes a resource before it updates those that referred to it, and the cloud refuses to delete one in use. */
+function stillInUse(
+  { rules, before }: Deploy,
+  change: Change,
+  changes: ReadonlyMap<string, Change>,
+): Finding | undefined {
+  if (rules.engine !== 'Terraform' || !destroys(change)) return undefined;
+  const user = usersOf(change.key, before).find(
+    (key) => !destroys(changes.get(key)) && templateOf(before[key]) === templateOf(change.before!),
+  );
+  if (user === undefined) return undefined;
+  const title = titleOf(rules, { ...change, key: user, before: before[user] });
+  return failure(
+    'still-in-use',
+    `Terraform would delete ${titleOf(rules, change)} while ${title} still uses it. ${twoSteps(`remove ${title}`)}`,
+  );
+}
+
+export function usersOf(key: string, snapshot: Snapshot): string[] {
+  return Object.keys(snapshot).filter((other) => keysIn(snapshot[other].fields).includes(key));
+}

@@ -1,0 +1,200 @@
+// What Terraform does when a resource changes. `replacedBy` follows the provider's ForceNew arguments.
+import { Cidr } from '../../core/cidr';
+import { failure, type Finding } from '../../core/findings';
+import type { LayoutRecord } from '../../layout/types';
+import {
+  type Change,
+  type ChangeRule,
+  type ChangeRules,
+  lossOf,
+  rangeHolding,
+  type RulesFor,
+  SUBNET_LOSS,
+} from '../change-rules';
+import { destroys } from '../changes';
+import { twoSteps } from '../failures';
+import { type Ref, refTo, type ResourceBase, textOf } from '../resources';
+import { keysIn, kindOf } from '../snapshot';
+import type { GceResource } from './resources';
+
+const LOAD_BALANCER = 'load-balancer-changed';
+const REMOVE_OLD = 'remove the InternalLB that has it';
+
+/** A secondary range is a field of its subnet, but the lock records it apart, since it can be lost by itself. */
+export interface SecondaryRange extends ResourceBase {
+  readonly kind: 'secondary-range';
+  readonly name: string;
+  readonly subnetwork: Ref<'subnetwork'>;
+  readonly cidr: string;
+}
+
+/** The row of a resource that GCE knows by its name, which no other of its kind may have. */
+function named<Resource>(what: string, row: Partial<ChangeRule<Resource>> = {}): ChangeRule<Resource> {
+  return {
+    title: ({ name }) => `${what} ${name}`,
+    ...row,
+    replacedBy: ['name', ...(row.replacedBy ?? [])],
+    holds: (fields, ...rest) => [
+      { what: `the name ${fields.name}`, within: what, release: `remove the old ${what}` },
+      ...(row.holds?.(fields, ...rest) ?? []),
+    ],
+  };
+}
+
+const KINDS: RulesFor<GceResource | SecondaryRange> = {
+  network: named('network', { record: ({ name }) => ({ name }) }),
+  subnetwork: named('subnet', {
+    title: ({ name, cidr }) => `subnet ${name} (${cidr})`,
+    record: ({ name, tier, ipCidrRange, purpose, stackType, logConfig }) => ({
+      name,
+      tier,
+      cidr: ipCidrRange,
+      purpose,
+      stackType,
+      logConfig,
+    }),
+    replacedBy: ['tier', 'cidr'],
+    inPlace: { cidr: (from, to) => Cidr.parse(to).contains(Cidr.parse(from)) },
+    holds: ({ name, cidr, purpose }) => [
+      rangeHolding(cidr, `remove subnet ${name}`),
+      ...(purpose
+        ? [
+            {
+              what: "the region's one place for a proxy-only subnet",
+              release: `remove subnet ${name} and the proxy load balancers`,
+            },
+          ]
+        : []),
+    ],
+    loss: SUBNET_LOSS,
+  }),
+  'secondary-range': {
+    title: ({ name, cidr }) => `secondary range ${name} (${cidr})`,
+    replacedBy: ['name', 'subnetwork', 'cidr'],
+    refusal: addedBesideARemoval,
+    loss: SUBNET_LOSS,
+  },
+  // It is read, and not created.
+  'ipv6-range': { title: () => '', record: () => undefined },
+  router: named('router'),
+  nat: named('Cloud NAT', {
+    record: ({ name, router, subnetwork, generation }) => ({
+      name,
+      router,
+      subnets: subnetwork.map((each) => each.name),
+      generation,
+    }),
+    replacedBy: ['router'],
+    loss: {
+      id: 'nat-removed',
+      message: ({ action }, title) =>
+        ({
+          delete: `the next deploy deletes ${title}, so private nodes and pods lose the internet`,
+          replace:
+            `the next deploy replaces ${title}, since GCE cannot delete a subnet that it lists. That cuts egress for a ` +
+            'moment, and changes its addresses. To avoid it, undo the edit, make that tier "isolated" and deploy, and then remove it',
+        })[action as string],
+    },
+  }),
+  'firewall-rule': named('firewall rule', {
+    record: ({ name, sourceRanges, targetTags, protocol, ports }) => ({
+      name,
+      sourceRanges: sourceRanges.map(textOf),
+      targetTags,
+      protocol,
+      ports,
+    }),
+  }),
+
+  address: named('address', {
+    record: ({ name, subnetwork, address }) => ({ name, subnetwork, address }),
+    replacedBy: ['subnetwork', 'address'],
+    // With no address stated, Terraform keeps the one that is there.
+    inPlace: { address: (_, to) => to === undefined },
+    holds: ({ address }) => (address ? [{ what: `the address ${address}`, release: REMOVE_OLD }] : []),
+    loss: {
+      id: LOAD_BALANCER,
+      message: (change) =>
+        lossOf(LOAD_BALANCER, 'its address stops working').message(
+          change,
+          `load balancer ${change.before.fields.name}`,
+        ),
+    },
+  }),
+  'health-check': named('health check'),
+  'backend-service': named('backend service', { replacedBy: ['loadBalancingScheme'] }),
+  'url-map': named('URL map'),
+  'http-proxy': named('HTTP proxy'),
+  'tcp-proxy': named('TCP proxy', { replacedBy: ['backendService'] }),
+  'forwarding-rule': named('forwarding rule', {
+    replacedBy: [
+      'description',
+      'loadBalancingScheme',
+      'subnetwork',
+      'ipAddress',
+      'ipProtocol',
+      'ports',
+      'allPorts',
+      'portRange',
+      'backendService',
+    ],
+    refusal: changedAccess,
+    loss: {
+      id: LOAD_BALANCER,
+      minor: true,
+      message: (change, title) => {
+        const access =
+          change.fields.includes('allowGlobalAccess') &&
+          `globalAccess changes to ${change.after!.fields.allowGlobalAccess ?? false}, and `;
+        const loss = lossOf(LOAD_BALANCER, 'connections through it are cut').message(change, title);
+        return loss && (access || '') + loss;
+      },
+    },
+  }),
+};
+
+export const GCE_CHANGE_RULES: ChangeRules = {
+  engine: 'Terraform',
+  unrecorded: ['project', 'region', 'network', 'labels'],
+  kinds: KINDS,
+};
+
+/** Those of the network's own subnets. Ranges that others have added to a subnet are theirs to change. */
+export function secondaryRangesOf({ subnets }: LayoutRecord): Record<string, SecondaryRange> {
+  const ranges = subnets.flatMap(({ name, parent, cidr, id }): [string, SecondaryRange][] =>
+    parent && !id
+      ? [
+          [
+            `secondary-range/${name}`,
+            { kind: 'secondary-range', name, subnetwork: refTo('subnetwork', parent), cidr: cidr! },
+          ],
+        ]
+      : [],
+  );
+  return Object.fromEntries(ranges);
+}
+
+/** One update of a subnet cannot both add and remove secondary ranges. */
+function addedBesideARemoval({ action, after }: Change, all: ReadonlyMap<string, Change>): Finding | undefined {
+  const [subnet] = keysIn(after?.fields.subnetwork);
+  if (!after || action === 'change' || destroys(all.get(subnet))) return undefined;
+  const removed = [...all.values()].find(
+    (other) =>
+      kindOf(other.key) === 'secondary-range' && destroys(other) && keysIn(other.before!.fields).includes(subnet),
+  )?.before!.fields.name;
+  if (!removed) return undefined;
+  return failure(
+    'would-replace',
+    `secondary range ${after.fields.name} is added while ${removed} is removed, and GCE cannot do both in one update. ` +
+      twoSteps(`only remove the tier of ${removed}`),
+  );
+}
+
+/** A new generation of the rule avoids this, but a version 1 lock does not have the rule to compare with. */
+function changedAccess({ action, fields, after }: Change): Finding | undefined {
+  if (action !== 'change' || !after!.fields.target || !fields.includes('allowGlobalAccess')) return undefined;
+  return failure(
+    LOAD_BALANCER,
+    `globalAccess changes to ${after!.fields.allowGlobalAccess ?? false} on ${after!.fields.name}, which GCE refuses once it is deployed`,
+  );
+}

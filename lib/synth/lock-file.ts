@@ -1,0 +1,41 @@
+// Reads and writes a lock file.
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { attempt } from '../core/findings';
+import { ownEntry } from '../lock/entries';
+import type { LockEntry, LockIdentity } from '../lock/entry';
+import { formatLock, parseLock } from '../lock/format';
+import { exclusively, readText, writeAtomically } from './files';
+
+export function readLock(file: string): LockEntry[] {
+  const text = readText(file);
+  return text === undefined ? [] : parseLock(file, text);
+}
+
+/** Leaves the file alone unless `change` alters what it says. */
+export function updateLock(file: string, change: (entries: LockEntry[]) => LockEntry[]): void {
+  const newText = (): string | undefined => {
+    const entries = readLock(file);
+    const text = formatLock(change(entries));
+    return text === formatLock(entries) ? undefined : text;
+  };
+  // Checking first lets a synth with nothing to write run in a read-only folder.
+  if (newText() === undefined) return;
+  exclusively(file, () => {
+    const text = newText();
+    if (text !== undefined) writeAtomically(file, text);
+  });
+}
+
+/**
+ * A relative path starts at the working directory, so a synth from another folder would start a second lock. This finds
+ * the first one: a file at the same relative path, in or above the working directory or the folder of the app's script.
+ */
+export function findLockElsewhere(file: string, self: LockIdentity): string | undefined {
+  if (isAbsolute(file)) return undefined;
+  const andAbove = (folder: string): string[] =>
+    dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
+  return [process.cwd(), dirname(resolve(process.argv[1] ?? 'app'))]
+    .flatMap(andAbove)
+    .map((folder) => join(folder, file))
+    .find((other) => attempt(() => ownEntry(other, readLock(other), self)));
+}

@@ -1,0 +1,13 @@
+import { cloudFormation } from './support/oracle';
+import { synthOnAws } from './support/programs';
+import { checkRandomEdits } from './support/properties';
+
+test('on AWS, every edit that is not refused deploys, says what it destroys until that is accepted, and can be undone', () => {
+  checkRandomEdits({
+    cloud: 'aws',
+    synth: synthOnAws,
+    judge: (before, after) => cloudFormation(before.templates, after.templates),
+    resourcesOf: ({ templates }) => Object.values<any>(templates).map(({ Resources }) => Resources),
+    runs: 25,
+  });
+}, 3_600_000);
