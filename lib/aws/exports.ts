@@ -13,8 +13,8 @@ const CDK_EXPORTS = 'Exports';
 const KEPT_EXPORTS = 'ClusterNetworkExports';
 
 /** The exports of the network's resources that are in use, and the earlier ones that can stay. */
-export function exportsOf(network: EmittedNetwork, snapshot: Snapshot): Snapshot {
-  const resources = Object.keys(snapshot).flatMap((key) => {
+export function exportsOf(network: EmittedNetwork): Snapshot {
+  const resources = network.emitted.keys().flatMap((key) => {
     const resource = cfnResourceAt(network, key);
     return resource ? { key, resource } : [];
   });
@@ -25,7 +25,7 @@ export function exportsOf(network: EmittedNetwork, snapshot: Snapshot): Snapshot
       const exported = exportName && own.find(({ resource }) => refersTo(value, resource));
       if (!exported) return [];
       const fields = { of: `@${exported.key}`, value };
-      return [[`export/${exportName}`, { owner: snapshot[exported.key].owner, fields }]];
+      return [[`export/${exportName}`, { owner: network.ownerName(exported.resource), fields }]];
     });
   });
 
@@ -41,8 +41,9 @@ export function exportsOf(network: EmittedNetwork, snapshot: Snapshot): Snapshot
   return Object.fromEntries([...unused, ...inUse]);
 }
 
-export function emitUnusedExports(network: EmittedNetwork, snapshot: Snapshot): void {
-  for (const [key, { fields }] of Object.entries(snapshot).filter(([, recorded]) => recorded.fields.unused)) {
+/** Call it during validation, which is when the CDK has made its own exports. */
+export function emitUnusedExports(network: EmittedNetwork): void {
+  for (const [key, { fields }] of Object.entries(exportsOf(network)).filter(([, recorded]) => recorded.fields.unused)) {
     const { stack } = cfnResourceAt(network, keysIn(fields.of)[0])!;
     const exportName = namesIn({ ref: key }).join('/');
     const id = exportName.split(':').at(-1)!;

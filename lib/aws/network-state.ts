@@ -40,12 +40,11 @@ export class NetworkState extends NetworkParts<NetworkModel, AwsPart, Partial<Cl
 
   public override snapshot(): Snapshot {
     const snapshot = super.snapshot();
-    return { ...snapshot, ...routesWithIds(this.view(), snapshot), ...exportsOf(this.view(), snapshot) };
+    return { ...snapshot, ...routesWithIds(this.view(), snapshot), ...exportsOf(this.view()) };
   }
 
-  /** Call it during validation, which is when the CDK has made the exports. */
   public keepExports(): void {
-    if (this.claim.recorder.lock) emitUnusedExports(this.view(), this.snapshot());
+    if (this.claim.recorder.history.snapshots) emitUnusedExports(this.view());
   }
 
   private view(): EmittedNetwork {

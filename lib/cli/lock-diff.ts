@@ -39,7 +39,10 @@ function summaryOf({ changes }: NetworkDiff): string {
 }
 
 function detailsOf({ fields }: ResourceDiff): string {
-  const show = (value: unknown): string => JSON.stringify(value ?? 'none').replace(/"@?/g, '');
+  const show = (value: unknown): string =>
+    JSON.stringify(value ?? 'none')
+      .replaceAll('","', ', ')
+      .replace(/"@?/g, '');
   const isDigest = (value: unknown): boolean => /^#\w{8}$/.test(String(value));
   return fields
     .map(({ name, from, to }) => {

@@ -119,11 +119,15 @@ function describeSubnets(
 }
 
 /** The subnet that has the secondary ranges: the one that had them before, else the first node subnet. */
-function nodeSubnetName(spec: Spec, { earlier }: Constraints, previous?: LayoutRecord): string | undefined {
+function nodeSubnetName(spec: Spec, { earlier, removed }: Constraints, previous?: LayoutRecord): string | undefined {
   const names = spec.tiers.filter(holdsNodes).map((tier) => tier.slots[0].name);
   const child = [...earlier.values()].find(
     (subnet) => subnet.parent !== undefined && previous!.subnets.includes(subnet),
   );
+  // If its tier is still there, the parent is being undone in favour of the subnet that it replaced.
+  const undone = removed.find(({ name }) => name === child?.parent);
+  const restored = spec.tiers.filter(holdsNodes).find(({ name }) => name === undone?.tier);
+  if (restored) return restored.slots[0].name;
   if (child && !names.includes(child.parent!)) {
     refuse(
       'would-replace',

@@ -1,5 +1,5 @@
-// Edits that show only once the app is complete: a construct that is gone, or that is there under another name.
-import { type Finding, warning } from '../core/findings';
+// Edits that leave no two models to compare: a construct is gone, or is there under another name or in another network.
+import { type Finding, refuse, warning } from '../core/findings';
 import type { Subnet } from '../layout/types';
 import {
   acceptCommand,
@@ -43,6 +43,34 @@ function releaseOf({ file, entries }: LockInApp, entry: LockEntry, subnets?: rea
   return lockCommand('release', file, entry, entries, whatToRelease(subnets?.map(({ name }) => name)));
 }
 
+/** Refuses an edit that replaces everything in the construct's own entry. */
+export function checkIdentity(
+  file: string,
+  entries: readonly LockEntry[],
+  locked: LockEntry,
+  self: LockIdentity,
+): void {
+  const change = identityChange(locked, self);
+  if (!change) return;
+  const refusal = wouldReplace(locked.subnets, change, lockCommand('release', file, locked, entries, '--all'));
+  // A new VPC is known by the name of its construct, so standalone utility subnets are the first to notice a rename.
+  const renamed =
+    locked.network !== self.network &&
+    self.network.startsWith(`${locked.stack}/`) &&
+    entries.find((entry) => entryName(entry) === locked.network && sameEnvironment(entry, self));
+  refuse('would-replace', renamed ? withMove(refusal, file, entries, renamed, self.network) : refusal);
+}
+
+function withMove(
+  refusal: string,
+  file: string,
+  entries: readonly LockEntry[],
+  old: LockEntry,
+  newName: string,
+): string {
+  return `${refusal}\nOr keep every resource under the new name: ${lockCommand('move', file, old, entries, `--to ${shellWord(newName)}`)}`;
+}
+
 /** Refuses a new entry that looks like an old one under another path. */
 export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): string | undefined {
   const old = entriesWithoutConstruct(lock).find(
@@ -54,8 +82,7 @@ export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): s
   const refusal = wouldReplace(old.subnets, why, releaseOf(lock, old, isInSharedVpc(old) ? old.subnets : undefined));
   // IDs can be kept only within one template.
   if (old.stack !== after.stack || old.nestedStack !== after.nestedStack) return refusal;
-  const move = lockCommand('move', lock.file, old, lock.entries, `--to ${shellWord(entryName(after))}`);
-  return `${refusal}\nOr keep every resource under the new name: ${move}`;
+  return withMove(refusal, lock.file, lock.entries, old, entryName(after));
 }
 
 /** A cdktf stack can be renamed and keep its state. Its network would then be planned anew, on top of what is applied. */

@@ -1,5 +1,6 @@
 // Judges a new model against the lock. A synth cannot know what has been deployed, so until the user accepts an edit, the
-// network may be as it was before that edit or as it was after it. The new model must be safe to deploy on either.
+// network may be as it was before that edit or as it was after it. The new model must be safe to deploy on either,
+// unless it undoes the edit.
 import { filterRecord } from '../core/collections';
 import type { Finding } from '../core/findings';
 import { type Change, type ChangeRules, SUBNET_LOSS } from '../model/change-rules';
@@ -34,17 +35,14 @@ export function review(deploy: Deploy, unaccepted: Unaccepted | undefined): Revi
   const accepted = lastAccepted(last, unaccepted);
   const changes = compare(rules, last, next);
 
-  const fromLast = failures(deploy);
-  const fromAccepted = (unaccepted && fromLast.length === 0 ? failures({ ...deploy, before: accepted }) : []).map(
-    (error) => ({
-      ...error,
-      message: `${error.message}. If you have deployed that first step already, only accepting it is left to do`,
-    }),
-  );
-  const errors = [...fromLast, ...fromAccepted];
+  const fromAccepted = unaccepted ? failures({ ...deploy, before: accepted }) : [];
+  const isUndo = unaccepted && fromAccepted.length === 0 && !isSignificant(rules, compare(rules, accepted, next));
+  if (isUndo) return { errors: [], warnings: [], changes };
 
-  const isUndo = unaccepted && !isSignificant(rules, compare(rules, accepted, next));
-  if (isUndo) return { errors, changes, warnings: [] };
+  const fromLast = failures(deploy);
+  const hint = 'If you have deployed that first step already, only accepting it is left to do';
+  const errors =
+    fromLast.length > 0 ? fromLast : fromAccepted.map((error) => ({ ...error, message: `${error.message}. ${hint}` }));
 
   const before = mayStillExist(accepted, changes, losses(rules, changes), unaccepted);
   const sinceAccepted = compare(rules, before, next);
@@ -67,7 +65,9 @@ export function review(deploy: Deploy, unaccepted: Unaccepted | undefined): Revi
 
 /** Whether a deploy does more than harmless updates in place. Under CI, only such a deploy needs a new lock. */
 export function isSignificant(rules: ChangeRules, changes: ReadonlyMap<string, Change>): boolean {
-  return [...changes.values()].some(({ action }) => action !== 'change') || losses(rules, changes).size > 0;
+  // An export that an undone edit added is kept as unused, which is no reason to doubt the undo.
+  const isHarmless = ({ action, after }: Change): boolean => action === 'change' || after?.fields.unused === true;
+  return ![...changes.values()].every(isHarmless) || losses(rules, changes).size > 0;
 }
 
 /** The accepted network, brought up to date with one more edit. A harmless edit needs no accepting, so it counts as deployed. */

@@ -52,8 +52,8 @@ export interface Loss {
   readonly id: string;
   /** The whole message, or undefined if this change does no harm. It is also asked about an update in place. */
   message(change: ChangeOfExisting, title: string): string | undefined;
-  /** If true, it is left out when the loss of a resource that it refers to is reported. */
-  readonly minor?: boolean;
+  /** The fields that refer to what this resource is a part of. If the loss of that is reported, this one is left out. */
+  readonly partOf?: readonly string[];
 }
 
 export interface ChangeRules {
@@ -70,13 +70,12 @@ export type RulesFor<Resource extends ResourceBase> = {
 };
 
 /** The usual loss: the resource is deleted or replaced, and `effect` says what that does. */
-export function lossOf(id: string, effect: string, minor = false): Loss {
-  return {
-    id,
-    minor,
-    message: ({ action }, title) =>
-      action === 'change' ? undefined : `the next deploy ${action}s ${title}, so ${effect}`,
-  };
+export function lossOf(id: string, effect: string, partOf?: readonly string[]): Loss {
+  return { id, partOf, message: (change, title) => lossText(effect, change, title) };
+}
+
+export function lossText(effect: string, { action }: Change, title: string): string | undefined {
+  return action === 'change' ? undefined : `the next deploy ${action}s ${title}, so ${effect}`;
 }
 
 /** The loss of a subnet, or on GCE of a secondary range. */

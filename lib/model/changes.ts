@@ -65,6 +65,8 @@ export function losses(rules: ChangeRules, changes: ReadonlyMap<string, Change>)
     if (message) all.set(change.key, warning(loss!.id, message));
   }
   const followsAnother = (key: string): boolean =>
-    ruleOf(rules, key).loss!.minor === true && keysIn(changes.get(key)!.before!.fields).some((other) => all.has(other));
+    keysIn(ruleOf(rules, key).loss!.partOf?.map((name) => changes.get(key)!.before!.fields[name])).some((whole) =>
+      all.has(whole),
+    );
   return new Map([...all].filter(([key]) => !followsAnother(key)));
 }

@@ -61,8 +61,8 @@ export function digestIfLong(value: unknown): unknown {
  * Some updates fail in the cloud although replacing the resource would work. Such a resource has a generation, which
  * goes into its name or its ID, so that a new generation replaces it. The first is undefined.
  *
- * This keeps an earlier generation if `canUpdate` allows it wherever that generation may be deployed, and otherwise
- * starts a new one.
+ * This keeps an earlier generation if `canUpdate` allows it, and otherwise starts a new one. `earlier` has the accepted
+ * snapshot first, so that an undo gets that generation back.
  */
 export function generationOf(
   key: string,
@@ -75,9 +75,7 @@ export function generationOf(
       const { fields } = snapshot[key];
       return { generation: Number(fields.generation ?? 1), fits: canUpdate(fields, snapshot) };
     });
-  const kept = versions.find(({ generation }) =>
-    versions.every((other) => other.fits || other.generation !== generation),
-  );
+  const kept = versions.find(({ generation }) => versions.find((first) => first.generation === generation)!.fits);
   const generation = kept?.generation ?? Math.max(0, ...versions.map((version) => version.generation)) + 1;
   return generation === 1 ? undefined : generation;
 }

@@ -5,19 +5,10 @@ import { type Finding, refuse, warning } from '../core/findings';
 import { checkFlag, checkText, quote } from '../core/input';
 import type { LayoutData } from '../layout/planner';
 import type { HeldBlock } from '../layout/spec';
-import {
-  areNeighbours,
-  entryName,
-  identityChange,
-  lockCommand,
-  neighbours,
-  ownEntry,
-  releaseAdvice,
-  wouldReplace,
-} from '../lock/entries';
+import { areNeighbours, entryName, neighbours, ownEntry, releaseAdvice } from '../lock/entries';
 import type { EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
 import { type Judgement, judgeNetwork, snapshotsOf } from '../lock/judgement';
-import type { EntryPair } from '../lock/renames';
+import { checkIdentity, type EntryPair } from '../lock/renames';
 import type { History, LockedPlan } from '../model/history';
 import type { Snapshot } from '../model/snapshot';
 import { appState } from './app-state';
@@ -102,12 +93,7 @@ export class AddressClaim {
       return;
     }
 
-    const change = identityChange(locked, self);
-    if (change)
-      refuse(
-        'would-replace',
-        wouldReplace(locked.subnets, change, lockCommand('release', lock.file, locked, lock.entries, '--all')),
-      );
+    checkIdentity(lock.file, lock.entries, locked, self);
     const advice = releaseAdvice(lock.file, locked, lock.entries);
     const acceptedRanges = Object.values(this.recorder.locked?.unaccepted?.resources ?? {}).map(
       ({ fields }) => fields.cidr,

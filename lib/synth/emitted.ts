@@ -13,6 +13,10 @@ export class Emitted<Made> {
     this.constructs.set(key, construct);
   }
 
+  public keys(): string[] {
+    return [...this.constructs.keys()];
+  }
+
   public find(key: string): Made[keyof Made] | undefined {
     return this.constructs.get(key) as Made[keyof Made] | undefined;
   }

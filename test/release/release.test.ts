@@ -42,8 +42,10 @@ function asVersion1(text = '{ "networks": [] }') {
 /** The warnings that an edit may get, and that the release did not give. */
 const ABOUT_AN_EDIT = / (selection-changed|load-balancer-changed|(nat|subnet|resource)-removed)$/;
 
-function comparable({ 'network.lock.json': lock, ...output }, step, released) {
-  const isNew = (finding) => step > 0 && ABOUT_AN_EDIT.test(finding) && !released.findings.includes(finding);
+function comparable({ 'network.lock.json': lock, ...output }, name, step, released) {
+  // A first synth is no edit, unless utility subnets join a looked-up network, which may have load balancers already.
+  const isEdit = step > 0 || name === 'gce-utility-beside-looked-up';
+  const isNew = (finding) => isEdit && ABOUT_AN_EDIT.test(finding) && !released.findings.includes(finding);
   return { ...output, lock: asVersion1(lock), findings: output.findings?.filter((finding) => !isNew(finding)) };
 }
 
@@ -51,7 +53,7 @@ function expectAsReleased(name, outputs) {
   if (process.env.RECORD_RELEASE && !existsSync(fileOf(name))) record(name, outputs);
   const released = recorded(name);
   const [actual, expected] = [outputs, released].map((steps) =>
-    steps.map((output, step) => comparable(output, step, released[step])),
+    steps.map((output, step) => comparable(output, name, step, released[step])),
   );
   expect(actual).toEqual(expected);
 }

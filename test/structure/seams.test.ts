@@ -3,7 +3,9 @@
 import { App, aws_ec2 as ec2, Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import { Testing } from 'cdktf';
+import { CDK } from '../../lib/aws/cdk';
 import { VpcBase } from '../../lib/aws/emit/vpc-base';
+import { CDKTF } from '../../lib/gce/cdktf';
 import { validateEachStack } from '../../lib/gce/stack-validation';
 import { afterSynth } from '../../lib/synth/after-synth';
 import { newNetwork } from '../support/aws';
@@ -80,5 +82,12 @@ describe('lib/gce/stack-validation.ts', () => {
     validateEachStack(app, validate);
     expect(refusal(() => synth(gce.newStack('later', app)))).toContain('a fault');
     expect(validate).toHaveBeenCalledTimes(1);
+  });
+});
+
+describe('lib/synth/output-folder.ts', () => {
+  test('each framework still names the folder of an app that was given none as we expect', () => {
+    expect([new App(), new App({ outdir: scratch() })].map(CDK.hasOutputFolder)).toEqual([false, true]);
+    expect([Testing.app(), Testing.app({ outdir: scratch() })].map(CDKTF.hasOutputFolder)).toEqual([false, true]);
   });
 });

@@ -73,7 +73,7 @@ const RESOURCES: RulesFor<AwsResource> = {
         release: 'give those subnets an egress entry of kind "external", or take them out of routeSubnetIds',
       },
     ],
-    loss: lossOf(OTHER, 'its traffic stops until another route takes it', true),
+    loss: lossOf(OTHER, 'its traffic stops until another route takes it', ['subnet', 'target']),
   },
   'elastic-ip': {
     title: (_, [zone]) => `the Elastic IP in ${zone}`,
@@ -143,7 +143,7 @@ const RESOURCES: RulesFor<AwsResource> = {
   'target-group': {
     title: (_, names) => `the target group for ${portOf(names)}`,
     replacedBy: ['loadBalancer', 'port', 'protocol', 'targetType'],
-    loss: lossOf(LOAD_BALANCER, 'connections on that port are cut', true),
+    loss: lossOf(LOAD_BALANCER, 'connections on that port are cut', ['loadBalancer']),
   },
   listener: {
     title: (_, names) => `the listener for ${portOf(names)}`,
@@ -160,7 +160,7 @@ const RESOURCES: RulesFor<AwsResource> = {
         release: 'take hostedZone off the old InternalLB',
       },
     ],
-    loss: lossOf(LOAD_BALANCER, 'that name no longer resolves', true),
+    loss: lossOf(LOAD_BALANCER, 'that name no longer resolves', ['loadBalancer']),
   },
   // Targets belong to the user's stacks, and come and go without harm to the network.
   target: unrecorded,

@@ -6,14 +6,14 @@ import {
   type Change,
   type ChangeRule,
   type ChangeRules,
-  lossOf,
+  lossText,
   rangeHolding,
   type RulesFor,
   SUBNET_LOSS,
 } from '../change-rules';
 import { destroys } from '../changes';
 import { twoSteps } from '../failures';
-import { type Ref, refTo, type ResourceBase, textOf } from '../resources';
+import { namesIn, type Ref, refTo, type ResourceBase, textOf } from '../resources';
 import { keysIn, kindOf } from '../snapshot';
 import type { GceResource } from './resources';
 
@@ -104,6 +104,14 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
       protocol,
       ports,
     }),
+    loss: {
+      id: 'resource-removed',
+      // A load balancer's rules, which have its name in their key, come and go with it.
+      message: (change, title) =>
+        namesIn({ ref: change.key }).length > 1
+          ? undefined
+          : lossText('the traffic that it allows is dropped', change, title),
+    },
   }),
 
   address: named('address', {
@@ -114,11 +122,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
     holds: ({ address }) => (address ? [{ what: `the address ${address}`, release: REMOVE_OLD }] : []),
     loss: {
       id: LOAD_BALANCER,
-      message: (change) =>
-        lossOf(LOAD_BALANCER, 'its address stops working').message(
-          change,
-          `load balancer ${change.before.fields.name}`,
-        ),
+      message: (change) => lossText('its address stops working', change, `load balancer ${change.before.fields.name}`),
     },
   }),
   'health-check': named('health check'),
@@ -141,12 +145,12 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
     refusal: changedAccess,
     loss: {
       id: LOAD_BALANCER,
-      minor: true,
+      partOf: ['ipAddress'],
       message: (change, title) => {
         const access =
           change.fields.includes('allowGlobalAccess') &&
           `globalAccess changes to ${change.after!.fields.allowGlobalAccess ?? false}, and `;
-        const loss = lossOf(LOAD_BALANCER, 'connections through it are cut').message(change, title);
+        const loss = lossText('connections through it are cut', change, title);
         return loss && (access || '') + loss;
       },
     },

@@ -99,7 +99,7 @@ export function planLoadBalancer(
     firewallRules,
     resources: resources.byKey,
     choices: choices.made,
-    findings: findingsOf(spec, options),
+    findings: [...findingsOf(spec, options), ...(history?.snapshots ? [] : mayMove(network, name))],
   };
 }
 
@@ -179,6 +179,20 @@ function allowancesOf(
       ports: targetPorts.map(String),
     },
   };
+}
+
+/** With no record of the load balancer, we cannot tell whether it is older than the utility subnet that it now uses. */
+function mayMove({ layout, utility, nodeSubnet }: NetworkModel, name: string): Finding[] {
+  const isLookedUp = layout.cidr === undefined;
+  if (!isLookedUp || !utility?.addressSubnet) return [];
+  return [
+    warning(
+      'load-balancer-changed',
+      `load balancer ${name} takes its address from ${utility.addressSubnet.name}. If it was applied before that subnet was added, ` +
+        `the next apply replaces its address in ${nodeSubnet.name}. To keep that address, give lockFile to fromLookup and ` +
+        'synthesize once without the UtilitySubnets',
+    ),
+  ];
 }
 
 function findingsOf(

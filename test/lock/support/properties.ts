@@ -23,9 +23,9 @@ export function checkRandomEdits({ cloud, synth, judge, resourcesOf, runs }) {
         continue;
       }
       const { failures, warnings } = judge(deployed, out);
-      const context = { program, edit };
-      expect({ ...context, failures, unsaid: warnings.filter((id) => !out.ids.includes(id)) }).toEqual({
-        ...context,
+      const context = JSON.stringify({ program, edit });
+      expect({ context, failures, unsaid: warnings.filter((id) => !out.ids.includes(id)) }).toEqual({
+        context,
         failures: [],
         unsaid: [],
       });
@@ -40,10 +40,9 @@ export function checkRandomEdits({ cloud, synth, judge, resourcesOf, runs }) {
         const undone = tryWithoutRelease(() => synth(program, lockFile));
         if (undone) {
           count.undone++;
-          expect({ ...context, resources: resourcesOf(undone) }).toEqual({
-            ...context,
-            resources: resourcesOf(deployed),
-          });
+          expect(resourcesOf(undone)).toEqual(resourcesOf(deployed));
+          // Utility subnets that the edit added have an entry of their own, whose removal is always said.
+          expect(aboutEdits(undone)).toEqual(edited.utility && !program.utility ? ['network-removed'] : []);
         }
         writeFileSync(lockFile, lock);
         accept(lockFile);

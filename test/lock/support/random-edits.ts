@@ -107,6 +107,11 @@ export const STARTS: Record<string, Program[]> = {
     { network: { zones: [A, B], tiers: [PRIVATE, UTILITY] }, balancers: { api: {} }, nodes: true },
     { network: { zones: [A, B], tiers: [PRIVATE] }, utility: {}, balancers: { api: { host: 8, recordName: 'api' } } },
     { network: { zones: [A, B], tiers: [PRIVATE, UTILITY], egress: [eip('$One', A), eip('$Two', B)] } },
+    {
+      network: { zones: [A, B], tiers: [PRIVATE, PODS] },
+      utility: { apart: true },
+      balancers: { api: { apart: true } },
+    },
   ],
   gce: [
     { network: { tiers: [PRIVATE, PODS, UTILITY] }, balancers: { api: { host: 8 } } },

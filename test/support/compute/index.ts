@@ -57,6 +57,7 @@ export function useCompute() {
         },
         project,
       ),
+    group: (zone, name) => create(`zones/${zone}/instanceGroups`, { name }),
     /** Answers requests whose URL has `match` with `status` and `body`, or not at all if `hang`, `times` times. */
     can: (answer) => call('POST', 'stand-in/can', answer),
     log: async () => (await call('GET', 'stand-in/state')).log,

@@ -49,7 +49,10 @@ const RULES = {
     return undefined;
   },
 
-  addresses(address, store) {
+  addresses(address, store, before) {
+    const isTaken = (other) =>
+      other !== before && other.selfLink.includes('/addresses/') && other.address === address.address;
+    if ([...store.values()].some(isTaken)) return `The address ${address.address} is already reserved`;
     if (address.addressType !== 'INTERNAL') return undefined;
     if (!address.subnetwork) return 'An internal address needs a subnetwork';
     return isProxyOnly(resolve(store, address.subnetwork))
@@ -64,7 +67,14 @@ const RULES = {
     return wrong && `Balancing mode must be ${allowed.join(' or ')} for a ${loadBalancingScheme} backend service`;
   },
 
-  forwardingRules(rule, store) {
+  forwardingRules(rule, store, before) {
+    const typeOf = ({ target }) => target?.split('/').at(-2);
+    if (before && typeOf(before) !== typeOf(rule)) return 'The new target must be of the same type as the old';
+    if (
+      before?.loadBalancingScheme === 'INTERNAL_MANAGED' &&
+      Boolean(before.allowGlobalAccess) !== Boolean(rule.allowGlobalAccess)
+    )
+      return 'Global access cannot be changed on an INTERNAL_MANAGED forwarding rule';
     if (!rule.loadBalancingScheme?.startsWith('INTERNAL')) return undefined;
     const network = rule.network ?? resolve(store, rule.subnetwork)?.network;
     if (!rule.subnetwork && !resolve(store, network)?.autoCreateSubnetworks) {
@@ -87,6 +97,12 @@ const RULES = {
   },
 };
 
+/** Whether `user` keeps the resource at `key` from being deleted. A forwarding rule names its address by value. */
+export function uses(user, key, store) {
+  const address = key.includes('/addresses/') && store.get(key).address;
+  return referencesOf(user).includes(key) || (address && user.IPAddress === address);
+}
+
 /** The self links of the resources that this one names. */
 export function referencesOf(resource): string[] {
   const {
@@ -99,6 +115,7 @@ export function referencesOf(resource): string[] {
     defaultService,
     healthChecks = [],
     backends = [],
+    nats = [],
   } = resource;
   return [
     network,
@@ -110,6 +127,7 @@ export function referencesOf(resource): string[] {
     defaultService,
     ...healthChecks,
     ...backends.map(({ group }) => group),
+    ...nats.flatMap(({ subnetworks = [] }) => subnetworks.map(({ name }) => name)),
   ]
     .filter(Boolean)
     .map(tail);

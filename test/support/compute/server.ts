@@ -2,7 +2,7 @@
 // It also answers as the HTTPS proxy and the metadata server, so that no tool looks further than loopback.
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { objection, referencesOf, regionOf, resolve, subnetsOf } from './rules';
+import { objection, regionOf, resolve, subnetsOf, uses } from './rules';
 
 const API = 'https://www.googleapis.com/compute/v1/';
 const PATH = /^(projects\/[^/]+)\/(global|regions\/[^/]+|zones\/[^/]+)\/(\w+)(?:\/([^/]+)(?:\/(\w+))?)?$/;
@@ -38,10 +38,10 @@ function aggregated(project, offset) {
 /** The fields that Google fills in. */
 function complete(collection, resource) {
   if (collection === 'addresses' && !resource.address) {
-    resource.address = resolve(store, resource.subnetwork).ipCidrRange.replace(
-      /\d+\/.*/,
-      (last) => parseInt(last) + 2 + (serial % 10),
-    );
+    const taken = [...store.values()].map(({ address }) => address);
+    const nth = (index) =>
+      resolve(store, resource.subnetwork).ipCidrRange.replace(/\d+\/.*/, (last) => parseInt(last) + 2 + index);
+    resource.address = Array.from({ length: 12 }, (_, index) => nth(index)).find((address) => !taken.includes(address));
   }
   if (collection === 'subnetworks') resource.purpose ??= 'PRIVATE';
   if (resource.stackType === 'IPV4_IPV6') resource.externalIpv6Prefix ??= `2001:db8:${resource.id}::/64`;
@@ -78,7 +78,7 @@ function compute(method, url, body) {
     };
   }
   if (method === 'DELETE') {
-    const user = [...store.values()].find((other) => referencesOf(other).includes(key));
+    const user = [...store.values()].find((other) => uses(other, key, store));
     if (user)
       return failure(
         400,

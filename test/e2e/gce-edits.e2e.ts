@@ -1,0 +1,128 @@
+// Edits of a live network, applied with real Terraform to a stand-in that refuses what Google refuses.
+import fc from 'fast-check';
+import { accept, follow, synthOnGce } from '../lock/support/programs';
+import { applyEdit, randomEdits, STARTS } from '../lock/support/random-edits';
+import { tryEdit } from '../lock/support/walk';
+import { useCompute } from '../support/compute';
+import * as gce from '../support/gce';
+import { refusal, scratch } from '../support/scratch';
+import { failure, ok } from './support/run';
+import { workspace } from './support/terraform';
+
+const compute = useCompute();
+const tier = (type, name = type) => ({ name, type, prefixLength: 22 });
+const [PRIVATE, BATCH, UTILITY] = [tier('private'), tier('private', 'batch'), tier('utility')];
+const WARNINGS = {
+  subnetwork: 'subnet-removed',
+  router_nat: 'nat-removed',
+  address: 'load-balancer-changed',
+  forwarding_rule: 'load-balancer-changed',
+};
+
+let lockFile;
+let terraform;
+beforeEach(async () => {
+  await compute.group('us-east4-a', 'nodes');
+  lockFile = scratch('lock.json');
+  terraform = workspace('terraform', compute);
+});
+
+/** Applies an output, and checks that it warned of everything that Terraform's own plan destroys. */
+async function apply({ config, ids }) {
+  terraform.use(config);
+  const changes = await terraform.changes();
+  const needed = changes.flatMap((change) => WARNINGS[/^delete\S* google_compute_(\w+)/.exec(change)?.[1] ?? ''] ?? []);
+  expect({ changes, unsaid: needed.filter((id) => !ids.includes(id)) }).toEqual({ changes, unsaid: [] });
+  await ok(terraform.exec('apply', 'plan'));
+  accept(lockFile);
+  return changes;
+}
+const synth = (program, file = lockFile) =>
+  synthOnGce({ ...program, network: { frozenLock: false, ...program.network } }, file);
+const addresses = async () => Object.values(await compute.resources()).flatMap(({ address }) => address ?? []);
+const withApi = (api, tiers = [PRIVATE, UTILITY]) => ({ network: { tiers }, balancers: { api } });
+
+test("a load balancer's protocol, global access and kind can change, and its address stays", async () => {
+  await apply(synth(withApi({ kind: 'proxy' })));
+  const before = await addresses();
+  for (const api of [
+    { kind: 'proxy', protocol: 'http' },
+    { kind: 'proxy', globalAccess: true },
+    {},
+    { kind: 'proxy' },
+  ]) {
+    expect(await apply(synth(withApi(api)))).not.toContainEqual(expect.stringContaining('google_compute_address'));
+  }
+  expect([await addresses(), await terraform.changes()]).toEqual([before, []]);
+});
+
+test('one of two private tiers can be removed at once, or in two steps that keep the NAT', async () => {
+  const withTiers = (...tiers) => synth({ network: { tiers } });
+  const other = tier('private', 'other');
+  await apply(withTiers(PRIVATE, BATCH, other));
+  const atOnce = withTiers(PRIVATE, BATCH);
+  expect(atOnce.warning('nat-removed')).toContain('make that tier "isolated" and deploy, and then remove it');
+  await apply(atOnce);
+
+  const steps = [
+    ...(await apply(withTiers(PRIVATE, { ...BATCH, type: 'isolated' }))),
+    ...(await apply(withTiers(PRIVATE))),
+  ];
+  expect(steps.filter((change) => change.startsWith('delete'))).toEqual([
+    'delete google_compute_subnetwork.batch-test',
+  ]);
+});
+
+test.each([
+  [
+    'a subnet that a NAT lists',
+    { network: { tiers: [PRIVATE, BATCH] } },
+    { network: { tiers: [PRIVATE] } },
+    /subnetworks\/batch-test' is being used/,
+  ],
+  [
+    'a proxy that a rule uses',
+    withApi({ kind: 'proxy' }),
+    withApi({ kind: 'proxy', protocol: 'http' }),
+    /targetTcpProxies\/\S+ is being used/,
+  ],
+])('with no lock to tell what is there, the stand-in refuses to delete %s', async (_, before, after, reason) => {
+  const unlocked = (program) => synth({ ...program, network: { ...program.network, lockFile: undefined } }).config;
+  terraform.use(unlocked(before));
+  await ok(terraform.apply());
+  terraform.use(unlocked(after));
+  expect(await failure(terraform.apply())).toMatch(reason);
+});
+
+test('a renamed construct that is carried over changes nothing', async () => {
+  const named = (id) => gce.emitted(gce.newNetwork({ lockFile, frozenLock: false }, undefined, id).stack);
+  await apply({ ...named('network'), ids: [] });
+  for (const id of ['second', 'third']) {
+    follow(
+      refusal(() => named(id)),
+      'move',
+    );
+    terraform.use(named(id).config);
+    expect(await terraform.changes()).toEqual([]);
+  }
+});
+
+test.each(STARTS.gce.map((start, index) => [index, start] as const))(
+  'random edits apply: sequence %i',
+  async (index, start) => {
+    const [edits] = fc.sample(randomEdits('gce', 10), {
+      seed: Number(process.env.EDIT_SEED ?? 13) + index,
+      numRuns: 1,
+    });
+    let program = start;
+    let applied = 0;
+    await apply(synth(program));
+    for (const edit of edits) {
+      const out = tryEdit(synth, applyEdit(program, edit), lockFile);
+      if (!out) continue;
+      if ((await apply(out)).length > 0) applied++;
+      program = applyEdit(program, edit);
+    }
+    expect(applied).toBeGreaterThan(2);
+  },
+);

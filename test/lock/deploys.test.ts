@@ -1,0 +1,354 @@
+// Edits that the cloud would fail on. Each is emitted so that it deploys, or refused with steps that a test follows.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { App, aws_ec2 as ec2, NestedStack, Stack } from 'aws-cdk-lib';
+import { ClusterNetwork, InternalLB, UtilitySubnets } from '../../lib/gce';
+import { A, B, C, emitted, newNetwork } from '../support/aws';
+import { cli, saved } from '../support/cli';
+import * as gce from '../support/gce';
+import { refusal, scratch } from '../support/scratch';
+import { cloudFormation, terraform } from './support/oracle';
+import { accept, follow, synthOnAws, synthOnGce } from './support/programs';
+
+const tier = (type, name = type, prefixLength = 22) => ({ name, type, prefixLength });
+const [PRIVATE, UTILITY] = [tier('private'), tier('utility')];
+const eip = (id, zone) => ({ kind: 'elastic-ip', id, zones: [zone] });
+const TGW = [{ kind: 'transit-gateway', id: 'tgw-1' }];
+
+let lockFile;
+beforeEach(() => (lockFile = scratch('lock.json')));
+const synth = (program) => synthOnAws(program, lockFile);
+
+/** Deploys each program in turn, with the oracle as the cloud. Returns the outputs. */
+function deployAll(
+  programs,
+  synthesize: any = synthOnAws,
+  judge: any = (a, b) => cloudFormation(a.templates, b.templates),
+  deployed?,
+) {
+  return programs.map((program) => {
+    const out = synthesize(program, lockFile);
+    if (deployed) expect(judge(deployed, out).failures).toEqual([]);
+    accept(lockFile);
+    return (deployed = out);
+  });
+}
+const idsOf = ({ templates }, type) =>
+  Object.keys(templates.Stack.Resources)
+    .filter((id) => templates.Stack.Resources[id].Type === type)
+    .sort();
+
+describe('a default route that passes between the network and its standalone utility subnets', () => {
+  const withEgress = (egress, utility = {}) => ({ network: { tiers: [PRIVATE], egress }, utility });
+
+  test.each([[[undefined, TGW, undefined]], [[TGW, undefined, TGW]]])('stays one route: %#', (steps) => {
+    const [first, ...others] = deployAll(steps.map((egress) => withEgress(egress)));
+    expect(others.map((out) => idsOf(out, 'AWS::EC2::Route'))).toEqual(
+      others.map(() => idsOf(first, 'AWS::EC2::Route')),
+    );
+  });
+
+  test('would be made twice without the lock, which the oracle sees', () => {
+    const [before, after] = [undefined, TGW].map((egress) => synthOnAws(withEgress(egress), undefined).templates);
+    expect(cloudFormation(before, after).failures).toHaveLength(2);
+  });
+});
+
+const withTiers = (tiers, more = {}) => ({ network: { tiers, ...more } });
+const withApi = (Api, network = {}) => ({
+  network: { tiers: [PRIVATE, UTILITY], ...network },
+  balancers: Api ? { Api } : {},
+});
+const [ONE_TWO, TWO_ONE] = [
+  [eip('$One', A), eip('$Two', B)],
+  [eip('$Two', A), eip('$One', B)],
+];
+const GIVEN = { egress: [eip('eipalloc-1', A)] };
+const APART = { tiers: [PRIVATE] };
+
+test.each([
+  [
+    'Elastic IPs that are tokens swap zones',
+    withApi(undefined, { egress: ONE_TWO }),
+    withApi(undefined, { egress: TWO_ONE }),
+    'First remove the egress entries of kind "elastic-ip"',
+    withApi(undefined),
+  ],
+  [
+    'the tier of a gateway with a given address goes',
+    withTiers([PRIVATE, UTILITY, tier('public')], GIVEN),
+    withTiers([PRIVATE, tier('public')], GIVEN),
+    `eipalloc-1 moves from the NAT gateway in ${A} to its replacement`,
+    withTiers([PRIVATE, UTILITY, tier('public')]),
+  ],
+  [
+    'an NLB gains an address',
+    withApi({}),
+    withApi({ host: 8 }),
+    `its address in ${A} from one that AWS picks to 10.0.0.8`,
+    withApi(undefined),
+  ],
+  ['an NLB loses its address', withApi({ host: 8 }), withApi({}), 'First remove the InternalLB', withApi(undefined)],
+  [
+    "an NLB's tier goes",
+    withApi({}, { tiers: [PRIVATE, tier('private', 'more'), UTILITY] }),
+    withApi({}, { tiers: [tier('private', 'more'), UTILITY] }),
+    `its subnet in ${A}`,
+    withApi(undefined, { tiers: [PRIVATE, tier('private', 'more'), UTILITY] }),
+  ],
+  [
+    'a load balancer with a record is renamed',
+    withApi({ recordName: 'api' }),
+    { ...withApi(undefined), balancers: { Web: { recordName: 'api' } } },
+    'First take hostedZone off the old InternalLB',
+    withApi({}),
+  ],
+  [
+    'a route leaves the stack of the utility subnets',
+    { network: APART, utility: { apart: true } },
+    { network: { ...APART, egress: TGW }, utility: { apart: true } },
+    'First give those subnets an egress entry of kind "external"',
+    { network: { ...APART, egress: [{ kind: 'external' }] }, utility: { apart: true } },
+  ],
+])('when %s, it is refused, and the two steps deploy', (_, original, edited, advice, firstStep) => {
+  const before = synth(original);
+  const lock = readFileSync(lockFile, 'utf8');
+  expect(refusal(() => synth(edited))).toContain(advice);
+  expect(readFileSync(lockFile, 'utf8')).toBe(lock);
+
+  // A synth of the first step is no deploy of it.
+  synth(firstStep);
+  expect(refusal(() => synth(edited))).toContain('only accepting it is left to do');
+  deployAll([firstStep, edited], undefined, undefined, before);
+});
+
+test('an NLB with a new ID and a new address replaces the old one in one deploy, and a new kind is said', () => {
+  const outputs = deployAll([
+    withApi({ host: 8 }),
+    { ...withApi(undefined), balancers: { Api2: { host: 9 } } },
+    { ...withApi(undefined), balancers: { Api2: { kind: 'application' } } },
+  ]);
+  expect(outputs.map(({ warnings }) => warnings)).toEqual([
+    [],
+    [expect.stringContaining('deletes load balancer Stack/Api,')],
+    [expect.stringContaining('replaces load balancer Stack/Api2')],
+  ]);
+});
+
+describe('a utility tier that is resized on purpose', () => {
+  const sized = (prefixLength, more = {}) => withTiers([PRIVATE, tier('utility', 'utility', prefixLength)], more);
+
+  test('gets new addresses of its own, and an undo gives the old ones back', () => {
+    const before = synth(sized(24));
+    follow(
+      refusal(() => synth(sized(25))),
+      'release',
+    );
+    const after = synth(sized(25));
+    expect(cloudFormation(before.templates, after.templates).failures).toEqual([]);
+    expect(after.warning('nat-removed')).toContain(`deletes the NAT gateway in ${A} and makes a new one`);
+    expect(synth(sized(24))).toMatchObject({ templates: before.templates, warnings: [] });
+  });
+
+  test('is refused with a given address, and the two steps deploy', () => {
+    const before = synth(sized(24, GIVEN));
+    follow(
+      refusal(() => synth(sized(25, GIVEN))),
+      'release',
+    );
+    expect(refusal(() => synth(sized(25, GIVEN)))).toContain('First remove the egress entries of kind "elastic-ip"');
+    deployAll([sized(25), sized(25, GIVEN)], undefined, undefined, before);
+  });
+});
+
+describe('an export that another stack uses', () => {
+  const withNodes = (network) => ({ network: { zones: [A, B, C], ...network }, nodes: true });
+  const exportsOf = ({ templates }) => Object.keys(templates.Stack.Outputs).length;
+
+  test('stays when its zone becomes idle, until it is released', () => {
+    const [before, after] = deployAll([withNodes({}), withNodes({ nodeZones: [A, B] })]);
+    expect(after.templates.Stack.Outputs).toEqual(before.templates.Stack.Outputs);
+    expect(JSON.stringify(after.templates.Other)).not.toContain('useast2c');
+    expect(cli('lock release --retired', [lockFile]).out).toContain(
+      'export/Stack:ExportsOutputRefNetworkuseast2cprivate',
+    );
+    expect(exportsOf(deployAll([withNodes({ nodeZones: [A, B] })], undefined, undefined, after)[0])).toBe(
+      exportsOf(before) - 1,
+    );
+  });
+
+  test('goes with its subnet, with steps that work', () => {
+    const before = synth(withNodes({}));
+    const after = synth(withNodes({ zones: [A, B] }));
+    expect(after.warning('export-removed')).toMatch(/stop using subnet\/private\/us-east-2c, and deploy them alone/);
+    const otherFirst = { ...before.templates, Other: after.templates.Other };
+    expect(cloudFormation(before.templates, otherFirst).failures).toEqual([]);
+    expect(cloudFormation(otherFirst, after.templates)).toEqual({
+      failures: [],
+      warnings: expect.not.arrayContaining(['export-removed']),
+    });
+  });
+
+  test('of a network in a nested stack is said', () => {
+    const nested = (nodeZones) => {
+      const stack = new Stack(new App({ outdir: scratch() }), 'Stack');
+      const { network } = newNetwork({ lockFile, nodeZones }, new NestedStack(stack, 'Inner'));
+      new ec2.InterfaceVpcEndpoint(new Stack(stack.node.root, 'Other'), 'It', {
+        vpc: network.vpc,
+        service: ec2.InterfaceVpcEndpointAwsService.STS,
+      });
+      return emitted(stack);
+    };
+    nested([A, B]);
+    expect(nested([A]).warning('export-removed')).toContain(`subnet/private/${B}`);
+  });
+});
+
+describe('on GCE', () => {
+  const applyAll = (programs, before?) =>
+    deployAll(programs, synthOnGce, (a, b) => terraform(a.config, b.config), before);
+  const PODS = tier('pods');
+
+  test.each([
+    [
+      'a named load balancer gets a new ID',
+      { balancers: { api: { name: 'api' } } },
+      { balancers: { front: { name: 'api' } } },
+      'the name api-test moves',
+      {},
+    ],
+    [
+      'another takes its address',
+      { balancers: { api: { host: 8 } } },
+      { balancers: { web: { host: 8 } } },
+      'First remove the InternalLB that has it',
+      {},
+    ],
+    [
+      "its proxy-only subnet gives way to the region's",
+      { balancers: { api: { kind: 'proxy' } } },
+      { network: { existingProxyCidr: '10.9.0.0/23' }, balancers: { api: { kind: 'proxy' } } },
+      'while forwarding rule api-443-test',
+      {},
+    ],
+  ])('when %s, it is refused, and the two steps apply', (_, original, edited, advice, firstStep) => {
+    const before = synthOnGce(original, lockFile);
+    expect(refusal(() => synthOnGce(edited, lockFile))).toContain(advice);
+    applyAll([firstStep, edited], before);
+  });
+
+  test('a secondary range cannot be added until the removal of another is accepted', () => {
+    const before = synthOnGce(withTiers([PRIVATE, PODS, tier('services')]), lockFile);
+    const [removed, added] = [withTiers([PRIVATE, PODS]), withTiers([PRIVATE, PODS, tier('pods', 'more')])];
+    synthOnGce(removed, lockFile);
+    expect(refusal(() => synthOnGce(added, lockFile))).toContain('more-test is added while services-test is removed');
+    applyAll([removed, added], before);
+  });
+
+  test('the loss of a subnet that another stack uses says which to apply first', () => {
+    const build = (kind) => {
+      const { stack, network } = gce.newNetwork({ lockFile });
+      new InternalLB(gce.newStack('apps', stack.node.root as any), 'api', {
+        network,
+        kind,
+        ports: [1],
+        backends: gce.backends,
+      });
+      return gce.emitted(stack);
+    };
+    build('proxy');
+    expect(build('passthrough').warning('subnet-removed')).toContain('Stack apps uses it, so apply that stack first');
+  });
+
+  describe('utility subnets that join a looked-up network', () => {
+    const nodes = {
+      name: 'nodes',
+      region: 'us-east4',
+      network: 'shared',
+      purpose: 'PRIVATE',
+      cidr: '10.8.0.0/20',
+      secondaryRanges: [],
+    };
+    const contextFile = saved({
+      version: 1,
+      networks: { 'demo-project/us-east4/shared': { name: 'shared', mode: 'custom', peerings: [], subnets: [nodes] } },
+    });
+    function build(networkProps, utilityProps?) {
+      const stack = gce.newStack();
+      const network = ClusterNetwork.fromLookup(stack, 'network', {
+        ...gce.BASE,
+        network: 'shared',
+        contextFile,
+        lookups: 'forbid',
+        ...networkProps,
+      });
+      if (utilityProps) new UtilitySubnets(stack, 'edge', { network, cidr: '10.9.0.0/22', ...utilityProps });
+      new InternalLB(stack, 'api', { network, ports: [1], backends: gce.backends });
+      return gce.emitted(stack);
+    }
+
+    test('leave an address where it is, if the network has a lock', () => {
+      const before = build({ lockFile });
+      expect(build({ lockFile }, {})).toMatchObject({
+        warnings: [],
+        config: { resource: { google_compute_address: before.config.resource.google_compute_address } },
+      });
+    });
+
+    test('say that they may move it, if it has none', () => {
+      expect(build({}, { lockFile }).warning('load-balancer-changed')).toContain('give lockFile to fromLookup');
+      expect(build({}, { lockFile }).warnings).toEqual([]);
+    });
+  });
+});
+
+describe('a version 1 lock', () => {
+  function downgrade() {
+    const networks = JSON.parse(readFileSync(lockFile, 'utf8')).networks.map(({ resources, ...entry }) => entry);
+    writeFileSync(lockFile, JSON.stringify({ version: 1, networks }));
+  }
+
+  test('still says what an edit deletes, until that is accepted, and that the rest was not checked', () => {
+    synth({});
+    downgrade();
+    expect(synth({ network: { zones: [A] } }).ids.sort()).toEqual([
+      'lock-upgraded',
+      'nat-removed',
+      'subnet-removed',
+      'subnet-removed',
+    ]);
+    expect(synth({ network: { zones: [A] } }).ids.sort()).toEqual(['nat-removed', 'subnet-removed', 'subnet-removed']);
+  });
+
+  test.each([
+    [
+      { network: { nodeZones: [A], egress: [eip('eipalloc-1', A)] } },
+      { network: { nodeZones: [B], egress: [eip('eipalloc-1', B)] } },
+      'eipalloc-1 moves',
+    ],
+    [withApi({ host: 8 }), withApi({ host: 9 }), 'from 10.0.0.8 to 10.0.0.9'],
+  ])('still refuses what it has a record of: %#', (original, edited, message) => {
+    synth(original);
+    downgrade();
+    expect(refusal(() => synth(edited))).toContain(message);
+  });
+
+  test('lets a private tier on GCE go, and global access change once it is upgraded', () => {
+    const program = (tiers, globalAccess) => ({
+      network: { tiers },
+      balancers: { api: { kind: 'proxy', globalAccess } },
+    });
+    const original = program([PRIVATE, tier('private', 'more'), UTILITY], false);
+    const before = synthOnGce(original, lockFile);
+    downgrade();
+    expect(terraform(before.config, synthOnGce(program([PRIVATE, UTILITY], false), lockFile).config).failures).toEqual(
+      [],
+    );
+
+    synthOnGce(original, lockFile);
+    downgrade();
+    const edited = program(original.network.tiers, true);
+    expect(refusal(() => synthOnGce(edited, lockFile))).toContain('undo the edit, synthesize once to upgrade the lock');
+    synthOnGce(original, lockFile);
+    expect(terraform(before.config, synthOnGce(edited, lockFile).config).failures).toEqual([]);
+  });
+});
