@@ -135,7 +135,10 @@ function nodeSubnetName(spec: Spec, { earlier, removed }: Constraints, previous?
         'along with it. Undo the edit, or take two steps: remove the secondary ranges and apply, then add them again',
     );
   }
-  return child?.parent ?? names[0];
+  const returning = [...earlier.values()].find(
+    ({ cidr, parent }) => spec.context.acceptedRanges?.includes(cidr) && names.includes(parent!),
+  );
+  return child?.parent ?? returning?.parent ?? names[0];
 }
 
 /** The layout, with any of `taken` that it listed as free now listed as held. */

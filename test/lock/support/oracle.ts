@@ -72,15 +72,17 @@ function exportsOf(templates) {
   return Object.fromEntries(outputs.filter(({ Export }) => Export).map(({ Export, Value }) => [Export.Name, Value]));
 }
 
-/** The resources of both stacks, with each import replaced by what it imports. */
+/** The resources of both stacks, with the stack's name before each logical ID, and each import replaced by what it imports. */
 function awsResources(templates) {
-  const values = exportsOf(templates);
-  const resolved = (props) => JSON.parse(text(props ?? {}), (_, value) => values[value?.['Fn::ImportValue']] ?? value);
+  const qualified = (stack, value) =>
+    JSON.parse(text(value ?? {}).replace(/("Ref":|"Fn::GetAtt":\[)"(?!AWS::)/g, `$&${stack}`));
+  const values = qualified('Stack', exportsOf(templates));
+  const resolved = (props) => JSON.parse(text(props), (_, value) => values[value?.['Fn::ImportValue']] ?? value);
   return Object.fromEntries(
     Object.entries<any>(templates).flatMap(([stack, { Resources = {} }]) =>
       Object.entries<any>(Resources).map(([id, { Type, Properties }]) => [
-        stack === 'Stack' ? id : `${stack} ${id}`,
-        { id, stack, type: Type.replace('AWS::', ''), props: resolved(Properties) },
+        stack + id,
+        { id, stack, type: Type.replace('AWS::', ''), props: resolved(qualified(stack, Properties)) },
       ]),
     ),
   );
@@ -93,11 +95,8 @@ export function cloudFormation(oldTemplates, newTemplates): Verdict {
   const { replaced, created, destroyed, kept } = lifecycle(before, after, referencesIn, (type, name, from) =>
     name === 'Ipv6CidrBlock' ? from !== undefined : CREATE_ONLY[type]?.includes(name),
   );
-  // What `Other` refers to by a logical ID is its own, if it has that ID.
-  const isRenewed = ({ stack }, value) =>
-    referencesIn(value).some((id) => replaced.has(id) || replaced.has(`${stack} ${id}`));
   const same = (made, old, name) =>
-    text(made.props[name]) === text(old.props[name]) && !isRenewed(made, made.props[name]);
+    text(made.props[name]) === text(old.props[name]) && !referencesIn(made.props[name]).some((id) => replaced.has(id));
   const fixedAddresses = ({ props }) =>
     (props.SubnetMappings ?? []).flatMap(({ PrivateIPv4Address }) => PrivateIPv4Address ?? []);
   const CLASHES = {
@@ -105,10 +104,8 @@ export function cloudFormation(oldTemplates, newTemplates): Verdict {
     'EC2::VPCCidrBlock': (made, old) =>
       made.props.CidrBlock && old.props.CidrBlock && overlap(made.props.CidrBlock, old.props.CidrBlock),
     'EC2::Route': (made, old) =>
-      ['RouteTableId', 'DestinationCidrBlock', 'DestinationIpv6CidrBlock'].every((name) => same(made, old, name)) &&
-      (made.stack === old.stack || referencesIn(made.props.RouteTableId)[0] in after),
-    'EC2::NatGateway': (made, old) =>
-      same(made, old, 'AllocationId') && (made.stack === old.stack || !made.props.AllocationId['Fn::GetAtt']),
+      ['RouteTableId', 'DestinationCidrBlock', 'DestinationIpv6CidrBlock'].every((name) => same(made, old, name)),
+    'EC2::NatGateway': (made, old) => same(made, old, 'AllocationId'),
     'EC2::TransitGatewayAttachment': (made, old) => same(made, old, 'TransitGatewayId'),
     'ElasticLoadBalancingV2::LoadBalancer': (made, old) =>
       fixedAddresses(made).some((address) => fixedAddresses(old).includes(address)),
@@ -148,7 +145,7 @@ export function cloudFormation(oldTemplates, newTemplates): Verdict {
   for (const [name, value] of Object.entries(oldExports).filter(([each]) =>
     text(oldTemplates.Other).includes(text(each)),
   )) {
-    const [id] = referencesIn(value);
+    const id = `Stack${referencesIn(value)[0]}`;
     // An export whose resource goes can be got past only by deploying the other stack first, which a warning must say.
     if (!(id in after) || replaced.has(id)) warnings.push('export-removed');
     else if (text(newExports[name]) !== text(value)) failures.push(`${name} is deleted while it is imported`);
