@@ -37,12 +37,16 @@ export function checkRandomEdits({ cloud, synth, judge, resourcesOf, runs }) {
 
         const lock = readFileSync(lockFile, 'utf8');
         // An undo is refused if the edit also did what can never be taken back, such as turning IPv6 on.
-        const undone = tryWithoutRelease(() => synth(program, lockFile));
+        const undone = unlessItWouldReplace(() => synth(program, lockFile));
         if (undone) {
           count.undone++;
           expect(resourcesOf(undone)).toEqual(resourcesOf(deployed));
-          // Utility subnets that the edit added have an entry of their own, whose removal is always said.
-          expect(aboutEdits(undone)).toEqual(edited.utility && !program.utility ? ['network-removed'] : []);
+          // Utility subnets that the edit added, or put in another stack, have an entry of their own, whose removal is always said.
+          expect(aboutEdits(undone)).toEqual(
+            edited.utility && (!program.utility || program.utility.apart !== edited.utility.apart)
+              ? ['network-removed']
+              : [],
+          );
         }
         writeFileSync(lockFile, lock);
         accept(lockFile);
@@ -62,11 +66,11 @@ export function checkRandomEdits({ cloud, synth, judge, resourcesOf, runs }) {
   expect(count.undone).toBeGreaterThan(0.8 * count.warned);
 }
 
-function tryWithoutRelease(action) {
+function unlessItWouldReplace(action) {
   try {
     return action();
   } catch (error: any) {
-    if (process.env.EDIT_RUNS) process.stdout.write(`UNDO ${error.message.slice(0, 260).replaceAll('\n', ' ')}\n`);
-    return undefined;
+    if (error.id === 'would-replace') return undefined;
+    throw error;
   }
 }
