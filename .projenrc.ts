@@ -113,7 +113,9 @@ project.addScripts({
   test: `${install} && prettier --check . && eslint . && tsc && tsx scripts/api --check && jest`,
   api: 'tsx scripts/api',
   bench: `${install} && npm run prepare && node bench/index.mjs`,
-  'test:e2e': `${install} && jest --config test/e2e/jest.config.mjs`,
+  'test:e2e': `${install} && jest --config test/e2e/jest.config.mjs && npm run test:controller`,
+  // The controller runs in a network namespace that has only loopback, so nothing that it tries can leave the machine.
+  'test:controller': `node test/e2e/support/install.mjs && unshare -rn sh -c 'ip link set lo up && jest --config test/e2e/controller/jest.config.mjs'`,
 });
 
 new JsonFile(project, 'cdk.json', {

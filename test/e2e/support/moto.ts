@@ -8,7 +8,7 @@ import { scratch } from '../../support/scratch';
 import { ROOT, run, tool } from './run';
 
 export const ACCOUNT = '123456789012';
-const OFFLINE = {
+export const OFFLINE = {
   AWS_ACCESS_KEY_ID: 'testing',
   AWS_SECRET_ACCESS_KEY: 'testing',
   AWS_EC2_METADATA_DISABLED: 'true',
@@ -65,6 +65,7 @@ export function useMoto() {
 
   return {
     call,
+    url: () => `http://127.0.0.1:${port}`,
     cdk: (args, { cwd = ROOT, region = 'us-east-2', env = {} } = {}) =>
       run(join(ROOT, 'node_modules/.bin/cdk'), [...args, '--no-notices'], {
         cwd,

@@ -7,6 +7,7 @@ import boto3
 from moto.core.common_models import CloudFormationModel
 from moto.ec2.models import ec2_backends
 from moto.ec2.models.subnets import Subnet, SubnetRouteTableAssociation
+from moto.elb.models import ELBBackend
 from moto.elbv2.models import FakeLoadBalancer, elbv2_backends
 from moto.server import ThreadedMotoServer
 
@@ -60,6 +61,18 @@ def associated(name, properties, account, region):
     ec2_backends[account][region].associate_vpc_cidr_block(properties["VpcId"], properties["CidrBlock"], False)
     return VpcCidrBlock()
 
+
+create_classic = ELBBackend.create_load_balancer
+
+
+def create_classic_with_health_check(backend, *args, **kwargs):
+    """AWS gives a new classic load balancer a health check, and Kubernetes' controller crashes on one that has none."""
+    balancer = create_classic(backend, *args, **kwargs)
+    backend.configure_health_check(balancer.name, "5", "10", "2", "30", "TCP:80")
+    return balancer
+
+
+ELBBackend.create_load_balancer = create_classic_with_health_check
 
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
 

@@ -57,6 +57,7 @@ export function useCompute() {
         },
         project,
       ),
+    instance: (zone, name, items) => create(`zones/${zone}/instances`, { name, tags: { items } }),
     group: (zone, name) => create(`zones/${zone}/instanceGroups`, { name }),
     /** Answers requests whose URL has `match` with `status` and `body`, or not at all if `hang`, `times` times. */
     can: (answer) => call('POST', 'stand-in/can', answer),

@@ -9,6 +9,13 @@ const PATH = /^(projects\/[^/]+)\/(global|regions\/[^/]+|zones\/[^/]+)\/(\w+)(?:
 /** Small, so that every look-up has to page. */
 const PAGE_SIZE = 2;
 
+/** What the metadata server tells a controller that runs on a VM. */
+const METADATA = {
+  'project/project-id': 'demo-project',
+  'instance/zone': 'projects/1/zones/us-east4-a',
+  'instance/service-accounts/default/token': { access_token: 'from-metadata', expires_in: 3600, token_type: 'Bearer' },
+};
+
 const store = new Map<string, any>();
 let canned: any[] = [];
 let log: any[] = [];
@@ -19,7 +26,13 @@ const failure = (status, reason, message) => ({
   body: { error: { code: status, message, errors: [{ reason, message }] } },
 });
 const done = (targetLink) => ({
-  body: { kind: 'compute#operation', name: `operation-${++serial}`, status: 'DONE', targetLink },
+  body: {
+    kind: 'compute#operation',
+    name: `operation-${++serial}`,
+    status: 'DONE',
+    targetLink,
+    selfLink: targetLink.replace(/\w+\/[^/]+$/, `operations/operation-${serial}`),
+  },
 });
 
 function aggregated(project, offset) {
@@ -59,10 +72,15 @@ function compute(method, url, body) {
   const path = url.pathname.replace('/compute/v1/', '');
   if (path.endsWith('/aggregated/subnetworks'))
     return aggregated(path.split('/aggregated')[0], Number(url.searchParams.get('pageToken')));
+  if (path.endsWith('/zones'))
+    return { body: { items: [{ name: 'us-east4-a', region: `${API}${path.replace(/zones$/, 'regions/us-east4')}` }] } };
   const [, project, scope, collection, name = body?.name, verb] = PATH.exec(path) ?? [];
   const key = `${project}/${scope}/${collection}/${name}`;
   const before = store.get(key);
 
+  if (collection === 'operations') return { body: { name, status: 'DONE' } };
+  if (method === 'GET' && name === undefined)
+    return { body: { items: [...store].filter(([each]) => each.startsWith(`${path}/`)).map(([, item]) => item) } };
   if (method === 'POST' && !verb) {
     if (before) return failure(409, 'alreadyExists', `The resource '${key}' already exists`);
     const place = scope === 'global' ? {} : { [scope.split('s/')[0]]: `${API}${project}/${scope}` };
@@ -104,6 +122,8 @@ function answer(request, body): any {
   log.push({ method: request.method, url: request.url, authorization: request.headers.authorization });
   const ready = canned.find(({ match, times = Infinity }) => request.url.includes(match) && times > 0);
   if (ready) return Object.assign(ready, { times: (ready.times ?? Infinity) - 1 });
+  const fact = request.headers['metadata-flavor'] && METADATA[url.pathname.replace('/computeMetadata/v1/', '')];
+  if (fact) return { body: fact };
   if (!url.pathname.startsWith('/compute/v1/')) return failure(404, 'notFound', 'Not found');
   return request.headers.authorization
     ? compute(request.method, url, body)
@@ -121,7 +141,7 @@ const server = createServer(async (request, response) => {
   if (!hang)
     response
       .writeHead(status, { 'content-type': 'application/json', connection: 'close', ...headers })
-      .end(JSON.stringify(body));
+      .end(request.url!.startsWith('/computeMetadata/') && typeof body === 'string' ? body : JSON.stringify(body));
 });
 server.on('connect', (_, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
 server.listen(0, '127.0.0.1', () => console.log((server.address() as any).port));
