@@ -2,7 +2,7 @@
 import { JSON_LIMIT } from '../core/source';
 import type { LockEntry } from '../lock/entry';
 import { parseLock } from '../lock/format';
-import { readSource } from '../synth/files';
+import { readSource, STDIN } from '../synth/files';
 import type { parse } from './command';
 
 const text = { type: 'string' } as const;
@@ -23,7 +23,7 @@ export const LOCK_FLAGS = {
 export type LockFlags = ReturnType<typeof parse<typeof LOCK_FLAGS>>['values'];
 
 export interface LockAction {
-  /** The flags that only this action takes. */
+  /** The flags that it takes, beside those that every action does. */
   readonly flags: readonly (keyof LockFlags)[];
   /** How many files it needs. If absent, it takes one, which has a default. */
   readonly files?: number;
@@ -33,5 +33,7 @@ export interface LockAction {
 
 /** Refuses a missing file. A synth would start a new lock, but on the command line it means a wrong path. */
 export function readLockFile(file: string): LockEntry[] {
-  return parseLock(file, readSource(file, JSON_LIMIT).text);
+  const source = readSource(file, JSON_LIMIT);
+  // That is what `git show` prints for a branch that has no lock yet.
+  return file === STDIN && source.text === '' ? [] : parseLock(source.file, source.text);
 }

@@ -11,6 +11,7 @@ import {
   matchingEntries,
   oneEntry,
   releaseRetired,
+  releaseStack,
   releaseSubnets,
   toAccept,
   unusedExports,
@@ -58,12 +59,16 @@ export const ACCEPT: LockAction = {
 };
 
 export const RELEASE: LockAction = {
-  flags: ['subnet', 'retired', 'all'],
+  flags: ['subnet', 'retired', 'all', 'stack'],
   writes: true,
   run(flags, file) {
-    const { subnet, retired, all } = flags;
-    if ([subnet, retired, all].filter(Boolean).length !== 1)
-      usageError('say what to release, with one of --subnet, --retired and --all');
+    const { subnet, retired, all, stack } = flags;
+    if ([subnet, retired, all, stack].filter(Boolean).length !== 1)
+      usageError('say what to release, with one of --subnet, --retired, --all and --stack');
+    if (stack) {
+      editLock(file, (entries) => [releaseStack(file, entries, stack), undefined]);
+      return { json: { released: [], stack }, text: `Forgot the resources of stack ${stack}. Commit ${file}.` };
+    }
     const entry = editLock(file, (entries) => {
       const chosen = oneEntry(file, entries, flags);
       if (retired) return [releaseRetired(entries, chosen), chosen];

@@ -2,7 +2,7 @@ import { columns } from '../core/columns';
 import type { Subnet } from '../layout/types';
 import { entryName, environmentLabel } from '../lock/entries';
 import type { LockEntry } from '../lock/entry';
-import { matchingEntries, toAccept } from '../lock/release';
+import { matchingEntries, otherStacksOf, toAccept } from '../lock/release';
 import { type LockAction, readLockFile } from './lock-action';
 
 export const SHOW: LockAction = {
@@ -29,6 +29,7 @@ function describe(entry: LockEntry): string {
       ...entry.retired.map(row('retired')),
     ]),
     ...Object.entries(entry.choices).map(([key, value]) => `${key}: ${value}`),
+    ...otherStacksOf(entry).map((stack) => `Stack ${stack} has resources in this network`),
     ...toAccept(entry).map((line) => `Not accepted yet: ${line}`),
   ].join('\n');
 }

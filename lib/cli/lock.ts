@@ -11,7 +11,7 @@ const help = `Show a lock file, compare two, or change what one keeps.
 Usage: cluster-network lock show [FILE]
        cluster-network lock diff OLD NEW [--markdown]
        cluster-network lock accept [FILE]
-       cluster-network lock release [FILE] (--subnet NAME... | --retired | --all)
+       cluster-network lock release [FILE] (--subnet NAME... | --retired | --all | --stack STACK)
        cluster-network lock move [FILE] (--network STACK/PATH | --stack STACK) --to NAME
 
   show      List the subnets, the choices, and what is not accepted yet
@@ -27,7 +27,8 @@ FILE is network.lock.json unless it is given. OLD or NEW can be - for standard i
   --subnet NAME          Let the next synth replace this subnet. Its range is retired
   --retired              Free the retired ranges and drop unused exports. Do it once the edit is deployed
   --all                  Forget the network and its ranges: for one that is gone, or is replaced whole
-  --stack STACK          The cdktf stack that is renamed
+  --stack STACK          With release: a destroyed stack, whose load balancers are to be forgotten.
+                         With move: the cdktf stack that is renamed
   --to NAME              The stack's new name, or the network's new STACK/PATH
   --markdown             Print the diff as Markdown, for a pull request
   --json                 Print JSON
@@ -61,10 +62,9 @@ export const command: Command = {
     const extra = files[action.files ?? 1];
     if (extra !== undefined)
       usageError(`${quote(extra)} is one argument too many${flags.subnet ? '; repeat --subnet for each subnet' : ''}`);
-    for (const [other, { flags: own }] of Object.entries(ACTIONS).filter(([, each]) => each !== action)) {
-      const misplaced = own.filter((flag) => flags[flag] !== undefined);
-      if (misplaced.length > 0)
-        usageError(`${own.map((flag) => `--${flag}`).join(', ')} ${own.length > 1 ? 'go' : 'goes'} with ${other}`);
+    for (const [other, { flags: own }] of Object.entries(ACTIONS)) {
+      const misplaced = own.find((flag) => flags[flag] !== undefined && !action.flags.includes(flag));
+      if (misplaced) usageError(`--${misplaced} does not go with ${name}. It is meant to go with ${other}`);
     }
     if (action.writes && files[0] === STDIN)
       usageError('standard input cannot be rewritten; give the path of the lock');

@@ -6,7 +6,7 @@ export function parseStoredFile(title: string, text: string, version: number, ad
   if (conflict >= 0) {
     refuse(
       'merge-conflict',
-      `${title} has a merge conflict at line ${conflict + 1}; resolve it, keeping what is deployed`,
+      `${title} has a merge conflict at line ${conflict + 1}; do not merge it by hand. Take the whole file from the branch that is deployed, and synthesize again`,
     );
   }
   let content: Record<string, unknown> | null;

@@ -1,6 +1,6 @@
 // How many addresses a node takes, and so how many nodes a layout holds.
 import { Cidr } from '../core/cidr';
-import { holdsNodes, prefixForHosts, usableAddresses } from './clouds';
+import { holdsNodes, isSecondaryRange, prefixForHosts, usableAddresses } from './clouds';
 import type { Spec } from './spec';
 import type { Slot, TierSpec } from './tiers';
 import type { Subnet, TierType } from './types';
@@ -84,12 +84,14 @@ export function capacityFault(spec: Spec, subnets: readonly Subnet[]): string | 
   const ceiling = maxNodesIn(spec, subnets);
   if (spec.nodes === undefined || ceiling >= spec.nodes) return undefined;
   const fixes = spec.tiers.flatMap((tier) => {
+    // Several secondary ranges need not be alike, and cannot be resized, so what one of them would need is no help.
+    if (isSecondaryRange(spec.cloud, tier.type) && tiersLike(spec, tier).length > 1) return [];
     const share = prefixesForCapacity(spec, tier)?.share ?? Infinity;
     const small = subnets.find((subnet) => subnet.tier === tier.name && Cidr.parse(subnet.cidr).prefix > share);
     return small ? [`tier "${tier.name}" has ${small.cidr} and needs a /${share}`] : [];
   });
   return (
     `capacity.nodes is ${spec.nodes}, but the layout holds ${ceiling} at ${spec.podsPerNode} pods a node: ` +
-    `${fixes.join(', and ') || 'it has too few node subnets'}; enlarge or add a tier, or lower the capacity`
+    `${fixes.join(', and ') || (spec.podNetworking === 'alias' ? 'it needs another tier of type "pods"' : 'it has too few node subnets')}; enlarge or add a tier, or lower the capacity`
   );
 }

@@ -118,27 +118,30 @@ function describeSubnets(
   );
 }
 
-/** The subnet that has the secondary ranges: the one that had them before, else the first node subnet. */
-function nodeSubnetName(spec: Spec, { earlier, removed }: Constraints, previous?: LayoutRecord): string | undefined {
-  const names = spec.tiers.filter(holdsNodes).map((tier) => tier.slots[0].name);
-  const child = [...earlier.values()].find(
-    (subnet) => subnet.parent !== undefined && previous!.subnets.includes(subnet),
-  );
-  // If its tier is still there, the parent is being undone in favour of the subnet that it replaced.
-  const undone = removed.find(({ name }) => name === child?.parent);
-  const restored = spec.tiers.filter(holdsNodes).find(({ name }) => name === undone?.tier);
-  if (restored) return restored.slots[0].name;
-  if (child && !names.includes(child.parent!)) {
+/** The subnet that has the secondary ranges: that of the tier which had them before, or else the first node subnet. */
+function nodeSubnetName(
+  spec: Spec,
+  { earlier, removed, retired }: Constraints,
+  previous?: LayoutRecord,
+): string | undefined {
+  const tiers = spec.tiers.filter(holdsNodes);
+  const names = tiers.map((tier) => tier.slots[0].name);
+  const ranges = [...earlier.values()].filter(({ parent }) => parent !== undefined);
+  const inUse = ranges.find((range) => previous!.subnets.includes(range));
+  const { parent } = inUse ?? ranges.at(0) ?? {};
+  if (parent === undefined || names.includes(parent)) return parent ?? names[0];
+
+  // A range that is in use can follow its tier to another subnet only in an undo, which removes the newer subnet.
+  const formerTier = (inUse ? removed : retired).find(({ name }) => name === parent)?.tier;
+  const successor = tiers.find(({ name }) => name === formerTier)?.slots[0].name;
+  if (inUse && !successor) {
     refuse(
       'would-replace',
-      `${child.name} (${child.cidr}) is a secondary range of ${child.parent}, and would be replaced ` +
+      `${inUse.name} (${inUse.cidr}) is a secondary range of ${parent}, and would be replaced ` +
         'along with it. Undo the edit, or take two steps: remove the secondary ranges and apply, then add them again',
     );
   }
-  const returning = [...earlier.values()].find(
-    ({ cidr, parent }) => spec.context.acceptedRanges?.includes(cidr) && names.includes(parent!),
-  );
-  return child?.parent ?? returning?.parent ?? names[0];
+  return successor ?? names[0];
 }
 
 /** The layout, with any of `taken` that it listed as free now listed as held. */

@@ -23,6 +23,10 @@ export function acceptCommand(file: string): string {
   return `npx cluster-network lock accept ${shellWord(file)}`;
 }
 
+export function releaseStackCommand(file: string, stack: string): string {
+  return `npx cluster-network lock release ${shellWord(file)} --stack ${shellWord(stack)}`;
+}
+
 /** The command that does `action` to one entry. `what` has its further flags. */
 export function lockCommand(
   action: 'release' | 'move',

@@ -2,7 +2,7 @@
 import { filterRecord } from '../core/collections';
 import { type Finding, warning } from '../core/findings';
 import { type Recorded, type Snapshot, stackOf } from '../model/snapshot';
-import { acceptCommand } from './entries';
+import { acceptCommand, releaseStackCommand } from './entries';
 import { CHANGE_RULES, type LockEntry, ownerOf } from './entry';
 import { isSameEntry } from './format';
 import type { EntryPair } from './renames';
@@ -51,10 +51,10 @@ export function judgeNetwork({ file, pairs, snapshot, stacks, howToFree }: Netwo
       )
     : (before?.resources ?? {});
 
-  // A deploy leaves alone a stack that this run of the app has not made, so its resources are carried over unjudged.
+  // A deploy leaves alone a stack that this run of the app has not made, so its resources stay, and keep what they hold.
   const isInApp = (recorded: Recorded): boolean => stacks.some((name) => name.split('/')[0] === stackOf(recorded));
   const carried = filterRecord(last, (recorded) => !isInApp(recorded));
-  const deploy = { rules, before: filterRecord(last, isInApp), after: snapshot, firstStack: after.stack };
+  const deploy = { rules, before: last, after: { ...carried, ...snapshot }, firstStack: after.stack };
   const { errors, warnings, changes, unaccepted } = review(deploy, before?.unaccepted);
 
   const withAdvice = ({ subnetName, ...loss }: LossFinding): Finding => {
@@ -62,6 +62,14 @@ export function judgeNetwork({ file, pairs, snapshot, stacks, howToFree }: Netwo
     const retired = command ? `. Its range is retired, not reused; once it is gone, free the range: ${command}` : '';
     return { ...loss, message: `${loss.message}${retired}\nUndo the edit, or accept it: ${acceptCommand(file)}` };
   };
+  const absentStacks = [...new Set(Object.values(carried).map(stackOf))];
+  const hints = [
+    ...(isVersion1 ? [`The lock has version 1, so first ${UPGRADE}`] : []),
+    ...absentStacks.map(
+      (stack) =>
+        `Stack ${stack} is in the lock and not in the app. If it has been destroyed, run: ${releaseStackCommand(file, stack)}`,
+    ),
+  ];
   const partlyChecked = warning(
     'lock-upgraded',
     `lock file ${file} had version 1, which records no routes and little of load balancers, so this edit was only ` +
@@ -72,7 +80,7 @@ export function judgeNetwork({ file, pairs, snapshot, stacks, howToFree }: Netwo
     const choices = pair.before ? choicesToRestore(pair.before, pair.after.choices) : {};
     const pending =
       index === 0 ? unaccepted : Object.keys(choices).length > 0 && unaccepted && { resources: {}, added: [] };
-    const resources = index === 0 ? { ...carried, ...snapshot } : {};
+    const resources = index === 0 ? deploy.after : {};
     return {
       entry: { ...pair.after, resources, unaccepted: pending ? { ...pending, choices } : undefined },
       errors: [],
@@ -83,9 +91,7 @@ export function judgeNetwork({ file, pairs, snapshot, stacks, howToFree }: Netwo
   return [
     {
       ...first,
-      errors: errors.map((error) =>
-        isVersion1 ? { ...error, message: `${error.message}. The lock has version 1, so first ${UPGRADE}` } : error,
-      ),
+      errors: errors.map((error) => ({ ...error, message: [error.message, ...hints].join('\n') })),
       warnings: [...warnings.map(withAdvice), ...(isVersion1 && first.isStale ? [partlyChecked] : [])],
       isStale: first.isStale || (before !== undefined && isSignificant(rules, changes)),
     },

@@ -1,9 +1,9 @@
 // What the `lock` command does to an entry: choose it, accept its edits, and release what it keeps.
 import { filterRecord } from '../core/collections';
 import { refuse } from '../core/findings';
-import { checkChoice } from '../core/input';
-import { compare, losses, titleOf } from '../model/changes';
-import type { Recorded, Snapshot } from '../model/snapshot';
+import { checkChoice, quote } from '../core/input';
+import { compare, losses, titleOf, wholesOf } from '../model/changes';
+import { type Recorded, type Snapshot, stackOf } from '../model/snapshot';
 import { areNeighbours, entryName, environmentLabel, isInSharedVpc } from './entries';
 import { CHANGE_RULES, type LockEntry } from './entry';
 import { lastAccepted } from './review';
@@ -69,9 +69,34 @@ export function releaseRetired(entries: readonly LockEntry[], chosen: LockEntry)
   });
 }
 
+/** Forgets what a destroyed stack had in networks of other stacks. */
+export function releaseStack(file: string, entries: readonly LockEntry[], stack: string): LockEntry[] {
+  const others = entries.flatMap(otherStacksOf);
+  if (!others.includes(stack)) {
+    refuse(
+      'unknown-network',
+      `lock file ${file} has no resources of stack ${quote(stack)} in another stack's network; ` +
+        `it has those of ${[...new Set(others)].join(', ') || 'no stack'}. To forget a network, use --all`,
+    );
+  }
+  return entries.map((entry) =>
+    entry.stack === stack ? entry : forget(entry, (recorded) => stackOf(recorded) === stack),
+  );
+}
+
+/** The stacks, other than its own, that have a load balancer or utility subnets in the entry's network. */
+export function otherStacksOf({ stack, resources = {} }: LockEntry): string[] {
+  return [...new Set(Object.values(resources).map(stackOf))].filter((other) => other !== stack.split('/')[0]);
+}
+
+/** Forgets some resources, with those that are a part of them, such as a subnet's routes. */
 function forget(entry: LockEntry, isGone: (recorded: Recorded) => boolean): LockEntry {
   const { resources, unaccepted } = entry;
-  const rest = (snapshot: Snapshot): Snapshot => filterRecord(snapshot, (recorded) => !isGone(recorded));
+  const rest = (snapshot: Snapshot): Snapshot =>
+    filterRecord(snapshot, (recorded, key) => {
+      const wholes = wholesOf(CHANGE_RULES[entry.cloud], key, recorded).flatMap((whole) => snapshot[whole] ?? []);
+      return ![recorded, ...wholes].some(isGone);
+    });
   return {
     ...entry,
     resources: resources && rest(resources),

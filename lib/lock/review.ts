@@ -4,7 +4,7 @@
 import { filterRecord } from '../core/collections';
 import type { Finding } from '../core/findings';
 import { type Change, type ChangeRules, SUBNET_LOSS } from '../model/change-rules';
-import { compare, losses } from '../model/changes';
+import { compare, destroys, losses } from '../model/changes';
 import type { ChoiceRecord } from '../model/choices';
 import { type Deploy, failures, usersOf } from '../model/failures';
 import { type Snapshot, templateOf } from '../model/snapshot';
@@ -70,7 +70,7 @@ export function isSignificant(rules: ChangeRules, changes: ReadonlyMap<string, C
   return ![...changes.values()].every(isHarmless) || losses(rules, changes).size > 0;
 }
 
-/** The accepted network, brought up to date with one more edit. A harmless edit needs no accepting, so it counts as deployed. */
+/** The accepted network, brought up to date with one more edit. An edit that destroys nothing counts as deployed at once. */
 function mayStillExist(
   accepted: Snapshot,
   step: ReadonlyMap<string, Change>,
@@ -80,10 +80,11 @@ function mayStillExist(
   const snapshot = { ...accepted };
   const isWaiting = (key: string): boolean =>
     unaccepted !== undefined && (key in unaccepted.resources || unaccepted.added.includes(key));
+  const isDestructive = [...lost.keys()].some((key) => destroys(step.get(key)));
   for (const { key, before, after } of step.values()) {
     // What an unaccepted edit added may be deployed too, so its loss is reported like any other.
     if (lost.has(key)) snapshot[key] ??= before!;
-    if (lost.size > 0 || isWaiting(key)) continue;
+    if (isDestructive || lost.has(key) || isWaiting(key)) continue;
     if (after) snapshot[key] = after;
     else delete snapshot[key];
   }

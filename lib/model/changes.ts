@@ -47,7 +47,7 @@ export function ruleOf({ kinds }: ChangeRules, key: string): ChangeRule {
   return kinds[kindOf(key)];
 }
 
-export function titleOf(rules: ChangeRules, { key, before, after }: Change): string {
+export function titleOf(rules: ChangeRules, { key, before, after }: Pick<Change, 'key' | 'before' | 'after'>): string {
   return ruleOf(rules, key).title((before ?? after)!.fields, key.split('/').slice(1));
 }
 
@@ -65,8 +65,11 @@ export function losses(rules: ChangeRules, changes: ReadonlyMap<string, Change>)
     if (message) all.set(change.key, warning(loss!.id, message));
   }
   const followsAnother = (key: string): boolean =>
-    keysIn(ruleOf(rules, key).loss!.partOf?.map((name) => changes.get(key)!.before!.fields[name])).some((whole) =>
-      all.has(whole),
-    );
+    wholesOf(rules, key, changes.get(key)!.before!).some((whole) => all.has(whole));
   return new Map([...all].filter(([key]) => !followsAnother(key)));
+}
+
+/** The keys of what a resource is a part of. */
+export function wholesOf(rules: ChangeRules, key: string, { fields }: Recorded): string[] {
+  return keysIn(ruleOf(rules, key).loss?.partOf?.map((name) => fields[name]));
 }

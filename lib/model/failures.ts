@@ -38,17 +38,20 @@ function clash(deploy: Deploy, taker: Change, changes: ReadonlyMap<string, Chang
   const { rules, before, after } = deploy;
   const holdings = (key: string, snapshot: Snapshot): readonly Holding[] =>
     (snapshot[key] && ruleOf(rules, key).holds?.(snapshot[key].fields, snapshot, key)) ?? [];
-  for (const wanted of holdings(taker.key, after).filter(({ key }) => !key || !destroys(changes.get(key)))) {
-    for (const holder of changes.values()) {
-      const held = holdings(holder.key, before).find((each) => overlap(each, wanted));
-      if (!held || letsGoInTime(deploy, holder, taker)) continue;
-      const from = titleOf(rules, holder);
-      const to = holder === taker ? 'its replacement' : titleOf(rules, { ...taker, before: undefined });
-      return failure(
-        'would-replace',
-        `${held.what} moves from ${from} to ${to}, and ${rules.engine} would not free it in time. ${twoSteps(held.release)}`,
-      );
-    }
+  const heldAlready = taker.action === 'change' ? holdings(taker.key, before) : [];
+  const wanted = holdings(taker.key, after)
+    .filter(({ key }) => !key || !destroys(changes.get(key)))
+    .filter((holding) => !heldAlready.some((held) => held.what === holding.what));
+  for (const key of wanted.length > 0 ? Object.keys(before) : []) {
+    const held = holdings(key, before).find((each) => wanted.some((holding) => overlap(each, holding)));
+    const holder = changes.get(key);
+    if (!held || (holder && letsGoInTime(deploy, holder, taker))) continue;
+    const from = titleOf(rules, { key, before: before[key] });
+    const to = holder === taker ? 'its replacement' : titleOf(rules, { ...taker, before: undefined });
+    return failure(
+      'would-replace',
+      `${held.what} moves from ${from} to ${to}, and ${rules.engine} would not free it in time. ${twoSteps(held.release)}`,
+    );
   }
   return undefined;
 }
@@ -82,7 +85,7 @@ function stillInUse(
     (key) => !destroys(changes.get(key)) && templateOf(before[key]) === templateOf(change.before!),
   );
   if (user === undefined) return undefined;
-  const title = titleOf(rules, { ...change, key: user, before: before[user] });
+  const title = titleOf(rules, { key: user, before: before[user] });
   return failure(
     'still-in-use',
     `Terraform would delete ${titleOf(rules, change)} while ${title} still uses it. ${twoSteps(`remove ${title}`)}`,

@@ -169,6 +169,11 @@ test('flow logs, to CloudWatch or where the user says', () => {
   expect(emitted(stack).all('EC2::FlowLog')).toMatchObject([{ LogDestinationType: 's3' }]);
 });
 
+test('interface endpoints with no subnet to be in are refused', () => {
+  const props = { tiers: [{ name: 'utility', type: 'utility' }], interfaceEndpoints: ['sts'] };
+  expect(refusal(() => newNetwork(props))).toContain('need a subnet in a node zone; add a tier of type "private"');
+});
+
 test('tags reach the network and its load balancers', () => {
   const { stack, network } = newNetwork({ tags: { team: 'platform' } });
   new InternalLB(stack, 'Api', { network, ports: [443] });

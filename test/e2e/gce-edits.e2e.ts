@@ -61,7 +61,9 @@ test('one of two private tiers can be removed at once, or in two steps that keep
   const other = tier('private', 'other');
   await apply(withTiers(PRIVATE, BATCH, other));
   const atOnce = withTiers(PRIVATE, BATCH);
-  expect(atOnce.warning('nat-removed')).toContain('make that tier "isolated" and deploy, and then remove it');
+  expect(atOnce.warning('nat-removed')).toContain(
+    'make the tier of other-test "isolated" and deploy, and then remove it',
+  );
   await apply(atOnce);
 
   const steps = [

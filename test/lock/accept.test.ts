@@ -1,11 +1,11 @@
 // What an edit destroys is said until the user accepts it, and can be undone until then.
 import { readFileSync } from 'node:fs';
 import { App, Stack } from 'aws-cdk-lib';
-import { UtilitySubnets } from '../../lib/aws';
+import { InternalLB, UtilitySubnets } from '../../lib/aws';
 import { A, B, C, emitted, newNetwork, newStack } from '../support/aws';
 import { cli } from '../support/cli';
 import * as gce from '../support/gce';
-import { scratch, withEnv } from '../support/scratch';
+import { refusal, scratch, withEnv } from '../support/scratch';
 import { accept, follow, synthOnAws, synthOnGce } from './support/programs';
 
 const tier = (type, name = type) => ({ name, type, prefixLength: 22 });
@@ -54,6 +54,18 @@ test('an undo does not hide the loss of something that was added in between', ()
   onAws({ nat: 'none' });
   onAws({ nat: 'none' }, { balancers: { Api: {} } });
   expect(onAws({}).ids).toEqual(['load-balancer-changed']);
+});
+
+test('a zone that was added may be deployed, so taking it away again is said', () => {
+  onAws({ zones: [A, B] });
+  expect(new Set(onAws({}).ids)).toEqual(new Set(['selection-changed']));
+  expect(new Set(onAws({ zones: [A, B] }).ids)).toEqual(new Set(['subnet-removed', 'nat-removed']));
+});
+
+test('freeing the ranges before accepting leaves only the other warnings', () => {
+  onAws({ nodeZones: [A] });
+  follow(onAws({ zones: [A, B], nodeZones: [A] }).warning('subnet-removed'), 'release');
+  expect(onAws({ zones: [A, B], nodeZones: [A] }).warnings).toEqual([]);
 });
 
 test('a waiver ends a warning too', () => {
@@ -161,8 +173,23 @@ describe('a network that leaves its stack', () => {
   });
 });
 
-test('a stack that this run of the app does not make keeps its load balancer in the lock, unjudged', () => {
+test('a stack that this run of the app does not make keeps its load balancer in the lock', () => {
   onAws({}, { balancers: { Api: { apart: true } } });
   expect(emitted(newNetwork({ lockFile }).stack).warnings).toEqual([]);
   expect(onAws({}).warning('load-balancer-changed')).toContain('deletes load balancer Other/Api');
+});
+
+test('a renamed stack cannot take the address that the old one has, until that is released', () => {
+  const inStack = (name) => {
+    const { stack, network } = newNetwork({ lockFile });
+    new InternalLB(new Stack(stack.node.root, name), 'Api', { network, ports: [1], addresses: { [A]: '10.0.0.8' } });
+    return emitted(stack);
+  };
+  inStack('Old');
+  expect(cli('lock show', [lockFile]).out).toContain('Stack Old has resources in this network');
+  const message = refusal(() => inStack('New'));
+  expect(message).toContain('10.0.0.8 moves from load balancer Old/Api to load balancer New/Api');
+  follow(message, 'release');
+  expect(inStack('New').warnings).toEqual([]);
+  expect(cli('lock release --stack Old', [lockFile]).err).toContain('it has those of New');
 });

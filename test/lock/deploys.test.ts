@@ -236,6 +236,23 @@ describe('on GCE', () => {
     applyAll([firstStep, edited], before);
   });
 
+  test('an address that is no longer stated is still held', () => {
+    applyAll([{ balancers: { api: { host: 8 } } }, { balancers: { api: {} } }, { balancers: { api: {} } }]);
+    expect(refusal(() => synthOnGce({ balancers: { api: {}, web: { host: 8 } } }, lockFile))).toContain(
+      '10.0.154.8 moves from load balancer api-test',
+    );
+  });
+
+  test('pod ranges stay with their tier when its subnet is renamed on purpose', () => {
+    synthOnGce(withTiers([PRIVATE, PODS]), lockFile);
+    const renamed = () =>
+      synthOnGce(withTiers([tier('public'), PRIVATE, PODS], { subnetNames: { private: 'nodes' } }), lockFile);
+    follow(refusal(renamed), 'release');
+    const { named, warning } = renamed();
+    expect(named('subnetwork', 'nodes').secondary_ip_range).toHaveLength(1);
+    expect(warning('nat-removed')).not.toContain('isolated');
+  });
+
   test('a secondary range cannot be added until the removal of another is accepted', () => {
     const before = synthOnGce(withTiers([PRIVATE, PODS, tier('services')]), lockFile);
     const [removed, added] = [withTiers([PRIVATE, PODS]), withTiers([PRIVATE, PODS, tier('pods', 'more')])];

@@ -13,9 +13,9 @@ import {
 import { destroys } from '../changes';
 import { twoSteps } from '../failures';
 import { namesIn, refTo, textOf } from '../resources';
-import { keysIn, type Recorded } from '../snapshot';
+import { keysIn } from '../snapshot';
 import { ANY_IPV4, type AwsResource, type SecurityGroupRule } from './resources';
-import { SELECTIONS } from './selections';
+import { SELECTION_RULE } from './selections';
 
 const LOAD_BALANCER = 'load-balancer-changed';
 const OTHER = 'resource-removed';
@@ -168,15 +168,7 @@ const RESOURCES: RulesFor<AwsResource> = {
 
 /** What the lock records beside the resources, since other stacks and constructs depend on it. */
 const DEPENDED_ON: Record<string, ChangeRule> = {
-  selection: {
-    title: (_, [name]) => SELECTIONS[name]?.title,
-    reads: ['subnets'],
-    loss: {
-      id: 'selection-changed',
-      message: ({ key, before, after }, title) =>
-        after && `${title} change from ${listOf(before)} to ${listOf(after)}. ${SELECTIONS[key.split('/')[1]].effect}`,
-    },
-  },
+  selection: SELECTION_RULE,
   export: {
     title: (_, names) => `the export ${names.join('/')}`,
     replacedBy: ['of'],
@@ -205,10 +197,6 @@ function ruleText({ protocol, port, peer }: SecurityGroupRule): string {
 
 function portOf(names: readonly string[]): string {
   return `port ${names.at(-1)} of ${names.slice(0, -1).join('/')}`;
-}
-
-function listOf({ fields }: Recorded): string {
-  return [fields.subnets].flat().join(', ');
 }
 
 /** A network load balancer can gain and lose zones, but within a zone AWS fixes its subnet and its address. */

@@ -1,4 +1,5 @@
-import { checkFlag, checkSet, checkText } from '../../core/input';
+import { refuse } from '../../core/findings';
+import { checkFlag, checkSet, checkText, quote } from '../../core/input';
 import type { ResourceList } from '../resources';
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
 import type { AwsResource } from './resources';
@@ -49,6 +50,11 @@ export function addEndpoints(
   if (s3) resources.add(['s3'], { kind: 'gateway-endpoint', vpc, service: 's3', subnets: linksOf(allSubnets) });
   if (services.length === 0) return;
 
+  if (interfaceSubnets.length === 0)
+    refuse(
+      'no-subnet',
+      `interfaceEndpoints ${quote(services)} need a subnet in a node zone; add a tier of type "private", or remove them`,
+    );
   const securityGroup = resources.add(['endpoints'], {
     kind: 'security-group',
     purpose: 'endpoints',

@@ -1,7 +1,8 @@
 // The subnets that other constructs get from the network. They are no resources of ours, but the lock records them as
 // if they were, since a change to one changes whatever was built on it.
 import { groupBy } from '../../core/collections';
-import type { ResourceBase } from '../resources';
+import type { ChangeRule } from '../change-rules';
+import { namesIn, type ResourceBase } from '../resources';
 import { subnetKind } from './live';
 import type { NetworkModel, NetworkSubnet } from './network';
 import { isSelectable } from './subnet-selection';
@@ -13,21 +14,48 @@ export interface Selection extends ResourceBase {
 }
 
 const NODES =
-  'An EKS node group or a Fargate profile on them is replaced, and an Auto Scaling group moves its instances. ';
-const DATABASES = 'AWS refuses to take a subnet out of a DB subnet group while a database runs in it. ';
+  'An EKS node group or a Fargate profile on them is replaced, and an Auto Scaling group moves its instances';
 const PIN = 'To keep one as it is, name its subnets with subnetGroupName and availabilityZones';
 
-/** By the name in a selection's key: what users call it, and what a change to it does. */
-export const SELECTIONS: Readonly<Record<string, { title: string; effect: string }>> = {
-  Private: { title: 'the private subnets that network.vpc selects', effect: NODES + DATABASES + PIN },
+/** By the name in a selection's key: what users call it, what a change does to clusters, and how to avoid that. */
+const SELECTIONS: Readonly<Record<string, { title: string; effect?: string; fix: string }>> = {
+  Private: { title: 'the private subnets that network.vpc selects', effect: NODES, fix: PIN },
   Public: {
     title: 'the public subnets that network.vpc selects',
-    effect: `${NODES}A load balancer on them changes its zones. ${PIN}`,
+    effect: `${NODES}. A load balancer on them changes its zones`,
+    fix: PIN,
   },
-  Isolated: { title: 'the isolated subnets that network.vpc selects', effect: DATABASES + PIN },
+  Isolated: { title: 'the isolated subnets that network.vpc selects', fix: PIN },
   'multi-zone': {
     title: 'network.multiZoneSubnets',
-    effect: `An EKS cluster cannot leave the zones that it was created in. ${DATABASES}To keep the zones, set controlPlaneZones`,
+    effect: 'An EKS cluster cannot leave the zones that it was created in',
+    fix: 'To keep the zones, set controlPlaneZones',
+  },
+};
+
+export const SELECTION_RULE: ChangeRule = {
+  title: (_, [name]) => SELECTIONS[name]?.title,
+  reads: ['subnets'],
+  loss: {
+    id: 'selection-changed',
+    message({ key, before, after }, title) {
+      // If nothing is left to select, the subnets are gone, which has its own warning.
+      if (!after) return undefined;
+      const [name] = namesIn({ ref: key });
+      const [from, to] = [before, after].map(({ fields }) => [fields.subnets].flat());
+      const databases = from.every((subnet) => to.includes(subnet))
+        ? 'A DB subnet group on them gains the new ones, without harm'
+        : 'AWS refuses to take a subnet out of a DB subnet group while a database runs in it';
+      const { effect, fix } = SELECTIONS[name];
+      return [
+        `${title} change from ${from.join(', ')} to ${to.join(', ')}`,
+        effect,
+        name !== 'Public' && databases,
+        fix,
+      ]
+        .filter(Boolean)
+        .join('. ');
+    },
   },
 };
 

@@ -4,8 +4,10 @@ import { failure, type Finding } from '../../core/findings';
 import type { LayoutRecord } from '../../layout/types';
 import {
   type Change,
+  type ChangeOfExisting,
   type ChangeRule,
   type ChangeRules,
+  lossOf,
   lossText,
   rangeHolding,
   type RulesFor,
@@ -25,6 +27,8 @@ export interface SecondaryRange extends ResourceBase {
   readonly kind: 'secondary-range';
   readonly name: string;
   readonly subnetwork: Ref<'subnetwork'>;
+  /** The tier of that subnet. */
+  readonly tier: string;
   readonly cidr: string;
 }
 
@@ -72,6 +76,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
     title: ({ name, cidr }) => `secondary range ${name} (${cidr})`,
     replacedBy: ['name', 'subnetwork', 'cidr'],
     refusal: addedBesideARemoval,
+    holds: ({ name, cidr }) => [rangeHolding(cidr, `remove the tier of ${name}`)],
     loss: SUBNET_LOSS,
   },
   // It is read, and not created.
@@ -85,16 +90,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
       generation,
     }),
     replacedBy: ['router'],
-    loss: {
-      id: 'nat-removed',
-      message: ({ action }, title) =>
-        ({
-          delete: `the next deploy deletes ${title}, so private nodes and pods lose the internet`,
-          replace:
-            `the next deploy replaces ${title}, since GCE cannot delete a subnet that it lists. That cuts egress for a ` +
-            'moment, and changes its addresses. To avoid it, undo the edit, make that tier "isolated" and deploy, and then remove it',
-        })[action as string],
-    },
+    loss: { id: 'nat-removed', message: natLoss },
   }),
   'firewall-rule': named('firewall rule', {
     record: ({ name, sourceRanges, targetTags, protocol, ports }) => ({
@@ -115,15 +111,11 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
   }),
 
   address: named('address', {
-    record: ({ name, subnetwork, address }) => ({ name, subnetwork, address }),
+    title: ({ name }) => `load balancer ${name}`,
+    record: ({ name, subnetwork, address, keptAddress }) => ({ name, subnetwork, address: address ?? keptAddress }),
     replacedBy: ['subnetwork', 'address'],
-    // With no address stated, Terraform keeps the one that is there.
-    inPlace: { address: (_, to) => to === undefined },
     holds: ({ address }) => (address ? [{ what: `the address ${address}`, release: REMOVE_OLD }] : []),
-    loss: {
-      id: LOAD_BALANCER,
-      message: (change) => lossText('its address stops working', change, `load balancer ${change.before.fields.name}`),
-    },
+    loss: lossOf(LOAD_BALANCER, 'its address stops working'),
   }),
   'health-check': named('health check'),
   'backend-service': named('backend service', { replacedBy: ['loadBalancingScheme'] }),
@@ -170,12 +162,30 @@ export function secondaryRangesOf({ subnets }: LayoutRecord): Record<string, Sec
       ? [
           [
             `secondary-range/${name}`,
-            { kind: 'secondary-range', name, subnetwork: refTo('subnetwork', parent), cidr: cidr! },
+            {
+              kind: 'secondary-range',
+              name,
+              subnetwork: refTo('subnetwork', parent),
+              tier: subnets.find((each) => each.name === parent)!.tier,
+              cidr: cidr!,
+            },
           ],
         ]
       : [],
   );
   return Object.fromEntries(ranges);
+}
+
+function natLoss(change: ChangeOfExisting, title: string): string | undefined {
+  if (change.action !== 'replace') return lossText('private nodes and pods lose the internet', change, title);
+  const loss = lossText('egress stops for a moment, and its addresses change', change, title);
+  const [before, after] = [change.before, change.after!].map(({ fields }) => keysIn(fields.subnets));
+  const dropped = before.filter((key) => !after.includes(key));
+  if (dropped.length === 0 || dropped.length === before.length) return loss;
+  return (
+    `${loss}. That is because GCE cannot delete a subnet that a NAT lists. To avoid it, undo the edit, make the tier of ` +
+    `${namesIn({ ref: dropped[0] })} "isolated" and deploy, and then remove it`
+  );
 }
 
 /** One update of a subnet cannot both add and remove secondary ranges. */

@@ -1,4 +1,5 @@
 // The model of an internal load balancer on GCE.
+import { Cidr } from '../../core/cidr';
 import { type Finding, refuse, warning } from '../../core/findings';
 import { CHOICE } from '../choices';
 import { choicesAfter, type History } from '../history';
@@ -58,6 +59,7 @@ export function planLoadBalancer(
       options.address === undefined
         ? undefined
         : checkFixedAddress(options.address, subnet.cidr, { first: 2, last: 2 }),
+    keptAddress: keptAddress(name, subnet, history),
     labels,
   });
   const forwardingRules = (proxySubnet ? addProxies : addPassthrough)(resources, spec, {
@@ -101,6 +103,12 @@ export function planLoadBalancer(
     choices: choices.made,
     findings: [...findingsOf(spec, options), ...(history?.snapshots ? [] : mayMove(network, name))],
   };
+}
+
+function keptAddress(name: string, { cidr }: NetworkSubnet, history?: History): string | undefined {
+  const address = history?.snapshots?.at(0)?.[refTo('address', name).ref]?.fields.address;
+  const host = Cidr.tryParse(`${address}/32`);
+  return host && Cidr.parse(cidr).contains(host) ? String(address) : undefined;
 }
 
 function checkNameIsFree({ loadBalancers = {} }: NetworkModel, name: string, path: string): void {

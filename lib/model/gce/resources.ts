@@ -99,6 +99,8 @@ export interface AddressResource extends Regional {
   readonly subnetwork: Link<'subnetwork'>;
   /** Absent if GCE picks it. */
   readonly address?: string;
+  /** The address that was stated before. Terraform does not give it up just because it is no longer stated. */
+  readonly keptAddress?: string;
   readonly labels?: Labels;
 }
 

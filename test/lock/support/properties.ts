@@ -41,12 +41,11 @@ export function checkRandomEdits({ cloud, synth, judge, resourcesOf, runs }) {
         if (undone) {
           count.undone++;
           expect(resourcesOf(undone)).toEqual(resourcesOf(deployed));
-          // Utility subnets that the edit added, or put in another stack, have an entry of their own, whose removal is always said.
-          expect(aboutEdits(undone)).toEqual(
-            edited.utility && (!program.utility || program.utility.apart !== edited.utility.apart)
-              ? ['network-removed']
-              : [],
-          );
+          // An edit that destroys nothing counts as deployed, and utility subnets that it adds have an entry of their own.
+          // So the undo of either is a removal, and is said.
+          const addsUtility = edited.utility && (!program.utility || program.utility.apart !== edited.utility.apart);
+          if (aboutEdits(out).some((id) => id !== 'selection-changed'))
+            expect([...new Set(aboutEdits(undone))]).toEqual(addsUtility ? ['network-removed'] : []);
         }
         writeFileSync(lockFile, lock);
         accept(lockFile);
