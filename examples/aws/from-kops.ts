@@ -4,7 +4,7 @@ import { ClusterNetwork } from 'cdk-cluster-network/aws';
 import type { Construct } from 'constructs';
 import { lockFile } from '../lock';
 
-/** The network of a kOps manifest. The outputs go back into that manifest, and onto its Services. */
+/** The network of a kOps manifest. One output is the manifest to give to kOps, and the other goes on its Services. */
 export class FromKops extends Stack {
   constructor(scope: Construct, id: string) {
     super(scope, id, { env: { region: 'eu-north-1' } });
@@ -13,7 +13,7 @@ export class FromKops extends Stack {
       manifestFile: join(__dirname, 'cluster.yaml'),
       lockFile,
     });
-    network.kubernetes.kops().addOutput('Kops');
+    network.kubernetes.kopsManifest().addOutput('Kops');
     network.kubernetes.serviceAnnotations().addOutput('ServiceAnnotations');
   }
 }

@@ -5,7 +5,7 @@ import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { lockFile } from '../lock';
 
-/** The network of a kOps manifest. The outputs go back into that manifest, and onto its Services. */
+/** The network of a kOps manifest. One output is the manifest to give to kOps, and the other goes on its Services. */
 export class FromKops extends TerraformStack {
   constructor(scope: Construct, id: string) {
     super(scope, id);
@@ -14,8 +14,10 @@ export class FromKops extends TerraformStack {
     const network = ClusterNetwork.fromKopsManifest(this, 'network', {
       manifestFile: join(__dirname, 'cluster.yaml'),
       lockFile,
+      // A network that is yet to be applied can set `kopsNames: false` instead.
+      waivers: { 'kops-deletes-network': 'The network is deleted together with its one cluster' },
     });
-    network.kubernetes.kops().addOutput('kops');
+    network.kubernetes.kopsManifest().addOutput('kops');
     network.kubernetes.serviceAnnotations().addOutput('service-annotations');
   }
 }

@@ -2,7 +2,7 @@ import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { checkPropNames } from '../core/input';
 import type { NetworkLayout } from '../layout/network-layout';
-import { requireMultiZoneSubnets } from '../model/aws/multi-zone';
+import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
 import { egressFindings, linksOf } from '../model/aws/network';
 import { hasUtilityTier } from '../model/aws/utility-subnets';
 import { checkFramework } from '../synth/framework';
@@ -12,7 +12,7 @@ import { type NetworkSource, ofExistingSubnets, ofKopsManifest, ofNewSubnets } f
 import type { NetworkState } from './network-state';
 import { PROP_NAMES } from './prop-names';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
-import { guardTwoZones } from './two-zone-guard';
+import { guardPlacements } from './placement-guard';
 import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
 
 /** The network under a Kubernetes cluster on AWS: a VPC or a part of one, with subnets, routes and discovery tags. */
@@ -59,7 +59,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     if (hasUtilityTier(model)) new UtilitySubnets(this, 'Utility', { network: this });
     state.emit(this, model, { flowLogOptions: typeof props.flowLogs === 'object' ? props.flowLogs : undefined });
 
-    guardTwoZones(state);
+    guardPlacements(state);
     this.node.addValidation({
       validate: () => {
         report(egressFindings(state.model));
@@ -80,5 +80,10 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public get multiZoneSubnets(): ec2.SubnetSelection {
     const { vpc, model } = this._state;
     return vpc.selection(linksOf(requireMultiZoneSubnets(model, this.node.path)));
+  }
+
+  public multiZoneSubnetsOf(tier: string): ec2.SubnetSelection {
+    const { vpc, model } = this._state;
+    return vpc.selection(linksOf(multiZoneSubnetsOf(model, tier, this.node.path)));
   }
 }

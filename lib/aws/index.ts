@@ -6,10 +6,12 @@ export type {
   EksctlSubnets,
   EniConfig,
   EniConfigOptions,
-  KopsNetworking,
   LoadBalancerScheme,
+  SubnetSelector,
+  SubnetSelectorOptions,
 } from '../kubernetes/aws-settings';
-export type { Annotations, Setting } from '../kubernetes/setting';
+export type { KopsNetworking } from '../kubernetes/aws-kops';
+export type { Annotations, KopsSubnetType, Setting } from '../kubernetes/setting';
 export type { Egress, Nat } from '../model/aws/egress';
 export type { SubnetFacts } from '../model/aws/listed-subnets';
 export type { HealthCheck } from '../model/load-balancer';

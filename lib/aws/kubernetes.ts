@@ -7,11 +7,13 @@ import {
   type EniConfigOptions,
   eniConfigs,
   ingressAnnotations,
-  type KopsNetworking,
-  kopsNetworking,
   serviceAnnotations,
+  type SubnetSelector,
+  subnetSelector,
+  type SubnetSelectorOptions,
 } from '../kubernetes/aws-settings';
-import { type Annotations, type Setting, settingOf } from '../kubernetes/setting';
+import { kopsFindings, type KopsNetworking, kopsNetworking } from '../kubernetes/aws-kops';
+import { type Annotations, requireManifest, type Setting, settingOf } from '../kubernetes/setting';
 import type { NetworkState } from './network-state';
 
 /** The network's settings for Kubernetes tools. Each has the subnets that exist at the moment when it is asked for. */
@@ -21,7 +23,20 @@ export class KubernetesSettings {
 
   /** The network's fields of a kOps Cluster's `spec`, with the node zones only. */
   public kops(): Setting<KopsNetworking> {
-    return this.setting(kopsNetworking(this.state.model, this.state.vpc));
+    const { model, vpc, scope, kopsOrigin } = this.state;
+    if (!kopsOrigin) this.state.reporter(scope)(kopsFindings(model));
+    return this.setting(kopsNetworking(model, vpc, kopsOrigin));
+  }
+
+  /**
+   * The whole manifest that the network was made from, with the network's fields filled in. `value` has those fields.
+   * Save it as another file than the one that `fromKopsManifest` reads, since subnets with IDs are no longer made.
+   */
+  public kopsManifest(): Setting<KopsNetworking> {
+    const { model, scope, kopsOrigin } = this.state;
+    const origin = requireManifest(kopsOrigin, scope.node.path);
+    const { value } = this.kops();
+    return this.setting(value, model.pending ? '' : origin.filledIn(value));
   }
 
   /** The `vpc` block of an eksctl ClusterConfig. It has the control plane's zones too, so name each node group's subnets. */
@@ -47,8 +62,17 @@ export class KubernetesSettings {
     return this.setting(eniConfigs(this.state.model, this.state.vpc, options));
   }
 
-  private setting<T extends object>(value: T): Setting<T> {
+  /** The subnets of the node zones, by ID, for Karpenter and Auto Mode. It needs no tags, which a shared subnet hides. */
+  public subnetSelectorTerms(options: SubnetSelectorOptions = {}): Setting<SubnetSelector> {
+    return this.setting(subnetSelector(this.state.model, this.state.vpc, options));
+  }
+
+  private setting<T extends object>(value: T, text?: string): Setting<T> {
     // The text can be empty while a look-up is pending, and CloudFormation refuses an empty output.
-    return settingOf(value, (id, text) => new CfnOutput(Stack.of(this.state.scope), id, { value: text || '-' }));
+    return settingOf(
+      value,
+      (id, output) => new CfnOutput(Stack.of(this.state.scope), id, { value: output || '-' }),
+      text,
+    );
   }
 }

@@ -1,4 +1,5 @@
 // The three ways to get a network. Each reads the look-ups and the lock that it needs, and has the model planned.
+import { cx_api, FeatureFlags } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import { checkClusterName } from '../core/input';
 import { isZoneId } from '../core/zones';
@@ -37,7 +38,8 @@ export function ofNewSubnets(props: ClusterNetworkProps): NetworkSource {
     const { stack, path } = locate(CDK, scope);
     const identity = { ...identityOf(props, live?.id ?? `${stack}/${path}`), ...lockEnvironmentOf(scope, zones) };
     const claim = new AddressClaim(CDK, scope, identity, props);
-    const model = planNetwork(props, siteOf(scope, claim, live));
+    const restrictsDefaultGroups = FeatureFlags.of(scope).isEnabled(cx_api.EC2_RESTRICT_DEFAULT_SECURITY_GROUP);
+    const model = planNetwork(props, { ...siteOf(scope, claim, live), restrictsDefaultGroups });
     const state = new NetworkState(scope, props, claim, model);
     claim.take(model.layout, state.reporter(scope), {
       plan: () => ({ ...model.layout, choices: state.model.choices }),
@@ -61,10 +63,11 @@ export function ofExistingSubnets(props: ClusterNetworkLookupProps & Partial<Clu
 export function ofKopsManifest(props: ClusterNetworkKopsProps): NetworkSource {
   // Most synths read no manifest, and the YAML parser and the checks take long to load.
   const { loadAwsManifest }: typeof import('../synth/kops') = require('../synth/kops');
-  const { planned, listed, given, findings } = loadAwsManifest(props, KOPS_PROPS, KOPS_PROPS_FOR_NEW_SUBNETS);
+  const { planned, listed, given, findings, origin } = loadAwsManifest(props, KOPS_PROPS, KOPS_PROPS_FOR_NEW_SUBNETS);
   const source = listed ? ofExistingSubnets({ ...listed, ...given }) : ofNewSubnets({ ...planned!, ...given });
   return (scope) => {
     const state = source(scope);
+    state.kopsOrigin = origin;
     state.reporter(scope)(findings);
     return state;
   };

@@ -26,6 +26,8 @@ export const KOPS_PROPS_FOR_NEW_SUBNETS = [
   'karpenterDiscovery',
   's3Endpoint',
   'interfaceEndpoints',
+  'endpointPrivateDns',
+  'restrictDefaultSecurityGroup',
   'flowLogs',
 ] as const;
 

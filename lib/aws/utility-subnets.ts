@@ -25,6 +25,8 @@ export interface IClusterNetwork extends Construct {
   readonly utilitySubnets: UtilitySubnets | undefined;
   /** Node subnets in two zones or more, for an EKS control plane or RDS. With one node zone, it adds an idle zone. */
   readonly multiZoneSubnets: ec2.SubnetSelection;
+  /** The subnets of one tier in two zones or more: `utility` for a public load balancer, or an isolated tier for a database. */
+  multiZoneSubnetsOf(tier: string): ec2.SubnetSelection;
   /** @internal */
   readonly _state: NetworkState;
 }

@@ -81,6 +81,8 @@ export interface NodeGroup extends InSubnets {
 /** An EKS cluster or a DB subnet group. */
 export interface MultiZoneService extends InSubnets {
   readonly kind: 'eks' | 'database';
+  /** The cluster is in Auto Mode, with node pools that use its own subnets. */
+  readonly builtInNodePools?: boolean;
   readonly name?: string;
 }
 
@@ -113,6 +115,12 @@ export interface Firewall {
   readonly ports: PartlyKnown<readonly [from: number, to: number]>;
 }
 
+/** A cloud controller on GCE whose gce.conf names no subnetwork. */
+export interface CloudController extends Located {
+  /** The name in GCE of a subnet that its load balancers could use. */
+  readonly subnetName: string;
+}
+
 export interface Inventory {
   readonly networks: readonly Network[];
   readonly ranges: readonly Range[];
@@ -123,6 +131,7 @@ export interface Inventory {
   readonly frontends: readonly Frontend[];
   readonly backendServices: readonly BackendService[];
   readonly firewalls: readonly Firewall[];
+  readonly cloudControllers: readonly CloudController[];
   /** Modules and macros. We cannot see inside them, so they could make any resource. */
   readonly opaque: readonly Located[];
 }
@@ -141,6 +150,7 @@ export function inventoryOf(...parts: Partial<Inventory>[]): Inventory {
     frontends: all('frontends'),
     backendServices: all('backendServices'),
     firewalls: all('firewalls'),
+    cloudControllers: all('cloudControllers'),
     opaque: all('opaque'),
   };
 }

@@ -42,10 +42,13 @@ export function roomLeft({
   maxNodes,
   podsPerNode,
   podNetworking,
+  instanceType,
   spareZones,
 }: NetworkLayout): string {
   const pods =
-    podNetworking === 'overlay' ? 'with an overlay network' : `at ${podsPerNode} pods each (${podNetworking})`;
+    podNetworking === 'overlay'
+      ? 'with an overlay network'
+      : `at ${podsPerNode} pods each (${podNetworking}${instanceType ? ` on ${instanceType}` : ''})`;
   const nodes = subnets.every((subnet) => subnet.cidr) ? `Room for ${count(maxNodes, 'node')} ${pods}.` : '';
   const zones =
     cloud === 'aws' && cidr && !subnets.some(({ id }) => id)

@@ -20,6 +20,7 @@ export const PLAN_FLAGS = {
   reserved: list,
   nodes: text,
   'pods-per-node': text,
+  'instance-type': text,
   'pod-networking': text,
   ipv6: flag,
   file: { ...list, short: 'f' },
@@ -58,7 +59,7 @@ export function propsOf(flags: PlanFlags): Partial<NetworkLayoutProps> {
     tiers: entries(flags.tier)?.map(tierOf),
     reserved: entries(flags.reserved),
     podNetworking: flags['pod-networking'] as NetworkLayoutProps['podNetworking'],
-    capacity: { nodes: number('nodes'), podsPerNode: number('pods-per-node') },
+    capacity: { nodes: number('nodes'), podsPerNode: number('pods-per-node'), instanceType: flags['instance-type'] },
     ipv6: flags.ipv6,
   });
 }

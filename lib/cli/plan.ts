@@ -36,6 +36,7 @@ Usage: cluster-network plan --cloud aws --cidr CIDR --zones A,B,C [OPTIONS]
   --reserved CIDR,...      Ranges to keep out of
   --nodes N                The nodes to size for
   --pods-per-node N
+  --instance-type TYPE     The nodes' EC2 type, such as m5.xlarge, whose interfaces the VPC CNI fills
   --pod-networking KIND    overlay, vpc-cni, vpc-cni-prefix or alias
   --ipv6
   -f, --file MANIFEST      A kOps manifest, or - for standard input. Repeat it for more files

@@ -24,6 +24,13 @@ const VARIABLE = /\$\{.*?\}|\$[A-Z_]{2,}/;
 type Keys = readonly (string | number)[];
 type Fail = (offset: number, why: string) => never;
 
+/** The document that a field was read from. The ranges of its nodes are offsets in `text`. */
+export interface Parsed {
+  readonly text: string;
+  readonly document: Document;
+  lineAt(offset: number): number;
+}
+
 /** One value of a document. A field that is absent has the value undefined, so `get` can be chained. */
 export class Field {
   /** Undefined if the field is absent or null. A value with a tag, such as `!Ref Vpc`, is `{ '!Ref': 'Vpc' }`. */
@@ -32,8 +39,8 @@ export class Field {
   constructor(
     public readonly file: string,
     value: unknown,
-    private readonly lineOf: (keys: Keys) => number,
-    private readonly keys: Keys = [],
+    public readonly parsed: Parsed,
+    public readonly keys: Keys = [],
   ) {
     this.value = value ?? undefined;
   }
@@ -45,7 +52,7 @@ export class Field {
 
   /** If the field is absent, or comes from a merge key, this is the line of the nearest field around it. */
   public get line(): number {
-    return this.lineOf(this.keys);
+    return this.parsed.lineAt(offsetOf(this.parsed.document, this.keys));
   }
 
   public get(key: string): Field {
@@ -80,15 +87,14 @@ export class Field {
   }
 
   private child(key: string | number, value: unknown): Field {
-    return new Field(this.file, value, this.lineOf, [...this.keys, key]);
+    return new Field(this.file, value, this.parsed, [...this.keys, key]);
   }
 }
 
 /** The documents of a file, without the empty ones. */
 export function parseYaml({ file, text: raw }: Source): Field[] {
   checkSize(file, Buffer.byteLength(raw), YAML_LIMIT);
-  // Files that were joined with `cat` have a byte order mark each.
-  const text = raw.replace(/^\uFEFF/gm, '');
+  const text = plainText(raw);
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
 
@@ -110,12 +116,20 @@ export function parseYaml({ file, text: raw }: Source): Field[] {
       prettyErrors: false,
       logLevel: 'silent',
     })
-      .map((document) => new Field(file, valueOf(document, fail), (keys) => lineAt(offsetOf(document, keys))))
+      .map((document) => new Field(file, valueOf(document, fail), { text, document, lineAt }))
       .filter(({ value }) => value !== undefined);
   } catch (error) {
     if (error instanceof RangeError) refuse('limit', `${file} is nested too deeply to read; flatten it`);
     throw error;
   }
+}
+
+/** Without byte order marks, of which files that were joined with `cat` have several, and with a line feed after each line. */
+export function plainText(text: string): string {
+  return text
+    .replace(/^\uFEFF/gm, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/(?<!\n)$/, '\n');
 }
 
 function unrendered(text: string): string {

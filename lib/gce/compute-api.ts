@@ -1,14 +1,18 @@
 // Reads a network from the Compute REST API. A partial answer stops the synth.
 import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
+import { isWhole } from '../model/gce/cache';
 import type { LiveNetwork, LiveSubnetwork } from '../model/gce/live';
 import { ownerIn } from '../model/gce/names';
 import { pause } from '../synth/files';
-import { authorize, get, type Headers, type Response } from './http';
+import { describe, type Headers, jsonOf, request, type Response } from './http';
+import { authorize, type Identity } from './identity';
 
 const ENDPOINT = 'https://compute.googleapis.com/compute/v1/';
 const ATTEMPTS = 6;
 const FIRST_BACKOFF_MS = 250;
+/** The first try of a request gets this share of the time, and each further try more, so that a hung one can be repeated. */
+const SHARE_PER_TRY = 0.25;
 
 interface Network {
   readonly name: string;
@@ -30,6 +34,7 @@ interface Subnetwork {
 }
 
 interface Page {
+  readonly kind?: string;
   readonly items?: Record<string, { subnetworks?: Subnetwork[]; warning?: { code: string } }>;
   readonly nextPageToken?: string;
   readonly unreachables?: string[];
@@ -44,19 +49,24 @@ export class ComputeApi {
   constructor(
     private readonly project: string,
     private readonly seconds: number,
+    identity: Identity,
   ) {
     this.deadline = Date.now() + seconds * 1000;
-    this.headers = authorize(project, seconds * 1000);
+    this.headers = authorize(identity, project, seconds * 1000);
   }
 
   public readNetwork(name: string, region: string): LiveNetwork {
     const network = this.read<Network>(`global/networks/${name}`);
+    if (network && network.name !== name)
+      this.fail(`the answer for network "${name}" is not that network; check the endpoint`);
     // A wrong project also gives a 404. Listing its subnets then fails, so we do not mistake that for an absent network.
     const subnets = this.listSubnetworks().filter((subnet) => subnet.network === name || subnet.region === region);
     const unlisted = network?.subnetworks?.find(
       (link) => !subnets.some((subnet) => link.endsWith(`/regions/${subnet.region}/subnetworks/${subnet.name}`)),
     );
     if (unlisted) this.fail(`the list of subnetworks is partial: it lacks ${unlisted}; try again`);
+    const malformed = subnets.find((subnet) => !isWhole(subnet));
+    if (malformed) this.fail(`the subnetwork ${JSON.stringify(malformed)} is malformed; check the endpoint`);
     return definedOnly({
       project: this.project,
       name,
@@ -84,6 +94,7 @@ export class ComputeApi {
       ];
       if (gaps.length > 0)
         this.fail(`the list of subnetworks is partial: Google could not reach all of ${gaps.join(', ')}; try again`);
+      if (!page.kind && !page.items) this.fail('the answer is not a list of subnetworks; check the endpoint');
       for (const [scope, { subnetworks = [] }] of scopes)
         subnets.push(...subnetworks.map((subnet) => toLive(subnet, lastPart(scope))));
       pageToken = page.nextPageToken;
@@ -95,7 +106,8 @@ export class ComputeApi {
   private read<T>(path: string): T | undefined {
     const url = `${this.endpoint}projects/${this.project}/${path}`;
     for (let attempt = 1; ; attempt++) {
-      const response = get(url, this.headers, this.deadline - Date.now());
+      const timeout = Math.min(this.deadline - Date.now(), this.seconds * 1000 * SHARE_PER_TRY * attempt);
+      const response = request(url, this.headers, timeout);
       if (response.status === 404) return undefined;
       if (response.status === 200)
         return jsonOf<T>(response) ?? this.fail(`GET ${url} did not answer with a JSON object; check the endpoint`);
@@ -103,7 +115,7 @@ export class ComputeApi {
       const failure = `GET ${url}: ${describe(response)}`;
       if (!isTransient(response))
         this.fail(`${failure}. The look-up needs valid credentials with roles/compute.networkViewer`);
-      const backoff = FIRST_BACKOFF_MS * 2 ** (attempt - 1);
+      const backoff = Math.max(FIRST_BACKOFF_MS * 2 ** (attempt - 1), askedWait(response));
       if (Date.now() + backoff >= this.deadline)
         this.fail(`it timed out after ${this.seconds} s (${failure}); try again, or raise lookupTimeout`);
       if (attempt === ATTEMPTS) this.fail(`${failure}, ${ATTEMPTS} times; try again later`);
@@ -116,18 +128,9 @@ export class ComputeApi {
   }
 }
 
-function jsonOf<T>({ body }: Response): T | undefined {
-  try {
-    const value = JSON.parse(body);
-    return typeof value === 'object' && value !== null ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function describe(response: Response): string {
-  const message = jsonOf<{ error?: { message?: string } }>(response)?.error?.message ?? response.body.slice(0, 200);
-  return response.status === undefined ? message : `${response.status} ${message}`;
+/** The milliseconds that the server asks us to wait. */
+function askedWait({ retryAfter }: Response): number {
+  return Number(retryAfter) * 1000 || Date.parse(retryAfter ?? '') - Date.now() || 0;
 }
 
 function isTransient({ status, body }: Response): boolean {
@@ -153,7 +156,7 @@ function toLive(subnet: Subnetwork, region: string): LiveSubnetwork {
   return definedOnly({
     name: subnet.name,
     region,
-    network: lastPart(subnet.network),
+    network: subnet.network && lastPart(subnet.network),
     cidr: subnet.ipCidrRange,
     secondaryRanges: (subnet.secondaryIpRanges ?? []).map(({ rangeName, ipCidrRange }) => ({
       name: rangeName,

@@ -1,7 +1,6 @@
 // Constructors are synchronous and Node's HTTP is not, so each call runs in a short child process.
 // Credentials travel over its standard streams, never on its command line.
 import { spawnSync } from 'node:child_process';
-import { refuse } from '../core/findings';
 
 export type Headers = Readonly<Record<string, string>>;
 
@@ -9,54 +8,43 @@ export type Headers = Readonly<Record<string, string>>;
 export interface Response {
   readonly status?: number;
   readonly body: string;
+  /** The header `Retry-After`: seconds, or a date. */
+  readonly retryAfter?: string | null;
 }
 
-const GET = `async ({ url, headers }) => {
-  const response = await fetch(url, { headers, redirect: 'manual' });
-  return { status: response.status, body: await response.text() };
+const FETCH = `async ({ url, init }) => {
+  const response = await fetch(url, { ...init, redirect: 'manual' });
+  return { status: response.status, body: await response.text(), retryAfter: response.headers.get('retry-after') };
 }`;
 
-// Given the project, the library does not ask gcloud or the metadata server for it.
-const AUTHORIZE = `async ({ library, projectId }) => {
-  const auth = new (require(library).GoogleAuth)({ projectId, scopes: 'https://www.googleapis.com/auth/compute.readonly' });
-  return Object.fromEntries(await auth.getRequestHeaders());
-}`;
-
-export function get(url: string, headers: Headers, timeout: number): Response {
-  const { value, error } = run<Response>(GET, { url, headers }, timeout);
-  const { status, body } = value ?? { body: error! };
+/** A GET, or with `json`, a POST. */
+export function request(url: string, headers: Headers, timeout: number, json?: object): Response {
+  const init = json
+    ? { method: 'POST', headers: { ...headers, 'content-type': 'application/json' }, body: JSON.stringify(json) }
+    : { headers };
+  const { value, error } = run<Response>(FETCH, { url, init }, timeout);
+  const response = value ?? { body: error! };
   // Keep the token out of messages: an error quotes a malformed header, and a proxy may echo the request.
   const secret = headers.authorization.replace(/^Bearer /, '');
-  return { status, body: status === 200 ? body : body.replaceAll(secret, '[token]') };
+  return response.status === 200 ? response : { ...response, body: response.body.replaceAll(secret, '[token]') };
 }
 
-export function authorize(projectId: string, timeout: number): Headers {
-  const token = process.env.GOOGLE_OAUTH_ACCESS_TOKEN?.trim();
-  if (token) return { authorization: `Bearer ${token}` };
-  const { value, error } = run<Headers>(AUTHORIZE, { library: authLibrary(), projectId }, timeout);
-  return (
-    value ??
-    refuse(
-      'no-credentials',
-      `no Google credentials for a look-up: ${error}. Run \`gcloud auth application-default login\`, ` +
-        'or set GOOGLE_OAUTH_ACCESS_TOKEN',
-    )
-  );
-}
-
-function authLibrary(): string {
+export function jsonOf<T>({ body }: Response): T | undefined {
   try {
-    return require.resolve('google-auth-library');
+    const value = JSON.parse(body);
+    return typeof value === 'object' && value !== null ? value : undefined;
   } catch {
-    return refuse(
-      'missing-peer',
-      'a look-up with Application Default Credentials needs google-auth-library; run ' +
-        '`npm install google-auth-library@10`, or set GOOGLE_OAUTH_ACCESS_TOKEN',
-    );
+    return undefined;
   }
 }
 
-function run<T>(source: string, argument: object, timeout: number): { value?: T; error?: string } {
+export function describe(response: Response): string {
+  const message = jsonOf<{ error?: { message?: string } }>(response)?.error?.message ?? response.body.slice(0, 200);
+  return response.status === undefined ? message : `${response.status} ${message}`;
+}
+
+/** Runs an async function, given as source text. */
+export function run<T>(source: string, argument: object, timeout: number): { value?: T; error?: string } {
   const script = `(${source})(JSON.parse(require('node:fs').readFileSync(0, 'utf8')))
     .then((value) => ({ value }), (error) => ({ error: error.cause?.message || error.cause?.code || error.message }))
     .then((result) => process.stdout.write(JSON.stringify(result), () => process.exit()))`;

@@ -1,7 +1,8 @@
 import './peers';
 
-export type { AnnotationOptions, GceConfig, GkeIpAllocation, KopsNetworking } from '../kubernetes/gce-settings';
-export type { Annotations, Setting } from '../kubernetes/setting';
+export type { AnnotationOptions, GceConfig, GkeIpAllocation } from '../kubernetes/gce-settings';
+export type { KopsNetworking } from '../kubernetes/gce-kops';
+export type { Annotations, KopsSubnetType, Setting } from '../kubernetes/setting';
 export { Backend, type InstanceGroupOptions } from '../model/gce/backend';
 export type { FirewallRule } from '../model/gce/firewall';
 export type { FlowLogOptions } from '../model/gce/flow-logs';

@@ -1,9 +1,10 @@
 import type { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-forwarding-rule';
 import { Construct } from 'constructs';
 import { checkPropNames } from '../core/input';
+import { managerFindings } from '../model/gce/backend';
 import { planLoadBalancer } from '../model/gce/load-balancer';
 import type { GceLoadBalancerOptions } from '../model/gce/load-balancer-options';
-import { locate } from '../synth/framework';
+import { locate, withId } from '../synth/framework';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
 import { stateOf } from './network-state';
@@ -36,6 +37,11 @@ export class InternalLB extends Construct {
     });
     report(model.findings);
     state.add(this, model);
+    // A token may not be ready to resolve until the app is whole.
+    const links = props.backends.map(({ selfLink }) => selfLink);
+    this.node.addValidation({
+      validate: () => links.flatMap((link) => managerFindings(String(CDKTF.resolve(this, link)))).map(withId),
+    });
 
     this.address = state.emitted.get(model.address).address;
     this.forwardingRules = model.forwardingRules.map((rule) => state.emitted.get(rule));

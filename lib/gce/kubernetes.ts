@@ -1,4 +1,4 @@
-import { TerraformOutput, TerraformStack } from 'cdktf';
+import { TerraformStack } from 'cdktf';
 import {
   type AnnotationOptions,
   formatGceConfig,
@@ -6,11 +6,11 @@ import {
   gceConfig,
   type GkeIpAllocation,
   gkeIpAllocation,
-  type KopsNetworking,
-  kopsNetworking,
   serviceAnnotations,
 } from '../kubernetes/gce-settings';
-import { type Annotations, type Setting, settingOf } from '../kubernetes/setting';
+import { kopsFindings, type KopsNetworking, kopsNetworking } from '../kubernetes/gce-kops';
+import { type Annotations, requireManifest, type Setting, settingOf } from '../kubernetes/setting';
+import { TextOutput } from './emit/output';
 import type { NetworkState } from './network-state';
 
 /** The network's settings for Kubernetes tools. Each has the subnets that exist at the moment when it is asked for. */
@@ -26,7 +26,21 @@ export class KubernetesSettings {
 
   /** The network's fields of a kOps Cluster's `spec`. */
   public kops(): Setting<KopsNetworking> {
-    return this.setting(kopsNetworking(this.state.model));
+    const { model, scope, kopsOrigin } = this.state;
+    const setting = this.setting(kopsNetworking(model, kopsOrigin));
+    if (!kopsOrigin) this.state.reporter(scope)(kopsFindings(model));
+    return setting;
+  }
+
+  /**
+   * The whole manifest that the network was made from, with the network's fields filled in. `value` has those fields.
+   * Save it as another file than the one that `fromKopsManifest` reads, since subnets with IDs are no longer made.
+   */
+  public kopsManifest(): Setting<KopsNetworking> {
+    const origin = requireManifest(this.state.kopsOrigin, this.state.scope.node.path);
+    const { value } = this.kops();
+    // The manifest has no tokens, and Terraform must not evaluate a script or a comment in it.
+    return settingOf(value, (id, text) => this.output(id, text.replace(/([$%])\{/g, '$1$1{')), origin.filledIn(value));
   }
 
   /** The `ipAllocationPolicy` of a GKE cluster, with every pod range. */
@@ -40,10 +54,10 @@ export class KubernetesSettings {
   }
 
   private setting<T extends object>(value: T, text?: string): Setting<T> {
-    return settingOf(
-      value,
-      (id, output) => new TerraformOutput(TerraformStack.of(this.state.scope), id, { value: output }),
-      text,
-    );
+    return settingOf(value, (id, output) => this.output(id, output), text);
+  }
+
+  private output(id: string, text: string): void {
+    new TextOutput(TerraformStack.of(this.state.scope), id, { value: text });
   }
 }

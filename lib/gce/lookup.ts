@@ -8,6 +8,7 @@ import type { Settings } from '../model/gce/settings';
 import { appState } from '../synth/app-state';
 import { exclusively, readText, writeAtomically } from '../synth/files';
 import { ComputeApi } from './compute-api';
+import { identityIn } from './identity';
 
 export interface LookupOptions {
   /**
@@ -59,10 +60,8 @@ export function lookUpNetwork(
         'CLUSTER_NETWORK_LOOKUPS=cached, and commit the file',
     );
   }
-  const live = new ComputeApi(hostProject, checkInteger('lookupTimeout', lookupTimeout, 1, 3600)).readNetwork(
-    name,
-    region,
-  );
+  const seconds = checkInteger('lookupTimeout', lookupTimeout, 1, 3600);
+  const live = new ComputeApi(hostProject, seconds, identityIn(scope)).readNetwork(name, region);
   exclusively(file, () => writeAtomically(file, formatCache({ ...readCache(), [key]: live })));
   refreshed(scope).add(`${file} ${key}`);
   return live;

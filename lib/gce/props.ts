@@ -28,7 +28,7 @@ export const KOPS_PROPS = [
   'contextFile',
   'lookupTimeout',
 ] as const;
-export const KOPS_PROPS_FOR_NEW_SUBNETS = ['cidr', 'preflight', 'adoptSubnets', 'flowLogs'] as const;
+export const KOPS_PROPS_FOR_NEW_SUBNETS = ['cidr', 'preflight', 'adoptSubnets', 'flowLogs', 'kopsNames'] as const;
 
 /**
  * The props of `ClusterNetwork.fromKopsManifest`: a manifest, and what a manifest does not state. Without `cidr`, ranges
@@ -37,4 +37,13 @@ export const KOPS_PROPS_FOR_NEW_SUBNETS = ['cidr', 'preflight', 'adoptSubnets', 
 export interface ClusterNetworkKopsProps
   extends
     KopsManifestOptions,
-    Partial<Pick<ClusterNetworkProps, (typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number]>> {}
+    Partial<
+      Pick<ClusterNetworkProps, Exclude<(typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number], 'kopsNames'>>
+    > {
+  /**
+   * Names the network and its subnets as kOps would. Set false so that `kops delete cluster` does not take them for its
+   * own. A change of names replaces them.
+   * @default true
+   */
+  readonly kopsNames?: boolean;
+}

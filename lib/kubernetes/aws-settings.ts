@@ -1,4 +1,4 @@
-// What kOps, eksctl, the load balancer controllers and the VPC CNI need to know of a network on AWS.
+// What eksctl, the load balancer controllers and the VPC CNI need to know of a network on AWS.
 import { definedOnly, groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
 import { checkChoice, checkKeys, checkSet, checkTextOrToken } from '../core/input';
@@ -7,10 +7,10 @@ import { holdsNodes } from '../layout/clouds';
 import { awsId } from '../model/aws/ids';
 import { requireMultiZoneSubnets } from '../model/aws/multi-zone';
 import type { NetworkModel, NetworkSubnet, Scheme } from '../model/aws/network';
-import { applicationSubnets, isPublic } from '../model/aws/subnet-selection';
+import { applicationSubnets, internalTypes, isPublic } from '../model/aws/subnet-selection';
 import { SUBNETS_ANNOTATION } from '../model/aws/tags';
 import type { Link } from '../model/resources';
-import { type Annotations, kopsTypeOf } from './setting';
+import type { Annotations } from './setting';
 
 const SERVICE = 'service.beta.kubernetes.io/aws-load-balancer';
 
@@ -40,29 +40,25 @@ export interface EniConfigOptions {
   readonly tier?: string;
 }
 
+/** The options of `subnetSelectorTerms`. */
+export interface SubnetSelectorOptions {
+  /**
+   * The tier that nodes start in.
+   * @default - every private tier, or with none, every public one
+   */
+  readonly tier?: string;
+}
+
+/** A field of the `spec` of Karpenter's EC2NodeClass, and of an Auto Mode NodeClass. */
+export interface SubnetSelector {
+  /** The subnets that nodes may start in. */
+  readonly subnetSelectorTerms: readonly { readonly id: string }[];
+}
+
 /** The IDs and zone names that only an emitter knows. Each may be a token. */
 export interface EmittedIds {
   readonly vpcId: string;
   subnet(link: Link<'subnet'>): { readonly subnetId: string; readonly availabilityZone: string };
-}
-
-/** The network's fields of a v1alpha2 Cluster's `spec`. */
-export interface KopsNetworking {
-  /** The VPC's ID. */
-  readonly networkID: string;
-  /** The VPC's primary range. */
-  readonly networkCIDR: string;
-  /** The VPC's further ranges. */
-  readonly additionalNetworkCIDRs?: readonly string[];
-  /** The subnets of the node zones. `egress: External` tells kOps to leave their routes alone. */
-  readonly subnets: readonly {
-    readonly name: string;
-    readonly type: 'Private' | 'Public' | 'Utility';
-    readonly zone: string;
-    readonly cidr?: string;
-    readonly id: string;
-    readonly egress: 'External';
-  }[];
 }
 
 /** Subnets by name, as eksctl lists them. */
@@ -94,20 +90,6 @@ export interface EniConfig {
   readonly spec: { readonly subnet: string; readonly securityGroups?: readonly string[] };
 }
 
-/** Idle zones are left out, since kOps tags every subnet that it lists. */
-export function kopsNetworking(network: NetworkModel, ids: EmittedIds): KopsNetworking {
-  const [primary, ...others] = network.vpc.ranges;
-  return definedOnly({
-    networkID: ids.vpcId,
-    networkCIDR: primary,
-    additionalNetworkCIDRs: others.length > 0 ? others : undefined,
-    subnets: clusterSubnets(network, network.nodeZones).map(({ name, type, cidr, link }) => {
-      const { subnetId: id, availabilityZone: zone } = ids.subnet(link);
-      return definedOnly({ name, type: kopsTypeOf(type), zone, cidr, id, egress: 'External' as const });
-    }),
-  });
-}
-
 /** `path` is that of the network's construct, for messages. */
 export function eksctlConfig(network: NetworkModel, ids: EmittedIds, path: string): EksctlConfig {
   const [primary, ...others] = network.vpc.ranges;
@@ -133,6 +115,18 @@ export function eksctlConfig(network: NetworkModel, ids: EmittedIds, path: strin
       }),
     }),
   };
+}
+
+export function subnetSelector(network: NetworkModel, ids: EmittedIds, options: SubnetSelectorOptions): SubnetSelector {
+  const { tier } = checkKeys('options', options, ['tier']);
+  const usable = network.subnets.filter(({ zone, type }) => network.nodeZones.includes(zone) && type !== 'pods');
+  if (tier !== undefined && !network.pending)
+    checkChoice('tier', tier, [...new Set(usable.map((subnet) => subnet.tier))]);
+  const type = internalTypes(usable).find((each) => usable.some((subnet) => subnet.type === each));
+  const subnets = usable.filter((subnet) => (tier === undefined ? subnet.type === type : subnet.tier === tier));
+  if (subnets.length === 0 && !network.pending)
+    refuse('no-subnet', 'the network has no subnet for nodes; add a tier of type "private"');
+  return { subnetSelectorTerms: idsOf(subnets, ids).map((id) => ({ id })) };
 }
 
 /** The cloud controller manager reads the `internal` annotation, and the AWS Load Balancer Controller reads `scheme`. */
@@ -222,7 +216,7 @@ function idsOf(subnets: readonly NetworkSubnet[], ids: EmittedIds): string[] {
 }
 
 /** The subnets to list for a cluster, with utility subnets last. Isolated ones count only if nodes have no others. */
-function clusterSubnets({ subnets }: NetworkModel, zones: readonly string[]): NetworkSubnet[] {
+export function clusterSubnets({ subnets }: NetworkModel, zones: readonly string[]): NetworkSubnet[] {
   const unused = subnets.some(holdsNodes) ? ['pods', 'isolated'] : ['pods'];
   return subnets
     .filter(({ type, zone }) => zones.includes(zone) && !unused.includes(type))

@@ -1,13 +1,9 @@
-// What the cloud controller and kOps need to know of a network on GCE.
-import { Cidr } from '../core/cidr';
+// What the cloud controller and GKE need to know of a network on GCE.
 import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
 import { checkFlag, checkKeys } from '../core/input';
-import { holdsNodes } from '../layout/clouds';
-import type { Subnet } from '../layout/types';
-import { kopsName } from '../model/gce/names';
-import { addressSubnetOf, allRanges, type NetworkModel } from '../model/gce/network';
-import { type Annotations, kopsTypeOf } from './setting';
+import { addressSubnetOf, type NetworkModel } from '../model/gce/network';
+import type { Annotations } from './setting';
 
 const SERVICE = 'networking.gke.io';
 
@@ -47,69 +43,6 @@ export function formatGceConfig(config: GceConfig): string {
     [value ?? []].flat().map((each) => `${key} = ${each}`),
   );
   return ['[global]', ...lines, ''].join('\n');
-}
-
-/** The network's fields of a v1alpha2 Cluster's `spec`. Those after `subnets` are there with alias ranges. */
-export interface KopsNetworking {
-  /** The network's name, or `HOST_PROJECT/NETWORK` in a Shared VPC. */
-  readonly networkID: string;
-  /** The subnets. `egress: External` tells kOps to make no NAT for them. */
-  readonly subnets: readonly {
-    readonly name: string;
-    readonly type: 'Private' | 'Public' | 'Utility';
-    readonly region: string;
-    readonly cidr: string;
-    readonly id: string;
-    readonly egress: 'External';
-  }[];
-  /** Chooses GCE's alias ranges for pods. */
-  readonly networking?: { readonly gce: Record<string, never> };
-  /** The secondary range for pods. */
-  readonly podCIDR?: string;
-  /** The secondary range for Services. */
-  readonly serviceClusterIPRange?: string;
-  /** The smallest range that holds both secondary ranges. */
-  readonly nonMasqueradeCIDR?: string;
-}
-
-export function kopsNetworking(network: NetworkModel): KopsNetworking {
-  const { clusterName, hostProject, sharedVpc, region } = network.settings;
-  const networkID = sharedVpc ? `${hostProject}/${network.networkName}` : network.networkName;
-  const subnets = allRanges(network);
-  const entries = (some: readonly Subnet[]): KopsNetworking['subnets'] =>
-    some.map(({ name, type, cidr }) => ({
-      name,
-      type: kopsTypeOf(type),
-      region,
-      cidr: cidr!,
-      id: name,
-      egress: 'External',
-    }));
-  if (network.layout.podNetworking !== 'alias')
-    return { networkID, subnets: entries(subnets.filter((subnet) => holdsNodes(subnet) || subnet.type === 'utility')) };
-
-  const [pods, services] = (['pods', 'services'] as const).map((type) => {
-    const name = kopsName(clusterName, type);
-    return (
-      subnets.find((subnet) => subnet.type === type && subnet.name === name) ??
-      refuse(
-        'no-subnet',
-        `with alias ranges kOps needs a secondary range named "${name}", and would add its own; ` +
-          `give the subnet one, as the tier { name: "${type}", type: "${type}" } does for a new subnet, or set podNetworking: "overlay"`,
-      )
-    );
-  });
-  let both = Cidr.parse(pods.cidr);
-  while (!both.contains(Cidr.parse(services.cidr))) both = both.widen(both.prefix - 1);
-  return {
-    networkID,
-    // With alias ranges kOps takes exactly one.
-    subnets: entries(subnets.filter(({ name, parent }) => name === pods.parent && !parent)),
-    networking: { gce: {} },
-    podCIDR: pods.cidr,
-    serviceClusterIPRange: services.cidr,
-    nonMasqueradeCIDR: String(both),
-  };
 }
 
 /** The `ipAllocationPolicy` of a GKE cluster, as the provider's `ContainerCluster` takes it. */

@@ -1,6 +1,8 @@
 // How many addresses a node takes, and so how many nodes a layout holds.
 import { Cidr } from '../core/cidr';
+import { type Finding, warning } from '../core/findings';
 import { holdsNodes, isSecondaryRange, prefixForHosts, usableAddresses } from './clouds';
+import { addressesForPods, type Instance, maxPodsOn, usualInstance } from './instance-types';
 import type { Spec } from './spec';
 import type { Slot, TierSpec } from './tiers';
 import type { Subnet, TierType } from './types';
@@ -9,38 +11,68 @@ import type { Subnet, TierType } from './types';
 const PREFIX_SIZE = 16;
 const UNDELEGATABLE = 2 * PREFIX_SIZE - 5;
 
-export type Cluster = Pick<Spec, 'podNetworking' | 'podsPerNode' | 'nodeZones'>;
+/** kOps gives each node a /24 of an alias range, however few pods it runs. */
+export const KOPS_ADDRESSES_PER_NODE = 256;
 
-function podAddresses({ podNetworking, podsPerNode }: Cluster): number {
+export interface Cluster extends Pick<Spec, 'podNetworking' | 'podsPerNode' | 'instance' | 'nodeZones'> {
+  readonly underKops?: boolean;
+}
+
+export interface Ceiling extends Pick<Spec, 'podNetworking' | 'podsPerNode'> {
+  readonly maxNodes: number;
+  readonly instanceType?: string;
+}
+
+function podAddresses({ podNetworking, podsPerNode, instance, underKops }: Cluster, hasPodSubnets: boolean): number {
   switch (podNetworking) {
     case 'overlay':
       return 0;
-    // One address a pod, and one for each further network interface.
+    // With no instance type, sizes rest on an estimate: an address a pod, and one for each further interface.
+    // A change to it would move subnets.
     case 'vpc-cni':
-      return podsPerNode + Math.ceil(podsPerNode / 30) - 1;
+      return instance
+        ? addressesForPods(instance, podsPerNode, hasPodSubnets)
+        : podsPerNode + Math.ceil(podsPerNode / 30) - 1;
     // The CNI keeps one prefix spare.
     case 'vpc-cni-prefix':
       return PREFIX_SIZE * (Math.ceil(podsPerNode / PREFIX_SIZE) + 1);
     // GKE gives a node twice the addresses that its pods need, rounded up to a power of two.
     case 'alias':
-      return 2 ** (Math.ceil(Math.log2(podsPerNode)) + 1);
+      return underKops ? KOPS_ADDRESSES_PER_NODE : 2 ** (Math.ceil(Math.log2(podsPerNode)) + 1);
   }
 }
 
 /** The addresses that one node takes from a subnet of this type, and those that no node can use. */
 function cost(cluster: Cluster, type: TierType, hasPodSubnets: boolean): { perNode: number; overhead: number } {
-  const pods = (hasPodSubnets ? type === 'pods' : holdsNodes({ type })) ? podAddresses(cluster) : 0;
+  const pods = (hasPodSubnets ? type === 'pods' : holdsNodes({ type })) ? podAddresses(cluster, hasPodSubnets) : 0;
   return {
     perNode: pods + (holdsNodes({ type }) ? 1 : 0),
     overhead: pods > 0 && cluster.podNetworking === 'vpc-cni-prefix' ? UNDELEGATABLE : 0,
   };
 }
 
-export function maxNodesIn(cluster: Cluster, subnets: readonly Subnet[]): number {
+/** How many nodes really fit, and what that assumes. Sizing knows only what the props state, so it can expect more. */
+export function ceilingOf(cluster: Cluster, subnets: readonly Subnet[], underKops?: boolean): Ceiling {
+  const { podNetworking, podsPerNode } = cluster;
+  const assumed = (): Instance =>
+    usualInstance(
+      podsPerNode,
+      subnets.some(({ type }) => type === 'pods'),
+    );
+  const instance = podNetworking === 'vpc-cni' ? (cluster.instance ?? assumed()) : undefined;
+  return {
+    maxNodes: maxNodesIn({ ...cluster, instance, underKops }, subnets),
+    podsPerNode,
+    podNetworking,
+    ...(instance && { instanceType: instance.name }),
+  };
+}
+
+function maxNodesIn(cluster: Cluster, subnets: readonly Subnet[]): number {
   const places = subnets.some((subnet) => subnet.zone !== undefined) ? cluster.nodeZones : [undefined];
   return places.reduce((total, zone) => {
     const here = subnets.filter((subnet) => subnet.zone === zone);
-    const pods = podAddresses(cluster) > 0 ? here.filter((subnet) => subnet.type === 'pods') : [];
+    const pods = podAddresses(cluster, true) > 0 ? here.filter((subnet) => subnet.type === 'pods') : [];
     const nodesIn = (group: readonly Subnet[]): number =>
       group.reduce((sum, { type, usableAddresses = 0 }) => {
         const { perNode, overhead } = cost(cluster, type, pods.length > 0);
@@ -94,4 +126,42 @@ export function capacityFault(spec: Spec, subnets: readonly Subnet[]): string | 
     `capacity.nodes is ${spec.nodes}, but the layout holds ${ceiling} at ${spec.podsPerNode} pods a node: ` +
     `${fixes.join(', and ') || (spec.podNetworking === 'alias' ? 'it needs another tier of type "pods"' : 'it has too few node subnets')}; enlarge or add a tier, or lower the capacity`
   );
+}
+
+/** Warns where the sizes that `capacity` gave hold less than it asks for. */
+export function capacityWarnings(spec: Spec, subnets: readonly Subnet[]): Finding[] {
+  const { nodes = 0, podsPerNode, instance, context } = spec;
+  const { maxNodes, instanceType } = ceilingOf(spec, subnets, context.underKops);
+  const most =
+    instance &&
+    maxPodsOn(
+      instance,
+      subnets.some(({ type }) => type === 'pods'),
+    );
+  const findings: Finding[] = [];
+  if (maxNodes < nodes) {
+    const [why, fix] = instanceType
+      ? [
+          `the VPC CNI takes whole interfaces, here those of an ${instanceType}`,
+          `capacity.instanceType: "${instanceType}", or your own type`,
+        ]
+      : ['kOps gives each node a /24', 'capacity.podsPerNode: 110'];
+    findings.push(
+      warning(
+        'capacity-short',
+        `capacity.nodes is ${nodes}, but only ${maxNodes} fit at ${podsPerNode} pods a node, as ${why}. ` +
+          `Before the first deploy, set ${fix}, which changes the ranges. After it, add a tier or lower the capacity`,
+      ),
+    );
+  }
+  if (most !== undefined && most < podsPerNode) {
+    findings.push(
+      warning(
+        'too-many-pods',
+        `capacity.podsPerNode is ${podsPerNode}, but a node of ${instanceType} has addresses for ${most}; ` +
+          'lower it, choose a larger type, or set podNetworking: "vpc-cni-prefix"',
+      ),
+    );
+  }
+  return findings;
 }

@@ -1,16 +1,16 @@
 import { Cidr } from '../core/cidr';
 import { definedOnly } from '../core/collections';
 import { checkZoneSubset, zonesIn } from '../core/zones';
-import { maxNodesIn } from './capacity';
+import { ceilingOf } from './capacity';
 import { holdsNodes, usableAddresses } from './clouds';
 import { accountFor, type LayoutData } from './planner';
-import { checkCluster, type HeldBlock } from './spec';
+import { checkCluster, type HeldBlock, type PlanContext } from './spec';
 import type { AddressOptions, Cloud, Subnet, ZoneOptions } from './types';
 
 /** The layout of subnets that exist already. `others` are the ranges of the network's other subnets. */
 export function layoutOfExisting(
   cloud: Cloud,
-  props: AddressOptions & ZoneOptions,
+  props: AddressOptions & ZoneOptions & Pick<PlanContext, 'underKops'>,
   listed: readonly Subnet[],
   ranges: readonly string[] = [],
   others: readonly HeldBlock[] = [],
@@ -26,7 +26,7 @@ export function layoutOfExisting(
     props.nodeZones && !awaited
       ? checkZoneSubset('nodeZones', props.nodeZones, withNodeSubnets)
       : (props.nodeZones ?? withNodeSubnets);
-  const { obstacles, podNetworking, podsPerNode } = checkCluster(cloud, props, subnets);
+  const { obstacles, ...cluster } = checkCluster(cloud, props, subnets);
   return {
     cloud,
     zones,
@@ -39,9 +39,7 @@ export function layoutOfExisting(
       [...obstacles, ...others],
     ),
     spareZones: 0,
-    podNetworking,
-    podsPerNode,
-    maxNodes: maxNodesIn({ podNetworking, podsPerNode, nodeZones }, subnets),
+    ...ceilingOf({ ...cluster, nodeZones }, subnets, props.underKops),
     findings: [],
   };
 }

@@ -45,10 +45,12 @@ export class NetworkLayout implements LayoutRecord {
   public readonly free: readonly string[];
   /** How many zones can be appended without moving anything. */
   public readonly spareZones: number;
-  /** How many nodes fit, at `podsPerNode` under `podNetworking`. */
+  /** How many nodes fit, at `podsPerNode` under `podNetworking`, on `instanceType`. */
   public readonly maxNodes: number;
   /** The number of pods on each node that `maxNodes` assumes. */
   public readonly podsPerNode: number;
+  /** With `vpc-cni`, the instance type that `maxNodes` assumes. */
+  public readonly instanceType?: string;
   /** Where pods get their addresses. */
   public readonly podNetworking: PodNetworking;
   /** The warnings that are not waived. */
@@ -67,6 +69,7 @@ export class NetworkLayout implements LayoutRecord {
     this.spareZones = data.spareZones;
     this.maxNodes = data.maxNodes;
     this.podsPerNode = data.podsPerNode;
+    this.instanceType = data.instanceType;
     this.podNetworking = data.podNetworking;
     this.findings = withoutWaived(data.findings, waivers);
   }

@@ -1,7 +1,7 @@
 import { byAddress, Cidr, overlapping } from '../core/cidr';
 import { definedOnly } from '../core/collections';
 import { type Finding, refuse } from '../core/findings';
-import { capacityFault, maxNodesIn } from './capacity';
+import { capacityFault, type Ceiling, ceilingOf } from './capacity';
 import { CLOUDS, holdsNodes, isSecondaryRange, usableAddresses } from './clouds';
 import { type Constraints, findConstraints, heldByRetired } from './constraints';
 import { FreeSpace } from './free-space';
@@ -10,10 +10,10 @@ import { place } from './placement';
 import { explainShortfall } from './shortfall';
 import type { HeldBlock, Spec } from './spec';
 import type { Slot } from './tiers';
-import type { Cloud, HeldRange, LayoutRecord, PodNetworking, Subnet } from './types';
+import type { Cloud, HeldRange, LayoutRecord, Subnet } from './types';
 import { layoutWarnings } from './warnings';
 
-export interface LayoutData extends LayoutRecord {
+export interface LayoutData extends LayoutRecord, Ceiling {
   readonly cloud: Cloud;
   readonly secondaryCidrs: readonly string[];
   readonly zones: readonly string[];
@@ -21,9 +21,6 @@ export interface LayoutData extends LayoutRecord {
   readonly held: readonly HeldRange[];
   readonly free: readonly string[];
   readonly spareZones: number;
-  readonly maxNodes: number;
-  readonly podsPerNode: number;
-  readonly podNetworking: PodNetworking;
   readonly findings: readonly Finding[];
 }
 
@@ -60,9 +57,7 @@ export function planLayout(spec: Spec, previous?: LayoutRecord): Plan {
     retired: constraints.retired,
     ...accountFor(spec.ranges, [...cidrs.values()], held),
     spareZones,
-    maxNodes: maxNodesIn(spec, subnets),
-    podsPerNode: spec.podsPerNode,
-    podNetworking: spec.podNetworking,
+    ...ceilingOf(spec, subnets, spec.context.underKops),
     findings: layoutWarnings(spec, constraints, subnets),
   };
 }

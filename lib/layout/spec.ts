@@ -13,6 +13,7 @@ import {
 } from '../core/input';
 import { checkGceRegion, checkZones, checkZoneSubset, ZONE_LIMIT } from '../core/zones';
 import { CLOUDS, holdsNodes } from './clouds';
+import { checkInstanceType, type Instance, KUBELET_MAX_PODS, maxPodsOn } from './instance-types';
 import { cannotAssociate, checkRange } from './range-faults';
 import { checkTiers, defaultTiers, type TierContext, type TierSpec } from './tiers';
 import type { AddressOptions, Cloud, HeldRange, NetworkLayoutProps, PodNetworking, Tier } from './types';
@@ -36,6 +37,8 @@ export interface PlanContext {
   readonly inSharedVpc?: boolean;
   /** Limits subnets with no stated size to a /20 or a /24, so that we do not fill someone else's VPC. */
   readonly capDefaultSizes?: boolean;
+  /** kOps runs the cluster, and gives each node a /24 of an alias range. */
+  readonly underKops?: boolean;
   /** The region has a proxy-only subnet already, so no room is held for one. */
   readonly hasProxySubnet?: boolean;
   readonly nameOf?: TierContext['nameOf'];
@@ -59,6 +62,8 @@ export interface Spec {
   readonly obstacles: readonly HeldBlock[];
   readonly podNetworking: PodNetworking;
   readonly podsPerNode: number;
+  /** Present if the user states it, and pods get VPC addresses one by one. */
+  readonly instance?: Instance;
   readonly nodes?: number;
   readonly ipv6: boolean;
   readonly context: PlanContext;
@@ -98,7 +103,7 @@ export function checkCluster(
   cloud: Cloud,
   props: AddressOptions,
   tiers: readonly Pick<Tier, 'type'>[],
-): Pick<Spec, 'obstacles' | 'podNetworking' | 'podsPerNode' | 'nodes'> {
+): Pick<Spec, 'obstacles' | 'podNetworking' | 'podsPerNode' | 'instance' | 'nodes'> {
   const hasPods = tiers.some((tier) => tier.type === 'pods');
   const choices = CLOUDS[cloud].podNetworking;
   const fallback = cloud === 'gce' && !hasPods ? 'overlay' : choices[0];
@@ -106,7 +111,20 @@ export function checkCluster(
   if (podNetworking === 'alias' && !hasPods) {
     refuse('invalid-tier', 'podNetworking "alias" needs a tier of type "pods"; add one, or use "overlay"');
   }
-  const { nodes, podsPerNode } = checkKeys('capacity', props.capacity ?? {}, ['nodes', 'podsPerNode']);
+  const { nodes, podsPerNode, instanceType } = checkKeys('capacity', props.capacity ?? {}, [
+    'nodes',
+    'podsPerNode',
+    'instanceType',
+  ]);
+  if (instanceType !== undefined && cloud === 'gce')
+    refuse(
+      'invalid-value',
+      `capacity.instanceType ${quote(instanceType)} has no meaning on GCE, where a node takes a range; remove it`,
+    );
+  const stated = instanceType === undefined ? undefined : checkInstanceType(instanceType);
+  const instance = podNetworking === 'vpc-cni' ? stated : undefined;
+  const usualPods = podNetworking === 'vpc-cni' ? 29 : KUBELET_MAX_PODS;
+  const defaultPods = instance ? Math.min(maxPodsOn(instance, hasPods), KUBELET_MAX_PODS) : usualPods;
   return {
     obstacles: checkList('reserved', props.reserved ?? [], RESERVED_LIMIT, '["10.1.0.0/16"]').map(
       (text): HeldBlock => ({
@@ -116,7 +134,8 @@ export function checkCluster(
       }),
     ),
     podNetworking,
-    podsPerNode: checkInteger('capacity.podsPerNode', podsPerNode ?? (podNetworking === 'vpc-cni' ? 29 : 110), 1, 1024),
+    podsPerNode: checkInteger('capacity.podsPerNode', podsPerNode ?? defaultPods, 1, 1024),
+    instance,
     nodes: nodes === undefined ? undefined : checkInteger('capacity.nodes', nodes, 1, 1_000_000),
   };
 }

@@ -64,9 +64,22 @@ export interface Capacity {
   readonly nodes?: number;
   /**
    * The most pods on one node, which decides how many addresses a node takes.
-   * @default - 29 with `vpc-cni` (an m5.large), otherwise 110
+   * @default - with `vpc-cni`, what `instanceType` holds, up to 110, or else 29 (an m5.large); otherwise 110
    */
   readonly podsPerNode?: number;
+  /**
+   * The nodes' EC2 instance type, such as `m5.xlarge`, or its limits. Subnets are then sized for whole network interfaces.
+   * @default - `maxNodes` assumes the smallest m5 that holds `podsPerNode`
+   */
+  readonly instanceType?: string | InterfaceLimits;
+}
+
+/** The network limits of an EC2 instance type. */
+export interface InterfaceLimits {
+  /** Its `MaximumNetworkInterfaces`. */
+  readonly interfaces: number;
+  /** Its `Ipv4AddressesPerInterface`. */
+  readonly addressesPerInterface: number;
 }
 
 /** What the planner and both clouds' networks take alike. */

@@ -1,7 +1,7 @@
 // Warnings about a layout that is valid, but may cause trouble.
 import { Cidr } from '../core/cidr';
 import { type Finding, warning } from '../core/findings';
-import { maxNodesIn } from './capacity';
+import { capacityWarnings, ceilingOf } from './capacity';
 import { CLOUDS, holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, NON_PUBLIC } from './clouds';
 import type { Constraints } from './constraints';
 import { place } from './placement';
@@ -19,6 +19,7 @@ export function layoutWarnings(spec: Spec, constraints: Constraints, subnets: re
     ...(spec.cloud === 'aws'
       ? [...smallForLoadBalancers(spec, constraints, subnets), ...quotas(spec, subnets)]
       : fewNodes(spec, subnets)),
+    ...capacityWarnings(spec, subnets),
     ...smallerThanTier(spec, constraints, subnets),
     ...constraints.removed.map((subnet) => removalWarning(subnet, spec.context)),
   ];
@@ -119,17 +120,17 @@ function quotas(spec: Spec, subnets: readonly Subnet[]): Finding[] {
 }
 
 function fewNodes(spec: Spec, subnets: readonly Subnet[]): Finding[] {
-  const nodes = maxNodesIn(spec, subnets);
+  const nodes = ceilingOf(spec, subnets, spec.context.underKops).maxNodes;
   if (spec.nodes !== undefined || nodes >= FEW_NODES || !subnets.some(holdsNodes)) return [];
   const pods = spec.podNetworking === 'alias' && subnets.find((subnet) => subnet.type === 'pods');
   const fit = `only ${nodes} ${nodes === 1 ? 'node fits' : 'nodes fit'}`;
   return [
     warning(
       'few-nodes',
-      pods
+      pods && !spec.context.underKops
         ? `${fit} at ${spec.podsPerNode} pods a node, with pod range ${pods.cidr}; use a larger range, lower ` +
             'capacity.podsPerNode, or set podNetworking: "overlay"'
-        : `${fit} in ${subnets.find(holdsNodes)!.cidr}; use a larger range`,
+        : `${fit} in ${(pods || subnets.find(holdsNodes)!).cidr}; use a larger range`,
     ),
   ];
 }

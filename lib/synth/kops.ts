@@ -1,11 +1,13 @@
 import { definedOnly } from '../core/collections';
 import { type Finding, refuse } from '../core/findings';
 import { checkKeys, checkText, quote } from '../core/input';
-import { YAML_LIMIT } from '../core/source';
+import { type Source, YAML_LIMIT } from '../core/source';
 import { type AwsKopsNetwork, awsNetworkOf } from '../kubernetes/kops/aws';
-import { type GceKopsNetwork, gceNetworkOf } from '../kubernetes/kops/gce';
+import { type GceKopsNetwork, type GceManifestOptions, gceNetworkOf } from '../kubernetes/kops/gce';
 import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
 import type { KopsNetwork } from '../kubernetes/kops/network';
+import { originOf } from '../kubernetes/kops/origin';
+import type { KopsOrigin } from '../kubernetes/setting';
 import type { Cloud } from '../layout/types';
 import { readSource } from './files';
 import { checkManifestRanges } from './manifest-findings';
@@ -25,7 +27,11 @@ export interface KopsManifestOptions {
 }
 
 /** What a manifest says of its network, with the props that were given beside it and the manifest's warnings. */
-type LoadedManifest<Network, Props> = Network & { readonly given: Props; readonly findings: readonly Finding[] };
+type LoadedManifest<Network, Props> = Network & {
+  readonly given: Props;
+  readonly findings: readonly Finding[];
+  readonly origin: KopsOrigin;
+};
 
 /** `common` are the props that can go with any manifest, and `forNewSubnets` those that only new subnets take. */
 export function loadAwsManifest<Props extends KopsManifestOptions>(
@@ -33,26 +39,32 @@ export function loadAwsManifest<Props extends KopsManifestOptions>(
   common: readonly string[],
   forNewSubnets: readonly (keyof Props & string)[],
 ): LoadedManifest<AwsKopsNetwork, Props> {
-  const cluster = loadCluster('aws', props, [...common, ...forNewSubnets]);
+  const { cluster, sources } = loadCluster('aws', props, [...common, ...forNewSubnets]);
   const findings = checkManifestRanges(cluster);
   const network = awsNetworkOf(cluster);
-  return { ...network, findings, given: checkBuildable(network, props, forNewSubnets) };
+  const origin = originOf(cluster, network.stated, sources);
+  return { ...network, findings, origin, given: checkBuildable(network, props, forNewSubnets) };
 }
 
 /** As `loadAwsManifest`, for GCE. */
-export function loadGceManifest<Props extends KopsManifestOptions & { readonly cidr?: string }>(
+export function loadGceManifest<Props extends KopsManifestOptions & GceManifestOptions>(
   props: Props,
   common: readonly string[],
   forNewSubnets: readonly (keyof Props & string)[],
 ): LoadedManifest<GceKopsNetwork, Props> {
-  const cluster = loadCluster('gce', props, [...common, ...forNewSubnets]);
+  const { cluster, sources } = loadCluster('gce', props, [...common, ...forNewSubnets]);
   const findings = checkManifestRanges(cluster);
-  const network = gceNetworkOf(cluster, props.cidr);
-  return { ...network, findings, given: checkBuildable(network, props, forNewSubnets) };
+  const network = gceNetworkOf(cluster, props);
+  const origin = originOf(cluster, network.stated, sources);
+  return { ...network, findings, origin, given: checkBuildable(network, props, forNewSubnets) };
 }
 
 /** `keys` are the props that can go with a manifest. The manifest itself states all others. */
-function loadCluster(cloud: Cloud, options: KopsManifestOptions, keys: readonly string[]): KopsCluster {
+function loadCluster(
+  cloud: Cloud,
+  options: KopsManifestOptions,
+  keys: readonly string[],
+): { cluster: KopsCluster; sources: Source[] } {
   const { manifestFile, manifest } = checkKeys('props', options, ['manifestFile', 'manifest', ...keys]);
   if ((manifestFile === undefined) === (manifest === undefined)) {
     refuse('missing-value', 'give either manifestFile, such as "cluster.yaml", or its text as manifest');
@@ -61,17 +73,17 @@ function loadCluster(cloud: Cloud, options: KopsManifestOptions, keys: readonly 
     refuse('invalid-value', `manifest ${quote(manifest)} must be YAML or JSON text; for a path, use manifestFile`);
   }
   const path = { pattern: /./, rule: 'a path', example: 'cluster.yaml' };
-  const cluster = readCluster(
+  const sources =
     manifest === undefined
       ? [manifestFile].flat().map((file) => readSource(checkText('manifestFile', file, path), YAML_LIMIT))
-      : [{ file: 'manifest', text: manifest }],
-  );
+      : [{ file: 'manifest', text: manifest }];
+  const cluster = readCluster(sources);
   if (cluster.cloud !== cloud) {
     cluster.spec
       .get('cloudProvider')
       .fail(`is ${cluster.cloud}; import ClusterNetwork from cdk-cluster-network/${cluster.cloud}`, 'other-cloud');
   }
-  return cluster;
+  return { cluster, sources };
 }
 
 /** Refuses a part of the manifest that cannot be built, and a prop that would have no effect. Returns the props to pass on. */

@@ -58,10 +58,10 @@ function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
 
 function onGce(cluster: KopsCluster, plan: Planner, cidr?: string): LayoutData {
   const findings = checkManifestRanges(cluster);
-  const { planned, stated, unbuildable } = gceNetworkOf(cluster, cidr);
+  const { planned, stated, unbuildable } = gceNetworkOf(cluster, { cidr });
   const subnetNames = Object.fromEntries(stated.map(({ tier, name }) => [tier, name]));
   const layout = planned
-    ? plan({ ...planned, cloud: 'gce', subnetNames })
-    : layoutOfExisting('gce', { podNetworking: cluster.podNetworking }, stated);
+    ? plan({ ...planned, cloud: 'gce', subnetNames }, { underKops: true })
+    : layoutOfExisting('gce', { podNetworking: cluster.podNetworking, underKops: true }, stated);
   return { ...layout, findings: [...unbuildable, ...findings, ...layout.findings] };
 }

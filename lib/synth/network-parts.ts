@@ -1,5 +1,6 @@
 import type { Construct, IConstruct } from 'constructs';
 import { refuse, type Waivers } from '../core/findings';
+import type { KopsOrigin } from '../kubernetes/setting';
 import { NetworkLayout } from '../layout/network-layout';
 import { type LayoutData, withRangesTaken } from '../layout/planner';
 import { CHANGE_RULES, type LockIdentity, ownerOf } from '../lock/entry';
@@ -26,6 +27,8 @@ export abstract class NetworkParts<
   Addition,
   Props extends InheritedProps,
 > {
+  /** Present if the network was made from a kOps manifest. */
+  public kopsOrigin?: KopsOrigin;
   private readonly parts: Addition[] = [];
   /** The constructs that parts were emitted in, other than the network's own. */
   private readonly partScopes = new Set<IConstruct>();

@@ -1,8 +1,8 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InternalLB } from '../../lib/gce';
+import { ClusterNetwork, InternalLB } from '../../lib/gce';
 import { useCompute } from '../support/compute';
-import { emitted, newNetwork } from '../support/gce';
+import { emitted, newNetwork, newStack } from '../support/gce';
 import { refusal, scratch, withEnv } from '../support/scratch';
 import { config as byHand } from '../support/templates';
 import { CLI, failure, ok, run, tool } from './support/run';
@@ -58,9 +58,23 @@ describe.each(ENGINES)('$title', ({ name }) => {
     await settlesAndDestroys(terraform);
   });
 
-  test('from-kops applies, with the block to paste back as an output', async () => {
+  test('from-kops applies, with the manifest as an output', async () => {
     const terraform = await applied(configOf('from-kops'));
     expect(await ok(terraform.exec('output', '-raw', 'kops'))).toContain('id: europe-north1-shop-example-com\n');
+    await settlesAndDestroys(terraform);
+  });
+
+  test('written as HCL, it applies too, and its outputs are the same text', async () => {
+    const stack = newStack();
+    const manifest = `# "Quoted", \\n, \${var.x} and %{ if }\n${readFileSync('examples/gce/cluster.yaml', 'utf8')}`;
+    const { kubernetes } = ClusterNetwork.fromKopsManifest(stack, 'network', { manifest });
+    const settings = { manifest: kubernetes.kopsManifest(), conf: kubernetes.gceConf() };
+    Object.entries(settings).forEach(([id, setting]) => setting.addOutput(id));
+    const terraform = workspace(name, compute);
+    terraform.useHcl(stack.toHclTerraform().hcl);
+    await ok(terraform.apply());
+    for (const [id, { text }] of Object.entries(settings))
+      expect(await ok(terraform.exec('output', '-raw', id))).toBe(text);
     await settlesAndDestroys(terraform);
   });
 

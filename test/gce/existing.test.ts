@@ -269,6 +269,70 @@ describe('the look-up', () => {
     );
   });
 
+  test.each(['text', 'path'])('takes GOOGLE_CREDENTIALS as %s', async (form) => {
+    delete process.env.GOOGLE_OAUTH_ACCESS_TOKEN;
+    const [subject, file] = [scratch('subject'), scratch('key.json')];
+    const key = JSON.stringify({
+      type: 'external_account',
+      audience: 'test',
+      subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
+      token_url: `http://${process.env.GCE_METADATA_HOST}/exchange`,
+      credential_source: { file: subject },
+    });
+    writeFileSync(subject, 'subject');
+    writeFileSync(file, key);
+    await compute.can({
+      match: '/exchange',
+      body: { access_token: 'from-key', expires_in: 3600, token_type: 'Bearer' },
+    });
+    withEnv({ GOOGLE_CREDENTIALS: form === 'text' ? key : file, HTTPS_PROXY: '' }, plan);
+    expect((await gets()).at(-1).authorization).toBe('Bearer from-key');
+  });
+
+  test('does not quote a key that is mangled', () => {
+    delete process.env.GOOGLE_OAUTH_ACCESS_TOKEN;
+    const message = refusal(() => withEnv({ GOOGLE_CREDENTIALS: '{ "private_key": "hidden' }, plan));
+    expect(message).toContain('is neither JSON nor a path');
+    expect(message).not.toContain('hidden');
+  });
+
+  test.each(['environment', 'provider'])('impersonates the account that the %s names', async (source) => {
+    const account = 'deploy@demo-project.iam.gserviceaccount.com';
+    const env = {
+      GOOGLE_IAM_CREDENTIALS_CUSTOM_ENDPOINT: `http://${process.env.GCE_METADATA_HOST}/iam/`,
+      GOOGLE_IMPERSONATE_SERVICE_ACCOUNT: source === 'environment' ? account : '',
+    };
+    const lookUp = () => {
+      const stack = newStack();
+      if (source === 'provider') (stack.node.findChild('google') as any).impersonateServiceAccount = account;
+      withEnv(env, () => newNetwork({ existingNetwork: 'shared', contextFile }, stack));
+    };
+    const match = `/iam/projects/-/serviceAccounts/${account}:generateAccessToken`;
+    await compute.can({ match, times: 1, ...error(403, 'forbidden', 'Denied') });
+    expect(refusal(lookUp)).toContain(`cannot run as "${account}": 403 Denied`);
+    await compute.can({ match, body: { accessToken: 'impersonated' } });
+    lookUp();
+    expect((await gets()).at(-1).authorization).toBe('Bearer impersonated');
+  });
+
+  test('waits as long as Retry-After asks', async () => {
+    await compute.can({
+      match: 'aggregated',
+      times: 1,
+      ...error(429, 'rateLimitExceeded'),
+      headers: { 'retry-after': '2' },
+    });
+    const start = Date.now();
+    plan();
+    expect(Date.now() - start).toBeGreaterThan(2000);
+  });
+
+  test('repeats a request that hangs', async () => {
+    await compute.can({ match: 'aggregated', times: 1, hang: true });
+    plan({ lookupTimeout: 8 });
+    expect(existsSync(contextFile)).toBe(true);
+  });
+
   test('retries 429, 5xx and a 403 for rate', async () => {
     for (const answer of [
       error(429, 'rateLimitExceeded'),
@@ -293,7 +357,24 @@ describe('the look-up', () => {
       { match: 'aggregated', body: { items: { 'regions/us-west1': { warning: { code: 'UNREACHABLE' } } } } },
       'is partial',
     ],
-    [{ match: 'aggregated', body: {} }, 'is partial: it lacks'],
+    [{ match: 'aggregated', body: { items: {} } }, 'is partial: it lacks'],
+    [{ match: 'aggregated', body: {} }, 'is not a list of subnetworks'],
+    [{ match: 'networks/', body: {} }, 'is not that network'],
+    [
+      {
+        match: 'aggregated',
+        body: {
+          items: {
+            'regions/us-east4': { subnetworks: [{ name: 'there', network: 'shared', ipCidrRange: '10.0.0/24' }] },
+          },
+        },
+      },
+      '"cidr":"10.0.0/24"',
+    ],
+    [
+      { match: 'aggregated', ...error(429, 'rateLimitExceeded'), headers: { 'retry-after': '3600' } },
+      'raise lookupTimeout',
+    ],
     [{ match: 'aggregated', body: 'Sign in' }, 'did not answer with a JSON object'],
     [{ match: 'aggregated', hang: true }, 'timed out after 2 s'],
   ])('%#: a failure or a partial answer stops the synth, and is not cached', async (answer, message) => {

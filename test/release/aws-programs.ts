@@ -186,7 +186,8 @@ export const AWS_PROGRAMS: Record<string, ((stack: Stack) => unknown)[]> = {
         addresses: { [A]: '10.0.0.53' },
         allowedSources: ['192.168.0.0/16', parameter(stack, 'Office')],
       });
-      for (const address of ['10.0.0.9', '172.16.0.9', parameter(stack, 'Target')]) dns.addTarget(address);
+      for (const address of ['10.0.0.9', parameter(stack, 'Target')]) dns.addTarget(address);
+      new InternalLB(stack, 'Proxy', { network, ports: [3128], targetType: 'ip' }).addTarget('172.16.0.9');
       new InternalLB(stack, 'Syslog', { network, ports: [514], protocol: 'udp', allowedSources: [] });
       return [api.dnsName, dns.dnsName, Object.keys(api.targetGroups)];
     },

@@ -6,6 +6,7 @@ import { useCompute } from '../support/compute';
 import { scratch, withEnv } from '../support/scratch';
 import { config, subnet, template } from '../support/templates';
 import { AWS_PROGRAMS } from './aws-programs';
+import { ADDED_WARNINGS, corrected, withoutAddedFields } from './corrections';
 import { fillProject, GCE_PROGRAMS } from './gce-programs';
 import { outputOfCommand, outputOnAws, outputOnGce, STORED_FILES } from './outputs';
 
@@ -30,8 +31,11 @@ function recorded(name) {
     if (value.length > 0) outputs[step][entry] = value[0];
     else delete outputs[step][entry];
   }
-  return outputs;
+  return outputs.map((output) => corrected(name, output));
 }
+
+const idOf = (finding) => finding.split(' ').at(-1);
+const isAdded = (name, finding) => ADDED_WARNINGS[name]?.includes(idOf(finding)) ?? false;
 
 /** What a version 1 lock has of a later one. It had no entry for a looked-up network, which has no range. */
 function asVersion1(text = '{ "networks": [] }') {
@@ -45,7 +49,8 @@ const ABOUT_AN_EDIT = / (selection-changed|load-balancer-changed|(nat|subnet|res
 function comparable({ 'network.lock.json': lock, ...output }, name, step, released) {
   // A first synth is no edit, unless utility subnets join a looked-up network, which may have load balancers already.
   const isEdit = step > 0 || name === 'gce-utility-beside-looked-up';
-  const isNew = (finding) => isEdit && ABOUT_AN_EDIT.test(finding) && !released.findings.includes(finding);
+  const isNew = (finding) =>
+    isAdded(name, finding) || (isEdit && ABOUT_AN_EDIT.test(finding) && !released.findings.includes(finding));
   return { ...output, lock: asVersion1(lock), findings: output.findings?.filter((finding) => !isNew(finding)) };
 }
 
@@ -55,7 +60,9 @@ function expectAsReleased(name, outputs) {
   const [actual, expected] = [outputs, released].map((steps) =>
     steps.map((output, step) => comparable(output, name, step, released[step])),
   );
-  expect(actual).toEqual(expected);
+  expect(withoutAddedFields(actual)).toEqual(expected);
+  const added = outputs.flatMap(({ findings = [] }) => findings).filter((finding) => isAdded(name, finding));
+  expect([...new Set(added.map(idOf))]).toEqual(ADDED_WARNINGS[name] ?? []);
 }
 
 const compute = useCompute();
@@ -88,7 +95,7 @@ describe.each(programs)('$name', ({ name, steps, run }) => {
       const output = withEnv({ CI: 'true', CLUSTER_NETWORK_LOOKUPS: 'forbid' }, () => run(steps[index]));
       // A layout that is planned on top of its lock has the same subnets, but may hold other room for growth.
       expect({ ...output, findings, returned }).toEqual({ ...expected, findings, returned });
-      expect(findings).toEqual(expect.arrayContaining(output.findings));
+      expect(findings).toEqual(expect.arrayContaining(output.findings.filter((finding) => !isAdded(name, finding))));
     });
   });
 });

@@ -8,7 +8,7 @@ import { VpcBase } from '../../lib/aws/emit/vpc-base';
 import { CDKTF } from '../../lib/gce/cdktf';
 import { validateEachStack } from '../../lib/gce/stack-validation';
 import { afterSynth } from '../../lib/synth/after-synth';
-import { newNetwork } from '../support/aws';
+import { emitted, newNetwork } from '../support/aws';
 import * as gce from '../support/gce';
 import { refusal, scratch } from '../support/scratch';
 
@@ -60,6 +60,13 @@ describe('lib/aws/emit/vpc-base.ts', () => {
     const select = (pending) => new Bare(new Stack(), 'Vpc', pending).selectSubnets({ subnetGroupName: 'absent' });
     expect(select(true)).toMatchObject({ isPendingLookup: true });
     expect(refusal(() => select(false))).toContain('absent');
+  });
+
+  test('ec2.Vpc still has the method that restricts the default security group', () => {
+    const { stack } = newNetwork({ restrictDefaultSecurityGroup: true });
+    expect(Object.values<any>(emitted(stack).resources).map(({ Type }) => Type)).toContain(
+      'Custom::VpcRestrictDefaultSG',
+    );
   });
 
   test('network.vpc has every member of a VPC that the CDK imports', () => {

@@ -3,11 +3,11 @@ import { Construct, DependencyGroup } from 'constructs';
 import { zonesIn } from '../../core/zones';
 import { subnetKind } from '../../model/aws/live';
 import type { NetworkModel, NetworkSubnet } from '../../model/aws/network';
-import { isSelectable } from '../../model/aws/subnet-selection';
+import { isSelectable, podSubnetsBeside } from '../../model/aws/subnet-selection';
 import { type Link, textOf } from '../../model/resources';
 import { VpcBase } from './vpc-base';
 
-type Place = Pick<NetworkSubnet, 'zone' | 'type'>;
+type Place = Pick<NetworkSubnet, 'zone' | 'type' | 'existing'>;
 
 /** The network as an `ec2.IVpc`. It lists every subnet that has been emitted or looked up. */
 export class ClusterVpc extends VpcBase {
@@ -66,13 +66,45 @@ export class ClusterVpc extends VpcBase {
 
   /** As in any VPC, except that idle zones are selected only by zone or by ID, and pod subnets only by tier or by ID. */
   public override selectSubnets(selection: ec2.SubnetSelection = {}): ec2.SelectedSubnets {
+    return this.select(selection, false);
+  }
+
+  public override enableVpnGateway(options: ec2.EnableVpnGatewayOptions): void {
+    const vpnRoutePropagation = (options.vpnRoutePropagation ?? [{}]).map((selection) => this.forRoutes(selection));
+    super.enableVpnGateway({ ...options, vpnRoutePropagation });
+  }
+
+  public override addGatewayEndpoint(id: string, options: ec2.GatewayVpcEndpointOptions): ec2.GatewayVpcEndpoint {
+    return super.addGatewayEndpoint(id, {
+      ...options,
+      subnets: options.subnets?.map((selection) => this.forRoutes(selection)),
+    });
+  }
+
+  /** A route puts nothing in a subnet, so it goes to idle zones too, and to the pods of the nodes that get it. */
+  private forRoutes(selection: ec2.SubnetSelection): ec2.SubnetSelection {
+    if (selection.subnets || selection.subnetFilters) return selection;
+    const { subnets } = this.select(selection, true);
+    const pods = podSubnetsBeside(
+      subnets.map((subnet) => this.places.get(subnet)!),
+      [...this.places.values()],
+    );
+    return {
+      subnets: [
+        ...new Set([...subnets, ...this.privateSubnets.filter((subnet) => pods.includes(this.places.get(subnet)!))]),
+      ],
+    };
+  }
+
+  private select(selection: ec2.SubnetSelection, withIdleZones: boolean): ec2.SelectedSubnets {
     if (selection.subnets) return super.selectSubnets(selection);
-    const { availabilityZones, onePerAz, subnetFilters = [], ...group } = selection;
+    const { availabilityZones, onePerAz, subnetFilters = [], ...group } = this.byTypeIfNoTier(selection);
     const hasFilter = (sample: ec2.SubnetFilter): boolean =>
       subnetFilters.some((filter) => filter.constructor === sample.constructor);
     const byId = hasFilter(ec2.SubnetFilter.byIds([]));
     const named = {
-      zone: byId || availabilityZones !== undefined || hasFilter(ec2.SubnetFilter.availabilityZones([])),
+      zone:
+        withIdleZones || byId || availabilityZones !== undefined || hasFilter(ec2.SubnetFilter.availabilityZones([])),
       tier: byId || group.subnetGroupName !== undefined,
     };
     const wanted = (subnet: ec2.ISubnet): boolean => {
@@ -87,6 +119,19 @@ export class ClusterVpc extends VpcBase {
       ...group,
       subnetFilters: [{ selectSubnets: (subnets) => subnets.filter(wanted).filter(firstOfZone) }, ...subnetFilters],
     });
+  }
+
+  /** Looked-up subnets can be selected by the name of their type, whatever tier they were made in. */
+  private byTypeIfNoTier(selection: ec2.SubnetSelection): ec2.SubnetSelection {
+    const { subnetGroupName: name, ...rest } = selection;
+    const places = [...this.places];
+    const ofType = places.find(([, { type, existing }]) => existing?.ours && type === name && type !== 'pods')?.[1];
+    if (!ofType || places.some(([{ node }]) => node.id === name)) return selection;
+    const { PUBLIC, PRIVATE_WITH_EGRESS, PRIVATE_ISOLATED } = ec2.SubnetType;
+    return {
+      ...rest,
+      subnetType: { Public: PUBLIC, Private: PRIVATE_WITH_EGRESS, Isolated: PRIVATE_ISOLATED }[subnetKind(ofType)],
+    };
   }
 
   private importSubnet(subnet: NetworkSubnet): void {

@@ -24,6 +24,7 @@ export interface AwsConstructs {
   'gateway-endpoint': ec2.GatewayVpcEndpoint;
   'interface-endpoint': ec2.InterfaceVpcEndpoint;
   'flow-log': ec2.FlowLog;
+  'default-group-restriction': Construct;
   'security-group': ec2.SecurityGroup;
   'load-balancer': elb.NetworkLoadBalancer | elb.ApplicationLoadBalancer;
   'target-group': elb.NetworkTargetGroup | elb.ApplicationTargetGroup;

@@ -24,11 +24,15 @@ export const LOAD_BALANCER_EMITTERS: AwsEmitters<
     return type === 'A' ? new route53.ARecord(scope, 'Record', props) : new route53.AaaaRecord(scope, 'Record6', props);
   },
 
-  target: ({ targetGroups, address, availabilityZone, securityGroup, egress, ingress }, { emitted, objects }) => {
+  target: (resource, { emitted, objects }) => {
+    const { targetGroups, address, ipAddressType, availabilityZone, securityGroup, egress, ingress } = resource;
     const target = objects.target ?? new elbTargets.IpTarget(address!, undefined, availabilityZone);
     const group = emitted.get(securityGroup);
     addEgressRules(group, egress, emitted);
-    for (const targetGroup of targetGroups) emitted.get(targetGroup).addTarget(target);
+    for (const targetGroup of targetGroups.map((each) => emitted.get(each))) {
+      targetGroup.addTarget(target);
+      if (ipAddressType) (targetGroup.node.defaultChild as elb.CfnTargetGroup).ipAddressType = ipAddressType;
+    }
     for (const rule of ingress) objects.targetConnections?.allowFrom(group, portOf(rule), rule.description);
     return undefined;
   },

@@ -29,5 +29,6 @@ export function portOf({ protocol, port }: Port): ec2.Port {
 }
 
 function peerOf({ peer }: SecurityGroupRule, emitted: Emitted<AwsConstructs>): ec2.IPeer {
-  return typeof peer === 'string' ? ec2.Peer.ipv4(peer) : ec2.Peer.ipv6(ipv6RangeOf(emitted));
+  if (typeof peer !== 'string') return ec2.Peer.ipv6(ipv6RangeOf(emitted));
+  return peer.includes(':') ? ec2.Peer.ipv6(peer) : ec2.Peer.ipv4(peer);
 }

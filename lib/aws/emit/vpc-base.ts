@@ -27,3 +27,9 @@ export abstract class VpcBase extends findBase() {
     this._vpnGatewayId = vpnGatewayId;
   }
 }
+
+/** Adds the custom resource with which `ec2.Vpc` empties the default security group. The CDK does not export its handler. */
+export function restrictDefaultGroup(vpc: VpcBase, vpcDefaultSecurityGroup: string): Construct {
+  ec2.Vpc.prototype['restrictDefaultSecurityGroup'].call(Object.assign(vpc, { vpcDefaultSecurityGroup }));
+  return vpc.node.findChild('RestrictDefaultSecurityGroupCustomResource');
+}

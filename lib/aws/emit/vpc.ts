@@ -3,9 +3,17 @@ import { aws_ec2 as ec2, Fn } from 'aws-cdk-lib';
 import { refTo } from '../../model/resources';
 import type { Emitted } from '../../synth/emitted';
 import { type AwsConstructs, type AwsEmitters, idOf } from './context';
+import { restrictDefaultGroup } from './vpc-base';
 
 export const VPC_EMITTERS: AwsEmitters<
-  'vpc' | 'vpc-range' | 'ipv6-range' | 'internet-gateway' | 'gateway-attachment' | 'egress-only-gateway' | 'flow-log'
+  | 'vpc'
+  | 'vpc-range'
+  | 'ipv6-range'
+  | 'internet-gateway'
+  | 'gateway-attachment'
+  | 'egress-only-gateway'
+  | 'flow-log'
+  | 'default-group-restriction'
 > = {
   vpc: ({ cidr, enableDnsHostnames, enableDnsSupport, tags }, { vpc }) =>
     new ec2.CfnVPC(vpc, 'Resource', {
@@ -37,6 +45,9 @@ export const VPC_EMITTERS: AwsEmitters<
 
   'flow-log': ({ trafficType }, { vpc, objects }) =>
     vpc.addFlowLog('FlowLog', { ...objects.flowLogOptions, trafficType: trafficType as ec2.FlowLogTrafficType }),
+
+  'default-group-restriction': (_, { vpc, emitted }) =>
+    restrictDefaultGroup(vpc, emitted.get(refTo('vpc')).attrDefaultSecurityGroup),
 };
 
 /** The /56 that AWS picked. CloudFormation gives it as an attribute of the VPC, not of the `ipv6-range` resource. */

@@ -23,6 +23,7 @@ export function awsInventory(resources: Resources): Partial<Inventory> {
   const cluster = (resource: Resource): MultiZoneService => ({
     at: resource.at,
     kind: 'eks',
+    builtInNodePools: settingsOf(resource).get('compute_config').get('node_pools').list().length > 0,
     name: settingsOf(resource).get('name').text(),
     subnets: network.subnetsIn(
       resource,

@@ -4,7 +4,9 @@ import { groupBy } from '../../core/collections';
 import type { Field } from '../../core/yaml';
 import { type KopsCluster, type KopsSubnet, nodeSubnets, tagsSubnets, vpcRanges } from '../../kubernetes/kops/manifest';
 import { CLUSTER_TAG_PREFIX } from '../../model/aws/tags';
+import { kopsName } from '../../model/gce/names';
 import {
+  type CloudController,
   type InSubnets,
   type Inventory,
   inventoryOf,
@@ -56,7 +58,17 @@ export function kopsInventory(cluster: KopsCluster): Inventory {
     ...cluster.subnets.flatMap(({ field }) => range('subnet', field.get('cidr'))),
     ...clusterRanges[podNetworking === 'alias' || podNetworking === 'overlay' ? podNetworking : 'vpc'](),
   ];
-  return inventoryOf({ ranges }, cloud === 'aws' ? placements(cluster, network) : {});
+  return inventoryOf(
+    { ranges },
+    cloud === 'aws' ? placements(cluster, network) : { cloudControllers: controllers(cluster) },
+  );
+}
+
+/** kOps writes a gce.conf with no subnetwork. Only the network `default` is known to be in auto mode, which needs none. */
+function controllers({ name: clusterName, networking, subnets }: KopsCluster): CloudController[] {
+  if (networking.get('networkID').text() === 'default') return [];
+  const { id, name } = subnets.find(({ type }) => type !== 'Utility') ?? subnets[0];
+  return [{ at: originOf(networking.get('subnets')), subnetName: id ?? kopsName(clusterName, name) }];
 }
 
 function placements(cluster: KopsCluster, network: Network): Partial<Inventory> {

@@ -2,7 +2,14 @@ import { error, type Rule, unchecked, warn } from '../rule';
 
 export const NO_SUBNETWORK: Rule = {
   id: 'no-subnetwork',
-  *check({ frontends, networks }) {
+  *check({ frontends, networks, cloudControllers }) {
+    for (const controller of cloudControllers) {
+      yield warn(
+        controller,
+        'never reach the cloud controller, so on a custom-mode network an internal Service gets no load balancer; ' +
+          `annotate each with networking.gke.io/internal-load-balancer-subnet: ${controller.subnetName}`,
+      );
+    }
     const custom = networks.find(({ mode }) => mode === 'custom');
     for (const frontend of frontends.filter(({ internal, subnet }) => internal && subnet === 'unnamed')) {
       const { kind, network } = frontend;

@@ -1,4 +1,4 @@
-import { ZONES_WITHOUT_EKS } from '../../model/aws/multi-zone';
+import { lacksEks } from '../../model/aws/multi-zone';
 import { error, type Rule } from '../rule';
 import { zonesOf } from '../zones';
 
@@ -8,7 +8,7 @@ export function zoneWithoutEks(fix = 'leave that subnet out'): Rule {
     id: 'zone-without-eks',
     *check({ multiZoneServices }) {
       for (const cluster of multiZoneServices.filter(({ kind }) => kind === 'eks')) {
-        const refused = zonesOf(cluster).find((zone) => ZONES_WITHOUT_EKS.includes(zone!));
+        const refused = zonesOf(cluster).find((zone) => zone !== undefined && lacksEks(zone));
         if (refused)
           yield error(cluster, `is an EKS cluster with a subnet in ${refused}, where EKS does not run; ${fix}`);
       }

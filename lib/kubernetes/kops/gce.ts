@@ -2,11 +2,12 @@
 import { Cidr } from '../../core/cidr';
 import { definedOnly } from '../../core/collections';
 import type { Finding } from '../../core/findings';
-import { checkText } from '../../core/input';
+import { checkFlag, checkText } from '../../core/input';
 import { checkGceRegion } from '../../core/zones';
 import type { AddressOptions, Subnet, Tier } from '../../layout/types';
 import type { ListedSubnetwork } from '../../model/gce/listed-subnetwork';
-import { kopsName, kopsPrefixed, NAME, PROJECT } from '../../model/gce/names';
+import type { FromManifest } from '../../model/gce/settings';
+import { deriveName, kopsName, kopsPrefixed, kopsRoleTag, NAME, PROJECT } from '../../model/gce/names';
 import { checked, type KopsCluster, type KopsSubnet } from './manifest';
 import { type KopsNetwork, mixedIds, findingsAbout, TIER_TYPES, tierNames } from './network';
 
@@ -14,7 +15,7 @@ import { type KopsNetwork, mixedIds, findingsAbout, TIER_TYPES, tierNames } from
 const RANGE = '10.0.0.0/8';
 const SIZES = { overlay: 20, alias: 19, pods: 14, services: 16 };
 
-interface Common {
+interface Common extends FromManifest {
   readonly clusterName: string;
   readonly project?: string;
   readonly hostProject?: string;
@@ -34,22 +35,28 @@ export interface GceKopsNetwork extends KopsNetwork<PlannedProps, Common & Liste
   readonly stated: readonly Subnet[];
 }
 
-/** Subnets with no stated range get kOps's sizes. If `cidr` is given, they are sized from that range instead. */
-export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwork {
+export interface GceManifestOptions {
+  /** Subnets with no stated range are sized from this one. Without it, they get kOps's sizes. */
+  readonly cidr?: string;
+  readonly kopsNames?: boolean;
+}
+
+export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManifestOptions = {}): GceKopsNetwork {
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
   const region = regionOf(subnets);
   const [network, hostProject] = networkOf(cluster);
   const projectField = networking === cluster.spec ? cluster.spec : cluster.spec.get('cloudProvider').get('gce');
+  const suffix = `-${clusterName.replaceAll('.', '-')}`;
+  const tiers = tierNames(subnets, ({ name }) => (name.includes(suffix) ? name.slice(name.indexOf(suffix)) : region));
   const common = definedOnly({
     clusterName,
     project: checked(projectField.get('project'), (path, text) => text && checkText(path, text, PROJECT)),
     hostProject,
     region,
-    nodeTags: ['node', 'control-plane'].map((role) => kopsPrefixed(clusterName, `k8s-io-role-${role}`)),
+    nodeTags: ['node', 'control-plane'].map((role) => kopsRoleTag(clusterName, role)),
+    manifestNames: Object.fromEntries(subnets.map((subnet) => [tiers.get(subnet)!, subnet.name])),
   });
 
-  const suffix = `-${clusterName.replaceAll('.', '-')}`;
-  const tiers = tierNames(subnets, ({ name }) => (name.includes(suffix) ? name.slice(name.indexOf(suffix)) : region));
   const primary = subnets.map((subnet): Subnet => {
     const { name, type, cidr: range, id } = subnet;
     return definedOnly({ name, tier: tiers.get(subnet)!, type: TIER_TYPES[type], cidr: range, id });
@@ -89,6 +96,9 @@ export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwor
     prefixLength: pin || cidr ? undefined : SIZES[(type in SIZES ? type : podNetworking) as keyof typeof SIZES],
   });
   const clusterRanges = podNetworking === 'alias' ? [] : ['podCIDR', 'serviceClusterIPRange', 'nonMasqueradeCIDR'];
+  const likeKops = checkFlag('kopsNames', kopsNames, true);
+  // The dot makes the name end in a hash of ours, which no name of kOps's does.
+  const apart = (name: string): string => deriveName(`${clusterName}.${name}`);
   const planned = {
     ...common,
     podNetworking,
@@ -98,9 +108,13 @@ export function gceNetworkOf(cluster: KopsCluster, cidr?: string): GceKopsNetwor
       .flatMap((key) => Cidr.tryParse(networking.get(key).text()) ?? [])
       .filter((range) => !range.contains(planRange) && !pins.some((pin) => pin.overlaps(range)))
       .map(String),
-    ...(network ? { existingNetwork: network } : { networkName: kopsPrefixed(clusterName) }),
+    ...(network
+      ? { existingNetwork: network }
+      : { networkName: likeKops ? kopsPrefixed(clusterName) : apart('network') }),
     tiers: stated.map(tierOf),
-    subnetNames: Object.fromEntries(primary.map(({ tier, name }) => [tier, kopsName(clusterName, name)])),
+    subnetNames: Object.fromEntries(
+      primary.map(({ tier, name }) => [tier, likeKops ? kopsName(clusterName, name) : apart(name)]),
+    ),
     ipv6: subnets.some(({ type }) => type === 'DualStack'),
     nat: subnets.some(isExternal) ? ('none' as const) : ('single' as const),
   };

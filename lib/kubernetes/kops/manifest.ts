@@ -38,6 +38,8 @@ export interface KopsCluster {
   readonly subnets: readonly KopsSubnet[];
   /** The instance groups that can have nodes. */
   readonly groups: readonly KopsGroup[];
+  /** Every instance group of the cluster, bastions and empty ones too. */
+  readonly instanceGroups: readonly Field[];
   readonly findings: readonly Finding[];
 }
 
@@ -97,6 +99,7 @@ function describeCluster(object: Field, groups: readonly Field[], isOnlyCluster:
 
   const label = (group: Field): Field => group.get('metadata').get('labels').get('kops.k8s.io/cluster');
   const ofOtherClusters = groups.filter((group) => (label(group).text() ?? name) !== name);
+  const instanceGroups = groups.filter((group) => !ofOtherClusters.includes(group));
   return {
     name,
     cloud,
@@ -104,7 +107,8 @@ function describeCluster(object: Field, groups: readonly Field[], isOnlyCluster:
     networking,
     podNetworking: podNetworkingOf(cloud, spec.get('networking')),
     subnets,
-    groups: groups.filter((group) => !ofOtherClusters.includes(group)).flatMap((group) => readGroup(group, subnets)),
+    groups: instanceGroups.flatMap((group) => readGroup(group, subnets)),
+    instanceGroups,
     findings: (isOnlyCluster ? ofOtherClusters : []).map((group) =>
       warning(
         'other-cluster',

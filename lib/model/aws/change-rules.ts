@@ -112,10 +112,11 @@ const RESOURCES: RulesFor<AwsResource> = {
   },
   'interface-endpoint': {
     title: (_, [service]) => `the ${service} endpoint`,
-    record: ({ subnets }) => ({ subnets }),
+    record: ({ subnets, privateDns }) => ({ subnets, privateDns: privateDns ? undefined : false }),
     loss: lossOf(OTHER, 'its traffic needs a NAT gateway'),
   },
   'flow-log': { title: called('the flow log'), replacedBy: ['trafficType'] },
+  'default-group-restriction': { title: called('the restriction of the default security group') },
   'security-group': {
     title: (_, [purpose, ...path]) => `the security group of ${path.join('/') || `the ${purpose}`}`,
     record: ({ ingress, egress }) => ({ ingress: ingress.map(ruleText), egress: egress.map(ruleText) }),

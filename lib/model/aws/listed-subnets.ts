@@ -10,13 +10,14 @@ import { type HeldBlock, SUBNET_NAME } from '../../layout/spec';
 import { TIER_NAME } from '../../layout/tiers';
 import type { AddressOptions, Subnet, TierType } from '../../layout/types';
 import { awsId } from './ids';
-import { type LiveSubnet, type LiveVpc, TYPE_OF_KIND } from './live';
+import { type LiveSubnet, type LiveVpc, originOf, TYPE_OF_KIND } from './live';
+import { typeByTierName } from './own-subnets';
 
 /** What you know of a subnet that exists. */
 export interface SubnetFacts {
   /**
    * Its role. This wins over the guess from its routes.
-   * @default - `private` behind a NAT or transit gateway; if public, `utility` beside private subnets and else `public`; else `isolated`
+   * @default - `private` behind a NAT or transit gateway; if public, `utility` beside private subnets and else `public`; else `isolated`; `pods` if this library made it in a tier with that word in its name
    */
   readonly type?: TierType;
   /**
@@ -36,7 +37,7 @@ export interface SubnetFacts {
   readonly name?: string;
   /**
    * Its tier, which `subnetGroupName` selects by.
-   * @default - its type
+   * @default - the tier that this library made it in, or else its type
    */
   readonly tier?: string;
 }
@@ -110,7 +111,8 @@ export function checkOneVpc(vpcIds: ReadonlyMap<string, string>): void {
 
 export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
   const listed = props.subnetIds.map((id) => findSubnet(vpc, id, props.subnets?.[id]));
-  const typeOf = (live: LiveSubnet): TierType => props.subnets?.[live.id]?.type ?? TYPE_OF_KIND[live.kind];
+  const typeOf = (live: LiveSubnet): TierType =>
+    props.subnets?.[live.id]?.type ?? typeByTierName(live) ?? TYPE_OF_KIND[live.kind];
   const publicHoldsNodes = !listed.some((live) => holdsNodes({ type: typeOf(live) }));
 
   const subnets = listed.map((live): Subnet => {
@@ -119,7 +121,7 @@ export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
     const type = facts.type ?? (live.kind === 'Public' && publicHoldsNodes ? 'public' : typeOf(live));
     return {
       name: facts.name ?? id,
-      tier: facts.tier ?? type,
+      tier: facts.tier ?? originOf(live)?.tier ?? type,
       type,
       zone,
       cidr,

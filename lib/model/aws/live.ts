@@ -55,6 +55,12 @@ export function groupName(tier: string, marker: string): string {
   return `${tier}-${marker}`;
 }
 
+/** The tier and the marker of a subnet that this library made. */
+export function originOf({ group }: LiveSubnet): { tier: string; marker: string } | undefined {
+  const [, tier, marker] = /^([a-z][a-z0-9-]*)-([0-9a-f]{12})$/.exec(group) ?? [];
+  return marker ? { tier, marker } : undefined;
+}
+
 export function isMarked(subnet: LiveSubnet, marker: string): boolean {
   return subnet.group.endsWith(groupName('', marker));
 }

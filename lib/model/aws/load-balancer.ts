@@ -13,7 +13,9 @@ import {
 } from './load-balancer-options';
 import { type AwsPart, linksOf, type NetworkModel, type NetworkSubnet } from './network';
 import type { AwsResource, ListenerResource, Port, SecurityGroupRule, TagMap } from './resources';
+import { movedOffPodSubnets } from './own-subnets';
 import { applicationSubnets } from './subnet-selection';
+import { checkPlainTags } from './tags';
 
 const SSL_POLICY = 'ELBSecurityPolicy-TLS13-1-2-2021-06';
 const PROBE_TIMING = { intervalSeconds: 10, timeoutSeconds: 5, healthyThresholdCount: 2, unhealthyThresholdCount: 2 };
@@ -27,6 +29,7 @@ export interface LoadBalancerModel extends AwsPart {
   /** The A record, if it has one. */
   readonly record?: Ref<'dns-record'>;
   readonly zones: readonly string[];
+  readonly dualStack: boolean;
   readonly targetType: LoadBalancerSpec['targetType'];
   /** The ports on which it sends traffic and health checks to its targets. */
   readonly targetPorts: readonly Port[];
@@ -44,6 +47,7 @@ export function planLoadBalancer(
   { path, tags }: LoadBalancerSite,
 ): LoadBalancerModel {
   const spec = checkLoadBalancer(options);
+  checkPlainTags(tags, 'a load balancer');
   const { type, protocol, healthCheck } = spec;
   const subnets = chooseSubnets(network, type);
   const addresses = network.pending ? {} : checkAddresses(options.addresses ?? {}, subnets);
@@ -119,12 +123,16 @@ export function planLoadBalancer(
     listeners,
     record: addRecord('A'),
     zones: zonesIn(subnets),
+    dualStack: ipv6Range !== undefined,
     targetType: spec.targetType,
     targetPorts,
     resources: resources.byKey,
     tags,
     choices: choices.made,
-    findings: probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : [],
+    findings: [
+      ...(probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : []),
+      ...movedOffPodSubnets(network, subnets),
+    ],
   };
 }
 

@@ -5,13 +5,14 @@ import { defaultTiers } from '../../layout/tiers';
 import type { Subnet, Tier } from '../../layout/types';
 import { Choices } from '../choices';
 import { listedLayout } from './listed-subnets';
-import type { LiveVpc } from './live';
+import { type LiveVpc, originOf } from './live';
 import { chooseMultiZoneSubnets } from './multi-zone';
 import type { NetworkModel, NetworkSubnet } from './network';
 import type { LookupNetworkOptions, NetworkOptions } from './options';
+import { ofOtherNetworks, unknownIdleZones } from './own-subnets';
 import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
 import { missingTags, visibleIdleZones } from './tags';
-import { existingVpc } from './vpc';
+import { existingVpc, unknownRanges } from './vpc';
 
 /** The zones that the user names. If they are zone IDs, the look-up must find the ID of each subnet's zone too. */
 export function statedZones({ nodeZones = [], controlPlaneZones = [], subnets = {} }: LookupNetworkOptions): string[] {
@@ -32,25 +33,30 @@ export function planLookedUpNetwork(options: LookupNetworkOptions, live: LiveVpc
   const layout = listedLayout(options, live);
   const { nodeZones } = layout;
   const subnets = layout.subnets.map((subnet): NetworkSubnet => {
-    const { id, zone, zoneName, cidr, routeTableId } = live.subnets.find((each) => each.id === subnet.id)!;
-    return { ...subnet, zone, link: id, routeTable: routeTableId, existing: { zoneName, cidr } };
+    const found = live.subnets.find((each) => each.id === subnet.id)!;
+    const { id, zone, zoneName, cidr, routeTableId } = found;
+    const ours = originOf(found) !== undefined;
+    return { ...subnet, zone, link: id, routeTable: routeTableId, existing: { zoneName, cidr, ours } };
   });
   const withIpv4 = subnets.filter(({ cidr }) => cidr !== undefined);
   const selections = chooseSubnets(withIpv4, nodeZones, controlPlaneZones);
+  const vpc = existingVpc(live, options.secondaryCidrs);
   const pinnedIds = selections.loadBalancerSubnets.internal.map(({ id }) => id!);
   return {
     ...NO_RESOURCES,
     ...selections,
     clusterName,
     layout,
-    vpc: existingVpc(live, options.secondaryCidrs),
+    vpc,
     pending: false,
     nodeZones,
     subnets,
     findings: [
       ...coverageFindings(subnets, nodeZones),
-      ...visibleIdleZones(live.subnets, nodeZones, clusterName, pinnedIds),
-      missingTags(selections.loadBalancerSubnets, clusterName),
+      ...visibleIdleZones(ofOtherNetworks(live.subnets, subnetIds), nodeZones, clusterName, pinnedIds),
+      ...missingTags(selections.loadBalancerSubnets, clusterName),
+      ...(options.nodeZones || options.nodeSubnetIds ? [] : unknownIdleZones(subnets, nodeZones)),
+      ...unknownRanges(vpc, withIpv4),
     ],
   };
 }

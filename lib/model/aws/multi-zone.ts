@@ -1,12 +1,18 @@
 // Subnets for what AWS will not run in one zone: an EKS control plane, a DB subnet group, an ALB.
 import { refuse } from '../../core/findings';
+import { checkChoice } from '../../core/input';
 import { checkZoneSubset, isEdgeZone, zonesIn } from '../../core/zones';
 import { CHOICE, type Choices } from '../choices';
 import type { NetworkModel, NetworkSubnet } from './network';
 import { internalTypes, subnetsIn } from './subnet-selection';
 
 /** The zones where EKS does not run. They are IDs, since each account has its own names for zones. */
-export const ZONES_WITHOUT_EKS = ['use1-az3', 'usw1-az2', 'cac1-az3'];
+const ZONES_WITHOUT_EKS = ['use1-az3', 'usw1-az2', 'cac1-az3'];
+
+/** Whether EKS refuses a control plane's subnet in this zone. */
+export function lacksEks(zone: string): boolean {
+  return ZONES_WITHOUT_EKS.includes(zone) || isEdgeZone(zone);
+}
 
 /** One subnet in each node zone, and one in an idle zone if that is needed to make two and the network has one. */
 export function chooseMultiZoneSubnets(
@@ -17,7 +23,7 @@ export function chooseMultiZoneSubnets(
 ): NetworkSubnet[] {
   const candidates = (zone: string): NetworkSubnet[] => subnetsIn(subnets, zone, internalTypes(subnets));
   const withSubnets = zonesIn(subnets).filter((zone) => candidates(zone).length > 0);
-  const usable = withSubnets.filter((zone) => !ZONES_WITHOUT_EKS.includes(zone) && !isEdgeZone(zone));
+  const usable = withSubnets.filter((zone) => !lacksEks(zone));
   const withNodes = usable.filter((zone) => nodeZones.includes(zone));
   const atLeastTwo = [...withNodes, ...usable.filter((zone) => !withNodes.includes(zone))].slice(
     0,
@@ -39,7 +45,7 @@ function checkStated(stated: readonly string[], withSubnets: readonly string[]):
   const zones = checkZoneSubset('controlPlaneZones', stated, withSubnets);
   if (zones.length < 2)
     refuse('needs-two-zones', `controlPlaneZones has only "${zones[0]}", and EKS needs two; add another zone`);
-  const refused = zones.find((zone) => ZONES_WITHOUT_EKS.includes(zone));
+  const refused = zones.find(lacksEks);
   if (refused)
     refuse('invalid-zone', `controlPlaneZones has "${refused}", where EKS does not run; choose another zone`);
   return zones;
@@ -60,9 +66,42 @@ export function requireMultiZoneSubnets(
   return multiZoneSubnets;
 }
 
-/** What to tell someone who gave the network's default subnets to a service that needs two zones. */
-export function multiZoneAdvice({ multiZoneSubnets, nodeZones }: NetworkModel): string {
-  return multiZoneSubnets.length > 1
-    ? 'give it network.multiZoneSubnets, which leaves nodes and load balancers where they are'
-    : `add a second zone to zones, keep nodeZones: ${JSON.stringify(nodeZones)}, and give it network.multiZoneSubnets`;
+/**
+ * One subnet of a tier in each node zone and each zone of the control plane, or in another if that is needed to make two.
+ * The lock keeps the control plane's zones, so a further node zone takes no subnet away from a database.
+ */
+export function multiZoneSubnetsOf(network: NetworkModel, tier: string, path: string): readonly NetworkSubnet[] {
+  if (network.pending) return network.multiZoneSubnets;
+  checkChoice('tier', tier, [...new Set(network.subnets.map((subnet) => subnet.tier))]);
+  const subnets = tierInTwoZones(network, tier);
+  if (subnets.length < 2) {
+    refuse(
+      'needs-two-zones',
+      `tier "${tier}" of ${path} is in ${subnets.map(({ zone }) => `only ${zone}`).join('') || 'no zone of the region itself'}; ` +
+        `give it a second zone, and keep nodeZones: ${JSON.stringify(network.nodeZones)}`,
+    );
+  }
+  return subnets;
+}
+
+function tierInTwoZones({ subnets, nodeZones, multiZoneSubnets }: NetworkModel, tier: string): NetworkSubnet[] {
+  const own = subnets.filter((subnet) => subnet.tier === tier && subnet.cidr !== undefined && !isEdgeZone(subnet.zone));
+  const preferred = [...nodeZones, ...zonesIn(multiZoneSubnets)];
+  const all = zonesIn(own).sort();
+  const chosen = all.filter((zone) => preferred.includes(zone));
+  const zones = [...new Set([...chosen, ...all])].slice(0, Math.max(2, chosen.length)).sort();
+  return zones.map((zone) => own.find((subnet) => subnet.zone === zone)!);
+}
+
+/** What to tell someone who gave a service that needs two zones the subnets of `tier`, or for EKS, of any. */
+export function multiZoneAdvice(network: NetworkModel, tier?: string): string {
+  const { multiZoneSubnets, nodeZones } = network;
+  const isUsual =
+    tier === undefined || (multiZoneSubnets.length > 0 && multiZoneSubnets.every((subnet) => subnet.tier === tier));
+  const [selection, subnets] = isUsual
+    ? ['network.multiZoneSubnets', multiZoneSubnets]
+    : [`network.multiZoneSubnetsOf("${tier}")`, tierInTwoZones(network, tier)];
+  if (subnets.length > 1) return `give it ${selection}, which leaves nodes and load balancers where they are`;
+  const where = network.layout.zones.length > 1 && !isUsual ? `tier "${tier}"` : 'zones';
+  return `add a second zone to ${where}, keep nodeZones: ${JSON.stringify(nodeZones)}, and give it ${selection}`;
 }

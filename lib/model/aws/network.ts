@@ -12,8 +12,8 @@ export interface NetworkSubnet extends Subnet {
   readonly zone: string;
   readonly link: Link<'subnet'>;
   readonly routeTable: Link<'route-table'>;
-  /** What the look-up says of a subnet that exists. */
-  readonly existing?: { readonly zoneName: string; readonly cidr?: string };
+  /** What the look-up says of a subnet that exists. It is `ours` if this library made it, in any stack. */
+  readonly existing?: { readonly zoneName: string; readonly cidr?: string; readonly ours?: boolean };
 }
 
 /** `external` is for internet-facing load balancers. */

@@ -52,8 +52,18 @@ export interface NetworkOptions extends CommonNetworkOptions, AddressOptions, Zo
    * @default - none
    */
   readonly interfaceEndpoints?: boolean | readonly string[];
+  /**
+   * Makes each service's usual name lead to its interface endpoint, for everything in the VPC.
+   * @default true
+   */
+  readonly endpointPrivateDns?: boolean;
+  /**
+   * Takes every rule out of the new VPC's default security group, as on `ec2.Vpc`.
+   * @default - false, with a warning if the CDK's feature flag of this name is on
+   */
+  readonly restrictDefaultSecurityGroup?: boolean;
   /** Whether to log the VPC's traffic. An object can also name a destination, in the emitter's own types. */
-  readonly flowLogs?: boolean | { readonly trafficType?: string };
+  readonly flowLogs?: boolean | { readonly trafficType?: string; readonly destination?: unknown };
   /**
    * Tags for every resource of the network and its load balancers.
    * @default - none

@@ -4,7 +4,7 @@ import { checkClusterName, checkFlag, checkTextOrToken } from '../../core/input'
 import { checkRealZones } from '../../core/zones';
 import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList } from '../resources';
-import { addEndpoints, checkEndpoints } from './endpoints';
+import { addEndpoints, checkEndpoints, endpointFindings } from './endpoints';
 import { awsId } from './ids';
 import { isMarked } from './live';
 import { chooseMultiZoneSubnets } from './multi-zone';
@@ -14,8 +14,8 @@ import type { AwsResource } from './resources';
 import { addRoutes } from './routes';
 import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
 import { addSubnets, layOutSubnets, newSubnet, type Site } from './subnets';
-import { checkTags, visibleIdleZones } from './tags';
-import { addVpc, existingVpc, rangesToPlanIn } from './vpc';
+import { checkPlainTags, checkTags, visibleIdleZones } from './tags';
+import { addDefaultGroupRestriction, addVpc, existingVpc, rangesToPlanIn } from './vpc';
 
 /** What `stack.availabilityZones` holds until the CDK CLI has looked the zones up. */
 const DUMMY_ZONE = /^dummy\d[a-z]$/;
@@ -42,7 +42,12 @@ export function checkNetworkOptions(options: NetworkOptions, region?: string): v
   }
 }
 
-export function planNetwork(options: NetworkOptions, site: Site): NetworkModel {
+export interface NetworkSite extends Site {
+  /** The app asks every VPC to restrict its default security group, by a feature flag. */
+  readonly restrictsDefaultGroups?: boolean;
+}
+
+export function planNetwork(options: NetworkOptions, site: NetworkSite): NetworkModel {
   const { clusterName, cidr, secondaryCidrs } = options;
   const { live, marker } = site;
   const existing = live && existingVpc(live, secondaryCidrs);
@@ -73,11 +78,20 @@ export function planNetwork(options: NetworkOptions, site: Site): NetworkModel {
     { vpc, nodeZones, nat, egress, internetGatewayId, snapshots: site.history.snapshots },
     choices,
   );
-  addEndpoints(resources, checkEndpoints(options), vpc, subnets, loadBalancerSubnets.internal);
+  const endpoints = checkEndpoints(options);
+  addEndpoints(resources, endpoints, vpc, subnets, loadBalancerSubnets.internal);
   if (options.flowLogs) {
-    const { trafficType = 'ALL' } = options.flowLogs === true ? {} : options.flowLogs;
+    const { trafficType = 'ALL', destination } = options.flowLogs === true ? {} : options.flowLogs;
+    if (!destination) checkPlainTags(options.tags, "the flow log's IAM role");
     resources.add([], { kind: 'flow-log', vpc: vpc.link, trafficType });
   }
+
+  const aboutDefaultGroup = addDefaultGroupRestriction(
+    resources,
+    vpc,
+    options.restrictDefaultSecurityGroup,
+    site.restrictsDefaultGroups,
+  );
 
   const othersSubnets = live?.subnets.filter((subnet) => !isMarked(subnet, marker)) ?? [];
   const pinnedIds = loadBalancerSubnets.internal.map(({ name }) => `ID-OF-${name}`);
@@ -98,6 +112,8 @@ export function planNetwork(options: NetworkOptions, site: Site): NetworkModel {
       ...layoutFindings(layout, site.history),
       ...coverageFindings(inTierOrder, nodeZones),
       ...routes.findings,
+      ...endpointFindings(endpoints, vpc),
+      ...aboutDefaultGroup,
       ...visibleIdleZones(othersSubnets, nodeZones, clusterName, pinnedIds),
     ],
   };

@@ -148,13 +148,19 @@ export interface FlowLogResource extends ResourceBase {
   readonly trafficType: string;
 }
 
+/** `default-group-restriction`. It takes every rule out of the VPC's default security group. */
+export interface DefaultGroupRestrictionResource extends ResourceBase {
+  readonly kind: 'default-group-restriction';
+  readonly vpc: Link<'vpc'>;
+}
+
 export interface Port {
   readonly protocol: 'tcp' | 'udp';
   readonly port: number;
 }
 
 export interface SecurityGroupRule extends Port {
-  /** An IPv4 range, or the VPC's IPv6 range. */
+  /** A range of either IP version, or the VPC's IPv6 range. */
   readonly peer: string | Ref<'ipv6-range'>;
   readonly description?: string;
 }
@@ -232,6 +238,8 @@ export interface DnsRecordResource extends ResourceBase {
 /** `target/PATH/NAME`: something behind a load balancer, and the rules that let traffic reach it. */
 export interface TargetResource extends ResourceBase {
   readonly kind: 'target';
+  /** Present if its target groups must be for IPv6. */
+  readonly ipAddressType?: 'ipv6';
   readonly targetGroups: readonly Ref<'target-group'>[];
   /** Present for an IP target. */
   readonly address?: string;
@@ -262,6 +270,7 @@ export type AwsResource =
   | GatewayEndpointResource
   | InterfaceEndpointResource
   | FlowLogResource
+  | DefaultGroupRestrictionResource
   | SecurityGroupResource
   | LoadBalancerResource
   | TargetGroupResource

@@ -2,7 +2,7 @@
 import { groupBy } from '../../core/collections';
 import { type Finding, refuse, warning } from '../../core/findings';
 import { isToken, quote } from '../../core/input';
-import { zonesIn } from '../../core/zones';
+import { isEdgeZone, zonesIn } from '../../core/zones';
 import { CHOICE, type Choices, natAddressValue } from '../choices';
 import { namesIn, type Ref, refTo, type ResourceList, textOf } from '../resources';
 import { generationOf, keysIn, type Snapshot } from '../snapshot';
@@ -124,7 +124,16 @@ function addTransitAttachments(
     // A token's text differs from one synth to the next, so its position stands for it.
     const name = isToken(id) ? String(ids.filter(isToken).indexOf(id)) : id;
     const routed = users.filter((user) => user.id === id).map(({ subnet }) => subnet);
-    const subnets = zonesIn(routed).map((zone) =>
+    // A Local or Wavelength Zone reaches the gateway through the region's zones.
+    const zones = zonesIn(routed).filter((zone) => !isEdgeZone(zone));
+    if (zones.length === 0) {
+      refuse(
+        'invalid-egress',
+        `transit gateway ${quote(id)} would be attached only in ${zonesIn(routed).join(' and ')}, and AWS refuses a Local or ` +
+          'Wavelength Zone; route a zone of the region itself through it too',
+      );
+    }
+    const subnets = zones.map((zone) =>
       choices.pickTier(CHOICE.transitGatewayTier(name, zone), subnetsIn(routed, zone, ['private', 'pods']))!,
     );
     return resources.add([name], {

@@ -41,6 +41,15 @@ export function isSelectable(
   return (named.zone || nodeZones.includes(zone)) && (named.tier || type !== 'pods');
 }
 
+/** The pod subnets in the zones where `selected` has a private subnet. Those pods need the routes that their nodes get. */
+export function podSubnetsBeside<T extends Pick<NetworkSubnet, 'zone' | 'type'>>(
+  selected: readonly T[],
+  all: readonly T[],
+): T[] {
+  const zones = zonesIn(selected.filter(({ type }) => type === 'private'));
+  return all.filter(({ type, zone }) => type === 'pods' && zones.includes(zone));
+}
+
 /** Leaves out Local and Wavelength Zones, unless there are no others. */
 export function withoutEdgeZones(zones: readonly string[]): readonly string[] {
   return zones.every(isEdgeZone) ? zones : zones.filter((zone) => !isEdgeZone(zone));

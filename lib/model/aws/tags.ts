@@ -1,8 +1,8 @@
 // The tags of a subnet. Kubernetes finds load balancer subnets by them, and a later look-up finds our subnets.
 import { type Finding, refuse, warning } from '../../core/findings';
-import { quote } from '../../core/input';
+import { isToken, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
-import { groupName, type LiveSubnet, subnetKind } from './live';
+import { groupName, type LiveSubnet, originOf, subnetKind } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet } from './network';
 import type { SubnetResource } from './resources';
 
@@ -79,6 +79,22 @@ export function checkTags(tags: Readonly<Record<string, string>> = {}): void {
   }
 }
 
+/** EC2 takes any character in a tag, but load balancers, IAM roles and log groups do not. */
+export function checkPlainTags(tags: Readonly<Record<string, string>> = {}, resource: string): void {
+  for (const [key, value] of Object.entries(tags)) {
+    const [refused] = [key, value].flatMap((text) =>
+      isToken(text) ? [] : (/[^\p{L}\p{Z}\p{N}_.:/=+@-]/u.exec(text) ?? []),
+    );
+    if (refused) {
+      refuse(
+        'invalid-tag',
+        `tag ${quote(key)}: ${quote(value)} has ${quote(refused)}, which AWS refuses on ${resource}; ` +
+          'use only letters, digits, spaces and _ . : / = + - @',
+      );
+    }
+  }
+}
+
 /** The AWS CLI command that adds the tags, for a message. */
 export function tagCommand(ids: readonly string[], tags: Readonly<Record<string, string>>): string {
   const pairs = Object.entries(tags).map(([key, value]) => `Key=${key},Value=${value}`);
@@ -94,38 +110,42 @@ export function visibleIdleZones(
 ): Finding[] {
   const idle = others.filter(({ zone }) => !nodeZones.includes(zone));
   if (idle.length === 0) return [];
-  const ids = idle.map(({ id }) => id);
+  // The tags of another of our networks are its stack's to set.
+  const ids = idle.filter((subnet) => !originOf(subnet)).map(({ id }) => id);
+  const hiding = [
+    'If no other cluster relies on finding them untagged, hide them:',
+    `  ${tagCommand(ids, { [IDLE_TAG]: 'shared' })}`,
+    `  aws ec2 delete-tags --resources ${ids.join(' ')} --tags Key=kubernetes.io/cluster/${clusterName}`,
+    'Or pin each Service:',
+  ];
   const zones = [...new Set(idle.map(({ zone }) => zone))].sort();
   return [
     warning(
       'idle-zones-visible',
       [
         `there are no nodes in ${zones.join(' and ')}, but Kubernetes may put load balancers in the subnets there, which are not ` +
-          'ours to tag. If no other cluster relies on finding them untagged, hide them:',
-        `  ${tagCommand(ids, { [IDLE_TAG]: 'shared' })}`,
-        `  aws ec2 delete-tags --resources ${ids.join(' ')} --tags Key=kubernetes.io/cluster/${clusterName}`,
-        'Or pin each Service:',
+          `ours to tag. ${ids.length > 0 ? hiding.join('\n') : 'Pin each Service:'}`,
         `  ${SUBNETS_ANNOTATION}: ${pinnedIds.join(',')}`,
       ].join('\n'),
     ),
   ];
 }
 
-/** The look-up cannot read tags, so this is said of every looked-up network. */
-export function missingTags(balancers: LoadBalancerSubnets, clusterName: string): Finding {
-  const commands = (['internal', 'external'] as const)
-    .filter((scheme) => balancers[scheme].length > 0)
-    .map((scheme) =>
-      tagCommand(
-        balancers[scheme].map(({ id }) => id!),
-        { [ROLE_TAGS[scheme]]: '1', [CLUSTER_TAG_PREFIX + clusterName]: 'shared' },
-      ),
-    );
-  return warning(
-    'subnet-tags',
-    [
-      'Kubernetes finds load balancer subnets by tags, which the look-up cannot read. If these subnets lack them, run:',
-      ...commands.map((command) => `  ${command}`),
-    ].join('\n'),
-  );
+/** The look-up cannot read tags, so this is said of every looked-up subnet that this library did not make. */
+export function missingTags(balancers: LoadBalancerSubnets, clusterName: string): Finding[] {
+  const commands = (['internal', 'external'] as const).flatMap((scheme) => {
+    const ids = balancers[scheme].filter(({ existing }) => !existing?.ours).map(({ id }) => id!);
+    const tags = { [ROLE_TAGS[scheme]]: '1', [CLUSTER_TAG_PREFIX + clusterName]: 'shared' };
+    return ids.length > 0 ? tagCommand(ids, tags) : [];
+  });
+  if (commands.length === 0) return [];
+  return [
+    warning(
+      'subnet-tags',
+      [
+        'Kubernetes finds load balancer subnets by tags, which the look-up cannot read. If these subnets lack them, run:',
+        ...commands.map((command) => `  ${command}`),
+      ].join('\n'),
+    ),
+  ];
 }

@@ -1,4 +1,5 @@
 // The model of one target of a load balancer on AWS.
+import { isIPv6 } from 'node:net';
 import { Cidr } from '../../core/cidr';
 import { refuse } from '../../core/findings';
 import { isToken, quote } from '../../core/input';
@@ -24,8 +25,11 @@ export interface TargetFacts {
 }
 
 export function addressTarget(address: string): TargetFacts {
-  if (!isToken(address) && !Cidr.tryParse(`${address}/32`))
-    refuse('invalid-target', `target ${quote(address)} is not an IPv4 address; give one such as "10.0.0.10"`);
+  if (!isToken(address) && !Cidr.tryParse(`${address}/32`) && !isIPv6(address))
+    refuse(
+      'invalid-target',
+      `target ${quote(address)} is not an IPv4 address or an IPv6 one; give one such as "10.0.0.10"`,
+    );
   return { name: quote(address), type: 'ip', address, zones: [] };
 }
 
@@ -37,6 +41,8 @@ export function planTarget(network: NetworkModel, balancer: LoadBalancerModel, t
       `target ${name} is not of the load balancer's targetType "${balancer.targetType}"; set targetType: "${type}"`,
     );
   }
+  const ipv6 = isIPv6(address ?? '');
+  checkIpVersion(network, balancer, name, ipv6);
   const host = network.pending ? undefined : Cidr.tryParse(`${address}/32`);
   const holdsHost = (range?: string): boolean => host !== undefined && Cidr.tryParse(range)?.contains(host) === true;
   const zones = [...target.zones, ...zonesIn(network.subnets.filter(({ cidr }) => holdsHost(cidr)))];
@@ -50,18 +56,52 @@ export function planTarget(network: NetworkModel, balancer: LoadBalancerModel, t
       `target ${host} is a public address, which AWS refuses; use one in ${REACHABLE.join(', ')}`,
     );
 
+  // A live subnet may be in a range of the VPC that we were not told of.
+  const inLiveSubnet = network.vpc.live?.subnets.some(({ cidr }) => holdsHost(cidr));
+  if (outsideVpc && !inLiveSubnet && balancer.targetPorts.some(({ protocol }) => protocol === 'udp')) {
+    refuse(
+      'invalid-target',
+      `target ${host} is outside the VPC's ${network.vpc.ranges.join(' and ')}, and AWS sends UDP only inside it; ` +
+        'use a target there, or if the VPC has a further range, name it in secondaryCidrs',
+    );
+  }
+
+  const peers = ipv6 ? [`${address}/128`] : outsideVpc ? [String(host)] : [];
   const resources = new ResourceList<AwsResource>();
   resources.add([balancer.path, address ?? name], {
     kind: 'target',
     targetGroups: balancer.listeners.map(({ targetGroup }) => targetGroup),
     address,
+    ipAddressType: ipv6 ? 'ipv6' : undefined,
     availabilityZone: outsideVpc ? 'all' : undefined,
     securityGroup: balancer.securityGroup,
-    // The security group already lets traffic out to the whole VPC.
-    egress: outsideVpc ? rulesFor(balancer.targetPorts, [String(host)], 'Targets') : [],
+    // The security group already lets traffic out to the VPC's IPv4 ranges.
+    egress: rulesFor(balancer.targetPorts, peers, 'Targets'),
     ingress: balancer.targetPorts.map((port) => ({ ...port, description: 'From the load balancer' })),
   });
   return { resources: resources.byKey, choices: {}, findings: [] };
+}
+
+/** A target group takes the IP version of its first target, and holds no other. */
+function checkIpVersion(network: NetworkModel, balancer: LoadBalancerModel, name: string, ipv6: boolean): void {
+  if (ipv6 && !balancer.dualStack && !network.pending) {
+    refuse(
+      'invalid-target',
+      `target ${name} is an IPv6 address, and the load balancer is not dual-stack; give the target's IPv4 address, ` +
+        'or set ipv6: true on the network and use another protocol than UDP',
+    );
+  }
+  const ofOtherVersion = Object.values(network.resources).some(
+    (other) =>
+      other.kind === 'target' &&
+      other.securityGroup.ref === balancer.securityGroup.ref &&
+      (other.ipAddressType === 'ipv6') !== ipv6,
+  );
+  if (ofOtherVersion)
+    refuse(
+      'invalid-target',
+      `target ${name} would mix IPv4 and IPv6 in one target group, which AWS refuses; use one for every target`,
+    );
 }
 
 /** Why a load balancer in the `covered` zones cannot serve a target in `zones`. AWS would accept it, and send it nothing. */

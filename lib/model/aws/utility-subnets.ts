@@ -1,11 +1,11 @@
 // Utility subnets that are added to a network which has no utility tier.
-import { refuse } from '../../core/findings';
+import { type Finding, refuse, warning } from '../../core/findings';
 import { checkChoice, checkSet, checkTextOrToken } from '../../core/input';
 import { checkZoneSubset, zonesIn } from '../../core/zones';
 import type { LayoutData } from '../../layout/planner';
 import type { ChoiceRecord } from '../choices';
 import { choicesAfter, layoutFindings } from '../history';
-import { ResourceList } from '../resources';
+import { ResourceList, textOf } from '../resources';
 import type { Nat } from './egress';
 import { awsId } from './ids';
 import { isMarked } from './live';
@@ -109,7 +109,8 @@ export function planUtilitySubnets(
     clusterTag: inherited.clusterTag ?? vpc.live !== undefined,
     karpenterDiscovery: false,
   });
-  const alsoRoute = [...network.subnetsWithoutEgress, ...listedForRouting(network, options, site.marker)];
+  const listed = listedForRouting(network, options, site.marker);
+  const alsoRoute = [...network.subnetsWithoutEgress, ...listed];
   const routes = addRoutes(
     resources,
     subnets,
@@ -122,7 +123,12 @@ export function planUtilitySubnets(
     resources: resources.byKey,
     tags: inherited.tags,
     choices: {},
-    findings: [...layoutFindings(layout, site.history), ...coverage, ...routes.findings],
+    findings: [
+      ...layoutFindings(layout, site.history),
+      ...coverage,
+      ...routes.findings,
+      ...routingFindings(network, listed, site.marker),
+    ],
     utility: { subnets, forLoadBalancers: loadBalancerSubnets.external },
   };
   return { part, layout, choices: choices.made };
@@ -149,4 +155,25 @@ function listedForRouting(
     }
     return subnets.find((subnet) => subnet.id === id)!;
   });
+}
+
+/** The look-up calls a subnet isolated unless its default route is to a NAT or transit gateway, and never shows the routes. */
+function routingFindings({ vpc: { live } }: NetworkModel, listed: readonly NetworkSubnet[], marker: string): Finding[] {
+  if (!live || listed.length === 0) return [];
+  const tables = [...new Set(listed.map(({ routeTable }) => textOf(routeTable)))];
+  const sharers = live.subnets.filter(
+    ({ id, routeTableId }) => tables.includes(routeTableId) && !listed.some((subnet) => subnet.id === id),
+  );
+  const unseen = warning(
+    'route-may-exist',
+    `the look-up cannot see a default route to an instance, a firewall or a VPN, and the deploy fails if ${tables.join(' or ')} ` +
+      `has one; check with \`aws ec2 describe-route-tables --route-table-ids ${tables.join(' ')}\`, and then waive this`,
+  );
+  const shared = warning(
+    'route-table-shared',
+    `routeSubnetIds gives ${sharers.map(({ id }) => id).join(' and ')} a route to the internet too, through a shared route table; ` +
+      'give the listed subnets tables of their own first, or waive this',
+  );
+  const deployed = live.subnets.some((subnet) => isMarked(subnet, marker));
+  return [...(deployed ? [] : [unseen]), ...(sharers.length > 0 ? [shared] : [])];
 }

@@ -1,10 +1,11 @@
 // A new VPC, with its ranges and its gateways to the internet.
 import { Cidr } from '../../core/cidr';
-import { refuse } from '../../core/findings';
+import { type Finding, refuse, warning } from '../../core/findings';
+import { checkFlag } from '../../core/input';
 import type { LayoutData } from '../../layout/planner';
 import { type Ref, refTo, type ResourceList } from '../resources';
 import type { LiveVpc } from './live';
-import type { VpcFacts } from './network';
+import type { NetworkSubnet, VpcFacts } from './network';
 import type { AwsResource, RouteResource } from './resources';
 
 export function addVpc(resources: ResourceList<AwsResource>, name: string, layout: LayoutData): VpcFacts {
@@ -29,6 +30,46 @@ export function addVpc(resources: ResourceList<AwsResource>, name: string, layou
 /** `secondaryCidrs` come from the user, since the look-up returns only the primary range. */
 export function existingVpc(live: LiveVpc, secondaryCidrs: readonly string[] = []): VpcFacts {
   return { link: live.id, ranges: [live.cidr, ...secondaryCidrs], live };
+}
+
+/** Warns of looked-up subnets in a range of the VPC that we were not told of. */
+export function unknownRanges({ ranges, live }: VpcFacts, subnets: readonly NetworkSubnet[]): Finding[] {
+  const outside = subnets.filter(({ cidr }) => !ranges.some((range) => Cidr.parse(range).contains(Cidr.parse(cidr))));
+  if (outside.length === 0) return [];
+  return [
+    warning(
+      'unknown-vpc-range',
+      `the VPC has a range that no look-up returns, since ${ranges.join(' and ')} cannot hold ` +
+        `${outside.map(({ id, cidr }) => `${id} (${cidr})`).join(', ')}. Load balancers' security groups and the settings for ` +
+        "Kubernetes leave it out; name it in secondaryCidrs, or in a kOps manifest's additionalNetworkCIDRs. Find it with: " +
+        `aws ec2 describe-vpcs --vpc-ids ${live!.id} --query Vpcs[].CidrBlockAssociationSet[].CidrBlock`,
+    ),
+  ];
+}
+
+/** The feature flag alone is not followed: on a live network it would cut whatever uses the default security group. */
+export function addDefaultGroupRestriction(
+  resources: ResourceList<AwsResource>,
+  { link, live }: VpcFacts,
+  wanted: boolean | undefined,
+  flagIsSet = false,
+): Finding[] {
+  if (checkFlag('restrictDefaultSecurityGroup', wanted)) {
+    if (live)
+      refuse(
+        'invalid-value',
+        `restrictDefaultSecurityGroup would change ${live.id}, which is not this stack's; remove it`,
+      );
+    resources.add([], { kind: 'default-group-restriction', vpc: link });
+  }
+  if (wanted !== undefined || live || !flagIsSet) return [];
+  return [
+    warning(
+      'default-security-group',
+      "the flag @aws-cdk/aws-ec2:restrictDefaultSecurityGroup does not apply here, so the VPC's default security group keeps " +
+        'its rules; set restrictDefaultSecurityGroup: true if nothing uses that group, or false to leave it',
+    ),
+  ];
 }
 
 /** A subnet in a secondary range must depend on that range explicitly, since it refers only to the VPC. */

@@ -1,4 +1,4 @@
-import { refuse } from '../../core/findings';
+import { failure, type Finding, refuse } from '../../core/findings';
 import { checkList, checkSet, checkText, checkTextOrToken, isToken, quote } from '../../core/input';
 import { COMPUTE_API, NAME } from './names';
 
@@ -48,6 +48,21 @@ function fullLink(link: string, collection: string): string {
     example: `projects/demo-project/zones/us-east4-a/${collection}/nodes`,
   });
   return !isToken(link) && link.startsWith('projects/') ? COMPUTE_API + link : link;
+}
+
+/**
+ * `expression` is a backend's link as Terraform will see it. A manager's `self_link` and `id` are not its group's. In a
+ * reference to another stack, the parts of the name have no dots between them.
+ */
+export function managerFindings(expression: string): Finding[] {
+  if (!/google_compute_(region_)?instance_group_manager\.?[\w-]+(self_link|\.self_link|id|\.id)\}$/.test(expression))
+    return [];
+  return [
+    failure(
+      'invalid-backend',
+      `backend "${expression}" is a group's manager; pass the manager's instanceGroup attribute`,
+    ),
+  ];
 }
 
 export function checkBackends(value: readonly Backend[], region: string): readonly Backend[] {

@@ -32,7 +32,7 @@ export function formatCache(cache: Cache): string {
   return `${JSON.stringify({ version: CACHE_VERSION, networks }, undefined, 2)}\n`;
 }
 
-function isWhole(subnet: LiveSubnetwork): boolean {
+export function isWhole(subnet: LiveSubnetwork): boolean {
   return (
     [subnet?.name, subnet?.region, subnet?.network, subnet?.purpose].every((field) => typeof field === 'string') &&
     Array.isArray(subnet.secondaryRanges) &&

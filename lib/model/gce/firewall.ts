@@ -2,7 +2,7 @@
 import { holdsNodes } from '../../layout/clouds';
 import type { Subnet } from '../../layout/types';
 import type { Ref, ResourceList } from '../resources';
-import { deriveName } from './names';
+import { deriveName, kopsRoleTag } from './names';
 import type { SubnetHost } from './network';
 import type { FirewallRuleResource, GceResource } from './resources';
 import type { Settings } from './settings';
@@ -32,7 +32,9 @@ export interface FirewallRule {
 /** What some rules allow, by a short label that goes in the name and the key of each. */
 export type Allowances = Record<
   string,
-  Pick<FirewallRuleResource, 'description' | 'sourceRanges' | 'protocol' | 'ports'>
+  Pick<FirewallRuleResource, 'description' | 'sourceRanges' | 'protocol' | 'ports'> & {
+    readonly targetTags?: readonly string[];
+  }
 >;
 
 export interface RuleOptions {
@@ -68,10 +70,26 @@ export function addFirewallRules(
 
 /** Traffic inside the cluster, and from Google's health checkers. */
 export function clusterAllowances(
-  { sharedVpc }: Settings,
+  { sharedVpc, manifestNames, clusterName }: Settings,
   subnets: readonly Subnet[],
   ipv6Ranges: readonly Ref<'ipv6-range'>[] = [],
 ): Allowances {
+  // The cloud controller makes this rule itself, but it has no permission to in a Shared VPC's host project.
+  const probes = {
+    description: 'Health checks of Service load balancers',
+    sourceRanges: sharedVpc ? PROBE_RANGES : [],
+    protocol: 'tcp',
+    ports: SERVICE_PROBE_PORTS,
+  } as const;
+  if (manifestNames) {
+    // kOps connects its VMs by their tags, and keeps etcd from nodes and pods. A rule by subnet would undo that.
+    const targetTags = [kopsRoleTag(clusterName, 'node')];
+    const sourceRanges = subnets.filter(({ type }) => type === 'pods').map(({ cidr }) => cidr!);
+    return {
+      internal: { description: 'Pods to nodes', sourceRanges, protocol: 'all', targetTags },
+      probes: { ...probes, targetTags },
+    };
+  }
   const members = subnets.filter((subnet) => holdsNodes(subnet) || subnet.type === 'pods');
   return {
     internal: {
@@ -85,13 +103,7 @@ export function clusterAllowances(
       sourceRanges: ipv6Ranges,
       protocol: 'all',
     },
-    // The cloud controller makes this rule itself, but it has no permission to in a Shared VPC's host project.
-    probes: {
-      description: 'Health checks of Service load balancers',
-      sourceRanges: sharedVpc ? PROBE_RANGES : [],
-      protocol: 'tcp',
-      ports: SERVICE_PROBE_PORTS,
-    },
+    probes,
   };
 }
 

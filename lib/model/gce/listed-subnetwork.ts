@@ -6,6 +6,8 @@ import type { LayoutData } from '../../layout/planner';
 import { TIER_NAME } from '../../layout/tiers';
 import type { AddressOptions, Subnet, TierType } from '../../layout/types';
 import { isOrdinary, type LiveNetwork, type LiveSubnetwork, REFRESH } from './live';
+import { deriveName } from './names';
+import type { Settings } from './settings';
 
 /** What you know of a subnet that exists. */
 export interface SubnetFacts {
@@ -31,7 +33,7 @@ export interface ListedSubnetwork extends Pick<AddressOptions, 'reserved' | 'pod
   readonly network: string;
   /**
    * The name of the nodes' subnet.
-   * @default - the network's only one in the region
+   * @default - the network's only one in the region, or the nodes' in a network that this library made
    */
   readonly subnetwork?: string;
   /**
@@ -74,6 +76,8 @@ function findSubnetwork(live: LiveNetwork, region: string, clusterName: string, 
   const candidates = others.length > 0 ? others : usable;
   const automatic = live.mode === 'auto' ? usable.find((subnet) => subnet.name === live.name) : undefined;
   if (automatic || candidates.length === 1) return automatic ?? candidates[0];
+  const forNodes = candidates.every(({ owner }) => owner !== undefined) ? candidates.filter(holdsOwnersNodes) : [];
+  if (forNodes.length === 1) return forNodes[0];
   return refuse(
     'ambiguous-subnet',
     `network "${live.name}" has ${candidates.length} subnets in ${region}: ${list(candidates)}; ` +
@@ -81,12 +85,21 @@ function findSubnetwork(live: LiveNetwork, region: string, clusterName: string, 
   );
 }
 
+/** Of the subnets that this library makes, the nodes' has the secondary ranges, or else is that of the default tier. */
+function holdsOwnersNodes(
+  { name, owner, secondaryRanges }: LiveSubnetwork,
+  _: number,
+  all: readonly LiveSubnetwork[],
+): boolean {
+  const withRanges = all.some((other) => other.owner === owner && other.secondaryRanges.length > 0);
+  return withRanges ? secondaryRanges.length > 0 : name === deriveName(owner!, 'private');
+}
+
 /** The nodes' subnet comes first. */
 export function listedLayout(
   props: ListedSubnetwork,
   live: LiveNetwork,
-  region: string,
-  clusterName: string,
+  { region, clusterName, manifestNames }: Settings,
 ): LayoutData {
   const nodes = findSubnetwork(live, region, clusterName, props.subnetwork);
   const others = Object.keys(props.subnets ?? {}).filter((name) => name !== nodes.name);
@@ -107,7 +120,7 @@ export function listedLayout(
     const range = nodes.secondaryRanges.find(({ name }) => (stated ? name === stated : hint.test(name)));
     return range ? [{ ...range, tier: type, type, parent: nodes.name, id: range.name }] : [];
   };
-  return layoutOfExisting('gce', props, [
+  return layoutOfExisting('gce', { ...props, underKops: manifestNames !== undefined }, [
     ...subnets,
     ...secondary('pods', /pod/),
     ...secondary('services', /service|svc/),

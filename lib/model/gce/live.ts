@@ -98,7 +98,7 @@ export function peeringFindings({ name, peerings }: LiveNetwork): Finding[] {
     warning(
       'peered-network',
       `network "${name}" has the peerings ${peerings.join(', ')}, whose ranges the look-up cannot see; ` +
-        'list them in reserved',
+        'list them in reserved, and then waive this',
     ),
   ];
 }

@@ -13,9 +13,9 @@ export function planLookedUpNetwork(
   settings: Settings,
   live: LiveNetwork,
 ): NetworkModel {
-  const { region, clusterName, nodeTags: targetTags } = settings;
+  const { region, nodeTags: targetTags } = settings;
   checkUsable(live);
-  const layout = listedLayout(options, live, region, clusterName);
+  const layout = listedLayout(options, live, settings);
   const subnets = layout.subnets
     .filter(({ parent }) => !parent)
     .map((subnet): NetworkSubnet => ({

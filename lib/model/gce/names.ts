@@ -58,6 +58,17 @@ export function kopsPrefixed(clusterName: string, label?: string): string {
   return NAME.pattern.test(name) ? name : deriveName(clusterName, label);
 }
 
+/** The network tag that kOps gives the VMs of a role, such as `node`. */
+export function kopsRoleTag(clusterName: string, role: string): string {
+  return kopsPrefixed(clusterName, `k8s-io-role-${role}`);
+}
+
+/** Whether `kops delete cluster` would take a subnet of this name for the cluster's own. */
+export function isKopsSubnetName(clusterName: string, name: string): boolean {
+  const cluster = clusterName.replaceAll('.', '-');
+  return name.endsWith(`-${cluster}`) || name.includes(kopsHash(cluster));
+}
+
 /** A secondary range's name need only be unique in its subnet, so it can follow kOps. */
 export function subnetName(clusterName: string, { name, type }: Pick<Tier, 'name' | 'type'>): string {
   return isSecondaryRange('gce', type) ? kopsName(clusterName, name) : deriveName(clusterName, name);

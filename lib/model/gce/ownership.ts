@@ -7,6 +7,7 @@ import { type Plan, planLayout } from '../../layout/planner';
 import { type Spec, withTaken } from '../../layout/spec';
 import type { TierSpec } from '../../layout/tiers';
 import type { LayoutRecord, Subnet } from '../../layout/types';
+import type { ClashAdvice } from './clash-advice';
 import {
   isOrdinary,
   isProxyOnly,
@@ -27,6 +28,7 @@ export interface OwnershipOptions {
   readonly adopt?: readonly string[];
   /** We mean to create the network, and its name is taken. */
   readonly networkClashes: boolean;
+  readonly advice: ClashAdvice;
 }
 
 export interface LivePlan {
@@ -109,7 +111,7 @@ export function planAround(spec: Spec, network: LiveNetwork, options: OwnershipO
       warning(
         'subnet-adopted',
         `subnet "${live.name}" exists already at ${live.cidr}, as planned, ` +
-          `so Terraform imports it, and a destroy would delete it. If it is not this cluster's, set subnetNames: { "${tier.name}": "another-name" }`,
+          `so Terraform imports it, and a destroy would delete it. If it is not this cluster's, set ${options.advice.renameSubnet(tier.name)}`,
       ),
     ),
   };
@@ -198,30 +200,24 @@ function explainClash(
   network: LiveNetwork,
   unclaimedMatch: NameMatch,
   wanted: string | undefined,
-  { region, networkClashes }: OwnershipOptions,
+  { region, networkClashes, advice }: OwnershipOptions,
   works: { rename: boolean; adopt: boolean },
 ): string {
   const { tier, live } = unclaimedMatch;
   const whose = live.owner === undefined ? '' : ` for cluster ${live.owner}`;
   const stated = tier.size !== undefined || tier.slots[0].pin !== undefined;
-  const fixes = [
-    `choose another name${works.rename ? '' : ', and a free range'}: subnetNames: { "${tier.name}": "another-name" }`,
-  ];
+  const fixes = [`choose another name${works.rename ? '' : ', and a free range'}: ${advice.renameSubnet(tier.name)}`];
   if (canBeOurs(network, unclaimedMatch)) {
-    const adoption = `adopt it into Terraform state at ${live.cidr}: adoptSubnets: ["${tier.name}"]`;
     if (live.owner === undefined && (works.adopt || stated))
-      fixes.push(adoption + (works.adopt ? '' : ", without the tier's size or pin"));
-    if (isOrdinary(live))
-      fixes.push(
-        `use it as it is: ClusterNetwork.fromLookup with network: "${live.network}", subnetwork: "${live.name}"`,
-      );
+      fixes.push(`adopt it into Terraform state at ${live.cidr}: ${advice.adoptSubnet(tier.name, live, works.adopt)}`);
+    if (isOrdinary(live)) fixes.push(`use it as it is: ${advice.useSubnet(live)}`);
   }
   return [
     `subnet "${live.name}" exists in ${region}${whose}, on network "${live.network}" with range ${live.cidr ?? 'IPv6 only'}, ` +
       `and this network wants that name for ${wanted ?? 'a proxy-only subnet'}. You can:`,
     ...fixes.map((fix) => `  - ${fix}`),
     ...(networkClashes
-      ? [`Network "${network.name}" exists too, so also set existingNetwork: "${network.name}".`]
+      ? [`Network "${network.name}" exists too, so also set ${advice.useNetwork(network.name)}.`]
       : []),
     `If the subnet is gone, ${REFRESH}.`,
   ].join('\n');

@@ -44,12 +44,21 @@ export interface GceOptions {
   readonly labels?: Readonly<Record<string, string>>;
 }
 
+/** Not a prop: `fromKopsManifest` sets it. */
+export interface FromManifest {
+  /** Tier → the name of its subnet in the kOps manifest. Present only if the network was made from one. */
+  readonly manifestNames?: Readonly<Record<string, string>>;
+}
+
 export interface Settings
-  extends Required<Omit<GceOptions, 'existingProxyCidr' | 'labels'>>, Pick<GceOptions, 'existingProxyCidr' | 'labels'> {
+  extends
+    FromManifest,
+    Required<Omit<GceOptions, 'existingProxyCidr' | 'labels'>>,
+    Pick<GceOptions, 'existingProxyCidr' | 'labels'> {
   readonly sharedVpc: boolean;
 }
 
-export function checkSettings(props: GceOptions): Settings {
+export function checkSettings(props: GceOptions & FromManifest): Settings {
   const clusterName = checkClusterName(props?.clusterName);
   const project = checkTextOrToken('project', props.project, PROJECT);
   const hostProject = checkTextOrToken('hostProject', props.hostProject ?? project, PROJECT);
@@ -63,6 +72,7 @@ export function checkSettings(props: GceOptions): Settings {
     firewall: checkFlag('firewall', props.firewall, true),
     iapSsh: checkFlag('iapSsh', props.iapSsh),
     existingProxyCidr: props.existingProxyCidr && String(Cidr.parse(props.existingProxyCidr, 'existingProxyCidr')),
+    ...(props.manifestNames && { manifestNames: props.manifestNames }),
     labels: props.labels && checkLabels(props.labels),
   };
 }

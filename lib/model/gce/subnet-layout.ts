@@ -6,6 +6,8 @@ import { type Plan, planLayout } from '../../layout/planner';
 import { checkSpec, type HeldBlock, proxyTierName, type Spec, withTaken } from '../../layout/spec';
 import type { AddressOptions, LayoutRecord, Subnet } from '../../layout/types';
 import { type History, layoutFindings } from '../history';
+import { adoptionFindings, type AdoptionOptions } from './adoption';
+import { clashAdvice } from './clash-advice';
 import { activeProxySubnet, peeringFindings } from './live';
 import { NAME, subnetName } from './names';
 import type { NetworkModel, TargetNetwork } from './network';
@@ -14,7 +16,7 @@ import { type LivePlan, planAround } from './ownership';
 const WITHOUT_A_LOCK =
   'use the subnet as it is with ClusterNetwork.fromLookup, or have it replaced by giving it another name in subnetNames.';
 
-export interface SubnetRequest extends AddressOptions {
+export interface SubnetRequest extends AddressOptions, AdoptionOptions {
   readonly cidr: string;
   readonly adoptSubnets?: readonly string[];
   /** The network is to be created, so if one exists under its name, it must be this cluster's. */
@@ -40,17 +42,32 @@ export function layOutSubnets(target: TargetNetwork, request: SubnetRequest, his
 
   const networkIsOurs = live.owner === clusterName || (locked !== undefined && live.owner === undefined);
   const networkClashes = request.createsNetwork === true && live.mode !== 'absent' && !networkIsOurs;
+  const advice = clashAdvice(settings);
   // A clashing subnet is refused first, since its message covers the network too.
-  const result = planAround(spec, live, { clusterName, region, locked, adopt: request.adoptSubnets, networkClashes });
+  const result = planAround(spec, live, {
+    clusterName,
+    region,
+    locked,
+    adopt: request.adoptSubnets,
+    networkClashes,
+    advice,
+  });
   if (networkClashes) {
     refuse(
       'network-clash',
       `network "${networkName}" exists in project ${hostProject}, and is not this cluster's; use it with ` +
-        `existingNetwork: "${networkName}", or choose another networkName`,
+        `${advice.useNetwork(networkName)}, or ${advice.renameNetwork}`,
     );
   }
-  const peerings = request.reserved?.length ? [] : peeringFindings(live);
-  return { ...result, findings: [...layoutFindings(result.plan, history), ...result.findings, ...peerings] };
+  return {
+    ...result,
+    findings: [
+      ...layoutFindings(result.plan, history),
+      ...result.findings,
+      ...adoptionFindings(result, live, request),
+      ...peeringFindings(live),
+    ],
+  };
 }
 
 /** The range of a proxy-only subnet that the region has, and that this cluster did not make. */
@@ -76,7 +93,7 @@ export function layoutToLock(
 }
 
 function specOf(target: TargetNetwork, request: SubnetRequest, history: History): Spec {
-  const { clusterName, region, existingProxyCidr } = target.settings;
+  const { clusterName, region, existingProxyCidr, manifestNames } = target.settings;
   const { acceptedRanges, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
   // The lists are not checked yet, and `flat` makes a list of anything.
   const adoptsProxy = [request.adoptSubnets].flat().includes(proxyTierName([request.tiers ?? []].flat()));
@@ -84,6 +101,7 @@ function specOf(target: TargetNetwork, request: SubnetRequest, history: History)
   const spec = checkSpec(
     { ...request, cloud: 'gce', region },
     {
+      underKops: manifestNames !== undefined,
       hasProxySubnet: existingProxy !== undefined,
       nameOf: (tier) => subnetName(clusterName, tier),
       acceptedRanges,

@@ -38,6 +38,7 @@ export function workspace(engine, compute) {
         typeof config === 'string' ? JSON.parse(readFileSync(config, 'utf8')) : config;
       writeFileSync(join(cwd, 'main.tf.json'), JSON.stringify({ terraform, ...rest }, null, 2));
     },
+    useHcl: (text) => writeFileSync(join(cwd, 'main.tf'), text.replace(/^\s*backend "local" \{[^}]*\}/m, '')),
     /** What a plan would do, as "action type.name". */
     async changes() {
       const { resource_changes: changes = [] } = JSON.parse(await plan());

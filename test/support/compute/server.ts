@@ -132,12 +132,14 @@ function answer(request, body): any {
 
 const server = createServer(async (request, response) => {
   const sent = await text(request);
+  // A token exchange sends a form, which no test reads.
+  const isJson = sent && !request.headers['content-type']?.includes('form-urlencoded');
   const {
     status = 200,
     headers,
     body,
     hang,
-  } = answer(request, sent ? JSON.parse(sent, (_, value) => value ?? undefined) : undefined);
+  } = answer(request, isJson ? JSON.parse(sent, (_, value) => value ?? undefined) : undefined);
   if (!hang)
     response
       .writeHead(status, { 'content-type': 'application/json', connection: 'close', ...headers })

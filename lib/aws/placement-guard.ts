@@ -1,11 +1,12 @@
 // aws-cdk-lib lets an EKS cluster, a DB subnet group or an application load balancer in one zone through synth, and the
 // deploy then fails. A network selects only its node zones by default, so it always runs the rules that catch this.
+// It also knows its idle zones and its public subnets, and warns of what is put on the wrong side of those.
 import type { aws_elasticloadbalancingv2 as elb, CfnResource } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
-import { multiZoneAdvice } from '../model/aws/multi-zone';
-import { linksOf } from '../model/aws/network';
+import { linksOf, type NetworkSubnet } from '../model/aws/network';
 import { appState } from '../synth/app-state';
-import type { GuardedNetwork } from '../synth/two-zone-errors';
+import { withId } from '../synth/framework';
+import type { GuardedNetwork } from '../synth/placement-findings';
 import { stageOf } from './cdk';
 import type { NetworkState } from './network-state';
 import { resourcesIn, validateTemplates } from './templates';
@@ -13,7 +14,7 @@ import { resourcesIn, validateTemplates } from './templates';
 const networksByStage = appState('guarded-networks', () => new Map<IConstruct, NetworkState[]>());
 
 /** Each stage has one validation for all its networks, so that its templates are read once. */
-export function guardTwoZones(network: NetworkState): void {
+export function guardPlacements(network: NetworkState): void {
   if (network.model.pending) return;
   const stage = stageOf(network.scope);
   const others = networksByStage(stage).get(stage);
@@ -26,23 +27,28 @@ export function guardTwoZones(network: NetworkState): void {
   validateTemplates(
     stage,
     () => {
-      const services = resourcesIn(stage).filter(mayNeedTwoZones);
+      const services = resourcesIn(stage).filter(mayBeMisplaced);
       return services.length === 0 ? [] : [...services, ...networks.flatMap(subnetConstructs)];
     },
     (templates) => {
-      const { twoZoneErrors }: typeof import('../synth/two-zone-errors') = require('../synth/two-zone-errors');
-      return twoZoneErrors(templates, networks.map(describe));
+      const {
+        placementFindings,
+      }: typeof import('../synth/placement-findings') = require('../synth/placement-findings');
+      return placementFindings(templates, networks.map(describe)).flatMap((findings, index) => {
+        const { scope } = networks[index];
+        networks[index].reporter(scope)(findings.filter(({ severity }) => severity === 'warning'));
+        return findings.filter(({ severity }) => severity === 'error').map(withId);
+      });
     },
   );
 }
 
 /** Only a quick filter, which spares most synths from reading any template. The rules decide. */
-function mayNeedTwoZones(resource: CfnResource): boolean {
+function mayBeMisplaced(resource: CfnResource): boolean {
   const type = resource.cfnResourceType;
-  const isBalancer = type === 'AWS::ElasticLoadBalancingV2::LoadBalancer';
-  return isBalancer
-    ? (resource as elb.CfnLoadBalancer).type !== 'network'
-    : /EKS(::|-)Cluster$|DBSubnetGroup$/.test(type);
+  if (type !== 'AWS::ElasticLoadBalancingV2::LoadBalancer') return /EKS(::|-)Cluster$|DBSubnetGroup$/.test(type);
+  const { type: kind, scheme } = resource as elb.CfnLoadBalancer;
+  return kind !== 'network' || scheme !== 'internal';
 }
 
 function subnetConstructs({ vpc, model }: NetworkState): IConstruct[] {
@@ -50,11 +56,9 @@ function subnetConstructs({ vpc, model }: NetworkState): IConstruct[] {
 }
 
 function describe({ vpc, model }: NetworkState): GuardedNetwork {
-  return {
-    advice: multiZoneAdvice(model),
-    subnets: model.subnets.map(({ link, zone, id }) => {
-      const { node } = vpc.subnet(link);
-      return { path: (node.defaultChild?.node ?? node).path, zone, id };
-    }),
+  const pathOf = ({ link }: NetworkSubnet): string => {
+    const { node } = vpc.subnet(link);
+    return (node.defaultChild?.node ?? node).path;
   };
+  return { model, subnets: new Map(model.subnets.map((subnet) => [pathOf(subnet), subnet])) };
 }

@@ -1,0 +1,46 @@
+// What the first apply changes in a subnet that Terraform imports.
+import { type Finding, warning } from '../../core/findings';
+import type { LiveNetwork } from './live';
+import type { LivePlan } from './ownership';
+
+export interface AdoptionOptions {
+  readonly nat?: string;
+  readonly flowLogs?: boolean | object;
+  readonly ipv6?: boolean;
+}
+
+/** The look-up shows a subnet's ranges, and not its settings or its NAT, so those are said of every subnet. */
+export function adoptionFindings({ plan, imports }: LivePlan, live: LiveNetwork, options: AdoptionOptions): Finding[] {
+  const imported = plan.subnets.filter(
+    ({ name, type, parent }) => imports.includes(name) && !parent && type !== 'proxy',
+  );
+  return imported.map(({ name, type }) => {
+    const found = live.subnets.filter((subnet) => subnet.name === name).flatMap((subnet) => subnet.secondaryRanges);
+    const added = plan.subnets.filter(
+      (range) => range.parent === name && !found.some((each) => each.name === range.name),
+    );
+    const changes = [
+      'turns Private Google Access on',
+      options.flowLogs
+        ? 'gives its flow logs the settings of flowLogs'
+        : 'turns its flow logs off; to keep them, set flowLogs',
+      options.ipv6 && type !== 'isolated' && 'makes it dual-stack; to avoid that, remove ipv6',
+      added.length > 0 &&
+        `adds the secondary ranges ${added.map((range) => `${range.name} (${range.cidr})`).join(' and ')}` +
+          (found.length > 0
+            ? `; to use one that it has, name it in subnetNames, as in { pods: "${found[0].name}" }`
+            : ''),
+      type === 'private' &&
+        options.nat !== 'none' &&
+        'puts it under a new NAT, which GCE refuses if one serves it already; in that case set nat: "none", or in a kOps manifest, egress: External',
+    ];
+    return warning(
+      'adoption-changes',
+      [
+        `the apply that imports subnet "${name}" also:`,
+        ...changes.filter(Boolean).map((change) => `  - ${change}`),
+        'Waive this once it is applied.',
+      ].join('\n'),
+    );
+  });
+}
