@@ -62,12 +62,11 @@ export function ofExistingSubnets(props: ClusterNetworkLookupProps & Partial<Clu
 
 export function ofKopsManifest(props: ClusterNetworkKopsProps): NetworkSource {
   // Most synths read no manifest, and the YAML parser and the checks take long to load.
-  const { loadAwsManifest }: typeof import('../synth/kops') = require('../synth/kops');
+  const { loadAwsManifest, withOrigin }: typeof import('../synth/kops') = require('../synth/kops');
   const { planned, listed, given, findings, origin } = loadAwsManifest(props, KOPS_PROPS, KOPS_PROPS_FOR_NEW_SUBNETS);
   const source = listed ? ofExistingSubnets({ ...listed, ...given }) : ofNewSubnets({ ...planned!, ...given });
   return (scope) => {
-    const state = source(scope);
-    state.kopsOrigin = origin;
+    const state = withOrigin(origin, () => source(scope));
     state.reporter(scope)(findings);
     return state;
   };

@@ -65,13 +65,13 @@ export function propsOf(flags: PlanFlags): Partial<NetworkLayoutProps> {
 }
 
 function tierOf(value: string): Tier {
-  const [, name, type = name, prefix, hosts, weight] =
-    /^([^:]+)(?::([a-z]+))?(?::(?:\/(\d+)|(\d+)|(\d+(?:\.\d+)?)x))?$/.exec(value) ??
+  const [, name, type = name, prefix, hosts, weight, within] =
+    /^([^:@]+)(?::([a-z]+))?(?::(?:\/(\d+)|(\d+)|(\d+(?:\.\d+)?)x))?(?:@(.+))?$/.exec(value) ??
     usageError(
-      `--tier ${quote(value)} must be NAME[:TYPE][:SIZE], such as private:/20, data:isolated:500 or web:public:2x`,
+      `--tier ${quote(value)} must be NAME[:TYPE][:SIZE][@CIDR], such as private:/20, data:isolated:500 or web:public:2x`,
     );
   const [prefixLength, minHosts, share] = [prefix, hosts, weight].map((digits) =>
     digits ? Number(digits) : undefined,
   );
-  return { name, type: type as Tier['type'], prefixLength, minHosts, weight: share };
+  return { name, type: type as Tier['type'], prefixLength, minHosts, weight: share, within };
 }

@@ -29,8 +29,9 @@ Usage: cluster-network plan --cloud aws --cidr CIDR --zones A,B,C [OPTIONS]
   --node-zones A,B         The zones that run nodes (default: all)
   --max-zones N            The zones to leave room for
   --region REGION          Required on GCE
-  --tier NAME[:TYPE][:SIZE]
+  --tier NAME[:TYPE][:SIZE][@CIDR]
                            One for each tier. SIZE is a prefix (/24), hosts (500) or a weight (2x).
+                           @CIDR plans it within that --secondary-cidr.
                            With --lock, new tiers are added to the locked ones. To change or drop a locked tier,
                            list every tier that you keep
   --reserved CIDR,...      Ranges to keep out of

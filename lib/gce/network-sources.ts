@@ -1,7 +1,7 @@
 // The three ways to get a network. Each reads the look-up and the lock that it needs, and has the model planned.
 import type { Construct } from 'constructs';
 import { isToken } from '../core/input';
-import { deletedByKops } from '../kubernetes/gce-kops';
+import { manifestFindings } from '../kubernetes/gce-kops';
 import type { LockIdentity } from '../lock/entry';
 import { planLookedUpNetwork } from '../model/gce/looked-up-network';
 import { checkNetworkOptions, planNetwork } from '../model/gce/planned-network';
@@ -52,16 +52,15 @@ export function ofExistingSubnets(props: ClusterNetworkLookupProps): NetworkSour
 
 export function ofKopsManifest(props: ClusterNetworkKopsProps): NetworkSource {
   // Most synths read no manifest, and the YAML parser and the checks take long to load.
-  const { loadGceManifest }: typeof import('../synth/kops') = require('../synth/kops');
+  const { loadGceManifest, withOrigin }: typeof import('../synth/kops') = require('../synth/kops');
   const { planned, listed, given, findings, origin } = loadGceManifest(props, KOPS_PROPS, KOPS_PROPS_FOR_NEW_SUBNETS);
   const project = (props.project ?? (listed ?? planned)!.project)!;
   const source = listed
     ? ofExistingSubnets({ ...listed, ...given, project })
     : ofNewSubnets({ ...planned!, ...given, project, reserved: planned!.reserved!.concat(props.reserved ?? []) });
   return (scope) => {
-    const state = source(scope);
-    state.kopsOrigin = origin;
-    state.reporter(scope)([...findings, ...deletedByKops(state.model)]);
+    const state = withOrigin(origin, () => source(scope));
+    state.reporter(scope)([...findings, ...manifestFindings(state.model, origin)]);
     return state;
   };
 }

@@ -105,8 +105,22 @@ export function kopsFindings(network: NetworkModel): Finding[] {
   return findings;
 }
 
+/** What goes wrong when a network that was made from a manifest is handed to kOps. */
+export function manifestFindings(network: NetworkModel, origin: KopsOrigin): Finding[] {
+  const names = origin.subnets.map(({ name }) => `"${name}"`);
+  const oneSubnet = warning(
+    'kops-one-subnet',
+    `with alias ranges kOps takes exactly one subnet, and the manifest has ${names.join(' and ')}. The filled manifest leaves ` +
+      'out the others, unless something names them, and then kOps refuses it; keep one, or choose a CNI with an overlay',
+  );
+  return [
+    ...deletedByKops(network),
+    ...(network.layout.podNetworking === 'alias' && names.length > 1 ? [oneSubnet] : []),
+  ];
+}
+
 /** kOps finds what to delete by name alone, in the cluster's own project. */
-export function deletedByKops({ settings, link, networkName, subnets }: NetworkModel): Finding[] {
+function deletedByKops({ settings, link, networkName, subnets }: NetworkModel): Finding[] {
   const { clusterName, sharedVpc, manifestNames } = settings;
   const isOurs = (to: unknown): boolean => typeof to !== 'string' && !sharedVpc;
   const taken = [
@@ -123,7 +137,8 @@ export function deletedByKops({ settings, link, networkName, subnets }: NetworkM
     warning(
       'kops-deletes-network',
       `\`kops delete cluster\` takes ${taken.join(' and ')} for its own, by name, and deletes what Terraform manages. ` +
-        `Before the first apply, set ${fix}. After it a new name replaces them, so waive this instead`,
+        `Before the first apply, set ${fix}, and drop the old names from the lock with \`cluster-network lock release --all\`. ` +
+        `After it a new name replaces them, so waive this instead`,
     ),
   ];
 }

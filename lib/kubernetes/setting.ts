@@ -29,6 +29,8 @@ export interface KopsOrigin {
     readonly named: boolean;
   }[];
   readonly nonMasqueradeCIDR?: string;
+  /** A message about props, with a line that says what those are in a manifest. */
+  explain(message: string): string;
   /** The whole manifest, with these fields in its Cluster. */
   filledIn(fields: { readonly subnets: readonly { readonly name: string }[] }): string;
 }

@@ -124,7 +124,7 @@ export function capacityFault(spec: Spec, subnets: readonly Subnet[]): string | 
   });
   return (
     `capacity.nodes is ${spec.nodes}, but the layout holds ${ceiling} at ${spec.podsPerNode} pods a node: ` +
-    `${fixes.join(', and ') || (spec.podNetworking === 'alias' ? 'it needs another tier of type "pods"' : 'it has too few node subnets')}; enlarge or add a tier, or lower the capacity`
+    `${fixes.join(', and ') || (spec.podNetworking === 'alias' ? 'it needs another tier of type "pods"' : 'it has too few node subnets')}. Add a tier, or lower the capacity. A larger size replaces a tier, so it is for a network that is not deployed yet`
   );
 }
 

@@ -147,7 +147,8 @@ function smallerThanTier(spec: Spec, { fixed }: Constraints, subnets: readonly S
           warning(
             'smaller-subnet',
             `${name} gets ${cidr}, since no /${usual} like the rest of tier "${tier.name}" is free; ` +
-              'for a full-size subnet, pin it in one of secondaryCidrs, or release retired ranges whose subnets are gone',
+              'for a full-size subnet, restore the lock from before this edit, and then pin the subnet in one of secondaryCidrs, ' +
+              'or release retired ranges whose subnets are gone',
           ),
         );
     });

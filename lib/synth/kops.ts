@@ -1,5 +1,5 @@
 import { definedOnly } from '../core/collections';
-import { type Finding, refuse } from '../core/findings';
+import { type Finding, NetworkError, refuse } from '../core/findings';
 import { checkKeys, checkText, quote } from '../core/input';
 import { type Source, YAML_LIMIT } from '../core/source';
 import { type AwsKopsNetwork, awsNetworkOf } from '../kubernetes/kops/aws';
@@ -57,6 +57,15 @@ export function loadGceManifest<Props extends KopsManifestOptions & GceManifestO
   const network = gceNetworkOf(cluster, props);
   const origin = originOf(cluster, network.stated, sources);
   return { ...network, findings, origin, given: checkBuildable(network, props, forNewSubnets) };
+}
+
+/** Plans the network of a manifest. From then on, its messages say what the props that they name are in a manifest. */
+export function withOrigin<State extends { kopsOrigin?: KopsOrigin }>(origin: KopsOrigin, plan: () => State): State {
+  try {
+    return Object.assign(plan(), { kopsOrigin: origin });
+  } catch (error) {
+    throw error instanceof NetworkError ? new NetworkError(error.id, origin.explain(error.message)) : error;
+  }
 }
 
 /** `keys` are the props that can go with a manifest. The manifest itself states all others. */

@@ -77,7 +77,9 @@ export abstract class NetworkParts<
 
   /** For a construct that is added to the network, and follows the network's waivers as well as its own. */
   public reporter(scope: Construct, waivers?: Waivers): Report {
-    return reporter(this.framework, scope, { ...this.props.waivers, ...waivers });
+    const report = reporter(this.framework, scope, { ...this.props.waivers, ...waivers });
+    return (findings) =>
+      report(findings.map((each) => ({ ...each, message: this.kopsOrigin?.explain(each.message) ?? each.message })));
   }
 
   /** The claim of a `UtilitySubnets` that stands alone. It shares the network's lock file unless it names its own. */

@@ -54,7 +54,8 @@ function aboutService(network: NetworkModel, service: MultiZoneService, own: Net
     warning(
       'auto-mode-in-idle-zone',
       `is in Auto Mode, whose built-in node pools start nodes in all of its subnets, and so in the idle ${listZones(idle)}; ` +
-        'set compute: { nodePools: [] }, and give your own NodeClass network.kubernetes.subnetSelectorTerms()',
+        'set compute: { nodePools: [] }, and make a NodePool and a NodeClass with network.kubernetes.subnetSelectorTerms(). ' +
+        'That NodeClass needs a node role of your own, with an access entry',
     ),
   ];
 }

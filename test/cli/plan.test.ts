@@ -185,3 +185,10 @@ describe('as a process', () => {
     });
   });
 });
+
+test('a tier can be planned within a further range', () => {
+  const { json } = cli(
+    'plan --json --cloud aws --cidr 10.0.0.0/19 --zones a --secondary-cidr 10.1.0.0/16 --tier private --tier more:private:/20@10.1.0.0/16',
+  );
+  expect(json.subnets).toContainEqual(expect.objectContaining({ name: 'more-a', cidr: '10.1.0.0/20' }));
+});

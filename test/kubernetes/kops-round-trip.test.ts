@@ -1,4 +1,5 @@
 // From a manifest to a network and back, and a plain network handed to kOps.
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as aws from '../../lib/aws';
 import * as gce from '../../lib/gce';
 import * as onAws from '../support/aws';
@@ -307,5 +308,46 @@ describe('a plain network that is handed to kOps', () => {
     const found = (more) =>
       cli('check --json', [saved(yaml(cluster({ ...spec, ...more })))]).json.findings.map(({ id }) => id);
     expect([found({}), found({ nonMasqueradeCIDR })]).toEqual([['cluster-range-overlap'], []]);
+  });
+});
+
+describe('advice to someone who gave a manifest', () => {
+  test('on AWS names its fields, and they work', () => {
+    const lockFile = scratch('lock.json');
+    const zones = [...'abcd'].map((letter) => `us-east-2${letter}`);
+    const subnets = zones.slice(0, 3).flatMap((zone) => [subnet('Private', zone), subnet('Utility', zone)]);
+    const build = (spec) => {
+      const stack = onAws.newStack();
+      const manifest = yaml(cluster({ networkCIDR: '10.0.0.0/16', subnets, ...spec }));
+      aws.ClusterNetwork.fromKopsManifest(stack, 'Network', { manifest, lockFile });
+      return onAws.emitted(stack);
+    };
+    build({});
+    const before = readFileSync(lockFile);
+    expect(build({ subnets: [...subnets, subnet('Private', zones[3])] }).warning('smaller-subnet')).toMatch(
+      /restore the lock.*In the manifest, secondaryCidrs are additionalNetworkCIDRs; .*its cidr pins/s,
+    );
+    writeFileSync(lockFile, before);
+    const cidr = '10.1.0.0/18';
+    const grown = build({
+      additionalNetworkCIDRs: ['10.1.0.0/16'],
+      subnets: [...subnets, subnet('Private', zones[3], { cidr })],
+    });
+    expect(grown.cidrs[`private-${zones[3]}`]).toBe(cidr);
+  });
+
+  test('on GCE names podCIDR, which makes room', () => {
+    const build = (spec) => fromGce(gceManifest({ networking: { gce: {} }, ...spec }), { capacity: { nodes: 2000 } });
+    expect(refusal(() => build({}))).toContain('In the manifest, podCIDR and serviceClusterIPRange state those tiers');
+    expect(build({ podCIDR: '10.8.0.0/13' }).network.layout.maxNodes).toBe(2048);
+  });
+
+  test('says that alias ranges take one subnet', () => {
+    const subnets = [REGION, { ...REGION, name: 'extra' }];
+    const warningWith = (networking) => fromGce(gceManifest({ networking, subnets })).warning('kops-one-subnet');
+    expect([warningWith({ gce: {} }), warningWith({ cilium: {} })]).toEqual([
+      expect.stringContaining('"us-east4" and "extra"'),
+      undefined,
+    ]);
   });
 });

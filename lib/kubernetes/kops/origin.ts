@@ -3,9 +3,21 @@ import { definedOnly } from '../../core/collections';
 import { fieldsOf, type Source } from '../../core/source';
 import { type Field, plainText } from '../../core/yaml';
 import { withValue } from '../../core/yaml-edit';
-import type { Subnet } from '../../layout/types';
+import type { Cloud, Subnet } from '../../layout/types';
 import type { KopsOrigin } from '../setting';
 import type { KopsCluster } from './manifest';
+
+/** The words of the planner's advice, and what each stands for in a manifest. */
+const TERMS: Readonly<Record<Cloud, readonly (readonly [RegExp, string])[]>> = {
+  aws: [
+    [/secondaryCidrs/, 'secondaryCidrs are additionalNetworkCIDRs'],
+    [/\b(pin|[Aa]dd a tier|smaller tiers)\b/, 'a tier is a subnet in each zone, and its cidr pins and sizes each one'],
+  ],
+  gce: [
+    [/tier "(pods|services)"/, 'podCIDR and serviceClusterIPRange state those tiers, and kOps takes no second one'],
+    [/\b(pin|smaller or fewer tiers)\b/, "a subnet's cidr pins and sizes its tier"],
+  ],
+};
 
 /** `stated` has the cluster's subnets first, in the manifest's order. */
 export function originOf(cluster: KopsCluster, stated: readonly Subnet[], sources: readonly Source[]): KopsOrigin {
@@ -23,6 +35,10 @@ export function originOf(cluster: KopsCluster, stated: readonly Subnet[], source
       }),
     ),
     nonMasqueradeCIDR: networking.get('nonMasqueradeCIDR').text(),
+    explain(message) {
+      const terms = TERMS[cluster.cloud].filter(([words]) => words.test(message)).map(([, meaning]) => meaning);
+      return terms.length > 0 ? `${message}\nIn the manifest, ${terms.join('; ')}` : message;
+    },
     filledIn(fields) {
       // The manifest's own entries come first, so that they keep their places.
       const own = subnets.flatMap(({ name, field }) =>
