@@ -2,7 +2,7 @@ import { javascript, JsonFile, typescript } from 'projen';
 
 const project = new typescript.TypeScriptProject({
   name: 'cdk-cluster-network',
-  description: 'The network under a Kubernetes cluster, planned once and emitted for AWS (CDK) or GCE (cdktf)',
+  description: 'The network under a Kubernetes cluster, on AWS or GCE, for the AWS CDK, cdktf or plain Terraform',
   keywords: ['cdk', 'cdktf', 'kubernetes', 'vpc', 'subnet', 'cidr', 'aws', 'gce', 'kops', 'eks'],
   license: 'Apache-2.0',
   copyrightOwner: 'The cdk-cluster-network authors',
@@ -53,14 +53,17 @@ const project = new typescript.TypeScriptProject({
     'yaml@^2.9',
   ],
   peerDeps: [
+    '@aws-sdk/client-ec2@^3.700.0',
     '@cdktf/provider-google@^16.12.1',
     'aws-cdk-lib@^2.182.0', // The first with the Cloud Control look-up.
     'cdktf@^0.21.0',
+    'cdktn@>=0.24.0 <1',
     'constructs@^10.4.2',
     'google-auth-library@^10',
   ],
   peerDependencyOptions: { pinnedDevDependency: false },
   devDeps: [
+    '@aws-sdk/client-ec2@^3',
     '@cdktf/provider-google@^16.12.1',
     '@eslint/js@^9',
     '@types/jest@^30',
@@ -72,6 +75,7 @@ const project = new typescript.TypeScriptProject({
     'cdk-nag@^3',
     'cdktf@^0.21.0',
     'constructs@^10.4.2',
+    'ajv@^8',
     'esbuild@^0.28',
     'eslint@^9',
     'eslint-plugin-import-x@^4',
@@ -88,14 +92,18 @@ const project = new typescript.TypeScriptProject({
 const entryPoint = (folder: string) => ({ types: `./${folder}/index.d.ts`, default: `./${folder}/index.js` });
 const peers = project.deps.all.filter((dependency) => dependency.type === 'peer');
 
-project.package.addField('files', ['dist']);
+project.package.addField('files', ['dist', 'network.schema.json']);
 project.package.addField('exports', {
   '.': entryPoint('dist'),
   './aws': entryPoint('dist/aws'),
+  './aws-terraform': entryPoint('dist/aws-terraform'),
+  './network.schema.json': './network.schema.json',
   './gce': entryPoint('dist/gce'),
   './package.json': './package.json',
 });
-project.package.addField('typesVersions', { '*': { aws: ['dist/aws/index.d.ts'], gce: ['dist/gce/index.d.ts'] } });
+project.package.addField('typesVersions', {
+  '*': Object.fromEntries(['aws', 'aws-terraform', 'gce'].map((name) => [name, [`dist/${name}/index.d.ts`]])),
+});
 project.package.addField(
   'peerDependenciesMeta',
   Object.fromEntries(peers.map(({ name }) => [name, { optional: true }])),

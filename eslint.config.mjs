@@ -14,8 +14,10 @@ const LAYERS = [
   ['checks'],
   ['checks/readers', 'checks/rules'],
   ['synth'],
-  ['aws/emit', 'gce/emit'],
-  ['aws', 'gce', 'cli'],
+  ['synth/aws', 'terraform'],
+  ['terraform/aws', 'terraform/gce'],
+  ['aws/emit', 'cdktf', 'module'],
+  ['aws', 'aws-terraform', 'gce', 'cli'],
 ];
 const PURE_FILES = ['lib/index.ts', 'lib/{core,layout,model,lock,kubernetes,checks}/**'];
 
@@ -34,14 +36,14 @@ const layerZones = LAYERS.flatMap((row, index) =>
   })),
 );
 const otherZones = [
-  { target: 'lib/aws', from: 'lib/gce' },
-  { target: 'lib/gce', from: 'lib/aws' },
-  { target: ['lib/index.ts', 'lib/cli'], from: ['lib/aws', 'lib/gce'] },
-  { target: 'lib/index.ts', from: ['lib/synth', 'lib/cli'] },
+  { target: 'lib/aws', from: 'lib/cdktf' },
+  { target: ['lib/aws-terraform', 'lib/gce'], from: 'lib/aws' },
+  { target: ['lib/index.ts', 'lib/cli'], from: ['lib/aws', 'lib/aws-terraform', 'lib/gce', 'lib/cdktf'] },
+  { target: 'lib/index.ts', from: ['lib/synth', 'lib/terraform', 'lib/module', 'lib/cli'] },
 ];
 
 const AWS = ['aws-cdk-lib', 'aws-cdk-lib/*'];
-const GCE = ['cdktf', '@cdktf/*'];
+const GCE = ['/cdktf', '@cdktf/*'];
 const forbid = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
 const allowRequireOf = (pattern) => [
   'error',
@@ -88,15 +90,22 @@ export default tseslint.config(
   { files: ['lib/cli/run.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^\\.') } },
   { files: ['lib/aws/peers.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^(aws-cdk-lib|constructs)$') } },
   {
-    files: ['lib/gce/peers.ts', 'lib/gce/emit/load-balancer.ts'],
-    rules: { 'no-restricted-syntax': allowRequireOf('^(@?cdktf|constructs$)') },
+    files: ['lib/{gce,aws-terraform}/peers.ts', 'lib/gce/cdktf.ts', 'lib/cdktf/library.ts'],
+    rules: { 'no-restricted-syntax': allowRequireOf('^(@?cdkt[fn]|constructs$)') },
   },
 
   forbid(PURE_FILES, {
     group: [...AWS, ...GCE, 'constructs', 'node:fs', 'node:child_process'],
     message: 'This folder is pure.',
   }),
-  forbid(['lib/{synth,cli}/**'], { group: [...AWS, ...GCE] }),
+  forbid(['lib/synth/**'], { group: [...AWS, ...GCE] }, { group: ['constructs'], allowTypeImports: true }),
+  forbid(['lib/{terraform,module,cli}/**'], { group: [...AWS, ...GCE, 'constructs'] }),
+  forbid(
+    ['lib/cdktf/**'],
+    { group: [...AWS, '@cdktf/*'] },
+    { group: ['cdktf'], allowTypeImports: true, message: 'It may be cdktn.' },
+  ),
+  forbid(['lib/aws-terraform/**'], { group: [...AWS, ...GCE], message: 'Its types must resolve under cdktn too.' }),
   forbid(['lib/aws/**'], { group: GCE }),
   forbid(
     ['lib/gce/**'],

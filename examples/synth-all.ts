@@ -1,15 +1,18 @@
 // `npm start`: synthesizes every example, with no credentials, and shows its layout.
 import { App as AwsApp } from 'aws-cdk-lib';
 import { ClusterNetwork as AwsNetwork } from 'cdk-cluster-network/aws';
+import { ClusterNetwork as TerraformNetwork } from 'cdk-cluster-network/aws-terraform';
 import { ClusterNetwork as GceNetwork } from 'cdk-cluster-network/gce';
-import { App as GceApp } from 'cdktf';
+import { App as CdktfApp } from 'cdktf';
 import { addStacks as addAwsStacks } from './aws/stacks';
+import { addStacks as addTerraformStacks } from './aws-terraform/stacks';
 import { addStacks as addGceStacks } from './gce/stacks';
 
-function synthesize(app: AwsApp | GceApp, templateOf: (stack: string) => string): void {
+function synthesize(app: AwsApp | CdktfApp, templateOf: (stack: string) => string): void {
   app.synth();
   for (const network of app.node.findAll()) {
-    if (!(network instanceof AwsNetwork || network instanceof GceNetwork)) continue;
+    if (!(network instanceof AwsNetwork || network instanceof TerraformNetwork || network instanceof GceNetwork))
+      continue;
     const { layout, node } = network;
     const stack = node.scopes[1].node.id;
     console.log(
@@ -21,4 +24,7 @@ function synthesize(app: AwsApp | GceApp, templateOf: (stack: string) => string)
 }
 
 synthesize(addAwsStacks(new AwsApp({ outdir: 'cdk.out' })), (stack) => `cdk.out/${stack}.template.json`);
-synthesize(addGceStacks(new GceApp({ outdir: 'cdktf.out' })), (stack) => `cdktf.out/stacks/${stack}/cdk.tf.json`);
+synthesize(
+  addTerraformStacks(addGceStacks(new CdktfApp({ outdir: 'cdktf.out' }))),
+  (stack) => `cdktf.out/stacks/${stack}/cdk.tf.json`,
+);

@@ -1,32 +1,37 @@
 import { join } from 'node:path';
-import { Annotations, type cx_api, Stack, Stage, Token } from 'aws-cdk-lib';
+import { Annotations, CfnOutput, type cx_api, Stack, Stage, Token } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
-import { isZoneId, regionOf } from '../core/zones';
 import { readText } from '../synth/files';
-import { type Framework, hasMetadata, withId } from '../synth/framework';
+import { type Framework, hasMetadata, refuseFramework, withId } from '../synth/framework';
 import { isTemporary } from '../synth/output-folder';
 import { keepLogicalIds } from './emit/former-ids';
 
 export const CDK: Framework = {
-  cloud: 'aws',
-  owns: (construct) => Stage.isStage(construct) || Stack.isStack(construct),
-  annotate: (scope, finding) =>
+  engine: 'CloudFormation',
+  annotate: (scope: IConstruct, finding) =>
     finding.severity === 'error'
       ? Annotations.of(scope).addError(withId(finding))
       : Annotations.of(scope).addWarningV2(`cdk-cluster-network:${finding.id}`, finding.message),
   stackName: (construct) => (Stack.isStack(construct) && !construct.nested ? construct.stackName : undefined),
   isNestedStack: (construct) => Stack.isStack(construct) && construct.nested,
   environmentOf,
-  resolve: (scope, value) => Stack.of(scope).resolve(value),
+  resolve: (scope: IConstruct, value) => Stack.of(scope).resolve(value),
+  // The text can be empty while a look-up is pending, and CloudFormation refuses an empty output.
+  addOutput: (scope: IConstruct, id, text) => new CfnOutput(Stack.of(scope), id, { value: text || '-' }),
   keepIds: keepLogicalIds,
   hasOutputFolder: (app) => Stage.isStage(app) && !isTemporary(app.outdir, 'cdk.out'),
   // If a look-up is missing, the CLI answers it and runs the app again, so this run's output is never deployed.
-  isDeployable: (root, assembly) =>
+  isDeployable: (root: IConstruct, assembly) =>
     !(assembly as cx_api.CloudAssembly).manifest.missing?.length &&
     !hasMetadata(root, 'aws:cdk:error') &&
     !process.exitCode &&
     !hasFailedPolicy(root, assembly as cx_api.CloudAssembly),
 };
+
+export function checkFramework(scope: IConstruct, className: string): void {
+  if (!scope?.node?.scopes.some((each) => Stage.isStage(each) || Stack.isStack(each)))
+    refuseFramework('aws', className);
+}
 
 /** The CLI has the app finish although a policy plugin has failed, and then fails itself when it reads this report. */
 function hasFailedPolicy(root: IConstruct, { directory }: cx_api.CloudAssembly): boolean {
@@ -40,12 +45,6 @@ export function environmentOf(scope: IConstruct): { account?: string; region?: s
   const { account, region } = Stack.of(scope);
   const literal = (value: string): string | undefined => (Token.isUnresolved(value) ? undefined : value);
   return { account: literal(account), region: literal(region) };
-}
-
-/** As `environmentOf`, but for a stack with no region, zone names tell it. */
-export function lockEnvironmentOf(scope: IConstruct, zones: readonly string[]): { account?: string; region?: string } {
-  const { account, region } = environmentOf(scope);
-  return { account, region: region ?? (isZoneId(zones[0]) ? undefined : regionOf(zones[0])) };
 }
 
 /** The part of the app that is synthesized together with `scope`. */

@@ -5,29 +5,30 @@ import type { NetworkLayout } from '../layout/network-layout';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
 import { egressFindings, linksOf } from '../model/aws/network';
 import { hasUtilityTier } from '../model/aws/utility-subnets';
-import { checkFramework } from '../synth/framework';
-import { CDK } from './cdk';
-import { KubernetesSettings } from './kubernetes';
-import { type NetworkSource, ofExistingSubnets, ofKopsManifest, ofNewSubnets } from './network-sources';
-import type { NetworkState } from './network-state';
+import { KubernetesSettings } from '../synth/aws/kubernetes';
+import { ofExistingSubnets, ofKopsManifest, ofNewSubnets, type Platform } from '../synth/aws/network-sources';
+import { checkFramework } from './cdk';
+import { type NetworkState, platformOf } from './network-state';
 import { PROP_NAMES } from './prop-names';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 import { guardPlacements } from './placement-guard';
 import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
+
+type NetworkSource = (platform: Platform<NetworkState>) => NetworkState;
 
 /** The network under a Kubernetes cluster on AWS: a VPC or a part of one, with subnets, routes and discovery tags. */
 export class ClusterNetwork extends Construct implements IClusterNetwork {
   /** A network of subnets that exist. Their IDs are enough: the rest is looked up, and cached in cdk.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
     const unknownProps = checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
-    const network = new ClusterNetwork(scope, id, ofExistingSubnets(props));
+    const network = new ClusterNetwork(scope, id, (platform) => ofExistingSubnets(platform, props));
     network._state.reporter(network)(unknownProps);
     return network;
   }
 
   /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made. */
   public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
-    return new ClusterNetwork(scope, id, ofKopsManifest(props));
+    return new ClusterNetwork(scope, id, (platform) => ofKopsManifest(platform, props));
   }
 
   public readonly clusterName: string;
@@ -43,12 +44,13 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   constructor(scope: Construct, id: string, source: NetworkSource);
   constructor(scope: Construct, id: string, input: ClusterNetworkProps | NetworkSource) {
     super(scope, id);
-    checkFramework(CDK, this, 'ClusterNetwork');
+    checkFramework(this, 'ClusterNetwork');
     const isSource = typeof input === 'function';
     const unknownProps = isSource
       ? []
       : checkPropNames(input, PROP_NAMES.ClusterNetworkProps, new.target !== ClusterNetwork);
-    const state = (this._state = (isSource ? input : ofNewSubnets(input))(this));
+    const platform = platformOf(this);
+    const state = (this._state = isSource ? input(platform) : ofNewSubnets(platform, input));
     const { model, props } = state;
     const report = state.reporter(this);
     report([...unknownProps, ...model.findings]);

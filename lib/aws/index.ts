@@ -15,10 +15,10 @@ export type { Annotations, KopsSubnetType, Setting } from '../kubernetes/setting
 export type { Egress, Nat } from '../model/aws/egress';
 export type { SubnetFacts } from '../model/aws/listed-subnets';
 export type { HealthCheck } from '../model/load-balancer';
+export type { KubernetesSettings } from '../synth/aws/kubernetes';
 export type { NetworkChecksOptions } from '../synth/waivers';
 export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';
-export type { KubernetesSettings } from './kubernetes';
 export { NetworkChecks } from './network-checks';
 export type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 export type { InternalLBTarget } from './targets';

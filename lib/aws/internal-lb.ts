@@ -5,8 +5,9 @@ import { checkList, checkPropNames, quote } from '../core/input';
 import { type LoadBalancerModel, planLoadBalancer } from '../model/aws/load-balancer';
 import type { AwsLoadBalancerOptions, FrontOptions } from '../model/aws/load-balancer-options';
 import { planTarget } from '../model/aws/targets';
+import { stateOf } from '../synth/network-parts';
 import type { ClusterNetwork } from './cluster-network';
-import { type NetworkState, stateOf } from './network-state';
+import type { NetworkState } from './network-state';
 import { PROP_NAMES } from './prop-names';
 import { describeTarget, type InternalLBTarget } from './targets';
 
@@ -50,7 +51,7 @@ export class InternalLB extends Construct implements ec2.IConnectable {
   /** Makes the load balancer, with a listener and a target group for each port. */
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
-    const state = (this.state = stateOf(props?.network));
+    const state = (this.state = stateOf('aws', props?.network));
     const report = state.reporter(this, props.waivers);
     report(checkPropNames(props, PROP_NAMES.InternalLBProps, new.target !== InternalLB));
     const site = { path: this.node.path, tags: state.props.tags };

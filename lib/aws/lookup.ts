@@ -7,15 +7,21 @@ import { checkText } from '../core/input';
 import { awsId } from '../model/aws/ids';
 import { checkOneVpc } from '../model/aws/listed-subnets';
 import type { LiveSubnet, LiveVpc } from '../model/aws/live';
+import type { VpcQuery } from '../synth/aws/network-sources';
 import { environmentOf } from './cdk';
 
-export function lookUpVpcOf(scope: Construct, subnetIds: readonly string[]): string | undefined {
+export function lookUp(scope: Construct, query: VpcQuery): LiveVpc | undefined {
+  const vpcId = query.vpcId ?? lookUpVpcOf(scope, query.subnetIds!);
+  return vpcId === undefined ? undefined : lookUpVpc(scope, vpcId, query.byZoneId);
+}
+
+function lookUpVpcOf(scope: Construct, subnetIds: readonly string[]): string | undefined {
   const vpcIds = lookUpSubnets(scope, subnetIds, 'VpcId');
   checkOneVpc(vpcIds);
   return vpcIds.size === subnetIds.length ? vpcIds.get(subnetIds[0]) : undefined;
 }
 
-export function lookUpVpc(scope: Construct, vpcId: string, byZoneId: boolean): LiveVpc | undefined {
+function lookUpVpc(scope: Construct, vpcId: string, byZoneId: boolean): LiveVpc | undefined {
   checkText('vpcId', vpcId, awsId('vpc'));
   const query = { provider: 'vpc-provider', props: { filter: { 'vpc-id': vpcId }, returnAsymmetricSubnets: true } };
   const answer = ask<cx_api.VpcContextResponse>(scope, query);

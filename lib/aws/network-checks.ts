@@ -2,16 +2,16 @@ import { Stage } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import type { Waivers } from '../core/findings';
 import type { Fault } from '../synth/faults';
-import { checkFramework, withId } from '../synth/framework';
+import { withId } from '../synth/framework';
 import { type NetworkChecksOptions, waive, waiversIn } from '../synth/waivers';
-import { CDK, stageOf } from './cdk';
+import { CDK, checkFramework, stageOf } from './cdk';
 import { resourcesIn, validateTemplates } from './templates';
 
 /** Finds network faults at synth, in any resources, and reports each on the construct at fault. */
 export class NetworkChecks {
   /** Checks an app, a stack or any other construct, including whatever is added to it later. */
   public static addTo(scope: IConstruct, options: NetworkChecksOptions = {}): void {
-    checkFramework(CDK, scope, 'NetworkChecks');
+    checkFramework(scope, 'NetworkChecks');
     waive(scope, waiversIn(options));
     // Most synths run no checks, and the rules take long to load.
     const { faultsInTemplates, isRelevant }: typeof import('../synth/faults') = require('../synth/faults');

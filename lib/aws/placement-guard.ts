@@ -32,9 +32,9 @@ export function guardPlacements(network: NetworkState): void {
     },
     (templates) => {
       const {
-        placementFindings,
+        placementsInTemplates,
       }: typeof import('../synth/placement-findings') = require('../synth/placement-findings');
-      return placementFindings(templates, networks.map(describe)).flatMap((findings, index) => {
+      return placementsInTemplates(templates, networks.map(describe)).flatMap((findings, index) => {
         const { scope } = networks[index];
         networks[index].reporter(scope)(findings.filter(({ severity }) => severity === 'warning'));
         return findings.filter(({ severity }) => severity === 'error').map(withId);

@@ -1,6 +1,7 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import type { LookupNetworkOptions, NetworkOptions } from '../model/aws/options';
 import type { LockOptions, LookupLockOptions } from '../synth/address-claim';
+import type { KopsPropName } from '../synth/aws/network-sources';
 import type { KopsManifestOptions } from '../synth/kops';
 
 /** The props of a network that makes its own subnets. */
@@ -15,24 +16,5 @@ export interface ClusterNetworkProps extends NetworkOptions, LockOptions {
 /** The props of `ClusterNetwork.fromLookup`. */
 export interface ClusterNetworkLookupProps extends LookupNetworkOptions, LookupLockOptions {}
 
-/** The props that can go with any kOps manifest, and those that only a manifest of new subnets takes. */
-export const KOPS_PROPS = ['lockFile', 'frozenLock', 'waivers', 'reserved', 'capacity', 'controlPlaneZones'] as const;
-export const KOPS_PROPS_FOR_NEW_SUBNETS = [
-  'internetGatewayId',
-  'tags',
-  'maxZones',
-  'nat',
-  'clusterTag',
-  'karpenterDiscovery',
-  's3Endpoint',
-  'interfaceEndpoints',
-  'endpointPrivateDns',
-  'restrictDefaultSecurityGroup',
-  'flowLogs',
-] as const;
-
 /** The props of `ClusterNetwork.fromKopsManifest`: a manifest, and what a manifest does not state. */
-export interface ClusterNetworkKopsProps
-  extends
-    KopsManifestOptions,
-    Pick<ClusterNetworkProps, (typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number]> {}
+export interface ClusterNetworkKopsProps extends KopsManifestOptions, Pick<ClusterNetworkProps, KopsPropName> {}

@@ -1,13 +1,12 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import type { Waivers } from '../core/findings';
 import { checkPropNames } from '../core/input';
-import { NetworkLayout } from '../layout/network-layout';
+import type { NetworkLayout } from '../layout/network-layout';
 import { linksOf } from '../model/aws/network';
-import { hasUtilityTier, planUtilitySubnets, type UtilityOptions, utilityZones } from '../model/aws/utility-subnets';
-import { lockEnvironmentOf } from './cdk';
-import type { KubernetesSettings } from './kubernetes';
-import { type NetworkState, siteOf, stateOf } from './network-state';
+import type { UtilityOptions } from '../model/aws/utility-subnets';
+import type { KubernetesSettings } from '../synth/aws/kubernetes';
+import { stateOf, type UtilityLockOptions } from '../synth/network-parts';
+import type { NetworkState } from './network-state';
 import { PROP_NAMES } from './prop-names';
 
 // It is declared here because `ClusterNetwork` imports this file, which therefore cannot import it back.
@@ -32,24 +31,9 @@ export interface IClusterNetwork extends Construct {
 }
 
 /** The props of `UtilitySubnets`. */
-export interface UtilitySubnetsProps extends UtilityOptions {
+export interface UtilitySubnetsProps extends UtilityOptions, UtilityLockOptions {
   /** The network to add the subnets to. It must have no utility tier. */
   readonly network: IClusterNetwork;
-  /**
-   * The lock file for these subnets.
-   * @default - the network's
-   */
-  readonly lockFile?: string;
-  /**
-   * Makes a lock that is missing or out of date an error, instead of writing it.
-   * @default - the network's; otherwise true if the environment has `CI=true`
-   */
-  readonly frozenLock?: boolean;
-  /**
-   * Warnings to leave out: id → reason.
-   * @default - the network's
-   */
-  readonly waivers?: Waivers;
 }
 
 /** The small public subnets that hold NAT gateways, bastions and internet-facing load balancers. */
@@ -62,28 +46,10 @@ export class UtilitySubnets extends Construct {
   /** Adds utility subnets, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const state = (this.state = stateOf(props?.network));
-    const report = state.reporter(this, props.waivers);
-    report(checkPropNames(props, PROP_NAMES.UtilitySubnetsProps, new.target !== UtilitySubnets));
-    state.registerUtility(this, 'the utility tier');
-
-    const network = state.model;
-    // A network with a utility tier has planned these subnets itself, and emits them in this construct.
-    if (network.pending || hasUtilityTier(network)) {
-      this.layout = state.layout;
-      return;
-    }
-    const claim = state.claimBeside(this, props, lockEnvironmentOf(this, utilityZones(network, props)));
-    const { part, layout, choices } = planUtilitySubnets(
-      network,
-      props,
-      state.props,
-      siteOf(this, claim, network.vpc.live),
-    );
-    claim.take(layout, report, { plan: () => ({ ...layout, choices }), snapshot: () => state.snapshot() });
-    report(part.findings);
-    state.add(this, part);
-    this.layout = NetworkLayout.of(layout, { ...state.props.waivers, ...props.waivers });
+    const state = (this.state = stateOf('aws', props?.network));
+    const unknownProps = checkPropNames(props, PROP_NAMES.UtilitySubnetsProps, new.target !== UtilitySubnets);
+    state.reporter(this, props.waivers)(unknownProps);
+    this.layout = state.addUtilitySubnets(this, props);
   }
 
   /** One subnet in each zone. */

@@ -3,7 +3,7 @@ import { groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { entryName, environmentLabel } from '../lock/entries';
-import { entryKey, type LockEntry, ownerOf } from '../lock/entry';
+import { entryKey, type LockEntry, ownerOf, rulesOf } from '../lock/entry';
 import { moveConstruct, moveStack } from '../lock/move';
 import {
   accept,
@@ -128,14 +128,14 @@ function withConstructMoved(
 
 /** A CloudFormation stack with another name is another stack, so only Terraform's can be renamed. */
 function withStackMoved(file: string, entries: readonly LockEntry[], from: string, to: string): LockEntry[] {
-  const onGce = entries.filter(({ cloud }) => cloud === 'gce');
+  const inTerraform = entries.filter((entry) => rulesOf(entry).engine === 'Terraform');
   const stacks = new Set(
-    onGce.flatMap(({ stack, resources = {} }) => [stack, ...Object.values(resources).map(templateOf)]),
+    inTerraform.flatMap(({ stack, resources = {} }) => [stack, ...Object.values(resources).map(templateOf)]),
   );
   if (!stacks.has(from))
     refuse(
       'unknown-network',
       `lock file ${file} has no cdktf stack ${quote(from)}; it has ${[...stacks].join(', ') || 'none'}`,
     );
-  return [...entries.filter((entry) => !onGce.includes(entry)), ...moveStack(onGce, from, to)];
+  return [...entries.filter((entry) => !inTerraform.includes(entry)), ...moveStack(inTerraform, from, to)];
 }

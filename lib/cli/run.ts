@@ -4,13 +4,14 @@ import { NetworkError } from '../core/findings';
 import { quote } from '../core/input';
 import { type Command, printable, type Terminal, toJson, usageError, UsageError } from './command';
 
-const HELP = `Plan, check and lock the network under a Kubernetes cluster. It needs no credentials.
+const HELP = `Plan, write, check and lock the network under a Kubernetes cluster. Only a look-up needs credentials.
 
 Usage: cluster-network COMMAND [OPTIONS]
 
-  plan    Show a subnet layout, from flags or from a kOps manifest
-  check   Find network faults in templates, Terraform and kOps manifests
-  lock    Show or compare lock files, accept an edit, or release what a lock keeps
+  plan        Show a subnet layout, from flags or from a kOps manifest
+  terraform   Write a Terraform module, from a network.yaml or from a kOps manifest
+  check       Find network faults in templates, Terraform and kOps manifests
+  lock        Show or compare lock files, accept an edit, or release what a lock keeps
 
   -h, --help      Show this, or after a command, its options
   -v, --version   Show the version
@@ -24,6 +25,7 @@ Exit status: 0 fine or warnings, 1 refused or errors found, 2 wrong usage.`;
 /** Each is loaded only when it is run, which keeps `plan` quick to start. */
 const COMMANDS: Readonly<Record<string, () => { command: Command }>> = {
   plan: () => require('./plan'),
+  terraform: () => require('./terraform'),
   check: () => require('./check'),
   lock: () => require('./lock'),
 };

@@ -19,3 +19,8 @@ export function filterRecord<T>(
 ): Record<string, T> {
   return Object.fromEntries(Object.entries(record).filter(([key, value]) => keep(value, key)));
 }
+
+/** The record with its keys in order. */
+export function byKey<T>(record: Readonly<Record<string, T>>): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

@@ -1,23 +1,51 @@
-import { Annotations, App, DefaultTokenResolver, StringConcat, TerraformStack, Tokenization } from 'cdktf';
-import { type Framework, hasMetadata, withId } from '../synth/framework';
-import { isTemporary } from '../synth/output-folder';
-import { Moved } from './emit/moved';
+// cdktf, with Google's bindings as the class of each block, since users get some of them from us.
+import { ComputeAddress } from '@cdktf/provider-google/lib/compute-address';
+import { ComputeFirewall } from '@cdktf/provider-google/lib/compute-firewall';
+import { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-forwarding-rule';
+import { ComputeNetwork } from '@cdktf/provider-google/lib/compute-network';
+import { ComputeRegionBackendService } from '@cdktf/provider-google/lib/compute-region-backend-service';
+import { ComputeRegionHealthCheck } from '@cdktf/provider-google/lib/compute-region-health-check';
+import { ComputeRegionTargetHttpProxy } from '@cdktf/provider-google/lib/compute-region-target-http-proxy';
+import { ComputeRegionTargetTcpProxy } from '@cdktf/provider-google/lib/compute-region-target-tcp-proxy';
+import { ComputeRouter } from '@cdktf/provider-google/lib/compute-router';
+import { ComputeRouterNat } from '@cdktf/provider-google/lib/compute-router-nat';
+import { ComputeSubnetwork } from '@cdktf/provider-google/lib/compute-subnetwork';
+import { DataGoogleComputeSubnetwork } from '@cdktf/provider-google/lib/data-google-compute-subnetwork';
+import type { Construct, IConstruct } from 'constructs';
+import { type Cdktf, newFramework } from '../cdktf/framework';
+import { refuseFramework } from '../synth/framework';
+import type { Block, Element } from '../terraform/framework';
 
-export const CDKTF: Framework = {
-  cloud: 'gce',
-  owns: (construct) => App.isApp(construct) || TerraformStack.isStack(construct),
-  annotate: (scope, finding) =>
-    Annotations.of(scope)[finding.severity === 'error' ? 'addError' : 'addWarning'](withId(finding)),
-  stackName: (construct) => (TerraformStack.isStack(construct) ? construct.node.path : undefined),
-  isNestedStack: () => false,
-  environmentOf: () => ({}),
-  resolve: (scope, value) =>
-    Tokenization.resolve(value, {
-      scope: TerraformStack.of(scope),
-      resolver: new DefaultTokenResolver(new StringConcat()),
-    }),
-  keepIds: (scope, formerPaths) => new Moved(scope, formerPaths),
-  hasOutputFolder: (app) => !isTemporary((app as App).outdir, 'cdktf.outdir.'),
-  // Under its CLI, cdktf finishes a synth that has error annotations, and the CLI then fails.
-  isDeployable: (root) => !hasMetadata(root, '@cdktf/error'),
-};
+const BINDINGS = [
+  ComputeAddress,
+  ComputeFirewall,
+  ComputeForwardingRule,
+  ComputeNetwork,
+  ComputeRegionBackendService,
+  ComputeRegionHealthCheck,
+  ComputeRegionTargetHttpProxy,
+  ComputeRegionTargetTcpProxy,
+  ComputeRouter,
+  ComputeRouterNat,
+  ComputeSubnetwork,
+];
+
+function bindingOf({ type, isData }: Block): new (scope: Construct, id: string, config: never) => Element {
+  if (isData) return DataGoogleComputeSubnetwork;
+  // These bindings alone take a tenth of a synth to load, and only an HTTP load balancer needs them.
+  if (type === 'google_compute_region_url_map')
+    return require('@cdktf/provider-google/lib/compute-region-url-map').ComputeRegionUrlMap;
+  return BINDINGS.find(({ tfResourceType }) => tfResourceType === type)!;
+}
+
+// A binding ignores a field that is not one of its arguments. test/terraform/same-network.test.ts would see one that is lost.
+export const CDKTF = newFramework(
+  require('cdktf'),
+  (scope, id, block) => new (bindingOf(block))(scope, id, structuredClone(block.arguments) as never),
+);
+
+export function checkFramework(scope: IConstruct, className: string): Cdktf {
+  const { App, TerraformStack } = CDKTF.library;
+  const isOurs = scope?.node?.scopes.some((each) => App.isApp(each) || TerraformStack.isStack(each));
+  return isOurs ? CDKTF : refuseFramework('gce', className);
+}

@@ -1,31 +1,33 @@
 import { Construct } from 'constructs';
-import { definedOnly } from '../core/collections';
 import { checkPropNames } from '../core/input';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { FirewallRule } from '../model/gce/firewall';
-import { checkFramework } from '../synth/framework';
-import { CDKTF } from './cdktf';
-import { selfLink, sourceRangesOf } from './emit/context';
-import { KubernetesSettings } from './kubernetes';
-import { type NetworkSource, ofExistingSubnets, ofKopsManifest, ofNewSubnets } from './network-sources';
-import type { NetworkState, Subnetwork } from './network-state';
+import { attributeOf } from '../terraform/emit';
+import { KubernetesSettings } from '../terraform/gce/kubernetes';
+import { firewallRulesOf } from '../terraform/gce/network-blocks';
+import { ofExistingSubnets, ofKopsManifest, ofNewSubnets } from '../terraform/gce/network-sources';
+import type { NetworkState } from '../terraform/gce/network-state';
+import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from '../terraform/gce/props';
+import { CDKTF, checkFramework } from './cdktf';
 import { PROP_NAMES } from './prop-names';
-import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
+import { type Subnetwork, subnetworkOf } from './subnetwork';
 import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
+
+type NetworkSource = (network: Construct) => NetworkState;
 
 /** The network under a Kubernetes cluster on GCE: a custom-mode network or a part of one, with subnets, NAT and firewall rules. */
 export class ClusterNetwork extends Construct implements IClusterNetwork {
   /** A network of subnets that exist. They are looked up, and cached in cluster-network.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
     const unknownProps = checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
-    const network = new ClusterNetwork(scope, id, ofExistingSubnets(props));
+    const network = new ClusterNetwork(scope, id, (self) => ofExistingSubnets(CDKTF, self, props));
     network._state.reporter(network)(unknownProps);
     return network;
   }
 
   /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made under kOps's names. */
   public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
-    return new ClusterNetwork(scope, id, ofKopsManifest(props));
+    return new ClusterNetwork(scope, id, (self) => ofKopsManifest(CDKTF, self, props));
   }
 
   public readonly clusterName: string;
@@ -47,12 +49,12 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   constructor(scope: Construct, id: string, source: NetworkSource);
   constructor(scope: Construct, id: string, input: ClusterNetworkProps | NetworkSource) {
     super(scope, id);
-    checkFramework(CDKTF, this, 'ClusterNetwork');
+    checkFramework(this, 'ClusterNetwork');
     const isSource = typeof input === 'function';
     const unknownProps = isSource
       ? []
       : checkPropNames(input, PROP_NAMES.ClusterNetworkProps, new.target !== ClusterNetwork);
-    const state = (this._state = (isSource ? input : ofNewSubnets(input))(this));
+    const state = (this._state = isSource ? input(this) : ofNewSubnets(CDKTF, this, input));
     const { model } = state;
     state.reporter(this)([...unknownProps, ...model.findings]);
     if (model.utility) new UtilitySubnets(this, 'utility', { network: this });
@@ -60,8 +62,8 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
 
     this.clusterName = model.settings.clusterName;
     this.networkName = model.networkName;
-    this.networkSelfLink = selfLink(model.link, state.emitted);
-    this.nodeSubnet = state.subnetwork(model.nodeSubnet);
+    this.networkSelfLink = attributeOf(state.emitted, model.link, 'self_link');
+    this.nodeSubnet = subnetworkOf(model.nodeSubnet, state.emitted);
     this.podsRangeName = model.podsRangeNames.at(0);
     this.podsRangeNames = model.podsRangeNames;
     this.servicesRangeName = model.servicesRangeName;
@@ -79,22 +81,11 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
 
   public get subnets(): Record<string, Subnetwork> {
     const state = this._state;
-    return Object.fromEntries(state.model.subnets.map((subnet) => [subnet.tier, state.subnetwork(subnet)]));
+    return Object.fromEntries(state.model.subnets.map((subnet) => [subnet.tier, subnetworkOf(subnet, state.emitted)]));
   }
 
   public get firewallRules(): readonly FirewallRule[] {
-    const { model, emitted } = this._state;
-    return model.firewallRules.map((rule) => {
-      const { name, description, protocol, ports, targetTags } = rule;
-      return definedOnly({
-        name,
-        description,
-        sourceRanges: sourceRangesOf(rule, emitted),
-        protocol,
-        ports,
-        targetTags,
-      });
-    });
+    return firewallRulesOf(this._state.model, this._state.emitted);
   }
 
   public get cloudProviderConfig(): string {

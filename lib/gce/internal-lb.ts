@@ -2,12 +2,11 @@ import type { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-f
 import { Construct } from 'constructs';
 import { checkPropNames } from '../core/input';
 import { managerFindings } from '../model/gce/backend';
-import { planLoadBalancer } from '../model/gce/load-balancer';
 import type { GceLoadBalancerOptions } from '../model/gce/load-balancer-options';
-import { locate, withId } from '../synth/framework';
+import { withId } from '../synth/framework';
+import { stateOf } from '../synth/network-parts';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
-import { stateOf } from './network-state';
 import { PROP_NAMES } from './prop-names';
 
 /** The props of `InternalLB`. */
@@ -26,24 +25,17 @@ export class InternalLB extends Construct {
   /** Makes the load balancer, with its address, health check and firewall rules. */
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
-    const state = stateOf(props?.network);
-    const report = state.reporter(this, props.waivers);
-    report(checkPropNames(props, PROP_NAMES.InternalLBProps, new.target !== InternalLB));
-    const model = planLoadBalancer(state.model, props, {
-      path: this.node.path,
-      pathInStack: locate(CDKTF, this).path,
-      networkPath: state.scope.node.path,
-      history: state.claim.recorder.history,
-    });
-    report(model.findings);
-    state.add(this, model);
+    const state = stateOf('gce', props?.network);
+    const unknownProps = checkPropNames(props, PROP_NAMES.InternalLBProps, new.target !== InternalLB);
+    state.reporter(this, props.waivers)(unknownProps);
+    const model = state.addLoadBalancer(this, props);
     // A token may not be ready to resolve until the app is whole.
     const links = props.backends.map(({ selfLink }) => selfLink);
     this.node.addValidation({
       validate: () => links.flatMap((link) => managerFindings(String(CDKTF.resolve(this, link)))).map(withId),
     });
 
-    this.address = state.emitted.get(model.address).address;
-    this.forwardingRules = model.forwardingRules.map((rule) => state.emitted.get(rule));
+    this.address = state.emitted.get(model.address).getStringAttribute('address');
+    this.forwardingRules = model.forwardingRules.map((rule) => state.emitted.get(rule) as ComputeForwardingRule);
   }
 }

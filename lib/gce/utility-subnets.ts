@@ -1,14 +1,14 @@
 import { Construct } from 'constructs';
-import type { Waivers } from '../core/findings';
 import { checkPropNames } from '../core/input';
-import { NetworkLayout } from '../layout/network-layout';
+import type { NetworkLayout } from '../layout/network-layout';
 import type { TierType } from '../layout/types';
 import type { FirewallRule } from '../model/gce/firewall';
-import { layoutToLock } from '../model/gce/subnet-layout';
-import { planUtilitySubnets, type UtilityOptions } from '../model/gce/utility-subnets';
-import type { KubernetesSettings } from './kubernetes';
-import { type NetworkState, stateOf, type Subnetwork } from './network-state';
+import type { UtilityOptions } from '../model/gce/utility-subnets';
+import { stateOf, type UtilityLockOptions } from '../synth/network-parts';
+import type { KubernetesSettings } from '../terraform/gce/kubernetes';
+import type { NetworkState } from '../terraform/gce/network-state';
 import { PROP_NAMES } from './prop-names';
+import { type Subnetwork, subnetworkOf } from './subnetwork';
 
 // It is declared here because `ClusterNetwork` imports this file, which therefore cannot import it back.
 /** What every `ClusterNetwork` offers. The two types can be used in place of each other. */
@@ -46,24 +46,9 @@ export interface IClusterNetwork extends Construct {
 }
 
 /** The props of `UtilitySubnets`. */
-export interface UtilitySubnetsProps extends UtilityOptions {
+export interface UtilitySubnetsProps extends UtilityOptions, UtilityLockOptions {
   /** The network to add the subnets to. It must have no utility tier. */
   readonly network: IClusterNetwork;
-  /**
-   * The lock file for these subnets.
-   * @default - the network's
-   */
-  readonly lockFile?: string;
-  /**
-   * Makes a lock that is missing or out of date an error, instead of writing it.
-   * @default - the network's; otherwise true if the environment has `CI=true`
-   */
-  readonly frozenLock?: boolean;
-  /**
-   * Warnings to leave out: id → reason.
-   * @default - the network's
-   */
-  readonly waivers?: Waivers;
 }
 
 /** The subnet that load balancer addresses come from, and the proxy-only subnet. */
@@ -76,26 +61,10 @@ export class UtilitySubnets extends Construct {
   /** Adds a utility subnet, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const state = (this.state = stateOf(props?.network));
-    const report = state.reporter(this, props.waivers);
-    report(checkPropNames(props, PROP_NAMES.UtilitySubnetsProps, new.target !== UtilitySubnets));
-    state.registerUtility(this, 'the utility and proxy tiers');
-
-    // A network with a utility tier has planned these subnets itself, and emits them in this construct.
-    if (state.model.utility) {
-      this.layout = state.layout;
-      return;
-    }
-    const claim = state.claimBeside(this, props);
-    const site = { networkPath: state.scope.node.path, reserved: state.props.reserved, history: claim.history };
-    const { part, layout, choices } = planUtilitySubnets(state.model, props, site);
-    claim.take(layout, report, {
-      plan: () => ({ ...layout, ...layoutToLock(layout, state.model, claim.history), choices }),
-      snapshot: () => state.snapshot(),
-    });
-    report(part.findings);
-    state.add(this, part);
-    this.layout = NetworkLayout.of(layout, { ...state.props.waivers, ...props.waivers });
+    const state = (this.state = stateOf('gce', props?.network));
+    const unknownProps = checkPropNames(props, PROP_NAMES.UtilitySubnetsProps, new.target !== UtilitySubnets);
+    state.reporter(this, props.waivers)(unknownProps);
+    this.layout = state.addUtilitySubnets(this, props);
   }
 
   /** The utility subnets. The proxy-only subnet is not among them. */
@@ -110,6 +79,6 @@ export class UtilitySubnets extends Construct {
 
   private ofType(type: TierType): Subnetwork[] {
     const made = this.state.model.subnets.filter((subnet) => subnet.type === type && subnet.id === undefined);
-    return made.map((subnet) => this.state.subnetwork(subnet));
+    return made.map((subnet) => subnetworkOf(subnet, this.state.emitted));
   }
 }

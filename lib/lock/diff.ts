@@ -5,7 +5,7 @@ import type { Change } from '../model/change-rules';
 import { compare, losses, titleOf } from '../model/changes';
 import { failures } from '../model/failures';
 import { areNeighbours, entryName, environmentLabel, sameEnvironment } from './entries';
-import { CHANGE_RULES, entryKey, type LockEntry } from './entry';
+import { rulesOf, entryKey, type LockEntry } from './entry';
 import { moveConstruct, moveStack } from './move';
 import { snapshotOfVersion1 } from './version-1';
 
@@ -74,7 +74,7 @@ function followMoves(older: readonly LockEntry[], newer: readonly LockEntry[]): 
 
 function diffNetwork(from: readonly LockEntry[], to: readonly LockEntry[]): NetworkDiff {
   const [entry] = [...to, ...from];
-  const rules = CHANGE_RULES[entry.cloud];
+  const rules = rulesOf(entry);
   const before = from[0]?.resources ?? snapshotOfVersion1(from, (from.length > 0 && to[0]?.resources) || {});
   const after = to[0]?.resources ?? snapshotOfVersion1(to, (to.length > 0 && from[0]?.resources) || {});
   const changes = compare(rules, before, after);

@@ -3,7 +3,7 @@ import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
 import type { HeldBlock, PlanContext } from '../layout/spec';
 import type { Subnet } from '../layout/types';
-import type { EntryPlace, LockEntry, LockIdentity } from './entry';
+import { type EntryPlace, type LockEntry, type LockIdentity, rulesOf } from './entry';
 
 /** How messages and the command name an entry. */
 export function entryName({ stack, path }: EntryPlace): string {
@@ -82,6 +82,8 @@ export function identityChange(entry: LockEntry, self: LockIdentity): string | u
       nestedStack ? `nested stack "${nestedStack}"` : `stack "${stack}"`;
     return `${entryName(self)} moves from ${place(entry)} to ${place(self)}`;
   }
+  const [from, to] = [entry, self].map((each) => rulesOf(each).engine);
+  if (from !== to) return `${entryName(self)} moves from ${from} to ${to}`;
   const fields = self.cloud === 'gce' ? (['clusterName', 'region', 'network'] as const) : (['network'] as const);
   const changed = [...fields, 'construct' as const].find((field) => entry[field] !== self[field]);
   return changed && `${changed} changes from "${entry[changed]}" to "${self[changed]}"`;

@@ -8,7 +8,7 @@ import { IPV6_SUBNETS } from '../layout/ipv6';
 import { forbidden, tooLarge, tooSmall } from '../layout/range-faults';
 import type { Cloud, Subnet, TierType } from '../layout/types';
 import { kindOf } from '../model/snapshot';
-import { CHANGE_RULES, type LockEntry } from './entry';
+import { rulesOf, type LockEntry } from './entry';
 
 export function entryFault(entry: LockEntry): string | undefined {
   const missing = (['cloud', 'stack', 'path', 'construct', 'clusterName', 'network'] as const).find(
@@ -16,6 +16,7 @@ export function entryFault(entry: LockEntry): string | undefined {
   );
   if (missing) return `has no ${missing}`;
   if (!Object.hasOwn(CLOUDS, entry.cloud)) return `has the unknown cloud "${entry.cloud}"`;
+  if ((entry.engine ?? 'Terraform') !== 'Terraform') return `has the unknown engine "${entry.engine}"`;
   if (!Array.isArray(entry.subnets) || !Array.isArray(entry.retired))
     return 'lacks its list of subnets or of retired ones';
   if (!Array.isArray(entry.secondaryCidrs ?? [])) return 'has secondaryCidrs that are no list';
@@ -59,7 +60,7 @@ function rangeFault(cloud: Cloud, text: unknown, type?: TierType): string | unde
   return fault && `its range ${fault.split(';')[0]}`;
 }
 
-function historyFault({ cloud, resources = {}, unaccepted, formerly = [] }: LockEntry): string | undefined {
+function historyFault({ cloud, engine, resources = {}, unaccepted, formerly = [] }: LockEntry): string | undefined {
   if (!Array.isArray(formerly) || !formerly.every((place) => isTextByKey(place) && place.stack && place.path))
     return 'has former places with no stack or path';
   if (unaccepted !== undefined && !(Array.isArray(unaccepted?.added) && isTextByKey(unaccepted.choices)))
@@ -71,7 +72,7 @@ function historyFault({ cloud, resources = {}, unaccepted, formerly = [] }: Lock
       .flatMap((own) => Object.entries(own as object))
       .find(
         ([key, fields]) =>
-          !Object.hasOwn(CHANGE_RULES[cloud].kinds, kindOf(key)) ||
+          !Object.hasOwn(rulesOf({ cloud, engine }).kinds, kindOf(key)) ||
           !isRecord(fields) ||
           ('cidr' in fields && !Cidr.tryParse(fields.cidr)),
       );

@@ -1,6 +1,6 @@
 // What a lock file keeps of one construct. format.ts says how it is written.
 import type { Cloud, LayoutRecord } from '../layout/types';
-import { AWS_CHANGE_RULES } from '../model/aws/change-rules';
+import { AWS_CHANGE_RULES, AWS_TERRAFORM_CHANGE_RULES } from '../model/aws/change-rules';
 import type { ChangeRules } from '../model/change-rules';
 import type { ChoiceRecord } from '../model/choices';
 import { GCE_CHANGE_RULES } from '../model/gce/change-rules';
@@ -9,6 +9,8 @@ import type { Snapshot } from '../model/snapshot';
 /** Which construct an entry belongs to. */
 export interface LockIdentity {
   readonly cloud: Cloud;
+  /** Only on AWS, where it is otherwise CloudFormation. */
+  readonly engine?: 'Terraform';
   readonly stack: string;
   /** The AWS account or the Google project. Absent if it is known only at deploy time, as is `region`. */
   readonly account?: string;
@@ -50,7 +52,10 @@ export interface Unaccepted {
   readonly choices: ChoiceRecord;
 }
 
-export const CHANGE_RULES: Readonly<Record<Cloud, ChangeRules>> = { aws: AWS_CHANGE_RULES, gce: GCE_CHANGE_RULES };
+export function rulesOf({ cloud, engine }: Pick<LockIdentity, 'cloud' | 'engine'>): ChangeRules {
+  if (cloud === 'gce') return GCE_CHANGE_RULES;
+  return engine ? AWS_TERRAFORM_CHANGE_RULES : AWS_CHANGE_RULES;
+}
 
 export function entryKey({ cloud, stack, account, region, path }: LockIdentity): string {
   return JSON.stringify([stack, path, cloud, account, region]);

@@ -1,6 +1,6 @@
 // The lock file's text. Every later release must read what this one writes.
 import { byAddress, Cidr } from '../core/cidr';
-import { groupBy } from '../core/collections';
+import { byKey, groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
 import { parseStoredFile } from '../core/stored-file';
 import type { Subnet } from '../layout/types';
@@ -53,7 +53,7 @@ export function isSameEntry(a: LockEntry | undefined, b: LockEntry | undefined):
 
 /** The entry with its fields in a fixed order, and none but those of the format. */
 function canonical(entry: LockEntry): LockEntry {
-  const { cloud, stack, account, region, path, nestedStack, construct, clusterName, network, cidr } = entry;
+  const { cloud, engine, stack, account, region, path, nestedStack, construct, clusterName, network, cidr } = entry;
   const { resources, unaccepted, formerly, removed } = entry;
   const byRange = (subnets: readonly Subnet[]): Subnet[] =>
     subnets
@@ -70,6 +70,7 @@ function canonical(entry: LockEntry): LockEntry {
       }));
   return {
     cloud,
+    engine,
     stack,
     account,
     region,
@@ -92,10 +93,6 @@ function canonical(entry: LockEntry): LockEntry {
     formerly,
     removed,
   };
-}
-
-function byKey<T>(record: Readonly<Record<string, T>>): Record<string, T> {
-  return Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 /** The entry with each of its snapshots converted, to the form that the file has or back from it. */

@@ -3,7 +3,7 @@ import { filterRecord } from '../core/collections';
 import { type Finding, warning } from '../core/findings';
 import { type Recorded, type Snapshot, stackOf } from '../model/snapshot';
 import { acceptCommand, releaseStackCommand } from './entries';
-import { CHANGE_RULES, type LockEntry, ownerOf } from './entry';
+import { rulesOf, type LockEntry, ownerOf } from './entry';
 import { isSameEntry } from './format';
 import type { EntryPair } from './renames';
 import { choicesToRestore, isSignificant, lastAccepted, type LossFinding, review } from './review';
@@ -42,7 +42,7 @@ export function snapshotsOf(entry: LockEntry): Snapshot[] {
 /** One judgement for each of `pairs`. The first has the findings. */
 export function judgeNetwork({ file, pairs, snapshot, stacks, howToFree }: NetworkInApp): Judgement[] {
   const [{ before, after }] = pairs;
-  const rules = CHANGE_RULES[after.cloud];
+  const rules = rulesOf(after);
   const isVersion1 = before !== undefined && !before.resources;
   const last = isVersion1
     ? snapshotOfVersion1(

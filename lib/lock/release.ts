@@ -5,7 +5,7 @@ import { checkChoice, quote } from '../core/input';
 import { compare, losses, titleOf, wholesOf } from '../model/changes';
 import { type Recorded, type Snapshot, stackOf } from '../model/snapshot';
 import { areNeighbours, entryName, environmentLabel, isInSharedVpc } from './entries';
-import { CHANGE_RULES, type LockEntry } from './entry';
+import { rulesOf, type LockEntry } from './entry';
 import { lastAccepted } from './review';
 
 export interface EntryFilter {
@@ -94,7 +94,7 @@ function forget(entry: LockEntry, isGone: (recorded: Recorded) => boolean): Lock
   const { resources, unaccepted } = entry;
   const rest = (snapshot: Snapshot): Snapshot =>
     filterRecord(snapshot, (recorded, key) => {
-      const wholes = wholesOf(CHANGE_RULES[entry.cloud], key, recorded).flatMap((whole) => snapshot[whole] ?? []);
+      const wholes = wholesOf(rulesOf(entry), key, recorded).flatMap((whole) => snapshot[whole] ?? []);
       return ![recorded, ...wholes].some(isGone);
     });
   return {
@@ -113,9 +113,9 @@ export function accept(entry: LockEntry): LockEntry[] {
 }
 
 /** What accepting the entry agrees to, one line for each resource. */
-export function toAccept({ cloud, removed, subnets, resources = {}, unaccepted }: LockEntry): string[] {
+export function toAccept({ cloud, engine, removed, subnets, resources = {}, unaccepted }: LockEntry): string[] {
   if (removed) return subnets.map(({ name, cidr }) => `delete subnet ${name} (${cidr})`);
-  const rules = CHANGE_RULES[cloud];
+  const rules = rulesOf({ cloud, engine });
   const changes = compare(rules, lastAccepted(resources, unaccepted), resources);
   return [...losses(rules, changes).keys()].map(
     (key) => `${changes.get(key)!.action} ${titleOf(rules, changes.get(key)!)}`,

@@ -1,6 +1,7 @@
 // Edits that leave no two models to compare: a construct is gone, or is there under another name or in another network.
 import { type Finding, refuse, warning } from '../core/findings';
 import type { Subnet } from '../layout/types';
+import type { Engine } from '../model/change-rules';
 import {
   acceptCommand,
   areNeighbours,
@@ -15,7 +16,8 @@ import {
   whatToRelease,
   wouldReplace,
 } from './entries';
-import type { LockEntry, LockIdentity } from './entry';
+import { type LockEntry, type LockIdentity, rulesOf } from './entry';
+import { moveStack } from './move';
 
 /** A construct's entry as the file has it, and as its plan would write it. */
 export interface EntryPair {
@@ -31,7 +33,9 @@ export interface LockInApp {
   readonly stacks: readonly StackIdentity[];
 }
 
-export type StackIdentity = Pick<LockIdentity, 'cloud' | 'stack' | 'account' | 'region'>;
+export interface StackIdentity extends Pick<LockIdentity, 'stack' | 'account' | 'region'> {
+  readonly engine: Engine;
+}
 
 const utilityOf = (entry?: LockEntry): Subnet[] => entry?.subnets.filter(({ type }) => type === 'utility') ?? [];
 
@@ -87,14 +91,14 @@ export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): s
 
 /** A cdktf stack can be renamed and keep its state. Its network would then be planned anew, on top of what is applied. */
 export function renamedStack(lock: LockInApp, { before, after }: EntryPair): string | undefined {
-  if (before || after.cloud !== 'gce') return undefined;
+  if (before || rulesOf(after).engine !== 'Terraform') return undefined;
   const rangesOf = ({ subnets }: LockEntry): string => String(subnets.map(({ name, cidr }) => name + cidr).sort());
   const old = entriesWithoutConstruct(lock).find(
     (entry) =>
       mayHaveMoved(entry, after) &&
-      !identityChange(entry, after) &&
+      !identityChange(moveStack([entry], entry.stack, after.stack)[0], after) &&
       !lock.stacks.some(({ stack }) => stack === entry.stack) &&
-      // Projects that are tokens may differ, so there it is refused only if a subnet would move.
+      // Accounts and projects that are not known may differ, so there it is refused only if a subnet would move.
       ((entry.account && after.account) || rangesOf(entry) !== rangesOf(after)),
   );
   if (!old) return undefined;
@@ -124,9 +128,13 @@ export function movedUtility(lock: LockInApp, { before, after }: EntryPair): str
 export function removedEntries(lock: LockInApp): LockEntry[] {
   return entriesWithoutConstruct(lock).filter((entry) => {
     // A cdktf stack has no project of its own, but the networks in it tell which one it is for.
-    const networks = lock.pairs.map(({ after }) => after).filter(({ stack }) => stack === entry.stack);
-    const places = networks.length > 0 ? networks : lock.stacks.filter(({ stack }) => stack === entry.stack);
-    return entry.subnets.length > 0 && places.some((place) => sameEnvironment(entry, place));
+    const { cloud, stack } = entry;
+    const networks = lock.pairs
+      .map(({ after }) => after)
+      .filter((each) => each.stack === stack && each.cloud === cloud);
+    const stacks = lock.stacks.filter((each) => each.stack === stack && each.engine === rulesOf(entry).engine);
+    const places = networks.length > 0 ? networks : stacks;
+    return entry.subnets.length > 0 && places.some((place) => sameEnvironment(entry, { ...place, cloud }));
   });
 }
 
@@ -138,16 +146,16 @@ export function removalWarning(lock: LockInApp, entry: LockEntry): Finding {
   );
 }
 
-/** Unlike a CloudFormation stack, a Terraform state can follow its code into another project. */
+/** Unlike a CloudFormation stack, a Terraform state can follow its code into another project or region. */
 export function changedProject(lock: LockInApp, { before, after }: EntryPair): Finding[] {
-  if (before || after.cloud !== 'gce') return [];
+  if (before || rulesOf(after).engine !== 'Terraform') return [];
   return entriesWithoutConstruct(lock)
     .filter((entry) => entryName(entry) === entryName(after) && entry.clusterName === after.clusterName)
     .map((entry) =>
       warning(
         'project-changed',
         `${entryName(after)} is locked in ${environmentLabel(entry)} and new in ${environmentLabel(after)}; ` +
-          'if both use one Terraform state, the next apply replaces the network, so give each project a state of its own',
+          'if both use one Terraform state, the next apply replaces the network, so give each a state of its own',
       ),
     );
 }

@@ -56,9 +56,13 @@ export interface Loss {
   readonly partOf?: readonly string[];
 }
 
+/** What deploys a network. */
+export type Engine = 'CloudFormation' | 'Terraform';
+
 export interface ChangeRules {
-  /** CloudFormation creates a resource before it deletes the old one. Terraform deletes it first. */
-  readonly engine: 'CloudFormation' | 'Terraform';
+  readonly engine: Engine;
+  /** Whether it deletes a resource before it creates the replacement, and before it updates whatever used that resource. */
+  readonly deletesFirst: boolean;
   /** Fields that are left out of every kind, since the lock guards them elsewhere or they can change freely. */
   readonly unrecorded: readonly string[];
   readonly kinds: Readonly<Record<string, ChangeRule>>;

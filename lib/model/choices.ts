@@ -25,6 +25,8 @@ export const CHOICE = {
   controlPlaneTier: (zone: string) => key(`control plane in ${zone}`),
   /** An IPv4 address. */
   loadBalancerAddress: (path: string, zone: string) => key(`address of ${path} in ${zone}`),
+  /** Under Terraform: the text in the subnets' tags by which a look-up knows them. */
+  marker: key('marker'),
 
   // GCE. A value is a tier unless it says otherwise.
   nodeSubnet: key('node subnet'),

@@ -67,7 +67,7 @@ function letsGoInTime({ rules, firstStack }: Deploy, holder: Change, taker: Chan
   if (stackOf(old) !== stackOf(next)) return stackOf(old) === firstStack.split('/')[0];
   // Terraform deletes first only within one address. It works on different addresses in parallel.
   return (
-    rules.engine === 'Terraform' &&
+    rules.deletesFirst &&
     old.owner === next.owner &&
     kindOf(holder.key) === kindOf(taker.key) &&
     old.fields.tier === next.fields.tier
@@ -80,7 +80,7 @@ function stillInUse(
   change: Change,
   changes: ReadonlyMap<string, Change>,
 ): Finding | undefined {
-  if (rules.engine !== 'Terraform' || !destroys(change)) return undefined;
+  if (!rules.deletesFirst || !destroys(change)) return undefined;
   const user = usersOf(change.key, before).find(
     (key) => !destroys(changes.get(key)) && templateOf(before[key]) === templateOf(change.before!),
   );

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import type { IConstruct } from 'constructs';
 import { Cidr } from '../core/cidr';
 import { type Finding, refuse, warning } from '../core/findings';
 import { checkFlag, checkText, quote } from '../core/input';
@@ -15,6 +14,7 @@ import { appState } from './app-state';
 import { type Framework, locate, type Report, stackIdentities } from './framework';
 import { findLockElsewhere } from './lock-file';
 import { LockSession } from './lock-session';
+import type { Scope } from './scope';
 
 export interface LockOptions {
   /**
@@ -71,7 +71,7 @@ export class AddressClaim {
 
   constructor(
     private readonly framework: Framework,
-    private readonly scope: IConstruct,
+    public readonly scope: Scope,
     identity: Omit<LockIdentity, 'stack' | 'path'>,
     { lockFile, frozenLock }: LockOptions,
     private readonly parent?: AddressClaim,

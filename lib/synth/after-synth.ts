@@ -1,10 +1,10 @@
 // A seam: neither framework has a hook that runs only once every stack has passed validation, so this wraps
 // `app.synth`. test/structure/seams.test.ts fails if a framework stops calling it.
-import type { IConstruct } from 'constructs';
+import type { Scope } from './scope';
 
 /** Calls `action` with the result of each `app.synth()` that returns. The function that it returns tells whether one is running. */
-export function afterSynth(app: IConstruct, action: (result: unknown) => void): () => boolean {
-  const { synth } = app as IConstruct & { synth(...options: unknown[]): unknown };
+export function afterSynth(app: Scope, action: (result: unknown) => void): () => boolean {
+  const { synth } = app as Scope & { synth(...options: unknown[]): unknown };
   let running = false;
   Object.assign(app, {
     synth(...options: unknown[]) {

@@ -1,4 +1,4 @@
-import type { IConstruct } from 'constructs';
+import type { Scope } from './scope';
 
 /**
  * Makes a function that returns one value for each app, created on first use.
@@ -6,7 +6,7 @@ import type { IConstruct } from 'constructs';
  * The value is kept on the app, under a global symbol made from `name`. Every stage of the app therefore sees it, and so
  * does a second installed copy of this package. If the shape of a value changes, give it a new name.
  */
-export function appState<T>(name: string, create: () => T): (scope: IConstruct) => T {
+export function appState<T>(name: string, create: () => T): (scope: Scope) => T {
   const key = Symbol.for(`cdk-cluster-network.${name}`);
   return ({ node: { root } }) => {
     if (!(key in root)) Object.defineProperty(root, key, { value: create() });

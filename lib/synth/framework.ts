@@ -1,48 +1,52 @@
-// What code that serves both clouds needs from aws-cdk-lib or cdktf.
+// What code that serves both clouds needs from aws-cdk-lib, from cdktf, or from the command's own module writer.
 import type { IConstruct } from 'constructs';
 import { checkWaivers, type Finding, refuse, type Waivers, withoutWaived } from '../core/findings';
-import type { Cloud } from '../layout/types';
 import type { LockIdentity } from '../lock/entry';
 import type { StackIdentity } from '../lock/renames';
+import type { Engine } from '../model/change-rules';
+import type { Scope } from './scope';
 
 export interface Framework {
-  readonly cloud: Cloud;
-  /** Whether `construct` is an app or a stack of this framework. */
-  owns(construct: IConstruct): boolean;
-  annotate(scope: IConstruct, finding: Finding): void;
+  readonly engine: Engine;
+  annotate(scope: Scope, finding: Finding): void;
   /** The name of the stack that `construct` is, if it is one. */
-  stackName(construct: IConstruct): string | undefined;
+  stackName(construct: Scope): string | undefined;
   /** Whether `construct` is a nested stack. */
-  isNestedStack(construct: IConstruct): boolean;
+  isNestedStack(construct: Scope): boolean;
   /** The account and the region of a stack, where it has literal ones. */
-  environmentOf(stack: IConstruct): Pick<LockIdentity, 'account' | 'region'>;
+  environmentOf(stack: Scope): Pick<LockIdentity, 'account' | 'region'>;
   /** A value with tokens in it, as the stack of `scope` will write it. */
-  resolve(scope: IConstruct, value: string): unknown;
+  resolve(scope: Scope, value: string): unknown;
+  /** Makes text, which may have tokens in it, an output of the stack of `scope`. */
+  addOutput(scope: Scope, id: string, text: string): void;
   /** Keeps the resources in `scope` as they were deployed while it was at `formerPaths`, which start at its template. */
-  keepIds(scope: IConstruct, formerPaths: readonly string[]): void;
+  keepIds(scope: Scope, formerPaths: readonly string[]): void;
   /** False for an app that writes to a temporary folder which nobody deploys, as in a unit test. */
-  hasOutputFolder(app: IConstruct): boolean;
+  hasOutputFolder(app: Scope): boolean;
   /** Whether a synth that returned `result` made something that can be deployed. */
-  isDeployable(app: IConstruct, result: unknown): boolean;
+  isDeployable(app: Scope, result: unknown): boolean;
 }
 
-const FRAMEWORK_NAMES: Readonly<Record<Cloud, string>> = { aws: 'aws-cdk-lib', gce: 'cdktf' };
+/** Each entry point, and what its apps are made with. */
+const ENTRY_POINTS = { aws: 'aws-cdk-lib', 'aws-terraform': 'cdktf or cdktn', gce: 'cdktf' } as const;
+export type EntryPoint = keyof typeof ENTRY_POINTS;
 
-/** Both entry points export the same names, so it is easy to import from the wrong one. */
-export function checkFramework(framework: Framework, scope: IConstruct, className: string): void {
-  if (scope?.node?.scopes.some(framework.owns)) return;
-  const [own, other] = framework.cloud === 'aws' ? (['aws', 'gce'] as const) : (['gce', 'aws'] as const);
-  refuse(
+/** All entry points export the same names, so it is easy to import from the wrong one. */
+export function refuseFramework(own: EntryPoint, className: string): never {
+  const fix =
+    own === 'aws'
+      ? 'in one made with cdktf, import it from cdk-cluster-network/gce, or for AWS from cdk-cluster-network/aws-terraform'
+      : 'in one made with aws-cdk-lib, import it from cdk-cluster-network/aws';
+  return refuse(
     'other-cloud',
-    `${className} from cdk-cluster-network/${own} works only in an app made with ${FRAMEWORK_NAMES[own]}; ` +
-      `in one made with ${FRAMEWORK_NAMES[other]}, import it from cdk-cluster-network/${other}`,
+    `${className} from cdk-cluster-network/${own} works only in an app made with ${ENTRY_POINTS[own]}; ${fix}`,
   );
 }
 
 export type Report = (findings: readonly Finding[]) => void;
 
 /** Makes a function that annotates `scope` with the findings that are not waived. */
-export function reporter(framework: Framework, scope: IConstruct, waivers: Waivers | undefined): Report {
+export function reporter(framework: Framework, scope: Scope, waivers: Waivers | undefined): Report {
   checkWaivers(waivers);
   return (findings) => withoutWaived(findings, waivers).forEach((finding) => framework.annotate(scope, finding));
 }
@@ -56,15 +60,12 @@ export function hasMetadata(root: IConstruct, type: string): boolean {
 }
 
 /** The stack that deploys `construct`, and the path from that stack to it. */
-export function locate(
-  framework: Framework,
-  construct: IConstruct,
-): Pick<LockIdentity, 'stack' | 'path' | 'nestedStack'> {
+export function locate(framework: Framework, construct: Scope): Pick<LockIdentity, 'stack' | 'path' | 'nestedStack'> {
   const { scopes } = construct.node;
   const index = scopes.findLastIndex((scope) => framework.stackName(scope) !== undefined);
   if (index < 0) refuse('no-stack', `${construct.node.path} is not in a stack; give it a stack as its scope`);
   const inStack = scopes.slice(index + 1);
-  const pathOf = (some: readonly IConstruct[]): string => some.map(({ node }) => node.id).join('/');
+  const pathOf = (some: readonly Scope[]): string => some.map(({ node }) => node.id).join('/');
   return {
     stack: framework.stackName(scopes[index])!,
     path: pathOf(inStack),
@@ -73,9 +74,9 @@ export function locate(
 }
 
 /** Every top-level stack in `scope`. */
-export function stackIdentities(framework: Framework, scope: IConstruct): StackIdentity[] {
+export function stackIdentities(framework: Framework, scope: Scope): StackIdentity[] {
   return scope.node.findAll().flatMap((construct) => {
     const stack = framework.stackName(construct);
-    return stack === undefined ? [] : { cloud: framework.cloud, stack, ...framework.environmentOf(construct) };
+    return stack === undefined ? [] : { engine: framework.engine, stack, ...framework.environmentOf(construct) };
   });
 }

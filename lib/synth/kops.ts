@@ -90,7 +90,10 @@ function loadCluster(
   if (cluster.cloud !== cloud) {
     cluster.spec
       .get('cloudProvider')
-      .fail(`is ${cluster.cloud}; import ClusterNetwork from cdk-cluster-network/${cluster.cloud}`, 'other-cloud');
+      .fail(
+        `is ${cluster.cloud}; import ClusterNetwork from cdk-cluster-network/${cluster.cloud}${cloud === 'gce' ? '-terraform' : ''}`,
+        'other-cloud',
+      );
   }
   return { cluster, sources };
 }

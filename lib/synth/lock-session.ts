@@ -1,4 +1,3 @@
-import type { IConstruct } from 'constructs';
 import { type Finding, refuse } from '../core/findings';
 import { entryName } from '../lock/entries';
 import type { LockEntry } from '../lock/entry';
@@ -18,6 +17,7 @@ import { appState } from './app-state';
 import { targetOf } from './files';
 import { type Framework, type Report, stackIdentities, withId } from './framework';
 import { readLock, updateLock } from './lock-file';
+import type { Scope } from './scope';
 
 /** One construct's use of a lock file. Its functions are called only once the app is complete. */
 export interface LockUser {
@@ -32,7 +32,7 @@ const sessions = appState('lock-files', () => new Map<string, LockSession>());
 
 /** One lock file, for the length of one app's synth. */
 export class LockSession {
-  public static of(framework: Framework, scope: IConstruct, file: string): LockSession {
+  public static of(framework: Framework, scope: Scope, file: string): LockSession {
     const [open, path] = [sessions(scope), targetOf(file)];
     if (!open.has(path)) open.set(path, new LockSession(framework, scope.node.root, file, path));
     return open.get(path)!;
@@ -46,7 +46,7 @@ export class LockSession {
 
   private constructor(
     private readonly framework: Framework,
-    private readonly root: IConstruct,
+    private readonly root: Scope,
     public readonly file: string,
     private readonly path: string,
   ) {
@@ -57,7 +57,7 @@ export class LockSession {
   }
 
   /** Has the construct judged when the app is validated, and its entry written when the app has been synthesized. */
-  public add(scope: IConstruct, user: LockUser, report: Report): void {
+  public add(scope: Scope, user: LockUser, report: Report): void {
     const index = this.users.push(user) - 1;
     scope.node.addValidation({
       validate: () => {

@@ -1,21 +1,40 @@
-import type { Construct, IConstruct } from 'constructs';
 import { refuse, type Waivers } from '../core/findings';
 import type { KopsOrigin } from '../kubernetes/setting';
 import { NetworkLayout } from '../layout/network-layout';
 import { type LayoutData, withRangesTaken } from '../layout/planner';
-import { CHANGE_RULES, type LockIdentity, ownerOf } from '../lock/entry';
+import { type LockIdentity, ownerOf, rulesOf } from '../lock/entry';
 import { recordAll } from '../model/change-rules';
 import type { ChoiceRecord } from '../model/choices';
 import type { LockedPlan } from '../model/history';
 import type { ResourceBase } from '../model/resources';
 import type { Snapshot } from '../model/snapshot';
 import { AddressClaim, type LockOptions } from './address-claim';
-import { type Framework, locate, type Report, reporter } from './framework';
+import { type EntryPoint, type Framework, locate, type Report, reporter } from './framework';
+import type { Scope } from './scope';
 
 /** The props of a network that the constructs added to it follow, on either cloud. */
 export interface InheritedProps extends LockOptions {
   readonly waivers?: Waivers;
   readonly reserved?: readonly string[];
+}
+
+/** What a `UtilitySubnets` that stands alone can set for itself. */
+export interface UtilityLockOptions {
+  /**
+   * The lock file for these subnets.
+   * @default - the network's
+   */
+  readonly lockFile?: string;
+  /**
+   * Makes a lock that is missing or out of date an error, instead of writing it.
+   * @default - the network's; otherwise true if the environment has `CI=true`
+   */
+  readonly frozenLock?: boolean;
+  /**
+   * Warnings to leave out: id → reason.
+   * @default - the network's
+   */
+  readonly waivers?: Waivers;
 }
 
 /**
@@ -27,18 +46,20 @@ export abstract class NetworkParts<
   Addition,
   Props extends InheritedProps,
 > {
+  /** Whose constructs can be added to this network. */
+  public abstract readonly entryPoint: EntryPoint;
   /** Present if the network was made from a kOps manifest. */
   public kopsOrigin?: KopsOrigin;
   private readonly parts: Addition[] = [];
   /** The constructs that parts were emitted in, other than the network's own. */
-  private readonly partScopes = new Set<IConstruct>();
-  private utility?: Construct;
+  private readonly partScopes = new Set<Scope>();
+  private utility?: Scope;
   private readonly ownLayout: NetworkLayout;
 
   constructor(
     public readonly framework: Framework,
     /** The `ClusterNetwork`. */
-    public readonly scope: Construct,
+    public readonly scope: Scope,
     public readonly props: Props,
     public readonly claim: AddressClaim,
     private readonly ownModel: Model,
@@ -58,12 +79,12 @@ export abstract class NetworkParts<
   }
 
   /** The network's `UtilitySubnets`, if it has one. */
-  public get utilityScope(): Construct | undefined {
+  public get utilityScope(): Scope | undefined {
     return this.utility;
   }
 
   /** A network has at most one `UtilitySubnets`. `tiersLabel` is wording for the error message. */
-  public registerUtility(scope: Construct, tiersLabel: string): void {
+  public registerUtility(scope: Scope, tiersLabel: string): void {
     if (this.utility) {
       refuse(
         'duplicate',
@@ -76,7 +97,7 @@ export abstract class NetworkParts<
   }
 
   /** For a construct that is added to the network, and follows the network's waivers as well as its own. */
-  public reporter(scope: Construct, waivers?: Waivers): Report {
+  public reporter(scope: Scope, waivers?: Waivers): Report {
     const report = reporter(this.framework, scope, { ...this.props.waivers, ...waivers });
     return (findings) =>
       report(findings.map((each) => ({ ...each, message: this.kopsOrigin?.explain(each.message) ?? each.message })));
@@ -84,7 +105,7 @@ export abstract class NetworkParts<
 
   /** The claim of a `UtilitySubnets` that stands alone. It shares the network's lock file unless it names its own. */
   public claimBeside(
-    scope: Construct,
+    scope: Scope,
     { lockFile, frozenLock }: LockOptions,
     environment: Pick<LockIdentity, 'account' | 'region'> = {},
   ): AddressClaim {
@@ -102,27 +123,27 @@ export abstract class NetworkParts<
 
   /** What the lock keeps of the network with all its parts. */
   public snapshot(): Snapshot {
-    const ownerAt = (key: string): IConstruct => this.ownerConstruct(this.constructAt(key));
+    const ownerAt = (key: string): Scope => this.ownerConstruct(this.constructAt(key));
     const nameToken = (token: string, key: string): string => {
       const resolved = this.framework.resolve(ownerAt(key), token);
       return typeof resolved === 'string' ? resolved : `\${${JSON.stringify(resolved).replaceAll('"', '')}}`;
     };
-    const records = recordAll(CHANGE_RULES[this.framework.cloud], this.recordable(), nameToken);
+    const records = recordAll(rulesOf(this.claim.identity), this.recordable(), nameToken);
     return Object.fromEntries(
       Object.entries(records).map(([key, fields]) => [key, { owner: this.ownerName(ownerAt(key)), fields }]),
     );
   }
 
   /** The `owner` of a resource that has this construct. */
-  public ownerName(construct: IConstruct): string {
+  public ownerName(construct: Scope): string {
     return ownerOf(locate(this.framework, this.ownerConstruct(construct)));
   }
 
-  private ownerConstruct(construct: IConstruct = this.scope): IConstruct {
+  private ownerConstruct(construct: Scope = this.scope): Scope {
     return construct.node.scopes.findLast((scope) => scope === this.scope || this.partScopes.has(scope))!;
   }
 
-  protected append(scope: Construct, part: Addition): void {
+  protected append(scope: Scope, part: Addition): void {
     this.partScopes.add(scope);
     this.parts.push(part);
   }
@@ -131,7 +152,18 @@ export abstract class NetworkParts<
   protected abstract recordable(): Readonly<Record<string, ResourceBase>>;
 
   /** Undefined for something that is recorded and is no resource of its own. */
-  protected abstract constructAt(key: string): IConstruct | undefined;
+  protected abstract constructAt(key: string): Scope | undefined;
 
   protected abstract combine(model: Model, part: Addition): Model;
+}
+
+/** For a construct's `network` prop, which in plain JavaScript could be anything. */
+export function stateOf<State extends { readonly entryPoint: EntryPoint }>(
+  entryPoint: EntryPoint,
+  network?: { readonly _state: State },
+): State {
+  const state = network?._state;
+  return state?.entryPoint === entryPoint
+    ? state
+    : refuse('missing-value', `network must be a ClusterNetwork from cdk-cluster-network/${entryPoint}`);
 }

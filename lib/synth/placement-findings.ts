@@ -8,6 +8,7 @@ import {
 } from '../checks/inventory';
 import { resourceInventory } from '../checks/readers';
 import { readTemplates, type Template } from '../checks/readers/cloudformation';
+import { type Config, readConfigs } from '../checks/readers/terraform-config';
 import { type Resource, Value } from '../checks/readers/resources';
 import type { Rule } from '../checks/rule';
 import { needsTwoZones } from '../checks/rules/needs-two-zones';
@@ -17,6 +18,7 @@ import { listZones, zonesIn } from '../core/zones';
 import { multiZoneAdvice } from '../model/aws/multi-zone';
 import type { NetworkModel, NetworkSubnet } from '../model/aws/network';
 import { isPublic } from '../model/aws/subnet-selection';
+import { type Terms, TERMS } from '../model/aws/terms';
 
 export interface GuardedNetwork {
   readonly model: NetworkModel;
@@ -25,16 +27,32 @@ export interface GuardedNetwork {
 }
 
 /** The findings of each network, in the order of `networks`. */
-export function placementFindings(templates: readonly Template[], networks: readonly GuardedNetwork[]): Finding[][] {
-  const lookedUp = templates.flatMap(({ file }) => networks.flatMap((network) => lookedUpSubnets(file, network)));
-  const { loadBalancers, multiZoneServices } = resourceInventory([...readTemplates(templates), ...lookedUp]);
+export function placementsInTemplates(
+  templates: readonly Template[],
+  networks: readonly GuardedNetwork[],
+): Finding[][] {
+  return placementFindings(readTemplates(templates), networks, TERMS.CloudFormation);
+}
+
+export function placementsInConfigs(configs: readonly Config[], network: GuardedNetwork): Finding[] {
+  return placementFindings(readConfigs(configs), [network], TERMS.Terraform)[0];
+}
+
+function placementFindings(
+  resources: readonly Resource[],
+  networks: readonly GuardedNetwork[],
+  terms: Terms,
+): Finding[][] {
+  const files = [...new Set(resources.map(({ stack }) => stack))];
+  const lookedUp = files.flatMap((file) => networks.flatMap((network) => lookedUpSubnets(file, network)));
+  const { loadBalancers, multiZoneServices } = resourceInventory([...resources, ...lookedUp]);
   return networks.map(({ model, subnets }) => {
     const judge = <T extends InSubnets>(
       service: T,
-      about: (model: NetworkModel, service: T, own: NetworkSubnet[]) => Finding[],
+      about: (model: NetworkModel, service: T, own: NetworkSubnet[], terms: Terms) => Finding[],
     ): Finding[] => {
       const own = service.subnets.flatMap((subnet) => subnets.get(subnet?.at.construct ?? '') ?? []);
-      const findings = own.length > 0 ? about(model, service, own) : [];
+      const findings = own.length > 0 ? about(model, service, own, terms) : [];
       return findings.map((finding) => ({ ...finding, message: `${service.at.construct} ${finding.message}` }));
     };
     return [
@@ -44,8 +62,8 @@ export function placementFindings(templates: readonly Template[], networks: read
   });
 }
 
-function aboutService(network: NetworkModel, service: MultiZoneService, own: NetworkSubnet[]): Finding[] {
-  const advice = multiZoneAdvice(network, service.kind === 'eks' ? undefined : own[0].tier);
+function aboutService(network: NetworkModel, service: MultiZoneService, own: NetworkSubnet[], terms: Terms): Finding[] {
+  const advice = multiZoneAdvice(network, terms, service.kind === 'eks' ? undefined : own[0].tier);
   const errors = errorsOf([zoneWithoutEks(advice), needsTwoZones(advice)], { multiZoneServices: [service] });
   const idle = zonesIn(own).filter((zone) => !network.nodeZones.includes(zone));
   if (!service.builtInNodePools || idle.length === 0) return errors;
@@ -54,20 +72,25 @@ function aboutService(network: NetworkModel, service: MultiZoneService, own: Net
     warning(
       'auto-mode-in-idle-zone',
       `is in Auto Mode, whose built-in node pools start nodes in all of its subnets, and so in the idle ${listZones(idle)}; ` +
-        'set compute: { nodePools: [] }, and make a NodePool and a NodeClass with network.kubernetes.subnetSelectorTerms(). ' +
+        `set ${terms.noNodePools}, and make a NodePool and a NodeClass with network.kubernetes.subnetSelectorTerms(). ` +
         'That NodeClass needs a node role of your own, with an access entry',
     ),
   ];
 }
 
-function aboutLoadBalancer(network: NetworkModel, balancer: LoadBalancer, own: NetworkSubnet[]): Finding[] {
+function aboutLoadBalancer(
+  network: NetworkModel,
+  balancer: LoadBalancer,
+  own: NetworkSubnet[],
+  terms: Terms,
+): Finding[] {
   const closed =
     balancer.internal === false && balancer.kind !== 'gateway' ? own.filter((subnet) => !isPublic(subnet)) : [];
   const publicTier = network.loadBalancerSubnets.external.at(0)?.tier;
-  const advice = multiZoneAdvice(network, closed.length > 0 ? publicTier : own[0].tier);
+  const advice = multiZoneAdvice(network, terms, closed.length > 0 ? publicTier : own[0].tier);
   const errors = errorsOf([needsTwoZones(advice)], { loadBalancers: [balancer] });
   if (closed.length === 0) return errors;
-  const fix = balancer.kind === 'application' ? advice : `give it { subnetGroupName: "${publicTier}" }`;
+  const fix = balancer.kind === 'application' ? advice : `give it ${terms.publicTier(publicTier!)}`;
   return [
     ...errors,
     warning(

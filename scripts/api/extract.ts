@@ -30,12 +30,20 @@ const oneLine = (text: string): string =>
     .replace(/([([<]) | ([)\]])| (?=>)/g, '$1$2')
     .replace(/^\| /, '');
 
+export function programOf(files: readonly string[]): ts.Program {
+  return ts.createProgram(files, {
+    strict: true,
+    module: ts.ModuleKind.Node16,
+    target: ts.ScriptTarget.ES2023,
+    types: ['node'],
+  });
+}
+
 /** `entryPoints` maps each import name to its folder in `root`. Members that are declared outside `root` are left out. */
 export function extractApi(root: string, entryPoints: Readonly<Record<string, string>>): Api {
   const isOurs = (node: ts.Node): boolean => join(node.getSourceFile().fileName).startsWith(root);
   const fileOf = (folder: string): string => join(root, folder, 'index.ts');
-  const options = { strict: true, module: ts.ModuleKind.Node16, target: ts.ScriptTarget.ES2023, types: ['node'] };
-  const program = ts.createProgram(Object.values(entryPoints).map(fileOf), options);
+  const program = programOf(Object.values(entryPoints).map(fileOf));
   const checker = program.getTypeChecker();
   const flags =
     ts.TypeFormatFlags.NoTruncation |

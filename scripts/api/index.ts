@@ -1,8 +1,9 @@
-// `npm run api` writes the API report, the reference and the lists of prop names. With --check, it fails if one is out
-// of date. Either way it fails if a public member has no description.
+// `npm run api` writes the API report, the reference, the lists of prop names and the schema.
+// With --check, it fails if one is out of date. Either way it fails if a public member has no description.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Api, type Export, extractApi, type Member, undescribed } from './extract';
+import { type Api, type Export, extractApi, type Member, programOf, undescribed } from './extract';
+import { networkSchema } from './schema';
 
 const declaration = ({ modifiers, name, signature }: Member): string =>
   `${modifiers}${name}${/^[(<]/.test(signature) ? '' : ': '}${signature}`;
@@ -55,13 +56,17 @@ function propNames(exports: readonly Export[]): string {
 const api = extractApi(join(__dirname, '../../lib'), {
   'cdk-cluster-network': '',
   'cdk-cluster-network/aws': 'aws',
+  'cdk-cluster-network/aws-terraform': 'aws-terraform',
   'cdk-cluster-network/gce': 'gce',
 });
+const formsFile = join(__dirname, '../../lib/module/file.ts');
 const files = {
   'api-report.txt': report(api),
   'docs/api.md': reference(api),
   'lib/layout/prop-names.ts': propNames(api['cdk-cluster-network']),
   'lib/aws/prop-names.ts': propNames(api['cdk-cluster-network/aws']),
+  'network.schema.json': networkSchema(programOf([formsFile]), formsFile),
+  'lib/aws-terraform/prop-names.ts': propNames(api['cdk-cluster-network/aws-terraform']),
   'lib/gce/prop-names.ts': propNames(api['cdk-cluster-network/gce']),
 };
 

@@ -1,8 +1,6 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'yaml';
 import { cloudControllerManager, loadBalancerController } from '../support/controllers';
-import { cluster, yaml } from '../support/kops';
 import { scratch } from '../support/scratch';
 import { ACCOUNT, cfnLint, useMoto } from './support/moto';
 import { CLI, failure, ok, ROOT, run, TSX } from './support/run';
@@ -115,7 +113,7 @@ describe('the examples', () => {
   test('FromKops deploys, and its output reads back as a manifest of the deployed subnets', async () => {
     const outputs = scratch('outputs.json');
     await ok(cdk([...DEPLOY, '--app', assembly, 'FromKops', '--outputs-file', outputs]));
-    const input = yaml(cluster(parse(JSON.parse(readFileSync(outputs, 'utf8')).FromKops.Kops)));
+    const input = JSON.parse(readFileSync(outputs, 'utf8')).FromKops.Kops;
     const planned = JSON.parse(await ok(run(process.execPath, [CLI, 'plan', '--json', '-f', '-'], { input })));
     const { subnets } = await readBack('eu-north-1', '10.5.0.0/16');
     expect(planned.subnets.map(({ id, zone, cidr }) => [id, zone, cidr]).sort()).toEqual(

@@ -1,12 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClusterNetwork, InternalLB } from '../../lib/gce';
 import { useCompute } from '../support/compute';
-import { emitted, newNetwork, newStack } from '../support/gce';
+import { BASE, emitted, GROUP, newNetwork, newStack } from '../support/gce';
 import { refusal, scratch, withEnv } from '../support/scratch';
 import { config as byHand } from '../support/templates';
 import { CLI, failure, ok, run, tool } from './support/run';
-import { ENGINES, QUIET, workspace } from './support/terraform';
+import { ENGINES, QUIET, settlesAndDestroys, workspace, writeModuleIn } from './support/terraform';
 
 const compute = useCompute();
 const output = scratch();
@@ -37,9 +37,8 @@ describe.each(ENGINES)('$title', ({ name }) => {
     return terraform;
   }
 
-  async function settlesAndDestroys(terraform) {
-    expect(await terraform.changes()).toEqual([]);
-    await ok(terraform.exec('destroy', '-auto-approve'));
+  async function leavesNothing(terraform) {
+    await settlesAndDestroys(terraform);
     expect(await compute.resources()).toEqual({});
   }
 
@@ -47,7 +46,7 @@ describe.each(ENGINES)('$title', ({ name }) => {
     const terraform = await applied(configOf('custom-mode'));
     expect(await find('forwardingRules')).toMatchObject([{ subnetwork: expect.stringMatching(/\/utility-staging$/) }]);
     expect(await ok(terraform.exec('output', '-raw', 'gce-conf'))).toContain('subnetwork-name = private-staging\n');
-    await settlesAndDestroys(terraform);
+    await leavesNothing(terraform);
   });
 
   test('shared-vpc applies, with each resource in its project', async () => {
@@ -55,12 +54,37 @@ describe.each(ENGINES)('$title', ({ name }) => {
     const projectsOf = async (collection) => (await find(collection)).map(({ selfLink }) => selfLink.split('/')[6]);
     expect(await projectsOf('subnetworks')).toEqual(new Array(3).fill('host-project'));
     expect(await projectsOf('forwardingRules')).toEqual(new Array(3).fill('service-project'));
-    await settlesAndDestroys(terraform);
+    await leavesNothing(terraform);
   });
 
   test('from-kops applies, with the manifest as an output', async () => {
     const terraform = await applied(configOf('from-kops'));
-    expect(await ok(terraform.exec('output', '-raw', 'kops'))).toContain('id: europe-north1-shop-example-com\n');
+    expect(await ok(terraform.exec('output', '-raw', 'kops'))).toContain('"id": "europe-north1-shop-example-com"');
+    await leavesNothing(terraform);
+  });
+
+  test('custom-mode leaves cdktf for a module with an empty plan, and then takes backends from the root', async () => {
+    const lockFile = scratch('lock.json');
+    const { stack, network } = newNetwork({ lockFile, frozenLock: false, ipv6: true });
+    new InternalLB(stack, 'api', { network, ports: [6443], backends: [] });
+    const terraform = await applied(emitted(stack).config);
+
+    const file = scratch('network.yaml');
+    const props = { cloud: 'gce', ...BASE, cidr: '10.0.0.0/16', ipv6: true, lockFile, stack: 'stack' };
+    writeFileSync(file, JSON.stringify({ ...props, loadBalancers: { api: { ports: [6443], backends: [] } } }));
+    terraform.useHcl('');
+    const moved = await writeModuleIn(terraform, file, ['--moved']);
+    const root = (values) => terraform.useHcl(`module "network" {\n source = "./network"\n ${values}\n}\n${moved}`);
+    root('');
+    await ok(terraform.exec('get'));
+    expect(await terraform.changes()).toEqual([]);
+
+    await compute.group('us-east4-a', 'nodes');
+    root(`api_backends = ["${GROUP}"]`);
+    await ok(terraform.apply());
+    expect(await find('backendServices')).toMatchObject([
+      { backends: [{ group: GROUP, balancingMode: 'CONNECTION' }] },
+    ]);
     await settlesAndDestroys(terraform);
   });
 
@@ -75,7 +99,7 @@ describe.each(ENGINES)('$title', ({ name }) => {
     await ok(terraform.apply());
     for (const [id, { text }] of Object.entries(settings))
       expect(await ok(terraform.exec('output', '-raw', id))).toBe(text);
-    await settlesAndDestroys(terraform);
+    await leavesNothing(terraform);
   });
 
   test('check finds the faults in the plan of a stack written by hand, and none in the plan and state of ours', async () => {

@@ -6,6 +6,7 @@ export default {
   testMatch: ['**/*.e2e.ts'],
   setupFiles: [],
   globalSetup: '<rootDir>/test/e2e/support/setup.mjs',
-  maxWorkers: 2,
-  testTimeout: 300_000,
+  // Most of the time is spent waiting for Terraform's providers, which sleep between polls.
+  maxWorkers: 4,
+  testTimeout: 600_000,
 };

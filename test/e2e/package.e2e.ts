@@ -80,6 +80,15 @@ test('the command works with no framework, and each entry point says what it lac
   const command = (...args) => ok(run(join(cwd, 'node_modules/.bin/cluster-network'), args, { cwd }));
   expect(await command('plan', '-f', join(ROOT, 'examples/aws/cluster.yaml'))).toContain('10.5.64.0/19');
   expect(await command('check', join(ROOT, 'examples/aws/cluster.yaml'))).toContain('0 errors');
+  for (const name of ['staging', 'gce'])
+    await command('terraform', '-f', join(ROOT, `examples/module/${name}.yaml`), '--out', name);
+  expect(readFileSync(join(cwd, 'staging/main.tf.json'), 'utf8')).toContain('aws_nat_gateway');
+  const input = 'cloud: aws\nclusterName: a\nsubnetIds: [subnet-0a]';
+  expect(
+    await failure(
+      run(join(cwd, 'node_modules/.bin/cluster-network'), ['terraform', '-f', '-', '--out', 'a'], { cwd, input }),
+    ),
+  ).toContain('run: npm install @aws-sdk/client-ec2@3');
   expect(await failure(node(cwd, "require('cdk-cluster-network/aws')"))).toContain(
     'run: npm install aws-cdk-lib@2 constructs@10',
   );
@@ -110,6 +119,70 @@ test('an AWS app works with no cdktf', async () => {
 ${SAME_NETWORK_TYPE}`,
     'ClusterNetwork.prototype.vpc.vpcId = "";',
   );
+});
+
+describe('an AWS app for Terraform', () => {
+  const appOf = (library, more = '') => `
+    const { App, TerraformOutput, TerraformStack } = require('${library}');
+    const { ClusterNetwork, InternalLB, NetworkChecks } = require('cdk-cluster-network/aws-terraform');
+    const app = new App({ outdir: 'cdktf.out' });
+    NetworkChecks.addTo(app);
+    const [stack, other] = ['stack', 'other'].map((id) => new TerraformStack(app, id));
+    const props = { clusterName: 'shop', cidr: '10.0.0.0/16', zones: ['us-east-2a', 'us-east-2b'], ipv6: true, lockFile: 'lock.json', frozenLock: false };
+    ${more}
+    const network = new ClusterNetwork(stack, 'network', props);
+    new InternalLB(other, 'api', { network, ports: [6443] });
+    new TerraformOutput(stack, 'vpc', { value: network.vpcId });
+    app.synth();`;
+  const configIn = (cwd, stack, file = 'cdk.tf.json') =>
+    readFileSync(join(cwd, 'cdktf.out/stacks', stack, file), 'utf8');
+
+  test.each([
+    ['cdktf', floors('cdktf', 'constructs')],
+    ['cdktn', { cdktn: '0.24.0', constructs: '~10.6.0' }],
+  ])('works with only %s, as JSON, as HCL and bundled', async (library, dependencies) => {
+    const cwd = await project(dependencies);
+    expect(installed(cwd)).toEqual(library === 'cdktf' ? ['cdktf', 'constructs'] : ['constructs']);
+    for (const [folder, script] of [
+      [cwd, appOf(library)],
+      [await bundled(cwd, appOf(library)), "require('./bundle')"],
+    ]) {
+      await ok(node(folder, script));
+      expect(configIn(folder, 'stack')).toMatch(/cidrsubnet\(aws_vpc\.\S+\.ipv6_cidr_block, 8, 0\)/);
+      expect(configIn(folder, 'other')).toContain('data.terraform_remote_state');
+      expect(readFileSync(join(folder, 'lock.json'), 'utf8')).toContain('load-balancer/other/api');
+    }
+    await ok(node(cwd, appOf(library), { SYNTH_HCL_OUTPUT: 'true' }));
+    expect(configIn(cwd, 'stack', 'cdk.tf')).toContain('cidr_block = "10.0.64.0/18"');
+
+    // Its own unit tests never write the lock.
+    const unitTest = appOf(library).replace("new App({ outdir: 'cdktf.out' })", `require('${library}').Testing.app()`);
+    await ok(node(cwd, unitTest.replace('lock.json', 'unwritten.json')));
+    expect(existsSync(join(cwd, 'unwritten.json'))).toBe(false);
+    await typesResolve(
+      cwd,
+      `import { ClusterNetwork, UtilitySubnetsProps } from 'cdk-cluster-network/aws-terraform';\n${SAME_NETWORK_TYPE}`,
+      'ClusterNetwork.prototype.privateSubnetIds.push(1);',
+    );
+  });
+
+  test("works beside the AWS provider's bindings, and takes an alias from them", async () => {
+    const cwd = await project({ ...floors('cdktf', 'constructs'), '@cdktf/provider-aws': '21.22.1' });
+    const providers = `const { AwsProvider } = require('@cdktf/provider-aws/lib/provider');
+      [props.provider] = [stack, other].map((scope) => new AwsProvider(scope, 'aws', { alias: 'ohio', region: 'us-east-2' }));`;
+    await ok(node(cwd, appOf('cdktf', providers)));
+    expect(Object.values(JSON.parse(configIn(cwd, 'other')).resource.aws_lb)).toMatchObject([{ provider: 'aws.ohio' }]);
+    expect(await failure(node(cwd, appOf('cdktf', providers.replace('us-east-2', 'us-west-2'))))).toContain(
+      'is not in region us-west-2',
+    );
+    await typesResolve(
+      cwd,
+      `import { AwsProvider } from '@cdktf/provider-aws/lib/provider/index.js';
+      import { ClusterNetworkProps } from 'cdk-cluster-network/aws-terraform';
+      export const given = (provider: AwsProvider): ClusterNetworkProps['provider'] => provider;`,
+      "export const wrong: ClusterNetworkProps['provider'] = 1;",
+    );
+  });
 });
 
 describe('a GCE app', () => {

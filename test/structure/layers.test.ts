@@ -12,7 +12,7 @@ const CASES = [
   ['lib/core/columns.ts', "export type { Tier } from '../layout/types';", 'import-x/no-restricted-paths'],
   ['lib/core/columns.ts', "require('../lock/format');", 'import-x/no-restricted-paths'],
   ['lib/model/aws/ids.ts', "import '../gce/names';", 'import-x/no-restricted-paths'],
-  ['lib/aws/cdk.ts', "import '../gce/emit/import';", 'import-x/no-restricted-paths'],
+  ['lib/aws/cdk.ts', "import '../cdktf/hcl';", 'import-x/no-restricted-paths'],
   ['lib/model/aws/ids.ts', "import 'aws-cdk-lib';", 'no-restricted-imports'],
   ['lib/model/aws/ids.ts', "require('node:fs');", 'no-restricted-syntax'],
 ];

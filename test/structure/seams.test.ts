@@ -3,11 +3,13 @@
 import { App, aws_ec2 as ec2, Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import { Testing } from 'cdktf';
+import { Construct } from 'constructs';
 import { CDK } from '../../lib/aws/cdk';
 import { VpcBase } from '../../lib/aws/emit/vpc-base';
 import { CDKTF } from '../../lib/gce/cdktf';
-import { validateEachStack } from '../../lib/gce/stack-validation';
+import { validateEachStack } from '../../lib/cdktf/stack-validation';
 import { afterSynth } from '../../lib/synth/after-synth';
+import { nameAt } from '../../lib/terraform/addresses';
 import { emitted, newNetwork } from '../support/aws';
 import * as gce from '../support/gce';
 import { refusal, scratch } from '../support/scratch';
@@ -78,7 +80,7 @@ describe('lib/aws/emit/vpc-base.ts', () => {
   });
 });
 
-describe('lib/gce/stack-validation.ts', () => {
+describe('lib/cdktf/stack-validation.ts', () => {
   test.each([
     ['app.synth', (stack) => stack.node.root.synth()],
     ['Testing.synth', (stack) => Testing.synth(stack, true)],
@@ -86,11 +88,20 @@ describe('lib/gce/stack-validation.ts', () => {
   ])('%s validates a stack that was made after the validation was added, once', (_, synth) => {
     const app = Testing.app({ outdir: scratch() });
     const validate = jest.fn(() => ['a fault']);
-    validateEachStack(app, validate);
+    validateEachStack(CDKTF.library, app, validate);
     expect(refusal(() => synth(gce.newStack('later', app)))).toContain('a fault');
     expect(validate).toHaveBeenCalledTimes(1);
   });
 });
+
+test.each(['a', 'a b/c.d', 'network/Default', 'my-vpc/vpc/Resource', `${'long'.repeat(70)}/x`])(
+  'lib/terraform/addresses.ts names a block at %s as cdktf does',
+  (path) => {
+    const stack = gce.newStack();
+    const { node } = path.split('/').reduce((scope, id) => new Construct(scope, id), stack as Construct);
+    expect(nameAt(path)).toBe(stack.getLogicalId(node));
+  },
+);
 
 describe('lib/synth/output-folder.ts', () => {
   test('each framework still names the folder of an app that was given none as we expect', () => {

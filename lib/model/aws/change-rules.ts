@@ -1,4 +1,4 @@
-// What CloudFormation does when a resource changes. `replacedBy` follows the create-only properties in its schemas.
+// What a deploy does when a resource changes. `replacedBy` follows the create-only properties in CloudFormation's schemas.
 import { failure, type Finding } from '../../core/findings';
 import { fieldsOf } from '../../core/source';
 import {
@@ -14,8 +14,9 @@ import { destroys } from '../changes';
 import { twoSteps } from '../failures';
 import { namesIn, refTo, textOf } from '../resources';
 import { keysIn } from '../snapshot';
-import { ANY_IPV4, type AwsResource, type SecurityGroupRule } from './resources';
-import { SELECTION_RULE } from './selections';
+import { ANY_IPV4, type AwsResource, type RouteResource, type SecurityGroupRule } from './resources';
+import { selectionRule } from './selections';
+import { TERMS } from './terms';
 
 const LOAD_BALANCER = 'load-balancer-changed';
 const OTHER = 'resource-removed';
@@ -124,7 +125,7 @@ const RESOURCES: RulesFor<AwsResource> = {
 
   'load-balancer': {
     title: (_, path) => `load balancer ${path.join('/')}`,
-    record: ({ type, zones, subnets, addresses, dualStack }) => {
+    record: ({ type, zones, subnets, addresses, dualStack, generation }) => {
       const byZone = (values: readonly unknown[]): object =>
         Object.fromEntries(zones.flatMap((zone, index) => (values[index] ? [[zone, values[index]]] : [])).sort());
       return {
@@ -132,9 +133,10 @@ const RESOURCES: RulesFor<AwsResource> = {
         subnets: byZone(subnets),
         addresses: addresses && byZone(addresses),
         dualStack: dualStack || undefined,
+        generation,
       };
     },
-    replacedBy: ['type'],
+    replacedBy: ['type', 'generation'],
     reads: ['subnets', 'addresses'],
     refusal: changedInAZone,
     holds: ({ addresses }) =>
@@ -169,7 +171,7 @@ const RESOURCES: RulesFor<AwsResource> = {
 
 /** What the lock records beside the resources, since other stacks and constructs depend on it. */
 const DEPENDED_ON: Record<string, ChangeRule> = {
-  selection: SELECTION_RULE,
+  selection: selectionRule(TERMS.CloudFormation),
   export: {
     title: (_, names) => `the export ${names.join('/')}`,
     replacedBy: ['of'],
@@ -188,8 +190,25 @@ const DEPENDED_ON: Record<string, ChangeRule> = {
 
 export const AWS_CHANGE_RULES: ChangeRules = {
   engine: 'CloudFormation',
+  deletesFirst: false,
   unrecorded: ['vpc', 'dependsOn'],
   kinds: { ...RESOURCES, ...DEPENDED_ON },
+};
+
+/** Our blocks have `create_before_destroy`, so Terraform takes CloudFormation's order, and few rows differ. */
+export const AWS_TERRAFORM_CHANGE_RULES: ChangeRules = {
+  ...AWS_CHANGE_RULES,
+  engine: 'Terraform',
+  kinds: {
+    ...RESOURCES,
+    // A route's address comes from its table, whichever part adds it, so no ID needs keeping.
+    route: {
+      ...RESOURCES.route,
+      record: (route: RouteResource) => ({ ...RESOURCES.route.record!(route), logicalId: undefined }),
+    },
+    'target-group': { ...RESOURCES['target-group'], replacedBy: ['port', 'protocol', 'targetType'] },
+    selection: selectionRule(TERMS.Terraform),
+  },
 };
 
 function ruleText({ protocol, port, peer }: SecurityGroupRule): string {

@@ -12,6 +12,8 @@ import type { AddressOptions, Subnet, TierType } from '../../layout/types';
 import { awsId } from './ids';
 import { type LiveSubnet, type LiveVpc, originOf, TYPE_OF_KIND } from './live';
 import { typeByTierName } from './own-subnets';
+import { IDLE_TAG } from './tags';
+import { existingVpc } from './vpc';
 
 /** What you know of a subnet that exists. */
 export interface SubnetFacts {
@@ -55,7 +57,7 @@ export interface ListedSubnets extends Pick<
   readonly subnets?: Readonly<Record<string, SubnetFacts>>;
   /**
    * The zones that run nodes.
-   * @default - every zone with a node subnet
+   * @default - every zone with a node subnet, unless the look-up sees that it is tagged as idle
    */
   readonly nodeZones?: readonly string[];
   /**
@@ -71,7 +73,7 @@ export function checkListed({ subnetIds, subnets = {}, nodeSubnetIds, nodeZones 
     refuse(
       'token',
       `subnet ID ${quote(String(token))} is a token, known only at deploy time, so it cannot be looked up. Pass the literal ` +
-        'ID, or ssm.StringParameter.valueFromLookup(); for subnets made in this app, pass their ClusterNetwork itself',
+        'ID, or under the AWS CDK, ssm.StringParameter.valueFromLookup(); for subnets made in this app, pass their ClusterNetwork itself',
     );
   }
   for (const id of checkSet('subnetIds', subnetIds, 1000, '["subnet-0a1b2c3d"]'))
@@ -132,10 +134,18 @@ export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
   const others = vpc.subnets
     .filter((live) => !listed.includes(live) && live.cidr !== undefined)
     .map(({ id, cidr }): HeldBlock => ({ cidr: Cidr.parse(cidr), kind: 'taken', reason: `taken by ${id}` }));
-  const statedZones = new Set(subnets.filter(({ id }) => props.nodeSubnetIds?.includes(id!)).map(({ zone }) => zone));
+  const nodeIds =
+    props.nodeSubnetIds ?? listed.filter(({ tagKeys }) => tagKeys?.includes(IDLE_TAG) === false).map(({ id }) => id);
+  const statedZones = new Set(subnets.filter(({ id }) => nodeIds.includes(id!)).map(({ zone }) => zone));
   const withNodes = zonesIn(subnets.filter((subnet) => holdsNodes(subnet) && statedZones.has(subnet.zone)));
   const nodeZones = props.nodeZones ?? (withNodes.length > 0 ? withNodes : undefined);
-  return layoutOfExisting('aws', { ...props, nodeZones }, subnets, [vpc.cidr, ...(props.secondaryCidrs ?? [])], others);
+  return layoutOfExisting(
+    'aws',
+    { ...props, nodeZones },
+    subnets,
+    existingVpc(vpc, props.secondaryCidrs).ranges,
+    others,
+  );
 }
 
 function findSubnet(vpc: LiveVpc, id: string, { zone, cidr }: SubnetFacts = {}): LiveSubnet {

@@ -19,12 +19,19 @@ export interface LiveSubnet {
   readonly kind: SubnetKind;
   /** The `aws-cdk:subnet-name` tag, or else the kind. */
   readonly group: string;
+  /** The keys of its `kubernetes.io/` tags. The CDK's look-up sees neither this nor `hasDefaultRoute`. */
+  readonly tagKeys?: readonly string[];
+  readonly hasDefaultRoute?: boolean;
 }
 
 export interface LiveVpc {
   readonly id: string;
-  /** The primary range: the look-up returns no other. */
+  /** The primary range. */
   readonly cidr: string;
+  /** The CDK's look-up sees neither this nor the internet gateway. */
+  readonly secondaryCidrs?: readonly string[];
+  /** Null if the VPC is known to have none. */
+  readonly internetGatewayId?: string | null;
   readonly subnets: readonly LiveSubnet[];
   readonly vpnGatewayId?: string;
   /** The command that makes the next synth look again. */
@@ -42,12 +49,9 @@ export function subnetKind(subnet: Pick<Subnet, 'type'>): SubnetKind {
   return subnet.type === 'isolated' ? 'Isolated' : 'Private';
 }
 
-/**
- * The text that marks a construct's subnets as its own. It is a hash of the stack's name and the construct's path, which
- * is what CloudFormation knows a resource by, so the cluster can be renamed.
- */
-export function markerOf(stack: string, path: string): string {
-  return createHash('sha256').update(`${stack}/${path}`).digest('hex').slice(0, 12);
+/** The text that marks a construct's subnets as its own. `owner` is a name that no other app has in the same VPC. */
+export function markerOf(owner: string, path: string): string {
+  return createHash('sha256').update(`${owner}/${path}`).digest('hex').slice(0, 12);
 }
 
 /** The value of a subnet's `aws-cdk:subnet-name` tag, the only tag that the CDK's look-up returns. */

@@ -1,10 +1,12 @@
 // The model of an internal load balancer on AWS.
 import { refuse } from '../../core/findings';
 import { checkKeys } from '../../core/input';
+import { fieldsOf } from '../../core/source';
 import { isEdgeZone, zonesIn } from '../../core/zones';
 import { CHOICE, Choices } from '../choices';
 import { checkFixedAddress, checkSources, udpHealthCheck } from '../load-balancer';
-import { type Ref, ResourceList } from '../resources';
+import { type Ref, refTo, ResourceList, textOf } from '../resources';
+import { type Fields, generationOf, keysIn, type Snapshot } from '../snapshot';
 import {
   type AwsLoadBalancerOptions,
   checkLoadBalancer,
@@ -39,12 +41,14 @@ export interface LoadBalancerSite {
   readonly path: string;
   /** The network's tags, which the load balancer's resources get too. */
   readonly tags?: TagMap;
+  /** What Terraform may have applied. CloudFormation needs no generations, and gives none. */
+  readonly applied?: readonly Snapshot[];
 }
 
 export function planLoadBalancer(
   network: NetworkModel,
   options: AwsLoadBalancerOptions & FrontOptions,
-  { path, tags }: LoadBalancerSite,
+  { path, tags, applied }: LoadBalancerSite,
 ): LoadBalancerModel {
   const spec = checkLoadBalancer(options);
   checkPlainTags(tags, 'a load balancer');
@@ -79,6 +83,12 @@ export function planLoadBalancer(
     addresses: Object.keys(addresses).length > 0 ? subnets.map(({ zone }) => addresses[zone] ?? null) : undefined,
     securityGroup,
     dualStack: ipv6Range !== undefined,
+    generation: generationOf(
+      refTo('load-balancer', path).ref,
+      applied,
+      (fields, snapshot) =>
+        (type === 'application' && fields.type === type) || onlyGainsZones(fields, snapshot, subnets, addresses),
+    ),
     // Cross-zone is on because a node zone may have no target, as with a single control-plane node.
     ...(type === 'network' ? { crossZone: true } : { dropInvalidHeaderFields: true }),
   });
@@ -134,6 +144,24 @@ export function planLoadBalancer(
       ...movedOffPodSubnets(network, subnets),
     ],
   };
+}
+
+/**
+ * Terraform replaces a network load balancer for any other change of its subnets. But if a new subnet's ID is unknown in
+ * the plan, it plans an update, and then fails. A new generation is always planned as a replacement.
+ */
+function onlyGainsZones(
+  fields: Fields,
+  snapshot: Snapshot,
+  subnets: readonly NetworkSubnet[],
+  addresses: Readonly<Record<string, string>>,
+): boolean {
+  return Object.entries(fieldsOf(fields.subnets)).every(([zone, recorded]) => {
+    const [key] = keysIn(recorded);
+    const subnet = subnets.find(({ link }) => textOf(link) === (key ?? recorded));
+    const sameSubnet = subnet && (!key || snapshot[key]?.fields.cidr === subnet.cidr);
+    return sameSubnet && fieldsOf(fields.addresses)[zone] === addresses[zone];
+  });
 }
 
 export function rulesFor(

@@ -34,9 +34,9 @@ export function planLookedUpNetwork(options: LookupNetworkOptions, live: LiveVpc
   const { nodeZones } = layout;
   const subnets = layout.subnets.map((subnet): NetworkSubnet => {
     const found = live.subnets.find((each) => each.id === subnet.id)!;
-    const { id, zone, zoneName, cidr, routeTableId } = found;
+    const { id, zone, zoneName, cidr, routeTableId, tagKeys } = found;
     const ours = originOf(found) !== undefined;
-    return { ...subnet, zone, link: id, routeTable: routeTableId, existing: { zoneName, cidr, ours } };
+    return { ...subnet, zone, link: id, routeTable: routeTableId, existing: { zoneName, cidr, tagKeys, ours } };
   });
   const withIpv4 = subnets.filter(({ cidr }) => cidr !== undefined);
   const selections = chooseSubnets(withIpv4, nodeZones, controlPlaneZones);

@@ -5,6 +5,7 @@ import { checkZoneSubset, isEdgeZone, zonesIn } from '../../core/zones';
 import { CHOICE, type Choices } from '../choices';
 import type { NetworkModel, NetworkSubnet } from './network';
 import { internalTypes, subnetsIn } from './subnet-selection';
+import type { Terms } from './terms';
 
 /** The zones where EKS does not run. They are IDs, since each account has its own names for zones. */
 const ZONES_WITHOUT_EKS = ['use1-az3', 'usw1-az2', 'cac1-az3'];
@@ -94,13 +95,13 @@ function tierInTwoZones({ subnets, nodeZones, multiZoneSubnets }: NetworkModel, 
 }
 
 /** What to tell someone who gave a service that needs two zones the subnets of `tier`, or for EKS, of any. */
-export function multiZoneAdvice(network: NetworkModel, tier?: string): string {
+export function multiZoneAdvice(network: NetworkModel, terms: Terms, tier?: string): string {
   const { multiZoneSubnets, nodeZones } = network;
   const isUsual =
     tier === undefined || (multiZoneSubnets.length > 0 && multiZoneSubnets.every((subnet) => subnet.tier === tier));
   const [selection, subnets] = isUsual
-    ? ['network.multiZoneSubnets', multiZoneSubnets]
-    : [`network.multiZoneSubnetsOf("${tier}")`, tierInTwoZones(network, tier)];
+    ? [terms.multiZone, multiZoneSubnets]
+    : [terms.multiZoneOf(tier), tierInTwoZones(network, tier)];
   if (subnets.length > 1) return `give it ${selection}, which leaves nodes and load balancers where they are`;
   const where = network.layout.zones.length > 1 && !isUsual ? `tier "${tier}"` : 'zones';
   return `add a second zone to ${where}, keep nodeZones: ${JSON.stringify(nodeZones)}, and give it ${selection}`;

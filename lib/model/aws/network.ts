@@ -4,7 +4,7 @@ import { zonesIn } from '../../core/zones';
 import type { LayoutData } from '../../layout/planner';
 import type { Subnet } from '../../layout/types';
 import type { Link, Part, Ref } from '../resources';
-import type { LiveVpc } from './live';
+import type { LiveSubnet, LiveVpc } from './live';
 import type { AwsResource, TagMap } from './resources';
 
 /** A subnet of the network, whether the network makes it or it exists. */
@@ -13,7 +13,7 @@ export interface NetworkSubnet extends Subnet {
   readonly link: Link<'subnet'>;
   readonly routeTable: Link<'route-table'>;
   /** What the look-up says of a subnet that exists. It is `ours` if this library made it, in any stack. */
-  readonly existing?: { readonly zoneName: string; readonly cidr?: string; readonly ours?: boolean };
+  readonly existing?: Pick<LiveSubnet, 'zoneName' | 'cidr' | 'tagKeys'> & { readonly ours?: boolean };
 }
 
 /** `external` is for internet-facing load balancers. */

@@ -23,13 +23,13 @@ export interface NetworkOptions extends CommonNetworkOptions, AddressOptions, Zo
    */
   readonly cidr?: string;
   /**
-   * An existing VPC to put the subnets in. The look-up returns only its primary range, so list any others in `secondaryCidrs`.
+   * An existing VPC to put the subnets in. The CDK's look-up returns only its primary range, so there list any others in `secondaryCidrs`.
    * @default - a new VPC
    */
   readonly vpcId?: string;
   /**
    * The internet gateway of `vpcId`, which public subnets need.
-   * @default - a new one in a new VPC
+   * @default - a new one in a new VPC; under Terraform, the one that the look-up finds
    */
   readonly internetGatewayId?: string;
   /**

@@ -1,4 +1,4 @@
-// What a look-up can tell of a network that this library made elsewhere. It shows each subnet's tier, and no other tag.
+// What a look-up can tell of a network that this library made elsewhere. The CDK's shows only each subnet's tier.
 import { type Finding, warning } from '../../core/findings';
 import { listZones } from '../../core/zones';
 import type { TierType } from '../../layout/types';
@@ -20,7 +20,7 @@ export function ofOtherNetworks(all: readonly LiveSubnet[], listedIds: readonly 
 
 /** For a look-up that does not state its node zones. */
 export function unknownIdleZones(subnets: readonly NetworkSubnet[], nodeZones: readonly string[]): Finding[] {
-  if (nodeZones.length < 2 || !subnets.every(({ existing }) => existing?.ours)) return [];
+  if (nodeZones.length < 2 || !subnets.every(({ existing }) => existing?.ours && !existing.tagKeys)) return [];
   return [
     warning(
       'idle-zones-unknown',

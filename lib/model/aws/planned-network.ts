@@ -59,7 +59,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
 
   const resources = new ResourceList<AwsResource>();
   const choices = choicesAfter(site.history);
-  const vpc = existing ?? addVpc(resources, site.path, layout);
+  const vpc = existing ?? addVpc(resources, site.name, layout);
   const inTierOrder = layout.subnets.map((subnet) => newSubnet(subnet));
   // `vpc.publicSubnets` and `vpc.availabilityZones` follow this order, and programs index into them.
   const subnets = inTierOrder.toSorted((a, b) => Number(b.type === 'utility') - Number(a.type === 'utility'));

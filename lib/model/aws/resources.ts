@@ -191,6 +191,8 @@ export interface LoadBalancerResource extends ResourceBase {
   readonly crossZone?: boolean;
   /** Only for the application type. */
   readonly dropInvalidHeaderFields?: boolean;
+  /** Only under Terraform. See `generationOf`. */
+  readonly generation?: number;
 }
 
 /** `target-group/PATH/LISTENER_PORT` */

@@ -32,11 +32,12 @@ export function addRoutes(
 ): { subnetsWithoutEgress: NetworkSubnet[]; findings: Finding[] } {
   const { vpc, alsoRoute = [] } = options;
   const egress = planEgress(subnets, alsoRoute, options.nodeZones, options, choices);
-  checkGateways(egress, options);
+  const internetGatewayId = options.internetGatewayId ?? vpc.live?.internetGatewayId ?? undefined;
+  checkGateways(egress, { ...options, internetGatewayId });
 
   for (const subnet of subnets.filter(isPublic)) {
     const routed = egress.routes.get(subnet)?.via === 'internet-gateway';
-    const hop = routed ? viaInternetGateway(resources, vpc, options.internetGatewayId) : undefined;
+    const hop = routed ? viaInternetGateway(resources, vpc, internetGatewayId) : undefined;
     const routes = addDefaultRoutes(resources, subnet, hop, () => hop);
     if (!egress.gateways.has(subnet)) continue;
 
@@ -156,7 +157,20 @@ function checkGateways({ routes }: EgressPlan, { vpc: { live }, internetGatewayI
         'remove it, or give vpcId',
     );
   }
+  if (live?.internetGatewayId && !isToken(internetGatewayId) && internetGatewayId !== live.internetGatewayId) {
+    refuse(
+      'contradicted',
+      `internetGatewayId is ${quote(internetGatewayId)}, but ${live.id} has ${live.internetGatewayId}; remove it, since the look-up finds it`,
+    );
+  }
   for (const [subnet, route] of routes) {
+    if (live?.internetGatewayId === null && route.via === 'internet-gateway' && internetGatewayId === undefined) {
+      refuse(
+        'missing-value',
+        `${live.id} has no internet gateway for public subnet ${subnet.name}; use only private tiers, or make one ` +
+          'and give it as internetGatewayId',
+      );
+    }
     if (live && route.via === 'internet-gateway' && internetGatewayId === undefined) {
       refuse(
         'missing-value',

@@ -3,9 +3,10 @@
 import { groupBy } from '../../core/collections';
 import type { ChangeRule } from '../change-rules';
 import { namesIn, type ResourceBase } from '../resources';
-import { subnetKind } from './live';
+import { type SubnetKind, subnetKind } from './live';
 import type { NetworkModel, NetworkSubnet } from './network';
 import { isSelectable } from './subnet-selection';
+import type { Terms } from './terms';
 
 export interface Selection extends ResourceBase {
   readonly kind: 'selection';
@@ -15,26 +16,16 @@ export interface Selection extends ResourceBase {
 
 const NODES =
   'An EKS node group or a Fargate profile on them is replaced, and an Auto Scaling group moves its instances';
-const PIN = 'To keep one as it is, name its subnets with subnetGroupName and availabilityZones';
 
-/** By the name in a selection's key: what users call it, what a change does to clusters, and how to avoid that. */
-const SELECTIONS: Readonly<Record<string, { title: string; effect?: string; fix: string }>> = {
-  Private: { title: 'the private subnets that network.vpc selects', effect: NODES, fix: PIN },
-  Public: {
-    title: 'the public subnets that network.vpc selects',
-    effect: `${NODES}. A load balancer on them changes its zones`,
-    fix: PIN,
-  },
-  Isolated: { title: 'the isolated subnets that network.vpc selects', fix: PIN },
-  'multi-zone': {
-    title: 'network.multiZoneSubnets',
-    effect: 'An EKS cluster cannot leave the zones that it was created in',
-    fix: 'To keep the zones, set controlPlaneZones',
-  },
+/** By the name in a selection's key: what a change does to clusters. */
+const EFFECTS: Readonly<Record<string, string>> = {
+  Private: NODES,
+  Public: `${NODES}. A load balancer on them changes its zones`,
+  'multi-zone': 'An EKS cluster cannot leave the zones that it was created in',
 };
 
-export const SELECTION_RULE: ChangeRule = {
-  title: (_, [name]) => SELECTIONS[name]?.title,
+export const selectionRule = (terms: Terms): ChangeRule => ({
+  title: (_, [name]) => (name === 'multi-zone' ? terms.multiZone : terms.selected(name as SubnetKind)),
   reads: ['subnets'],
   loss: {
     id: 'selection-changed',
@@ -46,10 +37,11 @@ export const SELECTION_RULE: ChangeRule = {
       const databases = from.every((subnet) => to.includes(subnet))
         ? 'A DB subnet group on them gains the new ones, without harm'
         : 'AWS refuses to take a subnet out of a DB subnet group while a database runs in it';
-      const { effect, fix } = SELECTIONS[name];
+      const fix =
+        name === 'multi-zone' ? 'To keep the zones, set controlPlaneZones' : `To keep one as it is, ${terms.pin}`;
       return [
         `${title} change from ${from.join(', ')} to ${to.join(', ')}`,
-        effect,
+        EFFECTS[name],
         name !== 'Public' && databases,
         fix,
       ]
@@ -57,7 +49,7 @@ export const SELECTION_RULE: ChangeRule = {
         .join('. ');
     },
   },
-};
+});
 
 export function selectionsOf({ subnets, nodeZones, multiZoneSubnets }: NetworkModel): Record<string, Selection> {
   const selectable = subnets.filter((subnet) => isSelectable(subnet, nodeZones));

@@ -15,8 +15,8 @@ const WITHOUT_A_LOCK = 'remove those tiers, deploy, refresh the look-up, and add
 
 /** What a plan needs to know beyond its props. */
 export interface Site {
-  /** The path of the construct in its app. */
-  readonly path: string;
+  /** What to call a new VPC. */
+  readonly name: string;
   /** The stack's region, if it is known at synth. */
   readonly region?: string;
   /** Tells this construct's subnets from all others in a later look-up. `markerOf` makes it. */

@@ -108,7 +108,9 @@ export function visibleIdleZones(
   clusterName: string,
   pinnedIds: readonly string[],
 ): Finding[] {
-  const idle = others.filter(({ zone }) => !nodeZones.includes(zone));
+  const isHidden = ({ tagKeys = [] }: LiveSubnet): boolean =>
+    tagKeys.some((key) => key.startsWith(CLUSTER_TAG_PREFIX)) && !tagKeys.includes(CLUSTER_TAG_PREFIX + clusterName);
+  const idle = others.filter((subnet) => !nodeZones.includes(subnet.zone) && !isHidden(subnet));
   if (idle.length === 0) return [];
   // The tags of another of our networks are its stack's to set.
   const ids = idle.filter((subnet) => !originOf(subnet)).map(({ id }) => id);
@@ -131,19 +133,29 @@ export function visibleIdleZones(
   ];
 }
 
-/** The look-up cannot read tags, so this is said of every looked-up subnet that this library did not make. */
+/** Where the look-up cannot read tags, this is said of every looked-up subnet that this library did not make. */
 export function missingTags(balancers: LoadBalancerSubnets, clusterName: string): Finding[] {
+  const clusterKey = CLUSTER_TAG_PREFIX + clusterName;
   const commands = (['internal', 'external'] as const).flatMap((scheme) => {
-    const ids = balancers[scheme].filter(({ existing }) => !existing?.ours).map(({ id }) => id!);
-    const tags = { [ROLE_TAGS[scheme]]: '1', [CLUSTER_TAG_PREFIX + clusterName]: 'shared' };
+    // A subnet with no cluster tag serves every cluster.
+    const isFound = (keys: readonly string[]): boolean =>
+      keys.includes(ROLE_TAGS[scheme]) &&
+      (keys.includes(clusterKey) || !keys.some((key) => key.startsWith(CLUSTER_TAG_PREFIX)));
+    const ids = balancers[scheme]
+      .filter(({ existing }) => !existing?.ours && !isFound(existing?.tagKeys ?? []))
+      .map(({ id }) => id!);
+    const tags = { [ROLE_TAGS[scheme]]: '1', [clusterKey]: 'shared' };
     return ids.length > 0 ? tagCommand(ids, tags) : [];
   });
   if (commands.length === 0) return [];
+  const seen = Object.values(balancers)
+    .flat()
+    .some(({ existing }) => existing?.tagKeys);
   return [
     warning(
       'subnet-tags',
       [
-        'Kubernetes finds load balancer subnets by tags, which the look-up cannot read. If these subnets lack them, run:',
+        `Kubernetes finds load balancer subnets by tags, which ${seen ? 'these subnets lack. Add them, and refresh the look-up' : 'the look-up cannot read. If these subnets lack them, run'}:`,
         ...commands.map((command) => `  ${command}`),
       ].join('\n'),
     ),

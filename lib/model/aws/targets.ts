@@ -42,7 +42,7 @@ export function planTarget(network: NetworkModel, balancer: LoadBalancerModel, t
     );
   }
   const ipv6 = isIPv6(address ?? '');
-  checkIpVersion(network, balancer, name, ipv6);
+  if (!isToken(address)) checkIpVersion(network, balancer, name, ipv6);
   const host = network.pending ? undefined : Cidr.tryParse(`${address}/32`);
   const holdsHost = (range?: string): boolean => host !== undefined && Cidr.tryParse(range)?.contains(host) === true;
   const zones = [...target.zones, ...zonesIn(network.subnets.filter(({ cidr }) => holdsHost(cidr)))];
@@ -82,7 +82,7 @@ export function planTarget(network: NetworkModel, balancer: LoadBalancerModel, t
   return { resources: resources.byKey, choices: {}, findings: [] };
 }
 
-/** A target group takes the IP version of its first target, and holds no other. */
+/** A target group takes the IP version of its first target, and holds no other. That of a token is not known. */
 function checkIpVersion(network: NetworkModel, balancer: LoadBalancerModel, name: string, ipv6: boolean): void {
   if (ipv6 && !balancer.dualStack && !network.pending) {
     refuse(
@@ -94,6 +94,7 @@ function checkIpVersion(network: NetworkModel, balancer: LoadBalancerModel, name
   const ofOtherVersion = Object.values(network.resources).some(
     (other) =>
       other.kind === 'target' &&
+      !isToken(other.address) &&
       other.securityGroup.ref === balancer.securityGroup.ref &&
       (other.ipAddressType === 'ipv6') !== ipv6,
   );

@@ -145,8 +145,12 @@ function listedForRouting(
   const deployed = live?.subnets.some((subnet) => isMarked(subnet, marker));
   return checkSet('routeSubnetIds', routeSubnetIds, 1000, '["subnet-0a1b2c3d"]').map((id) => {
     checkChoice('routeSubnetIds entry', id, listedIds);
-    const { kind, routeTableId } = live!.subnets.find((subnet) => subnet.id === id)!;
-    if (kind === 'Public' || (kind === 'Private' && !deployed)) {
+    const {
+      kind,
+      routeTableId,
+      hasDefaultRoute = kind === 'Private',
+    } = live!.subnets.find((subnet) => subnet.id === id)!;
+    if (kind === 'Public' || (hasDefaultRoute && !deployed)) {
       refuse(
         'route-exists',
         `routeSubnetIds has "${id}", whose route table ${routeTableId} has a default route already, and AWS ` +
@@ -157,7 +161,7 @@ function listedForRouting(
   });
 }
 
-/** The look-up calls a subnet isolated unless its default route is to a NAT or transit gateway, and never shows the routes. */
+/** The CDK's look-up calls a subnet isolated unless its default route is to a NAT or transit gateway, and never shows the routes. */
 function routingFindings({ vpc: { live } }: NetworkModel, listed: readonly NetworkSubnet[], marker: string): Finding[] {
   if (!live || listed.length === 0) return [];
   const tables = [...new Set(listed.map(({ routeTable }) => textOf(routeTable)))];
@@ -175,5 +179,6 @@ function routingFindings({ vpc: { live } }: NetworkModel, listed: readonly Netwo
       'give the listed subnets tables of their own first, or waive this',
   );
   const deployed = live.subnets.some((subnet) => isMarked(subnet, marker));
-  return [...(deployed ? [] : [unseen]), ...(sharers.length > 0 ? [shared] : [])];
+  const seesRoutes = live.subnets.some(({ hasDefaultRoute }) => hasDefaultRoute !== undefined);
+  return [...(deployed || seesRoutes ? [] : [unseen]), ...(sharers.length > 0 ? [shared] : [])];
 }

@@ -1,7 +1,7 @@
 // A new VPC, with its ranges and its gateways to the internet.
 import { Cidr } from '../../core/cidr';
 import { type Finding, refuse, warning } from '../../core/findings';
-import { checkFlag } from '../../core/input';
+import { checkFlag, quote } from '../../core/input';
 import type { LayoutData } from '../../layout/planner';
 import { type Ref, refTo, type ResourceList } from '../resources';
 import type { LiveVpc } from './live';
@@ -27,9 +27,18 @@ export function addVpc(resources: ResourceList<AwsResource>, name: string, layou
   };
 }
 
-/** `secondaryCidrs` come from the user, since the look-up returns only the primary range. */
-export function existingVpc(live: LiveVpc, secondaryCidrs: readonly string[] = []): VpcFacts {
-  return { link: live.id, ranges: [live.cidr, ...secondaryCidrs], live };
+/** `stated` are the further ranges that the user names, for a look-up that returns only the primary one. */
+export function existingVpc(live: LiveVpc, stated: readonly string[] = []): VpcFacts {
+  const { id, cidr, secondaryCidrs = stated } = live;
+  const absent = stated.find((range) => !secondaryCidrs.includes(range));
+  if (absent) {
+    refuse(
+      'contradicted',
+      `secondaryCidrs has ${quote(absent)}, but ${id} has ${[cidr, ...secondaryCidrs].join(' and ')}; remove it, since ` +
+        `the look-up finds them all. If the range is new, run: ${live.refresh}`,
+    );
+  }
+  return { link: id, ranges: [cidr, ...secondaryCidrs], live };
 }
 
 /** Warns of looked-up subnets in a range of the VPC that we were not told of. */
@@ -81,7 +90,7 @@ export function rangesHolding(vpc: VpcFacts, cidr: string): Ref[] {
 /** A route's target, and what the route must wait for. */
 export type NextHop = Pick<RouteResource, 'target' | 'dependsOn'>;
 
-/** The gateway of a VPC that exists has the ID that the user stated. A new VPC gets one when a route first needs it. */
+/** The gateway of a VPC that exists has the ID that was stated or looked up. A new VPC gets one when a route first needs it. */
 export function viaInternetGateway(resources: ResourceList<AwsResource>, vpc: VpcFacts, statedId?: string): NextHop {
   if (vpc.live) return { target: { type: 'internet-gateway', id: statedId! } };
   const gateway = resources.addOnce([], { kind: 'internet-gateway' });
@@ -104,8 +113,10 @@ export function rangesToPlanIn(
   if (!holder) {
     refuse(
       'outside-network',
-      `cidr ${wanted} is outside ${live?.id ?? 'the VPC'}, which has ${ranges.join(' and ')}; choose a range inside it. ` +
-        'If the VPC has a further range, which no look-up returns, name it in secondaryCidrs',
+      `cidr ${wanted} is outside ${live?.id ?? 'the VPC'}, which has ${ranges.join(' and ')}; choose a range inside it` +
+        (live?.secondaryCidrs
+          ? ''
+          : '. If the VPC has a further range, which no look-up returns, name it in secondaryCidrs'),
     );
   }
   return { cidr: String(wanted), secondaryCidrs: ranges.slice(1).filter((range) => range !== holder) };

@@ -106,7 +106,7 @@ export function portNameOf(backends: readonly Backend[], port: number): string |
         refuse(
           'invalid-backend',
           `backend "${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named ` +
-            'port; use Backend.instanceGroup(selfLink, { portName: "api" })',
+            'port; give it one, as in Backend.instanceGroup(selfLink, { portName: "api" }), or in a file, { instanceGroup, portName }',
         ),
     );
   const other = names.find((name) => name !== names[0]);

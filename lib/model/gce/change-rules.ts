@@ -151,6 +151,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
 
 export const GCE_CHANGE_RULES: ChangeRules = {
   engine: 'Terraform',
+  deletesFirst: true,
   unrecorded: ['project', 'region', 'network', 'labels'],
   kinds: KINDS,
 };

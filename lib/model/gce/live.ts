@@ -102,3 +102,21 @@ export function peeringFindings({ name, peerings }: LiveNetwork): Finding[] {
     ),
   ];
 }
+
+/** For an answer from a file or from a server, either of which can lack anything. */
+export function isWholeNetwork({ mode, peerings, subnets }: LiveNetwork): boolean {
+  return (
+    ['custom', 'auto', 'legacy', 'absent'].includes(mode) &&
+    Array.isArray(peerings) &&
+    Array.isArray(subnets) &&
+    subnets.every(isWholeSubnet)
+  );
+}
+
+export function isWholeSubnet(subnet: LiveSubnetwork): boolean {
+  return (
+    [subnet?.name, subnet?.region, subnet?.network, subnet?.purpose].every((field) => typeof field === 'string') &&
+    Array.isArray(subnet.secondaryRanges) &&
+    rangesOf(subnet).every((range) => Cidr.tryParse(range?.cidr))
+  );
+}

@@ -27,6 +27,7 @@ const TOOLS = {
   aws: conda('python=3.12', 'moto=5.1.22', 'flask=3', 'flask-cors=6', 'cfn-lint=1.47.1'),
   terraform: conda('terraform=1.15.5', 'terraform-provider-google=6.49.2'),
   tofu: conda('opentofu=1.11.5', 'terraform-provider-google=7.33.0'),
+  'aws-provider': conda('terraform-provider-aws=6.46.0'),
   // The last release of Kubernetes on conda-forge that has the AWS and GCE cloud providers built in.
   kubernetes: conda('kubernetes-server=1.25.3', 'etcd=3.4'),
   cdktf: npm('cdktf-cli@0.21.0'),

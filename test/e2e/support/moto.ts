@@ -46,7 +46,13 @@ export function useMoto() {
   });
 
   beforeAll(async () => {
-    const env = { ...OFFLINE, HOME: home, MOTO_IAM_LOAD_MANAGED_POLICIES: 'true', PYTHONWARNINGS: 'ignore' };
+    const env = {
+      ...OFFLINE,
+      HOME: home,
+      MOTO_IAM_LOAD_MANAGED_POLICIES: 'true',
+      PYTHONWARNINGS: 'ignore',
+      PYTHONDONTWRITEBYTECODE: '1',
+    };
     moto = spawn(tool('aws/bin/python'), [join(__dirname, 'moto_server.py')], {
       env,
       stdio: ['pipe', 'pipe', process.env.MOTO_LOG ? 'inherit' : 'ignore'],
@@ -65,6 +71,8 @@ export function useMoto() {
 
   return {
     call,
+    /** Points the AWS SDK and Terraform's provider here, and nowhere else. */
+    env: () => ({ ...OFFLINE, HOME: home, AWS_ENDPOINT_URL: `http://127.0.0.1:${port}` }),
     url: () => `http://127.0.0.1:${port}`,
     cdk: (args, { cwd = ROOT, region = 'us-east-2', env = {} } = {}) =>
       run(join(ROOT, 'node_modules/.bin/cdk'), [...args, '--no-notices'], {

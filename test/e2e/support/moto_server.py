@@ -11,6 +11,8 @@ from moto.elb.models import ELBBackend
 from moto.elbv2.models import FakeLoadBalancer, elbv2_backends
 from moto.server import ThreadedMotoServer
 
+import moto_for_terraform  # noqa: F401. Importing it applies its mends.
+
 
 def mend(model):
     """moto's CloudFormation drops properties that its own APIs model. Each mend passes them on."""

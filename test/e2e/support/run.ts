@@ -16,7 +16,7 @@ export function run(
     cwd,
     env: { PATH: process.env.PATH, NO_COLOR: '1', CI: 'true', ...env },
     maxBuffer: 2 ** 28,
-    timeout: 120_000,
+    timeout: 280_000,
   };
   return new Promise((done) => {
     execFile(command, args, options, (error, stdout, stderr) =>

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../../support/scratch';
-import { ok, run, tool } from './run';
+import { CLI, ok, run, tool } from './run';
 
 export const QUIET = { CHECKPOINT_DISABLE: '1', DISABLE_VERSION_CHECK: '1' };
 
@@ -10,18 +10,23 @@ export const ENGINES = [
   { title: 'OpenTofu with provider 7', name: 'tofu' },
 ];
 
-/** A folder with a state of its own, where `engine` runs against the Compute stand-in. */
-export function workspace(engine, compute) {
-  const cwd = scratch();
-  const versions = tool(engine, 'plugins/registry.terraform.io/hashicorp/google');
+/** Where conda-forge put a provider. */
+function providerIn(folder, name) {
+  const versions = tool(folder, 'plugins/registry.terraform.io/hashicorp', name);
   const [version] = readdirSync(versions);
-  const [platform] = readdirSync(join(versions, version));
+  return join(versions, version, readdirSync(join(versions, version))[0]);
+}
+
+/** A folder with a state of its own, where `engine` runs against `cloud`: the Compute stand-in, or moto. */
+export function workspace(engine, cloud) {
+  const cwd = scratch();
   // The bindings pin a version that conda-forge lacks. An override takes the one that is installed, and needs no init.
-  writeFileSync(
-    join(cwd, 'cli.tfrc'),
-    `provider_installation { dev_overrides { "hashicorp/google" = "${join(versions, version, platform)}" } }`,
-  );
-  const env = { ...compute.env(), ...QUIET, HOME: cwd, TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc') };
+  const overrides = [
+    ['google', engine],
+    ['aws', 'aws-provider'],
+  ].map(([name, folder]) => `"hashicorp/${name}" = "${providerIn(folder, name)}"`);
+  writeFileSync(join(cwd, 'cli.tfrc'), `provider_installation {\n dev_overrides {\n${overrides.join('\n')}\n}\n}`);
+  const env = { ...cloud.env(), ...QUIET, HOME: cwd, TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc') };
   const exec = (command, ...args) => run(tool(engine, 'bin', engine), [command, '-no-color', ...args], { cwd, env });
 
   const plan = async () => {
@@ -30,6 +35,7 @@ export function workspace(engine, compute) {
   };
 
   return {
+    cwd,
     exec,
     plan,
     apply: () => exec('apply', '-auto-approve'),
@@ -38,16 +44,36 @@ export function workspace(engine, compute) {
         typeof config === 'string' ? JSON.parse(readFileSync(config, 'utf8')) : config;
       writeFileSync(join(cwd, 'main.tf.json'), JSON.stringify({ terraform, ...rest }, null, 2));
     },
-    useHcl: (text) => writeFileSync(join(cwd, 'main.tf'), text.replace(/^\s*backend "local" \{[^}]*\}/m, '')),
-    /** What a plan would do, as "action type.name". */
+    useHcl(text) {
+      rmSync(join(cwd, 'main.tf.json'), { force: true });
+      writeFileSync(join(cwd, 'main.tf'), text.replace(/^\s*backend "local" \{[^}]*\}/m, ''));
+    },
+    outputs: async () =>
+      Object.fromEntries(
+        Object.entries<any>(JSON.parse(await ok(exec('output', '-json')))).map(([name, { value }]) => [name, value]),
+      ),
+    /** What a plan would do, as "action type.name". On AWS, the name is that of the block. */
     async changes() {
       const { resource_changes: changes = [] } = JSON.parse(await plan());
       return changes
         .filter(({ mode, change }) => mode === 'managed' && (change.actions[0] !== 'no-op' || change.importing))
         .map(
-          ({ type, change }) =>
-            `${change.importing ? 'import' : change.actions.join('+')} ${type}.${(change.after ?? change.before).name}`,
+          ({ type, name, change }) =>
+            `${change.importing ? 'import' : change.actions.join('+')} ${type}.${type.startsWith('aws_') ? name : (change.after ?? change.before).name}`,
         );
     },
   };
+}
+
+export async function settlesAndDestroys(terraform) {
+  expect(await terraform.changes()).toEqual([]);
+  await ok(terraform.exec('destroy', '-auto-approve'));
+}
+
+/** Has the command write the module of a file into the workspace, and returns what it prints. */
+export async function writeModuleIn({ cwd, exec }, file, flags: string[] = [], env = {}) {
+  const args = [CLI, 'terraform', '-f', file, '--out', 'network', ...flags];
+  const stdout = await ok(run(process.execPath, args, { cwd, env: { CI: '', ...env } }));
+  await ok(exec('get'));
+  return stdout;
 }

@@ -1,0 +1,124 @@
+import { Construct } from 'constructs';
+import { frameworkOf } from '../cdktf/framework';
+import { checkPropNames } from '../core/input';
+import type { NetworkLayout } from '../layout/network-layout';
+import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
+import { hasUtilityTier } from '../model/aws/utility-subnets';
+import { KubernetesSettings } from '../synth/aws/kubernetes';
+import { ofExistingSubnets, ofKopsManifest, ofNewSubnets, type Platform } from '../synth/aws/network-sources';
+import { attributesOf, type ByTierAndZone, idsOf } from '../terraform/aws/attributes';
+import { type NetworkState, platformOf } from '../terraform/aws/network-state';
+import type {
+  ClusterNetworkKopsProps,
+  ClusterNetworkLookupProps,
+  ClusterNetworkProps,
+  ProviderOptions,
+} from '../terraform/aws/props';
+import { guardPlacements } from './placement-guard';
+import { PROP_NAMES } from './prop-names';
+import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
+
+type NetworkSource = (platform: Platform<NetworkState>) => NetworkState;
+
+/** The network under a Kubernetes cluster on AWS: a VPC or a part of one, with subnets, routes and discovery tags. */
+export class ClusterNetwork extends Construct implements IClusterNetwork {
+  /** A network of subnets that exist. Their IDs are enough: the rest is looked up, and cached in cluster-network.context.json. */
+  public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
+    const unknownProps = checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
+    const network = new ClusterNetwork(scope, id, props, (platform) => ofExistingSubnets(platform, props));
+    network._state.reporter(network)(unknownProps);
+    return network;
+  }
+
+  /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made. */
+  public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
+    return new ClusterNetwork(scope, id, props, (platform) => ofKopsManifest(platform, props));
+  }
+
+  public readonly clusterName: string;
+  public readonly kubernetes: KubernetesSettings;
+
+  /** @internal */
+  public readonly _state: NetworkState;
+
+  /** Makes subnets in a new VPC, or with `vpcId`, in the free space of one that exists. */
+  constructor(scope: Construct, id: string, props: ClusterNetworkProps);
+  /** @internal */
+  constructor(scope: Construct, id: string, props: ProviderOptions, source: NetworkSource);
+  constructor(scope: Construct, id: string, props: ProviderOptions, source?: NetworkSource) {
+    super(scope, id);
+    const framework = frameworkOf(this, 'aws-terraform', 'ClusterNetwork');
+    const unknownProps = source
+      ? []
+      : checkPropNames(props, PROP_NAMES.ClusterNetworkProps, new.target !== ClusterNetwork);
+    const platform = platformOf(framework, this, props);
+    const state = (this._state = source?.(platform) ?? ofNewSubnets(platform, props as ClusterNetworkProps));
+    const { model } = state;
+    state.reporter(this)([...unknownProps, ...model.findings]);
+
+    this.clusterName = model.clusterName;
+    this.kubernetes = new KubernetesSettings(state);
+    if (hasUtilityTier(model)) new UtilitySubnets(this, 'utility', { network: this });
+    guardPlacements(framework.library, this, state);
+  }
+
+  public get layout(): NetworkLayout {
+    return this._state.layout;
+  }
+
+  public get utilitySubnets(): UtilitySubnets | undefined {
+    return this._state.utilityScope as UtilitySubnets | undefined;
+  }
+
+  public get multiZoneSubnetIds(): string[] {
+    return idsOf(this._state, requireMultiZoneSubnets(this._state.model, this.node.path));
+  }
+
+  public multiZoneSubnetIdsOf(tier: string): string[] {
+    return idsOf(this._state, multiZoneSubnetsOf(this._state.model, tier, this.node.path));
+  }
+
+  public get vpcId(): string {
+    return attributesOf(this._state).vpcId;
+  }
+
+  public get vpcCidrs(): string[] {
+    return attributesOf(this._state).vpcCidrs;
+  }
+
+  public get vpcIpv6Cidr(): string | undefined {
+    return attributesOf(this._state).vpcIpv6Cidr;
+  }
+
+  public get internetGatewayId(): string | undefined {
+    return attributesOf(this._state).internetGatewayId;
+  }
+
+  public get subnetIds(): ByTierAndZone {
+    return attributesOf(this._state).subnetIds;
+  }
+
+  public get routeTableIds(): ByTierAndZone {
+    return attributesOf(this._state).routeTableIds;
+  }
+
+  public get privateSubnetIds(): string[] {
+    return attributesOf(this._state).privateSubnetIds;
+  }
+
+  public get publicSubnetIds(): string[] {
+    return attributesOf(this._state).publicSubnetIds;
+  }
+
+  public get isolatedSubnetIds(): string[] {
+    return attributesOf(this._state).isolatedSubnetIds;
+  }
+
+  public get natGatewayIds(): Readonly<Record<string, string>> {
+    return attributesOf(this._state).natGatewayIds;
+  }
+
+  public get natAddresses(): Readonly<Record<string, string>> {
+    return attributesOf(this._state).natAddresses;
+  }
+}

@@ -1,0 +1,32 @@
+import './peers';
+
+export type {
+  AnnotationOptions,
+  EksctlConfig,
+  EksctlSubnets,
+  EniConfig,
+  EniConfigOptions,
+  LoadBalancerScheme,
+  SubnetSelector,
+  SubnetSelectorOptions,
+} from '../kubernetes/aws-settings';
+export type { KopsNetworking } from '../kubernetes/aws-kops';
+export type { Annotations, KopsSubnetType, Setting } from '../kubernetes/setting';
+export type { Egress, Nat } from '../model/aws/egress';
+export type { SubnetFacts } from '../model/aws/listed-subnets';
+export type { HealthCheck } from '../model/load-balancer';
+export type { KubernetesSettings } from '../synth/aws/kubernetes';
+export type { NetworkChecksOptions } from '../synth/waivers';
+export type { ByTierAndZone } from '../terraform/aws/attributes';
+export type {
+  ClusterNetworkKopsProps,
+  ClusterNetworkLookupProps,
+  ClusterNetworkProps,
+  FlowLogOptions,
+  InternalLBTarget,
+  TargetOptions,
+} from '../terraform/aws/props';
+export { ClusterNetwork } from './cluster-network';
+export { InternalLB, type InternalLBProps } from './internal-lb';
+export { NetworkChecks } from './network-checks';
+export { type IClusterNetwork, UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';

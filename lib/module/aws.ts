@@ -1,0 +1,93 @@
+// The module of a network on AWS.
+import { attempt } from '../core/findings';
+import type { LoadBalancerModel } from '../model/aws/load-balancer';
+import { multiZoneSubnetsOf } from '../model/aws/multi-zone';
+import { hasUtilityTier } from '../model/aws/utility-subnets';
+import { KubernetesSettings } from '../synth/aws/kubernetes';
+import { ofExistingSubnets, ofKopsManifest, ofNewSubnets } from '../synth/aws/network-sources';
+import { attributesOf, idsOf, loadBalancerAttributesOf } from '../terraform/aws/attributes';
+import { type NetworkState, platformOf } from '../terraform/aws/network-state';
+import type { NetworkFile } from './file';
+import { nameFor, outputsOf, type Sections } from './sections';
+import { expression } from './tokens';
+import { blocksIn, type TreeNode } from './tree';
+import type { ModuleWriter } from './writer';
+
+export function addAwsNetwork(
+  sections: Sections,
+  { form, props: file }: NetworkFile<'aws-new' | 'aws-lookup' | 'aws-kops'>,
+): void {
+  const { writer } = sections;
+  const { cloud, id = 'network', stack, utilitySubnets, loadBalancers = {}, kubernetes, ...props } = file;
+  const state = sections.add([], id, (scope) => {
+    const plan = { 'aws-new': ofNewSubnets, 'aws-lookup': ofExistingSubnets, 'aws-kops': ofKopsManifest }[form];
+    const network = plan(platformOf(writer, scope, props), props as never);
+    network.reporter(scope)(network.model.findings);
+    if (hasUtilityTier(network.model)) network.addUtilitySubnets(writer.childOf(scope, 'utility'), {});
+    return network;
+  });
+  if (utilitySubnets)
+    sections.add(['utilitySubnets'], utilitySubnets.id ?? 'utility-subnets', (scope) =>
+      state.addUtilitySubnets(scope, utilitySubnets),
+    );
+  writer.addOutputs(outputsOf({ ...attributesOf(state), ...multiZoneSelections(state) }));
+
+  for (const [path, { targets = [], ...options }] of Object.entries(loadBalancers)) {
+    sections.add(['loadBalancers', path], path, (scope) => {
+      const balancer = state.addLoadBalancer(scope, options);
+      for (const target of targets) state.addTarget(scope, balancer, target);
+      addTargetVariables(writer, state, scope, balancer);
+      writer.addOutputs(outputsOf(loadBalancerAttributesOf(state, balancer), (name) => nameFor(path, name)));
+    });
+  }
+  const serviceAnnotations = state.model.loadBalancerSubnets.internal.length > 0;
+  sections.addSettings(new KubernetesSettings(state), {
+    kopsManifest: form === 'aws-kops',
+    serviceAnnotations,
+    ...kubernetes,
+  });
+}
+
+/** What is not in two zones is left out, so that whatever needs it fails in the plan and not in the apply. */
+function multiZoneSelections(state: NetworkState): object {
+  const { model } = state;
+  const byTier = [...new Set(model.subnets.map(({ tier }) => tier))].flatMap((tier) => {
+    const subnets = attempt(() => multiZoneSubnetsOf(model, tier, ''));
+    return subnets ? [[tier, idsOf(state, subnets)]] : [];
+  });
+  return {
+    multiZoneSubnetIds: model.multiZoneSubnets.length > 1 ? idsOf(state, model.multiZoneSubnets) : undefined,
+    multiZoneSubnetIdsOf: Object.fromEntries(byTier),
+  };
+}
+
+/** Adds a target that stands for any, and repeats each of its blocks over a variable. Maps let Terraform plan unknown IDs. */
+function addTargetVariables(
+  writer: ModuleWriter,
+  state: NetworkState,
+  scope: TreeNode,
+  balancer: LoadBalancerModel,
+): void {
+  const isIp = balancer.targetType === 'ip';
+  const variables: Readonly<Record<string, readonly [name: string, what: string]>> = {
+    aws_lb_target_group_attachment: [
+      'targets',
+      isIp ? 'Addresses in the VPC to send traffic to' : 'The IDs of instances to send traffic to',
+    ],
+    aws_autoscaling_attachment: ['autoscaling_groups', 'The names of Auto Scaling groups to send traffic to'],
+    aws_vpc_security_group_ingress_rule: [
+      'target_security_groups',
+      "The IDs of the targets' security groups, which are opened to the load balancer",
+    ],
+  };
+  const before = blocksIn(scope);
+  const each = expression('each.value');
+  state.addTarget(scope, balancer, { [isIp ? 'ipAddress' : 'instanceId']: each, securityGroupIds: [each] });
+  if (!isIp) state.addTarget(scope, balancer, { autoScalingGroupName: each });
+
+  for (const block of blocksIn(scope).filter((other) => !before.includes(other))) {
+    const [name, what] = variables[block.terraformResourceType];
+    const variable = { type: 'map(string)', default: {}, description: `${what}, each under a key of your choice.` };
+    block.addOverride('for_each', writer.addVariable(nameFor(scope.pathInStack, name), variable));
+  }
+}

@@ -1,0 +1,103 @@
+// What network.yaml can have. `npm run api` makes network.schema.json from these types, and a file is checked against that.
+import type * as awsSettings from '../kubernetes/aws-settings';
+import type * as gceSettings from '../kubernetes/gce-settings';
+import type * as awsUtility from '../model/aws/utility-subnets';
+import type { InstanceGroupOptions } from '../model/gce/backend';
+import type { GceLoadBalancerOptions } from '../model/gce/load-balancer-options';
+import type * as gceUtility from '../model/gce/utility-subnets';
+import type * as aws from '../terraform/aws/props';
+import type * as gce from '../terraform/gce/props';
+
+interface Place {
+  /**
+   * The network's path in the lock and in the names of its resources. To leave cdktf, give that of its construct.
+   * @default 'network'
+   */
+  readonly id?: string;
+  /**
+   * The stack that the lock has the network in. To leave cdktf, give the name of its stack.
+   * @default - this file's path from the lock's folder
+   */
+  readonly stack?: string;
+}
+
+interface UtilityPlace {
+  /**
+   * Their path in the lock and in the names of their resources.
+   * @default 'utility-subnets'
+   */
+  readonly id?: string;
+}
+
+export interface AwsLoadBalancer extends aws.LoadBalancerOptions {
+  /**
+   * The targets that are known now. The module has variables for the others.
+   * @default - none
+   */
+  readonly targets?: readonly aws.InternalLBTarget[];
+}
+
+export interface BackendEntry extends InstanceGroupOptions {
+  /** The self link of an instance group. */
+  readonly instanceGroup?: string;
+  /** The self link of a network endpoint group. */
+  readonly neg?: string;
+}
+
+export interface GceLoadBalancer extends Omit<GceLoadBalancerOptions, 'backends'> {
+  /**
+   * The backends that are known now: self links, or for a named port, `{ instanceGroup, portName }`. The module has a
+   * variable for the others.
+   * @default - none
+   */
+  readonly backends?: readonly (string | BackendEntry)[];
+}
+
+export interface AwsParts extends Place {
+  /** The cloud. */
+  readonly cloud: 'aws';
+  /** Utility subnets for a network that has no utility tier. */
+  readonly utilitySubnets?: awsUtility.UtilityOptions & UtilityPlace;
+  /** Internal load balancers, by ID. */
+  readonly loadBalancers?: Readonly<Record<string, AwsLoadBalancer>>;
+  /** Further settings for Kubernetes to make outputs of: `true`, or the setting's options. */
+  readonly kubernetes?: {
+    readonly kops?: boolean;
+    readonly eksctl?: boolean;
+    readonly serviceAnnotations?: boolean | awsSettings.AnnotationOptions;
+    readonly ingressAnnotations?: boolean | awsSettings.AnnotationOptions;
+    readonly eniConfigs?: boolean | awsSettings.EniConfigOptions;
+    readonly subnetSelectorTerms?: boolean | awsSettings.SubnetSelectorOptions;
+  };
+}
+
+export interface GceParts extends Place {
+  /** The cloud. */
+  readonly cloud: 'gce';
+  /** A utility subnet for a network that has no utility tier. */
+  readonly utilitySubnets?: gceUtility.UtilityOptions & UtilityPlace;
+  /** Internal load balancers, by ID. */
+  readonly loadBalancers?: Readonly<Record<string, GceLoadBalancer>>;
+  /** Further settings for Kubernetes to make outputs of: `true`, or the setting's options. */
+  readonly kubernetes?: {
+    readonly kops?: boolean;
+    readonly gceConf?: boolean;
+    readonly gkeIpAllocation?: boolean;
+    readonly serviceAnnotations?: boolean | gceSettings.AnnotationOptions;
+  };
+}
+
+/** Each form of the file, by the name that the schema has it under. */
+export interface Forms {
+  readonly 'aws-new': AwsParts & Omit<aws.ClusterNetworkProps, 'provider'>;
+  readonly 'aws-lookup': AwsParts & Omit<aws.ClusterNetworkLookupProps, 'provider'>;
+  readonly 'aws-kops': AwsParts & Omit<aws.ClusterNetworkKopsProps, 'provider'>;
+  readonly 'gce-new': GceParts & gce.ClusterNetworkProps;
+  readonly 'gce-lookup': GceParts & gce.ClusterNetworkLookupProps;
+  readonly 'gce-kops': GceParts & gce.ClusterNetworkKopsProps;
+}
+
+/** A file that has been checked, with the form that it has. */
+export type NetworkFile<Form extends keyof Forms = keyof Forms> = {
+  [Each in Form]: { form: Each; props: Forms[Each] };
+}[Form];

@@ -1,0 +1,106 @@
+// Reads the input of `cluster-network terraform`: a network.yaml, or a kOps manifest.
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { definedOnly } from '../core/collections';
+import { refuse } from '../core/findings';
+import { quote } from '../core/input';
+import { fieldsOf, type Source, YAML_LIMIT } from '../core/source';
+import { type Field, parseYaml } from '../core/yaml';
+import type { LockOptions } from '../synth/address-claim';
+import { readSource, STDIN } from '../synth/files';
+import { DEFAULT_CACHE, type LookupOptions } from '../terraform/lookup';
+import type { Forms, NetworkFile } from './file';
+import { checked, schemaOf } from './schema';
+import { expression } from './tokens';
+
+const VARIABLE = /^\$\{var\.([A-Za-z_][\w-]*)\}$/;
+/** Terraform keeps these for the `module` block's own arguments. */
+const RESERVED_NAMES = ['source', 'version', 'providers', 'count', 'for_each', 'lifecycle', 'depends_on', 'locals'];
+
+/** What the command's flags set, whatever the file says. */
+export type Overrides = LockOptions & Pick<LookupOptions, 'lookups'>;
+
+export interface Input {
+  readonly file: NetworkFile;
+  /** The document. Undefined if the input is a kOps manifest. */
+  readonly document?: Field;
+  readonly stack: string;
+  /** The variables that it uses, each with the field that has it. */
+  readonly variables: ReadonlyMap<string, string>;
+}
+
+export function readInput(paths: readonly string[], overrides: Overrides): Input {
+  const sources = paths.map((path) => readSource(path, YAML_LIMIT));
+  const documents = sources.flatMap(parseYaml);
+  const folder = paths[0] === STDIN ? '.' : dirname(paths[0]);
+  const variables = new Map<string, string>();
+  const isManifest = documents.some(({ value }) => 'apiVersion' in fieldsOf(value));
+  const { form, props } = isManifest
+    ? ofManifest(paths, sources)
+    : ofNetworkFile(sources[0].file, documents, variables, folder);
+  const all = { ...props, contextFile: props.contextFile ?? beside(folder, DEFAULT_CACHE), ...definedOnly(overrides) };
+
+  // Two networks can share a lock, and their files tell them apart.
+  const fromLock =
+    all.lockFile && paths[0] !== STDIN ? relative(dirname(all.lockFile), paths[0]) : basename(sources[0].file);
+  const stack =
+    props.stack ??
+    fromLock
+      .replace(/\.\w+$/, '')
+      .split(/[^\w-]+/)
+      .filter(Boolean)
+      .join('-');
+  return {
+    file: { form, props: all } as NetworkFile,
+    document: isManifest ? undefined : documents[0],
+    stack,
+    variables,
+  };
+}
+
+function ofManifest(paths: readonly string[], sources: readonly Source[]): NetworkFile {
+  const { readCluster }: typeof import('../kubernetes/kops/manifest') = require('../kubernetes/kops/manifest');
+  const { cloud } = readCluster(sources);
+  // Standard input can be read only once.
+  const given = paths.includes(STDIN)
+    ? { manifest: sources.map(({ text }) => text).join('\n---\n') }
+    : { manifestFile: paths };
+  return { form: `${cloud}-kops`, props: { cloud, ...given } } as NetworkFile;
+}
+
+function ofNetworkFile(
+  name: string,
+  documents: readonly Field[],
+  variables: Map<string, string>,
+  folder: string,
+): NetworkFile {
+  const [document, second] = documents;
+  if (!document) refuse('missing-value', `${name} is empty; start it with cloud: aws or cloud: gce`);
+  second?.fail(
+    'is a second one, and a module has one network; give each a file and a module of its own',
+    'invalid-value',
+  );
+  const cloud = checked(document.get('cloud'), { type: 'string', enum: ['aws', 'gce'] }, String);
+  const has = (...keys: string[]): boolean => keys.some((key) => document.get(key).value !== undefined);
+  const source = has('manifestFile', 'manifest')
+    ? 'kops'
+    : has(cloud === 'aws' ? 'subnetIds' : 'network')
+      ? 'lookup'
+      : 'new';
+  const form = `${cloud}-${source}` as keyof Forms;
+
+  const { $schema, ...props } = checked(document, schemaOf(form), (text, field) => {
+    if (['lockFile', 'contextFile', 'manifestFile'].includes(String(field.keys[0]))) return beside(folder, text);
+    const [, variable] = VARIABLE.exec(text) ?? [];
+    if (!variable) return text;
+    if (RESERVED_NAMES.includes(variable))
+      field.fail(`is ${quote(text)}, and Terraform keeps that name for itself; choose another`, 'invalid-value');
+    if (!variables.has(variable)) variables.set(variable, field.path);
+    return expression(`var.${variable}`);
+  }) as Record<string, unknown>;
+  return { form, props } as unknown as NetworkFile;
+}
+
+/** A path in the file starts at the file's folder, so that the command can be run from any other. */
+function beside(folder: string, path: string): string {
+  return isAbsolute(path) || path === '' ? path : join(folder, path);
+}

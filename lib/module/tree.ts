@@ -1,0 +1,90 @@
+// The little of a construct tree that a network needs, so that the command needs no framework.
+import { refuse } from '../core/findings';
+import { quote } from '../core/input';
+import type { Scope } from '../synth/scope';
+import { nameAt } from '../terraform/addresses';
+import type { Block, Element } from '../terraform/framework';
+import { expression } from './tokens';
+
+/** It is its own `node`. */
+export class TreeNode implements Scope {
+  public readonly node = this;
+  public readonly scopes: readonly TreeNode[];
+  public readonly validations: { validate(): string[] }[] = [];
+  private readonly children = new Map<string, TreeNode>();
+
+  constructor(
+    parent: TreeNode | undefined,
+    public readonly id: string,
+  ) {
+    this.scopes = [...(parent?.scopes ?? []), this];
+    if (parent?.children.has(id))
+      refuse('duplicate', `two things would both be called ${quote(this.pathInStack)}; give one of them another ID`);
+    parent?.children.set(id, this);
+  }
+
+  public get root(): TreeNode {
+    return this.scopes[0];
+  }
+
+  public get path(): string {
+    return this.scopes
+      .slice(1)
+      .map(({ id }) => id)
+      .join('/');
+  }
+
+  /** The root's one child is the stack. */
+  public get pathInStack(): string {
+    return this.scopes
+      .slice(2)
+      .map(({ id }) => id)
+      .join('/');
+  }
+
+  public tryFindChild(id: string): TreeNode | undefined {
+    return this.children.get(id);
+  }
+
+  public findAll(): TreeNode[] {
+    return [this, ...[...this.children.values()].flatMap((child) => child.findAll())];
+  }
+
+  public addValidation(validation: { validate(): string[] }): void {
+    this.validations.push(validation);
+  }
+}
+
+export class BlockNode extends TreeNode implements Element {
+  public readonly name = nameAt(this.pathInStack);
+  /** Further fields of the block, as Terraform's JSON has them. */
+  public readonly overrides: Record<string, unknown> = {};
+
+  constructor(
+    parent: TreeNode,
+    id: string,
+    public readonly block: Block,
+  ) {
+    super(parent, id);
+  }
+
+  public get terraformResourceType(): string {
+    return this.block.type;
+  }
+
+  public get address(): string {
+    return `${this.block.isData ? 'data.' : ''}${this.block.type}.${this.name}`;
+  }
+
+  public getStringAttribute(name: string): string {
+    return expression(`${this.address}.${name}`);
+  }
+
+  public addOverride(name: string, value: unknown): void {
+    this.overrides[name] = value;
+  }
+}
+
+export function blocksIn(scope: Scope): BlockNode[] {
+  return scope.node.findAll().filter((node) => node instanceof BlockNode);
+}

@@ -1,0 +1,141 @@
+// A plain Terraform module, as a framework that a network can be emitted to.
+import { definedOnly, groupBy } from '../core/collections';
+import { type Finding, refuse } from '../core/findings';
+import type { Cloud } from '../layout/types';
+import type { Scope } from '../synth/scope';
+import { movedBlocks } from '../terraform/addresses';
+import { type Block, inSnakeCase, literal, type TerraformFramework } from '../terraform/framework';
+import { expression, resolve } from './tokens';
+import { BlockNode, blocksIn, TreeNode } from './tree';
+
+/** Says that the file may be overwritten. */
+export const HEADER =
+  'Written by `cluster-network terraform`. Edit its input and run it again, since it overwrites this file.';
+
+const PROVIDERS: Readonly<Record<Cloud, object>> = {
+  aws: { aws: { source: 'hashicorp/aws', version: '>= 6.0' } },
+  gce: { google: { source: 'hashicorp/google', version: '>= 6.0' } },
+};
+
+export interface Variable {
+  readonly type: string;
+  readonly description: string;
+  readonly default?: unknown;
+}
+
+export class ModuleWriter implements TerraformFramework {
+  public readonly engine = 'Terraform';
+  public readonly findings: { readonly scope: Scope; readonly finding: Finding }[] = [];
+  /** The lock is written when `synth` returns. */
+  public readonly app = Object.assign(new TreeNode(undefined, ''), { synth: () => this.text() });
+  private readonly stack: TreeNode;
+  private readonly variables: Record<string, Variable> = {};
+  private readonly outputs: Record<string, { value: unknown }> = {};
+  private readonly moves: (() => object[])[] = [];
+
+  constructor(
+    private readonly cloud: Cloud,
+    stackName: string,
+  ) {
+    this.stack = new TreeNode(this.app, stackName);
+  }
+
+  /** A new scope, at a path in the stack. */
+  public scopeAt(path: string): TreeNode {
+    const ids = path.split('/');
+    return new TreeNode(
+      ids.slice(0, -1).reduce((parent, id) => this.childOf(parent, id), this.stack),
+      ids.at(-1)!,
+    );
+  }
+
+  /** Returns its token. */
+  public addVariable(name: string, variable: Variable): string {
+    if (Object.hasOwn(this.variables, name) && this.variables[name].type !== variable.type)
+      refuse('duplicate', `the module has a variable "${name}" already; give var.${name} another name`);
+    this.variables[name] = variable;
+    return expression(`var.${name}`);
+  }
+
+  /** A value that is undefined gives no output. */
+  public addOutputs(values: Readonly<Record<string, unknown>>): void {
+    for (const [name, value] of Object.entries(definedOnly(values))) this.outputs[name] = { value };
+  }
+
+  public addOutput(_: Scope, id: string, text: string): void {
+    this.addOutputs({ [id]: literal(text) });
+  }
+
+  public annotate(scope: Scope, finding: Finding): void {
+    this.findings.push({ scope, finding });
+  }
+
+  public stackName(scope: Scope): string | undefined {
+    return scope === this.stack ? this.stack.id : undefined;
+  }
+
+  public keepIds(scope: TreeNode, formerPaths: readonly string[]): void {
+    const resources = (): BlockNode[] => blocksIn(scope).filter(({ block }) => !block.isData);
+    this.moves.push(() => movedBlocks(scope, [...formerPaths, scope.pathInStack], resources()));
+  }
+
+  public childOf(parent: TreeNode, id: string): TreeNode {
+    return parent.tryFindChild(id) ?? new TreeNode(parent, id);
+  }
+
+  public addBlock(scope: TreeNode, id: string, block: Block): BlockNode {
+    return new BlockNode(scope, id, block);
+  }
+
+  public readonly resolve = (_: Scope, value: string): string => resolve(value);
+  public readonly cidrSubnet = (...values: [string, number, number]): string =>
+    expression(`cidrsubnet(${values.join(', ')})`);
+  public readonly isNestedStack = (): boolean => false;
+  public readonly hasOutputFolder = (): boolean => true;
+  public readonly isDeployable = (): boolean => true;
+  // The root module has the provider.
+  public readonly environmentOf = (): object => ({});
+  public readonly providerOf = (): undefined => undefined;
+
+  private text(): string {
+    const errors = [
+      ...this.app.findAll().flatMap(({ validations }) => validations.flatMap(({ validate }) => validate())),
+      ...this.findings.flatMap(({ finding }) => (finding.severity === 'error' ? finding.message : [])),
+    ];
+    // A validation gives only text, which ends in the finding's id unless it is about a rename.
+    if (errors.length > 0)
+      refuse(/\[cdk-cluster-network:([\w-]+)\]$/.exec(errors[0])?.[1] ?? 'would-replace', errors.join('\n'));
+
+    const blocks = blocksIn(this.app);
+    const sections = {
+      variable: this.variables,
+      data: byAddress(blocks.filter(({ block }) => block.isData)),
+      resource: byAddress(blocks.filter(({ block }) => !block.isData)),
+      moved: this.moves.flatMap((moves) => moves()),
+      output: this.outputs,
+    };
+    const module = {
+      '//': HEADER,
+      terraform: { required_version: '>= 1.5', required_providers: PROVIDERS[this.cloud] },
+      ...Object.fromEntries(Object.entries(sections).filter(([, section]) => Object.keys(section).length > 0)),
+    };
+    return `${resolve(JSON.stringify(module, undefined, 2))}\n`;
+  }
+}
+
+function byAddress(blocks: readonly BlockNode[]): object {
+  const bodyOf = ({ block: { arguments: values, lifecycle, dependsOn }, overrides }: BlockNode): object => ({
+    ...(inSnakeCase({
+      ...values,
+      lifecycle,
+      dependsOn: (dependsOn as BlockNode[] | undefined)?.map(({ address }) => address),
+    }) as object),
+    ...overrides,
+  });
+  return Object.fromEntries(
+    [...groupBy(blocks, ({ block }) => block.type)].map(([type, own]) => [
+      type,
+      Object.fromEntries(own.map((each) => [each.name, bodyOf(each)])),
+    ]),
+  );
+}

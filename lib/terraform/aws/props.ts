@@ -1,0 +1,96 @@
+// The props of a network on AWS under Terraform: those that the AWS CDK's takes, with IDs and ARNs for its objects.
+import type { AwsLoadBalancerOptions } from '../../model/aws/load-balancer-options';
+import type { LookupNetworkOptions, NetworkOptions } from '../../model/aws/options';
+import type { LockOptions, LookupLockOptions } from '../../synth/address-claim';
+import type { KopsPropName } from '../../synth/aws/network-sources';
+import type { KopsManifestOptions } from '../../synth/kops';
+import type { LookupOptions } from '../lookup';
+
+export interface ProviderOptions extends LookupOptions {
+  /**
+   * The provider for every resource of the network and its load balancers: an `AwsProvider`, or its alias.
+   * @default - the stack's default AWS provider
+   */
+  readonly provider?: string | { readonly alias?: string };
+  /**
+   * The region that the provider deploys to. Look-ups are made there, and zones must be in it.
+   * @default - the provider's `region`, or else that of the zones' names; for a look-up, then AWS_REGION
+   */
+  readonly region?: string;
+}
+export const PROVIDER_PROPS = ['provider', 'region', 'lookups', 'contextFile', 'lookupTimeout'];
+
+/** What a flow log records, and where. */
+export interface FlowLogOptions {
+  /**
+   * The traffic to record.
+   * @default 'ALL'
+   */
+  readonly trafficType?: 'ALL' | 'ACCEPT' | 'REJECT';
+  /**
+   * An S3 bucket or a CloudWatch log group that exists. Give one of the two.
+   * @default - a new log group, which keeps two years of logs and outlives the network
+   */
+  readonly destination?: { readonly bucketArn?: string; readonly logGroupArn?: string };
+}
+
+/** The props of a network that makes its own subnets. */
+export interface ClusterNetworkProps extends NetworkOptions, LockOptions, ProviderOptions {
+  /**
+   * Logs the VPC's traffic: `true` for a new CloudWatch log group.
+   * @default - no flow logs
+   */
+  readonly flowLogs?: boolean | FlowLogOptions;
+}
+
+/** The props of `ClusterNetwork.fromLookup`. */
+export interface ClusterNetworkLookupProps extends LookupNetworkOptions, LookupLockOptions, ProviderOptions {}
+
+/** The props of `ClusterNetwork.fromKopsManifest`: a manifest, and what a manifest does not state. */
+export interface ClusterNetworkKopsProps
+  extends KopsManifestOptions, Pick<ClusterNetworkProps, KopsPropName>, ProviderOptions {}
+
+export interface LoadBalancerOptions extends AwsLoadBalancerOptions {
+  /**
+   * The ARNs of certificates, to end TLS at the load balancer on every port.
+   * @default - no TLS
+   */
+  readonly certificates?: readonly string[];
+  /**
+   * The ID of a private zone to get an alias record for the load balancer.
+   * @default - no record
+   */
+  readonly hostedZone?: string;
+  /**
+   * The record's name in `hostedZone`.
+   * @default - the zone's own name
+   */
+  readonly recordName?: string;
+}
+
+/** A target of a load balancer. Give one of `autoScalingGroupName`, `instanceId` and `ipAddress`. */
+export interface TargetOptions {
+  /**
+   * The name of an Auto Scaling group.
+   * @default - none
+   */
+  readonly autoScalingGroupName?: string;
+  /**
+   * The ID of an instance.
+   * @default - none
+   */
+  readonly instanceId?: string;
+  /**
+   * An address, for `targetType: 'ip'`.
+   * @default - none
+   */
+  readonly ipAddress?: string;
+  /**
+   * The target's security groups, which get rules that admit the load balancer.
+   * @default - none, so admit its `securityGroupId` yourself
+   */
+  readonly securityGroupIds?: readonly string[];
+}
+
+/** A target. Text alone is an instance's ID, or for `targetType: 'ip'`, an address. */
+export type InternalLBTarget = string | TargetOptions;

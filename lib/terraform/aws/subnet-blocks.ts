@@ -1,0 +1,133 @@
+// Subnets, with their route tables, routes and NAT gateways. What belongs to one subnet goes in a scope named TIER-ZONE.
+import { IPV6_SUBNETS } from '../../layout/ipv6';
+import {
+  ANY_IPV4,
+  ANY_IPV6,
+  type RouteResource,
+  type RouteTarget,
+  type SubnetResource,
+} from '../../model/aws/resources';
+import { type Link, namesIn, textOf } from '../../model/resources';
+import type { Scope } from '../../synth/scope';
+import { inOneStack } from '../emit';
+import type { Element } from '../framework';
+import { addOnce, type AwsBlocks, type AwsContext, idFrom, inUse, parentOf, tagsOf } from './blocks';
+
+const TARGET_ARGUMENTS: Readonly<Record<RouteTarget['type'], string>> = {
+  'internet-gateway': 'gatewayId',
+  'egress-only-gateway': 'egressOnlyGatewayId',
+  'nat-gateway': 'natGatewayId',
+  'transit-gateway': 'transitGatewayId',
+  instance: 'networkInterfaceId',
+};
+
+const DESTINATIONS = {
+  [ANY_IPV4]: { id: 'default-route', argument: 'destinationCidrBlock' },
+  [ANY_IPV6]: { id: 'default-route6', argument: 'destinationIpv6CidrBlock' },
+} as const;
+
+export const SUBNET_BLOCKS: AwsBlocks<
+  | 'subnet'
+  | 'route-table'
+  | 'route-table-association'
+  | 'route'
+  | 'elastic-ip'
+  | 'nat-gateway'
+  | 'transit-gateway-attachment'
+> = {
+  subnet({ vpc, name, tier, zone, zoneIsId, cidr, ipv6, mapPublicIpOnLaunch, tags }, context) {
+    const { framework, add, attribute } = context;
+    const block = inUse('aws_subnet', {
+      vpcId: attribute(vpc, 'id'),
+      [zoneIsId ? 'availabilityZoneId' : 'availabilityZone']: zone,
+      cidrBlock: cidr,
+      ipv6CidrBlock:
+        ipv6 && framework.cidrSubnet(attribute(ipv6.range, 'ipv6_cidr_block'), Math.log2(IPV6_SUBNETS), ipv6.index),
+      assignIpv6AddressOnCreation: ipv6?.assignOnCreation,
+      mapPublicIpOnLaunch,
+      tags: tagsOf(context, name, tags),
+    });
+    return add(framework.childOf(context.scope, `${tier}-${zone}`), 'subnet', block);
+  },
+
+  'route-table': ({ vpc, subnet }, context) =>
+    context.add(
+      scopeOf(context, subnet),
+      'route-table',
+      inUse('aws_route_table', { vpcId: context.attribute(vpc, 'id'), tags: tagsBeside(context, subnet) }),
+    ),
+
+  'route-table-association': ({ subnet, routeTable }, context) =>
+    context.add(scopeOf(context, subnet), 'association', {
+      type: 'aws_route_table_association',
+      arguments: { subnetId: context.attribute(subnet, 'id'), routeTableId: context.attribute(routeTable, 'id') },
+    }),
+
+  route: addRoute,
+
+  'elastic-ip': ({ subnet, generation = '' }, context) =>
+    context.add(
+      scopeOf(context, subnet),
+      `elastic-ip${generation}`,
+      inUse('aws_eip', { domain: 'vpc', tags: tagsBeside(context, subnet) }),
+    ),
+
+  'nat-gateway': ({ subnet, address }, context) =>
+    context.add(
+      scopeOf(context, subnet),
+      'nat-gateway',
+      inUse('aws_nat_gateway', {
+        subnetId: context.attribute(subnet, 'id'),
+        allocationId: context.attribute(address, 'id'),
+        tags: tagsBeside(context, subnet),
+      }),
+    ),
+
+  'transit-gateway-attachment': ({ vpc, transitGatewayId, subnets, ipv6Support }, context) =>
+    context.add(
+      context.scope,
+      `transit-gateway-${namesIn(context.self)[0]}`,
+      inUse('aws_ec2_transit_gateway_vpc_attachment', {
+        transitGatewayId,
+        vpcId: context.attribute(vpc, 'id'),
+        subnetIds: subnets.map((subnet) => context.attribute(subnet, 'id')),
+        ipv6Support: ipv6Support ? 'enable' : undefined,
+        tags: tagsOf(context),
+      }),
+    ),
+};
+
+/** A route goes beside its table, whichever part adds it, so that it is updated in place when it passes to another part. */
+function addRoute({ routeTable, destination, target }: RouteResource, context: AwsContext): Element {
+  const { framework, add, attribute, scope } = context;
+  const { id, argument } = DESTINATIONS[destination];
+  const targetId = attribute(target.id, 'id');
+  const block = {
+    type: 'aws_route',
+    arguments: {
+      routeTableId: attribute(routeTable, 'id'),
+      [argument]: destination,
+      [TARGET_ARGUMENTS[target.type]]: target.type === 'instance' ? interfaceOf(context, targetId) : targetId,
+    },
+  };
+  const beside = typeof routeTable === 'string' ? undefined : scopeOf(context, routeTable);
+  return beside && inOneStack(framework, beside, scope)
+    ? add(beside, id, block)
+    : add(scope, [id, ...namesIn(routeTable)].join('-'), block);
+}
+
+/** The provider routes to an instance only by its network interface. */
+function interfaceOf(context: AwsContext, instanceId: string): string {
+  const block = { type: 'aws_instance', isData: true, arguments: { instanceId } };
+  return addOnce(context, context.scope, idFrom(context, 'instance', instanceId), block).getStringAttribute(
+    'network_interface_id',
+  );
+}
+
+function scopeOf({ emitted }: AwsContext, link: Link): Scope {
+  return parentOf(emitted.get({ ref: textOf(link) }));
+}
+
+function tagsBeside(context: AwsContext, subnet: Link): object {
+  return tagsOf(context, (context.model.resources[textOf(subnet)] as SubnetResource).name);
+}

@@ -1,0 +1,75 @@
+// The network, its subnets, its NAT and its firewall rules.
+import { definedOnly, filterRecord } from '../../core/collections';
+import type { FirewallRule } from '../../model/gce/firewall';
+import type { GcePart } from '../../model/gce/network';
+import type { FirewallRuleResource, GceResource, SubnetworkResource } from '../../model/gce/resources';
+import { namesIn } from '../../model/resources';
+import type { Scope } from '../../synth/scope';
+import { attributeOf, type BlockEmitters, type Elements } from '../emit';
+import type { Block } from '../framework';
+
+/** `utilityScope` is the network's `UtilitySubnets`, which holds the utility and proxy-only subnets, whichever part adds them. */
+export type GceBlocks<Kind extends GceResource['kind']> = BlockEmitters<
+  GceResource,
+  Kind,
+  { readonly utilityScope?: Scope }
+>;
+
+/** The fields of the model that are no arguments, and that every emitter leaves out. */
+const NOT_ARGUMENTS = ['kind', 'dependsOn', 'generation', 'ignoreChanges', 'importId'];
+
+/** A block from the fields of a resource, which have the names of the provider's arguments. */
+export function blockOf(type: string, fields: object): Block {
+  const { ignoreChanges, importId } = fields as Partial<SubnetworkResource>;
+  return {
+    type: `google_compute_${type}`,
+    arguments: filterRecord({ ...fields }, (_, name) => !NOT_ARGUMENTS.includes(name)),
+    lifecycle: ignoreChanges && { ignoreChanges: [...ignoreChanges] },
+    importId,
+  };
+}
+
+export const NETWORK_BLOCKS: GceBlocks<'network' | 'subnetwork' | 'ipv6-range' | 'router' | 'nat' | 'firewall-rule'> = {
+  network: (network, { add, scope }) => add(scope, 'network', blockOf('network', network)),
+
+  subnetwork: ({ tier, inUtilitySubnets, ...subnet }, { add, attribute, scope, utilityScope }) =>
+    add(
+      inUtilitySubnets ? utilityScope! : scope,
+      `subnet-${tier}`,
+      blockOf('subnetwork', { ...subnet, network: attribute(subnet.network, 'self_link') }),
+    ),
+
+  'ipv6-range': ({ subnetwork, ...range }, { add, emitted }) =>
+    add(emitted.get(subnetwork), 'ipv6', { ...blockOf('subnetwork', range), isData: true }),
+
+  router: (router, { add, attribute, scope }) =>
+    add(scope, 'router', blockOf('router', { ...router, network: attribute(router.network, 'self_link') })),
+
+  nat(nat, { add, attribute, scope }) {
+    const subnetwork = nat.subnetwork.map((entry) => ({ ...entry, name: attribute(entry.name, 'self_link') }));
+    return add(scope, 'nat', blockOf('router_nat', { ...nat, router: attribute(nat.router, 'name'), subnetwork }));
+  },
+
+  'firewall-rule'({ protocol, ports, ...rule }, { add, attribute, self, scope, emitted }) {
+    const block = blockOf('firewall', {
+      ...rule,
+      network: attribute(rule.network, 'self_link'),
+      sourceRanges: sourceRangesOf(rule, emitted),
+      allow: [{ protocol, ports }],
+    });
+    return add(scope, `firewall-${namesIn(self).at(-1)}`, block);
+  },
+};
+
+/** The rules as users see them, for whoever manages the firewall. */
+export function firewallRulesOf({ firewallRules }: GcePart, emitted: Elements): FirewallRule[] {
+  return firewallRules.map((rule) => {
+    const { name, description, protocol, ports, targetTags } = rule;
+    return definedOnly({ name, description, sourceRanges: sourceRangesOf(rule, emitted), protocol, ports, targetTags });
+  });
+}
+
+/** The sources of a firewall rule, with the IPv6 ranges that Google picks as tokens. */
+function sourceRangesOf({ sourceRanges }: Pick<FirewallRuleResource, 'sourceRanges'>, emitted: Elements): string[] {
+  return sourceRanges.map((range) => attributeOf(emitted, range, 'external_ipv6_prefix'));
+}

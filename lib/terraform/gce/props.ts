@@ -1,0 +1,49 @@
+import type { ListedSubnetwork } from '../../model/gce/listed-subnetwork';
+import type { NetworkOptions } from '../../model/gce/planned-network';
+import type { GceOptions } from '../../model/gce/settings';
+import type { LockOptions, LookupLockOptions } from '../../synth/address-claim';
+import type { KopsManifestOptions } from '../../synth/kops';
+import type { LookupOptions } from '../lookup';
+
+/** The props of a network that makes its own subnets. */
+export interface ClusterNetworkProps extends NetworkOptions, LockOptions, LookupOptions {}
+
+/** The props of `ClusterNetwork.fromLookup`. */
+export interface ClusterNetworkLookupProps extends GceOptions, ListedSubnetwork, LookupOptions, LookupLockOptions {}
+
+/** The props that can go with any kOps manifest, and those that only a manifest of new subnets takes. */
+export const KOPS_PROPS = [
+  'project',
+  'lockFile',
+  'frozenLock',
+  'waivers',
+  'reserved',
+  'capacity',
+  'nodeTags',
+  'firewall',
+  'iapSsh',
+  'labels',
+  'existingProxyCidr',
+  'lookups',
+  'contextFile',
+  'lookupTimeout',
+] as const;
+export const KOPS_PROPS_FOR_NEW_SUBNETS = ['cidr', 'preflight', 'adoptSubnets', 'flowLogs', 'kopsNames'] as const;
+
+/**
+ * The props of `ClusterNetwork.fromKopsManifest`: a manifest, and what a manifest does not state. Without `cidr`, ranges
+ * have kOps's sizes, in 10.0.0.0/8.
+ */
+export interface ClusterNetworkKopsProps
+  extends
+    KopsManifestOptions,
+    Partial<
+      Pick<ClusterNetworkProps, Exclude<(typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number], 'kopsNames'>>
+    > {
+  /**
+   * Names the network and its subnets as kOps would. Set false so that `kops delete cluster` does not take them for its
+   * own. A change of names replaces them.
+   * @default true
+   */
+  readonly kopsNames?: boolean;
+}

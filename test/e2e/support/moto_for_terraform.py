@@ -1,0 +1,76 @@
+"""Makes moto answer as AWS does where Terraform's provider depends on it, and refuse a deletion that AWS refuses."""
+from moto.ec2.exceptions import EC2ClientError
+from moto.ec2.models.subnets import Subnet, SubnetBackend
+from moto.ec2.models.transit_gateway_attachments import TransitGatewayAttachmentBackend
+from moto.ec2.models.vpcs import VPCEndPoint
+from moto.ec2.responses import nat_gateways
+from moto.elbv2.models import elbv2_backends
+
+
+def wrap(owner):
+    """Replaces the method of the same name. The new one is given the old as its first argument."""
+
+    def install(new):
+        old = getattr(owner, new.__name__)
+        setattr(owner, new.__name__, lambda *args, **kwargs: new(old, *args, **kwargs))
+
+    return install
+
+
+@wrap(Subnet)
+def get_filter_value(old, subnet, name, *rest):
+    """The provider finds a subnet by the ID of its IPv6 range, while it waits for that range."""
+    if name == "ipv6-cidr-block-association.association-id":
+        return [*subnet.ipv6_cidr_block_associations]
+    return old(subnet, name, *rest)
+
+
+@property
+def ipv6_associations(subnet):
+    """moto puts the state inside a second state."""
+    associations = subnet.ipv6_cidr_block_associations.values()
+    return [each for each in associations if each["ipv6CidrBlockState"] == {"State": "associated"}]
+
+
+Subnet.ipv6_cidr_block_association_set = ipv6_associations
+
+
+@wrap(SubnetBackend)
+def delete_subnet(old, ec2, subnet_id):
+    """AWS says DependencyViolation, which the provider retries for 20 minutes. Another code fails at once."""
+    balancers = elbv2_backends[ec2.account_id][ec2.region_name].load_balancers.values()
+    used = [
+        *(subnet.id for balancer in balancers for subnet in balancer.subnets),
+        *(gateway.subnet_id for gateway in ec2.nat_gateways.values() if gateway.state != "deleted"),
+        *(id for endpoint in ec2.vpc_end_points.values() if endpoint.state != "deleted" for id in endpoint.subnet_ids or []),
+    ]
+    if subnet_id in used:
+        raise EC2ClientError("SubnetInUse", f"{subnet_id} has dependencies and cannot be deleted")
+    return old(ec2, subnet_id)
+
+
+@wrap(TransitGatewayAttachmentBackend)
+def delete_transit_gateway_vpc_attachment(old, ec2, transit_gateway_attachment_id):
+    """The provider waits until it sees the state "deleted"."""
+    attachment = old(ec2, transit_gateway_attachment_id)
+    ec2.transit_gateway_attachments[attachment.id] = attachment
+    return attachment
+
+
+@wrap(VPCEndPoint)
+def modify(old, endpoint, *changes):
+    """A gateway endpoint has a route in each of its tables, including those that it gets later."""
+    tables = lambda: set(endpoint.route_table_ids or [])
+    before = tables()
+    old(endpoint, *changes)
+    ec2, destination = endpoint.ec2_backend, endpoint.destination_prefix_list_id
+    for table in tables() ^ before if destination else []:
+        if table in before:
+            ec2.delete_route(table, destination)
+        else:
+            ec2.create_route(table, None, gateway_id=endpoint.id, destination_prefix_list_id=destination)
+
+
+# The provider reads a NAT gateway's subnet and address only beside these two fields.
+for before, field in {"<subnetId>": "<availabilityMode>zonal</availabilityMode>", "<allocationId>": "<isPrimary>true</isPrimary>"}.items():
+    nat_gateways.DESCRIBE_NAT_GATEWAYS_RESPONSE = nat_gateways.DESCRIBE_NAT_GATEWAYS_RESPONSE.replace(before, field + before)
