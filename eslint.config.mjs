@@ -87,7 +87,7 @@ export default tseslint.config(
       'no-restricted-syntax': allowRequireOf('^((yaml|whatwg-encoding|write-file-atomic|proper-lockfile)$|\\.\\.)'),
     },
   },
-  { files: ['lib/cli/run.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^\\.') } },
+  { files: ['lib/cli/run.ts', 'lib/module/index.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^\\.') } },
   { files: ['lib/aws/peers.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^(aws-cdk-lib|constructs)$') } },
   {
     files: ['lib/{gce,aws-terraform}/peers.ts', 'lib/gce/cdktf.ts', 'lib/cdktf/library.ts'],

@@ -1,6 +1,7 @@
 // What a synth, the command and large inputs cost.
 import { deepStrictEqual, strictEqual } from 'node:assert';
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { NetworkLayout } from 'cdk-cluster-network';
 import { check } from '../dist/checks/check.js';
 import { readFiles } from '../dist/checks/readers/index.js';
@@ -12,7 +13,7 @@ const PROJECT = '.tools/bench';
 rmSync(PROJECT, { recursive: true, force: true });
 cpSync('bench/apps', PROJECT, { recursive: true });
 writeFileSync(`${PROJECT}/package.json`, '{}');
-for (const part of ['dist', 'package.json'])
+for (const part of ['dist', 'package.json', 'network.schema.json'])
   cpSync(part, `${PROJECT}/node_modules/cdk-cluster-network/${part}`, { recursive: true });
 
 /** `others` are the arguments of each app to compare with, and the target beside it. */
@@ -44,6 +45,18 @@ export function awsSynth() {
   );
 }
 
+export function awsTerraformSynth() {
+  // The bindings are 392 MB, so they are no dependency of ours. They take cdktf from this project.
+  const bindings = ['@cdktf/provider-aws@21.22.1', '--legacy-peer-deps', '--silent'];
+  execFileSync('npm', ['install', '--prefix', '.tools/bench-bindings', ...bindings]);
+  symlinkSync('../../bench-bindings/node_modules/@cdktf', `${PROJECT}/node_modules/@cdktf`);
+  return synthRows(
+    'aws-terraform',
+    ['ours'],
+    [{ args: ['deep'], title: 'AWS synth under cdktf, beside deep imports', target: 1 }],
+  );
+}
+
 export function gceSynth() {
   return synthRows(
     'gce',
@@ -62,7 +75,12 @@ function timeRow(work, rounds, ours, theirs, target) {
 
 export function command() {
   const plan = () => node('dist/cli/main.js', ...'plan --cloud aws --cidr 10.0.0.0/16 --zones a,b,c'.split(' '));
-  return [timeRow('`cluster-network plan`, beside `node -e 0`', 31, plan, () => node('-e', '0'), 3)];
+  const terraform = () =>
+    node('dist/cli/main.js', 'terraform', '-f', 'examples/module/staging.yaml', '--out', `${PROJECT}/module`);
+  return [
+    timeRow('`cluster-network plan`, beside `node -e 0`', 31, plan, () => node('-e', '0'), 3),
+    timeRow('`cluster-network terraform`, beside `node -e 0`', 31, terraform, () => node('-e', '0'), 4),
+  ];
 }
 
 function planning(count) {

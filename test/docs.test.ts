@@ -5,8 +5,10 @@ import { A, B } from './support/aws';
 import { synthIn } from './support/aws-account';
 import { cli } from './support/cli';
 import { useCompute } from './support/compute';
+import { accountOf, useEc2 } from './support/ec2';
 import * as gce from './support/gce';
 import { scratch, withEnv } from './support/scratch';
+import * as terraform from './support/terraform';
 
 const ROOT = join(__dirname, '..');
 const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((name) =>
@@ -23,16 +25,16 @@ const programs = PAGES.flatMap((page) => {
   return sources.map((source, index) => ({
     name: `${page} ${index + 1}`,
     source,
-    cloud: /from 'cdk-cluster-network\/gce'/.test(source) ? 'gce' : 'aws',
+    cloud: /from 'cdk-cluster-network\/([\w-]+)'/.exec(source)?.[1] ?? 'aws',
   }));
 });
 
 test('every TypeScript block compiles', () => {
-  const STACKS = { aws: "import('aws-cdk-lib').Stack", gce: "import('cdktf').TerraformStack" };
+  const stackOf = (cloud) => (cloud === 'aws' ? "import('aws-cdk-lib').Stack" : "import('cdktf').TerraformStack");
   const files = new Map(
     programs.map(({ name, source, cloud }) => [
       join(ROOT, `${name.replace(/\W/g, '-')}.ts`),
-      `declare const stack: ${STACKS[cloud]};\n${source}`,
+      `declare const stack: ${stackOf(cloud)};\n${source}`,
     ]),
   );
   const paths = { 'cdk-cluster-network': [join(ROOT, 'lib')], 'cdk-cluster-network/*': [join(ROOT, 'lib/*')] };
@@ -56,6 +58,7 @@ test('every TypeScript block compiles', () => {
 
 describe('every TypeScript block synthesizes', () => {
   const compute = useCompute();
+  const ec2 = useEc2();
   const live = [A, B].map((zone, index) => ({
     id: `subnet-0${zone.at(-1)}`,
     zone,
@@ -68,7 +71,10 @@ describe('every TypeScript block synthesizes', () => {
     await compute.network('shared');
     await compute.subnet('shared', 'nodes', '10.8.0.0/20');
     process.chdir(scratch());
-    writeFileSync('cluster.yaml', textOf(`examples/${cloud}/cluster.yaml`).replaceAll('eu-north-1', 'us-east-2'));
+    writeFileSync(
+      'cluster.yaml',
+      textOf(`examples/${cloud.slice(0, 3)}/cluster.yaml`).replaceAll('eu-north-1', 'us-east-2'),
+    );
 
     // A block may make an app of its own.
     const { outputText } = ts.transpileModule(`${source}\nif (typeof app === 'object') exports.own = app.synth();`, {
@@ -83,6 +89,11 @@ describe('every TypeScript block synthesizes', () => {
       const stack = gce.newStack();
       withEnv(compute.env(), () => run(stack));
       expect(gce.emitted(stack).all('subnetwork')).not.toEqual([]);
+    } else if (cloud === 'aws-terraform') {
+      await ec2.has(accountOf(live));
+      const stack = terraform.newStack();
+      withEnv(ec2.env(), () => run(stack));
+      expect(terraform.emitted(stack).all('subnet')).not.toEqual([]);
     } else {
       const { errors, resources, built } = synthIn(live, run);
       expect(errors).toEqual([]);
@@ -91,6 +102,14 @@ describe('every TypeScript block synthesizes', () => {
       );
     }
   });
+});
+
+test('every network.yaml makes a module', () => {
+  const files = PAGES.flatMap((page) =>
+    [...textOf(page).matchAll(/^```yaml\n(cloud:.*?)^```/gms)].map(([, text]) => text),
+  );
+  expect(files.length).toBeGreaterThan(1);
+  for (const text of files) expect(terraform.writeModule(text)).toMatchObject({ status: 0, err: '' });
 });
 
 test('the output that the manual shows is what the command prints', () => {
@@ -103,7 +122,7 @@ test.each(PAGES)('the links of %s lead somewhere', (page) => {
     const target = join(dirname(page), path);
     return (
       !existsSync(join(ROOT, target)) ||
-      (anchor && !new RegExp(`^#+ ${anchor.replaceAll('-', ' ')}$`, 'im').test(textOf(target)))
+      (anchor && !new RegExp(`^#+ ${anchor.replaceAll('-', '[ -]')}$`, 'im').test(textOf(target)))
     );
   });
   expect(broken.map(([link]) => link)).toEqual([]);

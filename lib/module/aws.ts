@@ -13,7 +13,7 @@ import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
 import type { ModuleWriter } from './writer';
 
-export function addAwsNetwork(
+export function addNetwork(
   sections: Sections,
   { form, props: file }: NetworkFile<'aws-new' | 'aws-lookup' | 'aws-kops'>,
 ): void {

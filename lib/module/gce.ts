@@ -15,7 +15,7 @@ import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
 import type { ModuleWriter } from './writer';
 
-export function addGceNetwork(
+export function addNetwork(
   sections: Sections,
   { form, props: file }: NetworkFile<'gce-new' | 'gce-lookup' | 'gce-kops'>,
 ): void {

@@ -1,9 +1,6 @@
 // From a file to the text of a Terraform module. Like a synth, this reads and writes the lock and the look-up cache.
 import { type Finding, NetworkError } from '../core/findings';
-import { addAwsNetwork } from './aws';
 import { withPlace } from './blame';
-import type { NetworkFile } from './file';
-import { addGceNetwork } from './gce';
 import { type Overrides, readInput } from './input';
 import { Sections } from './sections';
 import { resolve } from './tokens';
@@ -32,8 +29,9 @@ function build(paths: readonly string[], overrides: Overrides): Module {
     writer.addVariable(name, { type: 'string', description: `The value of ${field}.` });
 
   const sections = new Sections(writer, document);
-  if (file.props.cloud === 'aws') addAwsNetwork(sections, file as NetworkFile<'aws-new'>);
-  else addGceNetwork(sections, file as NetworkFile<'gce-new'>);
+  // Most of the command's time goes to loading code, so it loads only one cloud's.
+  const { addNetwork } = file.props.cloud === 'aws' ? require('./aws') : require('./gce');
+  addNetwork(sections, file);
   return {
     text: writer.app.synth(),
     warnings: writer.findings.map(({ scope, finding }) => ({

@@ -70,3 +70,20 @@ export function useEc2() {
     log: () => send({}),
   };
 }
+
+/** One VPC, in which these subnets route through a NAT gateway. */
+export function accountOf(subnets, vpcId = 'vpc-0abc') {
+  const routeSet = [{ destinationCidrBlock: '0.0.0.0/0', natGatewayId: 'nat-0a' }];
+  return {
+    Vpcs: [{ vpcId, cidrBlock: '10.0.0.0/16' }],
+    Subnets: subnets.map(({ id, zone, cidr }) => ({
+      subnetId: id,
+      vpcId,
+      availabilityZone: zone,
+      availabilityZoneId: zone,
+      cidrBlock: cidr,
+    })),
+    RouteTables: [{ routeTableId: 'rtb-0a', vpcId, associationSet: [{ main: true }], routeSet }],
+    InternetGateways: [{ internetGatewayId: 'igw-0a', vpcId }],
+  };
+}

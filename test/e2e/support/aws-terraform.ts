@@ -9,7 +9,6 @@ export function awsWorkspace(engine, moto, { region = 'us-east-2', rootHasProvid
     region,
     skip_credentials_validation: true,
     skip_metadata_api_check: true,
-    skip_requesting_account_id: true,
   };
   writeFileSync(
     join(terraform.cwd, rootHasProvider ? 'moto_override.tf.json' : 'moto.tf.json'),

@@ -4,7 +4,7 @@ from moto.ec2.models.subnets import Subnet, SubnetBackend
 from moto.ec2.models.transit_gateway_attachments import TransitGatewayAttachmentBackend
 from moto.ec2.models.vpcs import VPCEndPoint
 from moto.ec2.responses import nat_gateways
-from moto.elbv2.models import elbv2_backends
+from moto.elbv2.models import ELBv2Backend, FakeLoadBalancer, elbv2_backends
 
 
 def wrap(owner):
@@ -55,6 +55,23 @@ def delete_transit_gateway_vpc_attachment(old, ec2, transit_gateway_attachment_i
     attachment = old(ec2, transit_gateway_attachment_id)
     ec2.transit_gateway_attachments[attachment.id] = attachment
     return attachment
+
+
+@wrap(ELBv2Backend)
+def create_load_balancer(old, *args, **kwargs):
+    """A load balancer remembers its fixed addresses."""
+    balancer = old(*args, **kwargs)
+    balancer.addresses = {each["SubnetId"]: each.get("PrivateIPv4Address") for each in kwargs.get("subnet_mappings") or []}
+    return balancer
+
+
+@property
+def zones_with_addresses(balancer):
+    addresses = lambda subnet: [{"PrivateIPv4Address": each} for each in [balancer.addresses.get(subnet.id)] if each]
+    return [{"ZoneName": each.availability_zone, "SubnetId": each.id, "LoadBalancerAddresses": addresses(each)} for each in balancer.subnets]
+
+
+FakeLoadBalancer.availability_zones = zones_with_addresses
 
 
 @wrap(VPCEndPoint)
