@@ -65,6 +65,7 @@ const project = new typescript.TypeScriptProject({
   devDeps: [
     '@aws-sdk/client-ec2@^3',
     '@cdktf/provider-google@^16.12.1',
+    '@aws-cdk/cloudformation-diff@^2',
     '@eslint/js@^9',
     '@types/jest@^30',
     '@types/proper-lockfile@^4',

@@ -13,13 +13,13 @@ const LAYERS = [
   ['kubernetes/kops'],
   ['checks'],
   ['checks/readers', 'checks/rules'],
-  ['synth'],
+  ['adopt', 'synth'],
   ['synth/aws', 'terraform'],
   ['terraform/aws', 'terraform/gce'],
   ['aws/emit', 'cdktf', 'module'],
   ['aws', 'aws-terraform', 'gce', 'cli'],
 ];
-const PURE_FILES = ['lib/index.ts', 'lib/{core,layout,model,lock,kubernetes,checks}/**'];
+const PURE_FILES = ['lib/index.ts', 'lib/{core,layout,model,lock,kubernetes,checks,adopt}/**'];
 
 const filesIn = (folder) => `lib/${folder}/*.ts`;
 const layerZones = LAYERS.flatMap((row, index) =>

@@ -94,6 +94,10 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     return attributesOf(this._state).internetGatewayId;
   }
 
+  public get defaultSecurityGroupId(): string | undefined {
+    return attributesOf(this._state).defaultSecurityGroupId;
+  }
+
   public get subnetIds(): ByTierAndZone {
     return attributesOf(this._state).subnetIds;
   }

@@ -14,6 +14,7 @@ export type { KopsNetworking } from '../kubernetes/aws-kops';
 export type { Annotations, KopsSubnetType, Setting } from '../kubernetes/setting';
 export type { Egress, Nat } from '../model/aws/egress';
 export type { SubnetFacts } from '../model/aws/listed-subnets';
+export type { AwsTier, GatewayEndpointOptions } from '../model/aws/options';
 export type { HealthCheck } from '../model/load-balancer';
 export type { KubernetesSettings } from '../synth/aws/kubernetes';
 export type { NetworkChecksOptions } from '../synth/waivers';

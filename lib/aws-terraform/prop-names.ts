@@ -2,7 +2,7 @@
 // prettier-ignore
 export const PROP_NAMES = {
   ClusterNetworkLookupProps: ['capacity', 'clusterName', 'contextFile', 'controlPlaneZones', 'frozenLock', 'lockFile', 'lookupTimeout', 'lookups', 'nodeSubnetIds', 'nodeZones', 'podNetworking', 'provider', 'region', 'reserved', 'secondaryCidrs', 'subnetIds', 'subnets', 'vpcId', 'waivers'],
-  ClusterNetworkProps: ['capacity', 'cidr', 'clusterName', 'clusterTag', 'contextFile', 'controlPlaneZones', 'egress', 'endpointPrivateDns', 'flowLogs', 'frozenLock', 'interfaceEndpoints', 'internetGatewayId', 'ipv6', 'karpenterDiscovery', 'lockFile', 'lookupTimeout', 'lookups', 'maxZones', 'nat', 'nodeZones', 'podNetworking', 'provider', 'region', 'reserved', 'restrictDefaultSecurityGroup', 's3Endpoint', 'secondaryCidrs', 'subnetNames', 'tags', 'tiers', 'vpcId', 'waivers', 'zones'],
+  ClusterNetworkProps: ['capacity', 'cidr', 'clusterName', 'clusterTag', 'contextFile', 'controlPlaneZones', 'dynamoDbEndpoint', 'egress', 'endpointPrivateDns', 'flowLogs', 'frozenLock', 'interfaceEndpoints', 'internetGatewayId', 'ipv6', 'karpenterDiscovery', 'lockFile', 'lookupTimeout', 'lookups', 'maxZones', 'nat', 'natZones', 'nodeZones', 'podNetworking', 'provider', 'region', 'reserved', 'restrictDefaultSecurityGroup', 's3Endpoint', 'secondaryCidrs', 'subnetNames', 'tags', 'tiers', 'vpcId', 'waivers', 'zones'],
   InternalLBProps: ['addresses', 'allowedSources', 'certificates', 'healthCheck', 'hostedZone', 'kind', 'network', 'ports', 'preserveClientIp', 'protocol', 'recordName', 'targetPorts', 'targetType', 'waivers'],
   UtilitySubnetsProps: ['cidr', 'frozenLock', 'internetGatewayId', 'lockFile', 'nat', 'network', 'prefixLength', 'routeSubnetIds', 'waivers', 'zones'],
 };

@@ -8,6 +8,7 @@ import { hasUtilityTier } from '../model/aws/utility-subnets';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { ofExistingSubnets, ofKopsManifest, ofNewSubnets, type Platform } from '../synth/aws/network-sources';
 import { checkFramework } from './cdk';
+import type { IClusterVpc } from './emit/cluster-vpc';
 import { type NetworkState, platformOf } from './network-state';
 import { PROP_NAMES } from './prop-names';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
@@ -32,7 +33,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public readonly clusterName: string;
-  public readonly vpc: ec2.IVpc;
+  public readonly vpc: IClusterVpc;
   public readonly kubernetes: KubernetesSettings;
 
   /** @internal */

@@ -1,11 +1,12 @@
 // The CDK exports a resource for as long as another stack refers to it. But the network's stack is deployed first, and
 // CloudFormation refuses to delete an export that is still imported. So the lock records each export, and one that is no
 // longer used stays until `lock release --retired`.
-import { CfnOutput, CfnResource, Names, Stack, Token } from 'aws-cdk-lib';
-import { Construct } from 'constructs';
+import { CfnOutput, type CfnResource, Names, Stack, Token } from 'aws-cdk-lib';
+import { Construct, type IConstruct } from 'constructs';
 import { groupBy } from '../core/collections';
 import { namesIn } from '../model/resources';
 import { keysIn, kindOf, type Recorded, type Snapshot } from '../model/snapshot';
+import { cfnResourceOf } from './emit/adopted';
 import type { EmittedNetwork } from './route-ids';
 
 /** Where the CDK puts the exports that it makes. */
@@ -34,7 +35,13 @@ export function exportsOf(network: EmittedNetwork): Snapshot {
       const resource = kindOf(key) === 'export' && cfnResourceAt(network, keysIn(fields.of)[0]);
       // An export from a nested stack would need its output there too, which the CDK has dropped.
       const canStay =
-        resource && !resource.stack.nested && network.ownerName(resource) === owner && refersTo(fields.value, resource);
+        resource &&
+        !resource.stack.nested &&
+        network.ownerName(resource) === owner &&
+        keysIn(fields.of).every(
+          (each) => cfnResourceAt(network, each) && refersTo(fields.value, cfnResourceAt(network, each)!),
+        ) &&
+        !isUsersOutput(resource.stack, fields.outputId);
       return canStay ? [[key, { owner, fields: { ...fields, unused: true } }]] : [];
     },
   );
@@ -45,8 +52,11 @@ export function exportsOf(network: EmittedNetwork): Snapshot {
 export function emitUnusedExports(network: EmittedNetwork): void {
   for (const [key, { fields }] of Object.entries(exportsOf(network)).filter(([, recorded]) => recorded.fields.unused)) {
     const { stack } = cfnResourceAt(network, keysIn(fields.of)[0])!;
-    const exportName = namesIn({ ref: key }).join('/');
-    const id = exportName.split(':').at(-1)!;
+    const name = namesIn({ ref: key }).join('/');
+    // An adopted export can have any ID, and a name that is a function.
+    const [id, exportName] = fields.outputId
+      ? [String(fields.outputId), Token.asString(fields.name)]
+      : [name.split(':').at(-1)!, name];
     const scope = stack.node.tryFindChild(KEPT_EXPORTS) ?? new Construct(stack, KEPT_EXPORTS);
     // An app can be validated more than once.
     if (!scope.node.tryFindChild(id))
@@ -54,11 +64,17 @@ export function emitUnusedExports(network: EmittedNetwork): void {
   }
 }
 
+/** Whether the user still makes an adopted output. */
+function isUsersOutput(stack: Stack, outputId: unknown): boolean {
+  const isIt = (each: IConstruct): boolean =>
+    each instanceof CfnOutput &&
+    each.node.scope?.node.id !== KEPT_EXPORTS &&
+    stack.resolve(each.logicalId) === outputId;
+  return outputId !== undefined && stack.node.findAll().some(isIt);
+}
+
 function cfnResourceAt({ emitted }: EmittedNetwork, key: string): CfnResource | undefined {
-  const construct = emitted.find(key);
-  return [construct, construct?.node.defaultChild].find(
-    (each): each is CfnResource => each !== undefined && CfnResource.isCfnResource(each),
-  );
+  return cfnResourceOf(emitted.find(key));
 }
 
 function topStackOf(stack: Stack): Stack {

@@ -8,12 +8,14 @@ import { AwsNetworkState, type Environment } from '../synth/aws/network-state';
 import { Emitted } from '../synth/emitted';
 import { CDK, environmentOf } from './cdk';
 import { emitPart } from './emit';
+import { placeOf } from './emit/adopted';
 import { ClusterVpc } from './emit/cluster-vpc';
-import { type AwsConstructs, idOf, type UserObjects } from './emit/context';
+import { type AwsConstructs, type UserObjects } from './emit/context';
 import { emitUnusedExports, exportsOf } from './exports';
 import { lookUp } from './lookup';
 import type { ClusterNetworkProps } from './props';
 import { type EmittedNetwork, keepRouteIds, routesWithIds } from './route-ids';
+import { usersOwnIn } from './users-own';
 
 export function platformOf(scope: Construct): Platform<NetworkState> {
   return {
@@ -35,7 +37,10 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
 
   constructor(scope: Construct, props: Partial<ClusterNetworkProps>, claim: AddressClaim, model: NetworkModel) {
     super(CDK, scope, props, claim, model);
-    this.vpc = new ClusterVpc(scope, 'Vpc', model, () => idOf(model.vpc.link, this.emitted));
+    const identity = claim.history.adopted?.identities.vpc;
+    const [parent, id] = identity?.path ? placeOf(scope, identity.path) : [scope, 'Vpc'];
+    const find = (key: string): unknown => this.emitted.find(key);
+    this.vpc = new ClusterVpc(parent, id, model, { find, internetGatewayId: props.internetGatewayId, identity });
   }
 
   public get ids(): ClusterVpc {
@@ -48,14 +53,20 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
   }
 
   public emit(scope: Construct, part: AwsPart, objects: UserObjects): void {
+    const adopted = scope === this.scope ? this.claim.history.adopted : undefined;
     const utilityScope = this.utilityScope as Construct | undefined;
-    emitPart({ scope, part, objects, vpc: this.vpc, emitted: this.emitted, utilityScope });
+    emitPart({ scope, part, objects, vpc: this.vpc, emitted: this.emitted, utilityScope, adopted });
     keepRouteIds(this.view(), part);
   }
 
   public override snapshot(): Snapshot {
     const snapshot = super.snapshot();
-    return { ...snapshot, ...routesWithIds(this.view(), snapshot), ...exportsOf(this.view()) };
+    return {
+      ...snapshot,
+      ...routesWithIds(this.view(), snapshot),
+      ...exportsOf(this.view()),
+      ...usersOwnIn(this.scope, this.view().earlier),
+    };
   }
 
   public keepExports(): void {

@@ -6,6 +6,7 @@ import { linksOf } from '../model/aws/network';
 import type { UtilityOptions } from '../model/aws/utility-subnets';
 import type { KubernetesSettings } from '../synth/aws/kubernetes';
 import { stateOf, type UtilityLockOptions } from '../synth/network-parts';
+import type { IClusterVpc } from './emit/cluster-vpc';
 import type { NetworkState } from './network-state';
 import { PROP_NAMES } from './prop-names';
 
@@ -17,7 +18,7 @@ export interface IClusterNetwork extends Construct {
   /** Which addresses of the VPC go where. */
   readonly layout: NetworkLayout;
   /** The VPC, for any CDK construct. It lists every subnet, and selects those of the node zones unless asked for others. */
-  readonly vpc: ec2.IVpc;
+  readonly vpc: IClusterVpc;
   /** Settings for kOps, eksctl, Services, Ingresses and the VPC CNI. */
   readonly kubernetes: KubernetesSettings;
   /** The subnets of the utility tier, or the `UtilitySubnets` that was added later. */

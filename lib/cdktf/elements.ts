@@ -1,19 +1,25 @@
 // The elements that we add to a stack. Their classes are made at run time, since their base classes are the user's library's.
 import type { TerraformElement, TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
+import { refuse } from '../core/findings';
 import { type Block, type Element, inSnakeCase } from '../terraform/framework';
 import { hclAttributes, hclReference } from './hcl';
 import type { Library } from './library';
 
 /** Blocks of one sort, such as `moved`. Each value is an address, unless it is an `id`. */
-type AddressBlocks = () => readonly Readonly<Record<string, string>>[];
+type AddressBlocks = () => readonly object[];
 
 export interface Elements {
   /** A block of any type, with no provider's bindings. */
   block(scope: Construct, id: string, block: Block): Element;
   output(scope: Construct, id: string, text: string): void;
   /** cdktf's own `importFrom` and `moveTo` would make every synth run `terraform version`. */
-  addressBlocks(scope: Construct, sort: 'import' | 'moved', blocks: AddressBlocks): TerraformElement;
+  addressBlocks(
+    scope: Construct,
+    id: string,
+    sort: 'import' | 'moved' | 'removed',
+    blocks: AddressBlocks,
+  ): TerraformElement;
 }
 
 export function elementsOf(library: Library): Elements {
@@ -41,10 +47,11 @@ export function elementsOf(library: Library): Elements {
   class Addresses extends library.TerraformElement {
     constructor(
       scope: Construct,
+      id: string,
       private readonly sort: string,
       private readonly blocks: AddressBlocks,
     ) {
-      super(scope, sort);
+      super(scope, id);
     }
 
     public override toTerraform(): object {
@@ -52,6 +59,12 @@ export function elementsOf(library: Library): Elements {
     }
 
     public override toHclTerraform(): object {
+      if (this.sort === 'removed' && this.blocks().length > 0) {
+        refuse(
+          'cannot-build',
+          'this adopted network needs `removed` blocks, which cdktf cannot write as HCL, so an apply would destroy what they keep; write JSON',
+        );
+      }
       const inHcl = (block: object): object =>
         Object.fromEntries(
           Object.entries(block).map(([name, value]) => [name, name === 'id' ? value : hclReference(value)]),
@@ -66,6 +79,6 @@ export function elementsOf(library: Library): Elements {
         values: inSnakeCase(values),
       }),
     output: (scope, id, value) => new TextOutput(scope, id, { value }),
-    addressBlocks: (scope, sort, blocks) => new Addresses(scope, sort, blocks),
+    addressBlocks: (scope, id, sort, blocks) => new Addresses(scope, id, sort, blocks),
   };
 }

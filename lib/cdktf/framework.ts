@@ -43,7 +43,7 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
       }),
     addOutput: (scope: IConstruct, id, text) => elements.output(TerraformStack.of(scope), id, literal(text)),
     keepIds: (scope: Construct, formerPaths) =>
-      elements.addressBlocks(scope, 'moved', () => {
+      elements.addressBlocks(scope, 'moved', 'moved', () => {
         const resources = scope.node.findAll().filter(library.TerraformResource.isTerraformResource);
         return movedBlocks(scope, [...formerPaths, locate(framework, scope).path], resources);
       }),
@@ -60,8 +60,16 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
       // An element reads only the provider's name.
       element.provider = provider ? ({ fqn: provider } as TerraformProvider) : undefined;
       if (importId)
-        elements.addressBlocks(element, 'import', () => [{ to: `${type}.${element.friendlyUniqueId}`, id: importId }]);
+        elements.addressBlocks(element, 'import', 'import', () => [
+          { to: `${type}.${element.friendlyUniqueId}`, id: importId, ...(provider && { provider }) },
+        ]);
       return element;
+    },
+    takeOver(scope: Construct, { moved, forgotten }) {
+      elements.addressBlocks(scope, 'adopted', 'moved', () => moved);
+      elements.addressBlocks(scope, 'forgotten', 'removed', () =>
+        forgotten.map((from) => ({ from, lifecycle: { destroy: false } })),
+      );
     },
     cidrSubnet: (range, bits, index) => library.Fn.cidrsubnet(range, bits, index),
     providerOf: (scope: IConstruct, provider) =>

@@ -1,15 +1,13 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { check, placeOf } from '../checks/check';
 import { readFiles } from '../checks/readers';
 import { readAssembly } from '../checks/readers/assembly';
 import { RULES } from '../checks/rules';
 import { groupBy } from '../core/collections';
-import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { JSON_LIMIT, type Source } from '../core/source';
 import { readSource } from '../synth/files';
 import { type Command, count, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
+import { fileOf, isManifest } from './folders';
 
 const help = `Find network faults in stacks that you already have.
 
@@ -26,8 +24,6 @@ Examples:
   terraform show -json plan.out | cluster-network check -
   cluster-network check template.yaml --waive "nlb-hairpin=no target calls it"`;
 
-const MANIFEST = 'manifest.json';
-
 export const command: Command = {
   help,
   run(args, terminal) {
@@ -42,7 +38,6 @@ export const command: Command = {
       usageError(`--waive ${quote(unknown)} is not a rule; the rules are ${RULES.map(({ id }) => id).join(', ')}`);
 
     const files = [...new Set(positionals.map(fileOf))];
-    const isManifest = (file: string): boolean => basename(file) === MANIFEST;
     const read = (file: string): Source => readSource(file, JSON_LIMIT);
     const inventories = [
       ...files.filter(isManifest).map((file) => readAssembly(file, read)),
@@ -71,15 +66,3 @@ export const command: Command = {
     return errors > 0 ? 1 : 0;
   },
 };
-
-/** For a folder, the file that says what is in it. */
-function fileOf(path: string): string {
-  if (!existsSync(path) || !statSync(path).isDirectory()) return path;
-  return (
-    [MANIFEST, 'cdk.tf.json'].map((name) => join(path, name)).find(existsSync) ??
-    refuse(
-      'unknown-format',
-      `${path} has no ${MANIFEST}, so it is not a cdk.out or cdktf.out folder; synthesize first, or name the files`,
-    )
-  );
-}

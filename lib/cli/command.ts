@@ -43,6 +43,15 @@ export function waiversOf(flags: readonly string[] = []): Waivers {
   );
 }
 
+/** The values of a flag that takes KEY=VALUE, by key. */
+export function pairsOf(name: string, flags: readonly string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    flags.map(
+      (flag) => /^([^=]+)=(.*)$/s.exec(flag)?.slice(1) ?? usageError(`${name} ${quote(flag)} must be KEY=VALUE`),
+    ),
+  );
+}
+
 export function findingLine({ id, severity, message }: Finding, { colour }: Pick<Terminal, 'colour'>): string {
   const label = colour ? `\x1b[${severity === 'error' ? 31 : 33}m${severity}\x1b[0m` : severity;
   return `${label}: ${printable(message)} [${id}]`;

@@ -10,6 +10,7 @@ Usage: cluster-network COMMAND [OPTIONS]
 
   plan        Show a subnet layout, from flags or from a kOps manifest
   terraform   Write a Terraform module, from a network.yaml or from a kOps manifest
+  adopt       Take over a network that is deployed, with nothing replaced
   check       Find network faults in templates, Terraform and kOps manifests
   lock        Show or compare lock files, accept an edit, or release what a lock keeps
 
@@ -26,6 +27,7 @@ Exit status: 0 fine or warnings, 1 refused or errors found, 2 wrong usage.`;
 const COMMANDS: Readonly<Record<string, () => { command: Command }>> = {
   plan: () => require('./plan'),
   terraform: () => require('./terraform'),
+  adopt: () => require('./adopt'),
   check: () => require('./check'),
   lock: () => require('./lock'),
 };

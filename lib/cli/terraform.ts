@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { type Finding, refuse, warning } from '../core/findings';
+import { NetworkError, refuse } from '../core/findings';
 import { quote } from '../core/input';
-import { buildModule, type Module } from '../module';
-import { HEADER } from '../module/writer';
+import { buildModule } from '../module';
+import { HEADER } from '../module/ownership';
 import { readText, writeAtomically } from '../synth/files';
 import { type Command, count, findingLine, parse, printable, toJson, usageError } from './command';
 
@@ -15,13 +15,15 @@ Usage: cluster-network terraform -f FILE --out DIR [OPTIONS]
   --lock FILE        The lock file, for a kOps manifest. A network.yaml has lockFile
   --check            Write nothing and look nothing up, and fail if the module or the lock is out of date
   --module NAME      What the root module calls this one, for the blocks that it needs (default: network)
-  --moved            Print the moved blocks that carry resources from a cdktf stack into the module
+  --moved            Print the blocks that hand resources to the module: those that are adopted, or a cdktf stack's
   --json             Print { file, resources, findings }
 
 Examples:
   cluster-network terraform -f network.yaml --out modules/network
   cluster-network terraform -f network.yaml --out modules/network --check
   cluster-network terraform -f cluster.yaml --lock network.lock.json --out modules/network`;
+
+const WITHOUT_CHECK = 'run this without --check, and commit the result';
 
 export const command: Command = {
   help,
@@ -49,46 +51,34 @@ export const command: Command = {
         `${file} was not written by this command, and would be lost; give --out a folder of its own`,
       );
     const frozen = flags.check && ({ frozenLock: true, lookups: 'forbid' } as const);
-    const module = buildModule(flags.file, { lockFile: flags.lock, ...frozen });
+    const target = { name: flags.module, current, takesOver: flags.moved };
+    const module = advisingFor(flags.check, () =>
+      buildModule(flags.file!, target, { lockFile: flags.lock, ...frozen }),
+    );
 
     const isCurrent = current?.replaceAll('\r\n', '\n').trim() === module.text.trim();
     if (flags.check && !isCurrent)
-      refuse(
-        'stale-module',
-        `${file} is ${current === undefined ? 'missing' : 'out of date'}; run this without --check, and commit the result`,
-      );
+      refuse('stale-module', `${file} is ${current === undefined ? 'missing' : 'out of date'}; ${WITHOUT_CHECK}`);
     if (!isCurrent) writeAtomically(file, module.text);
 
-    const findings = [...module.warnings, ...importsInRoot(module, flags.module)];
-    const resources = module.resources.map(({ address }) => address);
+    const { resources } = module;
+    const findings = module.warnings.filter(({ id }) => !(flags.moved && id.endsWith('-in-root')));
     if (flags.json) terminal.out(toJson({ file, resources, findings }));
     else {
       for (const finding of findings) terminal.err(findingLine(finding, terminal));
       const summary = `${printable(file)} ${isCurrent ? 'is up to date' : 'is written'}, with ${count(resources.length, 'resource')}`;
-      terminal.out(flags.moved ? movedInRoot(module, flags.module) : summary);
+      terminal.out(flags.moved ? module.rootBlocks : summary);
     }
     return 0;
   },
 };
 
-/** Terraform takes `import` blocks only in the root module. */
-function importsInRoot({ resources }: Module, name: string): Finding[] {
-  const blocks = resources
-    .filter(({ block }) => block.importId)
-    .map(({ address, block }) => `import {\n  to = module.${name}.${address}\n  id = "${block.importId}"\n}`);
-  return blocks.length > 0
-    ? [
-        warning(
-          'import-in-root',
-          `some resources exist already, so add this to the root module:\n${blocks.join('\n')}\n`,
-        ),
-      ]
-    : [];
-}
-
-function movedInRoot({ resources }: Module, name: string): string {
-  return resources
-    .filter(({ overrides }) => !overrides.for_each)
-    .map(({ address }) => `moved {\n  from = ${address}\n  to   = module.${name}.${address}\n}`)
-    .join('\n\n');
+/** Under `--check`, the flag is what freezes the lock, and no prop undoes that. */
+function advisingFor<T>(check: boolean | undefined, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (!check || !(error instanceof NetworkError) || error.id !== 'stale-lock') throw error;
+    return refuse(error.id, error.message.replace(/, and is not written.*/, `; ${WITHOUT_CHECK}`));
+  }
 }

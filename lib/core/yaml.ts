@@ -138,7 +138,10 @@ function unrendered(text: string): string {
 
 function valueOf(document: Document.Parsed, fail: Fail): unknown {
   const [syntaxError] = document.errors;
-  if (syntaxError) fail(syntaxError.pos[0], `this is not valid YAML: ${syntaxError.message}`);
+  if (syntaxError) {
+    const hint = syntaxError.message.includes('flow-map-start') ? '; put a value that has ${…} in quotes' : '';
+    fail(syntaxError.pos[0], `this is not valid YAML: ${syntaxError.message}${hint}`);
+  }
   checkNodes(document, fail);
   keepTags(document);
   try {

@@ -17,6 +17,11 @@ export function regionOf(zone: string): string | undefined {
   return (ZONE_NAME.exec(zone) ?? ZONE_ID.exec(zone))?.[1];
 }
 
+/** For `zone-1`, which stands for the first zone of any region, this is 0. Undefined for any other kind of zone. */
+export function positionOf(zone: string): number | undefined {
+  return /^zone-[1-9]$/.test(zone) ? Number(zone.at(-1)) - 1 : undefined;
+}
+
 /** Local and Wavelength zones have no NLBs, and neither Kubernetes controller mixes them with others. */
 export function isEdgeZone(zone: string): boolean {
   const region = regionOf(zone);
@@ -59,8 +64,15 @@ export function checkZones(field: string, value: readonly string[] | undefined, 
 }
 
 /** For constructs. The planner alone accepts short labels such as a, b and c, but a deploy needs real zones. */
-export function checkRealZones(field: string, value: readonly string[] | undefined, region?: string): void {
-  const unreal = checkZones(field, value, region).find((zone) => regionOf(zone) === undefined);
+export function checkRealZones(
+  field: string,
+  value: readonly string[] | undefined,
+  region?: string,
+  byPosition = false,
+): void {
+  const unreal = checkZones(field, value, region).find(
+    (zone) => !regionOf(zone) && !(byPosition && positionOf(zone) !== undefined),
+  );
   if (unreal) {
     refuse(
       'invalid-zone',

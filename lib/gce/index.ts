@@ -7,6 +7,7 @@ export { Backend, type InstanceGroupOptions } from '../model/gce/backend';
 export type { FirewallRule } from '../model/gce/firewall';
 export type { FlowLogOptions } from '../model/gce/flow-logs';
 export type { SubnetFacts } from '../model/gce/listed-subnetwork';
+export type { GceTier } from '../model/gce/network';
 export type { HealthCheck } from '../model/load-balancer';
 export type { NetworkChecksOptions } from '../synth/waivers';
 export type { KubernetesSettings } from '../terraform/gce/kubernetes';

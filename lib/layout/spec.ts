@@ -42,6 +42,7 @@ export interface PlanContext {
   /** The region has a proxy-only subnet already, so no room is held for one. */
   readonly hasProxySubnet?: boolean;
   readonly nameOf?: TierContext['nameOf'];
+  readonly tierKeys?: TierContext['tierKeys'];
   /** The ranges that subnets had before the edits that the user has not accepted yet. */
   readonly acceptedRanges?: readonly unknown[];
   /** The advice that ends a refusal: how to replace these subnets on purpose, or with no names, the whole network. */
@@ -75,7 +76,7 @@ export function checkSpec(props: NetworkLayoutProps, context: PlanContext = {}):
   const { zonalSubnets } = CLOUDS[cloud];
   const zones = zonalSubnets ? checkZones('zones', props.zones, props.region) : checkNoZones(props);
   const places = zonalSubnets ? zones : [checkGceRegion(props.region)];
-  const tierContext: TierContext = { cloud, ranges, places, nameOf: namer(props, context) };
+  const tierContext: TierContext = { cloud, ranges, places, nameOf: namer(props, context), tierKeys: context.tierKeys };
 
   const listed = checkTiers(
     props.tiers ?? defaultTiers(cloud === 'gce' && props.podNetworking !== 'overlay'),

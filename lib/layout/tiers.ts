@@ -52,6 +52,8 @@ export interface TierContext {
   readonly ranges: readonly Cidr[];
   /** The zones on AWS, the region on GCE. */
   readonly places: readonly string[];
+  /** The further keys that a construct takes for a tier, and that mean nothing to the planner. */
+  readonly tierKeys?: readonly string[];
   readonly nameOf: (tier: Pick<Tier, 'name' | 'type'>, zone?: string) => string;
 }
 
@@ -91,7 +93,7 @@ export function checkTiers(tiers: readonly Tier[], context: TierContext): TierSp
 
 function checkTier(tier: Tier, context: TierContext): TierSpec {
   const { cloud, ranges, places } = context;
-  checkKeys('tier', tier, TIER_KEYS);
+  checkKeys('tier', tier, [...TIER_KEYS, ...(context.tierKeys ?? [])]);
   const name = checkText('tier name', tier.name, TIER_NAME);
   const field = `tier "${name}"`;
   const type = checkChoice(`${field} type`, tier.type, CLOUDS[cloud].tierTypes);

@@ -60,7 +60,23 @@ function rangeFault(cloud: Cloud, text: unknown, type?: TierType): string | unde
   return fault && `its range ${fault.split(';')[0]}`;
 }
 
-function historyFault({ cloud, engine, resources = {}, unaccepted, formerly = [] }: LockEntry): string | undefined {
+function historyFault({
+  cloud,
+  engine,
+  resources = {},
+  unaccepted,
+  formerly = [],
+  adopted,
+}: LockEntry): string | undefined {
+  if (
+    adopted !== undefined &&
+    !(
+      isRecord(adopted?.identities) &&
+      Object.values(adopted.identities).every(isRecord) &&
+      Array.isArray(adopted.forgotten ?? [])
+    )
+  )
+    return 'has an adopted part that is not whole';
   if (!Array.isArray(formerly) || !formerly.every((place) => isTextByKey(place) && place.stack && place.path))
     return 'has former places with no stack or path';
   if (unaccepted !== undefined && !(Array.isArray(unaccepted?.added) && isTextByKey(unaccepted.choices)))

@@ -1,5 +1,6 @@
 // What a lock file keeps of one construct. format.ts says how it is written.
 import type { Cloud, LayoutRecord } from '../layout/types';
+import type { Adopted } from '../model/adoption';
 import { AWS_CHANGE_RULES, AWS_TERRAFORM_CHANGE_RULES } from '../model/aws/change-rules';
 import type { ChangeRules } from '../model/change-rules';
 import type { ChoiceRecord } from '../model/choices';
@@ -38,6 +39,8 @@ export interface LockEntry extends LockIdentity, LayoutRecord {
   readonly unaccepted?: Unaccepted;
   /** Where the construct was before each `lock move`, the oldest first. Its resources keep their IDs from there. */
   readonly formerly?: readonly EntryPlace[];
+  /** Present if `cluster-network adopt` wrote the entry. */
+  readonly adopted?: Adopted;
   /** Its stack no longer has the construct, and the user has not accepted that yet. */
   readonly removed?: true;
 }

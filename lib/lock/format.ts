@@ -1,6 +1,6 @@
 // The lock file's text. Every later release must read what this one writes.
 import { byAddress, Cidr } from '../core/cidr';
-import { byKey, groupBy } from '../core/collections';
+import { byKey, groupBy, mapRecord } from '../core/collections';
 import { refuse } from '../core/findings';
 import { parseStoredFile } from '../core/stored-file';
 import type { Subnet } from '../layout/types';
@@ -38,6 +38,7 @@ export function formatLock(entries: readonly LockEntry[]): string {
       ...withSnapshots(entry, (snapshot) => group(snapshot, onOneLine)),
       subnets: entry.subnets.map(onOneLine),
       retired: entry.retired.map(onOneLine),
+      adopted: entry.adopted && { ...entry.adopted, identities: mapRecord(entry.adopted.identities, onOneLine) },
     }));
   // A file stays at version 1, which the first release can read, until something needs more.
   const version = entries.some(({ resources, formerly, removed }) => resources ?? formerly ?? removed)
@@ -54,7 +55,7 @@ export function isSameEntry(a: LockEntry | undefined, b: LockEntry | undefined):
 /** The entry with its fields in a fixed order, and none but those of the format. */
 function canonical(entry: LockEntry): LockEntry {
   const { cloud, engine, stack, account, region, path, nestedStack, construct, clusterName, network, cidr } = entry;
-  const { resources, unaccepted, formerly, removed } = entry;
+  const { resources, unaccepted, formerly, adopted, removed } = entry;
   const byRange = (subnets: readonly Subnet[]): Subnet[] =>
     subnets
       .toSorted((a, b) => byAddress(Cidr.parse(a.cidr), Cidr.parse(b.cidr)))
@@ -91,6 +92,11 @@ function canonical(entry: LockEntry): LockEntry {
       choices: byKey(unaccepted.choices),
     },
     formerly,
+    adopted: adopted && {
+      unclaimed: adopted.unclaimed,
+      identities: byKey(adopted.identities),
+      forgotten: adopted.forgotten,
+    },
     removed,
   };
 }

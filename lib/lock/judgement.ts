@@ -102,9 +102,9 @@ export function judgeNetwork({ file, pairs, snapshot, stacks, howToFree }: Netwo
 /** Compares what version 1 has. A looked-up network has no ranges to keep, so it does not need an entry. */
 function isPlanChanged({ before, after }: EntryPair): boolean {
   if (!before) return after.cidr !== undefined;
-  const { nestedStack, formerly } = after;
+  const { nestedStack, formerly, adopted } = after;
   return !isSameEntry(
-    { ...before, nestedStack, formerly, resources: undefined, unaccepted: undefined, removed: undefined },
+    { ...before, nestedStack, formerly, adopted, resources: undefined, unaccepted: undefined, removed: undefined },
     after,
   );
 }

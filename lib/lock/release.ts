@@ -4,6 +4,7 @@ import { refuse } from '../core/findings';
 import { checkChoice, quote } from '../core/input';
 import { compare, losses, titleOf, wholesOf } from '../model/changes';
 import { type Recorded, type Snapshot, stackOf } from '../model/snapshot';
+import { withoutIdentities, withoutKeptRanges } from './adopted';
 import { areNeighbours, entryName, environmentLabel, isInSharedVpc } from './entries';
 import { rulesOf, type LockEntry } from './entry';
 import { lastAccepted } from './review';
@@ -42,10 +43,15 @@ export function oneEntry(file: string, entries: readonly LockEntry[], filter: En
 export function releaseSubnets(entry: LockEntry, names: readonly string[]): LockEntry {
   const locked = entry.subnets.map(({ name }) => name);
   names.forEach((name) => checkChoice('subnet', name, locked));
+  const released = entry.subnets.filter(({ name }) => names.includes(name));
   return {
     ...entry,
     subnets: entry.subnets.filter(({ name }) => !names.includes(name)),
-    retired: [...entry.retired, ...entry.subnets.filter(({ name }) => names.includes(name))],
+    retired: [...entry.retired, ...released],
+    adopted: withoutKeptRanges(
+      entry.adopted,
+      released.map(({ tier, zone }) => `subnet/${tier}/${zone}`),
+    ),
   };
 }
 
@@ -106,7 +112,13 @@ function forget(entry: LockEntry, isGone: (recorded: Recorded) => boolean): Lock
 
 /** What is left of the entry once its edits are accepted. Subnets in a VPC that outlives them are retired, not forgotten. */
 export function accept(entry: LockEntry): LockEntry[] {
-  const accepted = { ...entry, unaccepted: undefined, removed: undefined };
+  const deleted = Object.keys(entry.unaccepted?.resources ?? {}).filter((key) => !(key in entry.resources!));
+  const accepted = {
+    ...entry,
+    adopted: withoutIdentities(entry.adopted, deleted),
+    unaccepted: undefined,
+    removed: undefined,
+  };
   if (!entry.removed) return [accepted];
   const names = entry.subnets.map(({ name }) => name);
   return isInSharedVpc(entry) ? [{ ...releaseSubnets(accepted, names), resources: {} }] : [];

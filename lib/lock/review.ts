@@ -66,7 +66,8 @@ export function review(deploy: Deploy, unaccepted: Unaccepted | undefined): Revi
 /** Whether a deploy does more than harmless updates in place. Under CI, only such a deploy needs a new lock. */
 export function isSignificant(rules: ChangeRules, changes: ReadonlyMap<string, Change>): boolean {
   // An export that an undone edit added is kept as unused, which is no reason to doubt the undo.
-  const isHarmless = ({ action, after }: Change): boolean => action === 'change' || after?.fields.unused === true;
+  const isHarmless = ({ action, before, after }: Change): boolean =>
+    action === 'change' || (after ?? before)!.fields.unused === true;
   return ![...changes.values()].every(isHarmless) || losses(rules, changes).size > 0;
 }
 

@@ -15,6 +15,10 @@ export const CHOICE = {
   // AWS. A value is a tier unless it says otherwise.
   loadBalancerTier: (scheme: 'internal' | 'external', zone: string) => key(`${scheme} load balancers in ${zone}`),
   natTier: (zone: string) => key(`NAT in ${zone}`),
+  /** Only in an adopted network: the zone whose NAT gateway serves a subnet in a zone with none. */
+  natZoneOf: (tier: string, zone: string) => key(`NAT of ${tier} in ${zone}`),
+  /** Only in an adopted network: the name of a route table that the subnet shares with others. */
+  sharedTable: (tier: string, zone: string) => key(`route table of ${tier} in ${zone}`),
   /** A zone. */
   sharedNatZone: key('shared NAT zone'),
   /** An allocation ID, or what `natAddressValue` returns. */
@@ -63,6 +67,11 @@ export class Choices {
     const choice = kept.at(0) ?? options.at(0);
     if (choice !== undefined) this.record(choiceKey, label(choice));
     return choice;
+  }
+
+  /** What was chosen before, if there is such a value and it is still possible. It makes no new choice. */
+  public keep(choiceKey: ChoiceKey, isPossible: (value: string) => boolean): string | undefined {
+    return this.pick(choiceKey, this.earlier(choiceKey).filter(isPossible), String);
   }
 
   /** `pick` among subnets, which the lock knows by their tier. */

@@ -2,6 +2,7 @@ import type { Finding } from '../core/findings';
 import type { LayoutData } from '../layout/planner';
 import type { HeldBlock, PlanContext } from '../layout/spec';
 import type { LayoutRecord } from '../layout/types';
+import type { Adopted } from './adoption';
 import { SUBNET_LOSS } from './change-rules';
 import { type ChoiceRecord, Choices } from './choices';
 import type { Snapshot } from './snapshot';
@@ -19,6 +20,8 @@ export interface History extends Pick<PlanContext, 'acceptedRanges' | 'howToRepl
   readonly choicesBefore?: ChoiceRecord;
   /** What may be deployed: the network before the edits that are not accepted yet, if there are any, and then the last model. */
   readonly snapshots?: readonly Snapshot[];
+  /** Present if something else made the network. */
+  readonly adopted?: Adopted;
   /** The ranges that other constructs have. */
   readonly taken: readonly HeldBlock[];
 }

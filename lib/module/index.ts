@@ -1,43 +1,72 @@
 // From a file to the text of a Terraform module. Like a synth, this reads and writes the lock and the look-up cache.
-import { type Finding, NetworkError } from '../core/findings';
+import { type Finding, NetworkError, withoutWaived } from '../core/findings';
 import { withPlace } from './blame';
 import { type Overrides, readInput } from './input';
+import { checkLocked, checkSameStack } from './ownership';
+import { rootBlocks, rootFindings } from './root-blocks';
 import { Sections } from './sections';
 import { resolve } from './tokens';
-import { type BlockNode, blocksIn } from './tree';
+import { blocksIn } from './tree';
 import { ModuleWriter } from './writer';
 
 export interface Module {
   /** Of main.tf.json. */
   readonly text: string;
   readonly warnings: readonly Finding[];
-  readonly resources: readonly BlockNode[];
+  /** The address of each, in the module. */
+  readonly resources: readonly string[];
+  /** What the root module needs in order to hand its resources to this one, as HCL. */
+  readonly rootBlocks: string;
 }
 
-export function buildModule(paths: readonly string[], overrides: Overrides): Module {
+export interface Target {
+  /** What the root module calls this one. */
+  readonly name: string;
+  /** The text of the module that is there now. */
+  readonly current?: string;
+  /** Whether the root module is to hand it resources that are deployed. */
+  readonly takesOver?: boolean;
+}
+
+export function buildModule(paths: readonly string[], target: Target, overrides: Overrides): Module {
   try {
-    return build(paths, overrides);
+    return build(paths, target, overrides);
   } catch (error) {
     throw error instanceof NetworkError ? new NetworkError(error.id, resolve(error.message)) : error;
   }
 }
 
-function build(paths: readonly string[], overrides: Overrides): Module {
-  const { file, document, stack, variables } = readInput(paths, overrides);
+function build(paths: readonly string[], { name, current, takesOver }: Target, overrides: Overrides): Module {
+  const { file, document, stack, variables, warnings } = readInput(paths, overrides);
+  const { lockFile, waivers } = file.props;
+  if (lockFile) checkSameStack(lockFile, stack, current);
+  if (lockFile && takesOver) checkLocked(lockFile, stack);
   const writer = new ModuleWriter(file.props.cloud, stack);
-  for (const [name, field] of variables)
-    writer.addVariable(name, { type: 'string', description: `The value of ${field}.` });
+  for (const [variable, field] of variables)
+    writer.addVariable(variable, { type: 'string', description: `The value of ${field}.` });
 
   const sections = new Sections(writer, document);
   // Most of the command's time goes to loading code, so it loads only one cloud's.
   const { addNetwork } = file.props.cloud === 'aws' ? require('./aws') : require('./gce');
   addNetwork(sections, file);
+  const text = writer.app.synth();
+  const resources = blocksIn(writer.app).filter(({ block }) => !block.isData);
+  const placed = writer.findings.map(({ scope, finding }) => ({
+    ...finding,
+    message: resolve(document ? withPlace(sections.fieldOf(scope), finding.message) : forManifest(finding.message)),
+  }));
   return {
-    text: writer.app.synth(),
-    warnings: writer.findings.map(({ scope, finding }) => ({
-      ...finding,
-      message: resolve(withPlace(sections.fieldOf(scope), finding.message)),
-    })),
-    resources: blocksIn(writer.app).filter(({ block }) => !block.isData),
+    text,
+    warnings: [...placed, ...withoutWaived([...warnings, ...rootFindings(name, resources, writer.adopted)], waivers)],
+    resources: resources.map(({ address }) => address),
+    rootBlocks: rootBlocks(name, resources, writer.adopted),
   };
+}
+
+/** A manifest has no place for the props that a message may advise. */
+function forManifest(message: string): string {
+  if (!/\bset \w+:/.test(message)) return message;
+  return message.includes('set lockFile:')
+    ? message.replace(/set lockFile: "(.*?)"/, 'give --lock $1')
+    : `${message}. Props go in a network.yaml that names the manifest in manifestFile`;
 }

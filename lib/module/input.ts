@@ -1,7 +1,7 @@
 // Reads the input of `cluster-network terraform`: a network.yaml, or a kOps manifest.
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { definedOnly } from '../core/collections';
-import { refuse } from '../core/findings';
+import { type Finding, refuse, warning } from '../core/findings';
 import { quote } from '../core/input';
 import { fieldsOf, type Source, YAML_LIMIT } from '../core/source';
 import { type Field, parseYaml } from '../core/yaml';
@@ -26,17 +26,18 @@ export interface Input {
   readonly stack: string;
   /** The variables that it uses, each with the field that has it. */
   readonly variables: ReadonlyMap<string, string>;
+  readonly warnings: readonly Finding[];
 }
 
 export function readInput(paths: readonly string[], overrides: Overrides): Input {
   const sources = paths.map((path) => readSource(path, YAML_LIMIT));
   const documents = sources.flatMap(parseYaml);
   const folder = paths[0] === STDIN ? '.' : dirname(paths[0]);
-  const variables = new Map<string, string>();
+  const [variables, warnings]: [Map<string, string>, Finding[]] = [new Map(), []];
   const isManifest = documents.some(({ value }) => 'apiVersion' in fieldsOf(value));
   const { form, props } = isManifest
     ? ofManifest(paths, sources)
-    : ofNetworkFile(sources[0].file, documents, variables, folder);
+    : ofNetworkFile(sources[0].file, documents, folder, variables, warnings);
   const all = { ...props, contextFile: props.contextFile ?? beside(folder, DEFAULT_CACHE), ...definedOnly(overrides) };
 
   // Two networks can share a lock, and their files tell them apart.
@@ -54,6 +55,7 @@ export function readInput(paths: readonly string[], overrides: Overrides): Input
     document: isManifest ? undefined : documents[0],
     stack,
     variables,
+    warnings,
   };
 }
 
@@ -70,8 +72,9 @@ function ofManifest(paths: readonly string[], sources: readonly Source[]): Netwo
 function ofNetworkFile(
   name: string,
   documents: readonly Field[],
-  variables: Map<string, string>,
   folder: string,
+  variables: Map<string, string>,
+  warnings: Finding[],
 ): NetworkFile {
   const [document, second] = documents;
   if (!document) refuse('missing-value', `${name} is empty; start it with cloud: aws or cloud: gce`);
@@ -91,7 +94,10 @@ function ofNetworkFile(
   const { $schema, ...props } = checked(document, schemaOf(form), (text, field) => {
     if (['lockFile', 'contextFile', 'manifestFile'].includes(String(field.keys[0]))) return beside(folder, text);
     const [, variable] = VARIABLE.exec(text) ?? [];
-    if (!variable) return text;
+    if (!variable) {
+      if (field.keys[0] !== 'manifest' && /\$\{\w+\./.test(text)) warnings.push(staysText(text, field));
+      return text;
+    }
     if (RESERVED_NAMES.includes(variable))
       field.fail(`is ${quote(text)}, and Terraform keeps that name for itself; choose another`, 'invalid-value');
     if (!variables.has(variable)) variables.set(variable, field.path);
@@ -103,4 +109,12 @@ function ofNetworkFile(
 /** A path in the file starts at the file's folder, so that the command can be run from any other. */
 function beside(folder: string, path: string): string {
   return isAbsolute(path) || path === '' ? path : join(folder, path);
+}
+
+function staysText(text: string, { file, line, path }: Field): Finding {
+  return warning(
+    'literal-expression',
+    `${file}:${line}: ${path}: ${quote(text)} stays text, since only \${var.NAME} as a whole value is evaluated; ` +
+      'write that, and give the variable your expression in the root module',
+  );
 }

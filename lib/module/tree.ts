@@ -56,7 +56,7 @@ export class TreeNode implements Scope {
 }
 
 export class BlockNode extends TreeNode implements Element {
-  public readonly name = nameAt(this.pathInStack);
+  public readonly friendlyUniqueId = nameAt(this.pathInStack);
   /** Further fields of the block, as Terraform's JSON has them. */
   public readonly overrides: Record<string, unknown> = {};
 
@@ -73,7 +73,7 @@ export class BlockNode extends TreeNode implements Element {
   }
 
   public get address(): string {
-    return `${this.block.isData ? 'data.' : ''}${this.block.type}.${this.name}`;
+    return `${this.block.isData ? 'data.' : ''}${this.block.type}.${this.friendlyUniqueId}`;
   }
 
   public getStringAttribute(name: string): string {

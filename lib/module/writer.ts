@@ -4,13 +4,10 @@ import { type Finding, refuse } from '../core/findings';
 import type { Cloud } from '../layout/types';
 import type { Scope } from '../synth/scope';
 import { movedBlocks } from '../terraform/addresses';
-import { type Block, inSnakeCase, literal, type TerraformFramework } from '../terraform/framework';
+import { type Block, inSnakeCase, literal, type TakeOver, type TerraformFramework } from '../terraform/framework';
+import { headerFor } from './ownership';
 import { expression, resolve } from './tokens';
 import { BlockNode, blocksIn, TreeNode } from './tree';
-
-/** Says that the file may be overwritten. */
-export const HEADER =
-  'Written by `cluster-network terraform`. Edit its input and run it again, since it overwrites this file.';
 
 const PROVIDERS: Readonly<Record<Cloud, object>> = {
   aws: { aws: { source: 'hashicorp/aws', version: '>= 6.0' } },
@@ -28,6 +25,8 @@ export class ModuleWriter implements TerraformFramework {
   public readonly findings: { readonly scope: Scope; readonly finding: Finding }[] = [];
   /** The lock is written when `synth` returns. */
   public readonly app = Object.assign(new TreeNode(undefined, ''), { synth: () => this.text() });
+  /** Present if the network is adopted. */
+  public adopted?: TakeOver;
   private readonly stack: TreeNode;
   private readonly variables: Record<string, Variable> = {};
   private readonly outputs: Record<string, { value: unknown }> = {};
@@ -79,6 +78,10 @@ export class ModuleWriter implements TerraformFramework {
     this.moves.push(() => movedBlocks(scope, [...formerPaths, scope.pathInStack], resources()));
   }
 
+  public takeOver(_: Scope, blocks: TakeOver): void {
+    this.adopted = blocks;
+  }
+
   public childOf(parent: TreeNode, id: string): TreeNode {
     return parent.tryFindChild(id) ?? new TreeNode(parent, id);
   }
@@ -115,7 +118,7 @@ export class ModuleWriter implements TerraformFramework {
       output: this.outputs,
     };
     const module = {
-      '//': HEADER,
+      '//': headerFor(this.stack.id),
       terraform: { required_version: '>= 1.5', required_providers: PROVIDERS[this.cloud] },
       ...Object.fromEntries(Object.entries(sections).filter(([, section]) => Object.keys(section).length > 0)),
     };
@@ -135,7 +138,7 @@ function byAddress(blocks: readonly BlockNode[]): object {
   return Object.fromEntries(
     [...groupBy(blocks, ({ block }) => block.type)].map(([type, own]) => [
       type,
-      Object.fromEntries(own.map((each) => [each.name, bodyOf(each)])),
+      Object.fromEntries(own.map((each) => [each.friendlyUniqueId, bodyOf(each)])),
     ]),
   );
 }

@@ -4,7 +4,7 @@ import { type Finding, refuse, warning } from '../core/findings';
 import { checkFlag, checkText, quote } from '../core/input';
 import type { LayoutData } from '../layout/planner';
 import type { HeldBlock } from '../layout/spec';
-import { areNeighbours, entryName, neighbours, ownEntry, releaseAdvice } from '../lock/entries';
+import { areNeighbours, entryName, neighbours, releaseAdvice } from '../lock/entries';
 import type { EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
 import { type Judgement, judgeNetwork, snapshotsOf } from '../lock/judgement';
 import { checkIdentity, type EntryPair } from '../lock/renames';
@@ -81,7 +81,7 @@ export class AddressClaim {
     const format = { pattern: /./, rule: 'a path', example: 'network.lock.json' };
     const lock = (this.lock =
       lockFile === undefined ? undefined : LockSession.of(framework, scope, checkText('lockFile', lockFile, format)));
-    const locked = (this.locked = lock && ownEntry(lock.file, lock.entries, self));
+    const locked = (this.locked = lock?.entryOf(self));
     this.origin = locked?.formerly?.[0] ?? self;
 
     const taken = [...this.takenByOthers(), ...neighbours(lock?.entries ?? [], self, locked)];
@@ -98,7 +98,15 @@ export class AddressClaim {
     const acceptedRanges = Object.values(this.recorder.locked?.unaccepted?.resources ?? {}).map(
       ({ fields }) => fields.cidr,
     );
-    this.history = { taken, locked, snapshots, acceptedRanges, choicesBefore: locked.unaccepted?.choices, ...advice };
+    this.history = {
+      taken,
+      locked,
+      adopted: locked.adopted,
+      snapshots,
+      acceptedRanges,
+      choicesBefore: locked.unaccepted?.choices,
+      ...advice,
+    };
     const inTemplate = ({ path }: EntryPlace): string => path.slice(self.nestedStack ? self.nestedStack.length + 1 : 0);
     if (locked.formerly) framework.keepIds(scope, locked.formerly.map(inTemplate));
   }
@@ -154,6 +162,7 @@ export class AddressClaim {
       account: identity.account ?? locked?.account,
       region: identity.region ?? locked?.region,
       formerly: locked?.formerly,
+      adopted: locked?.adopted,
     };
     return { before: locked, after: { ...identity, ...kept, cidr, secondaryCidrs, subnets, retired, choices } };
   }

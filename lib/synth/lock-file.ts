@@ -1,6 +1,7 @@
 // Reads and writes a lock file.
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt } from '../core/findings';
+import { entryToClaim } from '../lock/adopted';
 import { ownEntry } from '../lock/entries';
 import type { LockEntry, LockIdentity } from '../lock/entry';
 import { formatLock, parseLock } from '../lock/format';
@@ -37,5 +38,5 @@ export function findLockElsewhere(file: string, self: LockIdentity): string | un
   return [process.cwd(), dirname(resolve(process.argv[1] ?? 'app'))]
     .flatMap(andAbove)
     .map((folder) => join(folder, file))
-    .find((other) => attempt(() => ownEntry(other, readLock(other), self)));
+    .find((other) => attempt(() => ownEntry(other, readLock(other), self) ?? entryToClaim(readLock(other), self)));
 }

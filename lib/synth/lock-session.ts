@@ -1,6 +1,7 @@
 import { type Finding, refuse } from '../core/findings';
-import { entryName } from '../lock/entries';
-import type { LockEntry } from '../lock/entry';
+import { claimed, entryToClaim, passedOver } from '../lock/adopted';
+import { entryName, ownEntry } from '../lock/entries';
+import type { LockEntry, LockIdentity } from '../lock/entry';
 import type { Judgement } from '../lock/judgement';
 import { mergeEntries } from '../lock/merge';
 import {
@@ -38,8 +39,9 @@ export class LockSession {
     return open.get(path)!;
   }
 
-  /** As they were when the app started. */
-  public readonly entries: readonly LockEntry[];
+  /** As they were when the app started, but with each adopted one under the name of the construct that has claimed it. */
+  public entries: readonly LockEntry[];
+  private readonly asStored = new Map<LockEntry | undefined, LockEntry>();
   private lastSeen: readonly LockEntry[];
   private readonly users: LockUser[] = [];
   private readonly isSynthesizing: () => boolean;
@@ -56,6 +58,15 @@ export class LockSession {
     });
   }
 
+  public entryOf(self: LockIdentity): LockEntry | undefined {
+    const stored = ownEntry(this.file, this.entries, self) ?? entryToClaim(this.entries, self);
+    if (!stored?.adopted?.unclaimed) return stored;
+    const entry = claimed(stored, self);
+    this.asStored.set(entry, stored);
+    this.entries = this.entries.map((each) => (each === stored ? entry : each));
+    return entry;
+  }
+
   /** Has the construct judged when the app is validated, and its entry written when the app has been synthesized. */
   public add(scope: Scope, user: LockUser, report: Report): void {
     const index = this.users.push(user) - 1;
@@ -66,7 +77,9 @@ export class LockSession {
         // A unit test may give its stack any name.
         const canBeDeployed = this.isSynthesizing() && this.framework.hasOutputFolder(this.root);
         const moved =
-          movedConstruct(lock, pair) ?? movedUtility(lock, pair) ?? (canBeDeployed && renamedStack(lock, pair));
+          movedConstruct(lock, pair) ??
+          movedUtility(lock, pair) ??
+          (canBeDeployed && (passedOver(lock, pair) ?? renamedStack(lock, pair)));
         if (moved) return [moved];
 
         const { errors, warnings } = user.judge();
@@ -118,7 +131,9 @@ export class LockSession {
       );
     }
 
-    const pairs = judged.filter(({ frozen }) => !frozen).map(({ before, entry }) => ({ before, after: entry }));
+    const pairs = judged
+      .filter(({ frozen }) => !frozen)
+      .map(({ before, entry }) => ({ before: this.asStored.get(before) ?? before, after: entry }));
     if (pairs.length === 0) return;
     const removed = removedEntries(this.inApp()).map((before) => ({
       before,

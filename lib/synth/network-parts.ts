@@ -139,8 +139,9 @@ export abstract class NetworkParts<
     return ownerOf(locate(this.framework, this.ownerConstruct(construct)));
   }
 
+  /** What is adopted from an `ec2.Vpc` stays at its old path, outside the network's construct. */
   private ownerConstruct(construct: Scope = this.scope): Scope {
-    return construct.node.scopes.findLast((scope) => scope === this.scope || this.partScopes.has(scope))!;
+    return construct.node.scopes.findLast((scope) => scope === this.scope || this.partScopes.has(scope)) ?? this.scope;
   }
 
   protected append(scope: Scope, part: Addition): void {

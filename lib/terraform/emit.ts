@@ -1,8 +1,10 @@
 // Turns a part of a model into Terraform blocks. Every decision has been made by now.
+import { type Adopted, type Identity, identityOf } from '../model/adoption';
 import type { Link, Part, Ref, ResourceBase } from '../model/resources';
 import type { Emitted } from '../synth/emitted';
 import { locate } from '../synth/framework';
 import type { Scope } from '../synth/scope';
+import { asAdopted } from './adopted';
 import type { Block, Element, TerraformFramework } from './framework';
 
 /** For each key of a model, its main block. */
@@ -15,6 +17,8 @@ export interface Destination {
   readonly scope: Scope;
   readonly emitted: Elements;
   readonly provider?: string;
+  /** Present for the network's own part, if something else made it. */
+  readonly adopted?: Adopted;
 }
 
 /**
@@ -24,6 +28,8 @@ export interface Destination {
 export interface Context extends Destination {
   /** The key of the resource. */
   readonly self: Ref;
+  /** Present if it is adopted. */
+  readonly identity?: Identity;
   /** Writes a block, which waits for whatever the resource depends on. */
   add(scope: Scope, id: string, block: Block): Element;
   /** An attribute of a resource of the model. For something that exists, the link itself is that value. */
@@ -43,14 +49,19 @@ export function emitBlocks<Resource extends ResourceBase, More>(
   const { framework, emitted, provider } = destination;
   for (const [key, resource] of Object.entries(resources)) {
     const dependencies = [...new Set(resource.dependsOn?.map((dependency) => emitted.get(dependency)))];
+    const identity = identityOf(destination.adopted, key, resource);
     const add = (scope: Scope, id: string, block: Block): Element => {
       // `depends_on` cannot reach into another stack. cdktf applies a stack after those that it refers to.
       const dependsOn = dependencies.filter((other) => inOneStack(framework, other, scope));
-      return framework.addBlock(scope, id, { provider, ...(dependsOn.length > 0 && { dependsOn }), ...block });
+      return framework.addBlock(scope, id, {
+        provider,
+        ...(dependsOn.length > 0 && { dependsOn }),
+        ...asAdopted(block, identity),
+      });
     };
     const attribute = (link: Link, name: string): string => attributeOf(emitted, link, name);
     const emit = emitters[resource.kind as Resource['kind']];
-    emitted.set(key, emit(resource as never, { ...destination, self: { ref: key }, add, attribute }));
+    emitted.set(key, emit(resource as never, { ...destination, self: { ref: key }, identity, add, attribute }));
   }
 }
 

@@ -19,15 +19,25 @@ export interface Block {
 /** A block that has been written. A `TerraformResource` is one. */
 export interface Element extends Scope {
   readonly terraformResourceType: string;
+  /** Its name, which with its type makes its address. */
+  readonly friendlyUniqueId: string;
   /** A token. The name is in snake case. */
   getStringAttribute(name: string): string;
   addOverride(name: string, value: unknown): void;
+}
+
+/** What an adopted network needs of the root module. Each `from` is an address from there. */
+export interface TakeOver {
+  readonly moved: readonly { readonly from: string; readonly to: string }[];
+  /** These leave the state, and stay in the cloud. */
+  readonly forgotten: readonly string[];
 }
 
 export interface TerraformFramework extends Framework {
   /** The scope with this ID in `parent`, which is made if there is none. */
   childOf(parent: Scope, id: string): Scope;
   addBlock(scope: Scope, id: string, block: Block): Element;
+  takeOver(scope: Scope, blocks: TakeOver): void;
   /** A token for Terraform's function of this name. */
   cidrSubnet(range: string, bits: number, index: number): string;
   /** The settings of a provider in the stack of `scope`, in camel case. Any of them may be a token. */

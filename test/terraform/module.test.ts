@@ -62,6 +62,9 @@ test("a user's text is never evaluated, unless it is a whole variable", () => {
     c: '$${TfToken[TOKEN.0]}',
     d: '${var.env}',
   });
+  expect(writeModule({ ...AWS, tags }).err).toMatch(
+    /^warning: network.yaml:\d+: tags.b: "env-\$\{var.env\}" stays text.*literal-expression/,
+  );
 });
 
 test('on GCE the backends of the variable are of the sort that the file has', () => {
@@ -102,6 +105,7 @@ describe('an error gives the file, line and field', () => {
     [`${HEAD}nat: singel`, ':7: nat is "singel", which is not one of'],
     [`${HEAD}---\n${HEAD}`, ':8: the document is a second one'],
     [`${HEAD}tags: [a`, 'this is not valid YAML'],
+    [`${HEAD}tags: { env: \${var.env} }`, 'put a value that has ${…} in quotes'],
     [HEAD.replace('/16', '/8'), ':3: cidr: '],
     [HEAD.replace(B, 'eu-west-1a'), ':5: zones[0]: zones has "us-east-2a" and "eu-west-1a"'],
     [`${HEAD}nodeZones:\n  - ${A}\n  - ${C}`, `:9: nodeZones[1]: nodeZones entry "${C}"`],
@@ -178,6 +182,31 @@ describe('the lock', () => {
       undefined,
     ]);
     expect(withEnv({ CI: 'true' }, () => run({ zones: [A, B, C] })).err).toContain('is not written under CI=true');
+    expect(run({ zones: [A, B, C] }, '--check').err).toMatch(
+      /out of date for network\/network; run this without --check/,
+    );
+  });
+
+  test('follows a file and a cluster that are renamed together', () => {
+    run({ zones: [B] });
+    const ranges = ({ all }) => all('subnet').map(({ cidr_block }) => cidr_block);
+    const before = run();
+    const renamed = () => writeModule({ ...AWS, clusterName: 'stg' }, { file: join(dirname(file), 'stg.yaml') });
+    expect(renamed()).toMatchObject({ status: 1, text: before.text });
+    follow(renamed().err.replace(/network.lock.json --stack/, `${dirname(file)}/$&`), 'move');
+    expect(ranges(renamed())).toEqual(ranges(before));
+  });
+
+  test('follows a manifest that gets a network.yaml, and judges the new props', () => {
+    const flags = ['--lock', join(dirname(file), 'network.lock.json')];
+    const manifest = { file: join(dirname(file), 'cluster.yaml') };
+    const text = readFileSync('examples/gce/cluster.yaml');
+    expect(writeModule(text, manifest).err).toMatch(/give --lock network.lock.json/);
+    expect(writeModule(text, { ...manifest, flags }).err).toContain('Props go in a network.yaml');
+    const wrapped = () =>
+      writeModule({ cloud: 'gce', manifestFile: 'cluster.yaml', kopsNames: false }, { file, flags });
+    follow(wrapped().err.replace(/network.lock.json --stack/, `${dirname(file)}/$&`), 'move');
+    expect(wrapped()).toMatchObject({ status: 1, err: expect.stringContaining('would replace subnets') });
   });
 
   test('serves several files, and follows one that is renamed', () => {
@@ -202,6 +231,10 @@ describe('the lock', () => {
     const { resources } = inStack([A, B]);
     accept(lockFile);
     const lock = readFileSync(lockFile, 'utf8');
+    expect(run({}, '--moved')).toMatchObject({
+      status: 1,
+      err: expect.stringContaining('stack: production, id: Main'),
+    });
     const taken = run({ stack: 'production', id: 'Main' }, '--moved', '--module', 'main');
     expect([taken.resources, taken.err, readFileSync(lockFile, 'utf8')]).toEqual([resources, '', lock]);
     for (const address of Object.keys(resources))

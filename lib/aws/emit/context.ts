@@ -1,5 +1,6 @@
 import type { aws_ec2 as ec2, aws_elasticloadbalancingv2 as elb, aws_route53 as route53 } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
+import type { Adopted } from '../../model/adoption';
 import type { AwsPart } from '../../model/aws/network';
 import type { AwsResource } from '../../model/aws/resources';
 import type { Link, Ref } from '../../model/resources';
@@ -59,6 +60,7 @@ export interface Context {
   readonly vpc: ClusterVpc;
   readonly emitted: Emitted<AwsConstructs>;
   readonly objects: UserObjects;
+  readonly adopted?: Adopted;
 }
 
 /** The emitters of some kinds. */

@@ -1,8 +1,10 @@
 // Turns a part of the model into aws-cdk-lib constructs. Every decision has been made by now.
 import { Tags, Validations } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
+import { identityOf } from '../../model/adoption';
 import type { AwsResource } from '../../model/aws/resources';
 import type { Ref } from '../../model/resources';
+import { keepIdentity } from './adopted';
 import type { AwsEmitters, Context } from './context';
 import { ENDPOINT_EMITTERS } from './endpoints';
 import { LOAD_BALANCER_EMITTERS } from './load-balancer';
@@ -19,11 +21,13 @@ const EMITTERS: AwsEmitters<AwsResource['kind']> = {
 };
 
 export function emitPart(context: Omit<Context, 'self'>): void {
-  const { scope, part, emitted } = context;
+  const { scope, part, emitted, vpc, adopted } = context;
   for (const [key, resource] of Object.entries(part.resources)) {
     const construct = EMITTERS[resource.kind](resource as never, { ...context, self: { ref: key } });
     for (const dependency of resource.dependsOn ?? [])
       construct!.node.addDependency(emitted.get(dependency as Ref<AwsResource['kind']>) as IConstruct);
+    const identity = identityOf(adopted, key, resource);
+    if (identity) keepIdentity(construct!, identity, part.tags ?? {});
     emitted.set(key, construct);
   }
   // The CDK's validator warns of literal zones. Older releases of aws-cdk-lib have no validator.
@@ -35,5 +39,7 @@ export function emitPart(context: Omit<Context, 'self'>): void {
 
   // Only recent CloudFormation schemas give a listener tags, and linters with an older one refuse them.
   const excludeResourceTypes = ['AWS::ElasticLoadBalancingV2::Listener'];
-  for (const [key, value] of Object.entries(part.tags ?? {})) Tags.of(scope).add(key, value, { excludeResourceTypes });
+  const scopes = 'vpc' in part.resources && !vpc.node.scopes.includes(scope) ? [scope, vpc] : [scope];
+  for (const [key, value] of Object.entries(part.tags ?? {}))
+    scopes.forEach((each) => Tags.of(each).add(key, value, { excludeResourceTypes }));
 }

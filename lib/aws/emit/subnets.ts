@@ -1,11 +1,13 @@
 // Subnets, with their route tables, routes and NAT gateways.
 import { aws_ec2 as ec2, Fn } from 'aws-cdk-lib';
 import { Construct, type DependencyGroup } from 'constructs';
+import { positionOf } from '../../core/zones';
 import { IPV6_SUBNETS } from '../../layout/ipv6';
 import {
   ANY_IPV4,
   ANY_IPV6,
   type RouteResource,
+  type RouteTableAssociationResource,
   type RouteTarget,
   type SubnetResource,
 } from '../../model/aws/resources';
@@ -41,10 +43,12 @@ export const SUBNET_EMITTERS: AwsEmitters<
 > = {
   subnet: emitSubnet,
 
-  // `ec2.Subnet` has made these two already.
-  'route-table': ({ subnet }, { vpc }) => vpc.subnet(subnet).node.findChild('RouteTable') as ec2.CfnRouteTable,
-  'route-table-association': ({ subnet }, { vpc }) =>
-    vpc.subnet(subnet).node.findChild('RouteTableAssociation') as ec2.CfnSubnetRouteTableAssociation,
+  // `ec2.Subnet` has made a table of its own already, and an association.
+  'route-table': ({ subnet }, { self, scope, vpc }) =>
+    subnet
+      ? (vpc.subnet(subnet).node.findChild('RouteTable') as ec2.CfnRouteTable)
+      : new ec2.CfnRouteTable(scope, `RouteTable-${namesIn(self)}`, { vpcId: vpc.vpcId }),
+  'route-table-association': emitAssociation,
 
   route: emitRoute,
 
@@ -65,14 +69,20 @@ export const SUBNET_EMITTERS: AwsEmitters<
     }),
 };
 
-/** A subnet's path ends in `ZONE/TIER`. The tier comes last because `subnetGroupName` selects by construct ID. */
-function emitSubnet(resource: SubnetResource, { self, scope, utilityScope, vpc, emitted }: Context): ec2.CfnSubnet {
+/** A subnet's path ends in `ZONE/TIER`, unless it keeps the one that it had in an `ec2.Vpc`. */
+function emitSubnet(
+  resource: SubnetResource,
+  { self, scope, utilityScope, vpc, emitted, adopted }: Context,
+): ec2.CfnSubnet {
   const { zone, ipv6 } = resource;
   const owner = resource.inUtilitySubnets ? utilityScope! : scope;
   const SubnetClass = isPublic(resource) ? ec2.PublicSubnet : ec2.PrivateSubnet;
-  const subnet = new SubnetClass(owner.node.tryFindChild(zone) ?? new Construct(owner, zone), resource.tier, {
+  const adoptedId = adopted?.identities[self.ref]?.path;
+  const position = positionOf(zone);
+  const parent = adoptedId ? vpc : (owner.node.tryFindChild(zone) ?? new Construct(owner, zone));
+  const subnet = new SubnetClass(parent, adoptedId ?? resource.tier, {
     vpcId: vpc.vpcId,
-    availabilityZone: zone,
+    availabilityZone: position === undefined ? zone : Fn.select(position, Fn.getAzs()),
     cidrBlock: resource.cidr,
     mapPublicIpOnLaunch: resource.mapPublicIpOnLaunch,
     ipv6CidrBlock: ipv6 && Fn.select(ipv6.index, Fn.cidr(ipv6RangeOf(emitted), IPV6_SUBNETS, '64')),
@@ -91,6 +101,21 @@ function emitSubnet(resource: SubnetResource, { self, scope, utilityScope, vpc, 
   return cfnSubnet;
 }
 
+function emitAssociation(
+  { subnet: link, routeTable }: RouteTableAssociationResource,
+  { vpc, emitted }: Context,
+): ec2.CfnSubnetRouteTableAssociation {
+  const subnet = vpc.subnet(link);
+  const association = subnet.node.findChild('RouteTableAssociation') as ec2.CfnSubnetRouteTableAssociation;
+  const table = emitted.get(routeTable);
+  if (table.node.scope !== subnet) {
+    subnet.node.tryRemoveChild('RouteTable');
+    association.routeTableId = table.ref;
+    Object.assign(subnet, { routeTable: { routeTableId: table.ref } });
+  }
+  return association;
+}
+
 /** A route goes inside its subnet. One for another part's route table goes in this part, which may be in another stack. */
 function emitRoute(
   { routeTable, destination, target }: RouteResource,
@@ -103,7 +128,7 @@ function emitRoute(
     [TARGET_PROPERTIES[target.type]]: idOf(target.id, emitted),
   };
   const ownTable = part.resources[textOf(routeTable)];
-  const subnet = ownTable?.kind === 'route-table' ? vpc.subnet(ownTable.subnet) : undefined;
+  const subnet = ownTable?.kind === 'route-table' ? ownTable.subnet && vpc.subnet(ownTable.subnet) : undefined;
   const route = subnet
     ? new ec2.CfnRoute(subnet, id, props)
     : new ec2.CfnRoute(scope, [id, ...namesIn(routeTable)].join('-'), props);

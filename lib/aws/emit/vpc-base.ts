@@ -29,7 +29,7 @@ export abstract class VpcBase extends findBase() {
 }
 
 /** Adds the custom resource with which `ec2.Vpc` empties the default security group. The CDK does not export its handler. */
-export function restrictDefaultGroup(vpc: VpcBase, vpcDefaultSecurityGroup: string): Construct {
-  ec2.Vpc.prototype['restrictDefaultSecurityGroup'].call(Object.assign(vpc, { vpcDefaultSecurityGroup }));
+export function restrictDefaultGroup(vpc: VpcBase & { readonly vpcDefaultSecurityGroup: string }): Construct {
+  ec2.Vpc.prototype['restrictDefaultSecurityGroup'].call(vpc);
   return vpc.node.findChild('RestrictDefaultSecurityGroupCustomResource');
 }

@@ -46,8 +46,7 @@ export const VPC_EMITTERS: AwsEmitters<
   'flow-log': ({ trafficType }, { vpc, objects }) =>
     vpc.addFlowLog('FlowLog', { ...objects.flowLogOptions, trafficType: trafficType as ec2.FlowLogTrafficType }),
 
-  'default-group-restriction': (_, { vpc, emitted }) =>
-    restrictDefaultGroup(vpc, emitted.get(refTo('vpc')).attrDefaultSecurityGroup),
+  'default-group-restriction': (_, { vpc }) => restrictDefaultGroup(vpc),
 };
 
 /** The /56 that AWS picked. CloudFormation gives it as an attribute of the VPC, not of the `ipv6-range` resource. */

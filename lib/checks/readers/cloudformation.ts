@@ -19,12 +19,14 @@ export interface Template {
   readonly environment?: string;
   /** Logical ID → the path of its construct, for a template that does not record that itself. */
   readonly constructPaths?: ReadonlyMap<string, string>;
+  /** The value of a parameter, where one is to be taken for known. Conditions are worked out only with this. */
+  readonly parameterValue?: (name: string, definition: Record<string, unknown>) => string | undefined;
   /** For a nested stack: the template that deploys it, and its logical ID there. */
   readonly parent?: { readonly file: string; readonly logicalId: string };
 }
 
 export function isRelevant(type: string): boolean {
-  return /^AWS::(EC2|ElasticLoadBalancing(V2)?|AutoScaling|EKS|ECS)::|^Custom::AWSCDK-EKS|::(DBSubnetGroup|MODULE)$/.test(
+  return /^AWS::(EC2|ElasticLoadBalancing(V2)?|AutoScaling|EKS|ECS)::|^Custom::(AWSCDK-EKS|VpcRestrictDefaultSG)|::(DBSubnetGroup|MODULE)$/.test(
     type,
   );
 }
@@ -70,13 +72,15 @@ class Stack {
       const nested = type === 'AWS::CloudFormation::Stack' && !this.template.environment;
       const opaque = nested || id.startsWith('Fn::') || String(type).endsWith('::MODULE');
       if (!opaque && !isRelevant(String(type))) return [];
+      const exists = condition === undefined || this.condition(condition);
+      if (exists === false) return [];
       const path = this.template.constructPaths?.get(id) ?? fieldsOf(metadata)['aws:cdk:path'];
       return {
         type: opaque ? OPAQUE : String(type),
         at: { file: stack, resource: id, ...(typeof path === 'string' && { construct: path }) },
         address: `${stack} ${id}`,
         stack,
-        props: new Value(condition ? UNKNOWN : this.evaluate(props)),
+        props: new Value(exists ? this.evaluate(props) : UNKNOWN),
       };
     });
   }
@@ -98,10 +102,12 @@ class Stack {
 
   private evaluateObject(value: object): unknown {
     const entries = Object.entries(value);
-    const call = entries.find(([key]) => /^(Ref$|Fn::|!)/.test(key));
+    const call = entries.find(([key]) => /^(Ref$|Fn::|!)/.test(key) || (key === 'Condition' && entries.length === 1));
     if (!call) return Object.fromEntries(entries.map(([key, field]) => [key, this.evaluate(field)]));
     const [name, argument] = [call[0].replace(/^(Fn::|!)/, ''), this.evaluate(call[1])];
     if (name === 'Ref' && argument === 'AWS::NoValue') return undefined;
+    const chosen = name === 'If' && Array.isArray(argument) ? this.condition(argument[0]) : undefined;
+    if (chosen !== undefined) return (argument as unknown[])[chosen ? 1 : 2];
     return this.call(name, argument) ?? new Unknown(`${name} ${JSON.stringify(call[1])}`);
   }
 
@@ -141,11 +147,27 @@ class Stack {
           (map, key) => (isText(key) ? fieldsOf(map)[key] : undefined),
           this.section('Mappings'),
         );
+      case 'Condition':
+        return this.condition(first);
+      case 'Equals':
+        return [first, second].every((each) => typeof each !== 'object') ? String(first) === String(second) : undefined;
+      case 'Not':
+        return typeof first === 'boolean' ? !first : undefined;
+      case 'And':
+      case 'Or':
+        return combined([argument].flat(), name === 'Or');
       case 'Cidr':
         return slices(Cidr.tryParse(first), Number(second), 32 - Number(third));
       default:
         return undefined;
     }
+  }
+
+  /** Undefined if it cannot be worked out. */
+  private condition(name: unknown): boolean | undefined {
+    const value =
+      this.template.parameterValue && isText(name) ? this.evaluate(this.section('Conditions')[name]) : undefined;
+    return typeof value === 'boolean' ? value : undefined;
   }
 
   private refer(id: unknown, attribute?: unknown): unknown {
@@ -157,7 +179,9 @@ class Stack {
     const address = `${this.template.file} ${id}`;
     if (
       attribute === undefined ||
-      /^(Id|Arn|(Subnet|Instance|TargetGroup|LoadBalancer)(Id|Arn))$/.test(String(attribute))
+      /^(Id|Arn|(Subnet|Instance|TargetGroup|LoadBalancer|Allocation|RouteTable|(Nat|Internet)Gateway)(Id|Arn))$/.test(
+        String(attribute),
+      )
     ) {
       return new Unknown(address, address);
     }
@@ -172,8 +196,14 @@ class Stack {
     return this.attributes.get(key);
   }
 
-  /** What the parent of a nested stack passes for one of its parameters. */
   private parameter(name: string | number): unknown {
+    const definition = fieldsOf(this.section('Parameters')[name]);
+    const value = this.passedByParent(name) ?? this.template.parameterValue?.(String(name), definition);
+    const isList = typeof value === 'string' && /^(CommaDelimitedList|List<)/.test(String(definition.Type));
+    return isList ? value.split(',').map((entry) => entry.trim()) : value;
+  }
+
+  private passedByParent(name: string | number): unknown {
     const { parent } = this.template;
     const owner = parent && this.stacks.find(({ template }) => template.file === parent.file);
     if (!owner) return undefined;
@@ -193,7 +223,8 @@ class Stack {
       if (index % 2 === 0) return part;
       return Object.hasOwn(variables, part) ? variables[part] : this.refer(...(part.split('.') as [string, string]));
     });
-    if (text.startsWith('${AWS::Region}')) return letteredZone(text.slice('${AWS::Region}'.length));
+    if (text.startsWith('${AWS::Region}') && !isText(parts[1]))
+      return letteredZone(text.slice('${AWS::Region}'.length));
     if (parts.length === 3 && parts[0] === '' && parts[2] === '') return parts[1];
     return parts.every(isText) ? short(parts.join('')) : undefined;
   }
@@ -201,6 +232,12 @@ class Stack {
 
 /** The result of `Fn::GetAZs`. Its entries are unknown, but two different positions in it are two different zones. */
 class Zones extends Unknown {}
+
+/** One `decisive` operand settles the result: true for `Or`, and false for `And`. */
+function combined(operands: readonly unknown[], decisive: boolean): boolean | undefined {
+  if (operands.includes(decisive)) return decisive;
+  return operands.every((operand) => operand === !decisive) ? !decisive : undefined;
+}
 
 function isText(value: unknown): value is string | number {
   return typeof value === 'string' || typeof value === 'number';

@@ -116,8 +116,15 @@ const RESOURCES: RulesFor<AwsResource> = {
     record: ({ subnets, privateDns }) => ({ subnets, privateDns: privateDns ? undefined : false }),
     loss: lossOf(OTHER, 'its traffic needs a NAT gateway'),
   },
-  'flow-log': { title: called('the flow log'), replacedBy: ['trafficType'] },
-  'default-group-restriction': { title: called('the restriction of the default security group') },
+  'flow-log': {
+    title: called('the flow log'),
+    replacedBy: ['trafficType'],
+    loss: lossOf(OTHER, 'traffic is not logged as before'),
+  },
+  'default-group-restriction': {
+    title: called('the restriction of the default security group'),
+    loss: lossOf(OTHER, 'that group may allow traffic again'),
+  },
   'security-group': {
     title: (_, [purpose, ...path]) => `the security group of ${path.join('/') || `the ${purpose}`}`,
     record: ({ ingress, egress }) => ({ ingress: ingress.map(ruleText), egress: egress.map(ruleText) }),
@@ -172,10 +179,18 @@ const RESOURCES: RulesFor<AwsResource> = {
 /** What the lock records beside the resources, since other stacks and constructs depend on it. */
 const DEPENDED_ON: Record<string, ChangeRule> = {
   selection: selectionRule(TERMS.CloudFormation),
+  'users-own': {
+    title: ({ type, path }, [logicalId]) => `${type} ${logicalId}${path ? ` (${path})` : ''}`,
+    reads: ['type', 'path'],
+    loss: lossOf(
+      OTHER,
+      'the adopted network loses it. It is yours to make, as before and with that logical ID, from network.vpc',
+    ),
+  },
   export: {
     title: (_, names) => `the export ${names.join('/')}`,
     replacedBy: ['of'],
-    reads: ['value'],
+    reads: ['value', 'name', 'outputId'],
     loss: {
       id: 'export-removed',
       message: ({ action, before }, title) =>

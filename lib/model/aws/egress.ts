@@ -38,6 +38,11 @@ export interface EgressOptions {
    */
   readonly nat?: Nat;
   /**
+   * Exactly the zones that have a NAT gateway, in place of `nat`. Subnets in other zones route through one of them.
+   * @default - as `nat` says
+   */
+  readonly natZones?: readonly string[];
+  /**
    * Exceptions to `nat`. The first that matches a subnet applies.
    * @default - none
    */
@@ -86,7 +91,8 @@ export function planEgress(
       (rule) => rule.kind === 'external' && rule.tiers?.includes(tier) && (rule.zones?.includes(zone) ?? true),
     );
 
-  const hostFor = natHosts(subnets, nodeZones, nat, choices);
+  const natZones = checkNatZones(options, subnets);
+  const hostFor = natHosts(subnets, natZones ?? nodeZones, nat, choices);
   const routes = new Map<NetworkSubnet, SubnetEgress>();
   for (const subnet of subnets.filter(isPublic))
     routes.set(subnet, { via: isExternal(subnet) ? 'external' : 'internet-gateway' });
@@ -94,7 +100,7 @@ export function planEgress(
     const idle = !nodeZones.includes(subnet.zone);
     // An idle zone with no entry of its own follows the first node zone.
     const rule = ruleFor(subnet.tier, subnet.zone) ?? (idle ? ruleFor(subnet.tier, nodeZones[0]) : undefined);
-    const host = rule ? undefined : hostFor(subnet.zone);
+    const host = rule ? undefined : hostFor(subnet);
     if (rule) routes.set(subnet, { via: rule.kind, id: rule.id } as SubnetEgress);
     else if (host) routes.set(subnet, { via: 'new-nat-gateway', host });
     else if (options.nat !== undefined && nat !== 'none') {
@@ -105,7 +111,10 @@ export function planEgress(
       );
     }
   }
-  const hosts = new Set([...routes.values()].flatMap((route) => (route.via === 'new-nat-gateway' ? [route.host] : [])));
+  const hosts = new Set([
+    ...[...routes.values()].flatMap((route) => (route.via === 'new-nat-gateway' ? [route.host] : [])),
+    ...(natZones ?? []).map((zone) => hostFor({ tier: '', zone })!),
+  ]);
   return {
     routes,
     gateways: withAddresses(
@@ -115,22 +124,35 @@ export function planEgress(
   };
 }
 
-/** Finds the subnet whose NAT gateway serves a zone. The lock keeps a gateway in place, as a move changes its address. */
+function checkNatZones(
+  { nat, natZones }: EgressOptions,
+  subnets: readonly NetworkSubnet[],
+): readonly string[] | undefined {
+  if (natZones === undefined) return undefined;
+  if (nat !== undefined)
+    refuse('invalid-value', `nat "${nat}" and natZones ${quote(natZones)} both say where gateways go; keep one`);
+  return checkZoneSubset('natZones', natZones, withoutEdgeZones(zonesIn(subnets.filter(isPublic))));
+}
+
+/** Finds the subnet whose NAT gateway serves another. The lock keeps a gateway in place, as a move changes its address. */
 function natHosts(
   subnets: readonly NetworkSubnet[],
   nodeZones: readonly string[],
   nat: Nat,
   choices: Choices,
-): (zone: string) => NetworkSubnet | undefined {
+): (subnet: Pick<NetworkSubnet, 'tier' | 'zone'>) => NetworkSubnet | undefined {
   const publicIn = (zone: string): NetworkSubnet[] => subnetsIn(subnets, zone, ['utility', 'public']);
   const hostIn = (zone: string): NetworkSubnet | undefined => choices.pickTier(CHOICE.natTier(zone), publicIn(zone));
   const publicZones = withoutEdgeZones(zonesIn(subnets.filter(isPublic)));
   const withNodes = nodeZones.filter((zone) => publicZones.includes(zone));
   const idle = publicZones.filter((zone) => !withNodes.includes(zone));
 
-  return (zone) => {
+  return ({ tier, zone }) => {
     if (nat === 'none') return undefined;
     if (nat === 'per-zone' && withNodes.includes(zone)) return hostIn(zone);
+    const adopted =
+      nat === 'per-zone' && choices.keep(CHOICE.natZoneOf(tier, zone), (each) => withNodes.includes(each));
+    if (adopted) return hostIn(adopted);
     const shared = choices.pick(
       CHOICE.sharedNatZone,
       nat === 'per-zone' && withNodes.length > 0 ? withNodes : [...withNodes, ...idle],

@@ -1,7 +1,8 @@
 import { type Finding, refuse, warning } from '../../core/findings';
-import { checkFlag, checkSet, checkText, quote } from '../../core/input';
+import { checkChoice, checkFlag, checkKeys, checkSet, checkText, quote } from '../../core/input';
 import type { ResourceList } from '../resources';
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
+import type { NetworkOptions } from './options';
 import type { AwsResource } from './resources';
 
 /** The services that a cluster with no NAT must reach. Image layers come from S3, which has a gateway endpoint. */
@@ -18,16 +19,15 @@ const FOR_A_CLUSTER = [
 ];
 
 export interface Endpoints {
-  readonly s3: boolean;
+  /** The gateway endpoints, each with the tiers that it serves, unless it serves all. */
+  readonly gateways: readonly { readonly service: 's3' | 'dynamodb'; readonly tiers?: readonly string[] }[];
   readonly services: readonly string[];
   readonly privateDns: boolean;
 }
 
-export function checkEndpoints(props: {
-  s3Endpoint?: boolean;
-  interfaceEndpoints?: boolean | readonly string[];
-  endpointPrivateDns?: boolean;
-}): Endpoints {
+export function checkEndpoints(
+  props: Pick<NetworkOptions, 's3Endpoint' | 'dynamoDbEndpoint' | 'interfaceEndpoints' | 'endpointPrivateDns'>,
+): Endpoints {
   const { interfaceEndpoints: wanted = false } = props;
   const format = { pattern: /^[a-z0-9][a-z0-9.-]*$/, rule: 'the short name of a service', example: 'ecr.api' };
   const services =
@@ -39,21 +39,39 @@ export function checkEndpoints(props: {
           checkText('interfaceEndpoints entry', service, format),
         );
   return {
-    s3: checkFlag('s3Endpoint', props.s3Endpoint, services.length > 0),
+    gateways: [
+      ...gatewayOf('s3', 's3Endpoint', props.s3Endpoint ?? services.length > 0),
+      ...gatewayOf('dynamodb', 'dynamoDbEndpoint', props.dynamoDbEndpoint),
+    ],
     services,
     privateDns: checkFlag('endpointPrivateDns', props.endpointPrivateDns, true),
   };
 }
 
-/** The S3 endpoint serves every subnet. Each interface endpoint has an address in each of `interfaceSubnets`. */
+function gatewayOf(
+  service: 's3' | 'dynamodb',
+  field: string,
+  wanted: NetworkOptions['s3Endpoint'],
+): Endpoints['gateways'] {
+  if (typeof wanted !== 'object') return checkFlag(field, wanted) ? [{ service }] : [];
+  return [{ service, tiers: checkSet(`${field}.tiers`, checkKeys(field, wanted, ['tiers']).tiers, 64, '["private"]') }];
+}
+
+/** Each interface endpoint has an address in each of `interfaceSubnets`. */
 export function addEndpoints(
   resources: ResourceList<AwsResource>,
-  { s3, services, privateDns }: Endpoints,
+  { gateways, services, privateDns }: Endpoints,
   { link: vpc, ranges }: VpcFacts,
   allSubnets: readonly NetworkSubnet[],
   interfaceSubnets: readonly NetworkSubnet[],
 ): void {
-  if (s3) resources.add(['s3'], { kind: 'gateway-endpoint', vpc, service: 's3', subnets: linksOf(allSubnets) });
+  for (const { service, tiers } of gateways) {
+    tiers?.forEach((tier) =>
+      checkChoice(`the ${service} endpoint's tier`, tier, [...new Set(allSubnets.map((subnet) => subnet.tier))]),
+    );
+    const served = allSubnets.filter(({ tier }) => tiers?.includes(tier) ?? true);
+    resources.add([service], { kind: 'gateway-endpoint', vpc, service, subnets: linksOf(served) });
+  }
   if (services.length === 0) return;
 
   if (interfaceSubnets.length === 0)

@@ -1,5 +1,5 @@
 // The props of a network on AWS, apart from those that need a framework or a file.
-import type { AddressOptions, ZoneOptions } from '../../layout/types';
+import type { AddressOptions, Tier, ZoneOptions } from '../../layout/types';
 import type { EgressOptions } from './egress';
 import type { ListedSubnets } from './listed-subnets';
 
@@ -14,9 +14,42 @@ export interface CommonNetworkOptions {
   readonly controlPlaneZones?: readonly string[];
 }
 
+/** A tier, with the settings of its subnets on AWS. */
+export interface AwsTier extends Tier {
+  /**
+   * Tags for this tier's subnets, beside the network's.
+   * @default - none
+   */
+  readonly tags?: Readonly<Record<string, string>>;
+  /**
+   * Gives each new instance in these subnets a public address.
+   * @default - true for the type `public`
+   */
+  readonly mapPublicIpOnLaunch?: boolean;
+  /**
+   * With `ipv6`, gives each new network interface an IPv6 address.
+   * @default true
+   */
+  readonly assignIpv6AddressOnCreation?: boolean;
+}
+
+/** Which subnets get a route to a gateway endpoint. */
+export interface GatewayEndpointOptions {
+  /** The tiers that use it. */
+  readonly tiers: readonly string[];
+}
+
 export interface NetworkOptions extends CommonNetworkOptions, AddressOptions, ZoneOptions, EgressOptions {
-  /** The zones to make subnets in, as names (`us-east-2a`) or as IDs (`use2-az1`). */
+  /**
+   * The zones to make subnets in, as names (`us-east-2a`) or as IDs (`use2-az1`). Under CloudFormation, `zone-1` is the
+   * first zone of whichever region the stack is in.
+   */
   readonly zones: readonly string[];
+  /**
+   * The groups of subnets to make.
+   * @default - `private` and `utility`
+   */
+  readonly tiers?: readonly AwsTier[];
   /**
    * The range of the new VPC, or with `vpcId`, the part of that VPC to plan in.
    * @default - required without `vpcId`; with it, up to a /20 and a /24 a zone anywhere in the VPC
@@ -46,7 +79,12 @@ export interface NetworkOptions extends CommonNetworkOptions, AddressOptions, Zo
    * Adds a gateway endpoint for S3, which is free and takes image layers off the NAT gateways.
    * @default - true with `interfaceEndpoints`, otherwise false
    */
-  readonly s3Endpoint?: boolean;
+  readonly s3Endpoint?: boolean | GatewayEndpointOptions;
+  /**
+   * Adds a gateway endpoint for DynamoDB, which is free too.
+   * @default false
+   */
+  readonly dynamoDbEndpoint?: boolean | GatewayEndpointOptions;
   /**
    * Adds interface endpoints: `true` for those that a cluster with no NAT needs, or short service names such as `ssm`.
    * @default - none

@@ -2,6 +2,7 @@
 import { refuse } from '../../core/findings';
 import { checkClusterName, checkFlag, checkTextOrToken } from '../../core/input';
 import { checkRealZones } from '../../core/zones';
+import type { Engine } from '../change-rules';
 import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList } from '../resources';
 import { addEndpoints, checkEndpoints, endpointFindings } from './endpoints';
@@ -12,10 +13,18 @@ import type { NetworkModel } from './network';
 import type { NetworkOptions } from './options';
 import type { AwsResource } from './resources';
 import { addRoutes } from './routes';
+import { withSharedTables } from './shared-tables';
 import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
 import { addSubnets, layOutSubnets, newSubnet, type Site } from './subnets';
 import { checkPlainTags, checkTags, visibleIdleZones } from './tags';
-import { addDefaultGroupRestriction, addVpc, existingVpc, rangesToPlanIn } from './vpc';
+import {
+  addDefaultGroupRestriction,
+  addVpc,
+  existingVpc,
+  rangesToPlanIn,
+  viaEgressOnlyGateway,
+  viaInternetGateway,
+} from './vpc';
 
 /** What `stack.availabilityZones` holds until the CDK CLI has looked the zones up. */
 const DUMMY_ZONE = /^dummy\d[a-z]$/;
@@ -25,13 +34,14 @@ export function zonesArePending({ zones }: NetworkOptions): boolean {
 }
 
 /** Refuses what is wrong whatever a look-up or a lock may say. Call it before either is read, and before planning. */
-export function checkNetworkOptions(options: NetworkOptions, region?: string): void {
+export function checkNetworkOptions(options: NetworkOptions, region?: string, engine?: Engine): void {
   checkClusterName(options?.clusterName);
   const { vpcId, internetGatewayId, flowLogs } = options;
   if (typeof flowLogs !== 'object') checkFlag('flowLogs', flowLogs);
   checkTags(options.tags);
   checkEndpoints(options);
-  if (!zonesArePending(options)) checkRealZones('zones', options.zones, region);
+  if (!zonesArePending(options))
+    checkRealZones('zones', options.zones, region, engine === 'CloudFormation' && vpcId === undefined);
   if (internetGatewayId !== undefined) checkTextOrToken('internetGatewayId', internetGatewayId, awsId('igw'));
   if (vpcId !== undefined && options.ipv6) {
     refuse(
@@ -60,24 +70,41 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
   const resources = new ResourceList<AwsResource>();
   const choices = choicesAfter(site.history);
   const vpc = existing ?? addVpc(resources, site.name, layout);
-  const inTierOrder = layout.subnets.map((subnet) => newSubnet(subnet));
+  const { adopted, snapshots } = site.history;
+  const inTierOrder = withSharedTables(
+    layout.subnets.map((subnet) => newSubnet(subnet)),
+    nodeZones,
+    options,
+    site.history,
+    choices,
+  );
   // `vpc.publicSubnets` and `vpc.availabilityZones` follow this order, and programs index into them.
   const subnets = inTierOrder.toSorted((a, b) => Number(b.type === 'utility') - Number(a.type === 'utility'));
   const loadBalancerSubnets = chooseLoadBalancerSubnets(inTierOrder, nodeZones, choices);
-  addSubnets(resources, subnets, vpc, loadBalancerSubnets, {
-    clusterName,
-    nodeZones,
-    marker,
-    clusterTag: checkFlag('clusterTag', options.clusterTag, live !== undefined),
-    karpenterDiscovery: checkFlag('karpenterDiscovery', options.karpenterDiscovery),
-  });
-  const { nat, egress, internetGatewayId } = options;
+  addSubnets(
+    resources,
+    subnets,
+    vpc,
+    loadBalancerSubnets,
+    {
+      clusterName,
+      nodeZones,
+      marker,
+      clusterTag: checkFlag('clusterTag', options.clusterTag, live !== undefined),
+      karpenterDiscovery: checkFlag('karpenterDiscovery', options.karpenterDiscovery),
+    },
+    { tiers: options.tiers, adopted },
+  );
+  const { nat, natZones, egress, internetGatewayId } = options;
   const routes = addRoutes(
     resources,
     inTierOrder,
-    { vpc, nodeZones, nat, egress, internetGatewayId, snapshots: site.history.snapshots },
+    { vpc, nodeZones, nat, natZones, egress, internetGatewayId, snapshots, adopted },
     choices,
   );
+  // An adopted gateway stays even if none of our routes needs it, since the user's routes may.
+  if (adopted?.identities['internet-gateway']) viaInternetGateway(resources, vpc);
+  if (adopted?.identities['egress-only-gateway']) viaEgressOnlyGateway(resources, vpc);
   const endpoints = checkEndpoints(options);
   addEndpoints(resources, endpoints, vpc, subnets, loadBalancerSubnets.internal);
   if (options.flowLogs) {

@@ -69,11 +69,12 @@ export interface SubnetResource extends ResourceBase {
   readonly forbiddenTags: readonly string[];
 }
 
-/** `route-table/TIER/ZONE`. Each subnet has one of its own. */
+/** `route-table/TIER/ZONE`, or for one that adopted subnets share, `route-table/NAME`. */
 export interface RouteTableResource extends ResourceBase {
   readonly kind: 'route-table';
   readonly vpc: Link<'vpc'>;
-  readonly subnet: Ref<'subnet'>;
+  /** Absent if it is shared. */
+  readonly subnet?: Ref<'subnet'>;
 }
 
 /** `route-table-association/TIER/ZONE` */
@@ -125,7 +126,7 @@ export interface TransitGatewayAttachmentResource extends ResourceBase {
 export interface GatewayEndpointResource extends ResourceBase {
   readonly kind: 'gateway-endpoint';
   readonly vpc: Link<'vpc'>;
-  readonly service: 's3';
+  readonly service: 's3' | 'dynamodb';
   /** The route tables of these subnets get a route to the service. */
   readonly subnets: readonly Link<'subnet'>[];
 }

@@ -3,6 +3,7 @@ import { groupBy } from '../../core/collections';
 import { type Finding, refuse, warning } from '../../core/findings';
 import { isToken, quote } from '../../core/input';
 import { isEdgeZone, zonesIn } from '../../core/zones';
+import type { Adopted } from '../adoption';
 import { CHOICE, type Choices, natAddressValue } from '../choices';
 import { namesIn, type Ref, refTo, type ResourceList, textOf } from '../resources';
 import { generationOf, keysIn, type Snapshot } from '../snapshot';
@@ -22,6 +23,7 @@ export interface RouteOptions extends EgressOptions {
   readonly alsoRoute?: readonly NetworkSubnet[];
   /** What may be deployed. */
   readonly snapshots?: readonly Snapshot[];
+  readonly adopted?: Adopted;
 }
 
 export function addRoutes(
@@ -78,10 +80,15 @@ export function addRoutes(
 }
 
 /** A new subnet takes a new NAT gateway, which is created while the old one still has the address. So it needs a new address. */
-function addressGeneration({ zone, link, cidr }: NetworkSubnet, { snapshots }: RouteOptions): number | undefined {
-  return generationOf(refTo('elastic-ip', zone).ref, snapshots, ({ subnet }, snapshot) => {
+function addressGeneration(
+  { zone, link, cidr }: NetworkSubnet,
+  { snapshots, adopted }: RouteOptions,
+): number | undefined {
+  const { ref } = refTo('elastic-ip', zone);
+  return generationOf(ref, snapshots, ({ subnet }, snapshot) => {
     const [key] = keysIn(subnet);
-    return key !== textOf(link) || snapshot[key]?.fields.cidr === cidr;
+    // In another subnet the address has another ID anyway, unless it keeps an adopted one.
+    return key === textOf(link) ? snapshot[key]?.fields.cidr === cidr : !adopted?.identities[ref];
   });
 }
 

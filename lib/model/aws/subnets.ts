@@ -1,16 +1,20 @@
 // New subnets, for a network or for a `UtilitySubnets` that stands alone: first their ranges, then their resources.
+import { checkFlag } from '../../core/input';
 import { isZoneId } from '../../core/zones';
 import { type LayoutData, planLayout } from '../../layout/planner';
 import { checkSpec, type PlanContext, withTaken } from '../../layout/spec';
 import type { NetworkLayoutProps, Subnet } from '../../layout/types';
+import type { Adopted } from '../adoption';
 import type { History } from '../history';
-import { namesIn, refTo, type ResourceList } from '../resources';
+import { namesIn, refTo, type ResourceList, textOf } from '../resources';
 import { type LiveVpc, sortLiveSubnets } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet, VpcFacts } from './network';
+import type { AwsTier } from './options';
 import type { AwsResource } from './resources';
-import { checkClusterTag, subnetTags, type TagOptions } from './tags';
+import { checkClusterTag, checkTags, subnetTags, type TagOptions } from './tags';
 import { rangesHolding } from './vpc';
 
+const TIER_KEYS = ['tags', 'mapPublicIpOnLaunch', 'assignIpv6AddressOnCreation'];
 const WITHOUT_A_LOCK = 'remove those tiers, deploy, refresh the look-up, and add them again.';
 
 /** What a plan needs to know beyond its props. */
@@ -33,7 +37,10 @@ export function layOutSubnets(
   context: PlanContext,
 ): LayoutData {
   const { locked, acceptedRanges, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
-  const spec = checkSpec({ ...props, cloud: 'aws', region }, { ...context, acceptedRanges, howToReplace, howToFree });
+  const spec = checkSpec(
+    { ...props, cloud: 'aws', region },
+    { ...context, tierKeys: TIER_KEYS, acceptedRanges, howToReplace, howToFree },
+  );
   const { previous, taken } = live ? sortLiveSubnets(live, marker, spec, locked) : { previous: locked, taken: [] };
   return planLayout(withTaken(spec, [...taken, ...history.taken]), previous);
 }
@@ -51,30 +58,49 @@ export function addSubnets(
   vpc: VpcFacts,
   loadBalancerSubnets: LoadBalancerSubnets,
   tagOptions: TagOptions,
+  { tiers = [], adopted }: { readonly tiers?: readonly AwsTier[]; readonly adopted?: Adopted } = {},
 ): void {
   checkClusterTag(tagOptions);
   for (const planned of subnets) {
     const { name, tier, type, zone, ipv6Index: index } = planned;
     const names = namesIn(planned.link);
     const cidr = planned.cidr!;
-    const ipv6 =
-      vpc.ipv6Range && index !== undefined ? { range: vpc.ipv6Range, index, assignOnCreation: true } : undefined;
+    const stated: Partial<AwsTier> = tiers.find((each) => each.name === tier) ?? {};
+    checkTags(stated.tags);
+    const assignOnCreation = checkFlag(
+      `tier "${tier}" assignIpv6AddressOnCreation`,
+      stated.assignIpv6AddressOnCreation,
+      true,
+    );
+    const ipv6 = vpc.ipv6Range && index !== undefined ? { range: vpc.ipv6Range, index, assignOnCreation } : undefined;
+    const identity = adopted?.identities[textOf(planned.link)];
+    const { tags, forbiddenTags } = subnetTags(planned, loadBalancerSubnets, tagOptions, identity?.discoveryTags);
     const subnet = resources.add(names, {
       kind: 'subnet',
       vpc: vpc.link,
       name,
       tier,
       type,
-      inUtilitySubnets: type === 'utility',
+      inUtilitySubnets: type === 'utility' && !adopted,
       zone,
       zoneIsId: isZoneId(zone),
       cidr,
       ipv6,
-      mapPublicIpOnLaunch: type === 'public',
-      ...subnetTags(planned, loadBalancerSubnets, tagOptions),
+      mapPublicIpOnLaunch: checkFlag(
+        `tier "${tier}" mapPublicIpOnLaunch`,
+        stated.mapPublicIpOnLaunch,
+        type === 'public',
+      ),
+      tags: { ...stated.tags, ...tags },
+      forbiddenTags,
       dependsOn: [...rangesHolding(vpc, cidr), ...(ipv6 ? [ipv6.range] : [])],
     });
-    const routeTable = resources.add(names, { kind: 'route-table', vpc: vpc.link, subnet });
+    const tableNames = namesIn(planned.routeTable);
+    const routeTable = resources.add(tableNames, {
+      kind: 'route-table',
+      vpc: vpc.link,
+      subnet: tableNames.length > 1 ? subnet : undefined,
+    });
     resources.add(names, { kind: 'route-table-association', subnet, routeTable });
   }
 }

@@ -1,10 +1,11 @@
 // The tags of a subnet. Kubernetes finds load balancer subnets by them, and a later look-up finds our subnets.
+import { filterRecord } from '../../core/collections';
 import { type Finding, refuse, warning } from '../../core/findings';
 import { isToken, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
 import { groupName, type LiveSubnet, originOf, subnetKind } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet } from './network';
-import type { SubnetResource } from './resources';
+import type { SubnetResource, TagMap } from './resources';
 
 export const ROLE_TAGS = { internal: 'kubernetes.io/role/internal-elb', external: 'kubernetes.io/role/elb' } as const;
 export const CLUSTER_TAG_PREFIX = 'kubernetes.io/cluster/';
@@ -17,6 +18,7 @@ export const IDLE_TAG = `${CLUSTER_TAG_PREFIX}no-nodes-in-this-zone`;
 /** The Service annotation that names a load balancer's subnets, whatever their tags. */
 export const SUBNETS_ANNOTATION = 'service.beta.kubernetes.io/aws-load-balancer-subnets';
 
+const KARPENTER_TAG = 'karpenter.sh/discovery';
 const TAG_KEY_LIMIT = 128;
 
 export interface TagOptions {
@@ -28,10 +30,15 @@ export interface TagOptions {
   readonly marker: string;
 }
 
+/** The keys of the tags that we set subnet by subnet. */
+export const DISCOVERY_TAG = /^(aws-cdk:|kubernetes\.io\/(role|cluster)\/|karpenter\.sh\/discovery$)/;
+
+/** `found` has those of an adopted subnet. They stay, since others rely on them, unless its zone is idle. */
 export function subnetTags(
   subnet: NetworkSubnet,
   loadBalancerSubnets: LoadBalancerSubnets,
   { clusterName, nodeZones, clusterTag, karpenterDiscovery, marker }: TagOptions,
+  found: TagMap = {},
 ): Pick<SubnetResource, 'tags' | 'forbiddenTags'> {
   const forLookups = {
     'aws-cdk:subnet-name': groupName(subnet.tier, marker),
@@ -39,14 +46,17 @@ export function subnetTags(
   };
   const clusterKey = CLUSTER_TAG_PREFIX + clusterName;
   if (!nodeZones.includes(subnet.zone)) {
-    return { tags: { [IDLE_TAG]: 'shared', ...forLookups }, forbiddenTags: [...Object.values(ROLE_TAGS), clusterKey] };
+    const forbiddenTags = [...Object.values(ROLE_TAGS), clusterKey];
+    const stay = filterRecord(found, (_, key) => !forbiddenTags.includes(key) && key !== KARPENTER_TAG);
+    return { tags: { [IDLE_TAG]: 'shared', ...forLookups, ...stay }, forbiddenTags };
   }
   const roles = (['internal', 'external'] as const).filter((scheme) => loadBalancerSubnets[scheme].includes(subnet));
   const tags = {
     ...Object.fromEntries(roles.map((scheme) => [ROLE_TAGS[scheme], '1'])),
     ...(clusterTag && { [clusterKey]: 'shared' }),
-    ...(karpenterDiscovery && holdsNodes(subnet) && { 'karpenter.sh/discovery': clusterName }),
+    ...(karpenterDiscovery && holdsNodes(subnet) && { [KARPENTER_TAG]: clusterName }),
     ...forLookups,
+    ...found,
   };
   return { tags, forbiddenTags: Object.values(ROLE_TAGS).filter((key) => !(key in tags)) };
 }

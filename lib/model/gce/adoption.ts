@@ -20,7 +20,7 @@ export function adoptionFindings({ plan, imports }: LivePlan, live: LiveNetwork,
       (range) => range.parent === name && !found.some((each) => each.name === range.name),
     );
     const changes = [
-      'turns Private Google Access on',
+      'turns Private Google Access on; to avoid that, give its tier privateGoogleAccess: false',
       options.flowLogs
         ? 'gives its flow logs the settings of flowLogs'
         : 'turns its flow logs off; to keep them, set flowLogs',

@@ -46,16 +46,20 @@ function named<Resource>(what: string, row: Partial<ChangeRule<Resource>> = {}):
 }
 
 const KINDS: RulesFor<GceResource | SecondaryRange> = {
-  network: named('network', { record: ({ name }) => ({ name }) }),
+  network: named('network', {
+    record: ({ name, mtu, routingMode }) => ({ name, mtu, routingMode }),
+    refusal: changedMtu,
+  }),
   subnetwork: named('subnet', {
     title: ({ name, cidr }) => `subnet ${name} (${cidr})`,
-    record: ({ name, tier, ipCidrRange, purpose, stackType, logConfig }) => ({
+    record: ({ name, tier, ipCidrRange, purpose, stackType, logConfig, privateIpGoogleAccess }) => ({
       name,
       tier,
       cidr: ipCidrRange,
       purpose,
       stackType,
       logConfig,
+      privateIpGoogleAccess: privateIpGoogleAccess === false ? false : undefined,
     }),
     replacedBy: ['tier', 'cidr'],
     inPlace: { cidr: (from, to) => Cidr.parse(to).contains(Cidr.parse(from)) },
@@ -175,6 +179,17 @@ export function secondaryRangesOf({ subnets }: LayoutRecord): Record<string, Sec
       : [],
   );
   return Object.fromEntries(ranges);
+}
+
+/** An MTU that is no longer stated stays as it is. */
+function changedMtu({ action, before, after }: Change): Finding | undefined {
+  const [from, to] = [before?.fields.mtu ?? 1460, after?.fields.mtu];
+  if (action !== 'change' || to === undefined || from === to) return undefined;
+  return failure(
+    'would-replace',
+    `mtu changes from ${from} to ${to}, and Terraform would replace network ${after!.fields.name} while subnets are in it. Undo the edit. ` +
+      'To change it, stop every VM, run gcloud compute networks update --mtu, and leave mtu out',
+  );
 }
 
 function natLoss(change: ChangeOfExisting, title: string): string | undefined {

@@ -35,7 +35,7 @@ export const REFRESH = 'synthesize with CLUSTER_NETWORK_LOOKUPS=refresh';
 
 export const AUTO_MODE_RANGE = Cidr.parse('10.128.0.0/9');
 
-export function isOrdinary({ purpose }: LiveSubnetwork): boolean {
+export function isOrdinary({ purpose }: Pick<LiveSubnetwork, 'purpose'>): boolean {
   return purpose === 'PRIVATE' || purpose === 'PRIVATE_RFC_1918';
 }
 

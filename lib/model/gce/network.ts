@@ -1,7 +1,7 @@
 // The model of a network on GCE: its resources, and the facts that later constructs are planned from.
 import { holdsNodes } from '../../layout/clouds';
 import type { LayoutData, Plan } from '../../layout/planner';
-import type { Subnet, TierType } from '../../layout/types';
+import type { Subnet, Tier, TierType } from '../../layout/types';
 import { CHOICE, type Choices } from '../choices';
 import type { Link, Part } from '../resources';
 import type { FlowLogOptions } from './flow-logs';
@@ -18,11 +18,27 @@ export interface TargetNetwork {
   readonly live?: LiveNetwork;
 }
 
+/** A tier, with the settings of its subnet on GCE. */
+export interface GceTier extends Tier {
+  /**
+   * Lets VMs with no public address reach Google's APIs.
+   * @default true
+   */
+  readonly privateGoogleAccess?: boolean;
+  /**
+   * Logs this subnet's traffic.
+   * @default - the network's `flowLogs`
+   */
+  readonly flowLogs?: boolean | FlowLogOptions;
+}
+
 /** The target network, with what every new subnet in it has in common. */
 export interface SubnetHost extends TargetNetwork {
   readonly link: Link<'network'>;
   readonly dualStack: boolean;
   readonly flowLogs?: FlowLogOptions;
+  /** The tiers as the user stated them. */
+  readonly tiers?: readonly GceTier[];
 }
 
 /** A subnet of the network, whether the network makes it or it exists. A secondary range is not one. */

@@ -1,6 +1,6 @@
 // The model of a network that makes its own subnets, in a new GCE network or in one that exists.
 import { refuse } from '../../core/findings';
-import { checkChoice, checkFlag, checkText, quote } from '../../core/input';
+import { checkChoice, checkFlag, checkInteger, checkText, quote } from '../../core/input';
 import { CLOUDS, holdsNodes } from '../../layout/clouds';
 import type { AddressOptions } from '../../layout/types';
 import { choicesAfter, type History } from '../history';
@@ -9,14 +9,26 @@ import { addFirewallRules, clusterAllowances, sshAllowance } from './firewall';
 import { checkFlowLogs, type FlowLogOptions } from './flow-logs';
 import { checkUsable, type LiveNetwork } from './live';
 import { deriveName, NAME } from './names';
-import { addNat } from './nat';
-import { chooseClusterRanges, type NetworkModel, type NetworkSubnet, selfLinkOf, type TargetNetwork } from './network';
+import { addNat, type NatNames } from './nat';
+import {
+  chooseClusterRanges,
+  type GceTier,
+  type NetworkModel,
+  type NetworkSubnet,
+  selfLinkOf,
+  type TargetNetwork,
+} from './network';
 import type { GceResource } from './resources';
 import { checkSettings, type GceOptions, type Settings } from './settings';
 import { layOutSubnets } from './subnet-layout';
 import { addNodeSubnets, addUtilitySubnets, isUtility, markedFor } from './subnets';
 
-export interface NetworkOptions extends GceOptions, AddressOptions {
+export interface NetworkOptions extends GceOptions, AddressOptions, NatNames {
+  /**
+   * The subnets and secondary ranges to make.
+   * @default - `private` and `utility`; with alias ranges also `pods` and `services`
+   */
+  readonly tiers?: readonly GceTier[];
   /** The range to plan in. A GCE network has none of its own. */
   readonly cidr: string;
   /**
@@ -24,6 +36,16 @@ export interface NetworkOptions extends GceOptions, AddressOptions {
    * @default - derived from `clusterName`
    */
   readonly networkName?: string;
+  /**
+   * The largest packet of the new network, in bytes. It cannot be changed later.
+   * @default 1460
+   */
+  readonly mtu?: number;
+  /**
+   * Whether the new network's Cloud Routers serve their own region, or all.
+   * @default 'REGIONAL'
+   */
+  readonly routingMode?: 'REGIONAL' | 'GLOBAL';
   /**
    * The name of a network to put the subnets in. It is looked up.
    * @default - a new network
@@ -65,6 +87,8 @@ export function checkNetworkOptions(options: NetworkOptions): TargetNetwork & { 
       `tiers ${quote(tiers.map(({ name }) => name))} has none for nodes; add one of type "private" or "public"`,
     );
   }
+  if (options.mtu !== undefined) checkInteger('mtu', options.mtu, 1300, 8896);
+  checkChoice('routingMode', options.routingMode ?? 'REGIONAL', ['REGIONAL', 'GLOBAL']);
   if (existingNetwork === undefined) {
     return {
       settings,
@@ -78,6 +102,12 @@ export function checkNetworkOptions(options: NetworkOptions): TargetNetwork & { 
       `networkName ${quote(networkName)} names a new network, and existingNetwork ${quote(existingNetwork)} another; keep one`,
     );
   }
+  const unused = (['mtu', 'routingMode'] as const).find((key) => options[key] !== undefined);
+  if (unused)
+    refuse(
+      'invalid-value',
+      `${unused} ${quote(options[unused])} would change "${existingNetwork}", which is not this stack's; remove it`,
+    );
   return { settings, networkName: checkText('existingNetwork', existingNetwork, NAME), needsLookup: true };
 }
 
@@ -96,6 +126,8 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
         name: networkName,
         project: settings.hostProject,
         autoCreateSubnetworks: false,
+        mtu: options.mtu,
+        routingMode: options.routingMode,
         ...markedFor(settings.clusterName),
       })
     : selfLinkOf(settings, `global/networks/${networkName}`);
@@ -106,10 +138,11 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     link,
     dualStack: options.ipv6 === true,
     flowLogs: checkFlowLogs(options.flowLogs),
+    tiers: options.tiers,
   };
 
   const nodeSubnets = addNodeSubnets(resources, host, laidOut);
-  if (options.nat !== 'none') addNat(resources, host, nodeSubnets, history);
+  if (options.nat !== 'none') addNat(resources, host, nodeSubnets, options, history);
   const ipv6Ranges = host.dualStack
     ? nodeSubnets.filter(holdsNodes).map((subnet) => addIpv6Range(resources, settings, subnet))
     : [];

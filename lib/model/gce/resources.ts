@@ -31,6 +31,8 @@ export type Labels = Readonly<Record<string, string>>;
 export interface NetworkResource extends Global, Marked {
   readonly kind: 'network';
   readonly autoCreateSubnetworks: boolean;
+  readonly mtu?: number;
+  readonly routingMode?: 'REGIONAL' | 'GLOBAL';
 }
 
 /** `subnetwork/NAME` */

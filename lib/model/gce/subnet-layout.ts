@@ -104,6 +104,7 @@ function specOf(target: TargetNetwork, request: SubnetRequest, history: History)
       underKops: manifestNames !== undefined,
       hasProxySubnet: existingProxy !== undefined,
       nameOf: (tier) => subnetName(clusterName, tier),
+      tierKeys: ['privateGoogleAccess', 'flowLogs'],
       acceptedRanges,
       howToFree,
       howToReplace,

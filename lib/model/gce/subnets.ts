@@ -1,8 +1,10 @@
 // The resources of new subnets.
+import { checkFlag } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
 import type { Subnet } from '../../layout/types';
 import { CHOICE, type Choices } from '../choices';
 import { refTo, type ResourceList } from '../resources';
+import { checkFlowLogs } from './flow-logs';
 import { markerOf } from './names';
 import type { NetworkSubnet, SubnetHost, UtilityFacts } from './network';
 import type { LivePlan } from './ownership';
@@ -83,6 +85,7 @@ function subnetworkOf(
   } as const;
   if (type === 'proxy') return { ...common, purpose: 'REGIONAL_MANAGED_PROXY', role: 'ACTIVE' };
 
+  const { privateGoogleAccess, flowLogs } = host.tiers?.find((each) => each.name === tier) ?? {};
   const isItsRange = ({ parent }: Subnet): boolean => parent === name;
   const foreign = Object.hasOwn(foreignRanges, name) ? foreignRanges[name] : [];
   const ranges = [...plan.subnets.filter(isItsRange), ...foreign]
@@ -90,11 +93,11 @@ function subnetworkOf(
     .map((range) => ({ rangeName: range.name, ipCidrRange: range.cidr! }));
   return {
     ...common,
-    privateIpGoogleAccess: true,
+    privateIpGoogleAccess: checkFlag(`tier "${tier}" privateGoogleAccess`, privateGoogleAccess, true),
     secondaryIpRange: ranges.length > 0 ? ranges : undefined,
     // Without this, the provider leaves the last secondary range in place.
     sendSecondaryIpRangeIfEmpty: ranges.length === 0 && plan.retired.some(isItsRange) ? true : undefined,
-    logConfig: host.flowLogs,
+    logConfig: flowLogs === undefined ? host.flowLogs : checkFlowLogs(flowLogs),
     // IPv6 is external because internal IPv6 cannot reach the internet, and under provider 6 it replaces the network.
     ...(host.dualStack && type !== 'isolated' && { stackType: 'IPV4_IPV6', ipv6AccessType: 'EXTERNAL' }),
   };

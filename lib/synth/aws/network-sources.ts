@@ -26,6 +26,7 @@ export const KOPS_PROPS_FOR_NEW_SUBNETS = [
   'clusterTag',
   'karpenterDiscovery',
   's3Endpoint',
+  'dynamoDbEndpoint',
   'interfaceEndpoints',
   'endpointPrivateDns',
   'restrictDefaultSecurityGroup',
@@ -63,7 +64,7 @@ export function ofNewSubnets<State extends AwsNetworkState>(
   props: NetworkOptions & AwsProps,
 ): State {
   const { framework, scope, environment, restrictsDefaultGroups } = platform;
-  checkNetworkOptions(props, environment.region);
+  checkNetworkOptions(props, environment.region, framework.engine);
   const { zones, vpcId } = props;
   const live = vpcId === undefined ? undefined : platform.lookUp({ vpcId, zones, byZoneId: isZoneId(zones[0]) });
   if (zonesArePending(props) || (vpcId !== undefined && !live))

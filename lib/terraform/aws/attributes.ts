@@ -22,6 +22,8 @@ export interface NetworkAttributes {
   readonly vpcIpv6Cidr: string | undefined;
   /** The ID of the internet gateway, if the VPC has one. */
   readonly internetGatewayId: string | undefined;
+  /** The ID of a new VPC's default security group. */
+  readonly defaultSecurityGroupId: string | undefined;
   /** Every subnet, by tier and zone. A second looked-up subnet of one tier and zone is under its own ID. */
   readonly subnetIds: ByTierAndZone;
   /** The route table of each of `subnetIds`. */
@@ -71,6 +73,7 @@ export function attributesOf(state: NetworkState): NetworkAttributes {
       gateway.ref in resources
         ? attributeOf(emitted, gateway, 'id')
         : (vpc.live?.internetGatewayId ?? state.props.internetGatewayId),
+    defaultSecurityGroupId: vpc.live ? undefined : attributeOf(emitted, vpc.link, 'default_security_group_id'),
     subnetIds: byTierAndZone(({ link }) => link),
     routeTableIds: byTierAndZone(({ routeTable }) => routeTable),
     privateSubnetIds: selected('Private'),

@@ -33,10 +33,11 @@ export function inUse(type: string, values: object): Block {
   return { type, arguments: values, lifecycle: { createBeforeDestroy: true } };
 }
 
-/** The user's tags, between a name that they may replace and the tags that they may not. */
-export function tagsOf({ model, tags }: AwsContext, label?: string, own: TagMap = {}): TagMap {
+/** The user's tags, between the name or the adopted tags, which they may replace, and the tags that they may not. */
+export function tagsOf({ model, tags, identity }: AwsContext, label?: string, own: TagMap = {}): TagMap {
   const Name = label ? `${model.clusterName}-${label}` : model.clusterName;
-  return Object.fromEntries(Object.entries({ Name, ...tags, ...own }).map((entry) => entry.map(literal)));
+  const base = identity ? (identity.tags as TagMap | undefined) : { Name };
+  return Object.fromEntries(Object.entries({ ...base, ...tags, ...own }).map((entry) => entry.map(literal)));
 }
 
 /** The ID of a block that is told from its siblings by some values. A token counts as its expression, which outlasts a synth. */

@@ -28,6 +28,17 @@ function toLogGroup(context: AwsContext, statedArn?: string): object {
       // The logs outlive the network.
       arguments: { namePrefix: 'vpc-flow-log-', retentionInDays: RETENTION_DAYS, skipDestroy: true, tags },
     }).getStringAttribute('arn');
+  return {
+    logDestinationType: 'cloud-watch-logs',
+    logDestination: arn,
+    iamRoleArn: context.flowLogs?.roleArn ?? addRole(context, arn),
+  };
+}
+
+/** Returns its ARN. */
+function addRole(context: AwsContext, arn: string): string {
+  const { add, scope } = context;
+  const tags = tagsOf(context, 'flow-log');
   const trust = policy({ Action: 'sts:AssumeRole', Principal: { Service: 'vpc-flow-logs.amazonaws.com' } });
   const role = add(scope, 'flow-log-role', {
     type: 'aws_iam_role',
@@ -40,7 +51,7 @@ function toLogGroup(context: AwsContext, statedArn?: string): object {
       policy: policy({ Action: ACTIONS, Resource: `${arn.replace(/:\*$/, '')}:*` }),
     },
   });
-  return { logDestinationType: 'cloud-watch-logs', logDestination: arn, iamRoleArn: role.getStringAttribute('arn') };
+  return role.getStringAttribute('arn');
 }
 
 function policy(statement: object): string {

@@ -11,6 +11,7 @@ import { AwsNetworkState, type Environment, withRegionOf } from '../../synth/aws
 import { Emitted } from '../../synth/emitted';
 import { locate } from '../../synth/framework';
 import type { Scope } from '../../synth/scope';
+import { takeOver } from '../adopted';
 import { attributeOf, type Elements, emitBlocks, inOneStack } from '../emit';
 import type { TerraformFramework } from '../framework';
 import type { UserValues } from './blocks';
@@ -80,6 +81,7 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
   ) {
     super(target.framework, claim.scope, props, claim, model);
     this.emit(this.scope, model, { flowLogs: checkFlowLogs(props.flowLogs) });
+    takeOver(target.framework, claim, model, this.emitted);
     this.scope.node.addValidation({
       validate: () => {
         this.reporter(this.scope)(egressFindings(this.model));
@@ -134,6 +136,7 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
     const { framework, provider } = this.target;
     const { emitted, model, claim } = this;
     const { region } = claim.identity;
+    const adopted = scope === this.scope ? claim.history.adopted : undefined;
     emitBlocks(BLOCKS, part, {
       framework,
       provider,
@@ -142,6 +145,7 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
       model,
       networkScope: this.scope,
       region,
+      adopted,
       tags: part.tags,
       ...values,
     });

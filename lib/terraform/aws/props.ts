@@ -32,6 +32,11 @@ export interface FlowLogOptions {
    * @default - a new log group, which keeps two years of logs and outlives the network
    */
   readonly destination?: { readonly bucketArn?: string; readonly logGroupArn?: string };
+  /**
+   * The IAM role that writes to the log group.
+   * @default - a new role
+   */
+  readonly roleArn?: string;
 }
 
 /** The props of a network that makes its own subnets. */

@@ -50,12 +50,14 @@ export const SUBNET_BLOCKS: AwsBlocks<
     return add(framework.childOf(context.scope, `${tier}-${zone}`), 'subnet', block);
   },
 
-  'route-table': ({ vpc, subnet }, context) =>
-    context.add(
-      scopeOf(context, subnet),
-      'route-table',
-      inUse('aws_route_table', { vpcId: context.attribute(vpc, 'id'), tags: tagsBeside(context, subnet) }),
-    ),
+  'route-table'({ vpc, subnet }, context) {
+    const { framework, add, attribute, self } = context;
+    const [name] = namesIn(self);
+    const [scope, tags] = subnet
+      ? [scopeOf(context, subnet), tagsBeside(context, subnet)]
+      : [framework.childOf(context.scope, `table-${name}`), tagsOf(context, name)];
+    return add(scope, 'route-table', inUse('aws_route_table', { vpcId: attribute(vpc, 'id'), tags }));
+  },
 
   'route-table-association': ({ subnet, routeTable }, context) =>
     context.add(scopeOf(context, subnet), 'association', {

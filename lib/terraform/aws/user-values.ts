@@ -23,7 +23,12 @@ function arn(example: string): TextFormat {
 
 export function checkFlowLogs(flowLogs: ClusterNetworkProps['flowLogs']): FlowLogOptions | undefined {
   if (typeof flowLogs !== 'object') return undefined;
-  const { trafficType = 'ALL', destination } = checkKeys('flowLogs', flowLogs, ['trafficType', 'destination']);
+  const {
+    trafficType = 'ALL',
+    destination,
+    roleArn,
+  } = checkKeys('flowLogs', flowLogs, ['trafficType', 'destination', 'roleArn']);
+  if (roleArn !== undefined) checkTextOrToken('flowLogs.roleArn', roleArn, arn('iam::111111111111:role/flow-logs'));
   checkChoice('flowLogs.trafficType', trafficType, ['ALL', 'ACCEPT', 'REJECT']);
   if (destination === undefined) return flowLogs;
   const [key, value] = onlyOne('flowLogs.destination', destination, ['bucketArn', 'logGroupArn']);

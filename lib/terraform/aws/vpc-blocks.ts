@@ -66,7 +66,7 @@ export const VPC_BLOCKS: AwsBlocks<
         vpcId: context.attribute(vpc, 'id'),
         vpcEndpointType: 'Gateway',
         serviceName: serviceName(context, service),
-        routeTableIds: tables.map((table) => context.attribute(table, 'id')),
+        routeTableIds: [...new Set(tables.map(textOf))].map((ref) => context.attribute({ ref }, 'id')),
         tags: tagsOf(context, service),
       },
     });

@@ -22,9 +22,14 @@ interface Network {
   readonly peerings?: { name: string }[];
 }
 
-interface Subnetwork {
+/** What a subnet and a router have in common. */
+interface Regional {
   readonly name: string;
+  readonly region: string;
   readonly network: string;
+}
+
+interface Subnetwork extends Regional {
   readonly description?: string;
   readonly ipCidrRange?: string;
   readonly secondaryIpRanges?: { rangeName: string; ipCidrRange: string }[];
@@ -34,7 +39,7 @@ interface Subnetwork {
 
 interface Page {
   readonly kind?: string;
-  readonly items?: Record<string, { subnetworks?: Subnetwork[]; warning?: { code: string } }>;
+  readonly items?: Record<string, { subnetworks?: object[]; routers?: object[]; warning?: { code: string } }>;
   readonly nextPageToken?: string;
   readonly unreachables?: string[];
   readonly warning?: { code: string };
@@ -59,11 +64,10 @@ export class ComputeApi {
     if (network && network.name !== name)
       this.fail(`the answer for network "${name}" is not that network; check the endpoint`);
     // A wrong project also gives a 404. Listing its subnets then fails, so we do not mistake that for an absent network.
-    const subnets = this.listSubnetworks().filter((subnet) => subnet.network === name || subnet.region === region);
-    const unlisted = network?.subnetworks?.find(
-      (link) => !subnets.some((subnet) => link.endsWith(`/regions/${subnet.region}/subnetworks/${subnet.name}`)),
-    );
-    if (unlisted) this.fail(`the list of subnetworks is partial: it lacks ${unlisted}; try again`);
+    const subnets = this.listAll<Subnetwork>('subnetworks')
+      .map(toLive)
+      .filter((subnet) => subnet.network === name || subnet.region === region);
+    this.checkListed(network, subnets);
     const malformed = subnets.find((subnet) => !isWholeSubnet(subnet));
     if (malformed) this.fail(`the subnetwork ${JSON.stringify(malformed)} is malformed; check the endpoint`);
     return definedOnly({
@@ -76,13 +80,36 @@ export class ComputeApi {
     });
   }
 
-  private listSubnetworks(): LiveSubnetwork[] {
-    const subnets: LiveSubnetwork[] = [];
+  /** The network with its subnets and its routers, whole, for an adoption. */
+  public readWhole(name: string): {
+    project: string;
+    network: Network;
+    subnetworks: Subnetwork[];
+    routers: Regional[];
+  } {
+    const network =
+      this.read<Network>(`global/networks/${name}`) ?? this.fail(`it has no network "${name}"; check the name`);
+    const isIn = (item: { network: string }): boolean => lastPart(item.network) === name;
+    const subnetworks = this.listAll<Subnetwork>('subnetworks').filter(isIn);
+    this.checkListed(network, subnetworks);
+    return { project: this.project, network, subnetworks, routers: this.listAll<Regional>('routers').filter(isIn) };
+  }
+
+  private checkListed(network: Network | undefined, subnets: readonly { name: string; region: string }[]): void {
+    const unlisted = network?.subnetworks?.find(
+      (link) => !subnets.some((subnet) => link.endsWith(`/regions/${subnet.region}/subnetworks/${subnet.name}`)),
+    );
+    if (unlisted) this.fail(`the list of subnetworks is partial: it lacks ${unlisted}; try again`);
+  }
+
+  /** From every region, each with that region's name. */
+  private listAll<Item>(collection: 'subnetworks' | 'routers'): Item[] {
+    const items: Item[] = [];
     let pageToken: string | undefined;
     do {
       const query = new URLSearchParams({ maxResults: '500', ...(pageToken && { pageToken }) });
       const page =
-        this.read<Page>(`aggregated/subnetworks?${query}`) ??
+        this.read<Page>(`aggregated/${collection}?${query}`) ??
         this.fail('the project was not found (404); check its ID');
       const scopes = Object.entries(page.items ?? {});
       const gaps = [
@@ -92,13 +119,13 @@ export class ComputeApi {
           .map(([scope]) => scope),
       ];
       if (gaps.length > 0)
-        this.fail(`the list of subnetworks is partial: Google could not reach all of ${gaps.join(', ')}; try again`);
-      if (!page.kind && !page.items) this.fail('the answer is not a list of subnetworks; check the endpoint');
-      for (const [scope, { subnetworks = [] }] of scopes)
-        subnets.push(...subnetworks.map((subnet) => toLive(subnet, lastPart(scope))));
+        this.fail(`the list of ${collection} is partial: Google could not reach all of ${gaps.join(', ')}; try again`);
+      if (!page.kind && !page.items) this.fail(`the answer is not a list of ${collection}; check the endpoint`);
+      for (const [scope, { [collection]: listed = [] }] of scopes)
+        items.push(...listed.map((item) => ({ ...item, region: lastPart(scope) }) as Item));
       pageToken = page.nextPageToken;
     } while (pageToken);
-    return subnets;
+    return items;
   }
 
   /** Undefined for a 404. */
@@ -151,10 +178,10 @@ function lastPart(link: string): string {
   return link.slice(link.lastIndexOf('/') + 1);
 }
 
-function toLive(subnet: Subnetwork, region: string): LiveSubnetwork {
+function toLive(subnet: Subnetwork): LiveSubnetwork {
   return definedOnly({
     name: subnet.name,
-    region,
+    region: subnet.region,
     network: subnet.network && lastPart(subnet.network),
     cidr: subnet.ipCidrRange,
     secondaryRanges: (subnet.secondaryIpRanges ?? []).map(({ rangeName, ipCidrRange }) => ({

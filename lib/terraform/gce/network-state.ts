@@ -12,6 +12,7 @@ import { Emitted } from '../../synth/emitted';
 import { locate } from '../../synth/framework';
 import { type InheritedProps, NetworkParts, type UtilityLockOptions } from '../../synth/network-parts';
 import type { Scope } from '../../synth/scope';
+import { takeOver } from '../adopted';
 import { type Elements, emitBlocks } from '../emit';
 import type { TerraformFramework } from '../framework';
 import { LOAD_BALANCER_BLOCKS } from './load-balancer-blocks';
@@ -56,8 +57,16 @@ export class NetworkState extends NetworkParts<NetworkModel, GcePart, InheritedP
 
   public emit(scope: Scope, part: GcePart): void {
     part.subnets.filter(({ type }) => type === 'proxy').forEach((subnet) => this.claimProxySubnet(subnet));
-    const { framework, emitted, utilityScope } = this;
-    emitBlocks({ ...NETWORK_BLOCKS, ...LOAD_BALANCER_BLOCKS }, part, { framework, scope, emitted, utilityScope });
+    const { framework, emitted, utilityScope, claim } = this;
+    const adopted = scope === this.scope ? claim.history.adopted : undefined;
+    emitBlocks({ ...NETWORK_BLOCKS, ...LOAD_BALANCER_BLOCKS }, part, {
+      framework,
+      scope,
+      emitted,
+      utilityScope,
+      adopted,
+    });
+    if (adopted) takeOver(framework, claim, part, emitted);
   }
 
   private add(scope: Scope, part: GcePart, waivers?: Waivers): void {

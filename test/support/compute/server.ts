@@ -35,16 +35,16 @@ const done = (targetLink) => ({
   },
 });
 
-function aggregated(project, offset) {
-  const subnets = [...store]
-    .filter(([key]) => key.startsWith(`${project}/`) && key.includes('/subnetworks/'))
-    .map(([, subnet]) => subnet);
+function aggregated([project, collection]: string[], offset) {
+  const all = [...store]
+    .filter(([key]) => key.startsWith(`${project}/`) && key.includes(`/${collection}/`))
+    .map(([, item]) => item);
   const items = { 'regions/empty-region1': { warning: { code: 'NO_RESULTS_ON_PAGE' } } };
-  for (const subnet of subnets.slice(offset, offset + PAGE_SIZE)) {
-    (items[`regions/${regionOf(subnet)}`] ??= { subnetworks: [] }).subnetworks.push(subnet);
+  for (const item of all.slice(offset, offset + PAGE_SIZE)) {
+    (items[`regions/${regionOf(item)}`] ??= { [collection]: [] })[collection].push(item);
   }
   return {
-    body: { items, nextPageToken: offset + PAGE_SIZE < subnets.length ? String(offset + PAGE_SIZE) : undefined },
+    body: { items, nextPageToken: offset + PAGE_SIZE < all.length ? String(offset + PAGE_SIZE) : undefined },
   };
 }
 
@@ -70,8 +70,8 @@ function save(key, collection, resource, before?) {
 
 function compute(method, url, body) {
   const path = url.pathname.replace('/compute/v1/', '');
-  if (path.endsWith('/aggregated/subnetworks'))
-    return aggregated(path.split('/aggregated')[0], Number(url.searchParams.get('pageToken')));
+  if (path.includes('/aggregated/'))
+    return aggregated(path.split('/aggregated/'), Number(url.searchParams.get('pageToken')));
   if (path.endsWith('/zones'))
     return { body: { items: [{ name: 'us-east4-a', region: `${API}${path.replace(/zones$/, 'regions/us-east4')}` }] } };
   const [, project, scope, collection, name = body?.name, verb] = PATH.exec(path) ?? [];

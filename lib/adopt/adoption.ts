@@ -1,0 +1,108 @@
+// What every source of an adoption gives, and the lock entry that is made from it.
+import type { Resource } from '../checks/readers/resources';
+import { mapRecord } from '../core/collections';
+import { refuse } from '../core/findings';
+import { quote } from '../core/input';
+import { shellWord } from '../lock/entries';
+import { type LockEntry, type LockIdentity, ownerOf, rulesOf } from '../lock/entry';
+import type { Adopted } from '../model/adoption';
+import { recordAll } from '../model/change-rules';
+import type { LockedPlan } from '../model/history';
+import type { ResourceBase } from '../model/resources';
+
+export interface AdoptOptions {
+  readonly clusterName: string;
+  /** Which network, if the source has several. */
+  readonly network?: string;
+  readonly region?: string;
+  /** The network goes into another Terraform state than the one that it is in. */
+  readonly imports?: boolean;
+  /** The values of a template's parameters. */
+  readonly parameters?: Readonly<Record<string, string>>;
+}
+
+export interface Adoption {
+  /** The construct's ID and its props, without `lockFile`. */
+  readonly id: string;
+  readonly props: object;
+  readonly entry: LockEntry;
+  /** The resources that the network now makes, and the user's code must not. */
+  readonly adopted: readonly string[];
+  /** What the next deploy does change. */
+  readonly changes: readonly string[];
+  /** What the network does not make, with what to do about it. */
+  readonly yours: readonly string[];
+  /** What else the user must know. */
+  readonly notes: readonly string[];
+}
+
+export function nameOf({ at }: Resource): string {
+  return at.resource;
+}
+
+export function cannotAdopt(resource: Resource, why: string): never {
+  return refuse('cannot-adopt', `${resource.at.file}: ${nameOf(resource)} ${why}`);
+}
+
+/** The only one of `candidates`, or the one that `--network` names by any of its `names`. */
+export function chooseNetwork<T>(
+  source: string,
+  candidates: readonly T[],
+  names: (candidate: T) => readonly (string | undefined)[],
+  wanted?: string,
+): T {
+  if (candidates.length === 0)
+    refuse('unknown-network', `${source} has no VPC and no GCE network; give the stack or the state that makes one`);
+  const matches = candidates.filter((candidate) => wanted === undefined || names(candidate).includes(wanted));
+  if (matches.length === 1) return matches[0];
+  const listing = (matches.length > 0 ? matches : candidates)
+    .map((candidate) => `  --network ${shellWord(names(candidate).find(Boolean)!)}`)
+    .join('\n');
+  return matches.length > 0
+    ? refuse('ambiguous-network', `${source} has ${matches.length} networks; choose one:\n${listing}`)
+    : refuse('unknown-network', `${source} has no network ${quote(wanted)}; choose one:\n${listing}`);
+}
+
+/** A name for a tier, from what the source calls its subnets. */
+export function tierName(text: string, fallback: string, taken: readonly string[]): string {
+  const plain =
+    text
+      .replace(/([a-z])([A-Z])/g, '$1-$2')
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, '-')
+      .slice(0, 50)
+      .replace(/^[^a-z]+|-$/g, '') || fallback;
+  let name = plain;
+  for (let number = 2; taken.includes(name); number++) name = `${plain}-${number}`;
+  return name;
+}
+
+/** `stack` is undefined if the source does not say. The first synth with this cluster's name then claims the entry. */
+export function entryOf(
+  { stack, ...identity }: Omit<LockIdentity, 'stack' | 'construct' | 'network'> & Partial<LockIdentity>,
+  { cidr, secondaryCidrs, subnets, choices }: LockedPlan,
+  resources: Readonly<Record<string, ResourceBase>>,
+  adopted: Adopted,
+): LockEntry {
+  const place = {
+    ...identity,
+    stack: stack ?? `adopted-${identity.clusterName}`,
+    construct: 'ClusterNetwork',
+  } as const;
+  const ownerAt = (key: string): string =>
+    ownerOf(place) + (Reflect.get(resources[key], 'inUtilitySubnets') ? '/utility' : '');
+  return {
+    network: `${place.stack}/${place.path}`,
+    ...place,
+    cidr,
+    secondaryCidrs,
+    subnets,
+    retired: [],
+    choices,
+    resources: mapRecord(recordAll(rulesOf(place), resources, String), (fields, key) => ({
+      owner: ownerAt(key),
+      fields,
+    })),
+    adopted: { ...adopted, unclaimed: stack ? 'in its stack' : 'in any stack' },
+  };
+}

@@ -1,0 +1,130 @@
+// Adopts a VPC from a Terraform state.
+import type { Resource, Resources } from '../checks/readers/resources';
+import { definedOnly, mapRecord } from '../core/collections';
+import { regionOf } from '../core/zones';
+import { markerOf } from '../model/aws/live';
+import { selectionsOf } from '../model/aws/selections';
+import { CHOICE } from '../model/choices';
+import { namesIn } from '../model/resources';
+import { kindOf } from '../model/snapshot';
+import { type Adoption, type AdoptOptions, entryOf, nameOf } from './adoption';
+import { adoptVpc } from './aws';
+import { destinationOf, VpcSurvey } from './aws-survey';
+import { identityIn, leftoversOf, moduleOf } from './state';
+
+const ID = 'network';
+
+export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName, imports }: AdoptOptions): Adoption {
+  const survey = new VpcSurvey(resources, vpc);
+  // An optional part in another module stays there.
+  const beside = (type: string): Resource[] => survey.inVpc(type).filter((each) => moduleOf(each) === moduleOf(vpc));
+  const [flowLog] = beside('aws_flow_log').filter(
+    ({ props }) => props.get('log_destination_type').text() !== 'kinesis-data-firehose',
+  );
+  const [defaultGroup] = beside('aws_default_security_group').filter(
+    ({ props }) => props.get('ingress', 'egress').absent,
+  );
+  const hasOwnTables = (endpoint: Resource): boolean =>
+    !resources
+      .ofType('aws_vpc_endpoint_route_table_association')
+      .some((each) => survey.linked(each, 'vpc_endpoint_id') === endpoint);
+  const {
+    props,
+    model,
+    found,
+    routeTables,
+    identities: tagged,
+    changes,
+  } = adoptVpc({
+    survey,
+    clusterName,
+    ipv6IndexOf: (subnet) => ipv6IndexOf(vpc, subnet),
+    extras: new Map(Object.entries(definedOnly({ 'flow-log': flowLog, 'default-group-restriction': defaultGroup }))),
+    extraProps: definedOnly({
+      flowLogs: flowLog && flowLogsOf(flowLog),
+      restrictDefaultSecurityGroup: defaultGroup && true,
+    }),
+    endpoints: new Map(
+      beside('aws_vpc_endpoint')
+        .filter(hasOwnTables)
+        .flatMap((endpoint) => {
+          const service = /\.(s3|dynamodb)$/.exec(endpoint.props.get('service_name').text('')!)?.[1] as
+            's3' | undefined;
+          return service && endpoint.props.get('vpc_endpoint_type').text() === 'Gateway' ? [[service, endpoint]] : [];
+        }),
+    ),
+    canReorder: true,
+  });
+
+  const text = (resource: Resource, name: string): string => resource.props.get(name).text()!;
+  const routeId = (key: string): string =>
+    `${text(routeTables.get(key)!, 'id')}_${namesIn({ ref: key }).slice(-2).join('/')}`;
+  const importIdOf = (key: string, resource: Resource): string => {
+    if (kindOf(key) === 'route') return routeId(key);
+    return kindOf(key) === 'route-table-association'
+      ? `${text(resource, 'subnet_id')}/${text(resource, 'route_table_id')}`
+      : text(resource, 'id');
+  };
+  // Our gateway is attached by an argument of its own.
+  const { 'gateway-attachment': _, ...blocks } = tagged;
+  const turnedOff = ['enable_dns_hostnames', 'enable_dns_support'].filter(
+    (name) => vpc.props.get(name).flag(true) === false,
+  );
+  const identities = {
+    // A route inside a table becomes a block of its own.
+    ...Object.fromEntries([...routeTables.keys()].map((key) => [key, { type: 'aws_route', importId: routeId(key) }])),
+    ...mapRecord(blocks, (identity, key) => ({
+      ...identityIn(found.get(key)!, importIdOf(key, found.get(key)!), imports),
+      ...identity,
+      ...(key === 'vpc' && turnedOff.length > 0 && { ignored: turnedOff }),
+    })),
+  };
+
+  const adopted = Object.keys(blocks).map((key) => found.get(key)!);
+  const ids = adopted.map((resource) => text(resource, 'id'));
+  const related = resources.all.filter(
+    ({ type, props: own }) =>
+      /^aws_(route|subnet|nat|network_acl|vpc_(?!security)|vpn|flow_log|internet|ec2_transit)/.test(type) &&
+      ids.some((id) => JSON.stringify(own.raw).includes(`"${id}"`)),
+  );
+  const { forgotten, ...leftovers } = leftoversOf(resources.all, vpc, adopted, related, imports);
+  const inlineRoutes = [...new Set(routeTables.values())].flatMap((table) => otherRoutesIn(table, resources));
+  const place = { cloud: 'aws', engine: 'Terraform', path: ID, clusterName, region: regionOf(props.zones[0]) } as const;
+  const plan = { ...model.layout, choices: { ...model.choices, [CHOICE.marker]: markerOf(clusterName, ID) } };
+  const entry = entryOf(place, plan, { ...model.resources, ...selectionsOf(model) }, { identities, forgotten });
+  return { id: ID, props, entry, changes, ...leftovers, yours: [...leftovers.yours, ...inlineRoutes] };
+}
+
+/** A /64 of the VPC's /56 is told by the last byte of its fourth group. */
+function ipv6IndexOf({ props: vpc }: Resource, { props: subnet }: Resource): number | undefined {
+  const range = subnet.get('ipv6_cidr_block').text();
+  if (!vpc.get('assign_generated_ipv6_cidr_block').flag(false) || !range?.endsWith('/64')) return undefined;
+  return parseInt(range.split('::')[0].split(':')[3] ?? '0', 16) % 256;
+}
+
+function flowLogsOf({ props }: Resource): object {
+  const [arn, isBucket] = [props.get('log_destination').text(), props.get('log_destination_type').text() === 's3'];
+  return definedOnly({
+    trafficType: props.get('traffic_type').text(),
+    destination: { [isBucket ? 'bucketArn' : 'logGroupArn']: arn },
+    roleArn: props.get('iam_role_arn').text(),
+  });
+}
+
+/** Those that are written inside the table, and that we do not make. Terraform leaves them in the cloud. */
+function otherRoutesIn(table: Resource, resources: Resources): string[] {
+  const own = resources
+    .ofType('aws_route')
+    .filter((route) => resources.find(route.props.get('route_table_id'), route) === table);
+  return table.props
+    .get('route')
+    .list()
+    .flatMap((route) => destinationOf(route) ?? [])
+    .filter(
+      (destination) => !/\/0$/.test(destination) && !own.some(({ props }) => destinationOf(props) === destination),
+    )
+    .map(
+      (destination) =>
+        `the route to ${destination} inside ${nameOf(table)} stays in the cloud. To manage it again, write it as an aws_route and import it`,
+    );
+}

@@ -1,0 +1,154 @@
+// The resources of one VPC and how they are joined, from a template or from a Terraform state.
+import { Cidr } from '../core/cidr';
+import { fieldsOf } from '../core/source';
+import type { Resource, Resources, Value } from '../checks/readers/resources';
+import { ANY_IPV4, ANY_IPV6 } from '../model/aws/resources';
+import { cannotAdopt } from './adoption';
+
+const TARGETS = ['nat_gateway_id', 'egress_only_internet_gateway_id', 'egress_only_gateway_id', 'gateway_id'];
+
+export interface FoundRoute {
+  readonly destination: typeof ANY_IPV4 | typeof ANY_IPV6;
+  /** Undefined if it leads to anything but a gateway of the source. */
+  readonly target?: Resource;
+  /** Undefined for a route that Terraform has inside its table. */
+  readonly resource?: Resource;
+}
+
+export interface FoundSubnet {
+  readonly resource: Resource;
+  readonly cidr: Cidr;
+  /** Both are undefined if it uses the VPC's main table. */
+  readonly association?: Resource;
+  readonly table?: Resource;
+  /** Its default routes. */
+  readonly routes: readonly FoundRoute[];
+}
+
+export class VpcSurvey {
+  public readonly subnets: readonly FoundSubnet[];
+  public readonly internetGateway?: Resource;
+  public readonly attachment?: Resource;
+
+  constructor(
+    public readonly resources: Resources,
+    public readonly vpc: Resource,
+  ) {
+    const undecided = resources.all.find(
+      ({ type, props }) => props.unknown && /::EC2::(VPC|Subnet|Route|Nat|EIP|Internet)/.test(type),
+    );
+    if (undecided)
+      cannotAdopt(
+        undecided,
+        'has a condition that cannot be worked out; give the deployed values with --parameter KEY=VALUE and --region',
+      );
+
+    this.attachment = this.inVpc('AWS::EC2::VPCGatewayAttachment', 'aws_internet_gateway_attachment').find(
+      ({ props }) => !props.get('internet_gateway_id').absent,
+    );
+    this.internetGateway = this.attachment
+      ? this.linked(this.attachment, 'internet_gateway_id')
+      : this.inVpc('aws_internet_gateway')[0];
+    // An IPv6-only subnet stays the user's.
+    this.subnets = this.inVpc('AWS::EC2::Subnet', 'aws_subnet')
+      .filter(({ props }) => props.get('ipv6_native').flag(false) === false)
+      .map((subnet) => this.subnetOf(subnet));
+    if (this.subnets.length === 0) cannotAdopt(vpc, 'has no subnet here; give the stack or the state that has both');
+  }
+
+  public inVpc(...types: string[]): Resource[] {
+    return this.resources
+      .ofType(...types)
+      .filter((resource) => this.linked(resource, 'vpc_id', 'resource_id') === this.vpc);
+  }
+
+  /** The resource that one of these properties refers to. */
+  public linked(from: Resource, ...keys: string[]): Resource | undefined {
+    return this.resources.find(from.props.get(...keys), from);
+  }
+
+  private subnetOf(resource: Resource): FoundSubnet {
+    const cidr = rangeOf(resource);
+    const association = this.resources
+      .ofType('AWS::EC2::SubnetRouteTableAssociation', 'aws_route_table_association')
+      .find((each) => this.linked(each, 'subnet_id') === resource);
+    const table = association && this.linked(association, 'route_table_id');
+    const isPlain = table
+      ? /::RouteTable$|^aws_route_table$/.test(table.type)
+      : !association && !this.mainTableHasRoutes();
+    if (!isPlain) {
+      cannotAdopt(
+        resource,
+        "routes through the VPC's main table, or through one that is made elsewhere; give it a route table of its own beside it, deploy, and adopt again",
+      );
+    }
+    return { resource, cidr, association, table, routes: table ? this.routesOf(table) : [] };
+  }
+
+  private mainTableHasRoutes(): boolean {
+    const main = this.vpc.props.get('main_route_table_id').text();
+    return (
+      this.inVpc('aws_main_route_table_association').length > 0 ||
+      this.inVpc('aws_default_route_table').some(({ props }) => !props.get('route').absent) ||
+      this.resources.ofType('aws_route').some(({ props }) => props.get('route_table_id').text() === main)
+    );
+  }
+
+  private routesOf(table: Resource): FoundRoute[] {
+    const own = this.resources
+      .ofType('AWS::EC2::Route', 'aws_route')
+      .filter((route) => this.linked(route, 'route_table_id') === table);
+    const all = [
+      ...own.map((resource) => ({ resource, props: resource.props })),
+      ...table.props
+        .get('route')
+        .list()
+        .map((props) => ({ resource: undefined, props })),
+    ];
+    return ([ANY_IPV4, ANY_IPV6] as const).flatMap((destination) => {
+      const route = all.find(({ props }) => destinationOf(props) === destination);
+      return route
+        ? { destination, resource: route.resource, target: this.resources.find(route.props.get(...TARGETS), table) }
+        : [];
+    });
+  }
+}
+
+export function destinationOf(route: Value): string | undefined {
+  return route.get('destination_cidr_block', 'destination_ipv6_cidr_block', 'cidr_block', 'ipv6_cidr_block').text();
+}
+
+export function rangeOf(resource: Resource): Cidr {
+  const value = resource.props.get('cidr_block');
+  return (
+    value.cidr() ??
+    cannotAdopt(
+      resource,
+      value.text() ? `has the invalid range "${value.text()}"` : `has a range ${withoutValue(value)}`,
+    )
+  );
+}
+
+/** The rest of a sentence about something that is known only at deploy time. */
+export function withoutValue({ unknown }: Value): string {
+  const parameter = /"Ref":"([\w:]+)"|^Ref "([\w:]+)"/
+    .exec(unknown?.key ?? '')
+    ?.slice(1)
+    .find(Boolean);
+  if (parameter === 'AWS::Region') return 'that depends on the region; give --region';
+  return `with no value${parameter ? `, from the parameter ${parameter}` : ''}; give what is deployed with --parameter ${parameter ?? 'KEY'}=VALUE, or write it in the template`;
+}
+
+/** A value is undefined if it is known only at deploy time. */
+export function tagsOf(resource: Resource): Record<string, string | undefined> {
+  const tags = resource.props.get('tags');
+  if (!Array.isArray(tags.raw) && !tags.unknown) return fieldsOf(tags.raw) as Record<string, string>;
+  return Object.fromEntries(
+    tags
+      .list()
+      .map((tag) => [
+        tag.get('key').text() ?? cannotAdopt(resource, `has a tag ${withoutValue(tag.get('key'))}`),
+        tag.get('value').text(''),
+      ]),
+  );
+}

@@ -1,0 +1,235 @@
+// Adopts a GCE network. A state and the Compute API give the same fields, but for a few names.
+import type { Resource, Resources, Value } from '../checks/readers/resources';
+import { byAddress, Cidr } from '../core/cidr';
+import { definedOnly } from '../core/collections';
+import { refuse } from '../core/findings';
+import type { Subnet, TierType } from '../layout/types';
+import type { Identity } from '../model/adoption';
+import { secondaryRangesOf } from '../model/gce/change-rules';
+import type { FlowLogOptions } from '../model/gce/flow-logs';
+import { isOrdinary, isProxyOnly } from '../model/gce/live';
+import type { GceTier } from '../model/gce/network';
+import { checkNetworkOptions, type NetworkOptions, planNetwork } from '../model/gce/planned-network';
+import { type Adoption, type AdoptOptions, cannotAdopt, entryOf, tierName } from './adoption';
+import { identityIn, leftoversOf } from './state';
+
+const ID = 'network';
+/** The size of range to plan new tiers in, around each one that is there. */
+const ROOM_PREFIX = 16;
+
+/** The last part of a link or a name. */
+const text = ({ props }: { props: Value }, ...keys: string[]): string | undefined =>
+  props
+    .get(...keys)
+    .text()
+    ?.split('/')
+    .at(-1);
+const purposeOf = (subnet: Resource): { purpose: string } => ({ purpose: text(subnet, 'purpose') ?? 'PRIVATE' });
+const secondariesOf = ({ props }: Resource): Value[] => props.get('secondary_ip_range', 'secondary_ip_ranges').list();
+
+export function adoptGceNetwork(resources: Resources, network: Resource, options: AdoptOptions): Adoption {
+  const { clusterName, imports } = options;
+  const [networkName, project] = [text(network, 'name')!, text(network, 'project')!];
+  if (network.props.get('auto_create_subnetworks').flag(false) || !network.props.get('ipv4_range').absent)
+    cannotAdopt(
+      network,
+      'is not a custom-mode network; convert it with gcloud compute networks update --switch-to-custom-subnet-mode, or use ClusterNetwork.fromLookup',
+    );
+  const inNetwork = (each: Resource): boolean =>
+    text(each, 'network') === networkName && text(each, 'project') === project;
+  const all = resources.ofType('google_compute_subnetwork').filter(inNetwork);
+  const region = chooseRegion(network, all, options.region);
+  const here = all.filter((each) => text(each, 'region') === region && each.props.get('ip_cidr_range').cidr());
+  // The subnet with the most secondary ranges is the nodes'.
+  const ordinary = here
+    .filter((each) => isOrdinary(purposeOf(each)))
+    .sort((a, b) => secondariesOf(b).length - secondariesOf(a).length);
+  const proxy = here.find(
+    (each) => text(each, 'purpose') === 'REGIONAL_MANAGED_PROXY' && text(each, 'role') === 'ACTIVE',
+  );
+  const nat = natOf(
+    resources,
+    resources.ofType('google_compute_router').filter((each) => inNetwork(each) && text(each, 'region') === region),
+    ordinary,
+  );
+
+  const tiers: (GceTier & { subnet: Subnet })[] = [];
+  const addTier = (name: string, type: TierType, range: Value, more: Partial<GceTier> = {}, parent?: string): void => {
+    const stem = [clusterName.replaceAll('.', '-'), networkName, region, 'subnet'].reduce(
+      (rest, word) => rest.replace(word, ''),
+      name,
+    );
+    const tier = tierName(
+      stem,
+      type,
+      tiers.map((each) => each.name),
+    );
+    tiers.push({
+      name: tier,
+      type,
+      ...definedOnly(more),
+      subnet: definedOnly({ name, tier, type, cidr: range.get('ip_cidr_range').text(), parent }),
+    });
+  };
+  for (const subnet of ordinary) {
+    const type = !nat || nat.served.includes(subnet) ? 'private' : 'public';
+    const privateGoogleAccess = subnet.props.get('private_ip_google_access').flag(false) ? undefined : false;
+    addTier(text(subnet, 'name')!, type, subnet.props, { privateGoogleAccess, flowLogs: flowLogsOf(subnet) });
+    for (const range of subnet === ordinary[0] ? secondariesOf(subnet) : []) {
+      const name = range.get('range_name').text()!;
+      addTier(name, /svc|service/.test(name) ? 'services' : 'pods', range, {}, text(subnet, 'name'));
+    }
+  }
+  if (proxy) addTier(text(proxy, 'name')!, 'proxy', proxy.props);
+
+  const subnets = tiers.map(({ subnet }) => subnet);
+  const [cidr, ...secondaryCidrs] = roomAround(subnets.map((subnet) => Cidr.parse(subnet.cidr)));
+  const everyRange = all
+    .flatMap((each) => [each.props, ...secondariesOf(each)])
+    .flatMap((range) => range.get('ip_cidr_range').text() ?? []);
+  const reserved = everyRange.filter((range) => !subnets.some((subnet) => subnet.cidr === range));
+  const props: NetworkOptions = definedOnly({
+    clusterName,
+    project,
+    region,
+    networkName,
+    cidr,
+    secondaryCidrs: secondaryCidrs.length > 0 ? secondaryCidrs : undefined,
+    reserved: reserved.length > 0 ? reserved : undefined,
+    tiers: tiers.map(({ subnet, ...tier }) => tier),
+    subnetNames: Object.fromEntries(subnets.map(({ tier, name }) => [tier, name])),
+    mtu: Number(text(network, 'mtu')) || undefined,
+    routingMode: (text(network, 'routing_mode') ??
+      network.props.get('routing_config').get('routing_mode').text()) as NetworkOptions['routingMode'],
+    ...(nat ? { natName: text(nat.nat, 'name'), routerName: text(nat.router, 'name') } : { nat: 'none' as const }),
+    existingProxyCidr: proxy
+      ? undefined
+      : here
+          .find((each) => isProxyOnly(purposeOf(each)) && text(each, 'role') === 'ACTIVE')
+          ?.props.get('ip_cidr_range')
+          .text(),
+    // Our rules would open ports that are closed today.
+    firewall: false,
+  });
+  const model = planNetwork(props, checkNetworkOptions(props), {
+    taken: [],
+    locked: { subnets, retired: [], choices: {} },
+  });
+
+  const regional = `projects/${project}/regions/${region}`;
+  const found: [string, Resource, string, string[]?][] = [
+    ['network', network, `projects/${project}/global/networks/${networkName}`],
+    ...[...ordinary, ...(proxy ? [proxy] : [])].map((subnet): (typeof found)[number] => [
+      `subnetwork/${text(subnet, 'name')}`,
+      subnet,
+      `${regional}/subnetworks/${text(subnet, 'name')}`,
+      hasCustomLogs(subnet) ? ['log_config'] : undefined,
+    ]),
+  ];
+  if (nat) {
+    const router = `${regional}/routers/${props.routerName}`;
+    found.push(['router', nat.router, router], ['nat', nat.nat, `${router}/${props.natName}`, nat.ignored]);
+  }
+  const identities = Object.fromEntries(
+    found.map(([key, resource, importId, ignored]): [string, Identity] => [
+      key,
+      { ...identityIn(resource, importId, imports), ignored },
+    ]),
+  );
+  const related = [
+    ...resources.all.filter(inNetwork),
+    ...resources.ofType('google_compute_router_nat').filter((each) => text(each, 'project') === project),
+  ];
+  const { forgotten, ...leftovers } = leftoversOf(
+    resources.all,
+    network,
+    found.map(([, resource]) => resource),
+    related,
+    imports,
+  );
+  const place = { cloud: 'gce', path: ID, clusterName, account: project, region, network: networkName } as const;
+  const entry = entryOf(
+    place,
+    { ...model.layout, choices: model.choices },
+    { ...model.resources, ...secondaryRangesOf(model.layout) },
+    { identities, forgotten },
+  );
+  const notes = [
+    ...leftovers.notes,
+    `New tiers are planned in ${[cidr, ...secondaryCidrs].join(' and ')}. If a peer or an office uses a part of that, add it to reserved.`,
+  ];
+  return { id: ID, props, entry, changes: [], ...leftovers, notes };
+}
+
+function chooseRegion(network: Resource, subnets: readonly Resource[], wanted?: string): string {
+  const regions = [
+    ...new Set(subnets.filter((each) => isOrdinary(purposeOf(each))).map((each) => text(each, 'region')!)),
+  ].sort();
+  if (regions.length === 0) cannotAdopt(network, 'has no subnet here; give the state that has both');
+  if (wanted ? regions.includes(wanted) : regions.length === 1) return wanted ?? regions[0];
+  return refuse(
+    'ambiguous-network',
+    `network "${text(network, 'name')}" has subnets in ${regions.join(' and ')}; choose the cluster's with --region. The others stay yours`,
+  );
+}
+
+/** The first NAT that serves whole subnets of ours, and no others. Any other stays the user's. */
+function natOf(
+  resources: Resources,
+  routers: readonly Resource[],
+  subnets: readonly Resource[],
+): { router: Resource; nat: Resource; served: readonly Resource[]; ignored?: string[] } | undefined {
+  for (const nat of resources.ofType('google_compute_router_nat')) {
+    const router = routers.find(
+      (each) =>
+        ['project', 'region'].every((key) => text(each, key) === text(nat, key)) &&
+        text(each, 'name') === text(nat, 'router'),
+    );
+    if (!router || text(nat, 'type') === 'PRIVATE') continue;
+    const addresses = text(nat, 'nat_ip_allocate_option') === 'AUTO_ONLY' ? [] : ['nat_ip_allocate_option'];
+    if (text(nat, 'source_subnetwork_ip_ranges_to_nat') !== 'LIST_OF_SUBNETWORKS')
+      return {
+        router,
+        nat,
+        served: subnets,
+        ignored: [...addresses, 'source_subnetwork_ip_ranges_to_nat', 'subnetwork'],
+      };
+    const entries = nat.props.get('subnetwork', 'subnetworks').list();
+    const served = subnets.filter((subnet) =>
+      entries.some(
+        (props) =>
+          text({ props }, 'name') === text(subnet, 'name') &&
+          String(props.get('source_ip_ranges_to_nat').raw) === 'ALL_IP_RANGES',
+      ),
+    );
+    if (served.length > 0 && served.length === entries.length)
+      return { router, nat, served, ignored: addresses.length > 0 ? addresses : undefined };
+  }
+  return undefined;
+}
+
+function hasCustomLogs({ props }: Resource): boolean {
+  return props.get('log_config').get('metadata').text() === 'CUSTOM_METADATA';
+}
+
+/** The API keeps the settings of logs that are off, and says so with `enable`. */
+function flowLogsOf(subnet: Resource): FlowLogOptions | undefined {
+  const config = subnet.props.get('log_config');
+  if (config.absent || !config.get('enable').flag(true) || hasCustomLogs(subnet)) return undefined;
+  const [sampling, filter] = [config.get('flow_sampling').text(), config.get('filter_expr').text()];
+  return definedOnly({
+    flowSampling: sampling === undefined ? undefined : Number(sampling),
+    aggregationInterval: config.get('aggregation_interval').text(),
+    metadata: config.get('metadata').text(),
+    filterExpr: filter === 'true' ? undefined : filter,
+  }) as FlowLogOptions;
+}
+
+/** Ranges that hold all of these, that of the first one first. */
+function roomAround(ranges: readonly Cidr[]): string[] {
+  const blocks = ranges.map((range) => range.widen(Math.min(range.prefix, ROOM_PREFIX)));
+  const outermost = blocks
+    .filter((block) => !blocks.some((other) => other.contains(block) && !other.equals(block)))
+    .sort(byAddress);
+  return [...new Set([outermost.find((block) => block.contains(ranges[0]))!, ...outermost].map(String))];
+}

@@ -1,0 +1,72 @@
+// A deployed network in, props and a lock entry out.
+import { parseJson } from '../checks/readers';
+import { isTemplate } from '../checks/readers/cloudformation';
+import { type Resource, Resources, Value } from '../checks/readers/resources';
+import { isShown, readShown } from '../checks/readers/terraform-show';
+import { refuse } from '../core/findings';
+import { fieldsOf, type Source } from '../core/source';
+import { parseYaml } from '../core/yaml';
+import { type Adoption, type AdoptOptions, chooseNetwork, nameOf } from './adoption';
+import { adoptAwsState } from './aws-state';
+import { adoptTemplates } from './cloudformation';
+import { adoptGceNetwork } from './gce';
+import { moduleOf } from './state';
+
+export function adoptFile(source: Source, options: AdoptOptions): Adoption {
+  const { file } = source;
+  const document = parseJson(source) ?? parseYaml(source).at(0)?.value;
+  if (isTemplate(document)) return adoptTemplates(file, [{ file, body: document }], options);
+  if (!isShown(document)) {
+    const hint =
+      'lineage' in fieldsOf(document)
+        ? 'is a raw state; run: terraform show -json > state.json'
+        : 'is in no known form; give a cdk.out folder, a CloudFormation template, or the output of `terraform show -json`';
+    return refuse('unknown-format', `${file} ${hint}`);
+  }
+
+  // A plan also says what is not deployed yet.
+  const resources = new Resources(readShown(file, document.planned_values ? fieldsOf(document.prior_state) : document));
+  const names = (network: Resource): (string | undefined)[] => [
+    nameOf(network),
+    moduleOf(network).slice(0, -1),
+    ...[network.props.get('id'), network.props.get('name'), network.props.get('tags').get('Name')].map((value) =>
+      value.text(),
+    ),
+  ];
+  const network = chooseNetwork(file, resources.ofType('aws_vpc', 'google_compute_network'), names, options.network);
+  return (network.type === 'aws_vpc' ? adoptAwsState : adoptGceNetwork)(resources, network, options);
+}
+
+/** A network with its subnets and routers, as the Compute API gives them. */
+export interface ComputeAnswer {
+  readonly project: string;
+  readonly network: { readonly name: string };
+  readonly subnetworks: readonly { readonly name: string }[];
+  readonly routers: readonly {
+    readonly name: string;
+    readonly region: string;
+    readonly nats?: readonly { readonly name: string }[];
+  }[];
+}
+
+export function adoptLookup(
+  { project, network, subnetworks, routers }: ComputeAnswer,
+  options: AdoptOptions,
+): Adoption {
+  const resourceOf = (type: string, fields: { readonly name: string }): Resource => ({
+    type: `google_compute_${type}`,
+    at: { file: `project ${project}`, resource: `${type.replace('router_', '')} ${fields.name}` },
+    address: `${type} ${fields.name}`,
+    stack: project,
+    props: new Value({ ...fields, project }),
+  });
+  const all = [
+    resourceOf('network', network),
+    ...subnetworks.map((subnet) => resourceOf('subnetwork', subnet)),
+    ...routers.map((router) => resourceOf('router', router)),
+    ...routers.flatMap(({ name: router, region, nats = [] }) =>
+      nats.map((nat) => resourceOf('router_nat', Object.assign({ router, region }, nat))),
+    ),
+  ];
+  return adoptGceNetwork(new Resources(all), all[0], { ...options, imports: true });
+}

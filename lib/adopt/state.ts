@@ -1,0 +1,62 @@
+// What becomes of the resources in a Terraform state, on either cloud.
+import type { Resource } from '../checks/readers/resources';
+import type { Identity } from '../model/adoption';
+import { type Adoption, nameOf } from './adoption';
+
+/** Its `destroy` only takes it out of the state, so forgetting it loses nothing. */
+const DEFAULT_OF_A_VPC = /^aws_default_/;
+
+/** The call in the root module that a resource is in, such as `module.vpc.`. Empty in the root itself. */
+export function moduleOf(resource: Resource): string {
+  return /^module\.[\w-]+(\[[^\]]*\])?\./.exec(nameOf(resource))?.[0] ?? '';
+}
+
+/** `moved` in the same state, and `import` for another. */
+export function identityIn(resource: Resource, importId: string, imports?: boolean): Identity {
+  return { type: resource.type, ...(imports ? { importId } : { id: nameOf(resource) }) };
+}
+
+export interface Leftovers extends Pick<Adoption, 'adopted' | 'yours' | 'notes'> {
+  readonly forgotten?: readonly string[];
+}
+
+/**
+ * `related` are in the network and are not adopted. Those in the root, or in other modules, stay where they are. The rest
+ * of the network's own module goes from the configuration with it, so Terraform is told to forget it and not destroy it.
+ */
+export function leftoversOf(
+  all: readonly Resource[],
+  network: Resource,
+  adopted: readonly Resource[],
+  related: readonly Resource[],
+  imports?: boolean,
+): Leftovers {
+  const module = moduleOf(network);
+  const others = all.filter((resource) => !adopted.includes(resource));
+  const goes = (resource: Resource): boolean =>
+    !imports &&
+    ((module !== '' && moduleOf(resource) === module) ||
+      (resource.type === 'aws_internet_gateway_attachment' && related.includes(resource)));
+  const forgotten = [...new Set(others.filter(goes).map((resource) => nameOf(resource).replace(/\[[^\]]*\]/g, '')))];
+  const describe = (resource: Resource): string =>
+    goes(resource)
+      ? `${nameOf(resource)} stays in the cloud, and leaves the state. To manage it again, write it in your root module and import ${resource.props.get('id').text()}`
+      : nameOf(resource);
+  const places = [
+    ...new Set(adopted.map((resource) => moduleOf(resource).slice(0, -1) || 'the adopted resources')),
+  ].join(' and ');
+  return {
+    adopted: adopted.map(nameOf),
+    forgotten: forgotten.length > 0 ? forgotten : undefined,
+    yours: others
+      .filter((resource) => (goes(resource) ? !DEFAULT_OF_A_VPC.test(resource.type) : related.includes(resource)))
+      .map(describe),
+    notes: [
+      imports
+        ? 'Once the new state has imported them, take the adopted resources out of any other state with `terraform state rm`, so that only one manages them.'
+        : `Remove ${places} from your configuration, and point what used them at the new network.`,
+      ...(forgotten.length > 0 ? ['This needs Terraform 1.7 or OpenTofu 1.10, for `removed` blocks.'] : []),
+      'Before you apply, see that the plan creates and destroys nothing.',
+    ],
+  };
+}

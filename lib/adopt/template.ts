@@ -1,0 +1,80 @@
+// One CloudFormation template, both as it is written and with its values worked out.
+import { readTemplates, type Template } from '../checks/readers/cloudformation';
+import { type Resource, Resources } from '../checks/readers/resources';
+import { checkChoice } from '../core/input';
+import { fieldsOf, isRecord } from '../core/source';
+import type { AdoptOptions } from './adoption';
+
+type Fields = Record<string, unknown>;
+
+export class TemplateSource {
+  public readonly resources: Resources;
+  public readonly region?: string;
+  /** The parameters that were taken at their defaults, with those. */
+  public readonly defaults = new Map<string, string>();
+  private readonly body: Fields;
+
+  constructor(
+    public readonly template: Template,
+    { parameters = {}, region }: AdoptOptions,
+  ) {
+    this.body = longForm(template.body) as Fields;
+    this.region = region ?? /\/([a-z]+(-[a-z]+)+-\d+)$/.exec(template.environment ?? '')?.[1];
+    const parameterValue = (name: string, { Default: fallback, Type: type }: Fields): string | undefined => {
+      if (Object.hasOwn(parameters, name)) return parameters[name];
+      if (name === 'AWS::Region') return this.region;
+      // The default of a parameter from Systems Manager is only the name of its value.
+      if (fallback === undefined || String(type).startsWith('AWS::SSM')) return undefined;
+      this.defaults.set(name, String(fallback));
+      return String(fallback);
+    };
+    this.resources = new Resources(readTemplates([{ ...template, body: this.body, parameterValue }]));
+  }
+
+  public checkParameters(names: readonly string[]): void {
+    for (const name of names) checkChoice('--parameter', name, Object.keys(this.section('Parameters')));
+  }
+
+  public section(name: string): Record<string, Fields> {
+    return fieldsOf(this.body[name]) as Record<string, Fields>;
+  }
+
+  /** As it is written. */
+  public definitionOf({ at }: Resource): Fields {
+    return this.section('Resources')[at.resource];
+  }
+
+  public propertiesOf(resource: Resource): Fields {
+    return fieldsOf(this.definitionOf(resource).Properties);
+  }
+
+  /** Whether a value needs a parameter, a mapping or a condition, which the new stack may not have. */
+  public needsInputs(value: unknown): boolean {
+    return (
+      /"Fn::(FindInMap|If)"/.test(JSON.stringify(value ?? null)) ||
+      namesIn(value).some((name) => name in this.section('Parameters'))
+    );
+  }
+}
+
+/** The resources and parameters that a value refers to. */
+export function namesIn(value: unknown): string[] {
+  if (!isRecord(value)) return Array.isArray(value) ? value.flatMap(namesIn) : [];
+  const [text] = [value['Fn::Sub']].flat();
+  const substituted = typeof text === 'string' ? [...text.matchAll(/\$\{([\w:]+)/g)].map(([, name]) => name) : [];
+  const direct = [value.Ref, [value['Fn::GetAtt']].flat()[0]].filter((name) => typeof name === 'string');
+  return [...direct, ...substituted, ...Object.values(value).flatMap(namesIn)].filter(
+    (name) => !name.startsWith('AWS::'),
+  );
+}
+
+/** With YAML's short tags, such as `!Ref`, as JSON has them. */
+function longForm(value: unknown): unknown {
+  if (!isRecord(value)) return Array.isArray(value) ? value.map(longForm) : value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => {
+      const name = key.replace(/^!(?=Ref$|Condition$)/, '').replace(/^!/, 'Fn::');
+      return [name, name === 'Fn::GetAtt' && typeof field === 'string' ? field.split(/\.(.*)/, 2) : longForm(field)];
+    }),
+  );
+}

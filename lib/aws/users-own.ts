@@ -1,0 +1,21 @@
+// An adopted network may have resources that we do not make, such as a network ACL. They stay the user's to make, and the
+// lock lists them, so that a synth which would lose one says so.
+import { CfnResource, Stack } from 'aws-cdk-lib';
+import type { IConstruct } from 'constructs';
+import { filterRecord } from '../core/collections';
+import { kindOf, type Snapshot } from '../model/snapshot';
+
+/** Those of the `earlier` snapshots that the network's template still has. */
+export function usersOwnIn(network: IConstruct, earlier: readonly Snapshot[]): Snapshot {
+  const listed: Snapshot = Object.assign(
+    {},
+    ...earlier.map((snapshot) => filterRecord(snapshot, (_, key) => kindOf(key) === 'users-own')),
+  );
+  if (Object.keys(listed).length === 0) return {};
+  const stack = Stack.of(network);
+  const keys = stack.node
+    .findAll()
+    .filter((each) => CfnResource.isCfnResource(each) && each.stack === stack)
+    .map((each) => `users-own/${stack.resolve((each as CfnResource).logicalId)}`);
+  return filterRecord(listed, (_, key) => keys.includes(key));
+}

@@ -1,0 +1,145 @@
+import { inspect } from 'node:util';
+import { stringify } from 'yaml';
+import { adoptFile, adoptLookup } from '../adopt';
+import type { Adoption, AdoptOptions } from '../adopt/adoption';
+import { adoptTemplates } from '../adopt/cloudformation';
+import { stacksOfAssembly } from '../checks/readers/assembly';
+import { refuse } from '../core/findings';
+import { checkClusterName, quote } from '../core/input';
+import { JSON_LIMIT, type Source } from '../core/source';
+import { entryName, lockCommand } from '../lock/entries';
+import { entryKey, type LockEntry, rulesOf } from '../lock/entry';
+import { readSource } from '../synth/files';
+import { updateLock } from '../synth/lock-file';
+import { ComputeApi } from '../terraform/gce/compute-api';
+import { identityOf } from '../terraform/gce/identity';
+import { type Command, pairsOf, parse, printable, toJson, usageError } from './command';
+import { fileOf, isManifest } from './folders';
+
+const help = `Take over a network that is deployed, with nothing replaced. It writes the lock, prints what to paste, and changes nothing in a cloud.
+
+Usage: cluster-network adopt SOURCE --cluster-name NAME --lock FILE [OPTIONS]
+
+SOURCE is a cdk.out folder, a CloudFormation template, the output of \`terraform show -json\` for a state, - for standard
+input, or projects/PROJECT/global/networks/NAME to look a GCE network up.
+
+  --cluster-name NAME     The name of the Kubernetes cluster
+  --lock FILE             The lock file to add the network to
+  --network NAME          Which network, if the source has several
+  --region REGION         On GCE, which region's subnets. For a template, the region that it is deployed in
+  --parameter KEY=VALUE   What a template's parameter is deployed with. Repeat it for more
+  --import                The network goes into another Terraform state, so import it and do not move it
+  --cdktf                 For Terraform, print the construct and not a network.yaml
+  --json                  Print { id, props, cloud, engine, adopted, changes, yours, notes }
+
+Examples:
+  cluster-network adopt cdk.out --cluster-name shop --lock network.lock.json
+  terraform show -json | cluster-network adopt - --cluster-name shop --lock network.lock.json > network.yaml
+  cluster-network adopt projects/demo-project/global/networks/shop --cluster-name shop --lock network.lock.json`;
+
+const GCE_NETWORK = /^(?:https:\S+\/)?projects\/([a-z0-9.:-]+)\/global\/networks\/([a-z0-9-]+)$/;
+const LOOKUP_SECONDS = 60;
+
+export const command: Command = {
+  help,
+  run(args, terminal) {
+    const text = { type: 'string' } as const;
+    const flag = { type: 'boolean' } as const;
+    const { values: flags, positionals } = parse(args, {
+      'cluster-name': text,
+      lock: text,
+      network: text,
+      region: text,
+      parameter: { ...text, multiple: true },
+      import: flag,
+      cdktf: flag,
+      json: flag,
+    });
+    if (positionals.length !== 1) usageError('give one source, such as cdk.out');
+    if (!flags['cluster-name'] || !flags.lock)
+      usageError('give --cluster-name NAME and --lock FILE, such as network.lock.json');
+    const { lock, network, region } = flags;
+    const clusterName = checkClusterName(flags['cluster-name'], '--cluster-name');
+    const parameters = pairsOf('--parameter', flags.parameter);
+
+    const { entry, ...adoption } = read(positionals[0], {
+      clusterName,
+      network,
+      region,
+      parameters,
+      imports: flags.import,
+    });
+    const { cloud } = entry;
+    const { engine } = rulesOf(entry);
+    if (engine === 'CloudFormation' && (flags.import || flags.cdktf))
+      usageError(`--import and --cdktf are for Terraform, and ${quote(positionals[0])} is CloudFormation's`);
+    updateLock(lock, (entries) => withEntry(lock, entries, entry));
+
+    const props = { ...adoption.props, lockFile: lock };
+    if (flags.json) terminal.out(toJson({ ...adoption, props, cloud, engine }));
+    else if (engine === 'Terraform' && !flags.cdktf)
+      terminal.out(
+        `${report(adoption, '#')}\n${stringify({ cloud, ...props }, { aliasDuplicateObjects: false }).trimEnd()}`,
+      );
+    else
+      terminal.out(
+        `${report(adoption, '//')}\n${code(cloud === 'aws' && engine === 'Terraform' ? 'aws-terraform' : cloud, adoption.id, props)}`,
+      );
+    return 0;
+  },
+};
+
+function read(source: string, options: AdoptOptions): Adoption {
+  const [, project, name] = GCE_NETWORK.exec(source) ?? [];
+  if (name) return adoptLookup(new ComputeApi(project, LOOKUP_SECONDS, identityOf()).readWhole(name), options);
+  const file = fileOf(source);
+  const readFile = (each: string): Source => readSource(each, JSON_LIMIT);
+  return isManifest(file)
+    ? adoptTemplates(source, stacksOfAssembly(file, readFile, true).templates, options)
+    : adoptFile(readFile(file), options);
+}
+
+/** An adoption that no synth has used yet can be made again. Any other entry in its place guards a live network. */
+function withEntry(file: string, entries: readonly LockEntry[], entry: LockEntry): LockEntry[] {
+  const isSame = (other: LockEntry): boolean =>
+    entryKey(other) === entryKey(entry) ||
+    (other.cloud === entry.cloud &&
+      other.clusterName === entry.clusterName &&
+      other.region === entry.region &&
+      other.account === entry.account &&
+      other.construct === entry.construct);
+  const used = entries.find((other) => isSame(other) && !other.adopted?.unclaimed);
+  if (used) {
+    refuse(
+      'duplicate',
+      `lock file ${file} has ${entryName(used)} already, for cluster ${used.clusterName}; choose another --cluster-name or --lock. ` +
+        `If that entry was never deployed, forget it first: ${lockCommand('release', file, used, entries, '--all')}`,
+    );
+  }
+  return [...entries.filter((other) => !isSame(other)), entry];
+}
+
+/** As comments, so that the whole output can be pasted. */
+function report({ adopted, changes, yours, notes }: Omit<Adoption, 'entry'>, comment: string): string {
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`), ''] : [];
+  const lines = [
+    ...section(`Adopted, with nothing replaced:`, adopted),
+    ...section('The next deploy changes:', changes.length > 0 ? changes : ['nothing']),
+    ...section('Stays yours:', yours),
+    ...notes,
+  ];
+  // A name from the source must not be able to end its comment.
+  return lines.map((line) => `${comment} ${printable(line).replace(/[\n\u2028\u2029]/g, '?')}`.trimEnd()).join('\n');
+}
+
+function code(entryPoint: string, id: string, props: object): string {
+  const literal = inspect(props, { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: 110 });
+  const needsEc2 = entryPoint === 'aws' && /trafficType: '/.test(literal);
+  return [
+    ...(needsEc2 ? ["import { aws_ec2 as ec2 } from 'aws-cdk-lib';"] : []),
+    `import { ClusterNetwork } from 'cdk-cluster-network/${entryPoint}';`,
+    '',
+    `const network = new ClusterNetwork(this, '${id}', ${needsEc2 ? literal.replace(/(?<=flowLogs: \{ trafficType: )'(\w+)'/, 'ec2.FlowLogTrafficType.$1') : literal});`,
+  ].join('\n');
+}

@@ -1,0 +1,66 @@
+// How Terraform takes over the resources of an adopted network, and leaves alone what no prop of ours states.
+import { identityOf, type Identity } from '../model/adoption';
+import type { Part, ResourceBase } from '../model/resources';
+import type { AddressClaim } from '../synth/address-claim';
+import type { Emitted } from '../synth/emitted';
+import { nameAt } from './addresses';
+import { type Block, type Element, snakeCase, type TerraformFramework } from './framework';
+
+/** By type, the arguments that Terraform would reset if a block left them out. */
+const SETTINGS: Readonly<Record<string, string>> = {
+  aws_vpc:
+    'instance_tenancy enable_network_address_usage_metrics assign_generated_ipv6_cidr_block ipv4_ipam_pool_id ' +
+    'ipv4_netmask_length ipv6_ipam_pool_id ipv6_netmask_length',
+  aws_vpc_ipv4_cidr_block_association: 'ipv4_ipam_pool_id ipv4_netmask_length',
+  aws_subnet:
+    'enable_dns64 enable_resource_name_dns_a_record_on_launch enable_resource_name_dns_aaaa_record_on_launch ipv6_cidr_block ' +
+    'assign_ipv6_address_on_creation outpost_arn customer_owned_ipv4_pool map_customer_owned_ip_on_launch enable_lni_at_device_index',
+  aws_eip: 'address customer_owned_ipv4_pool associate_with_private_ip',
+  aws_nat_gateway: 'secondary_allocation_ids',
+  aws_flow_log: 'max_aggregation_interval destination_options deliver_cross_account_role',
+  aws_default_security_group: 'revoke_rules_on_delete',
+  google_compute_network:
+    'delete_default_routes_on_create enable_ula_internal_ipv6 network_firewall_policy_enforcement_order network_profile',
+  google_compute_subnetwork: 'ipv6_access_type reserved_internal_range send_secondary_ip_range_if_empty',
+  google_compute_router: 'description bgp encrypted_interconnect_router',
+  google_compute_router_nat:
+    'min_ports_per_vm max_ports_per_vm enable_dynamic_port_allocation enable_endpoint_independent_mapping log_config rules type ' +
+    'nat_ips drain_nat_ips icmp_idle_timeout_sec udp_idle_timeout_sec tcp_established_idle_timeout_sec ' +
+    'tcp_transitory_idle_timeout_sec tcp_time_wait_timeout_sec',
+};
+
+/** The block, as that of the adopted resource. A block of another type belongs beside that resource, and stays as it is. */
+export function asAdopted(block: Block, identity?: Identity): Block {
+  if (identity?.type !== block.type || block.isData) return block;
+  const stated = Object.entries(block.arguments).flatMap(([name, value]) =>
+    value === undefined ? [] : snakeCase(name),
+  );
+  const unstated = (SETTINGS[block.type]?.split(' ') ?? []).filter((name) => !stated.includes(name));
+  const ignoreChanges = [
+    ...new Set([...(block.lifecycle?.ignoreChanges ?? []), ...(identity.ignored ?? []), ...unstated]),
+  ];
+  return {
+    ...block,
+    importId: identity.importId,
+    lifecycle: ignoreChanges.length > 0 ? { ...block.lifecycle, ignoreChanges } : block.lifecycle,
+  };
+}
+
+/** Call it once the network's own part is emitted. */
+export function takeOver(
+  framework: TerraformFramework,
+  { scope, identity: place, origin, history: { adopted } }: AddressClaim,
+  { resources }: Part<ResourceBase>,
+  emitted: Emitted<Record<string, Element>>,
+): void {
+  if (!adopted) return;
+  // If `lock move` has renamed the network since, other `moved` blocks lead on from its first addresses.
+  const nameOf = ({ node, friendlyUniqueId }: Element): string =>
+    origin.path === place.path ? friendlyUniqueId : nameAt(origin.path + node.path.slice(scope.node.path.length));
+  const moved = Object.entries(resources).flatMap(([key, resource]) => {
+    const { id: from, type } = identityOf(adopted, key, resource) ?? {};
+    const to = `${type}.${nameOf(emitted.get({ ref: key }))}`;
+    return from && from !== to ? { from, to } : [];
+  });
+  framework.takeOver(scope, { moved, forgotten: adopted.forgotten ?? [] });
+}
