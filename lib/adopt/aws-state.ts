@@ -57,8 +57,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
   });
 
   const text = (resource: Resource, name: string): string => resource.props.get(name).text()!;
-  const routeId = (key: string): string =>
-    `${text(routeTables.get(key)!, 'id')}_${namesIn({ ref: key }).slice(-2).join('/')}`;
+  const routeId = (key: string): string => `${text(routeTables.get(key)!, 'id')}_${destinationIn(key)}`;
   const importIdOf = (key: string, resource: Resource): string => {
     if (kindOf(key) === 'route') return routeId(key);
     return kindOf(key) === 'route-table-association'
@@ -88,11 +87,19 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
       ids.some((id) => JSON.stringify(own.raw).includes(`"${id}"`)),
   );
   const { forgotten, ...leftovers } = leftoversOf(resources.all, vpc, adopted, related, imports);
-  const inlineRoutes = [...new Set(routeTables.values())].flatMap((table) => otherRoutesIn(table, resources));
+  const takenIn = (table: Resource): string[] =>
+    [...routeTables].filter(([, each]) => each === table).map(([key]) => destinationIn(key));
+  const inlineRoutes = adopted
+    .filter(({ type }) => type === 'aws_route_table')
+    .flatMap((table) => otherRoutesIn(table, takenIn(table), resources));
   const place = { cloud: 'aws', engine: 'Terraform', path: ID, clusterName, region: regionOf(props.zones[0]) } as const;
   const plan = { ...model.layout, choices: { ...model.choices, [CHOICE.marker]: markerOf(clusterName, ID) } };
   const entry = entryOf(place, plan, { ...model.resources, ...selectionsOf(model) }, { identities, forgotten });
   return { id: ID, props, entry, changes, ...leftovers, yours: [...leftovers.yours, ...inlineRoutes] };
+}
+
+function destinationIn(routeKey: string): string {
+  return namesIn({ ref: routeKey }).slice(-2).join('/');
 }
 
 /** A /64 of the VPC's /56 is told by the last byte of its fourth group. */
@@ -112,7 +119,7 @@ function flowLogsOf({ props }: Resource): object {
 }
 
 /** Those that are written inside the table, and that we do not make. Terraform leaves them in the cloud. */
-function otherRoutesIn(table: Resource, resources: Resources): string[] {
+function otherRoutesIn(table: Resource, taken: readonly string[], resources: Resources): string[] {
   const own = resources
     .ofType('aws_route')
     .filter((route) => resources.find(route.props.get('route_table_id'), route) === table);
@@ -121,7 +128,7 @@ function otherRoutesIn(table: Resource, resources: Resources): string[] {
     .list()
     .flatMap((route) => destinationOf(route) ?? [])
     .filter(
-      (destination) => !/\/0$/.test(destination) && !own.some(({ props }) => destinationOf(props) === destination),
+      (destination) => !taken.includes(destination) && !own.some(({ props }) => destinationOf(props) === destination),
     )
     .map(
       (destination) =>

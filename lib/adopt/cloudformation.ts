@@ -69,6 +69,7 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
       id: nameOf(resource),
       path: key === 'vpc' ? path : own,
       parts: key === 'flow-log' ? extras.flowLogParts : undefined,
+      order: kindOf(key) === 'gateway-endpoint' ? subnetOrderIn(resource, survey, adoption) : undefined,
       ...keptOf(source, key, resource, identity, adoption.props.ipv6),
     });
   });
@@ -112,7 +113,9 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
     adopted,
     changes: [
       ...adoption.changes,
-      ...(path ? [] : ['a subnet, a route table or a gateway with no Name tag may get one']),
+      ...(path
+        ? []
+        : ['a resource with no Name tag may get one, and a setting that was left at its default is written out']),
     ],
     yours: yours.map((each) => `${each.type} ${each.path ?? each.id}`),
     notes: [
@@ -127,6 +130,15 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
       'Before you deploy, see that `cdk diff` replaces and deletes nothing.',
     ],
   };
+}
+
+function subnetOrderIn(endpoint: Resource, { resources, subnets }: VpcSurvey, { found }: AwsAdoption): string[] {
+  const keyOf = (subnet: Resource): string => [...found].find(([, resource]) => resource === subnet)![0];
+  return endpoint.props
+    .get('route_table_ids')
+    .list()
+    .flatMap((id) => subnets.filter(({ table }) => table === resources.find(id, endpoint)))
+    .map(({ resource }) => keyOf(resource));
 }
 
 function regionIn({ props: { zones } }: AwsAdoption): string | undefined {

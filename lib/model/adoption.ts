@@ -10,6 +10,8 @@ export interface Identity {
   readonly path?: string;
   /** Under CloudFormation: the logical IDs of what the CDK makes with it, by type. */
   readonly parts?: Readonly<Record<string, string>>;
+  /** Under CloudFormation: the keys of a gateway endpoint's subnets, in the order in which it lists their tables. */
+  readonly order?: readonly string[];
   /** The tags that no prop states. Under CloudFormation, a value can be a function. */
   readonly tags?: Readonly<Record<string, unknown>>;
   /** A subnet's tags for Kubernetes and for look-ups. */

@@ -77,9 +77,10 @@ export class LockSession {
         // A unit test may give its stack any name.
         const canBeDeployed = this.isSynthesizing() && this.framework.hasOutputFolder(this.root);
         const moved =
-          movedConstruct(lock, pair) ??
-          movedUtility(lock, pair) ??
-          (canBeDeployed && (passedOver(lock, pair) ?? renamedStack(lock, pair)));
+          (canBeDeployed && passedOver(lock, pair)) ||
+          movedConstruct(lock, pair) ||
+          movedUtility(lock, pair) ||
+          (canBeDeployed && renamedStack(lock, pair));
         if (moved) return [moved];
 
         const { errors, warnings } = user.judge();

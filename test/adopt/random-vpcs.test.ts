@@ -36,7 +36,7 @@ const cases = fc.record({
   trafficType: maybe(fc.constantFrom(ec2.FlowLogTrafficType.ALL, ec2.FlowLogTrafficType.REJECT)),
   restrictDefaultSecurityGroup: fc.boolean(),
   vpcName: maybe(fc.constant('main')),
-  enableDnsHostnames: fc.constantFrom(true, true, false),
+  enableDnsHostnames: fc.constantFrom(undefined, undefined, false),
   setting: fc.record({ env: fc.boolean(), nested: fc.boolean(), tagged: fc.boolean(), paths: fc.boolean() }),
 });
 
@@ -46,22 +46,28 @@ function propsOf({ dualStack, endpoints, trafficType, setting, ...props }) {
   return {
     ...props,
     ipProtocol: dualStack ? ec2.IpProtocol.DUAL_STACK : undefined,
-    gatewayEndpoints: endpoints === 'none' ? undefined : { S3: { service: ec2.GatewayVpcEndpointAwsService.S3, subnets } },
+    gatewayEndpoints:
+      endpoints === 'none' ? undefined : { S3: { service: ec2.GatewayVpcEndpointAwsService.S3, subnets } },
     flowLogs: trafficType && { Log: { trafficType } },
   };
 }
 
-const consumers = ({ subnetConfiguration }) => (vpc, stack, other) => {
-  vpc.addInterfaceEndpoint('Secrets', { service: ec2.InterfaceVpcEndpointAwsService.SECRETS_MANAGER });
-  new ec2.SecurityGroup(other, 'Group', { vpc }).addIngressRule(ec2.Peer.ipv4(vpc.vpcCidrBlock), ec2.Port.HTTPS);
-  new elb.NetworkLoadBalancer(other, 'Balancer', { vpc, internetFacing: vpc.publicSubnets.length > 0 });
-  const subnetGroupName = subnetConfiguration?.findLast(({ reserved }) => !reserved).name ?? 'Public';
-  const selected = vpc.selectSubnets({ subnetGroupName }).subnets;
-  new CfnOutput(other, 'Selected', { value: selected.map((each) => `${each.subnetId} ${each.routeTable.routeTableId}`).join() });
-  new CfnOutput(other, 'Default', { value: `${vpc.selectSubnets().subnetIds} ${vpc.vpcDefaultSecurityGroup}` });
-  new CfnOutput(stack, 'Named', { value: vpc.vpcId, exportName: 'vpc-id' });
-  if (vpc.availabilityZones.length > 1) new rds.SubnetGroup(other, 'Database', { vpc, description: 'data' });
-};
+const consumers =
+  ({ subnetConfiguration }) =>
+  (vpc, stack, other) => {
+    vpc.addInterfaceEndpoint('Secrets', { service: ec2.InterfaceVpcEndpointAwsService.SECRETS_MANAGER });
+    new ec2.SecurityGroup(other, 'Group', { vpc }).addIngressRule(ec2.Peer.ipv4(vpc.vpcCidrBlock), ec2.Port.HTTPS);
+    new elb.NetworkLoadBalancer(other, 'Balancer', { vpc, internetFacing: vpc.publicSubnets.length > 0 });
+    const subnetGroupName = subnetConfiguration?.findLast(({ reserved }) => !reserved).name ?? 'Public';
+    const selected = vpc.selectSubnets({ subnetGroupName }).subnets;
+    new CfnOutput(other, 'Selected', {
+      value: selected.map((each) => `${each.subnetId} ${each.routeTable.routeTableId}`).join(),
+    });
+    new CfnOutput(other, 'Defaults', { value: `${vpc.selectSubnets().subnetIds} ${vpc.vpcDefaultSecurityGroup}` });
+    new CfnOutput(stack, 'Named', { value: vpc.vpcId, exportName: 'vpc-id' });
+    if (selected.length > 1)
+      new rds.SubnetGroup(other, 'Database', { vpc, vpcSubnets: { subnetGroupName }, description: 'data' });
+  };
 
 test('an adopted ec2.Vpc changes only tags, and gains a zone and a tier with nothing lost', () => {
   const numRuns = Number(process.env.ADOPT_RUNS ?? 40);
@@ -70,9 +76,10 @@ test('an adopted ec2.Vpc changes only tags, and gains a zone and a tier with not
     let before;
     try {
       before = withVpc(propsOf(each), setting);
-    } catch {
+    } catch (error) {
       // The CDK refuses some of these, such as a private group with no public one.
-      fc.pre(false);
+      fc.pre(!/NAT gateway|PUBLIC|no '\w+' subnet groups/i.test(String(error)));
+      throw error;
     }
     const adoption = adopt(before.directory);
     expect(adoption.err).toBe('');
@@ -90,8 +97,12 @@ test('an adopted ec2.Vpc changes only tags, and gains a zone and a tier with not
     const grown = withNetwork(adoption, setting, {
       zones: [...new Set([...zones, each.setting.env ? C : 'zone-3'])],
       nodeZones: zones,
-      secondaryCidrs: ['10.1.0.0/16'],
-      tiers: [...tiers, { name: 'cache', type: 'isolated', prefixLength: 26 }],
+      // An ec2.Vpc with no sizes fills its range.
+      secondaryCidrs: ['10.1.0.0/16', '10.2.0.0/16'],
+      tiers: [
+        ...tiers.map((tier) => ({ ...tier, within: '10.1.0.0/16' })),
+        { name: 'cache', type: 'isolated', within: '10.2.0.0/16' },
+      ],
     });
     const growth = diff(after.template, grown.template);
     expect([growth.lost, growth.added.length > 0]).toEqual([[], true]);

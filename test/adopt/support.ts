@@ -38,7 +38,9 @@ export function synth(vpcIn, { env = true, nested, tagged, paths = true, use }: 
   const vpc = vpcIn(nested ? new Construct(stack, 'Platform') : stack);
   use?.(vpc, stack, other);
   const { stacks, directory } = app.synth();
-  const [template, others] = [stack, other].map(({ stackName }) => stacks.find((each) => each.stackName === stackName)!.template);
+  const [template, others] = [stack, other].map(
+    ({ stackName }) => stacks.find((each) => each.stackName === stackName)!.template,
+  );
   const warnings = stacks
     .flatMap(({ messages }) => messages.map(({ entry }) => String(entry.data)))
     .filter((text) => text.includes('cdk-cluster-network:'));
@@ -63,7 +65,12 @@ export function diff(before, after) {
         .map((name) => `${resourceType!.split('::')[2]}.${name}`),
     );
   return {
-    lost: having(ResourceImpact.WILL_REPLACE, ResourceImpact.MAY_REPLACE, ResourceImpact.WILL_DESTROY, ResourceImpact.WILL_ORPHAN),
+    lost: having(
+      ResourceImpact.WILL_REPLACE,
+      ResourceImpact.MAY_REPLACE,
+      ResourceImpact.WILL_DESTROY,
+      ResourceImpact.WILL_ORPHAN,
+    ),
     added: having(ResourceImpact.WILL_CREATE),
     changed: [...new Set(changed)],
     outputs: outputs.logicalIds,
@@ -74,7 +81,9 @@ export function diff(before, after) {
 export function lostTags(before, after) {
   return Object.entries<any>(before.Resources).flatMap(([id, { Properties }]) =>
     (Properties?.Tags ?? [])
-      .filter((tag) => !after.Resources[id].Properties.Tags?.some((other) => JSON.stringify(other) === JSON.stringify(tag)))
+      .filter(
+        (tag) => !after.Resources[id].Properties.Tags?.some((other) => JSON.stringify(other) === JSON.stringify(tag)),
+      )
       .map(({ Key }) => `${id} ${Key}`),
   );
 }

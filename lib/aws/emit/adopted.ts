@@ -21,13 +21,15 @@ export function keepIdentity(
   stated: object,
 ): void {
   const resource = cfnResourceOf(construct)!;
+  const ownParts = construct.node
+    .findAll()
+    .filter(CfnResource.isCfnResource)
+    .filter(({ cfnResourceType }) => parts[cfnResourceType]);
   resource.overrideLogicalId(id!);
-  for (const part of construct.node.findAll().filter(CfnResource.isCfnResource)) {
-    if (parts[part.cfnResourceType]) part.overrideLogicalId(parts[part.cfnResourceType]);
-  }
+  for (const part of ownParts) part.overrideLogicalId(parts[part.cfnResourceType]);
   for (const [path, value] of Object.entries(kept)) resource.addOverride(path, value ?? undefined);
   for (const [key, value] of Object.entries(tags).filter(([each]) => !(each in stated)))
-    TagManager.of(resource)?.setTag(key, Token.asString(value), KEPT_TAGS);
+    [resource, ...ownParts].forEach((each) => TagManager.of(each)?.setTag(key, Token.asString(value), KEPT_TAGS));
 }
 
 /**

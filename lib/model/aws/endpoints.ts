@@ -1,6 +1,7 @@
 import { type Finding, refuse, warning } from '../../core/findings';
 import { checkChoice, checkFlag, checkKeys, checkSet, checkText, quote } from '../../core/input';
-import type { ResourceList } from '../resources';
+import { type ResourceList, textOf } from '../resources';
+import type { Adopted } from '../adoption';
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
 import type { NetworkOptions } from './options';
 import type { AwsResource } from './resources';
@@ -64,12 +65,15 @@ export function addEndpoints(
   { link: vpc, ranges }: VpcFacts,
   allSubnets: readonly NetworkSubnet[],
   interfaceSubnets: readonly NetworkSubnet[],
+  adopted?: Adopted,
 ): void {
   for (const { service, tiers } of gateways) {
     tiers?.forEach((tier) =>
       checkChoice(`the ${service} endpoint's tier`, tier, [...new Set(allSubnets.map((subnet) => subnet.tier))]),
     );
     const served = allSubnets.filter(({ tier }) => tiers?.includes(tier) ?? true);
+    const { order = [] } = adopted?.identities[`gateway-endpoint/${service}`] ?? {};
+    served.sort((a, b) => order.indexOf(textOf(a.link)) - order.indexOf(textOf(b.link)));
     resources.add([service], { kind: 'gateway-endpoint', vpc, service, subnets: linksOf(served) });
   }
   if (services.length === 0) return;

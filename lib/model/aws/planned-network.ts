@@ -106,7 +106,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
   if (adopted?.identities['internet-gateway']) viaInternetGateway(resources, vpc);
   if (adopted?.identities['egress-only-gateway']) viaEgressOnlyGateway(resources, vpc);
   const endpoints = checkEndpoints(options);
-  addEndpoints(resources, endpoints, vpc, subnets, loadBalancerSubnets.internal);
+  addEndpoints(resources, endpoints, vpc, subnets, loadBalancerSubnets.internal, adopted);
   if (options.flowLogs) {
     const { trafficType = 'ALL', destination } = options.flowLogs === true ? {} : options.flowLogs;
     if (!destination) checkPlainTags(options.tags, "the flow log's IAM role");

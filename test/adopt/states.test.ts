@@ -1,0 +1,175 @@
+// What is made of a state is applied with Terraform in test/e2e/adoption.e2e.ts. These are the cases that need no cloud.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { A, B } from '../support/aws';
+import { cli, saved } from '../support/cli';
+import { useCompute } from '../support/compute';
+import * as gce from '../support/gce';
+import { scratch, withEnv } from '../support/scratch';
+import { emitted, newNetwork, writeModule } from '../support/terraform';
+import { adopt } from './support';
+
+/** What `terraform show -json` prints for these resources, by address. Each one's ID is its name. */
+function stateOf(resources) {
+  const all = Object.entries<any>(resources).map(([address, values]) => {
+    const [type, name] = address.split('.').slice(-2);
+    return { address, mode: 'managed', type, name, values: { id: name, ...values } };
+  });
+  return saved(
+    { format_version: '1.0', terraform_version: '1.9.0', values: { root_module: { resources: all } } },
+    'state.json',
+  );
+}
+
+const subnet = (name, zone, third, table, more = {}) => ({
+  [`aws_subnet.${name}`]: { vpc_id: 'vpc', availability_zone: zone, cidr_block: `10.0.${third}.0/24`, ...more },
+  ...(table && { [`aws_route_table_association.of_${name}`]: { subnet_id: name, route_table_id: table } }),
+});
+const defaultRoute = (target) => ({ vpc_id: 'vpc', route: [{ cidr_block: '0.0.0.0/0', ...target }] });
+const VPC = {
+  'aws_vpc.vpc': { cidr_block: '10.0.0.0/16', main_route_table_id: 'main' },
+  'aws_internet_gateway.igw': { vpc_id: 'vpc' },
+  'aws_route_table.open': defaultRoute({ gateway_id: 'igw' }),
+  ...subnet('public_a', A, 0, 'open', { map_public_ip_on_launch: true }),
+  ...subnet('public_b', B, 1, 'open', { map_public_ip_on_launch: true }),
+};
+const inStack = ({ props, id }, edit = {}) => emitted(newNetwork({ ...props, ...edit }, undefined, id).stack);
+
+describe('a state on AWS', () => {
+  test('is moved in a cdktf stack, and a route inside a table is imported', () => {
+    const { config, all } = inStack(adopt(stateOf(VPC)));
+    expect(config.moved).toContainEqual({ from: 'aws_subnet.public_b', to: all('subnet')[1].address });
+    expect(config.import).toEqual([{ id: 'open_0.0.0.0/0', to: all('route')[0].address }]);
+    expect(all('subnet')).toMatchObject([{ map_public_ip_on_launch: true }, { cidr_block: '10.0.1.0/24' }]);
+  });
+
+  test('is imported into another', () => {
+    const { config } = inStack(adopt(stateOf(VPC), '--import'));
+    expect(config.moved).toBeUndefined();
+    expect(config.import.map(({ id }) => id)).toEqual(
+      expect.arrayContaining(['vpc', 'igw', 'public_a', 'public_a/open']),
+    );
+  });
+
+  test('is printed as a network.yaml, whose module asks for its blocks until that is waived', () => {
+    const file = scratch('network.yaml');
+    const { out } = cli('adopt --cluster-name shop --lock', [join(dirname(file), 'lock.json'), stateOf(VPC)]);
+    expect(writeModule(out, { file }).err).toContain('--moved > moved.tf');
+    expect(writeModule(out, { file, flags: ['--moved'] }).out).toMatch(
+      /from = aws_vpc.vpc\n +to += module.network.aws_vpc/,
+    );
+    expect(writeModule(`${out}\nwaivers: { moved-in-root: done }`, { file })).toMatchObject({ status: 0, err: '' });
+  });
+
+  test("leaves a NAT instance's route to the user, and makes none in its place", () => {
+    const adoption = adopt(
+      stateOf({
+        ...VPC,
+        'aws_route_table.inner': { vpc_id: 'vpc' },
+        'aws_route.out': {
+          route_table_id: 'inner',
+          destination_cidr_block: '0.0.0.0/0',
+          network_interface_id: 'eni-1',
+        },
+        ...subnet('private_a', A, 2, 'inner'),
+      }),
+    );
+    expect([adoption.yours, adoption.props.egress]).toEqual([
+      ['aws_route.out'],
+      [{ kind: 'external', tiers: ['private'] }],
+    ]);
+    expect(inStack(adoption).all('route')).toMatchObject([{ gateway_id: expect.any(String) }]);
+  });
+
+  test('lists a default route inside a table that it does not take', () => {
+    const state = stateOf({
+      ...VPC,
+      'aws_route_table.inner': defaultRoute({ transit_gateway_id: 'tgw-1' }),
+      ...subnet('private_a', A, 2, 'inner'),
+    });
+    expect(adopt(state).yours).toEqual([
+      expect.stringContaining('the route to 0.0.0.0/0 inside aws_route_table.inner stays in the cloud'),
+    ]);
+  });
+
+  test("keeps a user's text as text", () => {
+    const tags = { note: '${file("x")}\n# end' };
+    const adoption = adopt(
+      stateOf({ ...VPC, ...subnet('public_a', A, 0, 'open', { map_public_ip_on_launch: true, tags }) }),
+    );
+    expect(inStack(adoption).all('subnet')[0].tags.note).toBe(`$${tags.note}`);
+  });
+
+  test('with a subnet that routes through the main table is refused by name', () => {
+    const state = stateOf({ ...VPC, ...subnet('old', A, 2, undefined), 'aws_route.main': { route_table_id: 'main' } });
+    expect(adopt(state)).toMatchObject({
+      wroteLock: false,
+      err: expect.stringContaining("aws_subnet.old routes through the VPC's main table"),
+    });
+  });
+
+  test('with two VPCs has the user choose', () => {
+    const state = stateOf({ ...VPC, 'aws_vpc.other': { cidr_block: '10.1.0.0/16' } });
+    expect(adopt(state).err).toContain('--network aws_vpc.vpc\n  --network aws_vpc.other');
+    expect(adopt(state, '--network aws_vpc.vpc').props.cidr).toBe('10.0.0.0/16');
+  });
+
+  test('warns of an edit that loses an adopted subnet', () => {
+    expect(inStack(adopt(stateOf(VPC)), { zones: [A] }).warning('subnet-removed')).toContain('10.0.1.0/24');
+  });
+});
+
+describe('a GCE look-up', () => {
+  const compute = useCompute();
+  const lookUp = (flags = '', name = 'shop') =>
+    withEnv(compute.env(), () => adopt(`projects/demo-project/global/networks/${name}`, flags));
+  beforeEach(async () => {
+    await compute.network('shop', { mtu: 1500, routingConfig: { routingMode: 'GLOBAL' } });
+    await compute.subnet('shop', 'us-east4-shop', '10.8.0.0/20', {
+      logConfig: { enable: true, flowSampling: 0.25 },
+      secondaryIpRanges: [{ rangeName: 'pods-shop', ipCidrRange: '100.96.0.0/11' }],
+    });
+  });
+
+  test('imports the network with its settings, and only reads', async () => {
+    const made = (await compute.log()).length;
+    const { id, props, lockFile } = lookUp();
+    expect((await compute.log()).slice(made).filter(({ method }) => method !== 'GET')).toEqual([]);
+    const { config, all } = gce.emitted(gce.newNetwork(props, undefined, id).stack);
+    expect(config.import.map((each) => each.id).sort()).toEqual([
+      'projects/demo-project/global/networks/shop',
+      'projects/demo-project/regions/us-east4/subnetworks/us-east4-shop',
+    ]);
+    expect([all('network'), all('subnetwork'), all('router'), all('firewall')]).toMatchObject([
+      [{ mtu: 1500, routing_mode: 'GLOBAL' }],
+      [
+        {
+          private_ip_google_access: false,
+          log_config: { flow_sampling: 0.25 },
+          secondary_ip_range: [{ range_name: 'pods-shop' }],
+        },
+      ],
+      [],
+      [],
+    ]);
+    expect(readFileSync(lockFile, 'utf8')).not.toContain('unclaimed');
+  });
+
+  test('of two regions has the user choose, and plans around the other', async () => {
+    await compute.subnet('shop', 'far', '10.8.16.0/20', { region: 'us-west1' });
+    expect(lookUp()).toMatchObject({ wroteLock: false, err: expect.stringContaining('us-east4 and us-west1') });
+    expect(lookUp('--region us-east4')).toMatchObject({
+      props: { reserved: ['10.8.16.0/20'] },
+      yours: ['subnetwork far'],
+    });
+  });
+
+  test('of an auto-mode network, or of none, is refused', async () => {
+    await compute.network('default', { autoCreateSubnetworks: true });
+    expect(lookUp('', 'default').err).toContain('--switch-to-custom-subnet-mode');
+    expect(lookUp('', 'absent')).toMatchObject({
+      wroteLock: false,
+      err: expect.stringContaining('no network "absent"'),
+    });
+  });
+});

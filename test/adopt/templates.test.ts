@@ -1,0 +1,255 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { App, aws_ec2 as ec2, CfnOutput, cloudformation_include as include, Stack } from 'aws-cdk-lib';
+import { parse } from 'yaml';
+import { ClusterNetwork } from '../../lib/aws';
+import { accept } from '../lock/support/programs';
+import { A, B, C, emitted, newNetwork } from '../support/aws';
+import { cli, saved } from '../support/cli';
+import { refusal, scratch } from '../support/scratch';
+import { adopt, diff, lostTags, ONLY_TAGS, synth, withNetwork, withVpc } from './support';
+
+const SMALL = {
+  maxAzs: 2,
+  subnetConfiguration: [
+    { name: 'Public', subnetType: ec2.SubnetType.PUBLIC, cidrMask: 24 },
+    { name: 'Private', subnetType: ec2.SubnetType.PRIVATE_WITH_EGRESS, cidrMask: 20 },
+  ],
+};
+
+describe('an ec2.Vpc', () => {
+  test('is printed as code that makes it, with what changes', () => {
+    const before = withVpc({
+      ...SMALL,
+      natGateways: 1,
+      flowLogs: { Log: { trafficType: ec2.FlowLogTrafficType.REJECT } },
+    });
+    const { out } = cli('adopt --cluster-name shop --lock', [scratch('lock.json'), before.directory]);
+    expect(out).toMatch(/^\/\/ +subnet private-us-east-2a gets the tags .*kubernetes.io\/role\/internal-elb/m);
+    expect(out).toContain("import { ClusterNetwork } from 'cdk-cluster-network/aws';");
+    const make = new Function('ClusterNetwork', 'ec2', `${out.replace(/^import .*/gm, '')}; return network.vpc`);
+    const after = synth((scope) => make.call(scope, ClusterNetwork, ec2));
+    expect([diff(before.template, after.template), after.warnings]).toEqual([ONLY_TAGS, []]);
+  });
+
+  test('is adopted from its template alone', () => {
+    const before = withVpc(SMALL);
+    const adoption = adopt(join(before.directory, 'Base.template.json'));
+    expect(adoption.props).toMatchObject({
+      zones: [A, B],
+      tiers: [{ name: 'public', mapPublicIpOnLaunch: true }, { name: 'private' }],
+    });
+    expect(diff(before.template, withNetwork(adoption).template)).toEqual(ONLY_TAGS);
+  });
+
+  test('gains a zone in free space, and a zone can be made idle', () => {
+    const adoption = adopt(withVpc(SMALL).directory);
+    const adopted = withNetwork(adoption);
+    const grown = withNetwork(adoption, {}, { zones: [A, B, C] });
+    expect(diff(adopted.template, grown.template)).toMatchObject({ lost: [], changed: [] });
+    expect(grown.vpc.privateSubnets.map(({ ipv4CidrBlock }) => ipv4CidrBlock)).toEqual([
+      '10.0.16.0/20',
+      '10.0.32.0/20',
+      '10.0.48.0/20',
+    ]);
+
+    const idle = withNetwork(adoption, {}, { zones: [A, B, C], nodeZones: [A] });
+    expect(idle.vpc.selectSubnets().availabilityZones).toEqual([A]);
+    expect(diff(grown.template, idle.template).lost.filter((id) => !/NAT|EIP|Nat|Route/.test(id))).toEqual([]);
+  });
+
+  test('leaves nothing to miss on network.vpc', () => {
+    const use = (vpc, _, other) => {
+      const { internetGatewayId, vpcDefaultSecurityGroup, vpcDefaultNetworkAcl, vpcIpv6CidrBlocks } = vpc;
+      const value = [
+        internetGatewayId,
+        vpcDefaultSecurityGroup,
+        vpcDefaultNetworkAcl,
+        other.toJsonString(vpcIpv6CidrBlocks),
+      ].join();
+      new CfnOutput(other, 'All', { value });
+    };
+    const before = withVpc({ ...SMALL, ipProtocol: ec2.IpProtocol.DUAL_STACK }, { use });
+    const after = withNetwork(adopt(before.directory), { use });
+    expect(Object.keys(before.template.Outputs)).toHaveLength(4);
+    expect([after.template.Outputs, after.others]).toEqual([before.template.Outputs, before.others]);
+  });
+
+  test('keeps an export that only another app imports', () => {
+    const before = withVpc(SMALL, { use: (vpc, stack) => stack.exportValue(vpc.privateSubnets[1].subnetId) });
+    expect(withNetwork(adopt(before.directory)).template.Outputs).toEqual(before.template.Outputs);
+  });
+
+  test('with a network ACL leaves it to the user, and a synth without it is warned', () => {
+    const use = (vpc, stack) => {
+      const acl = new ec2.NetworkAcl(stack, 'Acl', { vpc, subnetSelection: { subnetGroupName: 'Private' } });
+      acl.addEntry('All', { ruleNumber: 1, cidr: ec2.AclCidr.anyIpv4(), traffic: ec2.AclTraffic.allTraffic() });
+    };
+    const before = withVpc(SMALL, { use });
+    const adoption = adopt(before.directory);
+    expect(adoption.yours).toContain('AWS::EC2::NetworkAcl Base/Acl/Resource');
+    expect(withNetwork(adoption).warnings.join()).toMatch(/AWS::EC2::NetworkAclEntry.*It is yours to make/);
+    const after = withNetwork(adoption, { use });
+    expect([diff(before.template, after.template), after.warnings]).toEqual([ONLY_TAGS, []]);
+  });
+
+  test('with a VPN gateway keeps it through the call that makes one', () => {
+    const before = withVpc({ ...SMALL, vpnGateway: true });
+    const adoption = adopt(before.directory);
+    expect(adoption.yours.join()).toContain('AWS::EC2::VPNGateway ');
+    const after = withNetwork(adoption, { use: (vpc) => vpc.enableVpnGateway({ type: 'ipsec.1' }) });
+    expect([diff(before.template, after.template), after.warnings]).toEqual([ONLY_TAGS, []]);
+  });
+
+  test('with a NAT instance is refused by name', () => {
+    const natGatewayProvider = ec2.NatProvider.instanceV2({ instanceType: new ec2.InstanceType('t3.nano') });
+    expect(adopt(withVpc({ ...SMALL, natGatewayProvider }).directory)).toMatchObject({
+      status: 1,
+      wroteLock: false,
+      err: expect.stringContaining('the NAT instance VpcPublicSubnet1NatInstance'),
+    });
+  });
+});
+
+describe('the lock', () => {
+  test('warns of a synth that loses an adopted resource, and undoing it restores the stack', () => {
+    const before = withVpc({ ...SMALL, gatewayEndpoints: { S3: { service: ec2.GatewayVpcEndpointAwsService.S3 } } });
+    const adoption = adopt(before.directory);
+    const { warnings } = withNetwork(adoption, {}, { nat: 'single', s3Endpoint: undefined });
+    expect(warnings.join('\n')).toMatch(new RegExp(`deletes the NAT gateway in ${B}`));
+    expect(warnings.join('\n')).toMatch(/deletes the .*s3/i);
+    expect(diff(before.template, withNetwork(adoption).template)).toEqual(ONLY_TAGS);
+  });
+
+  test('forgets the identity of a resource that is deleted', () => {
+    const adoption = adopt(withVpc(SMALL).directory);
+    withNetwork(adoption, {}, { nat: 'single' });
+    accept(adoption.lockFile);
+    expect(readFileSync(adoption.lockFile, 'utf8').match(/PublicSubnet\dNATGateway/g)).not.toContain(
+      'PublicSubnet2NATGateway',
+    );
+  });
+
+  test('refuses a network that passes the adopted one over, and the ec2.Vpc that is still there', () => {
+    const adoption = adopt(withVpc(SMALL).directory);
+    expect(refusal(() => withNetwork({ ...adoption, id: 'Other' }, {}, { clusterName: 'other' }))).toContain(
+      'it needs clusterName "shop" in stack "Base"',
+    );
+    const both = (scope) => [new ec2.Vpc(scope, 'Vpc'), new ClusterNetwork(scope, adoption.id, adoption.props)];
+    expect(refusal(() => synth(both))).toContain('remove the ec2.Vpc that is there');
+  });
+
+  test('can be adopted into again until a synth has used it', () => {
+    const { directory } = withVpc(SMALL);
+    const { lockFile } = adopt(directory);
+    withNetwork(adopt(directory, '', lockFile));
+    const text = readFileSync(lockFile, 'utf8');
+    expect(adopt(directory, '', lockFile).err).toContain('has Base/Network already');
+    expect(readFileSync(lockFile, 'utf8')).toBe(text);
+  });
+
+  test('keeps its other networks', () => {
+    const lockFile = scratch('lock.json');
+    const other = () => emitted(newNetwork({ lockFile }).stack);
+    const { resources } = other();
+    withNetwork(adopt(withVpc(SMALL).directory, '', lockFile));
+    expect(other()).toMatchObject({ resources, warnings: [] });
+  });
+});
+
+test('of several networks, the user chooses', () => {
+  const { directory } = synth((scope) => [1, 2].map((maxAzs) => new ec2.Vpc(scope, `Vpc${maxAzs}`, { maxAzs })));
+  const { err, wroteLock } = adopt(directory);
+  expect([err, wroteLock]).toEqual([
+    expect.stringContaining('has 2 networks; choose one:\n  --network Base/Vpc1\n  --network Base/Vpc2'),
+    false,
+  ]);
+  expect(adopt(directory, '--network Base/Vpc2').props.zones).toEqual([A, B]);
+  expect(adopt(directory, '--network Vpc3').err).toContain('has no network "Vpc3"');
+});
+
+describe('plain CloudFormation', () => {
+  const FILE = join(__dirname, 'plain-vpc.yaml');
+  const text = readFileSync(FILE, 'utf8');
+  const FLAGS = '--parameter VpcCidr=10.20.0.0/16';
+  const included = (adoption?) => {
+    const stack = new Stack(new App({ outdir: scratch(), analyticsReporting: false }), 'Plain');
+    const template = new include.CfnInclude(stack, 'Old', { templateFile: FILE });
+    if (adoption) {
+      new ClusterNetwork(stack, adoption.id, adoption.props);
+      for (const id of adoption.adopted) template.node.tryRemoveChild(id);
+    }
+    const { resources: Resources, outputs: Outputs, warnings } = emittedOf(stack);
+    return { template: { Resources, Outputs }, warnings };
+  };
+  const emittedOf = (stack) => {
+    const { template, messages } = stack.node.root.synth().getStackArtifact(stack.artifactId);
+    const warnings = messages
+      .map(({ entry }) => String(entry.data))
+      .filter((each) => each.includes('cdk-cluster-network:'));
+    return { resources: template.Resources, outputs: template.Outputs, warnings };
+  };
+
+  test('keeps its IDs, exports and shared route table, beside the rest of the template', () => {
+    const adoption = adopt(FILE, FLAGS);
+    expect(adoption.props).toMatchObject({ cidr: '10.20.0.0/16', zones: ['zone-1', 'zone-2'], nat: 'single' });
+    expect(adoption.yours).toEqual(['AWS::EC2::Route OfficeRoute']);
+    expect(adoption.notes.join()).toContain('PublicCidrA=10.20.0.0/24');
+
+    const [before, after] = [included(), included(adoption)];
+    // A deploy compares values, so the ranges that were parameters are written out on both sides.
+    const { Parameters } = parse(text, { logLevel: 'silent' });
+    const deployed = JSON.parse(JSON.stringify(before.template), (_, value) =>
+      value?.Ref in Parameters && /Cidr/.test(value.Ref) ? (Parameters[value.Ref].Default ?? '10.20.0.0/16') : value,
+    );
+    const { changed, ...rest } = diff(deployed, after.template);
+    expect([rest, after.warnings]).toEqual([{ lost: [], added: [], outputs: [] }, []]);
+    expect(changed.filter((name) => !name.endsWith('.Tags'))).toEqual([
+      'VPC.EnableDnsHostnames',
+      'VPC.EnableDnsSupport',
+      'Subnet.MapPublicIpOnLaunch',
+    ]);
+    // These are CloudFormation's defaults, written out.
+    expect(after.template.Resources).toMatchObject({
+      Vpc: { DeletionPolicy: 'Retain', Properties: { EnableDnsHostnames: false, EnableDnsSupport: true } },
+      PublicA: { Properties: { MapPublicIpOnLaunch: true } },
+      PrivateA: { Properties: { MapPublicIpOnLaunch: false } },
+    });
+    expect(lostTags(deployed, after.template)).toEqual([]);
+  });
+
+  test.each([
+    ['Windows line ends and a byte order mark', `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+    ['UTF-16', Buffer.from(`\uFEFF${text}`, 'utf16le')],
+  ])('with %s gives the same props', (_, content) => {
+    const { lockFile, props } = adopt(FILE, FLAGS);
+    expect({ ...adopt(saved(content), FLAGS).props, lockFile }).toEqual(props);
+  });
+
+  test.each([
+    [
+      text,
+      '',
+      'Vpc has a range with no value, from the parameter VpcCidr; give what is deployed with --parameter VpcCidr=VALUE',
+    ],
+    [text, '--parameter VpcCird=10.0.0.0/16', '--parameter "VpcCird" is not one of'],
+    [text, '--parameter VpcCidr=10.30.0.0/16', '10.20.0.0/24'],
+    [text.replaceAll(/ +AvailabilityZone:.*\n/g, ''), FLAGS, 'names no zone'],
+    ['name: not a network', '', 'is in no known form'],
+    ['', '', 'is in no known form'],
+    ['{"Resources": {"Bucket": {"Type": "AWS::S3::Bucket"}}}', '', 'has no VPC'],
+    ['{"version": 4, "lineage": "a", "resources": []}', '', 'is a raw state; run: terraform show -json'],
+  ])('%#: a refusal leaves the lock untouched', (content, flags, message) => {
+    const lockFile = scratch('lock.json');
+    emitted(newNetwork({ lockFile }).stack);
+    const lock = readFileSync(lockFile, 'utf8');
+    expect(adopt(saved(content), flags, lockFile)).toMatchObject({ status: 1, err: expect.stringContaining(message) });
+    expect(readFileSync(lockFile, 'utf8')).toBe(lock);
+  });
+
+  test('a lock that is damaged is not overwritten', () => {
+    const lockFile = scratch('lock.json');
+    writeFileSync(lockFile, '<<<<<<< HEAD');
+    expect([adopt(FILE, FLAGS, lockFile).status, readFileSync(lockFile, 'utf8')]).toEqual([1, '<<<<<<< HEAD']);
+  });
+});
