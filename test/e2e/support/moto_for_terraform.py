@@ -1,5 +1,6 @@
 """Makes moto answer as AWS does where Terraform's provider depends on it, and refuse a deletion that AWS refuses."""
 from moto.ec2.exceptions import EC2ClientError
+from moto.ec2.models.security_groups import SecurityGroupRule
 from moto.ec2.models.subnets import Subnet, SubnetBackend
 from moto.ec2.models.transit_gateway_attachments import TransitGatewayAttachmentBackend
 from moto.ec2.models.vpcs import VPCEndPoint
@@ -87,6 +88,9 @@ def modify(old, endpoint, *changes):
         else:
             ec2.create_route(table, None, gateway_id=endpoint.id, destination_prefix_list_id=destination)
 
+
+# moto gives a rule's description only if its peer is a range.
+SecurityGroupRule.description = property(lambda rule: (rule.ip_range or rule.source_group).get("Description"))
 
 # The provider reads a NAT gateway's subnet and address only beside these two fields.
 for before, field in {"<subnetId>": "<availabilityMode>zonal</availabilityMode>", "<allocationId>": "<isPrimary>true</isPrimary>"}.items():
