@@ -1,6 +1,6 @@
 // `npm run bench [NAME...]` prints the table in docs/benchmarks.md. A missed target is reported, and is no failure.
 import { cpus } from 'node:os';
-import { awsSynth, awsTerraformSynth, command, gceSynth, scaling } from './speed.mjs';
+import { awsSynth, awsTerraformSynth, command, estate, gceSynth, scaling } from './speed.mjs';
 
 process.env.CDK_VALIDATION = 'false';
 // Loaded last, so that aws-cdk-lib is not in the heap while times are taken.
@@ -9,7 +9,15 @@ const layouts = async () => Object.values(await import('./layouts.mjs')).flatMap
 const chosen = process.argv.slice(2);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
 console.log('| Work | Ours | Beside | Result | Target | Met |\n|---|--:|--:|--:|--:|---|');
-for (const [name, measure] of Object.entries({ awsSynth, awsTerraformSynth, gceSynth, command, scaling, layouts })) {
+for (const [name, measure] of Object.entries({
+  awsSynth,
+  awsTerraformSynth,
+  gceSynth,
+  command,
+  scaling,
+  estate,
+  layouts,
+})) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
   for (const { work, ours, beside, result, target, met } of await measure()) {
     console.log(`| ${[work, ours, beside, result, target, met ? 'yes' : 'no'].join(' | ')} |`);

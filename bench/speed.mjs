@@ -117,6 +117,27 @@ function checking(count) {
   return () => strictEqual(check(readFiles([{ file: 'stack.json', text }]), RULES).findings.length, count / 10);
 }
 
+/** Synthesizes `count` small networks from one pool, in a process of its own. */
+const fromPool = (count, lock) => node(`${PROJECT}/pool.cjs`, String(count), lock);
+const inProcess = (work, rounds, ours, theirs) =>
+  ratioRow(work, ...alternating(rounds, ours, theirs).map(median), 'ms', 12);
+
+export function estate() {
+  const planning = (count) => () => {
+    rmSync(`${PROJECT}/pool.json`, { force: true });
+    return Number(fromPool(count, `${PROJECT}/pool.json`));
+  };
+  const beside = (count) => {
+    const lock = `${PROJECT}/pool-${count}.json`;
+    fromPool(count, lock);
+    return () => Number(fromPool(1, lock));
+  };
+  return [
+    inProcess('Planning 1,000 networks from one pool, beside 100', 3, planning(1000), planning(100)),
+    inProcess('A synth against a lock of 3,000 entries, beside 300', 7, beside(3000), beside(300)),
+  ];
+}
+
 export function scaling() {
   return [
     timeRow('Planning around 10,000 reserved ranges, beside 1,000', 21, planning(10_000), planning(1000), 15),

@@ -6,6 +6,7 @@ import { ClusterNetwork as GceNetwork } from 'cdk-cluster-network/gce';
 import { App as CdktfApp } from 'cdktf';
 import { addStacks as addAwsStacks } from './aws/stacks';
 import { addStacks as addTerraformStacks } from './aws-terraform/stacks';
+import { addAws, addGce } from './estate/stacks';
 import { addStacks as addGceStacks } from './gce/stacks';
 
 function synthesize(app: AwsApp | CdktfApp, templateOf: (stack: string) => string): void {
@@ -23,8 +24,8 @@ function synthesize(app: AwsApp | CdktfApp, templateOf: (stack: string) => strin
   }
 }
 
+const terraformApp = addTerraformStacks(addGceStacks(new CdktfApp({ outdir: 'cdktf.out' })));
+[addAws, addGce].forEach((add) => add(terraformApp));
+
 synthesize(addAwsStacks(new AwsApp({ outdir: 'cdk.out' })), (stack) => `cdk.out/${stack}.template.json`);
-synthesize(
-  addTerraformStacks(addGceStacks(new CdktfApp({ outdir: 'cdktf.out' }))),
-  (stack) => `cdktf.out/stacks/${stack}/cdk.tf.json`,
-);
+synthesize(terraformApp, (stack) => `cdktf.out/stacks/${stack}/cdk.tf.json`);

@@ -2,6 +2,7 @@
 import type { Resource } from '../checks/readers/resources';
 import { definedOnly, filterRecord, groupBy, mapRecord } from '../core/collections';
 import { zonesIn } from '../core/zones';
+import { holdsNodes } from '../layout/clouds';
 import type { Identities, Identity } from '../model/adoption';
 import { markerOf } from '../model/aws/live';
 import type { NetworkModel } from '../model/aws/network';
@@ -110,6 +111,7 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
     zones: zonesIn(subnets),
     tiers,
     ...egress.props,
+    karpenterDiscovery: allNodesHave(subnets, 'karpenter.sh/discovery', clusterName),
     ipv6: ipv6 || undefined,
     s3Endpoint: servedTiers(source, 's3', subnets),
     dynamoDbEndpoint: servedTiers(source, 'dynamodb', subnets),
@@ -178,6 +180,12 @@ function tierOf(
     assignIpv6AddressOnCreation: ipv6 && !assignsIpv6 ? false : undefined,
     tags: unlessEmpty(filterRecord(commonTags(subnets.map(({ resource }) => resource)), (_, key) => !(key in common))),
   });
+}
+
+/** If so, the prop that makes this tag changes no subnet, and gives it to those of a new zone. */
+function allNodesHave(subnets: readonly SortedSubnet[], key: string, value: string): true | undefined {
+  const forNodes = subnets.filter(holdsNodes);
+  return (forNodes.length > 0 && forNodes.every(({ resource }) => tagsOf(resource)[key] === value)) || undefined;
 }
 
 /** An endpoint that serves only a part of a tier stays the user's. */

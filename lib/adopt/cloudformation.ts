@@ -127,7 +127,7 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
             `These parameters are taken at their defaults. If others are deployed, adopt again with --parameter: ${defaults.join(' ')}`,
           ]
         : []),
-      'Before you deploy, see that `cdk diff` replaces and deletes nothing.',
+      'Before you deploy, see that `cdk diff` replaces and deletes nothing. It needs credentials, since only a change set knows the values of parameters.',
     ],
   };
 }

@@ -3,9 +3,6 @@ import type { Resource } from '../checks/readers/resources';
 import type { Identity } from '../model/adoption';
 import { type Adoption, nameOf } from './adoption';
 
-/** Its `destroy` only takes it out of the state, so forgetting it loses nothing. */
-const DEFAULT_OF_A_VPC = /^aws_default_/;
-
 /** The call in the root module that a resource is in, such as `module.vpc.`. Empty in the root itself. */
 export function moduleOf(resource: Resource): string {
   return /^module\.[\w-]+(\[[^\]]*\])?\./.exec(nameOf(resource))?.[0] ?? '';
@@ -48,9 +45,7 @@ export function leftoversOf(
   return {
     adopted: adopted.map(nameOf),
     forgotten: forgotten.length > 0 ? forgotten : undefined,
-    yours: others
-      .filter((resource) => (goes(resource) ? !DEFAULT_OF_A_VPC.test(resource.type) : related.includes(resource)))
-      .map(describe),
+    yours: others.filter((resource) => goes(resource) || related.includes(resource)).map(describe),
     notes: [
       imports
         ? 'Once the new state has imported them, take the adopted resources out of any other state with `terraform state rm`, so that only one manages them.'

@@ -2,10 +2,12 @@ import { Construct } from 'constructs';
 import { frameworkOf } from '../cdktf/framework';
 import { checkPropNames } from '../core/input';
 import type { NetworkLayout } from '../layout/network-layout';
+import type { PeeringOptions } from '../model/aws/connections';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
 import { hasUtilityTier } from '../model/aws/utility-subnets';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { ofExistingSubnets, ofKopsManifest, ofNewSubnets, type Platform } from '../synth/aws/network-sources';
+import { stateOf } from '../synth/network-parts';
 import { attributesOf, type ByTierAndZone, idsOf } from '../terraform/aws/attributes';
 import { type NetworkState, platformOf } from '../terraform/aws/network-state';
 import type {
@@ -72,6 +74,11 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
 
   public get multiZoneSubnetIds(): string[] {
     return idsOf(this._state, requireMultiZoneSubnets(this._state.model, this.node.path));
+  }
+
+  /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */
+  public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
+    this._state.peerWith(stateOf('aws-terraform', other), options);
   }
 
   public multiZoneSubnetIdsOf(tier: string): string[] {

@@ -31,3 +31,6 @@ export { ClusterNetwork } from './cluster-network';
 export { InternalLB, type InternalLBProps } from './internal-lb';
 export { NetworkChecks } from './network-checks';
 export { type IClusterNetwork, UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';
+export type { Pool } from '../layout/pool';
+export type { PeeringOptions, Route } from '../model/aws/connections';
+export type { EndpointServiceOptions } from '../model/aws/load-balancer-options';

@@ -19,6 +19,7 @@ export class InternalLB extends Construct implements LoadBalancerAttributes {
   public readonly arn: string;
   public readonly dnsName: string;
   public readonly securityGroupId: string;
+  public readonly endpointServiceName?: string;
   public readonly targetGroupArns: Readonly<Record<number, string>>;
 
   private readonly state: NetworkState;
@@ -35,6 +36,7 @@ export class InternalLB extends Construct implements LoadBalancerAttributes {
     const attributes = loadBalancerAttributesOf(state, this.model);
     this.arn = attributes.arn;
     this.dnsName = attributes.dnsName;
+    this.endpointServiceName = attributes.endpointServiceName;
     this.securityGroupId = attributes.securityGroupId;
     this.targetGroupArns = attributes.targetGroupArns;
   }

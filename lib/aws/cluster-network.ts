@@ -2,14 +2,17 @@ import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { checkPropNames } from '../core/input';
 import type { NetworkLayout } from '../layout/network-layout';
+import type { PeeringOptions } from '../model/aws/connections';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
 import { egressFindings, linksOf } from '../model/aws/network';
 import { hasUtilityTier } from '../model/aws/utility-subnets';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { ofExistingSubnets, ofKopsManifest, ofNewSubnets, type Platform } from '../synth/aws/network-sources';
+import { stateOf } from '../synth/network-parts';
 import { checkFramework } from './cdk';
 import type { IClusterVpc } from './emit/cluster-vpc';
 import { type NetworkState, platformOf } from './network-state';
+import { peer } from './peering';
 import { PROP_NAMES } from './prop-names';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 import { guardPlacements } from './placement-guard';
@@ -83,6 +86,11 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public get multiZoneSubnets(): ec2.SubnetSelection {
     const { vpc, model } = this._state;
     return vpc.selection(linksOf(requireMultiZoneSubnets(model, this.node.path)));
+  }
+
+  /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */
+  public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
+    peer(this._state, stateOf('aws', other), options);
   }
 
   public multiZoneSubnetsOf(tier: string): ec2.SubnetSelection {

@@ -25,3 +25,6 @@ export { NetworkChecks } from './network-checks';
 export type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
 export type { InternalLBTarget } from './targets';
 export { type IClusterNetwork, UtilitySubnets, type UtilitySubnetsProps } from './utility-subnets';
+export type { Pool } from '../layout/pool';
+export type { PeeringOptions, Route } from '../model/aws/connections';
+export type { EndpointServiceOptions } from '../model/aws/load-balancer-options';

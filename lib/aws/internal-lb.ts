@@ -1,4 +1,9 @@
-import type { aws_ec2 as ec2, aws_elasticloadbalancingv2 as elb, aws_route53 as route53 } from 'aws-cdk-lib';
+import {
+  type aws_ec2 as ec2,
+  type aws_elasticloadbalancingv2 as elb,
+  type aws_route53 as route53,
+  Stack,
+} from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { refuse } from '../core/findings';
 import { checkList, checkPropNames, quote } from '../core/input';
@@ -45,6 +50,9 @@ export class InternalLB extends Construct implements ec2.IConnectable {
   /** The name of the record in `hostedZone`, or else the load balancer's own DNS name. */
   public readonly dnsName: string;
 
+  /** With `endpointService`, the name that other VPCs make their endpoints to. */
+  public readonly endpointServiceName?: string;
+
   private readonly state: NetworkState;
   private readonly model: LoadBalancerModel;
 
@@ -65,6 +73,8 @@ export class InternalLB extends Construct implements ec2.IConnectable {
       model.listeners.map(({ port, targetGroup }) => [port, emitted.get(targetGroup)]),
     );
     this.securityGroup = emitted.get(model.securityGroup);
+    this.endpointServiceName =
+      model.endpointService && `com.amazonaws.vpce.${Stack.of(this).region}.${emitted.get(model.endpointService).ref}`;
     this.connections = this.securityGroup.connections;
     this.dnsName = model.record ? emitted.get(model.record).domainName : this.loadBalancer.loadBalancerDnsName;
   }

@@ -1,11 +1,11 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import type { LookupNetworkOptions, NetworkOptions } from '../model/aws/options';
-import type { LockOptions, LookupLockOptions } from '../synth/address-claim';
+import type { AdoptionOptions, LockOptions, LookupLockOptions } from '../synth/address-claim';
 import type { KopsPropName } from '../synth/aws/network-sources';
 import type { KopsManifestOptions } from '../synth/kops';
 
 /** The props of a network that makes its own subnets. */
-export interface ClusterNetworkProps extends NetworkOptions, LockOptions {
+export interface ClusterNetworkProps extends NetworkOptions, LockOptions, AdoptionOptions {
   /**
    * Logs the VPC's traffic: `true` for a new CloudWatch log group.
    * @default - no flow logs

@@ -11,16 +11,19 @@ export interface Block {
   /** Absent on a block that is held or free. */
   readonly subnet?: Subnet;
   readonly free?: boolean;
+  /** For a block that is in use: its colour, a shorter label, and what goes in the last column. */
+  readonly colour?: string;
+  readonly short?: string;
+  readonly detail?: string;
+}
+
+export interface RangeMap {
+  readonly range: Cidr;
+  readonly blocks: Block[];
 }
 
 /** Each range of the network, with the blocks that make it up, by address. */
-export function addressMap({
-  cidr,
-  secondaryCidrs,
-  subnets,
-  held,
-  free,
-}: NetworkLayout): { range: Cidr; blocks: Block[] }[] {
+export function addressMap({ cidr, secondaryCidrs, subnets, held, free }: NetworkLayout): RangeMap[] {
   const blocks: Block[] = [
     ...subnets.flatMap((subnet) => (subnet.cidr ? { cidr: Cidr.parse(subnet.cidr), label: subnet.name, subnet } : [])),
     ...held.map((range) => ({ cidr: Cidr.parse(range.cidr), label: range.reason })),

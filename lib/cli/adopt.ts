@@ -7,10 +7,10 @@ import { stacksOfAssembly } from '../checks/readers/assembly';
 import { refuse } from '../core/findings';
 import { checkClusterName, quote } from '../core/input';
 import { JSON_LIMIT, type Source } from '../core/source';
-import { entryName, lockCommand } from '../lock/entries';
+import { entryName, lockCommand, sameEnvironment } from '../lock/entries';
 import { entryKey, type LockEntry, rulesOf } from '../lock/entry';
 import { readSource } from '../synth/files';
-import { updateLock } from '../synth/lock-file';
+import { readLock, updateLock } from '../synth/lock-file';
 import { ComputeApi } from '../terraform/gce/compute-api';
 import { identityOf } from '../terraform/gce/identity';
 import { type Command, pairsOf, parse, printable, toJson, usageError } from './command';
@@ -73,9 +73,14 @@ export const command: Command = {
     const { engine } = rulesOf(entry);
     if (engine === 'CloudFormation' && (flags.import || flags.cdktf))
       usageError(`--import and --cdktf are for Terraform, and ${quote(positionals[0])} is CloudFormation's`);
+    const earlier = readLock(lock).find((other) => isSame(other, entry));
     updateLock(lock, (entries) => withEntry(lock, entries, entry));
+    if (earlier && earlier.cidr !== entry.cidr)
+      terminal.err(
+        `warning: this replaces the earlier adoption of ${earlier.cidr} for cluster ${clusterName}. If that is another network, adopt it again under another --cluster-name`,
+      );
 
-    const props = { ...adoption.props, lockFile: lock };
+    const props = { ...adoption.props, adopted: true, lockFile: lock };
     if (flags.json) terminal.out(toJson({ ...adoption, props, cloud, engine }));
     else if (engine === 'Terraform' && !flags.cdktf)
       terminal.out(
@@ -99,24 +104,28 @@ function read(source: string, options: AdoptOptions): Adoption {
     : adoptFile(readFile(file), options);
 }
 
+function isSame(other: LockEntry, entry: LockEntry): boolean {
+  return (
+    entryKey(other) === entryKey(entry) ||
+    (sameEnvironment(other, entry) &&
+      other.clusterName === entry.clusterName &&
+      other.construct === entry.construct &&
+      // Each stack of an app can have a network for a cluster of that name.
+      (other.stack === entry.stack || [other, entry].some(({ adopted }) => adopted?.unclaimed === 'in any stack')))
+  );
+}
+
 /** An adoption that no synth has used yet can be made again. Any other entry in its place guards a live network. */
 function withEntry(file: string, entries: readonly LockEntry[], entry: LockEntry): LockEntry[] {
-  const isSame = (other: LockEntry): boolean =>
-    entryKey(other) === entryKey(entry) ||
-    (other.cloud === entry.cloud &&
-      other.clusterName === entry.clusterName &&
-      other.region === entry.region &&
-      other.account === entry.account &&
-      other.construct === entry.construct);
-  const used = entries.find((other) => isSame(other) && !other.adopted?.unclaimed);
+  const used = entries.find((other) => isSame(other, entry) && !other.adopted?.unclaimed);
   if (used) {
     refuse(
       'duplicate',
-      `lock file ${file} has ${entryName(used)} already, for cluster ${used.clusterName}; choose another --cluster-name or --lock. ` +
-        `If that entry was never deployed, forget it first: ${lockCommand('release', file, used, entries, '--all')}`,
+      `lock file ${file} has ${entryName(used)} already, for cluster ${used.clusterName}${entry.adopted!.unclaimed === 'in any stack' ? '. If this is another network, give it another --cluster-name' : ''}. ` +
+        `To adopt it again before it is deployed, forget that entry first: ${lockCommand('release', file, used, entries, '--all')}`,
     );
   }
-  return [...entries.filter((other) => !isSame(other)), entry];
+  return [...entries.filter((other) => !isSame(other, entry)), entry];
 }
 
 /** As comments, so that the whole output can be pasted. */

@@ -17,6 +17,7 @@ export const LOCK_FLAGS = {
   stack: text,
   to: text,
   markdown: flag,
+  svg: text,
   json: flag,
 } as const;
 

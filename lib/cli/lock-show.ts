@@ -2,14 +2,22 @@ import { columns } from '../core/columns';
 import type { Subnet } from '../layout/types';
 import { entryName, environmentLabel } from '../lock/entries';
 import type { LockEntry } from '../lock/entry';
+import { isRetired } from '../lock/estate';
 import { matchingEntries, otherStacksOf, toAccept } from '../lock/release';
+import { writeAtomically } from '../synth/files';
+import { estateSvg, estateTable } from './estate';
 import { type LockAction, readLockFile } from './lock-action';
 
 export const SHOW: LockAction = {
-  flags: [],
+  flags: ['svg'],
   run(flags, file) {
     const networks = matchingEntries(file, readLockFile(file), flags);
-    return { json: { networks }, text: networks.map(describe).join('\n\n') };
+    if (flags.svg) writeAtomically(flags.svg, estateSvg(networks));
+    const estate = networks.length > 1 || networks[0].pool ? [estateTable(networks)] : [];
+    return {
+      json: { networks },
+      text: [...estate, ...networks.filter((each) => !isRetired(each)).map(describe)].join('\n\n'),
+    };
   },
 };
 

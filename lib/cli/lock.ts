@@ -8,13 +8,13 @@ import { SHOW } from './lock-show';
 
 const help = `Show a lock file, compare two, or change what one keeps.
 
-Usage: cluster-network lock show [FILE]
+Usage: cluster-network lock show [FILE] [--svg FILE]
        cluster-network lock diff OLD NEW [--markdown]
        cluster-network lock accept [FILE]
        cluster-network lock release [FILE] (--subnet NAME... | --retired | --all | --stack STACK)
        cluster-network lock move [FILE] (--network STACK/PATH | --stack STACK) --to NAME
 
-  show      List the subnets, the choices, and what is not accepted yet
+  show      List the networks by range, then the subnets of each, the choices, and what is not accepted yet
   diff      Say what a deploy adds, changes, replaces and deletes. It exits with 1 if the deploy would fail
   accept    Accept what the last edits delete or replace, which ends their warnings
   release   Let a later synth replace subnets, or reuse ranges
@@ -30,6 +30,7 @@ FILE is network.lock.json unless it is given. OLD or NEW can be - for standard i
   --stack STACK          With release: a destroyed stack, whose load balancers are to be forgotten.
                          With move: the cdktf stack that is renamed
   --to NAME              The stack's new name, or the network's new STACK/PATH
+  --svg FILE             With show: draw the address map of all the networks
   --markdown             Print the diff as Markdown, for a pull request
   --json                 Print JSON
 

@@ -50,7 +50,9 @@ export function checkZones(field: string, value: readonly string[] | undefined, 
       refuse(
         'mixed-regions',
         `${field} has ${quote(zones[0])} and ${quote(zone)}, which are not in one region; ` +
-          'a VPC lies in one region, so make a network for each',
+          (positionOf(zones[0]) === undefined
+            ? 'a VPC lies in one region, so make a network for each'
+            : `name each by its place, as in zone-${zones.length}`),
       );
     }
   }

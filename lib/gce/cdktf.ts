@@ -16,6 +16,8 @@ import { type Cdktf, newFramework } from '../cdktf/framework';
 import { refuseFramework } from '../synth/framework';
 import type { Block, Element } from '../terraform/framework';
 
+type Binding = new (scope: Construct, id: string, config: never) => Element;
+
 const BINDINGS = [
   ComputeAddress,
   ComputeFirewall,
@@ -30,12 +32,20 @@ const BINDINGS = [
   ComputeSubnetwork,
 ];
 
-function bindingOf({ type, isData }: Block): new (scope: Construct, id: string, config: never) => Element {
+/** Few networks need these, and the first alone takes a tenth of a synth to load. */
+const RARE_BINDINGS: Readonly<Record<string, (() => Binding) | undefined>> = {
+  google_compute_region_url_map: () => require('@cdktf/provider-google/lib/compute-region-url-map').ComputeRegionUrlMap,
+  google_compute_network_peering: () =>
+    require('@cdktf/provider-google/lib/compute-network-peering').ComputeNetworkPeering,
+  google_compute_global_address: () =>
+    require('@cdktf/provider-google/lib/compute-global-address').ComputeGlobalAddress,
+  google_service_networking_connection: () =>
+    require('@cdktf/provider-google/lib/service-networking-connection').ServiceNetworkingConnection,
+};
+
+function bindingOf({ type, isData }: Block): Binding {
   if (isData) return DataGoogleComputeSubnetwork;
-  // These bindings alone take a tenth of a synth to load, and only an HTTP load balancer needs them.
-  if (type === 'google_compute_region_url_map')
-    return require('@cdktf/provider-google/lib/compute-region-url-map').ComputeRegionUrlMap;
-  return BINDINGS.find(({ tfResourceType }) => tfResourceType === type)!;
+  return RARE_BINDINGS[type]?.() ?? BINDINGS.find(({ tfResourceType }) => tfResourceType === type)!;
 }
 
 // A binding ignores a field that is not one of its arguments. test/terraform/same-network.test.ts would see one that is lost.

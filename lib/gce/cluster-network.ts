@@ -2,16 +2,29 @@ import { Construct } from 'constructs';
 import { checkPropNames } from '../core/input';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { FirewallRule } from '../model/gce/firewall';
+import type { SharedNetwork } from '../model/gce/network';
+import type { Settings } from '../model/gce/settings';
+import { stateOf } from '../synth/network-parts';
 import { attributeOf } from '../terraform/emit';
+import { sharedNetworkOf } from '../terraform/gce/fleet';
 import { KubernetesSettings } from '../terraform/gce/kubernetes';
 import { firewallRulesOf } from '../terraform/gce/network-blocks';
 import { ofExistingSubnets, ofKopsManifest, ofNewSubnets } from '../terraform/gce/network-sources';
 import type { NetworkState } from '../terraform/gce/network-state';
-import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from '../terraform/gce/props';
+import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, NewNetworkProps } from '../terraform/gce/props';
 import { CDKTF, checkFramework } from './cdktf';
 import { PROP_NAMES } from './prop-names';
 import { type Subnetwork, subnetworkOf } from './subnetwork';
 import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
+
+/** The props of a network that makes its own subnets. */
+export interface ClusterNetworkProps extends NewNetworkProps {
+  /**
+   * Another cluster, whose network this one goes in, in any region. It needs no look-up, and one apply makes both.
+   * @default - a new network
+   */
+  readonly network?: IClusterNetwork;
+}
 
 type NetworkSource = (network: Construct) => NetworkState;
 
@@ -37,6 +50,12 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public readonly podsRangeName?: string;
   public readonly podsRangeNames: readonly string[];
   public readonly servicesRangeName?: string;
+  /** The range of the first `control-plane` tier, for GKE's `master_ipv4_cidr_block`. */
+  public readonly controlPlaneCidr?: string;
+  /** The addresses that `natAddresses` has reserved, for allow lists. */
+  public readonly natAddresses: string[];
+  /** The name of the peering to private services. Have Cloud SQL and the like refer to it, so that they wait for it. */
+  public readonly privateServicesPeering?: string;
   public readonly nodeTags: string[];
   public readonly kubernetes: KubernetesSettings;
 
@@ -54,7 +73,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     const unknownProps = isSource
       ? []
       : checkPropNames(input, PROP_NAMES.ClusterNetworkProps, new.target !== ClusterNetwork);
-    const state = (this._state = isSource ? input(this) : ofNewSubnets(CDKTF, this, input));
+    const state = (this._state = isSource ? input(this) : ofNewSubnets(CDKTF, this, input, sharedBy(input)));
     const { model } = state;
     state.reporter(this)([...unknownProps, ...model.findings]);
     if (model.utility) new UtilitySubnets(this, 'utility', { network: this });
@@ -67,6 +86,11 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     this.podsRangeName = model.podsRangeNames.at(0);
     this.podsRangeNames = model.podsRangeNames;
     this.servicesRangeName = model.servicesRangeName;
+    ({
+      controlPlaneCidr: this.controlPlaneCidr,
+      natAddresses: this.natAddresses,
+      privateServicesPeering: this.privateServicesPeering,
+    } = state.connections);
     this.nodeTags = [...model.settings.nodeTags];
     this.kubernetes = new KubernetesSettings(state);
   }
@@ -88,7 +112,18 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     return firewallRulesOf(this._state.model, this._state.emitted);
   }
 
+  /** Peers the two networks, which then have routes to each other's subnets. Both sides go in this network's stack. */
+  public peerWith(other: IClusterNetwork): void {
+    this._state.peerWith(stateOf('gce', other));
+  }
+
   public get cloudProviderConfig(): string {
     return this.kubernetes.gceConf().text;
   }
+}
+
+function sharedBy(props?: ClusterNetworkProps): ((settings: Settings) => SharedNetwork) | undefined {
+  return props?.network === undefined
+    ? undefined
+    : (settings) => sharedNetworkOf(stateOf('gce', props.network), settings);
 }

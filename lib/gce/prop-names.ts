@@ -2,7 +2,7 @@
 // prettier-ignore
 export const PROP_NAMES = {
   ClusterNetworkLookupProps: ['capacity', 'clusterName', 'contextFile', 'existingProxyCidr', 'firewall', 'frozenLock', 'hostProject', 'iapSsh', 'labels', 'lockFile', 'lookupTimeout', 'lookups', 'network', 'nodeTags', 'podNetworking', 'podsRange', 'project', 'region', 'reserved', 'servicesRange', 'subnets', 'subnetwork', 'waivers'],
-  ClusterNetworkProps: ['adoptSubnets', 'capacity', 'cidr', 'clusterName', 'contextFile', 'existingNetwork', 'existingProxyCidr', 'firewall', 'flowLogs', 'frozenLock', 'hostProject', 'iapSsh', 'ipv6', 'labels', 'lockFile', 'lookupTimeout', 'lookups', 'mtu', 'nat', 'natName', 'networkName', 'nodeTags', 'podNetworking', 'preflight', 'project', 'region', 'reserved', 'routerName', 'routingMode', 'secondaryCidrs', 'subnetNames', 'tiers', 'waivers'],
-  InternalLBProps: ['address', 'allowedSources', 'backends', 'globalAccess', 'healthCheck', 'kind', 'name', 'network', 'ports', 'protocol', 'targetPorts', 'targetTags', 'waivers'],
+  ClusterNetworkProps: ['adoptSubnets', 'adopted', 'capacity', 'cidr', 'clusterName', 'contextFile', 'existingNetwork', 'existingProxyCidr', 'firewall', 'flowLogs', 'frozenLock', 'hostProject', 'iapSsh', 'ipv6', 'labels', 'lockFile', 'lookupTimeout', 'lookups', 'mtu', 'nat', 'natAddresses', 'natLogging', 'natMaxPortsPerVm', 'natMinPortsPerVm', 'natName', 'network', 'networkName', 'nodeTags', 'podCidr', 'podNetworking', 'pool', 'preflight', 'project', 'region', 'reserved', 'routerName', 'routingMode', 'secondaryCidrs', 'serviceCidr', 'subnetNames', 'tiers', 'waivers'],
+  InternalLBProps: ['address', 'allowPeers', 'allowedSources', 'backends', 'globalAccess', 'healthCheck', 'kind', 'name', 'network', 'ports', 'protocol', 'targetPorts', 'targetTags', 'waivers'],
   UtilitySubnetsProps: ['adoptSubnets', 'cidr', 'frozenLock', 'lockFile', 'network', 'prefixLength', 'proxySubnet', 'subnetNames', 'waivers'],
 };

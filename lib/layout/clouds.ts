@@ -47,7 +47,12 @@ export const NON_PUBLIC = RFC_1918.concat(
 
 /** Below this, an AWS subnet cannot keep the 8 free addresses that a load balancer needs. */
 export const LOAD_BALANCER_PREFIX = 27;
-const SMALLEST_PROXY_PREFIX = 26;
+export const CONTROL_PLANE_PREFIX = 28;
+const SMALLEST_PREFIXES: Partial<Record<TierType, number>> = {
+  proxy: 26,
+  'private-services': 24,
+  'control-plane': CONTROL_PLANE_PREFIX,
+};
 
 export const CLOUDS: Readonly<Record<Cloud, CloudLimits>> = {
   aws: {
@@ -76,7 +81,17 @@ export const CLOUDS: Readonly<Record<Cloud, CloudLimits>> = {
     networkHasRanges: false,
     subnetsGrow: true,
     subnetsHaveNames: true,
-    tierTypes: ['private', 'public', 'utility', 'isolated', 'pods', 'services', 'proxy'],
+    tierTypes: [
+      'private',
+      'public',
+      'utility',
+      'isolated',
+      'pods',
+      'services',
+      'proxy',
+      'private-services',
+      'control-plane',
+    ],
     secondaryRangeTypes: ['pods', 'services'],
     podNetworking: ['alias', 'overlay'],
   },
@@ -94,12 +109,17 @@ export function isSecondaryRange(cloud: Cloud, type: TierType): boolean {
   return CLOUDS[cloud].secondaryRangeTypes.includes(type);
 }
 
+/** Whether it is a range that one of Google's own networks uses, and so no subnet of ours. */
+export function isForGoogle(type: TierType): boolean {
+  return type === 'private-services' || type === 'control-plane';
+}
+
 export function smallestPrefix(cloud: Cloud, type?: TierType): number {
-  return type === 'proxy' ? SMALLEST_PROXY_PREFIX : CLOUDS[cloud].smallest;
+  return (type && SMALLEST_PREFIXES[type]) ?? CLOUDS[cloud].smallest;
 }
 
 function keptAddresses(cloud: Cloud, type: TierType): number {
-  return isSecondaryRange(cloud, type) ? 0 : CLOUDS[cloud].keptAddresses;
+  return isSecondaryRange(cloud, type) || isForGoogle(type) ? 0 : CLOUDS[cloud].keptAddresses;
 }
 
 export function usableAddresses(cloud: Cloud, type: TierType, prefix: number): number {

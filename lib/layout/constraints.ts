@@ -1,9 +1,9 @@
 // Finds the ranges that are not ours to choose: those of a previous layout, and those that the user has pinned.
 import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
-import { isZoneId } from '../core/zones';
+import { isZoneId, positionOf } from '../core/zones';
 import { prefixesForCapacity, tiersLike } from './capacity';
-import { CLOUDS, isSecondaryRange } from './clouds';
+import { CLOUDS, isForGoogle, isSecondaryRange } from './clouds';
 import type { FixedRanges } from './placement';
 import { explainReplacement } from './replacement';
 import type { HeldBlock, Spec } from './spec';
@@ -108,7 +108,13 @@ function obstacleTo({ ranges, obstacles }: Spec, wanted: Cidr): string | undefin
 
 /** Whether the cloud takes a subnet from one range to the other without replacing it. */
 export function growsInPlace(cloud: Cloud, type: TierType, from: Cidr, to: Cidr): boolean {
-  return CLOUDS[cloud].subnetsGrow && type !== 'proxy' && !isSecondaryRange(cloud, type) && to.contains(from);
+  return (
+    CLOUDS[cloud].subnetsGrow &&
+    type !== 'proxy' &&
+    !isForGoogle(type) &&
+    !isSecondaryRange(cloud, type) &&
+    to.contains(from)
+  );
 }
 
 /** Why the props cannot be met without replacing `before`. */
@@ -147,7 +153,7 @@ export function subnetIdentityChange(
   after: Pick<Subnet, 'name' | 'type'>,
 ): string | undefined {
   const owner = (type: TierType): string =>
-    type === 'utility' || type === 'proxy' || isSecondaryRange(cloud, type) ? type : 'network';
+    type === 'utility' || type === 'proxy' || isForGoogle(type) || isSecondaryRange(cloud, type) ? type : 'network';
   if (owner(before.type) !== owner(after.type)) return `its type changes from ${before.type} to ${after.type}`;
   if (CLOUDS[cloud].subnetsHaveNames && before.name !== after.name) return `it would be renamed ${after.name}`;
   return undefined;
@@ -160,6 +166,8 @@ function whySwapped(spec: Spec, removed: Subnet, previous: LayoutRecord): string
   );
   if (removed.zone && isZoneId(removed.zone) !== isZoneId(spec.zones[0]))
     return 'zones change between names and IDs, which makes new subnets';
+  if (removed.zone && (positionOf(removed.zone) === undefined) !== (positionOf(spec.zones[0]) === undefined))
+    return 'zones change between places such as zone-1 and names, which makes new subnets';
   if (spec.tiers.some((tier) => tier.name === removed.tier)) return undefined;
   const secondary = isSecondaryRange(spec.cloud, removed.type);
   const successor = added.find(({ type }) => (secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type));

@@ -39,7 +39,25 @@ export class FreeSpace {
 
   /** Takes the lowest free block, so pinning a subnet where it already is moves no other. It must fit. */
   public take(prefix: number): Cidr {
-    const index = this.blocks.findIndex((block) => block.prefix <= prefix);
+    return this.takeFrom(
+      this.blocks.findIndex((block) => block.prefix <= prefix),
+      prefix,
+    );
+  }
+
+  /** Takes from the smallest free block that is large enough, so that large ones stay whole. It must fit. */
+  public takeTightest(prefix: number): Cidr {
+    const tightest = this.blocks.reduce(
+      (best, block) => (block.prefix <= prefix ? Math.max(best, block.prefix) : best),
+      0,
+    );
+    return this.takeFrom(
+      this.blocks.findIndex((block) => block.prefix === tightest),
+      prefix,
+    );
+  }
+
+  private takeFrom(index: number, prefix: number): Cidr {
     const { start, end } = this.blocks[index];
     this.blocks.splice(index, 1, ...blocksBetween(start + addressesIn(prefix), end));
     return new Cidr(start, prefix);

@@ -2,7 +2,7 @@
 // leaves the later ones their minimum, so a layout is found whenever the minimums fit.
 import type { Cidr } from '../core/cidr';
 import { prefixesForCapacity } from './capacity';
-import { CLOUDS, holdsNodes, LOAD_BALANCER_PREFIX, smallestPrefix } from './clouds';
+import { CLOUDS, CONTROL_PLANE_PREFIX, holdsNodes, LOAD_BALANCER_PREFIX, smallestPrefix } from './clouds';
 import type { FreeSpace, Need } from './free-space';
 import type { Spec } from './spec';
 import type { Slot, TierSpec } from './tiers';
@@ -165,5 +165,9 @@ function gceDefault(type: TierType, range: number, overlay: boolean): number {
       return Math.max(range + 8, 24);
     case 'proxy':
       return Math.max(range + 7, 23);
+    case 'private-services':
+      return Math.max(range + 4, 16);
+    case 'control-plane':
+      return CONTROL_PLANE_PREFIX;
   }
 }

@@ -11,7 +11,15 @@ import {
   type TextFormat,
 } from '../core/input';
 import { checkZoneSubset } from '../core/zones';
-import { CLOUDS, holdsNodes, isSecondaryRange, prefixForHosts, smallestPrefix, usableAddresses } from './clouds';
+import {
+  CLOUDS,
+  CONTROL_PLANE_PREFIX,
+  holdsNodes,
+  isSecondaryRange,
+  prefixForHosts,
+  smallestPrefix,
+  usableAddresses,
+} from './clouds';
 import { checkRange } from './range-faults';
 import type { Cloud, Tier, TierType } from './types';
 
@@ -147,6 +155,14 @@ function checkSize(cloud: Cloud, field: string, tier: Tier): TierSpec['size'] {
       'invalid-tier',
       `${field} states ${stated.map((key) => `${key} ${quote(tier[key])}`).join(' and ')}; keep one`,
     );
+  }
+  if (tier.type === 'control-plane') {
+    if (stated.length > 0 && tier.prefixLength !== CONTROL_PLANE_PREFIX)
+      refuse(
+        'invalid-tier',
+        `${field} states ${stated[0]} ${quote(tier[stated[0]])}, and GKE takes only a /28; remove it`,
+      );
+    return { prefix: CONTROL_PLANE_PREFIX, exact: true };
   }
   const { largest } = CLOUDS[cloud];
   if (tier.prefixLength !== undefined) {

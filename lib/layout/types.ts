@@ -5,9 +5,11 @@ export type Cloud = 'aws' | 'gce';
 
 /**
  * What a tier is for. `private` and `public` hold nodes. `utility` holds load balancers, and on AWS
- * NAT gateways. `isolated` has no route to the internet. `services` and `proxy` exist only on GCE.
+ * NAT gateways. `isolated` has no route to the internet. `services` and `proxy` exist only on GCE, as do two that
+ * are ranges and no subnets: `private-services`, for Cloud SQL and the like, and `control-plane`, the /28 of a GKE control plane.
  */
-export type TierType = 'private' | 'public' | 'utility' | 'isolated' | 'pods' | 'services' | 'proxy';
+export type TierType =
+  'private' | 'public' | 'utility' | 'isolated' | 'pods' | 'services' | 'proxy' | 'private-services' | 'control-plane';
 
 /** Where pods get addresses: an overlay, the AWS VPC CNI without or with prefix delegation, or GCE alias ranges. */
 export type PodNetworking = 'overlay' | 'vpc-cni' | 'vpc-cni-prefix' | 'alias';

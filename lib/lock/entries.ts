@@ -62,7 +62,9 @@ export function sameEnvironment(a: Environment, b: Environment): boolean {
 }
 
 export function ownEntry(file: string, entries: readonly LockEntry[], self: LockIdentity): LockEntry | undefined {
-  const candidates = entries.filter((entry) => entryName(entry) === entryName(self) && sameEnvironment(entry, self));
+  const candidates = entries.filter(
+    (entry) => entry.stack === self.stack && entry.path === self.path && sameEnvironment(entry, self),
+  );
   const exact = candidates.find((entry) => environmentLabel(entry) === environmentLabel(self));
   if (!exact && candidates.length > 1) {
     refuse(

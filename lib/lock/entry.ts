@@ -29,6 +29,8 @@ export interface LockIdentity {
 export type EntryPlace = Pick<LockIdentity, 'stack' | 'path'>;
 
 export interface LockEntry extends LockIdentity, LayoutRecord {
+  /** The pool that `cidr` is from, if any. */
+  readonly pool?: string;
   /** `CHOICE`, in model/choices.ts, has every key. */
   readonly choices: ChoiceRecord;
   /**

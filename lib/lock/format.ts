@@ -16,10 +16,9 @@ export function parseLock(file: string, text: string): LockEntry[] {
   const { networks } = parseStoredFile(`lock file ${file}`, text, LOCK_VERSION, advice);
   const corrupt = (why: string): never => refuse('corrupt-file', `lock file ${file} is corrupt: ${why}. ${advice}`);
   if (!Array.isArray(networks)) return corrupt('it has no list of networks');
+  const keys = new Set<string>();
   return networks.map((stored, index) => {
-    const fault =
-      entryFault(stored) ??
-      (networks.slice(0, index).some((other) => entryKey(other) === entryKey(stored)) ? 'is there twice' : undefined);
+    const fault = entryFault(stored) ?? (keys.add(entryKey(stored)).size > index ? undefined : 'is there twice');
     return fault ? corrupt(`networks[${index}] ${fault}`) : withSnapshots(stored, ungroup);
   });
 }
@@ -80,6 +79,7 @@ function canonical(entry: LockEntry): LockEntry {
     construct,
     clusterName,
     network,
+    pool: entry.pool,
     cidr,
     secondaryCidrs: entry.secondaryCidrs?.length ? entry.secondaryCidrs : undefined,
     subnets: byRange(entry.subnets),

@@ -23,8 +23,8 @@ export interface NetworkInApp {
   /** The entry that has the network's snapshot, and then that of its standalone utility subnets. */
   readonly pairs: readonly EntryPair[];
   readonly snapshot: Snapshot;
-  /** The names of the app's stacks. */
-  readonly stacks: readonly string[];
+  /** The names of the app's top-level stacks. */
+  readonly stacks: ReadonlySet<string>;
   /** The command that frees the range of a subnet, if it is retired. */
   readonly howToFree: (subnetName: unknown) => string | undefined;
 }
@@ -52,7 +52,7 @@ export function judgeNetwork({ file, pairs, snapshot, stacks, howToFree }: Netwo
     : (before?.resources ?? {});
 
   // A deploy leaves alone a stack that this run of the app has not made, so its resources stay, and keep what they hold.
-  const isInApp = (recorded: Recorded): boolean => stacks.some((name) => name.split('/')[0] === stackOf(recorded));
+  const isInApp = (recorded: Recorded): boolean => stacks.has(stackOf(recorded));
   const carried = filterRecord(last, (recorded) => !isInApp(recorded));
   const deploy = { rules, before: last, after: { ...carried, ...snapshot }, firstStack: after.stack };
   const { errors, warnings, changes, unaccepted } = review(deploy, before?.unaccepted);

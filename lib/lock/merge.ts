@@ -3,6 +3,7 @@ import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
 import { entryName, neighbours } from './entries';
 import { entryKey, type LockEntry } from './entry';
+import { rangeClash } from './estate';
 import { isSameEntry } from './format';
 import type { EntryPair } from './renames';
 
@@ -21,21 +22,28 @@ export function mergeEntries(
       'lock-changed',
       `lock file ${file} changed during this synth: ${why}. Do not deploy this output; synthesize again`,
     );
-  const isTheirs = (entry: LockEntry): boolean => !asRead.some((old) => isSameEntry(old, entry));
+  const [before, merged] = [asRead, current].map(
+    (entries) => new Map(entries.map((entry) => [entryKey(entry), entry])),
+  );
+  const theirs = current.filter((entry) => !isSameEntry(before.get(entryKey(entry)), entry));
 
-  let merged = [...current];
-  for (const { before, after } of pairs) {
-    const isOurs = (entry: LockEntry): boolean => [after, before ?? after].map(entryKey).includes(entryKey(entry));
-    const [read, now] = [asRead.find(isOurs), current.find(isOurs)];
+  for (const pair of pairs) {
+    const { after } = pair;
+    const keys = [pair.before ?? after, after].map(entryKey);
+    const [read, now] = [before, merged].map((entries) => entries.get(keys[0]) ?? entries.get(keys[1]));
     if (isSameEntry(read, after) || isSameEntry(now, after)) continue;
     if (!isSameEntry(read, now)) outOfDate(`something else has written the entry of ${entryName(after)}`);
 
-    const taken = neighbours(current.filter(isTheirs), after, after);
+    const taken = neighbours(theirs, after, after);
     for (const { name, cidr } of after.subnets) {
       const clash = taken.find((range) => range.cidr.overlaps(Cidr.parse(cidr)));
       if (clash) outOfDate(`${name} was planned at ${cidr}, and ${clash.cidr} is now ${clash.reason}`);
     }
-    merged = [...merged.filter((entry) => !isOurs(entry)), after];
+    const rival = theirs.find((other) => (other.pool ?? after.pool) && rangeClash(after, other));
+    if (rival && !read)
+      outOfDate(`${entryName(after)} was planned at ${after.cidr}, which ${entryName(rival)} has now taken`);
+    merged.delete(keys[0]);
+    merged.set(keys[1], after);
   }
-  return merged;
+  return [...merged.values()];
 }

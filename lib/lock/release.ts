@@ -110,7 +110,7 @@ function forget(entry: LockEntry, isGone: (recorded: Recorded) => boolean): Lock
   };
 }
 
-/** What is left of the entry once its edits are accepted. Subnets in a VPC that outlives them are retired, not forgotten. */
+/** What is left of the entry once its edits are accepted. Subnets in a VPC that outlives them are retired, and so is a range from a pool. */
 export function accept(entry: LockEntry): LockEntry[] {
   const deleted = Object.keys(entry.unaccepted?.resources ?? {}).filter((key) => !(key in entry.resources!));
   const accepted = {
@@ -120,6 +120,7 @@ export function accept(entry: LockEntry): LockEntry[] {
     removed: undefined,
   };
   if (!entry.removed) return [accepted];
+  if (entry.pool) return [{ ...accepted, subnets: [], retired: [], choices: {}, resources: {}, adopted: undefined }];
   const names = entry.subnets.map(({ name }) => name);
   return isInSharedVpc(entry) ? [{ ...releaseSubnets(accepted, names), resources: {} }] : [];
 }

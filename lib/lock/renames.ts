@@ -30,6 +30,8 @@ export interface LockInApp {
   readonly file: string;
   readonly entries: readonly LockEntry[];
   readonly pairs: readonly EntryPair[];
+  /** The entries that no construct of the app has. */
+  readonly others: readonly LockEntry[];
   readonly stacks: readonly StackIdentity[];
 }
 
@@ -38,10 +40,6 @@ export interface StackIdentity extends Pick<LockIdentity, 'stack' | 'account' | 
 }
 
 const utilityOf = (entry?: LockEntry): Subnet[] => entry?.subnets.filter(({ type }) => type === 'utility') ?? [];
-
-function entriesWithoutConstruct({ entries, pairs }: LockInApp): LockEntry[] {
-  return entries.filter((entry) => !pairs.some(({ before }) => before === entry));
-}
 
 function releaseOf({ file, entries }: LockInApp, entry: LockEntry, subnets?: readonly Subnet[]): string {
   return lockCommand('release', file, entry, entries, whatToRelease(subnets?.map(({ name }) => name)));
@@ -77,7 +75,7 @@ function withMove(
 
 /** Refuses a new entry that looks like an old one under another path. */
 export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): string | undefined {
-  const old = entriesWithoutConstruct(lock).find(
+  const old = lock.others.find(
     (entry) =>
       !before && mayHaveMoved(entry, after, after.cidr) && lock.stacks.some(({ stack }) => stack === entry.stack),
   );
@@ -93,7 +91,7 @@ export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): s
 export function renamedStack(lock: LockInApp, { before, after }: EntryPair): string | undefined {
   if (before || rulesOf(after).engine !== 'Terraform') return undefined;
   const rangesOf = ({ subnets }: LockEntry): string => String(subnets.map(({ name, cidr }) => name + cidr).sort());
-  const old = entriesWithoutConstruct(lock).find(
+  const old = lock.others.find(
     (entry) =>
       mayHaveMoved(entry, after) &&
       !identityChange(moveStack([entry], entry.stack, after.stack)[0], after) &&
@@ -126,7 +124,9 @@ export function movedUtility(lock: LockInApp, { before, after }: EntryPair): str
 
 /** The entries whose stack is in the app, and no longer has their construct. */
 export function removedEntries(lock: LockInApp): LockEntry[] {
-  return entriesWithoutConstruct(lock).filter((entry) => {
+  const names = new Set(lock.stacks.map(({ stack }) => stack));
+  return lock.others.filter((entry) => {
+    if (!names.has(entry.stack)) return false;
     // A cdktf stack has no project of its own, but the networks in it tell which one it is for.
     const { cloud, stack } = entry;
     const networks = lock.pairs
@@ -149,7 +149,7 @@ export function removalWarning(lock: LockInApp, entry: LockEntry): Finding {
 /** Unlike a CloudFormation stack, a Terraform state can follow its code into another project or region. */
 export function changedProject(lock: LockInApp, { before, after }: EntryPair): Finding[] {
   if (before || rulesOf(after).engine !== 'Terraform') return [];
-  return entriesWithoutConstruct(lock)
+  return lock.others
     .filter((entry) => entryName(entry) === entryName(after) && entry.clusterName === after.clusterName)
     .map((entry) =>
       warning(

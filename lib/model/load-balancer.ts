@@ -1,7 +1,18 @@
 // What an internal load balancer takes on either cloud.
 import { Cidr } from '../core/cidr';
 import { type Finding, refuse, type Waivers, warning } from '../core/findings';
-import { checkChoice, checkInteger, checkKeys, checkList, checkSet, checkText, isToken, quote } from '../core/input';
+import {
+  checkFlag,
+  checkChoice,
+  checkInteger,
+  checkKeys,
+  checkList,
+  checkSet,
+  checkText,
+  isToken,
+  quote,
+} from '../core/input';
+import type { NamedRanges } from './connections';
 
 /** How a load balancer tests whether a target is ready for traffic. */
 export interface HealthCheck {
@@ -35,6 +46,11 @@ export interface LoadBalancerOptions {
    * @default - the network's own ranges
    */
   readonly allowedSources?: readonly string[];
+  /**
+   * Admits the network's peers too. Call `peerWith` before you make the load balancer.
+   * @default false
+   */
+  readonly allowPeers?: boolean;
   /**
    * Warnings to leave out: id → reason.
    * @default - none
@@ -99,4 +115,9 @@ export function checkFixedAddress(address: string, subnet: string, kept: { first
     );
   }
   return address;
+}
+
+/** The ranges that `allowPeers` adds to a load balancer's sources. */
+export function peerSources({ allowPeers }: LoadBalancerOptions, peers: readonly NamedRanges[] = []): string[] {
+  return checkFlag('allowPeers', allowPeers) ? peers.flatMap(({ ranges }) => ranges) : [];
 }

@@ -53,6 +53,11 @@ export class ResourceList<Resource extends ResourceBase> {
     return reference;
   }
 
+  public has(kind: Resource['kind'], names: readonly string[]): boolean {
+    const { ref } = refTo(kind, ...names);
+    return ref in this.byKey || ref in this.earlier;
+  }
+
   /** For a resource that the whole network shares: the first part to need it adds it. */
   public addOnce<R extends Resource>(names: readonly string[], resource: R): Ref<R['kind']> {
     const reference = refTo<R['kind']>(resource.kind, ...names);

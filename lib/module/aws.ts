@@ -1,5 +1,8 @@
 // The module of a network on AWS.
-import { attempt } from '../core/findings';
+import { Cidr } from '../core/cidr';
+import { attempt, refuse } from '../core/findings';
+import { rangesOf } from '../lock/estate';
+import { planPeering } from '../model/aws/connections';
 import type { LoadBalancerModel } from '../model/aws/load-balancer';
 import { multiZoneSubnetsOf } from '../model/aws/multi-zone';
 import { hasUtilityTier } from '../model/aws/utility-subnets';
@@ -7,7 +10,9 @@ import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { ofExistingSubnets, ofKopsManifest, ofNewSubnets } from '../synth/aws/network-sources';
 import { attributesOf, idsOf, loadBalancerAttributesOf } from '../terraform/aws/attributes';
 import { type NetworkState, platformOf } from '../terraform/aws/network-state';
-import type { NetworkFile } from './file';
+import { attributeOf } from '../terraform/emit';
+import type { AwsPeer, NetworkFile } from './file';
+import { neighbourIn } from './peers';
 import { nameFor, outputsOf, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
@@ -18,7 +23,7 @@ export function addNetwork(
   { form, props: file }: NetworkFile<'aws-new' | 'aws-lookup' | 'aws-kops'>,
 ): void {
   const { writer } = sections;
-  const { cloud, id = 'network', stack, utilitySubnets, loadBalancers = {}, kubernetes, ...props } = file;
+  const { cloud, id = 'network', stack, utilitySubnets, peers = {}, loadBalancers = {}, kubernetes, ...props } = file;
   const state = sections.add([], id, (scope) => {
     const plan = { 'aws-new': ofNewSubnets, 'aws-lookup': ofExistingSubnets, 'aws-kops': ofKopsManifest }[form];
     const network = plan(platformOf(writer, scope, props), props as never);
@@ -30,6 +35,8 @@ export function addNetwork(
     sections.add(['utilitySubnets'], utilitySubnets.id ?? 'utility-subnets', (scope) =>
       state.addUtilitySubnets(scope, utilitySubnets),
     );
+  for (const [name, peer] of Object.entries(peers))
+    sections.add(['peers', name], `${id}/peering-${name}`, (scope) => addPeer(writer, state, scope, name, peer));
   writer.addOutputs(outputsOf({ ...attributesOf(state), ...multiZoneSelections(state) }));
 
   for (const [path, { targets = [], ...options }] of Object.entries(loadBalancers)) {
@@ -46,6 +53,30 @@ export function addNetwork(
     serviceAnnotations,
     ...kubernetes,
   });
+}
+
+function addPeer(writer: ModuleWriter, state: NetworkState, scope: TreeNode, name: string, peer: AwsPeer): void {
+  if ((peer.vpcId === undefined) === (peer.connectionId === undefined))
+    refuse(
+      'invalid-value',
+      `peer "${name}" needs one of vpcId, to ask for the connection, and connectionId, to accept it`,
+    );
+  const entry = peer.ranges
+    ? undefined
+    : neighbourIn(state.props.lockFile, 'aws', name, ' without peers. Or give the peer its ranges');
+  const ranges = (peer.ranges ?? rangesOf(entry!)).map((range) => String(Cidr.parse(range, 'ranges entry')));
+  const region = peer.region ?? (entry?.region === state.claim.identity.region ? undefined : entry?.region);
+  const part = planPeering(state.model, state.model.clusterName, {
+    ...peer,
+    name,
+    key: name,
+    ranges,
+    region,
+    accepts: true,
+  });
+  state.add(scope, { ...part, tags: state.props.tags });
+  if (peer.vpcId)
+    writer.addOutputs({ [nameFor(name, 'peering_id')]: attributeOf(state.emitted, part.connection, 'id') });
 }
 
 /** What is not in two zones is left out, so that whatever needs it fails in the plan and not in the apply. */

@@ -1,6 +1,7 @@
 // What network.yaml can have. `npm run api` makes network.schema.json from these types, and a file is checked against that.
 import type * as awsSettings from '../kubernetes/aws-settings';
 import type * as gceSettings from '../kubernetes/gce-settings';
+import type { PeerTiers } from '../model/aws/connections';
 import type * as awsUtility from '../model/aws/utility-subnets';
 import type { InstanceGroupOptions } from '../model/gce/backend';
 import type { GceLoadBalancerOptions } from '../model/gce/load-balancer-options';
@@ -53,9 +54,52 @@ export interface GceLoadBalancer extends Omit<GceLoadBalancerOptions, 'backends'
   readonly backends?: readonly (string | BackendEntry)[];
 }
 
+/** One side gives `vpcId`, and has the output `NAME_peering_id`. The other gives that as `connectionId`. */
+export interface AwsPeer extends PeerTiers {
+  /** The peer's VPC, on the side that asks for the connection. */
+  readonly vpcId?: string;
+  /** The connection, on the side that accepts it. */
+  readonly connectionId?: string;
+  /**
+   * The peer's ranges.
+   * @default - those that the lock has for the stack or the cluster of this name
+   */
+  readonly ranges?: readonly string[];
+  /**
+   * The peer's region.
+   * @default - that in the lock, or this network's
+   */
+  readonly region?: string;
+  /**
+   * The peer's account.
+   * @default - this network's
+   */
+  readonly ownerId?: string;
+}
+
+export interface GcePeer {
+  /** The self link of the peer's network. The peer must name this network in the same way. */
+  readonly network: string;
+  /**
+   * The peer's ranges.
+   * @default - those that the lock has for the stack or the cluster of this name
+   */
+  readonly ranges?: readonly string[];
+}
+
+interface InNetworkOf {
+  /**
+   * The stack or the cluster, in the same lock, whose network this cluster goes in. The module gets the variable `network_self_link`.
+   * @default - a new network
+   */
+  readonly network?: string;
+}
+
 export interface AwsParts extends Place {
   /** The cloud. */
   readonly cloud: 'aws';
+  /** The networks to peer with, by name. */
+  readonly peers?: Readonly<Record<string, AwsPeer>>;
   /** Utility subnets for a network that has no utility tier. */
   readonly utilitySubnets?: awsUtility.UtilityOptions & UtilityPlace;
   /** Internal load balancers, by ID. */
@@ -74,6 +118,8 @@ export interface AwsParts extends Place {
 export interface GceParts extends Place {
   /** The cloud. */
   readonly cloud: 'gce';
+  /** The networks to peer with, by name. */
+  readonly peers?: Readonly<Record<string, GcePeer>>;
   /** A utility subnet for a network that has no utility tier. */
   readonly utilitySubnets?: gceUtility.UtilityOptions & UtilityPlace;
   /** Internal load balancers, by ID. */
@@ -92,7 +138,7 @@ export interface Forms {
   readonly 'aws-new': AwsParts & Omit<aws.ClusterNetworkProps, 'provider'>;
   readonly 'aws-lookup': AwsParts & Omit<aws.ClusterNetworkLookupProps, 'provider'>;
   readonly 'aws-kops': AwsParts & Omit<aws.ClusterNetworkKopsProps, 'provider'>;
-  readonly 'gce-new': GceParts & gce.ClusterNetworkProps;
+  readonly 'gce-new': GceParts & gce.NewNetworkProps & InNetworkOf;
   readonly 'gce-lookup': GceParts & gce.ClusterNetworkLookupProps;
   readonly 'gce-kops': GceParts & gce.ClusterNetworkKopsProps;
 }

@@ -1,15 +1,22 @@
 // The module of a network on GCE.
+import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { Backend } from '../model/gce/backend';
+import { planPeering } from '../model/gce/connections';
+import type { SharedNetwork } from '../model/gce/network';
 import type { BackendServiceResource } from '../model/gce/resources';
+import type { Settings } from '../model/gce/settings';
+import { readLock } from '../synth/lock-file';
 import { attributeOf } from '../terraform/emit';
-import { inSnakeCase } from '../terraform/framework';
+import { inSnakeCase, literal } from '../terraform/framework';
+import { rangesInFleet } from '../terraform/gce/fleet';
 import { KubernetesSettings } from '../terraform/gce/kubernetes';
 import { firewallRulesOf } from '../terraform/gce/network-blocks';
 import { ofExistingSubnets, ofKopsManifest, ofNewSubnets } from '../terraform/gce/network-sources';
 import type { NetworkState } from '../terraform/gce/network-state';
-import type { BackendEntry, GceLoadBalancer, NetworkFile } from './file';
+import type { BackendEntry, GceLoadBalancer, GcePeer, NetworkFile } from './file';
+import { neighbourIn } from './peers';
 import { nameFor, outputsOf, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
@@ -20,10 +27,13 @@ export function addNetwork(
   { form, props: file }: NetworkFile<'gce-new' | 'gce-lookup' | 'gce-kops'>,
 ): void {
   const { writer } = sections;
-  const { cloud, id = 'network', stack, utilitySubnets, loadBalancers = {}, kubernetes, ...props } = file;
+  const { cloud, id = 'network', stack, utilitySubnets, peers = {}, loadBalancers = {}, kubernetes, ...props } = file;
   const state = sections.add([], id, (scope) => {
     const plan = { 'gce-new': ofNewSubnets, 'gce-lookup': ofExistingSubnets, 'gce-kops': ofKopsManifest }[form];
-    const network = plan(writer, scope, props as never);
+    const host = form === 'gce-new' ? (props as { network?: string }).network : undefined;
+    const network = host
+      ? ofNewSubnets(writer, scope, props as never, (settings) => networkOf(writer, props.lockFile, host, settings))
+      : plan(writer, scope, props as never);
     const { model } = network;
     network.reporter(scope)(model.findings);
     if (model.utility) network.addUtilitySubnets(writer.childOf(scope, 'utility'), {});
@@ -34,12 +44,57 @@ export function addNetwork(
     sections.add(['utilitySubnets'], utilitySubnets.id ?? 'utility-subnets', (scope) =>
       state.addUtilitySubnets(scope, utilitySubnets),
     );
+  for (const [name, peer] of Object.entries(peers))
+    sections.add(['peers', name], `${id}/peering-${name}`, (scope) => addPeer(state, scope, name, peer));
   for (const [path, options] of Object.entries(loadBalancers))
     sections.add(['loadBalancers', path], path, (scope) => addLoadBalancer(writer, state, scope, options));
 
-  writer.addOutputs(outputsOf(attributesOf(state)));
+  writer.addOutputs(outputsOf({ ...attributesOf(state), ...state.connections }));
   const usual = { kopsManifest: form === 'gce-kops', gceConf: true, serviceAnnotations: true };
   sections.addSettings(new KubernetesSettings(state), { ...usual, ...kubernetes });
+}
+
+function networkOf(
+  writer: ModuleWriter,
+  lockFile: string | undefined,
+  name: string,
+  { region, clusterName }: Settings,
+): SharedNetwork {
+  const host = neighbourIn(lockFile, 'gce', name, '. For a network that is in no lock, give existingNetwork');
+  if (host.clusterName === clusterName)
+    refuse('duplicate', `cluster "${clusterName}" is in that network already; give this one another clusterName`);
+  const others = readLock(lockFile!).filter(
+    (entry) => entry.network === host.network && entry.account === host.account && entry.clusterName !== clusterName,
+  );
+  const proxy = others
+    .flatMap((entry) => (entry.region === region ? entry.subnets : []))
+    .find(({ type }) => type === 'proxy');
+  return {
+    name: host.network.split('/').at(-1)!,
+    selfLink: writer.addVariable('network_self_link', {
+      type: 'string',
+      description: `The network_self_link of the module of ${name}.`,
+    }),
+    proxySubnet: proxy && { cidr: proxy.cidr! },
+    hasPrivateServices: others.some(({ resources = {} }) => 'services-connection' in resources),
+    members: others.map(({ stack, subnets }) => ({ name: stack, ranges: subnets.map(({ cidr }) => cidr!) })),
+    peers: [],
+  };
+}
+
+function addPeer(
+  state: NetworkState,
+  scope: TreeNode,
+  name: string,
+  { network: selfLink, ranges: stated }: GcePeer,
+): void {
+  const locked = (): string[] =>
+    neighbourIn(state.props.lockFile, 'gce', name, ' without peers. Or give the peer its ranges').subnets.map(
+      ({ cidr }) => cidr!,
+    );
+  const ranges = (stated ?? locked()).map((range) => String(Cidr.parse(range, 'ranges entry')));
+  const self = { name: state.model.settings.clusterName, ranges: rangesInFleet(state) };
+  state.add(scope, planPeering(state.model, self, { name, key: name, ranges, selfLink: literal(selfLink) }));
 }
 
 function attributesOf({ model, emitted }: NetworkState): object {

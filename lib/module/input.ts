@@ -86,7 +86,7 @@ function ofNetworkFile(
   const has = (...keys: string[]): boolean => keys.some((key) => document.get(key).value !== undefined);
   const source = has('manifestFile', 'manifest')
     ? 'kops'
-    : has(cloud === 'aws' ? 'subnetIds' : 'network')
+    : (cloud === 'aws' ? has('subnetIds') : has('network') && !has('cidr', 'pool'))
       ? 'lookup'
       : 'new';
   const form = `${cloud}-${source}` as keyof Forms;

@@ -6,12 +6,13 @@ import type { LayoutData } from '../layout/planner';
 import type { HeldBlock } from '../layout/spec';
 import { areNeighbours, entryName, neighbours, releaseAdvice } from '../lock/entries';
 import type { EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
+import { rangesOf } from '../lock/estate';
 import { type Judgement, judgeNetwork, snapshotsOf } from '../lock/judgement';
 import { checkIdentity, type EntryPair } from '../lock/renames';
 import type { History, LockedPlan } from '../model/history';
 import type { Snapshot } from '../model/snapshot';
 import { appState } from './app-state';
-import { type Framework, locate, type Report, stackIdentities } from './framework';
+import { type Framework, locate, type Report } from './framework';
 import { findLockElsewhere } from './lock-file';
 import { LockSession } from './lock-session';
 import type { Scope } from './scope';
@@ -27,6 +28,14 @@ export interface LockOptions {
    * @default - true if the environment has `CI=true`
    */
   readonly frozenLock?: boolean;
+}
+
+export interface AdoptionOptions {
+  /**
+   * Refuses a synth in which the lock does not have this network as adopted, since that deploy would replace it. `cluster-network adopt` sets it.
+   * @default false
+   */
+  readonly adopted?: boolean;
 }
 
 /** The same, for a network whose subnets exist. */
@@ -63,17 +72,19 @@ export class AddressClaim {
   public readonly lock?: LockSession;
   /** Where the construct was when its subnets got their marker. */
   public readonly origin: EntryPlace;
-  private readonly locked?: LockEntry;
+  public readonly locked?: LockEntry;
+  /** The pool that the construct's range is from, if any. */
+  public pool?: string;
   private readonly frozen: boolean;
   private final?: FinalPlan;
   /** The claim of the network's standalone `UtilitySubnets`. */
   private child?: AddressClaim;
 
   constructor(
-    private readonly framework: Framework,
+    framework: Framework,
     public readonly scope: Scope,
     identity: Omit<LockIdentity, 'stack' | 'path'>,
-    { lockFile, frozenLock }: LockOptions,
+    { lockFile, frozenLock, adopted }: LockOptions & AdoptionOptions,
     private readonly parent?: AddressClaim,
   ) {
     const self = (this.identity = { ...identity, ...locate(framework, scope) });
@@ -82,6 +93,7 @@ export class AddressClaim {
     const lock = (this.lock =
       lockFile === undefined ? undefined : LockSession.of(framework, scope, checkText('lockFile', lockFile, format)));
     const locked = (this.locked = lock?.entryOf(self));
+    if (checkFlag('adopted', adopted) && !locked?.adopted) refuseUnadopted(lockFile, self);
     this.origin = locked?.formerly?.[0] ?? self;
 
     const taken = [...this.takenByOthers(), ...neighbours(lock?.entries ?? [], self, locked)];
@@ -139,6 +151,8 @@ export class AddressClaim {
     const cidrs = [...layout.subnets, ...ownRoom].map(({ cidr }) => cidr!);
     takenInApp(this.scope).push({ identity: this.identity, parent: this.parent?.identity, cidrs });
     if (!this.lock) report([noLock(layout)]);
+    for (const cidr of rangesOf(layout))
+      this.lock?.addressPlan.add({ cidr: Cidr.parse(cidr), holder: entryName(this.identity) });
     this.guard(report, final);
   }
 
@@ -147,7 +161,8 @@ export class AddressClaim {
     if (!this.lock) return;
     this.final = final;
     if (this.parent) this.parent.child = this;
-    const judge = (): Judgement => this.recorder.judgeAll()[this.recorder === this ? 0 : 1];
+    const judge = (stacks: ReadonlySet<string>): Judgement =>
+      this.recorder.judgeAll(stacks)[this.recorder === this ? 0 : 1];
     this.lock.add(
       this.scope,
       { before: this.locked, frozen: this.frozen, plan: () => this.pair().after, judge },
@@ -163,17 +178,18 @@ export class AddressClaim {
       region: identity.region ?? locked?.region,
       formerly: locked?.formerly,
       adopted: locked?.adopted,
+      pool: this.pool,
     };
     return { before: locked, after: { ...identity, ...kept, cidr, secondaryCidrs, subnets, retired, choices } };
   }
 
-  private judgeAll(): Judgement[] {
+  private judgeAll(stacks: ReadonlySet<string>): Judgement[] {
     const claims = this.child ? [this, this.child] : [this];
     return judgeNetwork({
       file: this.lock!.file,
       pairs: claims.map((claim) => claim.pair()),
       snapshot: this.final!.snapshot(),
-      stacks: stackIdentities(this.framework, this.scope.node.root).map(({ stack }) => stack),
+      stacks,
       howToFree: (name) =>
         claims.find((claim) => claim.pair().after.retired.some((subnet) => subnet.name === name))?.history.howToFree,
     });
@@ -187,6 +203,15 @@ function checkWorkingDirectory(file: string, self: LockIdentity): void {
     'other-lock',
     `lockFile ${quote(file)} is ${resolve(file)} from this folder, and has no entry for ${entryName(self)}, but ${other} has. A second ` +
       'lock could move its subnets. Synthesize from the usual folder, or give an absolute path, such as path.join(__dirname, "network.lock.json")',
+  );
+}
+
+function refuseUnadopted(lockFile: string | undefined, self: LockIdentity): never {
+  const lock = lockFile === undefined ? 'there is no lockFile' : `${resolve(lockFile)} has no adopted network for it`;
+  return refuse(
+    'not-adopted',
+    `${entryName(self)} has adopted: true, but ${lock}, so a deploy would replace everything. Give the lockFile that adopt wrote, and the ` +
+      'clusterName that it was given. If this stack has a network of its own, adopt that too, with --network. For a new network, remove adopted',
   );
 }
 

@@ -38,5 +38,6 @@ export function findLockElsewhere(file: string, self: LockIdentity): string | un
   return [process.cwd(), dirname(resolve(process.argv[1] ?? 'app'))]
     .flatMap(andAbove)
     .map((folder) => join(folder, file))
+    .filter((other) => other !== resolve(file))
     .find((other) => attempt(() => ownEntry(other, readLock(other), self) ?? entryToClaim(readLock(other), self)));
 }

@@ -1,11 +1,14 @@
 import { type Finding, refuse } from '../core/findings';
+import { AddressPlan } from '../layout/pool';
 import { claimed, entryToClaim, passedOver } from '../lock/adopted';
 import { entryName, ownEntry } from '../lock/entries';
 import type { LockEntry, LockIdentity } from '../lock/entry';
+import { poolFindings, usedBy } from '../lock/estate';
 import type { Judgement } from '../lock/judgement';
 import { mergeEntries } from '../lock/merge';
 import {
   changedProject,
+  type EntryPair,
   type LockInApp,
   movedConstruct,
   movedUtility,
@@ -26,7 +29,18 @@ export interface LockUser {
   readonly frozen: boolean;
   /** The entry that its plan gives, without the snapshot. */
   plan(): LockEntry;
-  judge(): Judgement;
+  /** `stacks` has the names of the app's top-level stacks. */
+  judge(stacks: ReadonlySet<string>): Judgement;
+}
+
+/** What is worked out once for all the users of a lock, so that each further one costs the same. */
+interface Overview {
+  readonly lock: LockInApp;
+  readonly stacks: ReadonlySet<string>;
+  readonly removed: readonly LockEntry[];
+  readonly aboutPools: ReadonlyMap<EntryPair, Finding>;
+  /** The users that have been validated with it. One that comes again starts a new synth. */
+  readonly validated: Set<number>;
 }
 
 const sessions = appState('lock-files', () => new Map<string, LockSession>());
@@ -41,6 +55,8 @@ export class LockSession {
 
   /** As they were when the app started, but with each adopted one under the name of the construct that has claimed it. */
   public entries: readonly LockEntry[];
+  private plan?: AddressPlan;
+  private overview?: Overview;
   private readonly asStored = new Map<LockEntry | undefined, LockEntry>();
   private lastSeen: readonly LockEntry[];
   private readonly users: LockUser[] = [];
@@ -58,6 +74,17 @@ export class LockSession {
     });
   }
 
+  /** The ranges of the file's networks, and of those that the app has made so far. */
+  public get addressPlan(): AddressPlan {
+    return (this.plan ??= new AddressPlan(this.entries.flatMap(usedBy)));
+  }
+
+  /** Call it only once the app is complete. */
+  public entriesOfOthers(): LockEntry[] {
+    const own = new Set(this.users.map(({ before }) => before));
+    return this.entries.filter((entry) => !own.has(entry));
+  }
+
   public entryOf(self: LockIdentity): LockEntry | undefined {
     const stored = ownEntry(this.file, this.entries, self) ?? entryToClaim(this.entries, self);
     if (!stored?.adopted?.unclaimed) return stored;
@@ -70,9 +97,12 @@ export class LockSession {
   /** Has the construct judged when the app is validated, and its entry written when the app has been synthesized. */
   public add(scope: Scope, user: LockUser, report: Report): void {
     const index = this.users.push(user) - 1;
+    this.overview = undefined;
     scope.node.addValidation({
       validate: () => {
-        const lock = this.inApp();
+        if (!this.overview || this.overview.validated.has(index)) this.overview = this.survey();
+        const { lock, stacks, removed, aboutPools, validated } = this.overview;
+        validated.add(index);
         const pair = lock.pairs[index];
         // A unit test may give its stack any name.
         const canBeDeployed = this.isSynthesizing() && this.framework.hasOutputFolder(this.root);
@@ -83,9 +113,13 @@ export class LockSession {
           (canBeDeployed && renamedStack(lock, pair));
         if (moved) return [moved];
 
-        const { errors, warnings } = user.judge();
+        const aboutPool = aboutPools.get(pair);
+        if (aboutPool?.severity === 'error') return [withId(aboutPool)];
+        const { errors, warnings } = user.judge(stacks);
         if (errors.length > 0) return errors.map(withId);
-        report([...warnings, ...changedProject(lock, pair), ...this.removals(lock, index)]);
+        report(
+          [...warnings, ...changedProject(lock, pair), ...this.removals(lock, removed, index)].concat(aboutPool ?? []),
+        );
         return [];
       },
     });
@@ -95,8 +129,8 @@ export class LockSession {
    * A removed network is reported on the networks that are left in its stack. If none is, the first user of the lock
    * reports it, and so does the stack itself, since a CLI shows only the warnings of the stacks that it deploys.
    */
-  private removals(lock: LockInApp, index: number): Finding[] {
-    return removedEntries(lock).flatMap((entry) => {
+  private removals(lock: LockInApp, removed: readonly LockEntry[], index: number): Finding[] {
+    return removed.flatMap((entry) => {
       const finding = removalWarning(lock, entry);
       const inStack = lock.pairs.filter(({ after }) => after.stack === entry.stack);
       if (inStack.length > 0) return inStack.includes(lock.pairs[index]) ? finding : [];
@@ -107,18 +141,27 @@ export class LockSession {
     });
   }
 
-  private inApp(): LockInApp {
+  private survey(): Overview {
     const { file, entries, users, framework, root } = this;
-    return {
+    const lock = {
       file,
       entries,
       pairs: users.map(({ before, plan }) => ({ before, after: plan() })),
+      others: this.entriesOfOthers(),
       stacks: stackIdentities(framework, root),
+    };
+    return {
+      lock,
+      stacks: new Set(lock.stacks.map(({ stack }) => stack.split('/')[0])),
+      removed: removedEntries(lock),
+      aboutPools: poolFindings(lock.pairs, lock.others),
+      validated: new Set(),
     };
   }
 
   private finish(): void {
-    const judged = this.users.map((user) => ({ ...user, ...user.judge() }));
+    const overview = this.survey();
+    const judged = this.users.map((user) => ({ ...user, ...user.judge(overview.stacks) }));
     // An app can skip its validations.
     const [error] = judged.flatMap(({ errors }) => errors);
     if (error) refuse(error.id, error.message);
@@ -136,7 +179,7 @@ export class LockSession {
       .filter(({ frozen }) => !frozen)
       .map(({ before, entry }) => ({ before: this.asStored.get(before) ?? before, after: entry }));
     if (pairs.length === 0) return;
-    const removed = removedEntries(this.inApp()).map((before) => ({
+    const removed = overview.removed.map((before) => ({
       before,
       after: { ...before, removed: true as const },
     }));

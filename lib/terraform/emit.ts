@@ -17,6 +17,8 @@ export interface Destination {
   readonly scope: Scope;
   readonly emitted: Elements;
   readonly provider?: string;
+  /** Arguments for every block. */
+  readonly common?: object;
   /** Present for the network's own part, if something else made it. */
   readonly adopted?: Adopted;
 }
@@ -56,7 +58,7 @@ export function emitBlocks<Resource extends ResourceBase, More>(
       return framework.addBlock(scope, id, {
         provider,
         ...(dependsOn.length > 0 && { dependsOn }),
-        ...asAdopted(block, identity),
+        ...asAdopted({ ...block, arguments: { ...destination.common, ...block.arguments } }, identity),
       });
     };
     const attribute = (link: Link, name: string): string => attributeOf(emitted, link, name);

@@ -1,7 +1,7 @@
 // What is made of a state is applied with Terraform in test/e2e/adoption.e2e.ts. These are the cases that need no cloud.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { A, B } from '../support/aws';
+import { A, B, C } from '../support/aws';
 import { cli, saved } from '../support/cli';
 import { useCompute } from '../support/compute';
 import * as gce from '../support/gce';
@@ -106,6 +106,15 @@ describe('a state on AWS', () => {
       wroteLock: false,
       err: expect.stringContaining("aws_subnet.old routes through the VPC's main table"),
     });
+  });
+
+  test("gives a new zone Karpenter's tag if every node subnet has it", () => {
+    const more = { map_public_ip_on_launch: true, tags: { 'karpenter.sh/discovery': 'shop' } };
+    const adoption = adopt(
+      stateOf({ ...VPC, ...subnet('public_a', A, 0, 'open', more), ...subnet('public_b', B, 1, 'open', more) }),
+    );
+    const subnets = inStack(adoption, { zones: [A, B, C] }).all('subnet');
+    expect(subnets.map(({ tags }) => tags['karpenter.sh/discovery'])).toEqual(['shop', 'shop', 'shop']);
   });
 
   test('with two VPCs has the user choose', () => {

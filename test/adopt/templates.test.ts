@@ -25,7 +25,7 @@ describe('an ec2.Vpc', () => {
       flowLogs: { Log: { trafficType: ec2.FlowLogTrafficType.REJECT } },
     });
     const { out } = cli('adopt --cluster-name shop --lock', [scratch('lock.json'), before.directory]);
-    expect(out).toMatch(/^\/\/ +subnet private-us-east-2a gets the tags .*kubernetes.io\/role\/internal-elb/m);
+    expect(out).toMatch(/^\/\/ +subnet private-us-east-2a gets the tag kubernetes.io\/role\/internal-elb/m);
     expect(out).toContain("import { ClusterNetwork } from 'cdk-cluster-network/aws';");
     const make = new Function('ClusterNetwork', 'ec2', `${out.replace(/^import .*/gm, '')}; return network.vpc`);
     const after = synth((scope) => make.call(scope, ClusterNetwork, ec2));
@@ -132,9 +132,9 @@ describe('the lock', () => {
 
   test('refuses a network that passes the adopted one over, and the ec2.Vpc that is still there', () => {
     const adoption = adopt(withVpc(SMALL).directory);
-    expect(refusal(() => withNetwork({ ...adoption, id: 'Other' }, {}, { clusterName: 'other' }))).toContain(
-      'it needs clusterName "shop" in stack "Base"',
-    );
+    expect(
+      refusal(() => withNetwork({ ...adoption, id: 'Other' }, {}, { clusterName: 'other', adopted: undefined })),
+    ).toContain('it needs clusterName "shop" in stack "Base"');
     const both = (scope) => [new ec2.Vpc(scope, 'Vpc'), new ClusterNetwork(scope, adoption.id, adoption.props)];
     expect(refusal(() => synth(both))).toContain('remove the ec2.Vpc that is there');
   });
@@ -146,6 +146,37 @@ describe('the lock', () => {
     const text = readFileSync(lockFile, 'utf8');
     expect(adopt(directory, '', lockFile).err).toContain('has Base/Network already');
     expect(readFileSync(lockFile, 'utf8')).toBe(text);
+  });
+
+  test('that is the wrong one is refused', () => {
+    const adoption = adopt(withVpc(SMALL).directory);
+    expect(refusal(() => withNetwork(adoption, {}, { lockFile: scratch('other.json') }))).toMatch(
+      /other.json has no adopted network for it/,
+    );
+  });
+
+  test('needs each stack of one class adopted, and keeps them all', () => {
+    const appOf = (vpcIn) => {
+      const app = new App({ outdir: scratch(), analyticsReporting: false });
+      for (const id of ['Dev', 'Prod']) vpcIn(new Stack(app, id));
+      return app.synth();
+    };
+    const before = appOf((stack) => new ec2.Vpc(stack, 'Vpc', SMALL));
+    const { id, props, lockFile } = adopt(before.directory, '--network Prod/Vpc');
+    const after = () => appOf((stack) => new ClusterNetwork(stack, id, props));
+    expect(refusal(after)).toContain('Dev/Network has adopted: true, but');
+    adopt(before.directory, '--network Dev/Vpc', lockFile);
+    expect(after().stacks.map(({ template }, index) => diff(before.stacks[index].template, template))).toEqual([
+      ONLY_TAGS,
+      ONLY_TAGS,
+    ]);
+  });
+
+  test('refuses names for zones that were known by their place', () => {
+    const adoption = adopt(withVpc(SMALL, { env: false }).directory);
+    const edit = (zones) => refusal(() => withNetwork(adoption, { env: false }, { zones }));
+    expect(edit(['zone-1', 'zone-2', C])).toContain('name each by its place, as in zone-3');
+    expect(edit([A, B])).toContain('which makes new subnets');
   });
 
   test('keeps its other networks', () => {

@@ -1,8 +1,13 @@
-import type { aws_ec2 as ec2, aws_elasticloadbalancingv2 as elb, aws_route53 as route53 } from 'aws-cdk-lib';
+import type {
+  aws_ec2 as ec2,
+  aws_elasticloadbalancingv2 as elb,
+  aws_route53 as route53,
+  CfnResource,
+} from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import type { Adopted } from '../../model/adoption';
 import type { AwsPart } from '../../model/aws/network';
-import type { AwsResource } from '../../model/aws/resources';
+import type { AwsResource, RouteTarget } from '../../model/aws/resources';
 import type { Link, Ref } from '../../model/resources';
 import type { Emitted, Emitters } from '../../synth/emitted';
 import type { ClusterVpc } from './cluster-vpc';
@@ -22,6 +27,11 @@ export interface AwsConstructs {
   'elastic-ip': ec2.CfnEIP;
   'nat-gateway': ec2.CfnNatGateway;
   'transit-gateway-attachment': ec2.CfnTransitGatewayAttachment;
+  'regional-nat-gateway': ec2.CfnNatGateway;
+  'vpn-attachment': ec2.CfnVPCGatewayAttachment;
+  peering: ec2.CfnVPCPeeringConnection;
+  'peering-accepter': never;
+  'endpoint-service': ec2.CfnVPCEndpointService;
   'gateway-endpoint': ec2.GatewayVpcEndpoint;
   'interface-endpoint': ec2.InterfaceVpcEndpoint;
   'flow-log': ec2.FlowLog;
@@ -41,6 +51,7 @@ export type ElbTarget = elb.INetworkLoadBalancerTarget & elb.IApplicationLoadBal
 export interface UserObjects {
   readonly flowLogOptions?: ec2.FlowLogOptions;
   readonly hostedZone?: route53.IHostedZone;
+  readonly peerRoleArn?: string;
   readonly target?: ElbTarget;
   readonly targetConnections?: ec2.Connections;
 }
@@ -67,9 +78,6 @@ export interface Context {
 export type AwsEmitters<Kind extends AwsResource['kind']> = Pick<Emitters<AwsResource, AwsConstructs, Context>, Kind>;
 
 /** The ID that AWS knows a resource by. */
-export function idOf(
-  link: Link<'vpc' | 'route-table' | 'internet-gateway' | 'egress-only-gateway' | 'nat-gateway'>,
-  emitted: Emitted<AwsConstructs>,
-): string {
-  return typeof link === 'string' ? link : emitted.get(link).ref;
+export function idOf(link: Link<'vpc' | 'route-table'> | RouteTarget['id'], emitted: Emitted<AwsConstructs>): string {
+  return typeof link === 'string' ? link : (emitted.find(link.ref) as CfnResource).ref;
 }

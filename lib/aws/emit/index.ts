@@ -5,6 +5,7 @@ import { identityOf } from '../../model/adoption';
 import type { AwsResource } from '../../model/aws/resources';
 import type { Ref } from '../../model/resources';
 import { keepIdentity } from './adopted';
+import { CONNECTION_EMITTERS } from './connections';
 import type { AwsEmitters, Context } from './context';
 import { ENDPOINT_EMITTERS } from './endpoints';
 import { LOAD_BALANCER_EMITTERS } from './load-balancer';
@@ -15,6 +16,7 @@ import { VPC_EMITTERS } from './vpc';
 const EMITTERS: AwsEmitters<AwsResource['kind']> = {
   ...VPC_EMITTERS,
   ...SUBNET_EMITTERS,
+  ...CONNECTION_EMITTERS,
   ...ENDPOINT_EMITTERS,
   ...SECURITY_GROUP_EMITTERS,
   ...LOAD_BALANCER_EMITTERS,

@@ -57,6 +57,7 @@ function emitLoadBalancer(
           ...common,
           securityGroups: [securityGroup],
           crossZoneEnabled: crossZone,
+          enforceSecurityGroupInboundRulesOnPrivateLinkTraffic: resource.admitsPrivateLink && false,
         })
       : new elb.ApplicationLoadBalancer(scope, 'Application', { ...common, securityGroup, dropInvalidHeaderFields });
   if (addresses) {

@@ -25,12 +25,14 @@ const TARGET_PROPERTIES = {
   'nat-gateway': 'natGatewayId',
   'transit-gateway': 'transitGatewayId',
   instance: 'instanceId',
+  peering: 'vpcPeeringConnectionId',
+  'vpn-gateway': 'gatewayId',
 } as const satisfies Record<RouteTarget['type'], keyof ec2.CfnRouteProps>;
 
-const DESTINATIONS = {
+const DESTINATIONS: Readonly<Record<string, { id: string; property: string } | undefined>> = {
   [ANY_IPV4]: { id: 'DefaultRoute', property: 'destinationCidrBlock' },
   [ANY_IPV6]: { id: 'DefaultRoute6', property: 'destinationIpv6CidrBlock' },
-} as const;
+};
 
 export const SUBNET_EMITTERS: AwsEmitters<
   | 'subnet'
@@ -121,7 +123,8 @@ function emitRoute(
   { routeTable, destination, target }: RouteResource,
   { scope, part, vpc, emitted }: Context,
 ): ec2.CfnRoute {
-  const { id, property } = DESTINATIONS[destination];
+  const { id = `Route-${destination.replace(/\D/g, '-')}`, property = 'destinationCidrBlock' } =
+    DESTINATIONS[destination] ?? {};
   const props = {
     routeTableId: idOf(routeTable, emitted),
     [property]: destination,
@@ -132,6 +135,6 @@ function emitRoute(
   const route = subnet
     ? new ec2.CfnRoute(subnet, id, props)
     : new ec2.CfnRoute(scope, [id, ...namesIn(routeTable)].join('-'), props);
-  ((subnet ?? vpc).internetConnectivityEstablished as DependencyGroup).add(route);
+  if (destination in DESTINATIONS) ((subnet ?? vpc).internetConnectivityEstablished as DependencyGroup).add(route);
   return route;
 }

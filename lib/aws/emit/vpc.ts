@@ -15,9 +15,10 @@ export const VPC_EMITTERS: AwsEmitters<
   | 'flow-log'
   | 'default-group-restriction'
 > = {
-  vpc: ({ cidr, enableDnsHostnames, enableDnsSupport, tags }, { vpc }) =>
+  vpc: ({ cidr, ipamPoolId, enableDnsHostnames, enableDnsSupport, tags }, { vpc }) =>
     new ec2.CfnVPC(vpc, 'Resource', {
       cidrBlock: cidr,
+      ipv4IpamPoolId: ipamPoolId,
       enableDnsHostnames,
       enableDnsSupport,
       tags: Object.entries(tags).map(([key, value]) => ({ key, value })),

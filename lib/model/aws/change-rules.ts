@@ -1,5 +1,6 @@
 // What a deploy does when a resource changes. `replacedBy` follows the create-only properties in CloudFormation's schemas.
 import { failure, type Finding } from '../../core/findings';
+import { isToken } from '../../core/input';
 import { fieldsOf } from '../../core/source';
 import {
   type Change,
@@ -26,7 +27,12 @@ const unrecorded = { title: called(''), record: () => undefined };
 
 const RESOURCES: RulesFor<AwsResource> = {
   // The planner refuses a new range for the VPC, since that replaces everything.
-  vpc: { title: called('the VPC'), record: ({ cidr }) => ({ cidr }), replacedBy: ['cidr'] },
+  vpc: {
+    title: called('the VPC'),
+    record: ({ cidr, ipamPoolId }) => ({ cidr, ipamPoolId }),
+    replacedBy: ['cidr', 'ipamPoolId'],
+    refusal: changedIpamPool,
+  },
   'vpc-range': {
     title: ({ cidr }) => `the VPC's range ${cidr}`,
     holds: ({ cidr }) => [
@@ -71,7 +77,9 @@ const RESOURCES: RulesFor<AwsResource> = {
       {
         what: `the destination of ${key}`,
         within: snapshot[keysIn(subnet)[0]]?.owner,
-        release: 'give those subnets an egress entry of kind "external", or take them out of routeSubnetIds',
+        release: !key.endsWith(ANY_IPV4)
+          ? 'remove the old route or peering'
+          : 'give those subnets an egress entry of kind "external", or take them out of routeSubnetIds',
       },
     ],
     loss: lossOf(OTHER, 'its traffic stops until another route takes it', ['subnet', 'target']),
@@ -101,9 +109,39 @@ const RESOURCES: RulesFor<AwsResource> = {
     title: ({ transitGatewayId }) => `the attachment to transit gateway ${transitGatewayId}`,
     replacedBy: ['transitGatewayId'],
     holds: ({ transitGatewayId: id }) => [
-      { what: `the VPC's only place on ${id}`, release: 'remove the egress entries of kind "transit-gateway"' },
+      {
+        what: `the VPC's only place on ${id}`,
+        release: 'remove the egress entries and routes of kind "transit-gateway"',
+      },
     ],
     loss: lossOf(OTHER, 'the networks behind that gateway cannot be reached'),
+  },
+  'regional-nat-gateway': {
+    title: called('the regional NAT gateway'),
+    loss: lossOf('nat-removed', 'traffic no longer leaves from its addresses, which others may have on an allow list'),
+  },
+  'vpn-attachment': {
+    title: ({ vpnGatewayId }) => `the attachment of VPN gateway ${vpnGatewayId}`,
+    replacedBy: ['vpnGatewayId'],
+    holds: () => [
+      { what: "the VPC's one place for a VPN gateway", release: 'remove the routes of kind "vpn-gateway"' },
+    ],
+    loss: lossOf(OTHER, 'the networks behind that gateway cannot be reached'),
+  },
+  peering: {
+    title: (_, [peer]) => `the peering with ${peer}`,
+    record: ({ peerVpcId, peerRegion }) => ({ peerVpcId: isToken(peerVpcId) ? undefined : peerVpcId, peerRegion }),
+    replacedBy: ['peerVpcId', 'peerRegion'],
+    loss: lossOf(OTHER, 'the two networks no longer reach each other'),
+  },
+  // It comes and goes with the other side's connection.
+  'peering-accepter': unrecorded,
+  'endpoint-service': {
+    title: (_, path) => `the endpoint service of ${path.join('/')}`,
+    loss: lossOf(
+      LOAD_BALANCER,
+      'the endpoints in other VPCs stop working. AWS refuses that until you have rejected their connections',
+    ),
   },
   'gateway-endpoint': {
     title: (_, [service]) => `the ${service} endpoint`,
@@ -225,6 +263,15 @@ export const AWS_TERRAFORM_CHANGE_RULES: ChangeRules = {
     selection: selectionRule(TERMS.Terraform),
   },
 };
+
+function changedIpamPool({ fields, before, after }: Change): Finding | undefined {
+  if (!before || !after || !fields.includes('ipamPoolId')) return undefined;
+  return failure(
+    'would-replace',
+    `ipamPoolId changes from ${before.fields.ipamPoolId ?? 'none'} to ${after.fields.ipamPoolId ?? 'none'}, which replaces the VPC. ` +
+      'Undo the edit. A pool that imports discovered ranges records a live VPC by itself',
+  );
+}
 
 function ruleText({ protocol, port, peer }: SecurityGroupRule): string {
   return `${protocol} ${port} ${textOf(peer)}`;

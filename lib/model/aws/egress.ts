@@ -7,8 +7,8 @@ import { awsId } from './ids';
 import type { NetworkSubnet } from './network';
 import { isPublic, subnetsIn, withoutEdgeZones } from './subnet-selection';
 
-/** Which NAT gateways to make: one in each node zone, one for all zones, or none. */
-export type Nat = 'per-zone' | 'single' | 'none';
+/** Which NAT gateways to make: one in each node zone, one for all zones, a regional one, or none. */
+export type Nat = 'per-zone' | 'single' | 'regional' | 'none';
 
 /** Egress for some private subnets, other than through a new NAT gateway with a new address. */
 export interface Egress {
@@ -33,7 +33,7 @@ export interface Egress {
 
 export interface EgressOptions {
   /**
-   * A NAT gateway in each node zone, one for all zones, or none.
+   * A NAT gateway in each node zone, one for all zones, or none. A `regional` one spans the zones, and needs no public subnet.
    * @default - `per-zone` if there is a public subnet to hold them
    */
   readonly nat?: Nat;
@@ -53,6 +53,7 @@ export interface EgressOptions {
 export type SubnetEgress =
   | { readonly via: 'internet-gateway' }
   | { readonly via: 'external' }
+  | { readonly via: 'regional-nat-gateway' }
   | { readonly via: 'new-nat-gateway'; readonly host: NetworkSubnet }
   | { readonly via: 'nat-gateway' | 'transit-gateway' | 'instance'; readonly id: string };
 
@@ -77,7 +78,7 @@ export function planEgress(
   options: EgressOptions,
   choices: Choices,
 ): EgressPlan {
-  const nat = checkChoice('nat', options.nat ?? 'per-zone', ['per-zone', 'single', 'none'] as const);
+  const nat = checkChoice('nat', options.nat ?? 'per-zone', ['per-zone', 'single', 'regional', 'none'] as const);
   const rules = checkList('egress', options.egress ?? [], 1000, '[{ kind: "external" }]').map((rule) =>
     checkRule(rule, subnets),
   );
@@ -102,6 +103,7 @@ export function planEgress(
     const rule = ruleFor(subnet.tier, subnet.zone) ?? (idle ? ruleFor(subnet.tier, nodeZones[0]) : undefined);
     const host = rule ? undefined : hostFor(subnet);
     if (rule) routes.set(subnet, { via: rule.kind, id: rule.id } as SubnetEgress);
+    else if (nat === 'regional') routes.set(subnet, { via: 'regional-nat-gateway' });
     else if (host) routes.set(subnet, { via: 'new-nat-gateway', host });
     else if (options.nat !== undefined && nat !== 'none') {
       refuse(
@@ -148,7 +150,7 @@ function natHosts(
   const idle = publicZones.filter((zone) => !withNodes.includes(zone));
 
   return ({ tier, zone }) => {
-    if (nat === 'none') return undefined;
+    if (nat === 'none' || nat === 'regional') return undefined;
     if (nat === 'per-zone' && withNodes.includes(zone)) return hostIn(zone);
     const adopted =
       nat === 'per-zone' && choices.keep(CHOICE.natZoneOf(tier, zone), (each) => withNodes.includes(each));

@@ -1,6 +1,6 @@
 // The props of an internal load balancer on AWS, and the checks that they must pass.
 import { refuse } from '../../core/findings';
-import { checkChoice, checkFlag, checkKeys, quote } from '../../core/input';
+import { checkChoice, checkFlag, checkKeys, checkSet, checkTextOrToken, quote } from '../../core/input';
 import {
   type CheckedHealthCheck,
   checkHealthCheck,
@@ -10,6 +10,17 @@ import {
 } from '../load-balancer';
 
 const LISTENER_LIMIT = 50;
+
+/** Who may reach a load balancer through PrivateLink. */
+export interface EndpointServiceOptions {
+  /** The ARNs of the accounts, roles or users that may make an endpoint. */
+  readonly allowedPrincipals: readonly string[];
+  /**
+   * Whether each new endpoint waits for you to accept it.
+   * @default true
+   */
+  readonly acceptanceRequired?: boolean;
+}
 
 export interface AwsLoadBalancerOptions extends LoadBalancerOptions {
   /**
@@ -43,6 +54,11 @@ export interface AwsLoadBalancerOptions extends LoadBalancerOptions {
    * @default - chosen by AWS
    */
   readonly addresses?: Readonly<Record<string, string>>;
+  /**
+   * Puts a network load balancer behind PrivateLink, for VPCs that are not connected to this one.
+   * @default - no endpoint service
+   */
+  readonly endpointService?: EndpointServiceOptions;
 }
 
 /** Where the load balancer ends TLS, and what it is called in DNS. Each emitter has its own props for these. */
@@ -115,4 +131,33 @@ function checkApplication(options: AwsLoadBalancerOptions, healthCheck: CheckedH
       );
     }
   }
+}
+
+export function checkEndpointService(
+  options: EndpointServiceOptions,
+  { type, protocol }: LoadBalancerSpec,
+): Required<EndpointServiceOptions> {
+  const { allowedPrincipals, acceptanceRequired } = checkKeys('endpointService', options, [
+    'allowedPrincipals',
+    'acceptanceRequired',
+  ]);
+  if (type !== 'network' || protocol !== 'tcp')
+    refuse(
+      'invalid-value',
+      `endpointService needs kind "network" and protocol "tcp", not ${type} and ${protocol}; change those, or remove it`,
+    );
+  const format = {
+    pattern: /^(\*|arn:aws[\w-]*:iam::\d{12}:[\w+=,.@/-]+)$/,
+    rule: 'an IAM ARN',
+    example: 'arn:aws:iam::111122223333:root',
+  };
+  return {
+    allowedPrincipals: checkSet(
+      'endpointService.allowedPrincipals',
+      allowedPrincipals,
+      1000,
+      `["${format.example}"]`,
+    ).map((arn) => checkTextOrToken('endpointService.allowedPrincipals entry', arn, format)),
+    acceptanceRequired: checkFlag('endpointService.acceptanceRequired', acceptanceRequired, true),
+  };
 }

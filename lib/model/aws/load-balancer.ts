@@ -4,11 +4,12 @@ import { checkKeys } from '../../core/input';
 import { fieldsOf } from '../../core/source';
 import { isEdgeZone, zonesIn } from '../../core/zones';
 import { CHOICE, Choices } from '../choices';
-import { checkFixedAddress, checkSources, udpHealthCheck } from '../load-balancer';
+import { checkFixedAddress, checkSources, peerSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList, textOf } from '../resources';
 import { type Fields, generationOf, keysIn, type Snapshot } from '../snapshot';
 import {
   type AwsLoadBalancerOptions,
+  checkEndpointService,
   checkLoadBalancer,
   type FrontOptions,
   type LoadBalancerSpec,
@@ -30,6 +31,7 @@ export interface LoadBalancerModel extends AwsPart {
   readonly listeners: readonly { readonly port: number; readonly targetGroup: Ref<'target-group'> }[];
   /** The A record, if it has one. */
   readonly record?: Ref<'dns-record'>;
+  readonly endpointService?: Ref<'endpoint-service'>;
   readonly zones: readonly string[];
   readonly dualStack: boolean;
   readonly targetType: LoadBalancerSpec['targetType'];
@@ -62,7 +64,10 @@ export function planLoadBalancer(
   const resources = new ResourceList<AwsResource>();
   const { link: vpc, ranges } = network.vpc;
   const { allowedSources } = options;
-  const clients = [...checkSources(allowedSources ?? ranges), ...(ipv6Range && !allowedSources ? [ipv6Range] : [])];
+  const sources = [...new Set([...checkSources(allowedSources ?? ranges), ...peerSources(options, network.peers)])];
+  const service =
+    options.endpointService === undefined ? undefined : checkEndpointService(options.endpointService, spec);
+  const clients = [...sources, ...(ipv6Range && !allowedSources ? [ipv6Range] : [])];
   const clientPorts = spec.listeners.flatMap(({ port }) => portsFor(protocol, port));
   // A network load balancer that is created without a security group can never be given one.
   const securityGroup = resources.add(['load-balancer', path], {
@@ -83,6 +88,7 @@ export function planLoadBalancer(
     addresses: Object.keys(addresses).length > 0 ? subnets.map(({ zone }) => addresses[zone] ?? null) : undefined,
     securityGroup,
     dualStack: ipv6Range !== undefined,
+    admitsPrivateLink: service && true,
     generation: generationOf(
       refTo('load-balancer', path).ref,
       applied,
@@ -132,6 +138,8 @@ export function planLoadBalancer(
     securityGroup,
     listeners,
     record: addRecord('A'),
+    endpointService: service && resources.add([path], { kind: 'endpoint-service', loadBalancer, ...service }),
+    admitsPeers: options.allowPeers ? path : undefined,
     zones: zonesIn(subnets),
     dualStack: ipv6Range !== undefined,
     targetType: spec.targetType,

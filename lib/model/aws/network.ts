@@ -3,6 +3,7 @@ import { type Finding, warning } from '../../core/findings';
 import { zonesIn } from '../../core/zones';
 import type { LayoutData } from '../../layout/planner';
 import type { Subnet } from '../../layout/types';
+import type { NamedRanges } from '../connections';
 import type { Link, Part, Ref } from '../resources';
 import type { LiveSubnet, LiveVpc } from './live';
 import type { AwsResource, TagMap } from './resources';
@@ -35,6 +36,9 @@ export interface VpcFacts {
 export interface AwsPart extends Part<AwsResource> {
   /** The user's tags, for every resource of the part that can have tags. */
   readonly tags?: TagMap;
+  readonly peers?: readonly NamedRanges[];
+  /** The path of a load balancer that admits the peers so far. */
+  readonly admitsPeers?: string;
   /** Present in the part of a `UtilitySubnets` that stands alone. */
   readonly utility?: {
     readonly subnets: readonly NetworkSubnet[];
@@ -59,11 +63,16 @@ export interface NetworkModel extends AwsPart {
 }
 
 /** The network with one more construct's part. Neither argument is changed. */
-export function withPart(network: NetworkModel, { resources, choices, utility }: AwsPart): NetworkModel {
+export function withPart(
+  network: NetworkModel,
+  { resources, choices, utility, peers, admitsPeers }: AwsPart,
+): NetworkModel {
   const combined = {
     ...network,
     resources: { ...network.resources, ...resources },
     choices: { ...network.choices, ...choices },
+    peers: peers ? [...(network.peers ?? []), ...peers] : network.peers,
+    admitsPeers: admitsPeers ?? network.admitsPeers,
   };
   if (!utility) return combined;
   const { internal, external } = network.loadBalancerSubnets;

@@ -1,5 +1,7 @@
 // The props of a network on AWS, apart from those that need a framework or a file.
 import type { AddressOptions, Tier, ZoneOptions } from '../../layout/types';
+import type { ClusterRanges, PoolOptions } from '../connections';
+import type { Route } from './connections';
 import type { EgressOptions } from './egress';
 import type { ListedSubnets } from './listed-subnets';
 
@@ -39,7 +41,8 @@ export interface GatewayEndpointOptions {
   readonly tiers: readonly string[];
 }
 
-export interface NetworkOptions extends CommonNetworkOptions, AddressOptions, ZoneOptions, EgressOptions {
+export interface NetworkOptions
+  extends CommonNetworkOptions, AddressOptions, ZoneOptions, EgressOptions, PoolOptions, ClusterRanges {
   /**
    * The zones to make subnets in, as names (`us-east-2a`) or as IDs (`use2-az1`). Under CloudFormation, `zone-1` is the
    * first zone of whichever region the stack is in.
@@ -52,9 +55,19 @@ export interface NetworkOptions extends CommonNetworkOptions, AddressOptions, Zo
   readonly tiers?: readonly AwsTier[];
   /**
    * The range of the new VPC, or with `vpcId`, the part of that VPC to plan in.
-   * @default - required without `vpcId`; with it, up to a /20 and a /24 a zone anywhere in the VPC
+   * @default - required without `pool` or `vpcId`; with it, up to a /20 and a /24 a zone anywhere in the VPC
    */
   readonly cidr?: string;
+  /**
+   * An IPAM pool to claim the new VPC's range from, so that AWS records it. It cannot be changed later.
+   * @default - none
+   */
+  readonly ipamPoolId?: string;
+  /**
+   * Routes to other networks. The default route stays with NAT.
+   * @default - none
+   */
+  readonly routes?: readonly Route[];
   /**
    * An existing VPC to put the subnets in. The CDK's look-up returns only its primary range, so there list any others in `secondaryCidrs`.
    * @default - a new VPC

@@ -3,6 +3,7 @@ import { refuse } from '../../core/findings';
 import { checkClusterName, checkFlag, checkTextOrToken } from '../../core/input';
 import { checkRealZones } from '../../core/zones';
 import type { Engine } from '../change-rules';
+import { clusterRangesOf } from '../connections';
 import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList } from '../resources';
 import { addEndpoints, checkEndpoints, endpointFindings } from './endpoints';
@@ -43,6 +44,11 @@ export function checkNetworkOptions(options: NetworkOptions, region?: string, en
   if (!zonesArePending(options))
     checkRealZones('zones', options.zones, region, engine === 'CloudFormation' && vpcId === undefined);
   if (internetGatewayId !== undefined) checkTextOrToken('internetGatewayId', internetGatewayId, awsId('igw'));
+  clusterRangesOf(options);
+  if (options.ipamPoolId !== undefined) checkTextOrToken('ipamPoolId', options.ipamPoolId, awsId('ipam-pool'));
+  const forNewVpc = (['pool', 'ipamPoolId'] as const).find((key) => options[key] !== undefined);
+  if (vpcId !== undefined && forNewVpc)
+    refuse('invalid-value', `${forNewVpc} gives a new VPC its range, and vpcId "${vpcId}" has one; remove either`);
   if (vpcId !== undefined && options.ipv6) {
     refuse(
       'invalid-value',
@@ -69,7 +75,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
 
   const resources = new ResourceList<AwsResource>();
   const choices = choicesAfter(site.history);
-  const vpc = existing ?? addVpc(resources, site.name, layout);
+  const vpc = existing ?? addVpc(resources, site.name, layout, options.ipamPoolId);
   const { adopted, snapshots } = site.history;
   const inTierOrder = withSharedTables(
     layout.subnets.map((subnet) => newSubnet(subnet)),
@@ -99,7 +105,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
   const routes = addRoutes(
     resources,
     inTierOrder,
-    { vpc, nodeZones, nat, natZones, egress, internetGatewayId, snapshots, adopted },
+    { vpc, nodeZones, nat, natZones, egress, routes: options.routes, internetGatewayId, snapshots, adopted },
     choices,
   );
   // An adopted gateway stays even if none of our routes needs it, since the user's routes may.

@@ -11,6 +11,7 @@ export type TagMap = Readonly<Record<string, string>>;
 export interface VpcResource extends ResourceBase {
   readonly kind: 'vpc';
   readonly cidr: string;
+  readonly ipamPoolId?: string;
   readonly enableDnsHostnames: boolean;
   readonly enableDnsSupport: boolean;
   readonly tags: TagMap;
@@ -85,15 +86,24 @@ export interface RouteTableAssociationResource extends ResourceBase {
 }
 
 export interface RouteTarget {
-  readonly type: 'internet-gateway' | 'egress-only-gateway' | 'nat-gateway' | 'transit-gateway' | 'instance';
-  readonly id: Link<'internet-gateway' | 'egress-only-gateway' | 'nat-gateway'>;
+  readonly type:
+    | 'internet-gateway'
+    | 'egress-only-gateway'
+    | 'nat-gateway'
+    | 'transit-gateway'
+    | 'instance'
+    | 'peering'
+    | 'vpn-gateway';
+  readonly id: Link<
+    'internet-gateway' | 'egress-only-gateway' | 'nat-gateway' | 'regional-nat-gateway' | 'peering' | 'peering-accepter'
+  >;
 }
 
 /** `route/TIER/ZONE/DESTINATION`, or in a route table that exists, `route/TABLE_ID/DESTINATION`. */
 export interface RouteResource extends ResourceBase {
   readonly kind: 'route';
   readonly routeTable: Link<'route-table'>;
-  readonly destination: typeof ANY_IPV4 | typeof ANY_IPV6;
+  readonly destination: string;
   readonly target: RouteTarget;
 }
 
@@ -120,6 +130,42 @@ export interface TransitGatewayAttachmentResource extends ResourceBase {
   readonly transitGatewayId: string;
   readonly subnets: readonly Link<'subnet'>[];
   readonly ipv6Support: boolean;
+}
+
+/** `regional-nat-gateway`. It is in no subnet, and AWS gives it an address in each zone that uses it. */
+export interface RegionalNatGatewayResource extends ResourceBase {
+  readonly kind: 'regional-nat-gateway';
+  readonly vpc: Link<'vpc'>;
+}
+
+/** `vpn-attachment` */
+export interface VpnAttachmentResource extends ResourceBase {
+  readonly kind: 'vpn-attachment';
+  readonly vpc: Link<'vpc'>;
+  readonly vpnGatewayId: string;
+}
+
+/** `peering/PEER`: a connection that this VPC asks for. */
+export interface PeeringResource extends ResourceBase {
+  readonly kind: 'peering';
+  readonly vpc: Link<'vpc'>;
+  readonly peerVpcId: string;
+  readonly peerRegion?: string;
+  readonly peerOwnerId?: string;
+}
+
+/** `peering-accepter/PEER`. Only Terraform has it. */
+export interface PeeringAccepterResource extends ResourceBase {
+  readonly kind: 'peering-accepter';
+  readonly connectionId: string;
+}
+
+/** `endpoint-service/PATH`: a load balancer, as other VPCs reach it through PrivateLink. */
+export interface EndpointServiceResource extends ResourceBase {
+  readonly kind: 'endpoint-service';
+  readonly loadBalancer: Ref<'load-balancer'>;
+  readonly allowedPrincipals: readonly string[];
+  readonly acceptanceRequired: boolean;
 }
 
 /** `gateway-endpoint/SERVICE` */
@@ -190,6 +236,8 @@ export interface LoadBalancerResource extends ResourceBase {
   readonly dualStack: boolean;
   /** Only for the network type. */
   readonly crossZone?: boolean;
+  /** Lets traffic from PrivateLink past the security group, since its sources are addresses in other VPCs. */
+  readonly admitsPrivateLink?: boolean;
   /** Only for the application type. */
   readonly dropInvalidHeaderFields?: boolean;
   /** Only under Terraform. See `generationOf`. */
@@ -270,6 +318,11 @@ export type AwsResource =
   | ElasticIpResource
   | NatGatewayResource
   | TransitGatewayAttachmentResource
+  | RegionalNatGatewayResource
+  | VpnAttachmentResource
+  | PeeringResource
+  | PeeringAccepterResource
+  | EndpointServiceResource
   | GatewayEndpointResource
   | InterfaceEndpointResource
   | FlowLogResource

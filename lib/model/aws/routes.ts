@@ -7,6 +7,7 @@ import type { Adopted } from '../adoption';
 import { CHOICE, type Choices, natAddressValue } from '../choices';
 import { namesIn, type Ref, refTo, type ResourceList, textOf } from '../resources';
 import { generationOf, keysIn, type Snapshot } from '../snapshot';
+import { addConnections, checkRoutes, type PlannedRoute, type Route } from './connections';
 import { type EgressOptions, type EgressPlan, needsEgress, planEgress, type SubnetEgress } from './egress';
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
 import { ANY_IPV4, ANY_IPV6, type AwsResource } from './resources';
@@ -18,6 +19,7 @@ const ELASTIC_IP_QUOTA = 5;
 export interface RouteOptions extends EgressOptions {
   readonly vpc: VpcFacts;
   readonly nodeZones: readonly string[];
+  readonly routes?: readonly Route[];
   readonly internetGatewayId?: string;
   /** Subnets of another part that are to route through the NAT gateways of this one. */
   readonly alsoRoute?: readonly NetworkSubnet[];
@@ -57,8 +59,15 @@ export function addRoutes(
     resources.add([subnet.zone], { kind: 'nat-gateway', subnet: subnet.link, address, dependsOn });
   }
 
+  if ([...egress.routes.values()].some(({ via }) => via === 'regional-nat-gateway')) {
+    const { dependsOn } = viaInternetGateway(resources, vpc, internetGatewayId);
+    resources.addOnce([], { kind: 'regional-nat-gateway', vpc: vpc.link, dependsOn });
+  }
+
+  const connections = checkRoutes(options.routes, subnets, vpc);
   // Someone else's VPC is attached already, and AWS allows one attachment for each VPC and transit gateway.
-  const attachments = vpc.live ? new Map() : addTransitAttachments(resources, vpc, egress, choices);
+  const attachments = vpc.live ? new Map() : addTransitAttachments(resources, vpc, egress, connections, choices);
+  addConnections(resources, connections, vpc, attachments);
   const hopOf = (subnet: NetworkSubnet): NextHop | undefined => nextHop(egress.routes.get(subnet), attachments);
   for (const subnet of subnets.filter(needsEgress)) {
     if (egress.routes.get(subnet)?.via === 'external') continue;
@@ -112,6 +121,8 @@ function addDefaultRoutes(
 function nextHop(egress: SubnetEgress | undefined, attachments: ReadonlyMap<string, Ref>): NextHop | undefined {
   if (egress?.via === 'new-nat-gateway')
     return { target: { type: 'nat-gateway', id: refTo('nat-gateway', egress.host.zone) } };
+  if (egress?.via === 'regional-nat-gateway')
+    return { target: { type: 'nat-gateway', id: refTo('regional-nat-gateway') } };
   if (!egress || !('id' in egress)) return undefined;
   const attachment = attachments.get(egress.id);
   return { target: { type: egress.via, id: egress.id }, dependsOn: attachment && [attachment] };
@@ -122,11 +133,15 @@ function addTransitAttachments(
   resources: ResourceList<AwsResource>,
   vpc: VpcFacts,
   { routes }: EgressPlan,
+  connections: readonly PlannedRoute[],
   choices: Choices,
 ): Map<string, Ref> {
-  const users = [...routes].flatMap(([subnet, route]) =>
-    route.via === 'transit-gateway' ? { subnet, id: route.id } : [],
-  );
+  const users = [
+    ...[...routes].flatMap(([subnet, route]) => (route.via === 'transit-gateway' ? { subnet, id: route.id } : [])),
+    ...connections
+      .filter(({ kind }) => kind === 'transit-gateway')
+      .flatMap(({ id, subnets }) => subnets.map((subnet) => ({ subnet, id }))),
+  ];
   const ids = [...new Set(users.map(({ id }) => id))];
   const attach = (id: string): Ref => {
     // A token's text differs from one synth to the next, so its position stands for it.
@@ -142,7 +157,10 @@ function addTransitAttachments(
       );
     }
     const subnets = zones.map((zone) =>
-      choices.pickTier(CHOICE.transitGatewayTier(name, zone), subnetsIn(routed, zone, ['private', 'pods']))!,
+      choices.pickTier(
+        CHOICE.transitGatewayTier(name, zone),
+        subnetsIn(routed, zone, ['private', 'pods', 'public', 'isolated', 'utility']),
+      )!,
     );
     return resources.add([name], {
       kind: 'transit-gateway-attachment',
@@ -171,6 +189,11 @@ function checkGateways({ routes }: EgressPlan, { vpc: { live }, internetGatewayI
     );
   }
   for (const [subnet, route] of routes) {
+    if (live?.internetGatewayId === null && route.via === 'regional-nat-gateway')
+      refuse(
+        'missing-value',
+        `nat "regional" needs an internet gateway, and ${live.id} has none; attach one, or set nat: "none"`,
+      );
     if (live?.internetGatewayId === null && route.via === 'internet-gateway' && internetGatewayId === undefined) {
       refuse(
         'missing-value',

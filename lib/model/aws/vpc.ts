@@ -8,12 +8,18 @@ import type { LiveVpc } from './live';
 import type { NetworkSubnet, VpcFacts } from './network';
 import type { AwsResource, RouteResource } from './resources';
 
-export function addVpc(resources: ResourceList<AwsResource>, name: string, layout: LayoutData): VpcFacts {
+export function addVpc(
+  resources: ResourceList<AwsResource>,
+  name: string,
+  layout: LayoutData,
+  ipamPoolId?: string,
+): VpcFacts {
   const cidr = layout.cidr!;
   // EKS and kOps both need the two DNS settings.
   const vpc = resources.add([], {
     kind: 'vpc',
     cidr,
+    ipamPoolId,
     enableDnsHostnames: true,
     enableDnsSupport: true,
     tags: { Name: name },

@@ -87,15 +87,40 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
   'ipv6-range': { title: () => '', record: () => undefined },
   router: named('router'),
   nat: named('Cloud NAT', {
-    record: ({ name, router, subnetwork, generation }) => ({
+    record: ({ name, router, subnetwork, generation, natIps, minPortsPerVm, maxPortsPerVm, logConfig }) => ({
       name,
       router,
       subnets: subnetwork.map((each) => each.name),
       generation,
+      // As text, since Terraform updates the NAT before it deletes one of them.
+      addresses: natIps?.map(textOf),
+      minPortsPerVm,
+      maxPortsPerVm,
+      logging: logConfig?.filter,
     }),
+    reads: ['addresses'],
     replacedBy: ['router'],
     loss: { id: 'nat-removed', message: natLoss },
   }),
+  'nat-address': named('NAT address', {
+    loss: lossOf('nat-removed', 'traffic no longer leaves from it, and others may have it on an allow list'),
+  }),
+  peering: named('peering', {
+    record: ({ name }) => ({ name }),
+    loss: lossOf('resource-removed', 'the two networks no longer reach each other'),
+  }),
+  'services-range': named('private services range', {
+    replacedBy: ['cidr', 'tier'],
+    holds: ({ name, cidr }) => [rangeHolding(cidr, `remove the tier of ${name}`)],
+    loss: SUBNET_LOSS,
+  }),
+  'services-connection': {
+    title: () => 'the connection to private services',
+    loss: lossOf(
+      'resource-removed',
+      'Cloud SQL and the like cannot be reached. GCE refuses that while an instance uses it',
+    ),
+  },
   'firewall-rule': named('firewall rule', {
     record: ({ name, sourceRanges, targetTags, protocol, ports }) => ({
       name,
@@ -193,6 +218,11 @@ function changedMtu({ action, before, after }: Change): Finding | undefined {
 }
 
 function natLoss(change: ChangeOfExisting, title: string): string | undefined {
+  const [had, has] = [change.before, change.after].map((each) => each?.fields.addresses as string[] | undefined);
+  // An address of our own has a warning of its own.
+  const lost = had?.filter((address) => !has?.includes(address) && kindOf(address) !== 'nat-address');
+  if (change.action === 'change' && (had ? lost!.length > 0 : has))
+    return `the next deploy changes the addresses of ${title}, so open connections are cut, and allow lists need the new ones`;
   if (change.action !== 'replace') return lossText('private nodes and pods lose the internet', change, title);
   const loss = lossText('egress stops for a moment, and its addresses change', change, title);
   const [before, after] = [change.before, change.after!].map(({ fields }) => keysIn(fields.subnets));

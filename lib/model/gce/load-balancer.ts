@@ -1,9 +1,10 @@
 // The model of an internal load balancer on GCE.
 import { Cidr } from '../../core/cidr';
 import { type Finding, refuse, warning } from '../../core/findings';
+import { isForGoogle } from '../../layout/clouds';
 import { CHOICE } from '../choices';
 import { choicesAfter, type History } from '../history';
-import { checkFixedAddress, checkSources, udpHealthCheck } from '../load-balancer';
+import { checkFixedAddress, checkSources, peerSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList } from '../resources';
 import { generationOf, type Snapshot } from '../snapshot';
 import { addFirewallRules, type Allowances, PROBE_RANGES } from './firewall';
@@ -86,7 +87,9 @@ export function planLoadBalancer(
   });
 
   // Traffic through a proxy comes from the proxy-only subnet. Otherwise it keeps the client's address.
-  const clients = proxySubnet ? [proxySubnet.cidr] : checkSources(options.allowedSources ?? clientRanges(network));
+  const clients = proxySubnet
+    ? [proxySubnet.cidr]
+    : [...checkSources(options.allowedSources ?? clientRanges(network)), ...peerSources(options, network.peers)];
   const firewallRules = addFirewallRules(resources, network, allowancesOf(spec, clients), {
     targetTags,
     managed: firewall,
@@ -97,6 +100,7 @@ export function planLoadBalancer(
     address,
     forwardingRules,
     loadBalancers: { [name]: path },
+    admitsPeers: options.allowPeers ? path : undefined,
     subnets: proxySubnet?.added ?? [],
     firewallRules,
     resources: resources.byKey,
@@ -124,6 +128,8 @@ function useProxySubnet(
 ): { cidr: string; dependsOn?: Ref[]; added?: NetworkSubnet[] } {
   const made = network.subnets.find(({ type }) => type === 'proxy');
   if (made) return { cidr: made.cidr, dependsOn: [refTo('subnetwork', made.name)] };
+  const shared = network.sharedNetwork?.proxySubnet;
+  if (shared?.name) return { cidr: shared.cidr, dependsOn: [refTo('subnetwork', shared.name)] };
   if (network.utility?.spareProxySubnet) {
     const { subnet, resource } = network.utility.spareProxySubnet;
     return { cidr: subnet.cidr, dependsOn: [resources.add([subnet.name], resource)], added: [subnet] };
@@ -139,10 +145,10 @@ function useProxySubnet(
   };
 }
 
-/** No client has an address in a Service range or in the proxy-only subnet. */
+/** No client has an address in a Service range, in the proxy-only subnet, or in a range of Google's. */
 function clientRanges(network: NetworkModel): string[] {
   return allRanges(network)
-    .filter(({ type }) => type !== 'services' && type !== 'proxy')
+    .filter(({ type }) => type !== 'services' && type !== 'proxy' && !isForGoogle(type))
     .map(({ cidr }) => cidr!);
 }
 

@@ -1,14 +1,39 @@
 // The Cloud NAT of a network's private subnets.
 import { Cidr } from '../../core/cidr';
-import { checkText } from '../../core/input';
+import { refuse } from '../../core/findings';
+import { checkChoice, checkInteger, checkSet, checkText, checkTextOrToken, isToken, quote } from '../../core/input';
 import type { History } from '../history';
-import { type ResourceList, textOf } from '../resources';
+import { type Link, type ResourceList, textOf } from '../resources';
 import { generationOf, keysIn, type Snapshot } from '../snapshot';
 import { deriveName, NAME, nameOfGeneration } from './names';
-import type { NetworkSubnet, SubnetHost } from './network';
-import type { GceResource } from './resources';
+import { type NetworkSubnet, selfLinkOf, type SubnetHost } from './network';
+import type { GceResource, NatResource } from './resources';
+import type { Settings } from './settings';
 
-export interface NatNames {
+const ADDRESS_LIMIT = 300;
+const PORT_LIMIT = 65_536;
+
+export interface NatOptions {
+  /**
+   * Fixed addresses for the Cloud NAT, for allow lists: how many to reserve, or the names or self links of some that exist.
+   * @default - Google picks addresses, and changes them with the load
+   */
+  readonly natAddresses?: number | readonly string[];
+  /**
+   * The ports that each VM has for connections to one destination. Its pods share them.
+   * @default - 64, or with `natMaxPortsPerVm`, 32
+   */
+  readonly natMinPortsPerVm?: number;
+  /**
+   * Lets a busy VM take more ports, up to this many. Both numbers must then be powers of two.
+   * @default - each VM has a fixed number of ports
+   */
+  readonly natMaxPortsPerVm?: number;
+  /**
+   * What the Cloud NAT logs. `ERRORS_ONLY` shows the packets that it drops for lack of ports.
+   * @default - nothing
+   */
+  readonly natLogging?: 'ERRORS_ONLY' | 'TRANSLATIONS_ONLY' | 'ALL';
   /**
    * The name of the Cloud NAT.
    * @default - derived from `clusterName`
@@ -26,11 +51,13 @@ export function addNat(
   resources: ResourceList<GceResource>,
   { settings, link }: SubnetHost,
   nodeSubnets: readonly NetworkSubnet[],
-  { natName, routerName }: NatNames,
+  options: NatOptions & { readonly nat?: string },
   { snapshots }: History,
 ): void {
   const subnets = nodeSubnets.filter(({ type }) => type === 'private');
-  if (subnets.length === 0) return;
+  const { natName, routerName, natLogging } = options;
+  if (subnets.length === 0 || options.nat === 'none') return refuseUnused(options);
+  const ports = portsOf(options);
   const usual = deriveName(settings.clusterName, 'nat');
   const name = checkText('natName', natName ?? usual, NAME);
   const place = { project: settings.hostProject, region: settings.region };
@@ -46,6 +73,7 @@ export function addNat(
     keysIn(fields.subnets).every((key) => survives(key, snapshot)),
   );
 
+  const natIps = addAddresses(resources, settings, options.natAddresses);
   resources.add([], {
     kind: 'nat',
     name: nameOfGeneration(name, generation),
@@ -57,8 +85,75 @@ export function addNat(
       ...place,
       network: link,
     }),
-    natIpAllocateOption: 'AUTO_ONLY',
+    natIpAllocateOption: natIps ? 'MANUAL_ONLY' : 'AUTO_ONLY',
+    natIps,
+    ...ports,
+    logConfig: natLogging && {
+      enable: true,
+      filter: checkChoice('natLogging', natLogging, ['ERRORS_ONLY', 'TRANSLATIONS_ONLY', 'ALL']),
+    },
     sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS',
     subnetwork: subnets.map((subnet) => ({ name: subnet.link, sourceIpRangesToNat: ['ALL_IP_RANGES'] })),
   });
+}
+
+function refuseUnused(options: NatOptions): void {
+  const unused = (['natAddresses', 'natMinPortsPerVm', 'natMaxPortsPerVm', 'natLogging'] as const).find(
+    (key) => options[key] !== undefined,
+  );
+  if (unused)
+    refuse(
+      'invalid-value',
+      `${unused} ${quote(options[unused])} needs a Cloud NAT; remove it, or have a private tier and no nat: "none"`,
+    );
+}
+
+function addAddresses(
+  resources: ResourceList<GceResource>,
+  settings: Settings,
+  wanted: NatOptions['natAddresses'],
+): Link<'nat-address'>[] | undefined {
+  if (wanted === undefined) return undefined;
+  const { clusterName, hostProject: project, region, labels } = settings;
+  if (!Array.isArray(wanted)) {
+    return Array.from({ length: checkInteger('natAddresses', wanted, 1, ADDRESS_LIMIT) }, (_, index) => {
+      const name = deriveName(clusterName, `nat${index + 1}`);
+      return resources.add([String(index + 1)], {
+        kind: 'nat-address',
+        name,
+        project,
+        region,
+        addressType: 'EXTERNAL',
+        labels,
+      });
+    });
+  }
+  const format = {
+    pattern: new RegExp(`^((https://\\S+/)?projects/[^/]+/regions/${region}/addresses/)?[a-z][-a-z0-9]*$`),
+    rule: `the name or the self link of an address in ${region}`,
+    example: 'egress-1',
+  };
+  return checkSet('natAddresses', wanted, ADDRESS_LIMIT, '["egress-1"]')
+    .map((address) => checkTextOrToken('natAddresses entry', address, format))
+    .map((address) =>
+      isToken(address) || address.includes('/')
+        ? address
+        : selfLinkOf(settings, `regions/${region}/addresses/${address}`),
+    );
+}
+
+function portsOf({ natMinPortsPerVm: min, natMaxPortsPerVm: max }: NatOptions): Partial<NatResource> {
+  if (max === undefined)
+    return min === undefined ? {} : { minPortsPerVm: checkInteger('natMinPortsPerVm', min, 2, PORT_LIMIT) };
+  const minPortsPerVm = checkInteger('natMinPortsPerVm', min ?? 32, 32, PORT_LIMIT / 2);
+  const maxPortsPerVm = checkInteger('natMaxPortsPerVm', max, minPortsPerVm + 1, PORT_LIMIT);
+  for (const [field, ports] of Object.entries({ natMinPortsPerVm: minPortsPerVm, natMaxPortsPerVm: maxPortsPerVm })) {
+    if (!Number.isInteger(Math.log2(ports)))
+      refuse(
+        'invalid-value',
+        `${field} ${ports} must be a power of two when ports are dynamic; use ${2 ** Math.ceil(Math.log2(ports))}`,
+      );
+  }
+  // GCE refuses dynamic ports beside endpoint-independent mapping.
+  return { minPortsPerVm, maxPortsPerVm, enableDynamicPortAllocation: true, enableEndpointIndependentMapping: false };
 }

@@ -3,6 +3,7 @@ import { holdsNodes } from '../../layout/clouds';
 import type { LayoutData, Plan } from '../../layout/planner';
 import type { Subnet, Tier, TierType } from '../../layout/types';
 import { CHOICE, type Choices } from '../choices';
+import type { NamedRanges } from '../connections';
 import type { Link, Part } from '../resources';
 import type { FlowLogOptions } from './flow-logs';
 import type { LiveNetwork } from './live';
@@ -10,12 +11,25 @@ import { COMPUTE_API } from './names';
 import type { FirewallRuleResource, GceResource, SubnetworkResource } from './resources';
 import type { Settings } from './settings';
 
+/** A network that another cluster has made, or will make in the same apply. */
+export interface SharedNetwork {
+  readonly name: string;
+  readonly selfLink: string;
+  /** The region's proxy-only subnet, which may only be set aside so far. It has a name if this app makes it. */
+  readonly proxySubnet?: { readonly name?: string; readonly cidr: string };
+  readonly hasPrivateServices: boolean;
+  /** The other clusters in it. */
+  readonly members: readonly NamedRanges[];
+  readonly peers: readonly NamedRanges[];
+}
+
 /** The GCE network that subnets go in, whether it is new or exists. */
 export interface TargetNetwork {
   readonly settings: Settings;
   readonly networkName: string;
   /** The look-up's answer, if there was a look-up. */
   readonly live?: LiveNetwork;
+  readonly sharedNetwork?: SharedNetwork;
 }
 
 /** A tier, with the settings of its subnet on GCE. */
@@ -60,6 +74,9 @@ export interface GcePart extends Part<GceResource> {
   readonly firewallRules: readonly FirewallRuleResource[];
   /** Load balancer name → the path of its construct. */
   readonly loadBalancers?: Readonly<Record<string, string>>;
+  readonly peers?: readonly NamedRanges[];
+  /** The path of a load balancer that admits the peers so far. */
+  readonly admitsPeers?: string;
   /** Present in the part that has the utility subnets. */
   readonly utility?: UtilityFacts;
 }
@@ -83,6 +100,8 @@ export function withPart(network: NetworkModel, part: GcePart): NetworkModel {
     firewallRules: [...network.firewallRules, ...part.firewallRules],
     loadBalancers: { ...network.loadBalancers, ...part.loadBalancers },
     utility: part.utility ?? network.utility,
+    peers: part.peers ? [...(network.peers ?? []), ...part.peers] : network.peers,
+    admitsPeers: part.admitsPeers ?? network.admitsPeers,
   };
 }
 

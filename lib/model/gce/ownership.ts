@@ -2,7 +2,7 @@
 import { Cidr } from '../../core/cidr';
 import { attempt, type Finding, refuse, warning } from '../../core/findings';
 import { checkChoice, checkSet } from '../../core/input';
-import { isSecondaryRange } from '../../layout/clouds';
+import { isForGoogle, isSecondaryRange } from '../../layout/clouds';
 import { type Plan, planLayout } from '../../layout/planner';
 import { type Spec, withTaken } from '../../layout/spec';
 import type { TierSpec } from '../../layout/tiers';
@@ -48,7 +48,7 @@ interface NameMatch {
 
 export function planAround(spec: Spec, network: LiveNetwork, options: OwnershipOptions): LivePlan {
   const { clusterName, region, locked } = options;
-  const primaries = spec.tiers.filter(({ type }) => !isSecondaryRange('gce', type));
+  const primaries = spec.tiers.filter(({ type }) => !isSecondaryRange('gce', type) && !isForGoogle(type));
   const adopt = options.adopt ? checkSet('adoptSubnets', options.adopt, 64, '["private"]') : [];
   adopt.forEach((name) =>
     checkChoice(

@@ -3,13 +3,15 @@ import { refuse } from '../../core/findings';
 import { checkChoice, checkFlag, checkInteger, checkText, quote } from '../../core/input';
 import { CLOUDS, holdsNodes } from '../../layout/clouds';
 import type { AddressOptions } from '../../layout/types';
+import { type ClusterRanges, clusterRangesOf, type PoolOptions } from '../connections';
 import { choicesAfter, type History } from '../history';
 import { type Ref, refTo, ResourceList } from '../resources';
+import { addPrivateServices } from './connections';
 import { addFirewallRules, clusterAllowances, sshAllowance } from './firewall';
 import { checkFlowLogs, type FlowLogOptions } from './flow-logs';
 import { checkUsable, type LiveNetwork } from './live';
 import { deriveName, NAME } from './names';
-import { addNat, type NatNames } from './nat';
+import { addNat, type NatOptions } from './nat';
 import {
   chooseClusterRanges,
   type GceTier,
@@ -23,14 +25,17 @@ import { checkSettings, type GceOptions, type Settings } from './settings';
 import { layOutSubnets } from './subnet-layout';
 import { addNodeSubnets, addUtilitySubnets, isUtility, markedFor } from './subnets';
 
-export interface NetworkOptions extends GceOptions, AddressOptions, NatNames {
+export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, PoolOptions, ClusterRanges {
   /**
    * The subnets and secondary ranges to make.
    * @default - `private` and `utility`; with alias ranges also `pods` and `services`
    */
   readonly tiers?: readonly GceTier[];
-  /** The range to plan in. A GCE network has none of its own. */
-  readonly cidr: string;
+  /**
+   * The range to plan in. A GCE network has none of its own.
+   * @default - required without `pool`
+   */
+  readonly cidr?: string;
   /**
    * The name of the new network.
    * @default - derived from `clusterName`
@@ -79,6 +84,7 @@ export function checkNetworkOptions(options: NetworkOptions): TargetNetwork & { 
   const { tiers, existingNetwork, networkName } = options;
   checkChoice('nat', options.nat ?? 'single', ['single', 'none']);
   checkFlowLogs(options.flowLogs);
+  clusterRangesOf(options);
   if (Array.isArray(tiers) && !tiers.some((tier) => tier && holdsNodes(tier))) {
     // A misspelt type is the likelier mistake, and has the better message.
     tiers.forEach((tier) => checkChoice('tier type', tier?.type, CLOUDS.gce.tierTypes));
@@ -112,10 +118,10 @@ export function checkNetworkOptions(options: NetworkOptions): TargetNetwork & { 
 }
 
 export function planNetwork(options: NetworkOptions, target: TargetNetwork, history: History): NetworkModel {
-  const { settings, networkName, live } = target;
-  const createsNetwork = options.existingNetwork === undefined;
-  if (!createsNetwork) checkExistingNetwork(live!, options);
-  const laidOut = layOutSubnets(target, { ...options, createsNetwork }, history);
+  const { settings, networkName, live, sharedNetwork } = target;
+  const createsNetwork = options.existingNetwork === undefined && !sharedNetwork;
+  if (live && !createsNetwork) checkExistingNetwork(live, options);
+  const laidOut = layOutSubnets(target, { ...options, cidr: options.cidr!, createsNetwork }, history);
   const layout = laidOut.plan;
 
   const resources = new ResourceList<GceResource>();
@@ -130,11 +136,12 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
         routingMode: options.routingMode,
         ...markedFor(settings.clusterName),
       })
-    : selfLinkOf(settings, `global/networks/${networkName}`);
+    : (sharedNetwork?.selfLink ?? selfLinkOf(settings, `global/networks/${networkName}`));
   const host = {
     settings,
     networkName,
     live,
+    sharedNetwork,
     link,
     dualStack: options.ipv6 === true,
     flowLogs: checkFlowLogs(options.flowLogs),
@@ -142,7 +149,8 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
   };
 
   const nodeSubnets = addNodeSubnets(resources, host, laidOut);
-  if (options.nat !== 'none') addNat(resources, host, nodeSubnets, options, history);
+  addNat(resources, host, nodeSubnets, options, history);
+  addPrivateServices(resources, host, layout.subnets);
   const ipv6Ranges = host.dualStack
     ? nodeSubnets.filter(holdsNodes).map((subnet) => addIpv6Range(resources, settings, subnet))
     : [];
@@ -161,6 +169,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     subnets: [...nodeSubnets, ...(utilityTier?.subnets ?? [])],
     utility: utilityTier?.utility,
     firewallRules,
+    peers: sharedNetwork?.peers,
     resources: resources.byKey,
     choices: choices.made,
     findings: laidOut.findings,

@@ -71,12 +71,48 @@ export interface RouterResource extends Regional {
 export interface NatResource extends Regional, Renewable {
   readonly kind: 'nat';
   readonly router: Ref<'router'>;
-  readonly natIpAllocateOption: 'AUTO_ONLY';
+  readonly natIpAllocateOption: 'AUTO_ONLY' | 'MANUAL_ONLY';
+  readonly natIps?: readonly Link<'nat-address'>[];
+  readonly minPortsPerVm?: number;
+  readonly maxPortsPerVm?: number;
+  readonly enableDynamicPortAllocation?: boolean;
+  readonly enableEndpointIndependentMapping?: boolean;
+  readonly logConfig?: { readonly enable: true; readonly filter: string };
   readonly sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS';
   readonly subnetwork: readonly {
     readonly name: Link<'subnetwork'>;
     readonly sourceIpRangesToNat: readonly string[];
   }[];
+}
+
+/** `nat-address/NUMBER`, from 1. */
+export interface NatAddressResource extends Regional {
+  readonly kind: 'nat-address';
+  readonly addressType: 'EXTERNAL';
+  readonly labels?: Labels;
+}
+
+/** `peering/PEER`: this network's side of a peering. */
+export interface PeeringResource extends ResourceBase {
+  readonly kind: 'peering';
+  readonly name: string;
+  readonly network: Link<'network'>;
+  readonly peerNetwork: string;
+}
+
+/** `services-range/NAME`: a range that is reserved for private services access. */
+export interface ServicesRangeResource extends Global {
+  readonly kind: 'services-range';
+  readonly tier: string;
+  readonly cidr: string;
+  readonly network: Link<'network'>;
+}
+
+/** `services-connection` */
+export interface ServicesConnectionResource extends ResourceBase {
+  readonly kind: 'services-connection';
+  readonly network: Link<'network'>;
+  readonly ranges: readonly Ref<'services-range'>[];
 }
 
 /** `firewall-rule/LABEL`, or for a load balancer, `firewall-rule/LOAD_BALANCER/LABEL`. */
@@ -181,6 +217,10 @@ export type GceResource =
   | Ipv6RangeResource
   | RouterResource
   | NatResource
+  | NatAddressResource
+  | PeeringResource
+  | ServicesRangeResource
+  | ServicesConnectionResource
   | FirewallRuleResource
   | AddressResource
   | HealthCheckResource

@@ -71,7 +71,8 @@ export function layOutSubnets(target: TargetNetwork, request: SubnetRequest, his
 }
 
 /** The range of a proxy-only subnet that the region has, and that this cluster did not make. */
-export function existingProxyRange({ settings, live }: TargetNetwork): string | undefined {
+export function existingProxyRange({ settings, live, sharedNetwork }: TargetNetwork): string | undefined {
+  if (sharedNetwork?.proxySubnet) return sharedNetwork.proxySubnet.cidr;
   const subnet = live && activeProxySubnet(live, settings.region);
   return settings.existingProxyCidr ?? (subnet?.owner === settings.clusterName ? undefined : subnet?.cidr);
 }
@@ -122,5 +123,9 @@ function specOf(target: TargetNetwork, request: SubnetRequest, history: History)
   const stated: HeldBlock[] = existingProxyCidr
     ? [{ cidr: Cidr.parse(existingProxyCidr), kind: 'taken', reason: 'the proxy-only subnet' }]
     : [];
-  return withTaken(spec, [...history.taken, ...stated]);
+  const { members = [], peers = [] } = target.sharedNetwork ?? {};
+  const ofOthers = [...members, ...peers].flatMap(({ name, ranges }) =>
+    ranges.map((range): HeldBlock => ({ cidr: Cidr.parse(range), kind: 'taken', reason: `taken by ${name}` })),
+  );
+  return withTaken(spec, [...history.taken, ...stated, ...ofOthers]);
 }

@@ -13,7 +13,9 @@ import { textOf } from '../../model/resources';
 import { AddressClaim } from '../address-claim';
 import { type Framework, locate } from '../framework';
 import type { KopsManifestOptions } from '../kops';
+import { withRange } from '../pool';
 import type { Scope } from '../scope';
+import { watchConnections } from './connection-findings';
 import { type AwsNetworkState, type AwsProps, type Environment, siteOf, withRegionOf } from './network-state';
 
 /** The props that can go with any kOps manifest, and those that only a manifest of new subnets takes. */
@@ -23,6 +25,9 @@ export const KOPS_PROPS_FOR_NEW_SUBNETS = [
   'tags',
   'maxZones',
   'nat',
+  'routes',
+  'serviceCidr',
+  'podCidr',
   'clusterTag',
   'karpenterDiscovery',
   's3Endpoint',
@@ -74,10 +79,12 @@ export function ofNewSubnets<State extends AwsNetworkState>(
   const identity = identityOf(framework, props.clusterName, live?.id ?? `${stack}/${path}`);
   const claim = new AddressClaim(framework, scope, { ...identity, ...withRegionOf(zones, environment) }, props);
   const site = siteOf(scope, claim, environment, live);
-  const model = planNetwork(props, { ...site, restrictsDefaultGroups });
-  const state = platform.newState(props, claim, model);
+  const plan = (each: NetworkOptions): NetworkModel => planNetwork(each, { ...site, restrictsDefaultGroups });
+  const ranged = withRange(claim, props, (trial) => plan({ ...trial, routes: undefined }));
+  const model = plan(ranged);
+  const state = platform.newState(ranged, claim, model);
   state.take(claim, site, model.layout, () => state.model.choices);
-  return state;
+  return watched(state);
 }
 
 export function ofExistingSubnets<State extends AwsNetworkState>(
@@ -105,6 +112,17 @@ export function ofKopsManifest<State extends AwsNetworkState>(
     listed ? ofExistingSubnets(platform, { ...listed, ...given }) : ofNewSubnets(platform, { ...planned!, ...given }),
   );
   state.reporter(platform.scope)(findings);
+  return state;
+}
+
+function watched<State extends AwsNetworkState>(state: State): State {
+  const findings = watchConnections(state);
+  state.scope.node.addValidation({
+    validate: () => {
+      state.reporter(state.scope)(findings());
+      return [];
+    },
+  });
   return state;
 }
 

@@ -96,6 +96,8 @@ export interface LoadBalancerAttributes {
   readonly dnsName: string;
   /** The ID of its security group, for admitting more clients. */
   readonly securityGroupId: string;
+  /** With `endpointService`, the name that other VPCs make their endpoints to. */
+  readonly endpointServiceName?: string;
   /** The target group of each listener, by its port. */
   readonly targetGroupArns: Readonly<Record<number, string>>;
 }
@@ -106,6 +108,7 @@ export function loadBalancerAttributesOf({ emitted }: NetworkState, model: LoadB
     arn: attributeOf(emitted, loadBalancer, 'arn'),
     dnsName: record ? attributeOf(emitted, record, 'fqdn') : attributeOf(emitted, loadBalancer, 'dns_name'),
     securityGroupId: attributeOf(emitted, securityGroup, 'id'),
+    endpointServiceName: model.endpointService && attributeOf(emitted, model.endpointService, 'service_name'),
     targetGroupArns: Object.fromEntries(
       listeners.map(({ port, targetGroup }) => [port, attributeOf(emitted, targetGroup, 'arn')]),
     ),

@@ -10,6 +10,8 @@ import type { FlowLogOptions, TargetOptions } from './props';
 export interface UserValues {
   readonly flowLogs?: FlowLogOptions;
   readonly target?: TargetOptions;
+  /** See `Destination`. */
+  readonly common?: object;
 }
 
 interface AwsDestination extends UserValues {

@@ -26,6 +26,7 @@ export const LOAD_BALANCER_BLOCKS: AwsBlocks<'load-balancer' | 'target-group' | 
         ...placement,
         securityGroups: [context.attribute(resource.securityGroup, 'id')],
         enableCrossZoneLoadBalancing: resource.crossZone,
+        enforceSecurityGroupInboundRulesOnPrivateLinkTraffic: resource.admitsPrivateLink && 'off',
         dropInvalidHeaderFields: resource.dropInvalidHeaderFields,
         tags: tagsOf(context, context.scope.node.id),
       });

@@ -1,6 +1,7 @@
 import { checkText, isToken } from '../../core/input';
 import { isZoneId } from '../../core/zones';
 import type { EmittedIds } from '../../kubernetes/aws-settings';
+import type { PeeringOptions } from '../../model/aws/connections';
 import { type LoadBalancerModel, planLoadBalancer } from '../../model/aws/load-balancer';
 import { type AwsPart, egressFindings, type NetworkModel } from '../../model/aws/network';
 import { planTarget } from '../../model/aws/targets';
@@ -8,6 +9,7 @@ import { textOf } from '../../model/resources';
 import type { AddressClaim } from '../../synth/address-claim';
 import type { Platform } from '../../synth/aws/network-sources';
 import { AwsNetworkState, type Environment, withRegionOf } from '../../synth/aws/network-state';
+import { addPeering, peerKey } from '../../synth/aws/peering';
 import { Emitted } from '../../synth/emitted';
 import { locate } from '../../synth/framework';
 import type { Scope } from '../../synth/scope';
@@ -15,6 +17,7 @@ import { takeOver } from '../adopted';
 import { attributeOf, type Elements, emitBlocks, inOneStack } from '../emit';
 import type { TerraformFramework } from '../framework';
 import type { UserValues } from './blocks';
+import { CONNECTION_BLOCKS } from './connection-blocks';
 import { FLOW_LOG_BLOCKS } from './flow-log-blocks';
 import { LOAD_BALANCER_BLOCKS } from './load-balancer-blocks';
 import { lookUpVpc } from './lookup';
@@ -33,6 +36,7 @@ import { VPC_BLOCKS } from './vpc-blocks';
 const BLOCKS = {
   ...VPC_BLOCKS,
   ...SUBNET_BLOCKS,
+  ...CONNECTION_BLOCKS,
   ...SECURITY_GROUP_BLOCKS,
   ...FLOW_LOG_BLOCKS,
   ...LOAD_BALANCER_BLOCKS,
@@ -122,6 +126,26 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
   public addTarget(scope: Scope, balancer: LoadBalancerModel, given: InternalLBTarget): void {
     const { facts, target } = describeTarget(given, balancer.targetType);
     this.add(scope, planTarget(this.model, balancer, facts), { target });
+  }
+
+  /** Both sides go in this network's stack. The peer's blocks name its region, so only another account needs a provider of its own. */
+  public peerWith(other: NetworkState, options?: PeeringOptions): void {
+    const { framework, emitted } = this;
+    const { region } = other.claim.identity;
+    const isElsewhere = region !== this.claim.identity.region;
+    const { link, live } = other.model.vpc;
+    const mayBeAnotherAccount = other.target.provider !== this.target.provider && !live;
+    addPeering(this, other, options, {
+      region: isElsewhere ? region : undefined,
+      ownerId: mayBeAnotherAccount ? attributeOf(other.emitted, link, 'owner_id') : undefined,
+      addOwn: (part) => {
+        const scope = framework.childOf(this.scope, `peering-${peerKey(this, other)}`);
+        this.add(scope, part);
+        return { scope, connectionId: attributeOf(emitted, part.connection, 'id') };
+      },
+      addTheirs: (part, scope) =>
+        other.add(framework.childOf(scope, 'peer'), part, { common: isElsewhere ? { region } : undefined }),
+    });
   }
 
   protected environmentOf(): Environment {

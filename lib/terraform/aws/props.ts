@@ -1,7 +1,7 @@
 // The props of a network on AWS under Terraform: those that the AWS CDK's takes, with IDs and ARNs for its objects.
 import type { AwsLoadBalancerOptions } from '../../model/aws/load-balancer-options';
 import type { LookupNetworkOptions, NetworkOptions } from '../../model/aws/options';
-import type { LockOptions, LookupLockOptions } from '../../synth/address-claim';
+import type { AdoptionOptions, LockOptions, LookupLockOptions } from '../../synth/address-claim';
 import type { KopsPropName } from '../../synth/aws/network-sources';
 import type { KopsManifestOptions } from '../../synth/kops';
 import type { LookupOptions } from '../lookup';
@@ -40,7 +40,7 @@ export interface FlowLogOptions {
 }
 
 /** The props of a network that makes its own subnets. */
-export interface ClusterNetworkProps extends NetworkOptions, LockOptions, ProviderOptions {
+export interface ClusterNetworkProps extends NetworkOptions, LockOptions, AdoptionOptions, ProviderOptions {
   /**
    * Logs the VPC's traffic: `true` for a new CloudWatch log group.
    * @default - no flow logs

@@ -19,12 +19,14 @@ const TARGET_ARGUMENTS: Readonly<Record<RouteTarget['type'], string>> = {
   'nat-gateway': 'natGatewayId',
   'transit-gateway': 'transitGatewayId',
   instance: 'networkInterfaceId',
+  peering: 'vpcPeeringConnectionId',
+  'vpn-gateway': 'gatewayId',
 };
 
-const DESTINATIONS = {
+const DESTINATIONS: Readonly<Record<string, { id: string; argument: string } | undefined>> = {
   [ANY_IPV4]: { id: 'default-route', argument: 'destinationCidrBlock' },
   [ANY_IPV6]: { id: 'default-route6', argument: 'destinationIpv6CidrBlock' },
-} as const;
+};
 
 export const SUBNET_BLOCKS: AwsBlocks<
   | 'subnet'
@@ -102,7 +104,8 @@ export const SUBNET_BLOCKS: AwsBlocks<
 /** A route goes beside its table, whichever part adds it, so that it is updated in place when it passes to another part. */
 function addRoute({ routeTable, destination, target }: RouteResource, context: AwsContext): Element {
   const { framework, add, attribute, scope } = context;
-  const { id, argument } = DESTINATIONS[destination];
+  const { id = idFrom(context, 'route', destination), argument = 'destinationCidrBlock' } =
+    DESTINATIONS[destination] ?? {};
   const targetId = attribute(target.id, 'id');
   const block = {
     type: 'aws_route',

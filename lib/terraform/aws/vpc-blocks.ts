@@ -13,11 +13,12 @@ export const VPC_BLOCKS: AwsBlocks<
   | 'gateway-endpoint'
   | 'interface-endpoint'
 > = {
-  vpc: ({ cidr, enableDnsHostnames, enableDnsSupport }, context) =>
+  vpc: ({ cidr, ipamPoolId, enableDnsHostnames, enableDnsSupport }, context) =>
     context.add(context.networkScope, 'vpc', {
       type: 'aws_vpc',
       arguments: {
         cidrBlock: cidr,
+        ipv4IpamPoolId: ipamPoolId,
         enableDnsHostnames,
         enableDnsSupport,
         assignGeneratedIpv6CidrBlock: context.model.vpc.ipv6Range && true,

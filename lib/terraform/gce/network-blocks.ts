@@ -47,7 +47,12 @@ export const NETWORK_BLOCKS: GceBlocks<'network' | 'subnetwork' | 'ipv6-range' |
 
   nat(nat, { add, attribute, scope }) {
     const subnetwork = nat.subnetwork.map((entry) => ({ ...entry, name: attribute(entry.name, 'self_link') }));
-    return add(scope, 'nat', blockOf('router_nat', { ...nat, router: attribute(nat.router, 'name'), subnetwork }));
+    const natIps = nat.natIps?.map((address) => attribute(address, 'self_link'));
+    return add(
+      scope,
+      'nat',
+      blockOf('router_nat', { ...nat, router: attribute(nat.router, 'name'), subnetwork, natIps }),
+    );
   },
 
   'firewall-rule'({ protocol, ports, ...rule }, { add, attribute, self, scope, emitted }) {

@@ -1,30 +1,55 @@
 // The three ways to get a network. Each reads the look-up and the lock that it needs, and has the model planned.
-import { isToken } from '../../core/input';
+import { refuse } from '../../core/findings';
+import { isToken, quote } from '../../core/input';
 import { manifestFindings } from '../../kubernetes/gce-kops';
 import type { LockIdentity } from '../../lock/entry';
+import { clusterRangesOf, hiddenRanges } from '../../model/connections';
 import { planLookedUpNetwork } from '../../model/gce/looked-up-network';
+import type { NetworkModel, SharedNetwork, TargetNetwork } from '../../model/gce/network';
 import { checkNetworkOptions, planNetwork } from '../../model/gce/planned-network';
 import { checkSettings, type Settings } from '../../model/gce/settings';
 import { layoutToLock } from '../../model/gce/subnet-layout';
 import { AddressClaim } from '../../synth/address-claim';
+import { withRange } from '../../synth/pool';
 import type { Scope } from '../../synth/scope';
+import { attributeOf, inOneStack } from '../emit';
 import type { TerraformFramework } from '../framework';
+import { fleetAround, fleetOf, sharedNetworkOf } from './fleet';
 import { lookUpNetwork } from './lookup';
 import { NetworkState } from './network-state';
 import {
   type ClusterNetworkKopsProps,
   type ClusterNetworkLookupProps,
-  type ClusterNetworkProps,
+  type NewNetworkProps,
   KOPS_PROPS,
   KOPS_PROPS_FOR_NEW_SUBNETS,
 } from './props';
 
-export function ofNewSubnets(framework: TerraformFramework, scope: Scope, props: ClusterNetworkProps): NetworkState {
-  const { settings, networkName, needsLookup } = checkNetworkOptions(props);
-  const live = needsLookup ? lookUpNetwork(framework, scope, settings, networkName, props) : undefined;
-  const claim = new AddressClaim(framework, scope, identityOf(settings, networkName), props);
-  const model = planNetwork(props, { settings, networkName, live }, claim.history);
-  const state = new NetworkState(framework, scope, props, claim, model);
+/** `shared` gives the network of another cluster, if this one goes in it. */
+export function ofNewSubnets(
+  framework: TerraformFramework,
+  scope: Scope,
+  given: NewNetworkProps,
+  shared?: (settings: Settings) => SharedNetwork,
+): NetworkState {
+  const target = targetOf(framework, scope, given, shared);
+  const claim = new AddressClaim(framework, scope, identityOf(target.settings, target.networkName), given);
+  const plan = (each: NewNetworkProps): NetworkModel => planNetwork(each, target, claim.history);
+  const props = withRange(claim, given, plan);
+  const model = plan(props);
+  const state = inFleet(new NetworkState(framework, scope, props, claim, model));
+  scope.node.addValidation({
+    validate: () => {
+      const peers = (state.model.peers ?? []).map(({ name, ranges }) => ({
+        name: `the range of peer ${name}`,
+        ranges,
+      }));
+      state.reporter(scope)(
+        hiddenRanges(clusterRangesOf(props), [{ name: 'which is reserved', ranges: props.reserved ?? [] }, ...peers]),
+      );
+      return [];
+    },
+  });
   claim.take(model.layout, state.reporter(scope), {
     plan: () => ({
       ...model.layout,
@@ -44,7 +69,7 @@ export function ofExistingSubnets(
   const settings = checkSettings(props);
   const model = planLookedUpNetwork(props, settings, lookUpNetwork(framework, scope, settings, props.network, props));
   const claim = new AddressClaim(framework, scope, identityOf(settings, model.networkName), props);
-  return new NetworkState(framework, scope, props, claim, model).guardPartsOnly();
+  return inFleet(new NetworkState(framework, scope, props, claim, model)).guardPartsOnly();
 }
 
 export function ofKopsManifest(
@@ -68,6 +93,50 @@ export function ofKopsManifest(
   );
   state.reporter(scope)([...findings, ...manifestFindings(state.model, origin)]);
   return state;
+}
+
+function inFleet(state: NetworkState): NetworkState {
+  fleetAround(state).push(state);
+  return state;
+}
+
+function targetOf(
+  framework: TerraformFramework,
+  scope: Scope,
+  props: NewNetworkProps,
+  shared?: (settings: Settings) => SharedNetwork,
+): TargetNetwork {
+  const { settings, networkName, needsLookup } = checkNetworkOptions(props);
+  if (shared) {
+    const other = (['networkName', 'existingNetwork', 'mtu', 'routingMode', 'preflight'] as const).find(
+      (key) => props[key] !== undefined,
+    );
+    if (other)
+      refuse(
+        'invalid-value',
+        `${other} ${quote(props[other])} does not go with network, which names the network to use; remove it`,
+      );
+    const sharedNetwork = shared(settings);
+    return { settings, networkName: sharedNetwork.name, sharedNetwork };
+  }
+
+  const live = needsLookup ? lookUpNetwork(framework, scope, settings, networkName, props) : undefined;
+  const maker =
+    props.existingNetwork &&
+    fleetOf(scope, settings.hostProject, networkName).find(({ model }) => 'network' in model.resources);
+  if (!maker) return { settings, networkName, live };
+  // The app makes this network itself, so the subnets must wait for it.
+  if (live!.mode === 'absent') return { settings, networkName, sharedNetwork: sharedNetworkOf(maker, settings) };
+  const { link } = maker.model;
+  const selfLink = inOneStack(framework, scope, maker.scope) && attributeOf(maker.emitted, link, 'self_link');
+  return {
+    settings,
+    networkName,
+    live,
+    sharedNetwork: selfLink
+      ? { name: networkName, selfLink, hasPrivateServices: false, members: [], peers: [] }
+      : undefined,
+  };
 }
 
 function identityOf(settings: Settings, networkName: string): Omit<LockIdentity, 'stack' | 'path'> {

@@ -1,12 +1,12 @@
 import type { ListedSubnetwork } from '../../model/gce/listed-subnetwork';
 import type { NetworkOptions } from '../../model/gce/planned-network';
 import type { GceOptions } from '../../model/gce/settings';
-import type { LockOptions, LookupLockOptions } from '../../synth/address-claim';
+import type { AdoptionOptions, LockOptions, LookupLockOptions } from '../../synth/address-claim';
 import type { KopsManifestOptions } from '../../synth/kops';
 import type { LookupOptions } from '../lookup';
 
-/** The props of a network that makes its own subnets. */
-export interface ClusterNetworkProps extends NetworkOptions, LockOptions, LookupOptions {}
+/** What a network that makes its own subnets takes, in a construct or in a file. */
+export interface NewNetworkProps extends NetworkOptions, LockOptions, AdoptionOptions, LookupOptions {}
 
 /** The props of `ClusterNetwork.fromLookup`. */
 export interface ClusterNetworkLookupProps extends GceOptions, ListedSubnetwork, LookupOptions, LookupLockOptions {}
@@ -28,7 +28,17 @@ export const KOPS_PROPS = [
   'contextFile',
   'lookupTimeout',
 ] as const;
-export const KOPS_PROPS_FOR_NEW_SUBNETS = ['cidr', 'preflight', 'adoptSubnets', 'flowLogs', 'kopsNames'] as const;
+export const KOPS_PROPS_FOR_NEW_SUBNETS = [
+  'cidr',
+  'preflight',
+  'adoptSubnets',
+  'flowLogs',
+  'kopsNames',
+  'natAddresses',
+  'natMinPortsPerVm',
+  'natMaxPortsPerVm',
+  'natLogging',
+] as const;
 
 /**
  * The props of `ClusterNetwork.fromKopsManifest`: a manifest, and what a manifest does not state. Without `cidr`, ranges
@@ -38,7 +48,7 @@ export interface ClusterNetworkKopsProps
   extends
     KopsManifestOptions,
     Partial<
-      Pick<ClusterNetworkProps, Exclude<(typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number], 'kopsNames'>>
+      Pick<NewNetworkProps, Exclude<(typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number], 'kopsNames'>>
     > {
   /**
    * Names the network and its subnets as kOps would. Set false so that `kops delete cluster` does not take them for its

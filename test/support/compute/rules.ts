@@ -25,6 +25,12 @@ export function resolve(store, link) {
 }
 
 const RULES = {
+  networks({ selfLink, peerings = [] }, store) {
+    const all = (network) => subnetsOf(store, network).flatMap(rangesOf);
+    const clash = peerings.find(({ network }) => all(network).some((a) => all(selfLink).some((b) => overlap(a, b))));
+    return clash && `An IP range in the peer network of ${clash.name} overlaps with one in the local network`;
+  },
+
   subnetworks(subnet, store, before) {
     const others = subnetsOf(store, subnet.network).filter((other) => other !== before);
     const ranges = rangesOf(subnet);
@@ -53,7 +59,7 @@ const RULES = {
     const isTaken = (other) =>
       other !== before && other.selfLink.includes('/addresses/') && other.address === address.address;
     if ([...store.values()].some(isTaken)) return `The address ${address.address} is already reserved`;
-    if (address.addressType !== 'INTERNAL') return undefined;
+    if (address.addressType !== 'INTERNAL' || address.purpose === 'VPC_PEERING') return undefined;
     if (!address.subnetwork) return 'An internal address needs a subnetwork';
     return isProxyOnly(resolve(store, address.subnetwork))
       ? 'An address cannot come from a proxy-only subnetwork'
@@ -127,7 +133,7 @@ export function referencesOf(resource): string[] {
     defaultService,
     ...healthChecks,
     ...backends.map(({ group }) => group),
-    ...nats.flatMap(({ subnetworks = [] }) => subnetworks.map(({ name }) => name)),
+    ...nats.flatMap(({ subnetworks = [], natIps = [] }) => [...subnetworks.map(({ name }) => name), ...natIps]),
   ]
     .filter(Boolean)
     .map(tail);

@@ -50,6 +50,7 @@ function aggregated([project, collection]: string[], offset) {
 
 /** The fields that Google fills in. */
 function complete(collection, resource) {
+  if (resource.addressType === 'EXTERNAL') resource.address ??= `203.0.113.${resource.id}`;
   if (collection === 'addresses' && !resource.address) {
     const taken = [...store.values()].map(({ address }) => address);
     const nth = (index) =>
@@ -105,6 +106,11 @@ function compute(method, url, body) {
       );
     store.delete(key);
     return done(before.selfLink);
+  }
+  if (verb === 'addPeering' || verb === 'removePeering') {
+    const others = (before.peerings ?? []).filter((each) => each.name !== (body.networkPeering ?? body).name);
+    const added = body.networkPeering ? [{ ...body.networkPeering, state: 'ACTIVE' }] : [];
+    return save(key, collection, { ...before, peerings: [...others, ...added] }, before);
   }
   if (verb?.startsWith('list')) return { body: { items: [] } };
   return save(key, collection, { ...before, ...body, region: before.region, selfLink: before.selfLink }, before);

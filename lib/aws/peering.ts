@@ -1,0 +1,75 @@
+// Places the two sides of a peering so that no two stacks wait for each other.
+import { aws_iam as iam, Names, Stack, Stage } from 'aws-cdk-lib';
+import { Construct } from 'constructs';
+import { refuse } from '../core/findings';
+import type { PeeringOptions } from '../model/aws/connections';
+import { addPeering, peerKey } from '../synth/aws/peering';
+import { environmentOf } from './cdk';
+import type { NetworkState } from './network-state';
+
+/**
+ * The connection needs the peer's VPC, and the peer's routes need the connection. So those routes go beside the
+ * connection, or if the peer is in another environment, in a stack of their own there.
+ */
+export function peer(own: NetworkState, other: NetworkState, options?: PeeringOptions): void {
+  const [here, there] = [own, other].map(({ scope }) => Stack.of(scope));
+  if (Stage.of(here) !== Stage.of(there)) {
+    refuse(
+      'invalid-value',
+      `${own.scope.node.path} and ${other.scope.node.path} are in different stages, and the CDK allows no reference between those; ` +
+        'put both stacks in one, or look the peer up here with ClusterNetwork.fromLookup',
+    );
+  }
+  const isApart = here.environment !== there.environment;
+  const { account, region } = environmentOf(there);
+  const inOtherAccount = here.account !== there.account;
+  addPeering(own, other, options, {
+    region: here.region === there.region ? undefined : region,
+    ownerId: inOtherAccount ? account : undefined,
+    addOwn(part) {
+      const scope = new Construct(own.scope, `Peering-${peerKey(own, other)}`);
+      own.add(scope, part, { peerRoleArn: inOtherAccount ? accepterRole(own, other) : undefined });
+      return { scope, connectionId: own.emitted.get(part.connection as { ref: string & { kind?: 'peering' } }).ref };
+    },
+    addTheirs(part, connection) {
+      const scope = new Construct(isApart ? routesStack(here, there, own) : (connection as Construct), 'PeerRoutes');
+      // A reference between accounts does not order the two stacks by itself.
+      if (isApart) scope.node.addDependency(connection as Construct);
+      other.add(scope, part);
+    },
+  });
+}
+
+function routesStack(here: Stack, { node, account, region, stackName }: Stack, { scope }: NetworkState): Stack {
+  const suffix = `routes-to-${here.node.id}-${scope.node.id}`.replace(/[^A-Za-z0-9-]/g, '-');
+  const id = `${node.id}-${suffix}`;
+  const props = { env: { account, region }, stackName: `${stackName}-${suffix}`, crossRegionReferences: true };
+  return (node.scope!.node.tryFindChild(id) as Stack | undefined) ?? new Stack(node.scope, id, props);
+}
+
+/** CloudFormation takes this role to accept the connection. Its name is fixed, so that its ARN needs no reference. */
+function accepterRole({ scope: asker }: NetworkState, { scope, vpc }: NetworkState): string {
+  const stack = Stack.of(scope);
+  const holder = new Construct(scope, `Accepter-${Names.uniqueId(asker)}`);
+  const roleName = Names.uniqueResourceName(holder, { maxLength: 64 });
+  const role = new iam.Role(holder, 'Role', { roleName, assumedBy: new iam.AccountPrincipal(Stack.of(asker).account) });
+  const arnOf = (resource: string, resourceName: string): string =>
+    stack.formatArn({ service: 'ec2', resource, resourceName });
+  const actions = ['ec2:AcceptVpcPeeringConnection'];
+  role.addToPolicy(new iam.PolicyStatement({ actions, resources: [arnOf('vpc', vpc.vpcId)] }));
+  role.addToPolicy(
+    new iam.PolicyStatement({
+      actions,
+      resources: [arnOf('vpc-peering-connection', '*')],
+      conditions: { ArnEquals: { 'ec2:AccepterVpc': arnOf('vpc', vpc.vpcId) } },
+    }),
+  );
+  asker.node.addDependency(role);
+  return Stack.of(asker).formatArn({
+    service: 'iam',
+    region: '',
+    account: stack.account,
+    resource: 'role',
+    resourceName: roleName,
+  });
+}

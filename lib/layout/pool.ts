@@ -1,0 +1,111 @@
+// A pool is a large range from which each network of one lock file gets a range of its own.
+import { addressesIn, byAddress, Cidr } from '../core/cidr';
+import { NetworkError, refuse } from '../core/findings';
+import { checkInteger, checkKeys, checkList } from '../core/input';
+import { CLOUDS } from './clouds';
+import { FreeSpace } from './free-space';
+import type { Cloud } from './types';
+
+const DEFAULT_PREFIX = 16;
+const LISTING_LIMIT = 40;
+
+/** Where a network's range comes from, when it states no `cidr`. */
+export interface Pool {
+  /** The range that all the networks share out, such as 10.0.0.0/8. */
+  readonly cidr: string;
+  /**
+   * The size of this network's range.
+   * @default - with `capacity.nodes`, the smallest that fits; otherwise 16
+   */
+  readonly prefixLength?: number;
+  /**
+   * Parts of the pool that no network may get, such as an office's.
+   * @default - none
+   */
+  readonly reserved?: readonly string[];
+}
+
+export interface PoolSpec {
+  readonly cidr: Cidr;
+  readonly prefix?: number;
+  readonly reserved: readonly Cidr[];
+}
+
+/** A range of some network, which no pool may hand out. */
+export interface UsedRange {
+  readonly cidr: Cidr;
+  readonly holder: string;
+}
+
+/** `avoided` has the network's own `reserved` and `secondaryCidrs`. */
+export function checkPool(cloud: Cloud, pool: Pool, avoided: readonly unknown[]): PoolSpec {
+  const { prefixLength, reserved = [], ...rest } = checkKeys('pool', pool, ['cidr', 'prefixLength', 'reserved']);
+  const cidr = Cidr.parse(rest.cidr, 'pool.cidr');
+  const { largest, smallest } = CLOUDS[cloud];
+  const stated = checkList('pool.reserved', reserved, 100_000, '["10.0.0.0/14"]');
+  return {
+    cidr,
+    prefix:
+      prefixLength === undefined
+        ? undefined
+        : checkInteger('pool.prefixLength', prefixLength, Math.max(largest, cidr.prefix), smallest),
+    reserved: [
+      ...stated.map((text) => Cidr.parse(text, 'pool.reserved entry')),
+      ...avoided.flatMap((text) => Cidr.tryParse(text) ?? []),
+    ],
+  };
+}
+
+/** `plan` is present if the network has a capacity to fit. It throws for a range that is too small. */
+export function prefixIn(cloud: Cloud, { cidr, prefix }: PoolSpec, plan?: (cidr: string) => unknown): number {
+  if (prefix !== undefined || !plan) return prefix ?? Math.max(DEFAULT_PREFIX, cidr.prefix);
+  const { largest, smallest } = CLOUDS[cloud];
+  for (let each = smallest; ; each--) {
+    try {
+      plan(String(cidr.widen(each)));
+      return each;
+    } catch (error) {
+      const tooSmall = error instanceof NetworkError && ['does-not-fit', 'capacity'].includes(error.id);
+      if (!tooSmall || each <= Math.max(largest, cidr.prefix)) throw error;
+    }
+  }
+}
+
+/** The ranges of every network in one lock file, on any cloud. */
+export class AddressPlan {
+  /** What is free in the pool that was last asked. Keeping it makes each further network cost the same. */
+  private last?: { readonly key: string; readonly free: FreeSpace };
+
+  constructor(private readonly used: UsedRange[]) {}
+
+  public add({ cidr, holder }: UsedRange): void {
+    this.used.push({ cidr, holder });
+    if (this.last?.free.blocks.some((block) => block.overlaps(cidr))) this.last = undefined;
+  }
+
+  public allocate(pool: PoolSpec, prefix: number): Cidr {
+    const key = String([pool.cidr, pool.reserved]);
+    if (this.last?.key !== key)
+      this.last = { key, free: FreeSpace.of(pool.cidr, [...pool.reserved, ...this.used.map(({ cidr }) => cidr)]) };
+    const { free } = this.last;
+    return free.fits([{ prefix, count: 1 }]) ? free.takeTightest(prefix) : this.refuseFull(pool, prefix, free);
+  }
+
+  private refuseFull({ cidr: pool, reserved }: PoolSpec, prefix: number, free: FreeSpace): never {
+    const inside = [...reserved.map((cidr) => ({ cidr, holder: 'reserved' })), ...this.used]
+      .filter(({ cidr }) => cidr.overlaps(pool))
+      .sort((a, b) => byAddress(a.cidr, b.cidr));
+    const lines = [...new Set(inside.map(({ cidr, holder }) => `  ${cidr}  ${holder}`))];
+    const largest = Math.min(...free.blocks.map((block) => block.prefix));
+    return refuse(
+      'pool-full',
+      [
+        `pool ${pool} has no free /${prefix} (${addressesIn(prefix)} addresses). It holds:`,
+        ...lines.slice(0, LISTING_LIMIT),
+        ...(lines.length > LISTING_LIMIT ? [`  and ${lines.length - LISTING_LIMIT} more`] : []),
+        `Widen pool.cidr, which moves no network${free.size > 0 ? `, or take the /${largest} that is free` : ''}. Or free a retired ` +
+          'range with: npx cluster-network lock release --network NAME --all',
+      ].join('\n'),
+    );
+  }
+}

@@ -1,0 +1,74 @@
+// The ranges that whole networks have in a lock file.
+import { Cidr, overlapping } from '../core/cidr';
+import { failure, type Finding, refuse, warning } from '../core/findings';
+import type { PoolSpec, UsedRange } from '../layout/pool';
+import { entryName, isInSharedVpc, lockCommand } from './entries';
+import type { LockEntry } from './entry';
+import type { EntryPair } from './renames';
+
+/** What stays of a network from a pool once it is removed, so that no other network gets its range. */
+export function isRetired({ pool, subnets }: LockEntry): boolean {
+  return pool !== undefined && subnets.length === 0;
+}
+
+export function rangesOf({ cidr, secondaryCidrs = [] }: Pick<LockEntry, 'cidr' | 'secondaryCidrs'>): string[] {
+  return cidr === undefined ? [] : [cidr, ...secondaryCidrs];
+}
+
+export function usedBy(entry: LockEntry): UsedRange[] {
+  const holder = entryName(entry) + (isRetired(entry) ? ' (retired)' : '');
+  return rangesOf(entry).map((cidr) => ({ cidr: Cidr.parse(cidr), holder }));
+}
+
+/** A network keeps the range that it has, whatever else is in the pool now. */
+export function keptRange(file: string, entries: readonly LockEntry[], entry: LockEntry, pool: PoolSpec): string {
+  const range = Cidr.parse(entry.cidr);
+  const reserved = pool.reserved.find((each) => each.overlaps(range));
+  const fault =
+    (!pool.cidr.contains(range) && `is outside pool ${pool.cidr}`) ||
+    (range.prefix !== (pool.prefix ?? range.prefix) && `is not the /${pool.prefix} of pool.prefixLength`) ||
+    (reserved?.contains(range) && `is in ${reserved}, which is now reserved`);
+  if (!fault) return String(range);
+  return refuse(
+    'would-replace',
+    `${entryName(entry)} has ${range}, which ${fault}, and another range would replace the network. To keep it, give cidr: "${range}" in ` +
+      `place of pool. Or release it on purpose: ${lockCommand('release', file, entry, entries, '--all')}`,
+  );
+}
+
+/** Whether one of two networks has a range of the other's that came from a pool. */
+export function rangeClash(a: LockEntry, b: LockEntry): boolean {
+  const hits = ({ pool, cidr }: LockEntry, other: LockEntry): boolean =>
+    pool !== undefined && !isInSharedVpc(other) && usedBy(other).some((used) => used.cidr.overlaps(Cidr.parse(cidr)));
+  // Utility subnets and a second cluster are in their network's range on purpose.
+  return a.network !== b.network && (hits(a, b) || hits(b, a));
+}
+
+/** For each of `pairs` whose range from a pool another network states. `others` are the entries of other apps. */
+export function poolFindings(pairs: readonly EntryPair[], others: readonly LockEntry[]): Map<EntryPair, Finding> {
+  const findings = new Map<EntryPair, Finding>();
+  const all = [
+    ...pairs.map((pair) => ({ entry: pair.after, pair })),
+    ...others.map((entry) => ({ entry, pair: undefined })),
+  ];
+  if (!all.some(({ entry }) => entry.pool)) return findings;
+  const ranges = all.flatMap((each) => usedBy(each.entry).map(({ cidr }) => ({ ...each, cidr })));
+  for (const both of overlapping(ranges).filter(([a, b]) => rangeClash(a.entry, b.entry))) {
+    const [pooled, stated] = both[0].entry.pool ? both : both.toReversed();
+    const why = `${entryName(stated.entry)} states ${stated.cidr}, which overlaps the ${pooled.cidr} that ${entryName(pooled.entry)} has from pool ${pooled.entry.pool}`;
+    // A range that is not locked yet can still go elsewhere.
+    const finding =
+      pooled.pair && !pooled.pair.before
+        ? failure(
+            'pool-overlap',
+            `${why}; make ${entryName(stated.entry)} first, or add ${stated.cidr} to pool.reserved`,
+          )
+        : warning(
+            'pool-overlap',
+            `${why}, so the two could never be connected; give it the pool in place of its range`,
+          );
+    const pair = stated.pair ?? pooled.pair;
+    if (pair) findings.set(pair, finding);
+  }
+  return findings;
+}

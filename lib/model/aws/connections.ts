@@ -1,0 +1,209 @@
+// Routes to other networks, and the peerings that some of them go through.
+import { Cidr } from '../../core/cidr';
+import { groupBy } from '../../core/collections';
+import { refuse } from '../../core/findings';
+import { checkChoice, checkKeys, checkList, checkSet, checkTextOrToken, quote } from '../../core/input';
+import { holdsNodes } from '../../layout/clouds';
+import type { LayoutRecord } from '../../layout/types';
+import {
+  checkNoEarlierBalancer,
+  checkPeer,
+  type ClusterRanges,
+  clusterRangesOf,
+  type NamedRanges,
+} from '../connections';
+import { type Link, namesIn, ResourceList, textOf } from '../resources';
+import { awsId } from './ids';
+import type { AwsPart, NetworkModel, NetworkSubnet, VpcFacts } from './network';
+import { ANY_IPV4, type AwsResource } from './resources';
+import type { NextHop } from './vpc';
+
+const ID_PREFIXES = { 'transit-gateway': 'tgw', peering: 'pcx', 'vpn-gateway': 'vgw' } as const;
+
+/** A route to another network. */
+export interface Route {
+  /** The IPv4 range to reach. It may contain the VPC's own, which stays local. */
+  readonly destination: string;
+  /** What the traffic goes through. A new VPC is attached to a transit gateway or a VPN gateway. */
+  readonly kind: 'transit-gateway' | 'peering' | 'vpn-gateway';
+  /** The ID of the gateway or of the peering connection. */
+  readonly id: string;
+  /**
+   * The tiers that get the route, in every zone. Pod tiers get it with any tier that holds nodes.
+   * @default - the tiers that hold nodes or pods
+   */
+  readonly tiers?: readonly string[];
+}
+
+/** A route that has been checked, with the subnets that get it. */
+export interface PlannedRoute extends Route {
+  readonly subnets: readonly NetworkSubnet[];
+}
+
+/** Which subnets of a network can reach its peer. */
+export interface PeerTiers {
+  /**
+   * This network's tiers that get routes to the peer. Pod tiers get them with any tier that holds nodes.
+   * @default - every tier but the utility one
+   */
+  readonly tiers?: readonly string[];
+}
+
+/** The options of `peerWith`. */
+export interface PeeringOptions extends PeerTiers {
+  /**
+   * The same as `tiers`, for the peer.
+   * @default - every tier but the utility one
+   */
+  readonly peerTiers?: readonly string[];
+}
+
+export function checkRoutes(
+  routes: readonly Route[] = [],
+  subnets: readonly NetworkSubnet[],
+  vpc: VpcFacts,
+): PlannedRoute[] {
+  const example = '[{ destination: "10.0.0.0/8", kind: "transit-gateway", id: "tgw-0abc" }]';
+  const planned = checkList('routes', routes, 1000, example).map((route) => {
+    const { kind, id, tiers } = checkKeys('routes entry', route, ['destination', 'kind', 'id', 'tiers']);
+    const destination = Cidr.parse(route.destination, 'routes destination');
+    checkChoice('routes kind', kind, Object.keys(ID_PREFIXES));
+    checkTextOrToken(`routes id of a ${kind}`, id, awsId(ID_PREFIXES[kind]));
+    if (route.destination === ANY_IPV4)
+      refuse(
+        'invalid-route',
+        `routes destination ${ANY_IPV4} is the default route; give that in egress, or name the ranges to reach`,
+      );
+    const local = vpc.ranges.find((range) => Cidr.parse(range).contains(destination));
+    if (local)
+      refuse(
+        'invalid-route',
+        `routes destination ${destination} is inside the VPC's own ${local}, and AWS refuses that; name a range outside it`,
+      );
+    return {
+      ...route,
+      subnets: subnetsOf('routes tiers', tiers, subnets, (each) => holdsNodes(each) || each.type === 'pods'),
+    };
+  });
+  const gateways = new Set(planned.filter(({ kind }) => kind === 'vpn-gateway').map(({ id }) => id));
+  if (gateways.size > 1)
+    refuse(
+      'invalid-route',
+      `routes have the VPN gateways ${quote([...gateways])}, and a VPC can have one; use one, or a transit gateway`,
+    );
+  return planned;
+}
+
+function subnetsOf(
+  field: string,
+  tiers: readonly string[] | undefined,
+  subnets: readonly NetworkSubnet[],
+  isDefault: (subnet: NetworkSubnet) => boolean,
+): NetworkSubnet[] {
+  const known = [...new Set(subnets.map(({ tier }) => tier))];
+  if (tiers) checkSet(field, tiers, 64, '["private"]').forEach((tier) => checkChoice(`${field} entry`, tier, known));
+  const chosen = subnets.filter((subnet) => tiers?.includes(subnet.tier) ?? isDefault(subnet));
+  if (chosen.length === 0)
+    refuse('no-subnet', `no subnet would get the route; set ${field} to some of ${known.join(', ')}`);
+  return subnets.filter((subnet) => chosen.includes(subnet) || (subnet.type === 'pods' && chosen.some(holdsNodes)));
+}
+
+/** `attachments` has those of transit gateways, by ID. */
+export function addConnections(
+  resources: ResourceList<AwsResource>,
+  routes: readonly PlannedRoute[],
+  vpc: VpcFacts,
+  attachments: ReadonlyMap<string, NonNullable<NextHop['dependsOn']>[number]>,
+): void {
+  for (const { destination, kind, id, subnets } of routes) {
+    const attachment =
+      kind === 'vpn-gateway' && !vpc.live
+        ? resources.add([], { kind: 'vpn-attachment', vpc: vpc.link, vpnGatewayId: id })
+        : attachments.get(id);
+    addRoutesTo(resources, destination, subnets, { target: { type: kind, id }, dependsOn: attachment && [attachment] });
+  }
+}
+
+/** Subnets that share a table get one route. */
+function addRoutesTo(
+  resources: ResourceList<AwsResource>,
+  destination: string,
+  subnets: readonly NetworkSubnet[],
+  hop: NextHop,
+): void {
+  for (const [{ routeTable, name }] of groupBy(subnets, (subnet) => textOf(subnet.routeTable)).values()) {
+    const names = [...namesIn(routeTable), destination];
+    if (resources.has('route', names))
+      refuse(
+        'invalid-route',
+        `subnet ${name} would have two routes to ${destination}; remove one from routes, or give each its own tiers`,
+      );
+    resources.add(names, { kind: 'route', routeTable, destination, ...hop });
+  }
+}
+
+/** The other network, as one side of a peering knows it. It has `vpcId` on the side that asks, and `connectionId` on the other. */
+export interface Peer extends NamedRanges, PeerTiers {
+  /** Tells it from the network's other peers, in keys and IDs. */
+  readonly key: string;
+  readonly vpcId?: string;
+  readonly region?: string;
+  readonly ownerId?: string;
+  readonly connectionId?: string;
+  /** Whether this side has a resource that accepts the connection. CloudFormation accepts it from the side that asks. */
+  readonly accepts?: boolean;
+}
+
+/** One network's side of a peering. */
+export function planPeering(
+  network: NetworkModel,
+  name: string,
+  peer: Peer,
+): AwsPart & { connection: Link<'peering'> } {
+  const { key, vpcId, region, ownerId, connectionId, accepts } = peer;
+  checkNoEarlierBalancer(network.admitsPeers);
+  checkPeer({ name, ranges: network.vpc.ranges }, network.peers ?? [], peer);
+  const resources = new ResourceList(network.resources);
+  const connection =
+    connectionId === undefined
+      ? resources.add([key], {
+          kind: 'peering',
+          vpc: network.vpc.link,
+          peerVpcId: vpcId!,
+          peerRegion: region,
+          peerOwnerId: ownerId,
+        })
+      : accepts
+        ? resources.add([key], { kind: 'peering-accepter', connectionId })
+        : connectionId;
+  const subnets = subnetsOf('tiers', peer.tiers, network.subnets, ({ type }) => type !== 'utility');
+  for (const range of peer.ranges)
+    addRoutesTo(resources, range, subnets, { target: { type: 'peering', id: connection } });
+  return {
+    connection: connection as Link<'peering'>,
+    peers: [{ name: peer.name, ranges: peer.ranges }],
+    resources: resources.byKey,
+    choices: {},
+    findings: [],
+  };
+}
+
+/** The ranges of a VPC that others reach, and those that only pods have. Pod ranges are often reused, and never routed. */
+export function splitRanges(
+  ranges: readonly string[],
+  { subnets }: Pick<LayoutRecord, 'subnets'>,
+): { routed: string[]; pods: string[] } {
+  const isForPods = (range: string): boolean => {
+    const inside = subnets.filter(({ cidr }) => cidr && Cidr.parse(range).contains(Cidr.parse(cidr)));
+    return inside.length > 0 && inside.every(({ type }) => type === 'pods');
+  };
+  const pods = ranges.slice(1).filter(isForPods);
+  return { routed: ranges.filter((range) => !pods.includes(range)), pods };
+}
+
+/** With no `serviceCidr`, EKS takes one of two ranges, by where the VPC is. */
+export function clusterRangesOnAws(options: ClusterRanges, { ranges }: VpcFacts, isConnected: boolean): NamedRanges[] {
+  const usual = ranges.some((range) => range.startsWith('10.')) ? '172.20.0.0/16' : '10.100.0.0/16';
+  const assumed = { name: "with no serviceCidr, EKS's Service range", ranges: [usual] };
+  return [...clusterRangesOf(options), ...(isConnected && options.serviceCidr === undefined ? [assumed] : [])];
+}

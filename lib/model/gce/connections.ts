@@ -1,0 +1,48 @@
+// What joins a GCE network to others: peerings, and the ranges that Google's own networks use in it.
+import { refuse } from '../../core/findings';
+import type { Subnet } from '../../layout/types';
+import { checkNoEarlierBalancer, checkPeer, type NamedRanges } from '../connections';
+import { ResourceList } from '../resources';
+import { deriveName } from './names';
+import type { GcePart, NetworkModel, SubnetHost } from './network';
+import type { GceResource } from './resources';
+
+/** The other network, as one side of a peering knows it. */
+export interface Peer extends NamedRanges {
+  /** Tells it from the network's other peers, in keys and names. */
+  readonly key: string;
+  readonly selfLink: string;
+}
+
+/** One network's side of a peering. GCE exchanges the routes of subnets by itself. */
+export function planPeering(network: NetworkModel, self: NamedRanges, peer: Peer): GcePart {
+  checkNoEarlierBalancer(network.admitsPeers);
+  checkPeer(self, network.peers ?? [], peer);
+  const resources = new ResourceList<GceResource>();
+  const name = deriveName(`${network.networkName}-to-${peer.key}`);
+  resources.add([peer.key], { kind: 'peering', name, network: network.link, peerNetwork: peer.selfLink });
+  const peers = [{ name: peer.name, ranges: peer.ranges }];
+  return { peers, resources: resources.byKey, subnets: [], firewallRules: [], choices: {}, findings: [] };
+}
+
+/** Reserves each range for private services access, and connects Google's services to all of them. */
+export function addPrivateServices(
+  resources: ResourceList<GceResource>,
+  host: SubnetHost,
+  layout: readonly Subnet[],
+): void {
+  const own = layout.filter(({ type }) => type === 'private-services');
+  if (own.length === 0) return;
+  if (host.sharedNetwork?.hasPrivateServices) {
+    refuse(
+      'duplicate',
+      `tier "${own[0].tier}" would be a second connection to private services in network "${host.networkName}", and GCE allows one; ` +
+        'remove it, since the first serves every region',
+    );
+  }
+  const { link: network, settings } = host;
+  const ranges = own.map(({ name, tier, cidr }) =>
+    resources.add([name], { kind: 'services-range', name, tier, cidr: cidr!, project: settings.hostProject, network }),
+  );
+  resources.add([], { kind: 'services-connection', network, ranges });
+}

@@ -1,0 +1,29 @@
+// A module cannot refer to another, so it knows its neighbours from the lock that they share, and gets their IDs as variables.
+import { refuse } from '../core/findings';
+import { checkText } from '../core/input';
+import type { LockEntry } from '../lock/entry';
+import { isRetired } from '../lock/estate';
+import type { Cloud } from '../layout/types';
+import { readLock } from '../synth/lock-file';
+
+const KEY = {
+  pattern: /^[A-Za-z][\w-]*$/,
+  rule: 'letters, digits and hyphens, with a letter first',
+  example: 'production',
+};
+
+/** `name` is the stack of another module, or the name of its cluster. */
+export function neighbourIn(lockFile: string | undefined, cloud: Cloud, name: string, otherwise: string): LockEntry {
+  checkText('the name', name, KEY);
+  const entries = (lockFile ? readLock(lockFile) : []).filter(
+    (entry) => entry.cloud === cloud && entry.construct === 'ClusterNetwork' && !isRetired(entry),
+  );
+  const byStack = entries.filter(({ stack }) => stack === name);
+  const found = byStack.length > 0 ? byStack : entries.filter(({ clusterName }) => clusterName === name);
+  if (found.length === 1) return found[0];
+  const known = entries.map(({ stack }) => stack).join(', ') || 'none';
+  return refuse(
+    'unknown-network',
+    `"${name}" is not one network of the lock, whose stacks are ${known}; give both files one lockFile, and write that module first${otherwise}`,
+  );
+}

@@ -1,0 +1,109 @@
+// Compares a network's ranges with all that it reaches: its routes, its peers, and the networks on its transit gateways.
+import { Cidr } from '../../core/cidr';
+import { groupBy } from '../../core/collections';
+import { type Finding, warning } from '../../core/findings';
+import { isToken } from '../../core/input';
+import { entryKey, type LockEntry } from '../../lock/entry';
+import { entryName } from '../../lock/entries';
+import { rangesOf } from '../../lock/estate';
+import { clusterRangesOnAws, splitRanges } from '../../model/aws/connections';
+import type { NetworkModel } from '../../model/aws/network';
+import { firstOverlap, hiddenRanges, type NamedRanges } from '../../model/connections';
+import { kindOf } from '../../model/snapshot';
+import { appState } from '../app-state';
+import type { LockSession } from '../lock-session';
+import type { AwsNetworkState } from './network-state';
+
+/** A network on a transit gateway, with the ranges that the gateway routes to it. */
+interface Attached extends NamedRanges {
+  readonly key: string;
+  readonly gateway: string;
+  readonly blocks: readonly Cidr[];
+}
+
+const attachedInApp = appState('transit-gateways', (): Attached[] => []);
+const attachedInLocks = appState('locked-transit-gateways', () => new Map<LockSession, Map<string, Attached[]>>());
+
+/** Call it when the network is made. The function that it returns is for when the app is complete. */
+export function watchConnections(state: AwsNetworkState): () => Finding[] {
+  const { scope, claim, props } = state;
+  const { routed, pods } = splitRanges(state.model.vpc.ranges, state.model);
+  const gateways = gatewaysOf(state.model);
+  const self = { key: entryKey(claim.identity), name: entryName(claim.identity), ...withBlocks(routed) };
+  attachedInApp(scope).push(...gateways.map((gateway) => ({ ...self, gateway })));
+
+  return () => {
+    const { vpc, peers = [], pending } = state.model;
+    if (pending) return [];
+    const neighbours = gateways
+      .flatMap((gateway) => neighboursOn(gateway, state))
+      .filter(({ key }) => key !== self.key);
+    const reserved = { name: 'which is reserved', ranges: props.reserved ?? [] };
+    const networks = [
+      ...peers.map(({ name, ranges }) => ({ name: `the range of peer ${name}`, ranges })),
+      ...neighbours.map(({ name, ranges }) => ({ name: `the range of ${name} on the transit gateway`, ranges })),
+    ];
+    const routes = {
+      name: 'a destination in routes',
+      ranges: props.routes?.map(({ destination }) => destination) ?? [],
+    };
+    // In someone else's VPC, `reserved` marks what others use of it.
+    const own = vpc.live ? [] : [{ name: "the VPC's range", ranges: vpc.ranges }];
+    const stated = clusterRangesOnAws(props, vpc, false);
+    const assumed = clusterRangesOnAws(props, vpc, true).slice(stated.length);
+    return [
+      ...overlapsOnGateways(self, neighbours),
+      ...hiddenRanges(own, [reserved]),
+      ...hiddenRanges([{ name: 'the pod range', ranges: pods }], networks),
+      ...hiddenRanges(stated, [reserved, routes, ...networks]),
+      ...hiddenRanges(assumed, [routes, ...networks.slice(0, peers.length)]),
+    ];
+  };
+}
+
+function withBlocks(ranges: readonly string[]): Pick<Attached, 'ranges' | 'blocks'> {
+  return { ranges, blocks: ranges.map((range) => Cidr.parse(range)) };
+}
+
+function gatewaysOf({ resources }: NetworkModel): string[] {
+  return Object.values(resources).flatMap((each) =>
+    each.kind === 'transit-gateway-attachment' ? each.transitGatewayId : [],
+  );
+}
+
+/** The app's word on a network comes before the lock's. A token means one gateway only within its app. */
+function neighboursOn(gateway: string, { scope, claim: { lock } }: AwsNetworkState): Attached[] {
+  const inApp = attachedInApp(scope).filter((each) => each.gateway === gateway);
+  if (!lock || isToken(gateway)) return inApp;
+  const locks = attachedInLocks(scope);
+  if (!locks.has(lock))
+    locks.set(
+      lock,
+      groupBy(lock.entriesOfOthers().flatMap(attachmentsIn), (each) => each.gateway),
+    );
+  return inApp.concat(locks.get(lock)!.get(gateway) ?? []);
+}
+
+function attachmentsIn(entry: LockEntry): Attached[] {
+  return Object.entries(entry.resources ?? {})
+    .filter(([key]) => kindOf(key) === 'transit-gateway-attachment')
+    .map(([, { fields }]) => ({
+      key: entryKey(entry),
+      name: entryName(entry),
+      gateway: String(fields.transitGatewayId),
+      ...withBlocks(splitRanges(rangesOf(entry), entry).routed),
+    }));
+}
+
+function overlapsOnGateways(self: Pick<Attached, 'ranges' | 'blocks'>, neighbours: readonly Attached[]): Finding[] {
+  const clashing = neighbours.filter(({ blocks }) =>
+    blocks.some((block) => self.blocks.some((own) => own.overlaps(block))),
+  );
+  return [...groupBy(clashing, ({ gateway }) => gateway)].map(([gateway, others]) =>
+    warning(
+      'connected-overlap',
+      `${firstOverlap(self.ranges, others[0].ranges)![0]} overlaps ${others.map(({ name, ranges }) => `${name} (${ranges.join(', ')})`).join(' and ')} on ` +
+        `${isToken(gateway) ? 'the same transit gateway' : `transit gateway ${gateway}`}, which can route it to only one of them; give each a range of its own, as a pool does`,
+    ),
+  );
+}

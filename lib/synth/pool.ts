@@ -1,0 +1,32 @@
+// Gives a network its range from a pool, and tells the pool of every network that states its own.
+import { refuse } from '../core/findings';
+import { quote } from '../core/input';
+import { checkPool, prefixIn } from '../layout/pool';
+import type { AddressOptions } from '../layout/types';
+import { keptRange } from '../lock/estate';
+import type { PoolOptions } from '../model/connections';
+import type { AddressClaim } from './address-claim';
+
+type Props = AddressOptions & PoolOptions & { readonly cidr?: string };
+
+/** The props, with the range from their pool as `cidr`. `plan` is used to try sizes. */
+export function withRange<P extends Props>(claim: AddressClaim, props: P, plan: (props: P) => unknown): P {
+  if (props.pool === undefined) return props;
+  const { lock, identity, locked } = claim;
+  if (props.cidr !== undefined)
+    refuse('invalid-value', `cidr ${quote(props.cidr)} and pool both give the network's range; keep one`);
+  if (!lock)
+    refuse(
+      'missing-value',
+      'pool needs a lock, which keeps each range in place; set lockFile: "network.lock.json" on every network of the pool',
+    );
+
+  const pool = checkPool(identity.cloud, props.pool, [props.reserved, props.secondaryCidrs].flat());
+  claim.pool = String(pool.cidr);
+  if (locked?.cidr) return { ...props, cidr: keptRange(lock.file, lock.entries, locked, pool) };
+  // A size is tried at the start of the pool, which may be reserved.
+  const trySize = (cidr: string): unknown => plan({ ...props, cidr, reserved: undefined });
+  const prefix = prefixIn(identity.cloud, pool, props.capacity?.nodes === undefined ? undefined : trySize);
+
+  return { ...props, cidr: String(lock.addressPlan.allocate(pool, prefix)) };
+}

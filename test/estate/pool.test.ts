@@ -1,0 +1,163 @@
+import { readFileSync } from 'node:fs';
+import { App, Stack } from 'aws-cdk-lib';
+import fc from 'fast-check';
+import { addAws, addGce } from '../../examples/estate/stacks';
+import { accept, follow } from '../lock/support/programs';
+import { A, emitted, newNetwork, newStack } from '../support/aws';
+import { cli } from '../support/cli';
+import * as gce from '../support/gce';
+import { refusal, scratch, withEnv } from '../support/scratch';
+import * as terraform from '../support/terraform';
+
+const POOL = { cidr: '10.0.0.0/8' };
+let lockFile;
+beforeEach(() => (lockFile = scratch('lock.json')));
+
+/** Synthesizes networks, by ID, in one stack. */
+function synth(networks, name = 'Stack') {
+  const stack = newStack({ name });
+  const made = Object.entries<any>(networks).map(([id, props]) => {
+    const range = { cidr: undefined, pool: props.cidr ? undefined : POOL };
+    return [
+      id,
+      newNetwork({ clusterName: id, zones: [A], lockFile, ...range, ...props }, stack, id).network.layout.cidr,
+    ];
+  });
+  return { ...emitted(stack), ranges: Object.fromEntries(made) };
+}
+const sized = (prefixLength, cidr = POOL.cidr) => ({ pool: { cidr, prefixLength } });
+
+test('each app, on either cloud and through any emitter, gets a range of its own', () => {
+  expect(synth({ a: { pool: { ...POOL, reserved: ['10.0.0.0/14'] } } }).all('EC2::VPC')[0].CidrBlock).toBe(
+    '10.4.0.0/16',
+  );
+  const props = { cidr: undefined, pool: { cidr: '10.4.0.0/14' }, lockFile };
+  const onGce = gce.newNetwork(props, gce.newStack());
+  gce.emitted(onGce.stack);
+  expect(onGce.network.layout.cidr).toBe('10.5.0.0/16');
+  expect(
+    terraform.emitted(terraform.newNetwork(props, terraform.newStack('other')).stack).all('vpc')[0].cidr_block,
+  ).toBe('10.6.0.0/16');
+  expect(
+    terraform.writeModule({ cloud: 'aws', clusterName: 'module', zones: [A], ...props }).all('vpc')[0].cidr_block,
+  ).toBe('10.7.0.0/16');
+});
+
+test('with a capacity it takes the smallest range that fits', () => {
+  const capacity = { nodes: 100 };
+  const { ranges } = synth({ a: { capacity } });
+  const smaller = ranges.a.replace(/\d+$/, (prefix) => Number(prefix) + 1);
+  expect(refusal(() => newNetwork({ zones: [A], capacity, cidr: smaller }))).toContain('is too small');
+});
+
+test('small ranges are packed together, and stated ones are planned around', () => {
+  expect(synth({ old: { cidr: '10.1.0.0/20' }, a: sized(20), b: sized(16), c: sized(18) }).ranges).toEqual({
+    old: '10.1.0.0/20',
+    a: '10.1.16.0/20',
+    b: '10.0.0.0/16',
+    c: '10.1.64.0/18',
+  });
+});
+
+test('adding, reordering and removing networks moves none, and reuses no range', () => {
+  const steps = fc.array(fc.shuffledSubarray([...'abcde'], { minLength: 1 }), { minLength: 2, maxLength: 4 });
+  const property = fc.property(steps, (all) => {
+    lockFile = scratch('lock.json');
+    const seen = {};
+    for (const ids of all) {
+      const { ranges } = synth(Object.fromEntries(ids.map((id) => [id, sized(16 + (id.charCodeAt(0) % 3))])));
+      expect(ranges).toEqual(Object.fromEntries(ids.map((id) => [id, (seen[id] ??= ranges[id])])));
+      accept(lockFile);
+    }
+    expect(new Set(Object.values<string>(seen).map((range) => range.split('/')[0])).size).toBe(
+      Object.keys(seen).length,
+    );
+  });
+  fc.assert(property, { seed: 17, numRuns: 10 });
+});
+
+test('a full pool says what is in it, and its advice works', () => {
+  const small = sized(16, '10.0.0.0/15');
+  synth({ a: small, b: small });
+  expect(synth({ a: small }).warning('network-removed')).toContain('Stack/b');
+  accept(lockFile);
+  expect(refusal(() => synth({ a: small, c: small }))).toContain(
+    '10.0.0.0/16  Stack/a\n  10.1.0.0/16  Stack/b (retired)',
+  );
+  expect(cli('lock release --network Stack/b --all', [lockFile]).status).toBe(0);
+  expect(synth({ a: small, c: small }).ranges.c).toBe('10.1.0.0/16');
+  expect(synth({ a: {}, c: {}, d: {} }).ranges).toEqual({ a: '10.0.0.0/16', c: '10.1.0.0/16', d: '10.2.0.0/16' });
+});
+
+test('a live network joins the pool with its range, and a change of size is refused', () => {
+  const { resources } = synth({ a: { cidr: '10.9.0.0/16' } });
+  expect(synth({ a: {} })).toMatchObject({ resources, warnings: [] });
+  follow(
+    refusal(() => synth({ a: sized(18) })),
+    'release',
+  );
+  expect(synth({ a: sized(18) }).ranges.a).toBe('10.0.0.0/18');
+});
+
+test('a range that is stated later is refused while the other can move, and warned of after that', () => {
+  const stated = { cidr: '10.0.0.0/16' };
+  expect(refusal(() => synth({ a: {}, b: stated }))).toContain('make Stack/b first');
+  expect(synth({ b: stated, a: {} }).ranges.a).toBe('10.1.0.0/16');
+  expect(synth({ c: { cidr: '10.1.0.0/17' } }, 'Other').warning('pool-overlap')).toContain(
+    'that Stack/a has from pool',
+  );
+});
+
+test('two synths at once never take one range', () => {
+  const [first, second] = ['one', 'two'].map(
+    (name) =>
+      newNetwork(
+        { clusterName: name, cidr: undefined, pool: POOL, lockFile },
+        new Stack(new App({ outdir: scratch() }), name),
+      ).stack,
+  );
+  emitted(first);
+  expect(refusal(() => emitted(second))).toContain('which one/Network has now taken');
+});
+
+test.each([
+  [{ lockFile: undefined }, 'pool needs a lock'],
+  [{ pool: POOL, cidr: '10.0.0.0/16' }, 'keep one'],
+  [sized(8), 'pool.prefixLength 8'],
+  [{ pool: { cidr: '10.0.0.1/8' } }, 'use 10.0.0.0/8'],
+  [{ pool: { ...POOL, size: 16 } }, '"size"'],
+  [{ pool: '10.0.0.0/8' }, '"10.0.0.0/8"'],
+])('%j is refused', (props, message) => {
+  expect(refusal(() => synth({ a: props }))).toContain(message);
+});
+
+test('the range is claimed from an IPAM pool, which cannot change', () => {
+  const ipamPoolId = 'ipam-pool-0123456789abcdef0';
+  expect(synth({ a: { ipamPoolId } }).all('EC2::VPC')).toMatchObject([
+    { CidrBlock: '10.0.0.0/16', Ipv4IpamPoolId: ipamPoolId },
+  ]);
+  expect(refusal(() => synth({ a: {} }))).toContain('to none, which replaces the VPC');
+});
+
+test('lock show lists the estate by range, and draws it', () => {
+  synth({ b: sized(20), a: { cidr: '172.16.0.0/16' }, 'c<d': { clusterName: 'c' } });
+  const svg = scratch('map.svg');
+  const { out } = cli('lock show', [lockFile, '--svg', svg]);
+  expect(
+    out
+      .split('\n')
+      .slice(1, 4)
+      .map((line) => line.split(/ +/)),
+  ).toEqual([
+    ['10.0.0.0/20', 'Stack/b', 'b', 'AWS', 'any/us-east-2', 'pool'],
+    ['10.1.0.0/16', 'Stack/c<d', 'c', 'AWS', 'any/us-east-2', 'pool'],
+    ['172.16.0.0/16', 'Stack/a', 'a', 'AWS', 'any/us-east-2', 'stated'],
+  ]);
+  expect(readFileSync(svg, 'utf8')).toMatch(/3 networks.*Stack\/c&#60;d.*172.16.0.0\/12/s);
+});
+
+test('the example fits its lock, and gives no warning', () => {
+  const app = terraform.newStack().node.root as any;
+  const stacks = withEnv({ CI: 'true' }, () => [addAws(app), addGce(app)]);
+  expect(stacks.map((stack) => terraform.emitted(stack).warnings)).toEqual([[], []]);
+});
