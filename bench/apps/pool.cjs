@@ -2,6 +2,7 @@
 const { mkdtempSync, rmSync } = require('node:fs');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
+const { performance } = require('node:perf_hooks');
 const { App, TerraformStack } = require('cdktf');
 const { ClusterNetwork } = require('cdk-cluster-network/aws-terraform');
 

@@ -75,9 +75,31 @@ describe('a second cluster', () => {
     ]);
   });
 
-  describe('that names the first network in existingNetwork', () => {
+  describe('with existingNetwork', () => {
     const compute = useCompute();
-    test('waits for it too, before and after the first apply', async () => {
+    test('must share the proxy-only subnet of another in a network that exists', async () => {
+      await compute.network('shared');
+      const build = (props = {}) => {
+        const stack = newStack();
+        for (const [clusterName, cidr, more] of [
+          ['one', '10.0.0.0/16'],
+          ['two', '10.1.0.0/16', props],
+        ] as any) {
+          const own = { clusterName, cidr, existingNetwork: 'shared', contextFile: scratch('cache.json'), ...more };
+          const { network } = withEnv(compute.env(), () => newNetwork(own, stack, clusterName));
+          new InternalLB(stack, `api-${clusterName}`, { network, kind: 'proxy', ports: [1], backends });
+        }
+        return emitted(stack);
+      };
+      const [, existingProxyCidr] = /share proxy-one with existingProxyCidr: "(.*)"/.exec(refusal(build))!;
+      expect(
+        build({ existingProxyCidr })
+          .all('subnetwork')
+          .filter(({ role }) => role === 'ACTIVE'),
+      ).toHaveLength(1);
+    });
+
+    test('waits for a network that the app makes, before and after the first apply', async () => {
       const networks = () => {
         const first = newNetwork({ lockFile });
         withEnv(compute.env(), () =>

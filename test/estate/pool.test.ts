@@ -131,12 +131,18 @@ test.each([
   expect(refusal(() => synth({ a: props }))).toContain(message);
 });
 
-test('the range is claimed from an IPAM pool, which cannot change', () => {
+test('the range is claimed from an IPAM pool, which under Terraform cannot change', () => {
   const ipamPoolId = 'ipam-pool-0123456789abcdef0';
-  expect(synth({ a: { ipamPoolId } }).all('EC2::VPC')).toMatchObject([
-    { CidrBlock: '10.0.0.0/16', Ipv4IpamPoolId: ipamPoolId },
+  const { all } = synth({ a: { ipamPoolId } });
+  expect(all('EC2::IPAMAllocation')).toMatchObject([
+    { Cidr: '10.0.0.0/16', IpamPoolId: ipamPoolId, id: all('EC2::VPC')[0].dependsOn[0] },
   ]);
-  expect(refusal(() => synth({ a: {} }))).toContain('to none, which replaces the VPC');
+  const inTerraform = (props) =>
+    terraform.emitted(terraform.newNetwork({ lockFile, cidr: undefined, pool: POOL, ...props }).stack);
+  expect(inTerraform({ ipamPoolId }).all('vpc')).toMatchObject([
+    { cidr_block: '10.1.0.0/16', ipv4_ipam_pool_id: ipamPoolId },
+  ]);
+  expect(refusal(() => inTerraform({}))).toContain('to none, which replaces the VPC');
 });
 
 test('lock show lists the estate by range, and draws it', () => {

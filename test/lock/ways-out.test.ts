@@ -181,29 +181,4 @@ describe('on GCE', () => {
       synth({}, { api: { kind: 'proxy', globalAccess } }).warning('load-balancer-changed');
     expect([false, true].map(warned)).toEqual([undefined, expect.stringContaining('globalAccess changes to true')]);
   });
-
-  test('two clusters of one network must share the proxy-only subnet', () => {
-    const build = (props = {}) => {
-      const stack = gce.newStack();
-      for (const [clusterName, cidr, more] of [
-        ['one', '10.0.0.0/16'],
-        ['two', '10.1.0.0/16', props],
-      ] as any) {
-        const { network } = gce.newNetwork({ clusterName, cidr, networkName: 'shared', ...more }, stack, clusterName);
-        new onGce.InternalLB(stack, `api-${clusterName}`, {
-          network,
-          kind: 'proxy',
-          ports: [1],
-          backends: gce.backends,
-        });
-      }
-      return gce.emitted(stack);
-    };
-    const [, existingProxyCidr] = /share proxy-one with existingProxyCidr: "(.*)"/.exec(refusal(build))!;
-    expect(
-      build({ existingProxyCidr })
-        .all('subnetwork')
-        .filter(({ role }) => role === 'ACTIVE'),
-    ).toHaveLength(1);
-  });
 });

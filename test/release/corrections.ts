@@ -3,7 +3,7 @@
 
 /** By program. */
 export const ADDED_WARNINGS = {
-  'aws-every-tier': ['cluster-range-overlap'],
+  'aws-every-tier': ['cluster-range-overlap', 'hidden-range'],
   'aws-endpoints': ['endpoint-hides-oidc'],
   'aws-utility-beside-looked-up': ['route-may-exist'],
   'gce-defaults': ['kops-deletes-network', 'kops-node-tags'],

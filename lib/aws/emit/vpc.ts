@@ -15,14 +15,17 @@ export const VPC_EMITTERS: AwsEmitters<
   | 'flow-log'
   | 'default-group-restriction'
 > = {
-  vpc: ({ cidr, ipamPoolId, enableDnsHostnames, enableDnsSupport, tags }, { vpc }) =>
-    new ec2.CfnVPC(vpc, 'Resource', {
+  vpc({ cidr, ipamPoolId, enableDnsHostnames, enableDnsSupport, tags }, { vpc }) {
+    const made = new ec2.CfnVPC(vpc, 'Resource', {
       cidrBlock: cidr,
-      ipv4IpamPoolId: ipamPoolId,
       enableDnsHostnames,
       enableDnsSupport,
       tags: Object.entries(tags).map(([key, value]) => ({ key, value })),
-    }),
+    });
+    // CloudFormation's VPC takes a range or an IPAM pool, and not both. So the range is claimed first.
+    if (ipamPoolId) made.node.addDependency(new ec2.CfnIPAMAllocation(vpc, 'IpamAllocation', { ipamPoolId, cidr }));
+    return made;
+  },
 
   'vpc-range': ({ cidr }, { vpc }) =>
     new ec2.CfnVPCCidrBlock(vpc, `Range${cidr}`, { vpcId: vpc.vpcId, cidrBlock: cidr }),

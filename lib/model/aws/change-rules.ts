@@ -30,8 +30,7 @@ const RESOURCES: RulesFor<AwsResource> = {
   vpc: {
     title: called('the VPC'),
     record: ({ cidr, ipamPoolId }) => ({ cidr, ipamPoolId }),
-    replacedBy: ['cidr', 'ipamPoolId'],
-    refusal: changedIpamPool,
+    replacedBy: ['cidr'],
   },
   'vpc-range': {
     title: ({ cidr }) => `the VPC's range ${cidr}`,
@@ -254,6 +253,7 @@ export const AWS_TERRAFORM_CHANGE_RULES: ChangeRules = {
   engine: 'Terraform',
   kinds: {
     ...RESOURCES,
+    vpc: { ...RESOURCES.vpc, replacedBy: ['cidr', 'ipamPoolId'], refusal: changedIpamPool },
     // A route's address comes from its table, whichever part adds it, so no ID needs keeping.
     route: {
       ...RESOURCES.route,

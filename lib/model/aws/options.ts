@@ -59,7 +59,7 @@ export interface NetworkOptions
    */
   readonly cidr?: string;
   /**
-   * An IPAM pool to claim the new VPC's range from, so that AWS records it. It cannot be changed later.
+   * An IPAM pool to claim the new VPC's range from, so that AWS records it. Under Terraform it cannot be changed later.
    * @default - none
    */
   readonly ipamPoolId?: string;

@@ -1,47 +1,64 @@
 // The clusters of one app that are in one GCE network, and what they must not have twice.
 import { refuse } from '../../core/findings';
 import { isToken } from '../../core/input';
-import { allRanges, type GcePart, type SharedNetwork } from '../../model/gce/network';
+import {
+  allRanges,
+  type GcePart,
+  type NetworkModel,
+  type NetworkSubnet,
+  type SharedNetwork,
+} from '../../model/gce/network';
 import type { Settings } from '../../model/gce/settings';
 import { appState } from '../../synth/app-state';
-import { locate } from '../../synth/framework';
+import { type Framework, locate } from '../../synth/framework';
 import type { Scope } from '../../synth/scope';
-import { attributeOf } from '../emit';
-import type { NetworkState } from './network-state';
+import { attributeOf, type Elements } from '../emit';
 
 const ROUTERS_IN_A_REGION = 5;
 
+/** One cluster, with what it has emitted so far. */
+export interface Member {
+  readonly framework: Framework;
+  readonly scope: Scope;
+  readonly utilityScope?: Scope;
+  readonly model: NetworkModel;
+  readonly emitted: Elements;
+  /** The proxy-only subnet that it makes, or holds the room for. */
+  readonly proxySubnet?: NetworkSubnet;
+  add(scope: Scope, part: GcePart): void;
+}
+
 /** By `PROJECT/NETWORK`. The first of each list makes the network, if any does. */
-const fleets = appState('gce-networks', () => new Map<string, NetworkState[]>());
+const fleets = appState('gce-networks', () => new Map<string, Member[]>());
 /** By `PROJECT/REGION/KIND/NAME`, the path of the construct that has it. */
 const names = appState('gce-names', () => new Map<string, string>());
 
-export function fleetOf(scope: Scope, hostProject: string, networkName: string): NetworkState[] {
+export function fleetOf(scope: Scope, hostProject: string, networkName: string): Member[] {
   const [all, key] = [fleets(scope), `${hostProject}/${networkName}`];
   if (!all.has(key)) all.set(key, []);
   return all.get(key)!;
 }
 
-export function fleetAround({ scope, model }: NetworkState): NetworkState[] {
+export function fleetAround({ scope, model }: Member): Member[] {
   return fleetOf(scope, model.settings.hostProject, model.networkName);
 }
 
 /** The ranges of every cluster in the network. */
-export function rangesInFleet(state: NetworkState): string[] {
+export function rangesInFleet(state: Member): string[] {
   return fleetAround(state).flatMap(rangesOfCluster);
 }
 
-function rangesOfCluster({ model }: NetworkState): string[] {
+function rangesOfCluster({ model }: Member): string[] {
   return allRanges(model).flatMap(({ cidr }) => cidr ?? []);
 }
 
 /** The cluster that has the region's proxy-only subnet, or holds the room for it. */
-export function proxyOwnerIn(fleet: readonly NetworkState[], region: string): NetworkState | undefined {
+export function proxyOwnerIn(fleet: readonly Member[], region: string): Member | undefined {
   return fleet.find((member) => member.model.settings.region === region && member.proxySubnet);
 }
 
 /** What a further cluster needs to know of the network that `host` is in. */
-export function sharedNetworkOf(host: NetworkState, { hostProject, region, clusterName }: Settings): SharedNetwork {
+export function sharedNetworkOf(host: Member, { hostProject, region, clusterName }: Settings): SharedNetwork {
   const { model, scope, emitted } = host;
   const fleet = fleetAround(host);
   if (model.settings.hostProject !== hostProject) {
@@ -70,7 +87,7 @@ export function sharedNetworkOf(host: NetworkState, { hostProject, region, clust
 }
 
 /** Refuses a name that another construct of the app has, since the apply would fail with a 409. */
-export function claimNames(state: NetworkState, scope: Scope, { resources }: GcePart): void {
+export function claimNames(state: Member, scope: Scope, { resources }: GcePart): void {
   const { stack } = locate(state.framework, scope);
   for (const resource of Object.values(resources)) {
     if (!('project' in resource) || resource.kind === 'ipv6-range' || resource.kind === 'nat') continue;
