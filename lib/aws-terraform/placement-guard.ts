@@ -4,11 +4,14 @@ import { configOf } from '../cdktf/checks';
 import type { Library } from '../cdktf/library';
 import { stacksIn } from '../cdktf/stack-validation';
 import { textOf } from '../model/resources';
+import { appState, PerSynth } from '../synth/app-state';
 import { withId } from '../synth/framework';
 import type { NetworkState } from '../terraform/aws/network-state';
 import type { Element } from '../terraform/framework';
 
 const SERVICES = ['aws_eks_cluster', 'aws_db_subnet_group', 'aws_lb', 'aws_alb'];
+
+const servicesInApp = appState('services', () => new PerSynth<Element[]>());
 
 export function guardPlacements(library: Library, network: IConstruct, state: NetworkState): void {
   network.node.addValidation({
@@ -16,8 +19,12 @@ export function guardPlacements(library: Library, network: IConstruct, state: Ne
       const { model, emitted } = state;
       // Only a quick filter, which spares most synths from reading any stack. The rules decide.
       const own = new Set(emitted.keys().map((key) => emitted.find(key)));
-      const elements = network.node.root.node.findAll() as unknown as Element[];
-      if (!elements.some((each) => SERVICES.includes(each.terraformResourceType) && !own.has(each))) return [];
+      const services = servicesInApp(network).get(network, () =>
+        (network.node.root.node.findAll() as unknown as Element[]).filter((each) =>
+          SERVICES.includes(each.terraformResourceType),
+        ),
+      );
+      if (services.every((each) => own.has(each))) return [];
 
       const {
         placementsInConfigs,

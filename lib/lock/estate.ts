@@ -32,7 +32,7 @@ export function keptRange(file: string, entries: readonly LockEntry[], entry: Lo
   return refuse(
     'would-replace',
     `${entryName(entry)} has ${range}, which ${fault}, and another range would replace the network. To keep it, give cidr: "${range}" in ` +
-      `place of pool. Or release it on purpose: ${lockCommand('release', file, entry, entries, '--all')}`,
+      `place of pool. To replace it, remove its peerings, deploy, and give it a new construct ID. Then release it on purpose: ${lockCommand('release', file, entry, entries, '--all')}`,
   );
 }
 

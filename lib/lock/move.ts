@@ -1,17 +1,20 @@
 // Carries entries over to a new name, for a rename that the user means.
 import type { ChoiceRecord } from '../model/choices';
-import type { Snapshot } from '../model/snapshot';
+import type { Recorded, Snapshot } from '../model/snapshot';
 import { areNeighbours, entryName } from './entries';
-import type { EntryPlace, LockEntry } from './entry';
+import { type EntryPlace, type LockEntry, ownerOf } from './entry';
 
 /** Renames a stack in every entry, including those of networks that have a load balancer in it. */
 export function moveStack(entries: readonly LockEntry[], from: string, to: string): LockEntry[] {
   return entries.map((entry) => renamed(entry, { stack: from, path: '' }, { stack: to, path: '' }));
 }
 
-/** Moves one construct within its stack. The entries in its network follow, since they refer to it. */
+/** Moves one construct within its stack. The entries in its network follow, since they refer to it, and so do its peers. */
 export function moveConstruct(entries: readonly LockEntry[], moved: LockEntry, path: string): LockEntry[] {
-  const isAffected = (entry: LockEntry): boolean => entry === moved || areNeighbours(entry, moved);
+  const isItsPart = ({ owner }: Recorded): boolean =>
+    owner.toLowerCase().startsWith(`${ownerOf(moved)}/peering-`.toLowerCase());
+  const isAffected = (entry: LockEntry): boolean =>
+    entry === moved || areNeighbours(entry, moved) || Object.values(entry.resources ?? {}).some(isItsPart);
   return entries.map((entry) => (isAffected(entry) ? renamed(entry, moved, { stack: moved.stack, path }) : entry));
 }
 

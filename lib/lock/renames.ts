@@ -1,6 +1,7 @@
 // Edits that leave no two models to compare: a construct is gone, or is there under another name or in another network.
 import { type Finding, refuse, warning } from '../core/findings';
 import type { Subnet } from '../layout/types';
+import { kindOf } from '../model/snapshot';
 import type { Engine } from '../model/change-rules';
 import {
   acceptCommand,
@@ -103,7 +104,7 @@ export function renamedStack(lock: LockInApp, { before, after }: EntryPair): str
   const move = `npx cluster-network lock move ${shellWord(lock.file)} --stack ${shellWord(old.stack)} --to ${shellWord(after.stack)}`;
   return (
     `lock file ${lock.file} has cluster ${old.clusterName} in stack "${old.stack}", which seems to have been renamed "${after.stack}". ` +
-    'Planning it anew could replace subnets that are in use. If this is another network, give it a lock file of its own. ' +
+    `Planning it anew could replace subnets that are in use. If this is another network, give it ${after.pool ? 'a clusterName' : 'a lock file'} of its own. ` +
     `Otherwise carry the entry over: ${move}`
   );
 }
@@ -139,9 +140,17 @@ export function removedEntries(lock: LockInApp): LockEntry[] {
 }
 
 export function removalWarning(lock: LockInApp, entry: LockEntry): Finding {
+  const has = (...kinds: string[]): boolean =>
+    Object.keys(entry.resources ?? {}).some((key) => kinds.includes(kindOf(key)));
+  const addresses = has('nat-address', 'elastic-ip')
+    ? ', and its NAT addresses, which others may have on an allow list'
+    : '';
+  const exported = has('export')
+    ? 'CloudFormation refuses that while another stack imports them, so first deploy those stacks without this network. '
+    : '';
   return warning(
     'network-removed',
-    `${entryName(entry)} is in lock file ${lock.file} but not in the stack, so the next deploy deletes its subnets. ` +
+    `${entryName(entry)} is in lock file ${lock.file} but not in the stack, so the next deploy deletes its subnets${addresses}. ${exported}` +
       `Undo the edit, or accept it: ${acceptCommand(lock.file)}`,
   );
 }

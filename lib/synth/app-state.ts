@@ -13,3 +13,22 @@ export function appState<T>(name: string, create: () => T): (scope: Scope) => T 
     return Reflect.get(root, key);
   };
 }
+
+/**
+ * A value that is worked out once for all the validations of a synth, so that each further network costs the same. No
+ * framework says when a synth starts, so a new one is known by an `asker` that comes again.
+ */
+export class PerSynth<T> {
+  private askers = new Set<unknown>();
+  private value?: T;
+
+  public get(asker: unknown, compute: () => T): T {
+    if (this.askers.has(asker)) this.reset();
+    this.askers.add(asker);
+    return (this.value ??= compute());
+  }
+
+  public reset(): void {
+    [this.askers, this.value] = [new Set(), undefined];
+  }
+}

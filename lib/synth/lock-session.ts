@@ -17,7 +17,7 @@ import {
   renamedStack,
 } from '../lock/renames';
 import { afterSynth } from './after-synth';
-import { appState } from './app-state';
+import { appState, PerSynth } from './app-state';
 import { targetOf } from './files';
 import { type Framework, type Report, stackIdentities, withId } from './framework';
 import { readLock, updateLock } from './lock-file';
@@ -33,14 +33,12 @@ export interface LockUser {
   judge(stacks: ReadonlySet<string>): Judgement;
 }
 
-/** What is worked out once for all the users of a lock, so that each further one costs the same. */
+/** What all the users of a lock are judged beside. */
 interface Overview {
   readonly lock: LockInApp;
   readonly stacks: ReadonlySet<string>;
   readonly removed: readonly LockEntry[];
   readonly aboutPools: ReadonlyMap<EntryPair, Finding>;
-  /** The users that have been validated with it. One that comes again starts a new synth. */
-  readonly validated: Set<number>;
 }
 
 const sessions = appState('lock-files', () => new Map<string, LockSession>());
@@ -56,7 +54,7 @@ export class LockSession {
   /** As they were when the app started, but with each adopted one under the name of the construct that has claimed it. */
   public entries: readonly LockEntry[];
   private plan?: AddressPlan;
-  private overview?: Overview;
+  private readonly overview = new PerSynth<Overview>();
   private readonly asStored = new Map<LockEntry | undefined, LockEntry>();
   private lastSeen: readonly LockEntry[];
   private readonly users: LockUser[] = [];
@@ -97,12 +95,10 @@ export class LockSession {
   /** Has the construct judged when the app is validated, and its entry written when the app has been synthesized. */
   public add(scope: Scope, user: LockUser, report: Report): void {
     const index = this.users.push(user) - 1;
-    this.overview = undefined;
+    this.overview.reset();
     scope.node.addValidation({
       validate: () => {
-        if (!this.overview || this.overview.validated.has(index)) this.overview = this.survey();
-        const { lock, stacks, removed, aboutPools, validated } = this.overview;
-        validated.add(index);
+        const { lock, stacks, removed, aboutPools } = this.overview.get(user, () => this.survey());
         const pair = lock.pairs[index];
         // A unit test may give its stack any name.
         const canBeDeployed = this.isSynthesizing() && this.framework.hasOutputFolder(this.root);
@@ -155,7 +151,6 @@ export class LockSession {
       stacks: new Set(lock.stacks.map(({ stack }) => stack.split('/')[0])),
       removed: removedEntries(lock),
       aboutPools: poolFindings(lock.pairs, lock.others),
-      validated: new Set(),
     };
   }
 

@@ -108,6 +108,7 @@ describe('a finding', () => {
   test.each([
     [{ reserved: ['10.0.0.0/17'] }, "the VPC's range 10.0.0.0/16 overlaps 10.0.0.0/17, which is reserved"],
     [{ serviceCidr: '10.100.0.0/16', routes: [toGateway()] }, 'serviceCidr 10.100.0.0/16 overlaps 10.0.0.0/8'],
+    [{ cidr: undefined, pool: { cidr: '10.0.0.0/8' }, routes: [toGateway('10.0.0.0/14')] }, 'that pool.reserved lacks'],
     [{ podCidr: '192.168.0.0/16', reserved: ['192.168.4.0/24'] }, 'podCidr 192.168.0.0/16 overlaps'],
     [{ routes: [toGateway('172.16.0.0/12')] }, "EKS's Service range 172.20.0.0/16"],
     [{ routes: [toGateway('172.16.0.0/12')], serviceCidr: '192.168.0.0/16' }, undefined],

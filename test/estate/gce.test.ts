@@ -141,6 +141,21 @@ describe('peerWith', () => {
     expect(emitted(pair().stack).warning('resource-removed')).toContain('no longer reach each other');
   });
 
+  test('keeps both sides when the network that made them is moved', () => {
+    const build = (id) => {
+      const first = newNetwork({ lockFile }, newStack(), id);
+      first.network.peerWith(second(first, { network: undefined }));
+      return emitted(first.stack);
+    };
+    const [, theirs] = build('old').all('network_peering');
+    follow(
+      refusal(() => build('new')),
+      'move',
+    );
+    const { config, warnings } = build('new');
+    expect([warnings, config.moved.map(({ from }) => from)]).toEqual([[], expect.arrayContaining([theirs.id])]);
+  });
+
   test('refuses an overlap, even with a second cluster, and clusters of one network', () => {
     const { stack, network, other } = pair();
     const guest = second({ stack, network }, {}, 'third');
@@ -184,6 +199,15 @@ describe('Cloud NAT', () => {
     expect(synth({ natAddresses: ['egress'] }).all('router_nat')[0].nat_ips).toEqual([
       expect.stringMatching(/regions\/us-east4\/addresses\/egress$/),
     ]);
+  });
+
+  test('refuses an address that another NAT has, or that Terraform would delete', () => {
+    const first = newNetwork({ lockFile, natAddresses: 1 });
+    expect(refusal(() => second(first, { natAddresses: ['nat1-test'] }))).toContain(
+      'would both use the NAT address nat1-test',
+    );
+    synth({ natAddresses: 1 });
+    expect(refusal(() => synth({ natAddresses: ['nat1-test'] }))).toContain('give a count');
   });
 
   test.each([

@@ -79,7 +79,7 @@ test('adding, reordering and removing networks moves none, and reuses no range',
 test('a full pool says what is in it, and its advice works', () => {
   const small = sized(16, '10.0.0.0/15');
   synth({ a: small, b: small });
-  expect(synth({ a: small }).warning('network-removed')).toContain('Stack/b');
+  expect(synth({ a: small }).warning('network-removed')).toMatch(/Stack\/b .* its NAT addresses/);
   accept(lockFile);
   expect(refusal(() => synth({ a: small, c: small }))).toContain(
     '10.0.0.0/16  Stack/a\n  10.1.0.0/16  Stack/b (retired)',
@@ -106,6 +106,16 @@ test('a range that is stated later is refused while the other can move, and warn
   expect(synth({ c: { cidr: '10.1.0.0/17' } }, 'Other').warning('pool-overlap')).toContain(
     'that Stack/a has from pool',
   );
+});
+
+test('a second stack for a cluster of one name is told to rename it, and not to leave the pool', () => {
+  const inStack = (name, clusterName = 'shop') =>
+    terraform.emitted(
+      terraform.newNetwork({ clusterName, cidr: undefined, pool: POOL, lockFile }, terraform.newStack(name)).stack,
+    );
+  inStack('dev');
+  expect(refusal(() => inStack('qa'))).toContain('give it a clusterName of its own');
+  expect(inStack('qa', 'qa').all('vpc')[0].cidr_block).toBe('10.1.0.0/16');
 });
 
 test('two synths at once never take one range', () => {

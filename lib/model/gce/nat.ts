@@ -4,7 +4,7 @@ import { refuse } from '../../core/findings';
 import { checkChoice, checkInteger, checkSet, checkText, checkTextOrToken, isToken, quote } from '../../core/input';
 import type { History } from '../history';
 import { type Link, type ResourceList, textOf } from '../resources';
-import { generationOf, keysIn, type Snapshot } from '../snapshot';
+import { generationOf, keysIn, kindOf, type Snapshot } from '../snapshot';
 import { deriveName, NAME, nameOfGeneration } from './names';
 import { type NetworkSubnet, selfLinkOf, type SubnetHost } from './network';
 import type { GceResource, NatResource } from './resources';
@@ -74,6 +74,7 @@ export function addNat(
   );
 
   const natIps = addAddresses(resources, settings, options.natAddresses);
+  checkNotOurs(natIps, snapshots);
   resources.add([], {
     kind: 'nat',
     name: nameOfGeneration(name, generation),
@@ -139,6 +140,19 @@ function addAddresses(
       isToken(address) || address.includes('/')
         ? address
         : selfLinkOf(settings, `regions/${region}/addresses/${address}`),
+    );
+}
+
+/** Terraform would delete an address that we reserved, once it is only named. */
+function checkNotOurs(natIps: readonly Link[] = [], snapshots: readonly Snapshot[] = []): void {
+  const reserved = snapshots
+    .flatMap(Object.entries)
+    .flatMap(([key, { fields }]) => (kindOf(key) === 'nat-address' ? fields.name : []));
+  const named = reserved.find((name) => natIps.some((link) => textOf(link).endsWith(`/addresses/${name}`)));
+  if (named)
+    refuse(
+      'still-in-use',
+      `natAddresses names ${named}, which this network reserved, and Terraform would now delete it; give a count, which keeps the first addresses`,
     );
 }
 

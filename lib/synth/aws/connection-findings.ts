@@ -49,11 +49,17 @@ export function watchConnections(state: AwsNetworkState): () => Finding[] {
     };
     // In someone else's VPC, `reserved` marks what others use of it.
     const own = vpc.live ? [] : [{ name: "the VPC's range", ranges: vpc.ranges }];
+    // A destination as wide as the pool stands for the other networks. A narrower one is something else's.
+    const isInPool = (range: string): boolean =>
+      claim.pool !== undefined && Cidr.parse(range).prefix > Cidr.parse(claim.pool).prefix;
     const stated = clusterRangesOnAws(props, vpc, false);
     const assumed = clusterRangesOnAws(props, vpc, true).slice(stated.length);
     return [
       ...overlapsOnGateways(self, neighbours),
       ...hiddenRanges(own, [reserved]),
+      ...hiddenRanges(own, [
+        { name: 'a destination in routes that pool.reserved lacks', ranges: routes.ranges.filter(isInPool) },
+      ]),
       ...hiddenRanges([{ name: 'the pod range', ranges: pods }], networks),
       ...hiddenRanges(stated, [reserved, routes, ...networks]),
       ...hiddenRanges(assumed, [routes, ...networks.slice(0, peers.length)]),

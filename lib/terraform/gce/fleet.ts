@@ -8,6 +8,7 @@ import {
   type NetworkSubnet,
   type SharedNetwork,
 } from '../../model/gce/network';
+import type { NatAddressResource } from '../../model/gce/resources';
 import type { Settings } from '../../model/gce/settings';
 import { appState } from '../../synth/app-state';
 import { type Framework, locate } from '../../synth/framework';
@@ -108,6 +109,7 @@ export function claimNames(state: Member, scope: Scope, { resources }: GcePart):
     }
     names(scope).set(key, scope.node.path);
   }
+  claimNatAddresses(scope, resources);
   const { region } = state.model.settings;
   const routers = fleetAround(state).filter(
     ({ model }) => model.settings.region === region && 'router' in model.resources,
@@ -117,4 +119,21 @@ export function claimNames(state: Member, scope: Scope, { resources }: GcePart):
       'quota',
       `${scope.node.path} would make a sixth Cloud Router of its network in ${region}, and GCE allows five; use another region or network`,
     );
+}
+
+/** An address can serve one NAT, whether the app reserves it or it exists. */
+function claimNatAddresses(scope: Scope, resources: GcePart['resources']): void {
+  const { nat } = resources;
+  if (nat?.kind !== 'nat') return;
+  for (const link of nat.natIps ?? []) {
+    const name = typeof link === 'string' ? link.split('/').at(-1)! : (resources[link.ref] as NatAddressResource).name;
+    const key = [nat.project, nat.region, 'use of address', name].join('/');
+    const other = names(scope).get(key);
+    if (other)
+      refuse(
+        'duplicate',
+        `${other} and ${scope.node.path} would both use the NAT address ${name}; give each natAddresses of its own`,
+      );
+    names(scope).set(key, scope.node.path);
+  }
 }
