@@ -1,5 +1,5 @@
 // The AWS examples under Terraform, and look-ups, against moto.
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from 'cdktf';
 import { addStacks } from '../../examples/aws-terraform/stacks';
@@ -24,7 +24,7 @@ describe.each(['terraform', 'tofu'])('%s validates', (engine) => {
     for (const name of names) {
       await exampleIn(terraform, name);
       const id = name.replace('.yaml', '');
-      cpSync(join(terraform.cwd, 'network'), join(terraform.cwd, id), { recursive: true });
+      renameSync(join(terraform.cwd, 'network'), join(terraform.cwd, id));
       const { variable = {} } = JSON.parse(readFileSync(join(terraform.cwd, id, 'main.tf.json'), 'utf8'));
       const values = Object.keys(variable).filter((each) => !('default' in variable[each]));
       calls.push(`module "${id}" {\nsource = "./${id}"\n${values.map((each) => `${each} = var.any\n`).join('')}}`);
