@@ -76,7 +76,6 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     return idsOf(this._state, requireMultiZoneSubnets(this._state.model, this.node.path));
   }
 
-  /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */
   public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
     this._state.peerWith(stateOf('aws-terraform', other), options);
   }

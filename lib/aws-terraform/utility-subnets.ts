@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { checkPropNames } from '../core/input';
 import type { NetworkLayout } from '../layout/network-layout';
+import type { PeeringOptions } from '../model/aws/connections';
 import type { UtilityOptions } from '../model/aws/utility-subnets';
 import type { KubernetesSettings } from '../synth/aws/kubernetes';
 import { stateOf, type UtilityLockOptions } from '../synth/network-parts';
@@ -23,6 +24,8 @@ export interface IClusterNetwork extends Construct, NetworkAttributes {
   readonly multiZoneSubnetIds: string[];
   /** The subnets of one tier in two zones or more: `utility` for a public load balancer, or an isolated tier for a database. */
   multiZoneSubnetIdsOf(tier: string): string[];
+  /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */
+  peerWith(other: IClusterNetwork, options?: PeeringOptions): void;
   /** @internal */
   readonly _state: NetworkState;
 }

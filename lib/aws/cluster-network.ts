@@ -88,7 +88,6 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     return vpc.selection(linksOf(requireMultiZoneSubnets(model, this.node.path)));
   }
 
-  /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */
   public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
     peer(this._state, stateOf('aws', other), options);
   }

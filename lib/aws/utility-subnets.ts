@@ -2,6 +2,7 @@ import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { checkPropNames } from '../core/input';
 import type { NetworkLayout } from '../layout/network-layout';
+import type { PeeringOptions } from '../model/aws/connections';
 import { linksOf } from '../model/aws/network';
 import type { UtilityOptions } from '../model/aws/utility-subnets';
 import type { KubernetesSettings } from '../synth/aws/kubernetes';
@@ -27,6 +28,8 @@ export interface IClusterNetwork extends Construct {
   readonly multiZoneSubnets: ec2.SubnetSelection;
   /** The subnets of one tier in two zones or more: `utility` for a public load balancer, or an isolated tier for a database. */
   multiZoneSubnetsOf(tier: string): ec2.SubnetSelection;
+  /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */
+  peerWith(other: IClusterNetwork, options?: PeeringOptions): void;
   /** @internal */
   readonly _state: NetworkState;
 }

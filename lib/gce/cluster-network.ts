@@ -50,11 +50,8 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public readonly podsRangeName?: string;
   public readonly podsRangeNames: readonly string[];
   public readonly servicesRangeName?: string;
-  /** The range of the first `control-plane` tier, for GKE's `master_ipv4_cidr_block`. */
   public readonly controlPlaneCidr?: string;
-  /** The addresses that `natAddresses` has reserved, for allow lists. */
   public readonly natAddresses: string[];
-  /** The name of the peering to private services. Have Cloud SQL and the like refer to it, so that they wait for it. */
   public readonly privateServicesPeering?: string;
   public readonly nodeTags: string[];
   public readonly kubernetes: KubernetesSettings;
@@ -112,7 +109,6 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     return firewallRulesOf(this._state.model, this._state.emitted);
   }
 
-  /** Peers the two networks, which then have routes to each other's subnets. Both sides go in this network's stack. */
   public peerWith(other: IClusterNetwork): void {
     this._state.peerWith(stateOf('gce', other));
   }

@@ -41,6 +41,14 @@ export interface IClusterNetwork extends Construct {
   readonly firewallRules: readonly FirewallRule[];
   /** The text of gce.conf, which lets the cloud controller make internal load balancers on this network. */
   readonly cloudProviderConfig: string;
+  /** The range of the first `control-plane` tier, for GKE's `master_ipv4_cidr_block`. */
+  readonly controlPlaneCidr?: string;
+  /** The addresses that `natAddresses` has reserved, for allow lists. */
+  readonly natAddresses: string[];
+  /** The name of the peering to private services. Have Cloud SQL and the like refer to it, so that they wait for it. */
+  readonly privateServicesPeering?: string;
+  /** Peers the two networks, which then have routes to each other's subnets. Both sides go in this network's stack. */
+  peerWith(other: IClusterNetwork): void;
   /** @internal */
   readonly _state: NetworkState;
 }
