@@ -158,7 +158,8 @@ export function useCluster(firstPort) {
         async () => {
           if (controller!.exitCode !== null) throw new Error(`the controller has stopped\n${log}`);
           const [ingress] = (await call('GET', `${SERVICES}/${name}`)).status.loadBalancer.ingress ?? [];
-          const [error] = await failuresOf(service);
+          // On GCE the controller can race with itself to make this ConfigMap as it starts, and then tries again.
+          const [error] = (await failuresOf(service)).filter((text) => !text.includes('"ingress-uid" already exists'));
           return ingress ? { ingress } : error && { error };
         },
         () => log,
