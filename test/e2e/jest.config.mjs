@@ -4,7 +4,7 @@ export default {
   ...base,
   rootDir: '../..',
   testMatch: ['**/*.e2e.ts'],
-  setupFiles: [],
+  setupFiles: ['<rootDir>/test/support/environment.ts'],
   globalSetup: '<rootDir>/test/e2e/support/setup.mjs',
   // Most of the time is spent waiting for Terraform's providers, which sleep between polls.
   maxWorkers: 4,
