@@ -3,6 +3,8 @@ import { refuse } from './findings';
 const MB = 2 ** 20;
 export const YAML_LIMIT = 5 * MB;
 export const JSON_LIMIT = 50 * MB;
+/** Real files are a few dozen levels deep at most. The limit lets every reader walk a value by recursion. */
+export const DEPTH_LIMIT = 500;
 
 /** The text of an input, and what to call it in messages. */
 export interface Source {
@@ -14,6 +16,17 @@ export function checkSize(file: string, bytes: number, limit: number): void {
   if (bytes > limit) {
     refuse('limit', `${file} is larger than the limit of ${limit / MB} MB; give only the part that has the network`);
   }
+}
+
+export function tooDeep(file: string): never {
+  return refuse('limit', `${file} is nested too deeply: the limit is ${DEPTH_LIMIT} levels; flatten it`);
+}
+
+/** How many values there are in `value`, itself included. It refuses one that is nested too deeply. */
+export function countValues(file: string, value: unknown, depth = 0): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  if (depth > DEPTH_LIMIT) tooDeep(file);
+  return Object.values(value).reduce((count: number, part) => count + countValues(file, part, depth + 1), 1);
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

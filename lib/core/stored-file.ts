@@ -1,4 +1,5 @@
 import { refuse } from './findings';
+import { countValues } from './source';
 
 /** Parses a lock file or a look-up cache. It refuses one that is corrupt, has a merge conflict, or has a newer format. */
 export function parseStoredFile(title: string, text: string, version: number, advice: string): Record<string, unknown> {
@@ -15,6 +16,7 @@ export function parseStoredFile(title: string, text: string, version: number, ad
   } catch (error) {
     return refuse('corrupt-file', `${title} is corrupt: ${(error as Error).message}. ${advice}`);
   }
+  countValues(title, content);
   if (typeof content?.version === 'number' && content.version > version) {
     refuse(
       'newer-format',

@@ -1,28 +1,16 @@
 // Reads YAML and JSON into values that know their file, line and field, so that a message can point at them.
-import {
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type Node,
-  parseAllDocuments,
-  visit,
-  YAMLMap,
-} from 'yaml';
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseAllDocuments } from 'yaml';
 import { refuse } from './findings';
 import { quote } from './input';
-import { checkSize, fieldsOf, isRecord, type Source, YAML_LIMIT } from './source';
+import { checkSize, fieldsOf, isRecord, type Source, tooDeep, YAML_LIMIT } from './source';
+import { type Fail, valueOf } from './yaml-values';
 
-/** How often aliases may repeat one value. The library's default of 100 would refuse real files. */
-const ALIAS_LIMIT = 1_000_000;
+/** The parser takes most of a kilobyte for each token. A template of the largest size that we read has about 750,000. */
+const TOKEN_LIMIT = 1_000_000;
 const TEMPLATE = /\{\{.*?\}\}|\{%.*?%\}/;
 const VARIABLE = /\$\{.*?\}|\$[A-Z_]{2,}/;
 
 type Keys = readonly (string | number)[];
-type Fail = (offset: number, why: string) => never;
 
 /** The document that a field was read from. The ranges of its nodes are offsets in `text`. */
 export interface Parsed {
@@ -95,6 +83,7 @@ export class Field {
 export function parseYaml({ file, text: raw }: Source): Field[] {
   checkSize(file, Buffer.byteLength(raw), YAML_LIMIT);
   const text = plainText(raw);
+  checkDensity(file, text);
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
 
@@ -108,7 +97,7 @@ export function parseYaml({ file, text: raw }: Source): Field[] {
   };
 
   try {
-    // The library's check for repeated keys takes quadratic time, so `checkNodes` does that one.
+    // The library's check for repeated keys takes quadratic time, so `valueOf` does that one.
     return parseAllDocuments(text, {
       lineCounter,
       merge: true,
@@ -116,10 +105,10 @@ export function parseYaml({ file, text: raw }: Source): Field[] {
       prettyErrors: false,
       logLevel: 'silent',
     })
-      .map((document) => new Field(file, valueOf(document, fail), { text, document, lineAt }))
+      .map((document) => new Field(file, valueOf(file, document, fail), { text, document, lineAt }))
       .filter(({ value }) => value !== undefined);
   } catch (error) {
-    if (error instanceof RangeError) refuse('limit', `${file} is nested too deeply to read; flatten it`);
+    if (error instanceof RangeError) tooDeep(file);
     throw error;
   }
 }
@@ -136,67 +125,18 @@ function unrendered(text: string): string {
   return `has ${quote(text)}, so this is an unrendered template; render it first, as with kops toolbox template or envsubst`;
 }
 
-function valueOf(document: Document.Parsed, fail: Fail): unknown {
-  const [syntaxError] = document.errors;
-  if (syntaxError) {
-    const hint = syntaxError.message.includes('flow-map-start') ? '; put a value that has ${…} in quotes' : '';
-    fail(syntaxError.pos[0], `this is not valid YAML: ${syntaxError.message}${hint}`);
+function checkDensity(file: string, text: string): void {
+  if (text.length <= TOKEN_LIMIT) return;
+  let count = 0;
+  for (const token of new Lexer().lex(text)) {
+    // White space, and the lexer's own markers, sort before every visible character.
+    if (token >= '!' && ++count > TOKEN_LIMIT)
+      refuse(
+        'limit',
+        `${file} has more than the limit of a million keys, values and punctuation marks; ` +
+          'give only the part that has the network, or give it as JSON',
+      );
   }
-  checkNodes(document, fail);
-  keepTags(document);
-  try {
-    return document.toJS({ maxAliasCount: ALIAS_LIMIT });
-  } catch (error) {
-    if (error instanceof RangeError) throw error;
-    return fail(
-      document.range[0],
-      error instanceof ReferenceError
-        ? 'aliases expand to millions of values, which is past the limit; write out what they stand for'
-        : `this is not valid YAML: ${(error as Error).message}`,
-    );
-  }
-}
-
-/** Refuses what has no meaning as JSON: a key that is repeated or is not text, and an alias of the value around it. */
-function checkNodes(document: Document, fail: Fail): void {
-  const anchors = new Map<string | undefined, Node>();
-  visit(document, {
-    Alias(_, { source, range }, ancestors) {
-      const target = anchors.get(source);
-      if (!target || ancestors.includes(target))
-        fail(range![0], `the alias *${source} has no anchor that ends before it`);
-    },
-    Value(_, node) {
-      anchors.set(node.anchor, node);
-      const names = new Set<string>();
-      for (const { key } of isMap(node) ? node.items : []) {
-        const offset = (isNode(key) ? key : node).range![0];
-        const name = isScalar(key) ? String(key.value) : fail(offset, 'a key must be plain text');
-        if (names.has(name) && !isMergeKey(key)) fail(offset, `the key ${quote(name)} is there twice; keep one`);
-        names.add(name);
-      }
-    },
-    // A merge key with nothing after it is left over from a value that was commented out.
-    Pair: (_, { key, value }) =>
-      isMergeKey(key) && isScalar(value) && value.value === null ? visit.REMOVE : undefined,
-  });
-}
-
-function isMergeKey(key: unknown): boolean {
-  return isScalar(key) && typeof key.value === 'symbol';
-}
-
-/** The library drops a tag that it does not know, and CloudFormation writes its functions as tags. */
-function keepTags(document: Document): void {
-  visit(document, {
-    Value(_, node) {
-      const { tag, anchor, range } = node;
-      if (!tag?.startsWith('!')) return undefined;
-      const wrapper = Object.assign(new YAMLMap(), { anchor, range });
-      wrapper.items.push(document.createPair(tag, Object.assign(node, { tag: undefined, anchor: undefined })));
-      return wrapper;
-    },
-  });
 }
 
 /** Where the field at `keys` is written, or else the deepest field on the way to it. */

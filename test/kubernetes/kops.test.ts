@@ -339,7 +339,7 @@ describe('files as people save them', () => {
     [yaml(group([A])), ' has no kOps Cluster'],
     ['', ' has no kOps Cluster'],
     ['a: &a [*a]', ':1: the alias *a has no anchor that ends before it'],
-    ['a: &a x\nb: { <<: *a }', ':1: this is not valid YAML: Merge sources must be maps'],
+    ['a: &a x\nb: { <<: *a }', ':2: this is not valid YAML: Merge sources must be maps'],
     [withAnchors.replace('type: Utility', 'type: *zone'), ':19: spec.subnets[2].type "us-east-2a" is not one of'],
     [bomb, 'aliases expand to millions of values'],
     ['['.repeat(50_000), /nested too deeply|not valid YAML/],

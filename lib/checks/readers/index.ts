@@ -1,6 +1,6 @@
 // Tells the formats apart, and reads each into an inventory.
 import { refuse } from '../../core/findings';
-import type { Source } from '../../core/source';
+import { countValues, type Source } from '../../core/source';
 import { type Field, parseYaml } from '../../core/yaml';
 import { kopsObjects, readClusters } from '../../kubernetes/kops/manifest';
 import { type Inventory, inventoryOf } from '../inventory';
@@ -47,8 +47,9 @@ export function readFiles(sources: readonly Source[]): Inventory[] {
 
 /** Undefined if the text is not JSON, and so may be YAML. */
 export function parseJson({ file, text }: Source): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (error) {
     if (!file.endsWith('.json')) return undefined;
     return refuse(
@@ -56,4 +57,6 @@ export function parseJson({ file, text }: Source): unknown {
       `${file} is not valid JSON: ${(error as Error).message}; synthesize or export it again`,
     );
   }
+  countValues(file, value);
+  return value;
 }
