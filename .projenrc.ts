@@ -47,6 +47,7 @@ const project = new typescript.TypeScriptProject({
   },
 
   deps: [
+    'jsonc-parser@^3',
     'proper-lockfile@^4',
     'whatwg-encoding@^3', // Its successor, @exodus/bytes, is an ES module, which `require` loads only from Node 20.19.
     'write-file-atomic@^5', // Later versions need Node 20.5.
@@ -93,7 +94,8 @@ const project = new typescript.TypeScriptProject({
 const entryPoint = (folder: string) => ({ types: `./${folder}/index.d.ts`, default: `./${folder}/index.js` });
 const peers = project.deps.all.filter((dependency) => dependency.type === 'peer');
 
-project.package.addField('files', ['dist', 'network.schema.json']);
+project.package.addVersion('0.1.0');
+project.package.addField('files', ['dist', 'network.schema.json', 'CHANGELOG.md']);
 project.package.addField('exports', {
   '.': entryPoint('dist'),
   './aws': entryPoint('dist/aws'),

@@ -1,6 +1,7 @@
 // `npm run bench [NAME...]` prints the table in docs/benchmarks.md. A missed target is reported, and is no failure.
 import { cpus } from 'node:os';
-import { awsSynth, awsTerraformSynth, command, estate, gceSynth, scaling } from './speed.mjs';
+import { limits } from './limits.mjs';
+import { awsSynth, awsTerraformSynth, checks, command, estate, gceSynth, growth, scaling } from './speed.mjs';
 
 process.env.CDK_VALIDATION = 'false';
 // Loaded last, so that aws-cdk-lib is not in the heap while times are taken.
@@ -14,7 +15,10 @@ for (const [name, measure] of Object.entries({
   awsTerraformSynth,
   gceSynth,
   command,
+  checks,
   scaling,
+  growth,
+  limits,
   estate,
   layouts,
 })) {

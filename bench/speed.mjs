@@ -114,7 +114,7 @@ function checking(count) {
     add('Nodes', 'AutoScaling::AutoScalingGroup', { VPCZoneIdentifier: [ref('a')], TargetGroupARNs: [ref('Group')] });
   }
   const text = JSON.stringify({ Resources });
-  return () => strictEqual(check(readFiles([{ file: 'stack.json', text }]), RULES).findings.length, count / 10);
+  return () => strictEqual(check(readFiles([{ file: 'stack.json', text }]).inputs, RULES).findings.length, count / 10);
 }
 
 /** Synthesizes `count` small networks from one pool, in a process of its own. */
@@ -136,6 +136,27 @@ export function estate() {
     inProcess('Planning 1,000 networks from one pool, beside 100', 3, planning(1000), planning(100)),
     inProcess('A synth against a lock of 3,000 entries, beside 300', 7, beside(3000), beside(300)),
   ];
+}
+
+export function checks() {
+  return Object.entries({ cdk: 'the CDK', cdktf: 'cdktf' }).map(([framework, title]) => {
+    const runs = ['checked', 'plain'].map(
+      (mode) => () => JSON.parse(node(`${PROJECT}/checks.cjs`, framework, mode)).cpu,
+    );
+    const work = `100 stacks of ${title}, each with the checks, beside none: CPU`;
+    return ratioRow(work, ...alternating(11, ...runs).map(median), 'ms', 1.5);
+  });
+}
+
+export function growth() {
+  return [
+    ['load-balancers', 50, 'GCE load balancers, with the checks'],
+    ['gce-subnets', 400, 'subnets in a GCE look-up'],
+    ['aws-subnets', 100, 'subnets in an AWS look-up'],
+  ].map(([what, count, title]) => {
+    const runs = [count * 10, count].map((each) => () => Number(node(`${PROJECT}/growth.cjs`, what, String(each))));
+    return inProcess(`${(count * 10).toLocaleString('en')} ${title}, beside ${count}`, 5, ...runs);
+  });
 }
 
 export function scaling() {

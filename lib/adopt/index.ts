@@ -1,5 +1,5 @@
 // A deployed network in, props and a lock entry out.
-import { parseJson } from '../checks/readers';
+import { parseJson } from '../checks/readers/json';
 import { isTemplate } from '../checks/readers/cloudformation';
 import { type Resource, Resources, Value } from '../checks/readers/resources';
 import { isShown, readShown } from '../checks/readers/terraform-show';

@@ -1,4 +1,5 @@
 // One CloudFormation template, both as it is written and with its values worked out.
+import type { Assumption } from '../checks/assumptions';
 import { readTemplates, type Template } from '../checks/readers/cloudformation';
 import { type Resource, Resources } from '../checks/readers/resources';
 import { checkChoice } from '../core/input';
@@ -20,15 +21,12 @@ export class TemplateSource {
   ) {
     this.body = longForm(template.body) as Fields;
     this.region = region ?? /\/([a-z]+(-[a-z]+)+-\d+)$/.exec(template.environment ?? '')?.[1];
-    const parameterValue = (name: string, { Default: fallback, Type: type }: Fields): string | undefined => {
-      if (Object.hasOwn(parameters, name)) return parameters[name];
-      if (name === 'AWS::Region') return this.region;
-      // The default of a parameter from Systems Manager is only the name of its value.
-      if (fallback === undefined || String(type).startsWith('AWS::SSM')) return undefined;
-      this.defaults.set(name, String(fallback));
-      return String(fallback);
+    const given = new Map<string, string | undefined>([['AWS::Region', this.region], ...Object.entries(parameters)]);
+    const assume = ({ kind, name }: Assumption): boolean => {
+      if (kind === 'default') this.defaults.set(name, String(this.section('Parameters')[name].Default));
+      return kind === 'default';
     };
-    this.resources = new Resources(readTemplates([{ ...template, body: this.body, parameterValue }]));
+    this.resources = new Resources(readTemplates([{ ...template, body: this.body }], { parameters: given, assume }));
   }
 
   public checkParameters(names: readonly string[]): void {

@@ -3,38 +3,47 @@ import type { IConstruct } from 'constructs';
 import { configOf } from '../cdktf/checks';
 import type { Library } from '../cdktf/library';
 import { stacksIn } from '../cdktf/stack-validation';
+import type { Finding } from '../core/findings';
 import { textOf } from '../model/resources';
 import { appState, PerSynth } from '../synth/app-state';
 import { withId } from '../synth/framework';
+import type { GuardedNetwork } from '../synth/placement-findings';
 import type { NetworkState } from '../terraform/aws/network-state';
 import type { Element } from '../terraform/framework';
 
-const SERVICES = ['aws_eks_cluster', 'aws_db_subnet_group', 'aws_lb', 'aws_alb'];
+const GUARDED =
+  /^aws_(eks_cluster|eks_node_group|db_subnet_group|a?lb|vpc_endpoint|ec2_transit_gateway_vpc_attachment)$/;
 
-const servicesInApp = appState('services', () => new PerSynth<Element[]>());
+const networksInApp = appState('guarded-terraform-networks', (): NetworkState[] => []);
+const findingsInApp = appState('placement-findings', () => new PerSynth<Map<NetworkState, Finding[]>>());
 
 export function guardPlacements(library: Library, network: IConstruct, state: NetworkState): void {
+  networksInApp(network).push(state);
   network.node.addValidation({
     validate() {
-      const { model, emitted } = state;
-      // Only a quick filter, which spares most synths from reading any stack. The rules decide.
-      const own = new Set(emitted.keys().map((key) => emitted.find(key)));
-      const services = servicesInApp(network).get(network, () =>
-        (network.node.root.node.findAll() as unknown as Element[]).filter((each) =>
-          SERVICES.includes(each.terraformResourceType),
-        ),
-      );
-      if (services.every((each) => own.has(each))) return [];
-
-      const {
-        placementsInConfigs,
-      }: typeof import('../synth/placement-findings') = require('../synth/placement-findings');
-      const subnets = new Map(
-        model.subnets.map((subnet) => [emitted.find(textOf(subnet.link))?.node.path ?? subnet.name, subnet]),
-      );
-      const findings = placementsInConfigs(stacksIn(library, network.node.root).map(configOf), { model, subnets });
+      const all = findingsInApp(network).get(network, () => judge(library, network.node.root));
+      const findings = all.get(state) ?? [];
       state.reporter(network)(findings.filter(({ severity }) => severity === 'warning'));
       return findings.filter(({ severity }) => severity === 'error').map(withId);
     },
   });
+}
+
+/** All the networks are judged together, so that the stacks are read once. */
+function judge(library: Library, root: IConstruct): Map<NetworkState, Finding[]> {
+  const networks = networksInApp(root);
+  // Only a quick filter, which spares most synths from reading any stack. The rules decide.
+  const own = new Set(networks.flatMap(({ emitted }) => emitted.keys().map((key) => emitted.find(key))));
+  const elements = root.node.findAll() as unknown as Element[];
+  if (!elements.some((each) => GUARDED.test(each.terraformResourceType) && !own.has(each))) return new Map();
+
+  const { placementsInConfigs }: typeof import('../synth/placement-findings') = require('../synth/placement-findings');
+  const findings = placementsInConfigs(stacksIn(library, root).map(configOf), networks.map(describe));
+  return new Map(networks.map((network, index) => [network, findings[index]]));
+}
+
+function describe({ model, emitted }: NetworkState): GuardedNetwork {
+  const pathOf = (subnet: (typeof model.subnets)[number]): string =>
+    emitted.find(textOf(subnet.link))?.node.path ?? subnet.name;
+  return { model, subnets: new Map(model.subnets.map((subnet) => [pathOf(subnet), subnet])) };
 }

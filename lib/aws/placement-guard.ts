@@ -11,6 +11,8 @@ import { stageOf } from './cdk';
 import type { NetworkState } from './network-state';
 import { resourcesIn, validateTemplates } from './templates';
 
+const GUARDED = /EKS(::|-)Cluster$|EKS::Nodegroup$|DBSubnetGroup$|VPCEndpoint$|TransitGateway(Vpc)?Attachment$/;
+
 const networksByStage = appState('guarded-networks', () => new Map<IConstruct, NetworkState[]>());
 
 /** Each stage has one validation for all its networks, so that its templates are read once. */
@@ -27,7 +29,9 @@ export function guardPlacements(network: NetworkState): void {
   validateTemplates(
     stage,
     () => {
-      const services = resourcesIn(stage).filter(mayBeMisplaced);
+      const services = resourcesIn(stage).filter(
+        (resource) => mayBeMisplaced(resource) && !networks.some(({ scope }) => resource.node.scopes.includes(scope)),
+      );
       return services.length === 0 ? [] : [...services, ...networks.flatMap(subnetConstructs)];
     },
     (templates) => {
@@ -46,7 +50,7 @@ export function guardPlacements(network: NetworkState): void {
 /** Only a quick filter, which spares most synths from reading any template. The rules decide. */
 function mayBeMisplaced(resource: CfnResource): boolean {
   const type = resource.cfnResourceType;
-  if (type !== 'AWS::ElasticLoadBalancingV2::LoadBalancer') return /EKS(::|-)Cluster$|DBSubnetGroup$/.test(type);
+  if (type !== 'AWS::ElasticLoadBalancingV2::LoadBalancer') return GUARDED.test(type);
   const { type: kind, scheme } = resource as elb.CfnLoadBalancer;
   return kind !== 'network' || scheme !== 'internal';
 }

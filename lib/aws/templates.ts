@@ -45,28 +45,31 @@ function withParents(stack: Stack): Stack[] {
 function render(stacks: readonly Stack[]): Template[] {
   const outdir = mkdtempSync(join(tmpdir(), 'cluster-network-'));
   try {
-    return stacks.map((stack) => {
+    const templates = new Map<Stack | undefined, Template>();
+    for (const stack of stacks) {
       // This synthesizer writes the template and does nothing else, whereas the stack's own one publishes assets too.
       const writer = new NestedStackSynthesizer(stack.synthesizer);
       writer.bind(stack);
       writer.synthesize({ outdir, assembly: new cx_api.CloudAssemblyBuilder(outdir) });
-      return templateOf(stack, JSON.parse(readFileSync(join(outdir, stack.templateFile), 'utf8')));
-    });
+      const body = JSON.parse(readFileSync(join(outdir, stack.templateFile), 'utf8'));
+      templates.set(stack, templateOf(stack, body, templates.get(stack.nestedStackParent)));
+    }
+    return [...templates.values()];
   } finally {
     rmSync(outdir, { recursive: true, force: true });
   }
 }
 
-function templateOf(stack: Stack, body: Template['body']): Template {
+function templateOf(stack: Stack, body: Template['body'], parent?: Template): Template {
   const logicalIdOf = (resource: CfnResource): string => resource.stack.resolve(resource.logicalId);
   const own = resourcesIn(stack).filter((resource) => resource.stack === stack);
-  const { nestedStackParent: parent, nestedStackResource } = stack;
+  const { nestedStackResource } = stack;
   return {
     file: stack.node.path,
     body,
     stackName: stack.stackName,
     environment: stack.environment,
     constructPaths: new Map(own.map((resource) => [logicalIdOf(resource), resource.node.path])),
-    parent: parent && nestedStackResource && { file: parent.node.path, logicalId: logicalIdOf(nestedStackResource) },
+    parent: parent && nestedStackResource && { template: parent, logicalId: logicalIdOf(nestedStackResource) },
   };
 }

@@ -1,32 +1,51 @@
-import { type Finding, type Waivers, withoutWaived } from '../core/findings';
-import type { Inventory, Origin } from './inventory';
+import type { Finding } from '../core/findings';
+import { listOf } from '../core/input';
+import type { Assumption, Parameters } from './assumptions';
+import type { Origin } from './inventory';
 import type { Rule } from './rule';
+import { type Input, verdictsOn } from './scenarios';
 
-export interface CheckFinding extends Finding, Origin {}
+export interface CheckFinding extends Finding, Origin {
+  /** The parameters, conditions and lists that were assumed in order to find it. Absent if nothing was. */
+  readonly restsOn?: readonly Omit<Assumption, 'key'>[];
+}
 
 export interface CheckResult {
   /** Each message starts with the resource. */
   readonly findings: readonly CheckFinding[];
   /** Each resource that a rule could not judge, with the rule's id. */
   readonly unchecked: readonly (Origin & { readonly id: string })[];
-  readonly waived: number;
 }
 
-export function check(inventories: readonly Inventory[], rules: readonly Rule[], waivers?: Waivers): CheckResult {
-  const verdicts = inventories.flatMap((inventory) => [
-    ...rules.flatMap((rule) => [...rule.check(inventory)].map((verdict) => ({ id: rule.id, ...verdict }))),
-    ...inventory.opaque.map(({ at }) => ({ id: 'all', at, severity: undefined, message: undefined })),
-  ]);
+export function check(inputs: readonly Input[], rules: readonly Rule[], parameters?: Parameters): CheckResult {
+  const verdicts = inputs.flatMap((input) => verdictsOn(input, rules, parameters));
   const distinct = [...new Map(verdicts.map((verdict) => [JSON.stringify(verdict), verdict])).values()];
-  const all = distinct.flatMap(({ id, severity, message, at }) =>
-    severity ? { id, severity, message: `${at.resource} ${message}`, ...at } : [],
-  );
-  const findings = withoutWaived(all, waivers);
   return {
-    findings,
+    findings: distinct.flatMap(({ id, severity, message, at, restsOn }) =>
+      severity
+        ? {
+            id,
+            severity,
+            message: `${at.resource} ${message}${restsOn ? `. This rests on ${describe(restsOn)}` : ''}`,
+            ...at,
+            ...(restsOn && { restsOn: restsOn.map(({ kind, name }) => ({ kind, name })) }),
+          }
+        : [],
+    ),
     unchecked: distinct.filter(({ severity }) => !severity).map(({ id, at }) => ({ id, ...at })),
-    waived: all.length - findings.length,
   };
+}
+
+function describe(assumptions: readonly Assumption[]): string {
+  const named = (kind: Assumption['kind']): string[] =>
+    assumptions.filter((each) => each.kind === kind).map(({ name }) => name);
+  const defaults = named('default');
+  const parts = [
+    ...(defaults.length > 0 ? [`the default${defaults.length > 1 ? 's' : ''} of ${listOf(defaults)}`] : []),
+    ...named('condition').map((name) => `the condition ${name} being true`),
+    ...named('list').map((name) => `a list having every instance of ${name}, which a plan does not show`),
+  ];
+  return parts.join(', and on ') || 'a default, or on another value that the file leaves open';
 }
 
 export function placeOf({ file, line }: Origin): string {

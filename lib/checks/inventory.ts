@@ -3,6 +3,7 @@
 import type { Cidr } from '../core/cidr';
 import { groupBy } from '../core/collections';
 import type { Cloud } from '../layout/types';
+import type { Condition } from './assumptions';
 
 /** Where something is written. */
 export interface Origin {
@@ -11,7 +12,9 @@ export interface Origin {
   readonly resource: string;
   /** The path of the construct that made it, where the file records one. */
   readonly construct?: string;
-  /** Present for a kOps manifest. */
+  /** The logical IDs that lead to the nested stack which it is in, joined by slashes. Absent in a CDK app. */
+  readonly nestedStack?: string;
+  /** Present for a kOps or eksctl manifest. */
   readonly line?: number;
 }
 
@@ -27,17 +30,24 @@ export interface Network {
   /** Absent if the network is made elsewhere. */
   readonly at?: Origin;
   readonly name?: string;
+  /** Nothing says which network it is, so it may be the same as any other. */
+  readonly unidentified?: boolean;
   /** A VPC's own ranges. */
   readonly blocks: PartlyKnown<Cidr>;
   readonly mode?: 'custom' | 'auto' | 'auto-by-default';
   /** It has been deployed, so other stacks may have added to it. */
   readonly deployed?: boolean;
+  /** The tool whose manifest describes it. A fix must then be in that manifest's terms. */
+  readonly tool?: 'kOps' | 'eksctl';
 }
 
 export interface Range extends Located {
   readonly network: Network;
-  /** `cluster` is a pod or service range that is no part of the network, and must stay clear of it. */
-  readonly kind: 'block' | 'subnet' | 'proxy' | 'cluster';
+  /**
+   * `cluster` is a pod or Service range that is no part of the network, and must stay clear of it. `managed` is one that
+   * GKE makes, and the last two are ranges that Google's own networks use.
+   */
+  readonly kind: 'block' | 'subnet' | 'proxy' | 'cluster' | 'managed' | 'control-plane' | 'private-services';
   /** What a message calls it, such as "secondary range". */
   readonly label?: string;
   readonly text?: string;
@@ -53,6 +63,9 @@ export interface Subnet extends Located {
   /** It is `global` for a cross-region load balancer, and for the proxy-only subnet that serves one. */
   readonly region?: string;
   readonly proxyOnly?: boolean;
+  /** Whether its default route leads to an internet gateway. */
+  readonly isPublic?: boolean;
+  readonly assignsPublicIp?: boolean;
 }
 
 /** Anything that AWS places in subnets. */
@@ -76,6 +89,10 @@ export interface NodeGroup extends InSubnets {
   /** Whether its type or its tags show that it runs Kubernetes nodes. */
   readonly runsKubernetes: boolean;
   readonly cluster?: string;
+  /** What decides whether a node gets a public address. `none` is for nodes that Fargate, Auto Mode or another tool sees to. */
+  readonly publicIpFrom?: 'subnet' | 'launch template' | 'none';
+  /** It is an EKS managed node group. */
+  readonly managed?: boolean;
 }
 
 /** An EKS cluster or a DB subnet group. */
@@ -84,6 +101,56 @@ export interface MultiZoneService extends InSubnets {
   /** The cluster is in Auto Mode, with node pools that use its own subnets. */
   readonly builtInNodePools?: boolean;
   readonly name?: string;
+  /** For a cluster whose subnets do not tell. */
+  readonly network?: Network;
+  /** Absent if the cluster states none. */
+  readonly serviceRange?: Pick<Range, 'text' | 'cidr'>;
+}
+
+export interface Peering extends Located {
+  /** Undefined for a network that is made elsewhere. */
+  readonly networks: readonly [Network | undefined, Network | undefined];
+}
+
+/** A range that a GKE cluster takes its pods' or its Services' addresses from. */
+export interface GkeRange {
+  /** What a message calls it. */
+  readonly label: string;
+  /** The same for two clusters that name one secondary range. */
+  readonly key?: string;
+  readonly prefix?: number;
+}
+
+export interface GkePool {
+  /** The nodes in all of its zones: how many it starts with, and how many it can grow to. */
+  readonly first: number;
+  readonly most: number;
+  readonly podsPerNode: number;
+  /** Its pods have a range of their own. */
+  readonly hasOwnRange: boolean;
+}
+
+export interface GkeCluster extends Located {
+  readonly subnet?: Subnet;
+  /** Each is absent if GKE picks the range. */
+  readonly pods?: GkeRange;
+  readonly services?: GkeRange;
+  readonly pools: PartlyKnown<GkePool>;
+  readonly deployed: boolean;
+}
+
+/** A GCE resource, whose name must be the only one of its type in its project and its region or zone. */
+export interface NamedResource extends Located {
+  readonly name?: string;
+  /** The type, project and place. */
+  readonly scope?: string;
+  readonly deployed: boolean;
+}
+
+/** A resource that is made only if all of some conditions are true. */
+export interface Conditional extends Located {
+  readonly conditions: readonly Condition[];
+  readonly exists?: boolean;
 }
 
 /** A GCE forwarding rule or address that lives in a network. */
@@ -128,12 +195,18 @@ export interface Inventory {
   readonly loadBalancers: readonly LoadBalancer[];
   readonly nodeGroups: readonly NodeGroup[];
   readonly multiZoneServices: readonly MultiZoneService[];
+  /** Interface endpoints and transit gateway attachments, which take one subnet in each zone. */
+  readonly attachments: readonly InSubnets[];
+  readonly peerings: readonly Peering[];
+  readonly gkeClusters: readonly GkeCluster[];
+  readonly names: readonly NamedResource[];
   readonly frontends: readonly Frontend[];
   readonly backendServices: readonly BackendService[];
   readonly firewalls: readonly Firewall[];
   readonly cloudControllers: readonly CloudController[];
   /** Modules and macros. We cannot see inside them, so they could make any resource. */
   readonly opaque: readonly Located[];
+  readonly conditional: readonly Conditional[];
 }
 
 /** The parts as one inventory. */
@@ -147,16 +220,34 @@ export function inventoryOf(...parts: Partial<Inventory>[]): Inventory {
     loadBalancers: all('loadBalancers'),
     nodeGroups: all('nodeGroups'),
     multiZoneServices: all('multiZoneServices'),
+    attachments: all('attachments'),
+    peerings: all('peerings'),
+    gkeClusters: all('gkeClusters'),
+    names: all('names'),
     frontends: all('frontends'),
     backendServices: all('backendServices'),
     firewalls: all('firewalls'),
     cloudControllers: all('cloudControllers'),
     opaque: all('opaque'),
+    conditional: all('conditional'),
   };
 }
 
 export function known<T>(some: PartlyKnown<T>): T[] {
   return some.filter((item) => item !== undefined);
+}
+
+export function networkOf({ subnets, network }: InSubnets & { readonly network?: Network }): Network | undefined {
+  return network ?? known(subnets).at(0)?.network;
+}
+
+/** The known keys of a subnet's tags that start with `prefix`. */
+export function tagsOf({ tagKeys = [] }: Subnet, prefix: string): string[] {
+  return known(tagKeys).filter((key) => key.startsWith(prefix));
+}
+
+export function isReadable(range: Range): range is Range & { readonly cidr: Cidr } {
+  return range.cidr !== undefined;
 }
 
 export function isComplete<T>(some: PartlyKnown<T>): some is readonly T[] {

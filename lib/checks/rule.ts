@@ -10,6 +10,8 @@ export interface Verdict extends Located {
 
 export interface Rule {
   readonly id: string;
+  /** What it finds, in a few words. */
+  readonly title: string;
   check(inventory: Inventory): Iterable<Verdict>;
 }
 
@@ -32,13 +34,17 @@ export function hasRange({ label = 'range', text }: Range): string {
 /** A rule that judges each of the network's ranges alone. `fault` returns the rest of a sentence that starts with the range. */
 export function rangeRule(
   id: string,
+  title: string,
   fault: (range: Required<Pick<Range, 'cidr'>> & Range) => string | undefined,
 ): Rule {
   return {
     id,
+    title,
     *check({ ranges }) {
       for (const range of ranges) {
-        const why = range.cidr && range.kind !== 'cluster' && fault({ ...range, cidr: range.cidr });
+        if (range.kind === 'cluster') continue;
+        if (range.text === undefined) yield unchecked(range);
+        const why = range.cidr && fault({ ...range, cidr: range.cidr });
         if (why) yield error(range, `${hasRange(range)}, which ${why}`);
       }
     },

@@ -1,12 +1,13 @@
-// A template can write a zone in four ways: as a name, as an ID, as a position in the region's list, or as a letter
+// A template can write a zone in four ways: as a name, as an ID, as a position in a list of zones, or as a letter
 // after an unknown region. Two zones can be compared only if they are written the same way.
 import { isZoneId } from '../core/zones';
 import { type InSubnets, isComplete, type PartlyKnown } from './inventory';
 
-const [NTH, LETTERED] = ['zone #', 'REGION-'];
+const LETTERED = 'REGION-';
 
-export function nthZone(index: number): string {
-  return `${NTH}${index + 1}`;
+/** `list` is the name of a parameter. Without one, it is the region's own list. */
+export function nthZone(index: number, list = 'zone'): string {
+  return `${list} #${index + 1}`;
 }
 
 export function letteredZone(letter: unknown): string | undefined {
@@ -18,8 +19,7 @@ export function zonesOf({ subnets }: InSubnets): PartlyKnown<string> {
 }
 
 export function areComparable(zones: PartlyKnown<string>): zones is readonly string[] {
-  const sortOf = (zone: string): string =>
-    [NTH, LETTERED].find((start) => zone.startsWith(start)) ?? (isZoneId(zone) ? 'id' : 'name');
+  const sortOf = (zone: string): string => /^(.* #|REGION-)/.exec(zone)?.[0] ?? (isZoneId(zone) ? 'id' : 'name');
   return isComplete(zones) && zones.every((zone) => sortOf(zone) === sortOf(zones[0]));
 }
 

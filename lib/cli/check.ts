@@ -1,68 +1,142 @@
-import { check, placeOf } from '../checks/check';
+import { existsSync } from 'node:fs';
+import { check, type CheckFinding, type CheckResult, placeOf } from '../checks/check';
 import { readFiles } from '../checks/readers';
-import { readAssembly } from '../checks/readers/assembly';
+import { stacksOfAssembly } from '../checks/readers/assembly';
+import { stacksInput } from '../checks/readers/inputs';
+import { checkParameters, readParameters } from '../checks/readers/parameters';
 import { RULES } from '../checks/rules';
+import { covers, readWaivers, type Waiver } from '../checks/waivers';
 import { groupBy } from '../core/collections';
-import { quote } from '../core/input';
+import { listOf, quote } from '../core/input';
 import { JSON_LIMIT, type Source } from '../core/source';
 import { readSource } from '../synth/files';
-import { type Command, count, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
+import {
+  type Command,
+  count,
+  findingLine,
+  pairsOf,
+  parse,
+  printable,
+  type Terminal,
+  toJson,
+  usageError,
+  waiversOf,
+} from './command';
 import { fileOf, isManifest } from './folders';
+import { toSarif } from './sarif';
 
 const help = `Find network faults in stacks that you already have.
 
 Usage: cluster-network check PATH... [OPTIONS]
 
 PATH is a CloudFormation template, a cdk.out or cdktf.out folder, a cdk.tf.json, the output of
-\`terraform show -json\`, a kOps manifest, or - for standard input. JSON can be 50 MB, YAML 5 MB.
+\`terraform show -json\`, a kOps manifest, an eksctl ClusterConfig, or - for standard input.
+JSON can be 50 MB, YAML 5 MB.
 
-  --waive ID=REASON   Leave out the findings of one rule. Repeat it for more
-  --json              Print { findings, unchecked, waived }
+  --parameter KEY=VALUE   The value of a parameter, in place of its default. Repeat it for more
+  --parameters FILE       The same, from the file that you deploy with
+  --strict                Fail on warnings too
+  --waive ID=REASON       Leave out the findings of one rule. Repeat it for more
+  --waivers FILE          Leave out those in a list of { id, resource, reason }
+  --json                  Print { findings, unchecked, waived }
+  --sarif                 Print SARIF 2.1.0, for code scanning
 
 Examples:
   cluster-network check cdk.out
   terraform show -json plan.out | cluster-network check -
-  cluster-network check template.yaml --waive "nlb-hairpin=no target calls it"`;
+  cluster-network check template.yaml --parameter VpcCidr=10.8.0.0/16 --strict`;
+
+const NAMES_SHOWN = 3;
+const IDS = RULES.map(({ id }) => id);
 
 export const command: Command = {
   help,
   run(args, terminal) {
     const { values, positionals } = parse(args, {
+      parameter: { type: 'string', multiple: true },
+      parameters: { type: 'string', multiple: true },
+      strict: { type: 'boolean' },
       waive: { type: 'string', multiple: true },
+      waivers: { type: 'string', multiple: true },
       json: { type: 'boolean' },
+      sarif: { type: 'boolean' },
     });
     if (positionals.length === 0) usageError('give a file or folder to check, such as cdk.out');
-    const waivers = waiversOf(values.waive);
-    const unknown = Object.keys(waivers).find((id) => !RULES.some((rule) => rule.id === id));
-    if (unknown)
-      usageError(`--waive ${quote(unknown)} is not a rule; the rules are ${RULES.map(({ id }) => id).join(', ')}`);
+    if (values.json && values.sarif) usageError('give --json or --sarif, not both');
+    const sources = new Map<string, Source>();
+    const read = (file: string): Source => {
+      const source = readSource(file, JSON_LIMIT);
+      sources.set(source.file, source);
+      return source;
+    };
 
-    const files = [...new Set(positionals.map(fileOf))];
-    const read = (file: string): Source => readSource(file, JSON_LIMIT);
-    const inventories = [
-      ...files.filter(isManifest).map((file) => readAssembly(file, read)),
-      ...readFiles(files.filter((file) => !isManifest(file)).map(read)),
+    const waivers = [
+      ...Object.keys(waiversOf(values.waive)).map(waiverOfRule),
+      ...(values.waivers ?? []).flatMap((file) => readWaivers(read(file), IDS)),
     ];
-    const result = check(inventories, RULES, waivers);
-    const { findings, unchecked, waived } = result;
-    const errors = findings.filter(({ severity }) => severity === 'error').length;
+    const parameters = new Map([
+      ...(values.parameters ?? []).flatMap((file) => [...readParameters(read(file))]),
+      ...Object.entries(pairsOf('--parameter', values.parameter)),
+    ]);
+    const files = [...new Set(positionals.map(fileOf))];
+    const assemblies = files.filter(isManifest).map((file) => stacksOfAssembly(file, read));
+    const { stacks, inputs } = readFiles(files.filter((file) => !isManifest(file)).map(read), (file) =>
+      existsSync(file) ? read(file) : undefined,
+    );
+    checkParameters(parameters, [...assemblies, ...stacks]);
 
-    if (values.json) terminal.out(toJson(result));
-    else {
-      for (const finding of findings) {
-        const place = placeOf(finding) + (finding.construct ? ` (${finding.construct})` : '');
-        terminal.out(`${printable(place)}\n  ${findingLine(finding, terminal)}\n`);
-      }
-      const byRule = [...groupBy(unchecked, ({ id }) => id)].map(([id, some]) => `${id} ${some.length}`);
-      const summary = [
-        count(errors, 'error'),
-        count(findings.length - errors, 'warning'),
-        ...(waived ? [`${waived} waived`] : []),
-      ];
-      terminal.out(
-        `${summary.join(', ')}, ${unchecked.length} could not be checked${byRule.length > 0 ? ` (${byRule.join(', ')})` : ''}`,
-      );
-    }
-    return errors > 0 ? 1 : 0;
+    const all = check([...assemblies.map(stacksInput), ...inputs], RULES, parameters);
+    const findings = all.findings.filter((finding) => !waivers.some((waiver) => covers(waiver, finding)));
+    const result = { ...all, findings, waived: all.findings.length - findings.length };
+    for (const { field, id, resource } of waivers.filter(
+      (each) => !all.findings.some((finding) => covers(each, finding)),
+    ))
+      if (field)
+        terminal.err(printable(`note: ${field.file}:${field.line}: ${resource} has no finding ${id} to waive`));
+
+    if (values.sarif) terminal.out(toJson(toSarif(findings, sources)));
+    else if (values.json) terminal.out(toJson(result));
+    else print(result, terminal);
+    return findings.some(({ severity }) => severity === 'error' || values.strict) ? 1 : 0;
   },
 };
+
+function waiverOfRule(id: string): Waiver {
+  return IDS.includes(id) ? { id } : usageError(`--waive ${quote(id)} is not a rule; the rules are ${IDS.join(', ')}`);
+}
+
+function print({ findings, unchecked, waived }: CheckResult & { waived: number }, terminal: Terminal): void {
+  for (const finding of findings) {
+    const within = finding.construct ?? (finding.nestedStack && `nested stack ${finding.nestedStack}`);
+    terminal.out(
+      `${printable(placeOf(finding) + (within ? ` (${within})` : ''))}\n  ${findingLine(finding, terminal)}\n`,
+    );
+  }
+  if (findings.some(restsOnDefault))
+    terminal.out('To check the values that you deploy with, give --parameter KEY=VALUE or --parameters FILE.');
+
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const totals = [
+    count(errors, 'error'),
+    count(findings.length - errors, 'warning'),
+    ...(waived ? [`${waived} waived`] : []),
+  ];
+  const names = [
+    ...groupBy(unchecked, ({ file, nestedStack, resource }) => `${file} ${nestedStack} ${resource}`).values(),
+  ].map(([{ resource }]) => resource);
+  const shown = [
+    ...names.slice(0, NAMES_SHOWN),
+    ...(names.length > NAMES_SHOWN ? [`${names.length - NAMES_SHOWN} more`] : []),
+  ];
+  terminal.out(totals.join(', '));
+  if (names.length > 0) {
+    terminal.out(
+      `${count(names.length, 'resource')} could not be checked in full, for values that the files do not have: ` +
+        `${printable(listOf(shown))}. --json says by which rules`,
+    );
+  }
+}
+
+function restsOnDefault({ restsOn }: CheckFinding): boolean {
+  return restsOn !== undefined && (restsOn.length === 0 || restsOn.some(({ kind }) => kind !== 'list'));
+}

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import type { Finding, Waivers } from '../core/findings';
 import { quote } from '../core/input';
@@ -68,4 +70,8 @@ export function count(number: number, noun: string): string {
 
 export function toJson(value: object): string {
   return JSON.stringify(value, undefined, 2);
+}
+
+export function version(): string {
+  return JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8')).version;
 }

@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { NetworkError } from '../core/findings';
 import { quote } from '../core/input';
-import { type Command, printable, type Terminal, toJson, usageError, UsageError } from './command';
+import { type Command, printable, type Terminal, toJson, usageError, UsageError, version } from './command';
 
 const HELP = `Plan, write, check and lock the network under a Kubernetes cluster. Only a look-up needs credentials.
 
@@ -11,7 +9,7 @@ Usage: cluster-network COMMAND [OPTIONS]
   plan        Show a subnet layout, from flags or from a kOps manifest
   terraform   Write a Terraform module, from a network.yaml or from a kOps manifest
   adopt       Take over a network that is deployed, with nothing replaced
-  check       Find network faults in templates, Terraform and kOps manifests
+  check       Find network faults in templates, Terraform, and kOps or eksctl manifests
   lock        Show or compare lock files, accept an edit, or release what a lock keeps
 
   -h, --help      Show this, or after a command, its options
@@ -60,8 +58,4 @@ export function run([name, ...args]: string[], terminal: Terminal): number {
     if (args.includes('--json')) terminal.out(toJson({ findings: [{ id, severity: 'error', message }] }));
     return 1;
   }
-}
-
-function version(): string {
-  return JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8')).version;
 }

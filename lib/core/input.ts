@@ -136,3 +136,8 @@ export function checkPropNames(props: object | undefined, known: readonly string
       );
     });
 }
+
+/** As in "a, b and c". */
+export function listOf(words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} and ${words.at(-1)}` : words.join('');
+}

@@ -36,10 +36,14 @@ function podAddresses({ podNetworking, podsPerNode, instance, underKops }: Clust
     // The CNI keeps one prefix spare.
     case 'vpc-cni-prefix':
       return PREFIX_SIZE * (Math.ceil(podsPerNode / PREFIX_SIZE) + 1);
-    // GKE gives a node twice the addresses that its pods need, rounded up to a power of two.
     case 'alias':
-      return underKops ? KOPS_ADDRESSES_PER_NODE : 2 ** (Math.ceil(Math.log2(podsPerNode)) + 1);
+      return underKops ? KOPS_ADDRESSES_PER_NODE : aliasAddresses(podsPerNode);
   }
+}
+
+/** GKE gives a node twice the addresses that its pods need, rounded up to a power of two. */
+export function aliasAddresses(podsPerNode: number): number {
+  return 2 ** (Math.ceil(Math.log2(podsPerNode)) + 1);
 }
 
 /** The addresses that one node takes from a subnet of this type, and those that no node can use. */

@@ -66,6 +66,14 @@ export function clusterRangesOf({ serviceCidr, podCidr }: ClusterRanges): NamedR
   );
 }
 
+export function rangesOfPeers(peers: readonly NamedRanges[]): NamedRanges[] {
+  return peers.map(({ name, ranges }) => ({ name: `the range of peer ${name}`, ranges }));
+}
+
+export function reservedRanges(ranges: readonly string[] = []): NamedRanges {
+  return { name: 'which is reserved', ranges };
+}
+
 /** Warns of each of `local` that keeps pods from reaching one of `reached`. */
 export function hiddenRanges(local: readonly NamedRanges[], reached: readonly NamedRanges[]): Finding[] {
   return local.flatMap(({ name, ranges }) => {

@@ -3,12 +3,13 @@ import { check, placeOf } from '../checks/check';
 import { kopsInventory } from '../checks/readers/kops';
 import type { Rule } from '../checks/rule';
 import { RANGE_RULES } from '../checks/rules';
+import { fixedInput } from '../checks/scenarios';
 import { type Finding, refuse } from '../core/findings';
 import type { KopsCluster } from '../kubernetes/kops/manifest';
 
 /** What some rules find in the manifest, each with its file and line. */
 export function manifestFindings(cluster: KopsCluster, rules: readonly Rule[]): Finding[] {
-  return check([kopsInventory(cluster)], rules).findings.map((finding) => ({
+  return check([fixedInput(kopsInventory(cluster))], rules).findings.map((finding) => ({
     id: finding.id,
     severity: finding.severity,
     message: `${placeOf(finding)}: ${finding.message}`,

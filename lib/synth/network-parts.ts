@@ -38,8 +38,7 @@ export interface UtilityLockOptions {
 }
 
 /**
- * A network's own model, and the parts that later constructs have added. No model is ever changed. Whatever depends on
- * the later parts is worked out from them when it is asked for.
+ * A network's own model, and the parts that later constructs have added. No model is ever changed: each part makes a new one.
  */
 export abstract class NetworkParts<
   Model extends { readonly layout: LayoutData; readonly choices: ChoiceRecord },
@@ -50,7 +49,7 @@ export abstract class NetworkParts<
   public abstract readonly entryPoint: EntryPoint;
   /** Present if the network was made from a kOps manifest. */
   public kopsOrigin?: KopsOrigin;
-  private readonly parts: Addition[] = [];
+  private combined: Model;
   /** The constructs that parts were emitted in, other than the network's own. */
   private readonly partScopes = new Set<Scope>();
   private utility?: Scope;
@@ -64,12 +63,13 @@ export abstract class NetworkParts<
     public readonly claim: AddressClaim,
     private readonly ownModel: Model,
   ) {
+    this.combined = ownModel;
     this.ownLayout = NetworkLayout.of(ownModel.layout, props.waivers);
   }
 
   /** The network with every part so far. */
   public get model(): Model {
-    return this.parts.reduce((model, part) => this.combine(model, part), this.ownModel);
+    return this.combined;
   }
 
   /** The network's layout. Ranges that other constructs have taken since it was planned are no longer free in it. */
@@ -146,7 +146,7 @@ export abstract class NetworkParts<
 
   protected append(scope: Scope, part: Addition): void {
     this.partScopes.add(scope);
-    this.parts.push(part);
+    this.combined = this.combine(this.combined, part);
   }
 
   /** The resources to record, by key. */

@@ -1,23 +1,24 @@
-// What is wrong with whatever an app has put in the subnets of our networks.
-import {
-  type InSubnets,
-  type Inventory,
-  inventoryOf,
-  type LoadBalancer,
-  type MultiZoneService,
-} from '../checks/inventory';
-import { resourceInventory } from '../checks/readers';
+// What is wrong with whatever an app has put in the subnets of our networks. The rules are those of `check`. The network
+// adds what a template does not say, and advice in its own terms.
+import { type InSubnets, type Inventory, inventoryOf, known, type Subnet } from '../checks/inventory';
 import { readTemplates, type Template } from '../checks/readers/cloudformation';
+import { resourceInventory } from '../checks/readers/inputs';
+import { type Resource, Unknown, UNKNOWN, Value } from '../checks/readers/resources';
 import { type Config, readConfigs } from '../checks/readers/terraform-config';
-import { type Resource, Value } from '../checks/readers/resources';
 import type { Rule } from '../checks/rule';
+import { autoModeInIdleZone } from '../checks/rules/auto-mode-in-idle-zone';
+import { EKS_SERVICE_RANGE } from '../checks/rules/eks-service-range';
 import { needsTwoZones } from '../checks/rules/needs-two-zones';
+import { nodesWithoutPublicAddress } from '../checks/rules/nodes-without-public-address';
+import { publicLoadBalancerInPrivateSubnet } from '../checks/rules/public-load-balancer-in-private-subnet';
+import { subnetsOfAnotherCluster } from '../checks/rules/subnets-of-another-cluster';
+import { twoSubnetsInZone } from '../checks/rules/two-subnets-in-zone';
 import { zoneWithoutEks } from '../checks/rules/zone-without-eks';
-import { failure, type Finding, warning } from '../core/findings';
-import { listZones, zonesIn } from '../core/zones';
+import type { Finding } from '../core/findings';
 import { multiZoneAdvice } from '../model/aws/multi-zone';
 import type { NetworkModel, NetworkSubnet } from '../model/aws/network';
 import { isPublic } from '../model/aws/subnet-selection';
+import { IDLE_TAG } from '../model/aws/tags';
 import { type Terms, TERMS } from '../model/aws/terms';
 
 export interface GuardedNetwork {
@@ -34,8 +35,8 @@ export function placementsInTemplates(
   return placementFindings(readTemplates(templates), networks, TERMS.CloudFormation);
 }
 
-export function placementsInConfigs(configs: readonly Config[], network: GuardedNetwork): Finding[] {
-  return placementFindings(readConfigs(configs), [network], TERMS.Terraform)[0];
+export function placementsInConfigs(configs: readonly Config[], networks: readonly GuardedNetwork[]): Finding[][] {
+  return placementFindings(readConfigs(configs), networks, TERMS.Terraform);
 }
 
 function placementFindings(
@@ -43,79 +44,95 @@ function placementFindings(
   networks: readonly GuardedNetwork[],
   terms: Terms,
 ): Finding[][] {
-  const files = [...new Set(resources.map(({ stack }) => stack))];
-  const lookedUp = files.flatMap((file) => networks.flatMap((network) => lookedUpSubnets(file, network)));
-  const { loadBalancers, multiZoneServices } = resourceInventory([...resources, ...lookedUp]);
-  return networks.map(({ model, subnets }) => {
-    const judge = <T extends InSubnets>(
-      service: T,
-      about: (model: NetworkModel, service: T, own: NetworkSubnet[], terms: Terms) => Finding[],
-    ): Finding[] => {
-      const own = service.subnets.flatMap((subnet) => subnets.get(subnet?.at.construct ?? '') ?? []);
-      const findings = own.length > 0 ? about(model, service, own, terms) : [];
-      return findings.map((finding) => ({ ...finding, message: `${service.at.construct} ${finding.message}` }));
-    };
-    return [
-      ...multiZoneServices.flatMap((service) => judge(service, aboutService)),
-      ...loadBalancers.flatMap((balancer) => judge(balancer, aboutLoadBalancer)),
-    ];
-  });
+  const stacks = [...new Set(resources.map(({ stack }) => stack))];
+  const lookedUp = stacks.flatMap((stack) => networks.flatMap((network) => lookedUpSubnets(stack, network)));
+  const inventory = resourceInventory([...resources, ...lookedUp]);
+  return networks.map((network) => findingsOf(network, inventory, terms));
 }
 
-function aboutService(network: NetworkModel, service: MultiZoneService, own: NetworkSubnet[], terms: Terms): Finding[] {
-  const advice = multiZoneAdvice(network, terms, service.kind === 'eks' ? undefined : own[0].tier);
-  const errors = errorsOf([zoneWithoutEks(advice), needsTwoZones(advice)], { multiZoneServices: [service] });
-  const idle = zonesIn(own).filter((zone) => !network.nodeZones.includes(zone));
-  if (!service.builtInNodePools || idle.length === 0) return errors;
-  return [
-    ...errors,
-    warning(
-      'auto-mode-in-idle-zone',
-      `is in Auto Mode, whose built-in node pools start nodes in all of its subnets, and so in the idle ${listZones(idle)}; ` +
-        `set ${terms.noNodePools}, and make a NodePool and a NodeClass with network.kubernetes.subnetSelectorTerms(). ` +
-        'That NodeClass needs a node role of your own, with an access entry',
-    ),
-  ];
-}
-
-function aboutLoadBalancer(
-  network: NetworkModel,
-  balancer: LoadBalancer,
-  own: NetworkSubnet[],
-  terms: Terms,
-): Finding[] {
-  const closed =
-    balancer.internal === false && balancer.kind !== 'gateway' ? own.filter((subnet) => !isPublic(subnet)) : [];
-  const publicTier = network.loadBalancerSubnets.external.at(0)?.tier;
-  const advice = multiZoneAdvice(network, terms, closed.length > 0 ? publicTier : own[0].tier);
-  const errors = errorsOf([needsTwoZones(advice)], { loadBalancers: [balancer] });
-  if (closed.length === 0) return errors;
-  const fix = balancer.kind === 'application' ? advice : `give it ${terms.publicTier(publicTier!)}`;
-  return [
-    ...errors,
-    warning(
-      'public-load-balancer-in-private-subnet',
-      `faces the internet, which cannot reach it in ${closed.map(({ name }) => name).join(' and ')}; ` +
-        (publicTier ? fix : 'make it internal, or add a utility tier and put it there'),
-    ),
-  ];
-}
-
-function errorsOf(rules: readonly Rule[], part: Partial<Inventory>): Finding[] {
-  return rules.flatMap((rule) =>
-    [...rule.check(inventoryOf(part))].flatMap(({ message }) => (message ? failure(rule.id, message) : [])),
+function findingsOf({ model, subnets: byPath }: GuardedNetwork, inventory: Inventory, terms: Terms): Finding[] {
+  const ownOf = (subnet: Subnet | undefined): NetworkSubnet | undefined => byPath.get(subnet?.at.construct ?? '');
+  const described = new Map<Subnet | undefined, Subnet>(
+    inventory.subnets.filter(ownOf).map((subnet) => [subnet, describe(subnet, ownOf(subnet)!, model)]),
   );
+
+  const judge = <K extends 'multiZoneServices' | 'loadBalancers' | 'nodeGroups' | 'attachments'>(
+    kind: K,
+    rulesFor: (placed: Inventory[K][number], own: NetworkSubnet[]) => Rule[],
+  ): Finding[] =>
+    (inventory[kind] as readonly (Inventory[K][number] & InSubnets)[]).flatMap((placed) => {
+      const own = known(placed.subnets.map(ownOf));
+      if (own.length === 0) return [];
+      const subnets = placed.subnets.map((subnet) => described.get(subnet) ?? subnet);
+      const part = inventoryOf({ [kind]: [{ ...placed, subnets }], subnets: [...described.values()] });
+      return rulesFor(placed, own).flatMap((rule) =>
+        [...rule.check(part)].flatMap(({ severity, message }) =>
+          severity ? { id: rule.id, severity, message: `${placed.at.construct} ${message}` } : [],
+        ),
+      );
+    });
+
+  return [
+    ...judge('multiZoneServices', ({ kind, name }, own) => {
+      const advice = multiZoneAdvice(model, terms, kind === 'eks' ? undefined : own[0].tier);
+      return [
+        zoneWithoutEks(advice),
+        needsTwoZones(advice),
+        EKS_SERVICE_RANGE,
+        subnetsOfAnotherCluster(`give the network clusterName: "${name}", or give the cluster the network's name`),
+        autoModeInIdleZone(
+          `set ${terms.noNodePools}, and make a NodePool and a NodeClass with network.kubernetes.subnetSelectorTerms(). ` +
+            'That NodeClass needs a node role of your own, with an access entry',
+        ),
+      ];
+    }),
+    ...judge('loadBalancers', ({ kind, internal }, own) => {
+      const publicTier = model.loadBalancerSubnets.external.at(0)?.tier;
+      const isMisplaced = internal === false && !own.every(isPublic);
+      const advice = multiZoneAdvice(model, terms, isMisplaced ? publicTier : own[0].tier);
+      const move = kind === 'application' ? advice : `give it ${terms.publicTier(publicTier!)}`;
+      return [
+        needsTwoZones(advice),
+        twoSubnetsInZone(terms.pin),
+        publicLoadBalancerInPrivateSubnet(
+          publicTier ? move : 'make it internal, or add a utility tier and put it there',
+        ),
+      ];
+    }),
+    ...judge('nodeGroups', (_, own) => [
+      nodesWithoutPublicAddress(
+        `give tier "${own.find(isPublic)?.tier}" mapPublicIpOnLaunch: true, or put the nodes in a private tier`,
+      ),
+    ]),
+    ...judge('attachments', () => [twoSubnetsInZone(terms.pin)]),
+  ];
 }
 
-/** A template has only the ID of a subnet that was looked up, so the rules are told its zone as if it were a resource. */
-function lookedUpSubnets(file: string, { subnets }: GuardedNetwork): Resource[] {
+function describe(subnet: Subnet, own: NetworkSubnet, { nodeZones }: NetworkModel): Subnet {
+  return {
+    ...subnet,
+    at: { ...subnet.at, resource: own.name },
+    isPublic: isPublic(own),
+    tagKeys: [...(subnet.tagKeys ?? []), ...(nodeZones.includes(own.zone) ? [] : [IDLE_TAG])],
+  };
+}
+
+/** A template has only the ID of a subnet that was looked up, so the rules are told of it as if it were a resource. */
+function lookedUpSubnets(stack: string, { subnets, model }: GuardedNetwork): Resource[] {
   return [...subnets]
     .filter(([, { id }]) => id !== undefined)
-    .map(([path, { zone, id }]) => ({
+    .map(([path, { zone, id, cidr, existing }]) => ({
       type: 'AWS::EC2::Subnet',
-      at: { file, resource: id!, construct: path },
-      address: `${file} ${id}`,
-      stack: file,
-      props: new Value({ Id: id, AvailabilityZone: zone }),
+      at: { file: stack, resource: id!, construct: path },
+      address: `${stack} ${id}`,
+      stack,
+      props: new Value({
+        Id: id,
+        VpcId: new Unknown(model.vpc.ranges.join()),
+        AvailabilityZone: zone,
+        CidrBlock: cidr,
+        MapPublicIpOnLaunch: UNKNOWN,
+        Tags: existing?.tagKeys?.map((Key) => ({ Key })) ?? UNKNOWN,
+      }),
     }));
 }

@@ -57,7 +57,11 @@ const consumers =
   (vpc, stack, other) => {
     vpc.addInterfaceEndpoint('Secrets', { service: ec2.InterfaceVpcEndpointAwsService.SECRETS_MANAGER });
     new ec2.SecurityGroup(other, 'Group', { vpc }).addIngressRule(ec2.Peer.ipv4(vpc.vpcCidrBlock), ec2.Port.HTTPS);
-    new elb.NetworkLoadBalancer(other, 'Balancer', { vpc, internetFacing: vpc.publicSubnets.length > 0 });
+    new elb.NetworkLoadBalancer(other, 'Balancer', {
+      vpc,
+      internetFacing: vpc.publicSubnets.length > 0,
+      vpcSubnets: { subnetType: vpc.publicSubnets.length > 0 ? ec2.SubnetType.PUBLIC : undefined, onePerAz: true },
+    });
     const subnetGroupName = subnetConfiguration?.findLast(({ reserved }) => !reserved).name ?? 'Public';
     const selected = vpc.selectSubnets({ subnetGroupName }).subnets;
     new CfnOutput(other, 'Selected', {

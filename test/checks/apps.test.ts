@@ -121,6 +121,26 @@ describe('in a CDK app', () => {
     expect(refusal(() => NetworkChecks.waive(app, { overlap: '' }))).toContain('has no reason');
   });
 
+  test('checks on each stack, and on the app too, report a fault once', () => {
+    const app = newApp();
+    NetworkChecks.addTo(app);
+    addIdleZone(app);
+    app.node.children.filter(Stack.isStack).forEach((stack) => NetworkChecks.addTo(stack));
+    addTiny(app.node.findChild('Net'));
+    app.synth();
+    expect(reported(app).filter((line) => line.includes('Tiny'))).toEqual(['Net/Tiny aws:cdk:error range-too-small']);
+  });
+
+  test("in cdk.out, a nested stack gets its parent's values", () => {
+    const app = newApp();
+    const stack = new Stack(app, 'Net');
+    const vpc = new ec2.CfnVPC(stack, 'Vpc', { cidrBlock: '10.0.0.0/16' });
+    new ec2.CfnSubnet(new NestedStack(stack, 'Inner'), 'Far', { vpcId: vpc.ref, cidrBlock: '10.9.0.0/24' });
+    expect(cli('check --json', [app.synth().directory]).json.findings).toMatchObject([
+      { id: 'outside-network', severity: 'error', construct: 'Net/Inner/Far' },
+    ]);
+  });
+
   test('the placeholders of a pending look-up are no fault', () => {
     const app = newApp();
     NetworkChecks.addTo(app);

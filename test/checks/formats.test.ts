@@ -1,5 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { cli, saved } from '../support/cli';
+import { cluster } from '../support/kops';
 import { scratch } from '../support/scratch';
 import { balanced, checked, config, idsIn, ref, resource, subnet, template } from '../support/templates';
 
@@ -135,8 +136,9 @@ describe('the output of terraform show -json', () => {
 
   test.each([
     ['a subnet of a new VPC', undefined, ['aws_subnet.a.id', 'aws_subnet.a'], ['needs-two-zones']],
-    ['that and a variable', undefined, ['aws_subnet.a.id', 'aws_subnet.a', 'var.more'], []],
-    ['a splat', undefined, ['aws_subnet.a'], []],
+    ['that and a variable that the plan lacks', undefined, ['aws_subnet.a.id', 'aws_subnet.a', 'var.more'], []],
+    ['a splat', undefined, ['aws_subnet.a'], ['needs-two-zones']],
+    ['a local', undefined, ['local.subnets'], []],
     ['a subnet of a VPC that exists, maybe beside literal IDs', 'vpc-1', ['aws_subnet.a.id', 'aws_subnet.a'], []],
   ])('for a plan, a list that is made from %s', (_, vpc_id, references, ids) => {
     const resources = [
@@ -169,7 +171,9 @@ describe('the command', () => {
     expect(out).toContain(
       `${file}\n  error: D has the range 10.0.3.0/30, which is smaller than /28, the smallest range that AWS allows; use a /28 or larger, such as 10.0.3.0/28 [range-too-small]\n`,
     );
-    expect(out).toMatch(/\n1 error, 1 warning, 1 could not be checked \(invalid-cidr 1\)$/);
+    expect(out).toMatch(
+      /\n1 error, 1 warning\n2 resources could not be checked in full, for values that the files do not have: E and Lb. /,
+    );
   });
 
   test('passes with warnings, and with what is waived', () => {
@@ -201,6 +205,17 @@ describe('the command', () => {
     ['JSON that is cut short', () => saved('{"Resources": {', 'stack.json'), 'is not valid JSON'],
     ['an empty folder', () => scratch(), 'is not a cdk.out or cdktf.out folder'],
     ['a missing file', () => scratch('absent'), 'does not exist'],
+    [
+      'deep JSON',
+      () => saved(`{"Resources":${'['.repeat(20_000)}${']'.repeat(20_000)}}`, 'a.json'),
+      'the limit is 500 levels',
+    ],
+    [
+      'YAML that aliases make deep',
+      () => saved(`- &a0 x\n${Array.from({ length: 600 }, (_, n) => `- &a${n + 1} [*a${n}]\n`).join('')}`),
+      'the limit is 500 levels',
+    ],
+    ['dense YAML', () => saved(`Resources: [${'1,'.repeat(2_000_000)}]`), 'more than the limit of a million keys'],
     ['a large YAML file', () => saved(`#${'x'.repeat(5 * 2 ** 20)}`), 'larger than the limit of 5 MB'],
   ])('refuses %s', (_, path, message) => {
     expect(cli('check', [path()])).toMatchObject({ status: 1, out: '', err: expect.stringContaining(message) });
@@ -219,4 +234,43 @@ describe('the command', () => {
   ])('takes %s for wrong usage', (line, message) => {
     expect(cli(line)).toMatchObject({ status: 2, err: expect.stringContaining(message) });
   });
+});
+
+test('a kOps manifest needs no name to be checked', () => {
+  const manifest = cluster({
+    networkCIDR: '10.0.0.0/16',
+    subnets: [{ name: 'a', type: 'Private', zone: 'us-east-2a', cidr: '10.1.0.0/20' }],
+  });
+  expect(idsIn({ ...manifest, metadata: {} })).toEqual(['outside-network']);
+});
+
+describe('an eksctl ClusterConfig', () => {
+  const found = (body) =>
+    checked(
+      `apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: { name: shop, region: "\${AWS_REGION}" }\n${body}`,
+      'cluster.yaml',
+    ).findings.map(({ id, line, resource }) => `${id} ${line} ${resource}`);
+  const listed = (second) => `vpc:
+  cidr: 10.0.0.0/16
+  subnets:
+    private:
+      us-east-2a: { cidr: 10.0.0.0/20 }
+      other: ${second}`;
+
+  test.each([
+    [listed('{ az: us-east-2b, cidr: 10.0.16.0/20 }'), []],
+    [listed('{ az: us-east-2b, cidr: 10.0.8.0/21 }'), ['overlap 9 vpc.subnets.private.other.cidr']],
+    [listed('{ az: us-east-2b, cidr: 10.1.0.0/20 }'), ['outside-network 9 vpc.subnets.private.other.cidr']],
+    [listed('{ id: subnet-1, az: us-east-2b, cidr: 10.1.0.0/20 }'), []],
+    [listed('{ az: us-east-2a }'), ['needs-two-zones 3 cluster shop']],
+    [listed('{ az: "${ZONE}", cidr: "${RANGE}" }'), []],
+    ['availabilityZones: [us-east-2a, us-east-2-chi-1a]', ['zone-without-eks 3 cluster shop']],
+    ['kubernetesNetworkConfig: { serviceIPv4CIDR: 192.168.0.0/20 }', ['eks-service-range 3 cluster shop']],
+    ['kubernetesNetworkConfig: { serviceIPv4CIDR: 192.168.0.0/20 }\nvpc: { cidr: 10.0.0.0/16 }', []],
+    [
+      'availabilityZones: [us-east-2a, us-east-2b]\nnodeGroups: [{ availabilityZones: [us-east-2a] }]',
+      ['idle-zones-visible 4 availabilityZones[1]'],
+    ],
+    ['availabilityZones: [us-east-2a, us-east-2b]\nmanagedNodeGroups: [{ name: all }]', []],
+  ])('%s', (body, findings) => expect(found(body)).toEqual(findings));
 });

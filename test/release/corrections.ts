@@ -45,6 +45,10 @@ const CORRECTIONS = {
   command(output) {
     const { json } = output[Object.keys(output).find((line) => line.includes('--nodes 100'))!];
     Object.assign(json, { maxNodes: 90, findings: [{ id: 'capacity-short', severity: 'warning' }] });
+    // Every rule now counts what it could not judge. The release counted a subnet with no range only once.
+    const ids = ['host-bits', 'range-too-small', 'range-too-large', 'forbidden-range', 'outside-network', 'overlap'];
+    const { unchecked } = output[Object.keys(output).find((line) => line.startsWith('check'))!].json;
+    unchecked.splice(1, 0, ...ids.map((id) => ({ ...unchecked[0], id })));
   },
 };
 

@@ -1,7 +1,6 @@
 import { aws_ec2 as ec2, type CfnResource, Stack, Tags, Token } from 'aws-cdk-lib';
 import { Construct, DependencyGroup } from 'constructs';
 import { refuse } from '../../core/findings';
-import { zonesIn } from '../../core/zones';
 import type { Identity } from '../../model/adoption';
 import { subnetKind } from '../../model/aws/live';
 import type { NetworkModel, NetworkSubnet } from '../../model/aws/network';
@@ -55,6 +54,7 @@ export class ClusterVpc extends VpcBase implements IClusterVpc {
   public override readonly internetConnectivityEstablished = new DependencyGroup();
 
   private readonly byLink = new Map<string, ec2.ISubnet>();
+  private readonly listedZones = new Set<string | undefined>();
   private readonly places = new Map<ec2.ISubnet, Place>();
 
   constructor(
@@ -117,7 +117,8 @@ export class ClusterVpc extends VpcBase implements IClusterVpc {
   }
 
   public listSubnet(link: Link<'subnet'>, place: Place, subnet: ec2.ISubnet): void {
-    if (!zonesIn([...this.places.values()]).includes(place.zone)) this.availabilityZones.push(subnet.availabilityZone);
+    if (!this.listedZones.has(place.zone)) this.availabilityZones.push(subnet.availabilityZone);
+    this.listedZones.add(place.zone);
     this.byLink.set(textOf(link), subnet);
     this.places.set(subnet, place);
     const lists = { Public: this.publicSubnets, Private: this.privateSubnets, Isolated: this.isolatedSubnets };

@@ -2,19 +2,13 @@
 import { dirname, join } from 'node:path';
 import { refuse } from '../../core/findings';
 import { fieldsOf, type Source } from '../../core/source';
-import type { Inventory } from '../inventory';
-import { parseJson, resourceInventory } from '.';
-import { readTemplates, type Template } from './cloudformation';
-import { type Config, readConfigs } from './terraform-config';
+import { isWithin, NESTED_STACK, type Template } from './cloudformation';
+import { parseJson } from './json';
+import type { Config } from './terraform-config';
 
 type Load = (file: string) => Record<string, unknown>;
 
 const STAGE_LIMIT = 32;
-
-export function readAssembly(manifestFile: string, read: (file: string) => Source): Inventory {
-  const { configs, templates } = stacksOfAssembly(manifestFile, read);
-  return resourceInventory([...readConfigs(configs), ...readTemplates(templates)]);
-}
 
 /** `withPaths` also reads which construct made each resource, for templates that do not say. */
 export function stacksOfAssembly(
@@ -44,31 +38,43 @@ function templatesOf(manifestFile: string, artifacts: unknown, load: Load, withP
   const beside = (name: unknown): string => join(dirname(manifestFile), String(name));
   const template = (name: unknown): Template => ({ file: beside(name), body: load(beside(name)) });
 
-  return Object.entries(fieldsOf(artifacts)).flatMap(([id, artifact]) => {
-    const { type, environment, properties, metadata, additionalMetadataFile } = fieldsOf(artifact);
-    const { templateFile, stackName = id, directoryName, file } = fieldsOf(properties);
-    switch (type) {
-      case 'aws:cloudformation:stack':
-        return {
-          ...template(templateFile),
-          stackName: String(stackName),
-          environment: String(environment),
-          constructPaths: withPaths
-            ? pathsIn(additionalMetadataFile ? load(beside(additionalMetadataFile)) : fieldsOf(metadata))
-            : undefined,
-        };
-      case 'cdk:cloud-assembly': {
-        const stage = join(beside(directoryName), 'manifest.json');
-        return templatesOf(stage, load(stage).artifacts, load, withPaths, depth + 1);
-      }
-      case 'cdk:asset-manifest':
-        return Object.values(fieldsOf(load(beside(file)).files))
-          .map((asset) => String(fieldsOf(fieldsOf(asset).source).path))
-          .filter((path) => path.endsWith('.nested.template.json'))
-          .map(template);
-      default:
-        return [];
+  const all = Object.entries(fieldsOf(artifacts)).map(([id, artifact]) => ({ id, fields: fieldsOf(artifact) }));
+
+  // A parent's `TemplateURL` has the hash of the nested template's asset.
+  const assets = new Map(
+    all
+      .filter(({ fields }) => fields.type === 'cdk:asset-manifest')
+      .flatMap(({ fields }) => Object.entries(fieldsOf(load(beside(fieldsOf(fields.properties).file)).files)))
+      .map(([hash, asset]) => [hash, String(fieldsOf(fieldsOf(asset).source).path)] as const)
+      .filter(([, path]) => path.endsWith('.nested.template.json')),
+  );
+  const withNested = (parent: Template): Template[] => [
+    parent,
+    ...Object.entries(fieldsOf(parent.body.Resources)).flatMap(([logicalId, definition]) => {
+      const { Type: type, Properties: properties } = fieldsOf(definition);
+      if (type !== NESTED_STACK) return [];
+      const [hash = ''] = /[0-9a-f]{64}/.exec(JSON.stringify(fieldsOf(properties).TemplateURL ?? '')) ?? [];
+      if (!assets.has(hash) || isWithin(parent, beside(assets.get(hash)))) return [];
+      const { environment } = parent;
+      return withNested({ ...template(assets.get(hash)), environment, parent: { template: parent, logicalId } });
+    }),
+  ];
+
+  return all.flatMap(({ id, fields: { type, environment, properties, metadata, additionalMetadataFile } }) => {
+    const { templateFile, stackName = id, directoryName } = fieldsOf(properties);
+    if (type === 'cdk:cloud-assembly') {
+      const stage = join(beside(directoryName), 'manifest.json');
+      return templatesOf(stage, load(stage).artifacts, load, withPaths, depth + 1);
     }
+    if (type !== 'aws:cloudformation:stack') return [];
+    return withNested({
+      ...template(templateFile),
+      stackName: String(stackName),
+      environment: String(environment),
+      constructPaths: withPaths
+        ? pathsIn(additionalMetadataFile ? load(beside(additionalMetadataFile)) : fieldsOf(metadata))
+        : undefined,
+    });
   });
 }
 

@@ -1,7 +1,8 @@
 // VPCs and subnets, from CloudFormation or from Terraform's AWS provider.
 import { groupBy } from '../../core/collections';
 import { fieldsOf } from '../../core/source';
-import type { Network, PartlyKnown, Range, Subnet } from '../inventory';
+import type { Network, PartlyKnown, Peering, Range, Subnet } from '../inventory';
+import { publicSubnets } from './aws-routes';
 import { memoized, type Resource, type Resources, type Value } from './resources';
 
 export class AwsNetwork {
@@ -10,6 +11,7 @@ export class AwsNetwork {
   public readonly subnets = new Map<Resource | undefined, Subnet>();
   private readonly vpcs = new Map<Resource | undefined, Network>();
   private readonly elsewhere = memoized<string, Network>();
+  private readonly groups = memoized<unknown, Subnet | undefined>();
 
   constructor(private readonly resources: Resources) {
     const associations = resources
@@ -31,29 +33,56 @@ export class AwsNetwork {
         this.addRange(resource, network, 'block');
       }
     }
-    resources.ofType('AWS::EC2::Subnet', 'aws_subnet').forEach((subnet) => this.addSubnet(subnet));
+    const isPublic = publicSubnets(resources);
+    resources.ofType('AWS::EC2::Subnet', 'aws_subnet').forEach((subnet) => this.addSubnet(subnet, isPublic(subnet)));
   }
 
   /** The subnets that some properties of `from` name. */
   public subnetsIn(from: Resource, values: readonly Value[]): PartlyKnown<Subnet> {
-    const subnets = values.map((value) => this.subnets.get(this.resources.find(value, from)));
+    const subnets = values.map((value) =>
+      value.unknown?.among ? this.anyOf(value, from) : this.subnets.get(this.resources.find(value, from)),
+    );
     return subnets.length > 0 ? subnets : [undefined];
   }
 
-  private addSubnet(resource: Resource): void {
+  public peerings(): Peering[] {
+    return this.resources.ofType('AWS::EC2::VPCPeeringConnection', 'aws_vpc_peering_connection').map((peering) => {
+      const side = (key: string): Network | undefined =>
+        this.vpcs.get(this.resources.find(peering.props.get(key), peering));
+      return { at: peering.at, networks: [side('vpc_id'), side('peer_vpc_id')] };
+    });
+  }
+
+  /** Stands for one or more of several subnets, with what is true of them all. */
+  private anyOf(value: Value, from: Resource): Subnet | undefined {
+    const agreed = <K extends keyof Subnet>(key: K): Subnet[K] | undefined =>
+      this.resources.agreed(value, from, (resource) => this.subnets.get(resource)?.[key]);
+    return this.groups(value.unknown, () => {
+      const network = agreed('network');
+      const [first] = value.unknown!.among!;
+      const at = { ...from.at, resource: first.slice(from.stack.length + 1).replace(/\[[^\]]*\]$/, '') };
+      const [zone, isPublic, assignsPublicIp] = [agreed('zone'), agreed('isPublic'), agreed('assignsPublicIp')];
+      return network && { at, network, zone, isPublic, assignsPublicIp, tagKeys: [undefined] };
+    });
+  }
+
+  private addSubnet(resource: Resource, isPublic: boolean | undefined): void {
     const { props, at, stack } = resource;
     const vpcId = props.get('vpc_id');
     const key = vpcId.text() ?? vpcId.unknown?.key;
     const network =
       this.vpcs.get(this.resources.find(vpcId, resource)) ??
-      this.elsewhere(key && `${stack} ${key}`, () => ({ cloud: 'aws', blocks: [undefined] }));
-    if (!props.get('cidr_block', 'ipv4_ipam_pool_id').absent) this.addRange(resource, network, 'subnet');
+      this.elsewhere(key && `${stack} ${key}`, () => ({ cloud: 'aws', blocks: [undefined], unidentified: !key }));
+    const hasIpv4 = !props.get('cidr_block', 'ipv4_ipam_pool_id').absent && !props.get('ipv6_native').flag(false);
+    if (hasIpv4) this.addRange(resource, network, 'subnet');
     this.subnets.set(resource, {
       at,
       network,
       cidr: props.get('cidr_block').cidr(),
       zone: props.get('availability_zone').text() ?? props.get('availability_zone_id').text(),
       tagKeys: tagKeysOf(props),
+      isPublic,
+      assignsPublicIp: props.get('map_public_ip_on_launch').flag(false),
     });
   }
 

@@ -1,15 +1,21 @@
-// CloudFormation templates, with the functions that can be worked out before a deploy.
-import { addressesIn, Cidr } from '../../core/cidr';
+// CloudFormation templates, with the values that can be worked out before a deploy.
+import { groupBy } from '../../core/collections';
 import { fieldsOf, isRecord } from '../../core/source';
-import { letteredZone, nthZone } from '../zones';
+import { AS_WRITTEN, type Condition, type Reading } from '../assumptions';
+import { letteredZone } from '../zones';
+import { combined, FUNCTIONS, isText, joined, split, Zones } from './cloudformation-functions';
 import { OPAQUE, type Resource, Unknown, UNKNOWN, Value } from './resources';
 
 /** A dynamic reference, or what the CDK writes while a look-up is pending. */
 const NOT_LITERAL = /\{\{resolve:|^dummy-value-for-|^1\.2\.3\.4\/5$/;
-const REGION = new Unknown('Ref "AWS::Region"');
-const MOST_ZONES = 8;
+/** The attributes that stand for their resource, and those that repeat one of its properties. */
+const IDENTIFIES =
+  /^(Id|Arn|(Subnet|Instance|TargetGroup|LoadBalancer|Allocation|RouteTable|(Nat|Internet)Gateway)(Id|Arn))$/;
+const STATED = /^(CidrBlock|AvailabilityZone(Id)?|VpcId)$/;
+const FUNCTION = /^(Ref$|Fn::|!)/;
 const DEPTH_LIMIT = 64;
-const TEXT_LIMIT = 4096;
+
+export const NESTED_STACK = 'AWS::CloudFormation::Stack';
 
 export interface Template {
   readonly file: string;
@@ -19,10 +25,8 @@ export interface Template {
   readonly environment?: string;
   /** Logical ID → the path of its construct, for a template that does not record that itself. */
   readonly constructPaths?: ReadonlyMap<string, string>;
-  /** The value of a parameter, where one is to be taken for known. Conditions are worked out only with this. */
-  readonly parameterValue?: (name: string, definition: Record<string, unknown>) => string | undefined;
   /** For a nested stack: the template that deploys it, and its logical ID there. */
-  readonly parent?: { readonly file: string; readonly logicalId: string };
+  readonly parent?: { readonly template: Template; readonly logicalId: string };
 }
 
 export function isRelevant(type: string): boolean {
@@ -36,110 +40,170 @@ export function isTemplate(document: unknown): document is Template['body'] {
   return version !== undefined || Object.values(fieldsOf(resources)).some((resource) => 'Type' in fieldsOf(resource));
 }
 
-export function readTemplates(templates: readonly Template[]): Resource[] {
-  const outputs = new Map<string, () => unknown>();
-  const stacks: Stack[] = [];
-  for (const template of templates) stacks.push(new Stack(template, outputs, stacks));
-  return stacks.flatMap((stack) => stack.resources());
+/** Whether a template is `file`, or is nested in it at any depth. */
+export function isWithin(template: Template | undefined, file: string): boolean {
+  return template !== undefined && (template.file === file || isWithin(template.parent?.template, file));
+}
+
+/** A nested stack must come after its parent. */
+export function readTemplates(templates: readonly Template[], reading = AS_WRITTEN): Resource[] {
+  const deployment = new Deployment(reading);
+  for (const template of templates) deployment.stacks.set(template, new Stack(template, deployment));
+  return [...deployment.stacks.values()].flatMap((stack) => stack.resources());
+}
+
+/** What the stacks that are read together share. */
+class Deployment {
+  public readonly stacks = new Map<Template | undefined, Stack>();
+  /** The parameters that the condition which is being worked out has read. */
+  public inputs = new Set<string>();
+  public depth = 0;
+  private outputs?: Map<string, { value(): unknown }[]>;
+
+  constructor(public readonly reading: Reading) {}
+
+  /** `name` is that of an export, or a stack's name and an output's ID. */
+  public output(environment: string | undefined, name: unknown): unknown {
+    if (!this.outputs) {
+      // Set first, since the name of an export may itself be imported.
+      this.outputs = new Map();
+      const all = [...this.stacks.values()].flatMap((stack) => stack.outputs());
+      this.outputs = groupBy(all, ({ key }) => key);
+    }
+    const found = isText(name) ? this.outputs.get(`${environment} ${name}`) : undefined;
+    return found?.length === 1 ? found[0].value() : undefined;
+  }
 }
 
 class Stack {
-  private readonly attributes = new Map<string, unknown>();
-  private depth = 0;
+  private readonly parent?: Stack;
+  private readonly nested = new Map<string, Stack>();
+  /** The logical IDs that lead to a nested stack. One file can be deployed as several. */
+  private readonly path?: string;
+  private readonly id: string;
+  private readonly remembered = new Map<string, { value?: unknown; inputs: string[] }>();
 
   constructor(
     private readonly template: Template,
-    /** The outputs of every stack, by environment and then by export name, or by stack name and output ID. */
-    private readonly outputs: Map<string, () => unknown>,
-    private readonly stacks: readonly Stack[],
+    private readonly deployment: Deployment,
   ) {
-    for (const [id, output] of Object.entries(this.section('Outputs'))) {
-      const { Value: value, Export: exported, Condition: condition } = fieldsOf(output);
-      for (const name of [fieldsOf(exported).Name, `${template.stackName} ${id}`].filter(
-        (each) => typeof each === 'string',
-      )) {
-        const key = `${template.environment} ${name}`;
-        outputs.set(key, outputs.has(key) || condition ? () => UNKNOWN : () => this.evaluate(value));
-      }
-    }
+    const { parent, file } = template;
+    this.parent = deployment.stacks.get(parent?.template);
+    this.parent?.nested.set(parent!.logicalId, this);
+    this.path = this.parent && [this.parent.path ?? [], parent!.logicalId].flat().join('/');
+    this.id = this.parent ? `${this.parent.id}/${parent!.logicalId}` : file;
   }
 
   public resources(): Resource[] {
-    const { file: stack } = this.template;
+    const { file, environment, constructPaths } = this.template;
     return Object.entries(this.section('Resources')).flatMap(([id, definition]) => {
-      const { Type: type, Properties: props, Condition: condition, Metadata: metadata } = fieldsOf(definition);
-      // Only templates from a cdk.out folder have an environment. There the nested template is read as a file of its own.
-      const nested = type === 'AWS::CloudFormation::Stack' && !this.template.environment;
-      const opaque = nested || id.startsWith('Fn::') || String(type).endsWith('::MODULE');
+      const { Type: type, Properties: props, Metadata: metadata } = fieldsOf(definition);
+      // In a CDK app, a nested stack that is not read has nothing of the network in it.
+      const unread = type === NESTED_STACK && !environment && !this.nested.has(id);
+      const opaque = unread || id.startsWith('Fn::') || String(type).endsWith('::MODULE');
       if (!opaque && !isRelevant(String(type))) return [];
-      const exists = condition === undefined || this.condition(condition);
-      if (exists === false) return [];
-      const path = this.template.constructPaths?.get(id) ?? fieldsOf(metadata)['aws:cdk:path'];
+      const conditions = this.conditionsOf(id);
+      const exists = combined(
+        conditions.map(({ holds }) => holds),
+        false,
+      );
+      const construct = constructPaths?.get(id) ?? fieldsOf(metadata)['aws:cdk:path'];
       return {
         type: opaque ? OPAQUE : String(type),
-        at: { file: stack, resource: id, ...(typeof path === 'string' && { construct: path }) },
-        address: `${stack} ${id}`,
-        stack,
+        at: {
+          file,
+          resource: id,
+          ...(typeof construct === 'string' && { construct }),
+          ...(this.path && !environment && { nestedStack: this.path }),
+        },
+        address: `${this.id} ${id}`,
+        stack: this.id,
         props: new Value(exists ? this.evaluate(props) : UNKNOWN),
+        ...(conditions.length > 0 && { made: { exists, conditions } }),
       };
     });
+  }
+
+  public outputs(): { key: string; value(): unknown }[] {
+    const { environment, stackName } = this.template;
+    return Object.entries(this.section('Outputs')).flatMap(([id, output]) =>
+      [this.evaluate(fieldsOf(fieldsOf(output).Export).Name), `${stackName} ${id}`]
+        .filter(isText)
+        .map((name) => ({ key: `${environment} ${name}`, value: () => this.output(id) })),
+    );
   }
 
   private section(name: string): Record<string, unknown> {
     return fieldsOf(this.template.body[name]);
   }
 
+  private definition(id: string): Record<string, unknown> {
+    return fieldsOf(this.section('Resources')[id]);
+  }
+
+  /** A resource's own condition, after those of the nested stacks around it. */
+  private conditionsOf(id: string): (Condition & { holds?: boolean })[] {
+    const around = this.parent?.conditionsOf(this.template.parent!.logicalId) ?? [];
+    const name = this.definition(id).Condition;
+    if (name === undefined) return around;
+    const holds = this.condition(name);
+    const { inputs = [] } = this.remembered.get(`condition ${name}`) ?? {};
+    return [...around, { kind: 'condition', key: `${this.id} condition ${name}`, name: String(name), inputs, holds }];
+  }
+
+  /** Works a value out once. One that refers to itself is undefined. */
+  private remember(key: string, workOut: () => unknown): unknown {
+    const { deployment, remembered } = this;
+    if (!remembered.has(key)) {
+      remembered.set(key, { inputs: [] });
+      const outer = deployment.inputs;
+      deployment.inputs = new Set();
+      remembered.set(key, { value: workOut(), inputs: [...deployment.inputs] });
+      deployment.inputs = outer;
+    }
+    const { value, inputs } = remembered.get(key)!;
+    inputs.forEach((input) => deployment.inputs.add(input));
+    return value;
+  }
+
   private evaluate(value: unknown): unknown {
     if (typeof value === 'string') return NOT_LITERAL.test(value) ? new Unknown(value) : value;
     if (typeof value !== 'object' || value === null) return value;
-    // References can go in circles.
-    if (this.depth > DEPTH_LIMIT) return UNKNOWN;
-    this.depth++;
+    const { deployment } = this;
+    if (deployment.depth > DEPTH_LIMIT) return UNKNOWN;
+    deployment.depth++;
     const result = Array.isArray(value) ? value.map((entry) => this.evaluate(entry)) : this.evaluateObject(value);
-    this.depth--;
+    deployment.depth--;
     return result;
   }
 
   private evaluateObject(value: object): unknown {
     const entries = Object.entries(value);
-    const call = entries.find(([key]) => /^(Ref$|Fn::|!)/.test(key) || (key === 'Condition' && entries.length === 1));
+    const call = entries.find(([key]) => FUNCTION.test(key) || (key === 'Condition' && entries.length === 1));
     if (!call) return Object.fromEntries(entries.map(([key, field]) => [key, this.evaluate(field)]));
-    const [name, argument] = [call[0].replace(/^(Fn::|!)/, ''), this.evaluate(call[1])];
+    const [name, argument] = [call[0].replace(/^(Fn::|!)/, ''), call[1]];
     if (name === 'Ref' && argument === 'AWS::NoValue') return undefined;
     const chosen = name === 'If' && Array.isArray(argument) ? this.condition(argument[0]) : undefined;
-    if (chosen !== undefined) return (argument as unknown[])[chosen ? 1 : 2];
-    return this.call(name, argument) ?? new Unknown(`${name} ${JSON.stringify(call[1])}`);
+    if (chosen !== undefined) return this.evaluate((argument as unknown[])[chosen ? 1 : 2]);
+    return this.call(name, [this.evaluate(argument)].flat()) ?? new Unknown(`${name} ${JSON.stringify(argument)}`);
   }
 
   /** Undefined if the result cannot be worked out. */
-  private call(name: string, argument: unknown): unknown {
-    const [first, second, third] = Array.isArray(argument) ? argument : [argument];
-    const output = (key: unknown): unknown => this.outputs.get(`${this.template.environment} ${key}`)?.();
+  private call(name: string, operands: readonly unknown[]): unknown {
+    const [first, second, third] = operands;
+    const { environment } = this.template;
     switch (name) {
       case 'Ref':
         return this.refer(first);
       case 'GetAtt':
-        return this.refer(
-          ...((second === undefined ? String(first).split('.') : [first, second]) as [unknown, unknown]),
-        );
+        return second === undefined ? this.referByText(String(first)) : this.refer(first, second);
       case 'ImportValue':
-        return output(first);
+        return this.deployment.output(environment, first);
       case 'GetStackOutput': {
         const { StackName: stack, OutputName: id, Region: region, RoleArn: role } = fieldsOf(first);
-        const elsewhere = role || (isText(region) && !this.template.environment?.endsWith(`/${region}`));
-        return elsewhere ? undefined : output(`${stack} ${id}`);
+        const elsewhere = role || (isText(region) && !environment?.endsWith(`/${region}`));
+        return elsewhere ? undefined : this.deployment.output(environment, `${stack} ${id}`);
       }
-      case 'GetAZs':
-        return new Zones();
-      case 'Select':
-        if (!/^\d+$/.test(first)) return undefined;
-        if (second instanceof Zones) return Number(first) < MOST_ZONES ? nthZone(Number(first)) : undefined;
-        return Array.isArray(second) ? second[first] : undefined;
-      case 'Split':
-        return isText(first) && isText(second) ? String(second).split(String(first)) : undefined;
-      case 'Join':
-        if (first === '' && second?.length === 2 && second[0]?.key === REGION.key) return letteredZone(second[1]);
-        return Array.isArray(second) && [first, ...second].every(isText) ? short(second.join(first)) : undefined;
       case 'Sub':
         return typeof first === 'string' ? this.substitute(first, fieldsOf(second)) : undefined;
       case 'FindInMap':
@@ -149,109 +213,86 @@ class Stack {
         );
       case 'Condition':
         return this.condition(first);
-      case 'Equals':
-        return [first, second].every((each) => typeof each !== 'object') ? String(first) === String(second) : undefined;
-      case 'Not':
-        return typeof first === 'boolean' ? !first : undefined;
-      case 'And':
-      case 'Or':
-        return combined([argument].flat(), name === 'Or');
-      case 'Cidr':
-        return slices(Cidr.tryParse(first), Number(second), 32 - Number(third));
       default:
-        return undefined;
+        return Object.hasOwn(FUNCTIONS, name) ? FUNCTIONS[name](operands) : undefined;
     }
   }
 
   /** Undefined if it cannot be worked out. */
   private condition(name: unknown): boolean | undefined {
-    const value =
-      this.template.parameterValue && isText(name) ? this.evaluate(this.section('Conditions')[name]) : undefined;
-    return typeof value === 'boolean' ? value : undefined;
+    const value = this.remember(`condition ${name}`, () => {
+      const stated = this.evaluate(this.section('Conditions')[String(name)]);
+      const assumption = { kind: 'condition', key: `${this.id} condition ${name}`, name: String(name) } as const;
+      return typeof stated === 'boolean' ? stated : this.deployment.reading.assume(assumption) || undefined;
+    });
+    return value as boolean | undefined;
+  }
+
+  /** `Vpc`, `Vpc.CidrBlock` or `Inner.Outputs.Name`. */
+  private referByText(text: string): unknown {
+    const [id, attribute] = text.split(/\.(.*)/s);
+    return this.refer(id, attribute);
   }
 
   private refer(id: unknown, attribute?: unknown): unknown {
-    const resource = fieldsOf(this.section('Resources')[String(id)]);
     if (!isText(id)) return undefined;
-    if (resource.Type === undefined) return this.parameter(id);
-    if (String(attribute).startsWith('Outputs.'))
-      return this.nestedOutput(id, String(attribute).slice('Outputs.'.length));
-    const address = `${this.template.file} ${id}`;
-    if (
-      attribute === undefined ||
-      /^(Id|Arn|(Subnet|Instance|TargetGroup|LoadBalancer|Allocation|RouteTable|(Nat|Internet)Gateway)(Id|Arn))$/.test(
-        String(attribute),
-      )
-    ) {
-      return new Unknown(address, address);
-    }
-    if (attribute === 'VpcId' && resource.Type === 'AWS::EC2::VPC') return new Unknown(address, address);
-    const key = `${id}.${attribute}`;
-    if (!this.attributes.has(key)) {
-      this.attributes.set(key, undefined);
-      const stated =
-        isRecord(resource.Properties) && /^(CidrBlock|AvailabilityZone(Id)?|VpcId)$/.test(String(attribute));
-      if (stated) this.attributes.set(key, this.evaluate(fieldsOf(resource.Properties)[String(attribute)]));
-    }
-    return this.attributes.get(key);
+    const { Type: type, Properties: properties } = this.definition(String(id));
+    if (type === undefined) return this.remember(`parameter ${id}`, () => this.parameter(String(id)));
+    const name = String(attribute);
+    if (name.startsWith('Outputs.')) return this.nested.get(String(id))?.output(name.slice('Outputs.'.length));
+    if (attribute === undefined || IDENTIFIES.test(name) || (name === 'VpcId' && type === 'AWS::EC2::VPC'))
+      return new Unknown(`${this.id} ${id}`, `${this.id} ${id}`);
+    if (!isRecord(properties) || !STATED.test(name)) return undefined;
+    return this.remember(`attribute ${id}.${name}`, () => this.evaluate(properties[name]));
   }
 
-  private parameter(name: string | number): unknown {
-    const definition = fieldsOf(this.section('Parameters')[name]);
-    const value = this.passedByParent(name) ?? this.template.parameterValue?.(String(name), definition);
-    const isList = typeof value === 'string' && /^(CommaDelimitedList|List<)/.test(String(definition.Type));
-    return isList ? value.split(',').map((entry) => entry.trim()) : value;
-  }
-
-  private passedByParent(name: string | number): unknown {
-    const { parent } = this.template;
-    const owner = parent && this.stacks.find(({ template }) => template.file === parent.file);
-    if (!owner) return undefined;
-    const { Properties: properties } = fieldsOf(owner.section('Resources')[parent.logicalId]);
-    return owner.evaluate(fieldsOf(fieldsOf(properties).Parameters)[name]);
-  }
-
-  private nestedOutput(logicalId: string | number, name: string): unknown {
-    const nested = this.stacks.find(
-      ({ template: { parent } }) => parent?.file === this.template.file && parent.logicalId === logicalId,
+  private output(id: string): unknown {
+    const { Value: value, Condition: condition } = fieldsOf(this.section('Outputs')[id]);
+    return this.remember(`output ${id}`, () =>
+      condition === undefined || this.condition(condition) ? this.evaluate(value) : undefined,
     );
-    return nested?.evaluate(fieldsOf(nested.section('Outputs')[name]).Value);
+  }
+
+  private parameter(name: string): unknown {
+    const { Type: type, Default: written } = fieldsOf(this.section('Parameters')[name]);
+    const fallback = Array.isArray(written) ? written.join() : (written ?? undefined);
+    // What is given for a parameter from Systems Manager is only the name of its value.
+    const isStored = String(type).startsWith('AWS::SSM');
+    const value = this.given(name, typeof fallback === 'object' || isStored ? undefined : fallback);
+    if (isStored) return undefined;
+    if (!/^(CommaDelimitedList|List<)/.test(String(type)))
+      return value === undefined || typeof value === 'object' ? value : this.evaluate(String(value));
+    const entries = split(value, ',')?.map((entry) => (isText(entry) ? String(entry).trim() : entry));
+    return entries ?? (String(type).includes('AvailabilityZone') ? new Zones(name) : undefined);
+  }
+
+  /** What the parent passes, or the user gives, or else `fallback` if it may be assumed. */
+  private given(name: string, fallback: unknown): unknown {
+    const { parent, deployment } = this;
+    const { parameters } = deployment.reading;
+    const isPseudo = name.startsWith('AWS::');
+    if (parent && !isPseudo) {
+      const passed = fieldsOf(parent.definition(this.template.parent!.logicalId).Properties).Parameters;
+      if (Object.keys(fieldsOf(passed)).some((key) => FUNCTION.test(key))) return undefined;
+      // Nobody else can set the parameter of a nested stack, so its default is certain.
+      return parent.evaluate(fieldsOf(passed)[name]) ?? fallback;
+    }
+    if (parameters?.has(name)) return parameters.get(name);
+    const key = isPseudo ? name : `${this.id} parameter ${name}`;
+    deployment.inputs.add(key);
+    return fallback !== undefined && deployment.reading.assume({ kind: 'default', key, name }) ? fallback : undefined;
   }
 
   private substitute(text: string, variables: Record<string, unknown>): unknown {
     const parts = text.split(/\$\{([^!}][^}]*)\}/).map((part, index) => {
       if (index % 2 === 0) return part;
-      return Object.hasOwn(variables, part) ? variables[part] : this.refer(...(part.split('.') as [string, string]));
+      return Object.hasOwn(variables, part) ? variables[part] : this.referByText(part);
     });
     if (text.startsWith('${AWS::Region}') && !isText(parts[1]))
       return letteredZone(text.slice('${AWS::Region}'.length));
     if (parts.length === 3 && parts[0] === '' && parts[2] === '') return parts[1];
-    return parts.every(isText) ? short(parts.join('')) : undefined;
+    if (/^\$\{[^}]+\}(,\$\{[^}]+\})+$/.test(text))
+      return FUNCTIONS.Join([',', parts.filter((_, index) => index % 2 === 1)]);
+    return parts.every(isText) ? joined(parts) : undefined;
   }
-}
-
-/** The result of `Fn::GetAZs`. Its entries are unknown, but two different positions in it are two different zones. */
-class Zones extends Unknown {}
-
-/** One `decisive` operand settles the result: true for `Or`, and false for `And`. */
-function combined(operands: readonly unknown[], decisive: boolean): boolean | undefined {
-  if (operands.includes(decisive)) return decisive;
-  return operands.every((operand) => operand === !decisive) ? !decisive : undefined;
-}
-
-function isText(value: unknown): value is string | number {
-  return typeof value === 'string' || typeof value === 'number';
-}
-
-function short(text: string): string | undefined {
-  return text.length <= TEXT_LIMIT ? text : undefined;
-}
-
-function slices(range: Cidr | undefined, count: number, prefix: number): string[] | undefined {
-  const fits =
-    range && Number.isInteger(prefix) && prefix <= 32 && count <= 256 && count * addressesIn(prefix) <= range.size;
-  if (!fits) return undefined;
-  return Array.from({ length: count }, (_, index) =>
-    String(new Cidr(range.start + index * addressesIn(prefix), prefix)),
-  );
 }

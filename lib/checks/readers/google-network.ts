@@ -2,7 +2,7 @@
 import { Cidr } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
 import { isProxyOnly } from '../../model/gce/live';
-import type { Firewall, Network, Range, Subnet } from '../inventory';
+import type { Firewall, Network, Peering, Range, Subnet } from '../inventory';
 import { memoized, type Resource, type Resources, type Value } from './resources';
 
 const EVERYONE = Cidr.parse('0.0.0.0/0');
@@ -26,7 +26,7 @@ export class GoogleNetwork {
     resources.ofType('google_compute_subnetwork').forEach((subnet) => this.addSubnet(subnet));
   }
 
-  /** The resource that a reference, a link or a bare name stands for, if it is here. */
+  /** The resource that a reference, a link or a bare name stands for, if it is here. A type may leave out `google_compute_`. */
   public find(value: Value, from: Resource, ...types: string[]): Resource | undefined {
     const text = value.text();
     const found = this.resources.find(value, from);
@@ -36,7 +36,12 @@ export class GoogleNetwork {
       return wanted === undefined || candidate.props.get(key).text(wanted) === wanted;
     };
     const candidates = types
-      .flatMap((type) => this.byName.get(`${from.stack} google_compute_${type} ${text.split('/').at(-1)}`) ?? [])
+      .flatMap(
+        (type) =>
+          this.byName.get(
+            `${from.stack} ${type.replace(/^(?!google_)/, 'google_compute_')} ${text.split('/').at(-1)}`,
+          ) ?? [],
+      )
       .filter((each) => agrees(each, 'project', from.props.get('project').text()) && agrees(each, 'region'));
     return candidates.length === 1 ? candidates[0] : undefined;
   }
@@ -55,9 +60,18 @@ export class GoogleNetwork {
       this.elsewhere(key && `${resource.stack} ${owner} ${key}`, () => ({
         cloud: 'gce',
         name: text?.split('/').at(-1),
+        unidentified: !key,
         blocks: [],
       }))
     );
+  }
+
+  public peerings(): Peering[] {
+    return this.resources.ofType('google_compute_network_peering').map((peering) => {
+      const side = (key: string): Network | undefined =>
+        this.networks.get(this.find(peering.props.get(key), peering, 'network'));
+      return { at: peering.at, networks: [side('network'), side('peer_network')] };
+    });
   }
 
   public firewalls(): Firewall[] {

@@ -1,6 +1,15 @@
 // The GCE part of the inventory.
 import { Cidr } from '../../core/cidr';
-import { type BackendService, type Frontend, type Inventory, known, type Network, type Subnet } from '../inventory';
+import {
+  type BackendService,
+  type Frontend,
+  type Inventory,
+  known,
+  type NamedResource,
+  type Network,
+  type Subnet,
+} from '../inventory';
+import { gkeInventory } from './gke';
 import { GoogleNetwork, regionOf } from './google-network';
 import type { Resource, Resources, Value } from './resources';
 
@@ -9,6 +18,9 @@ const PROBES = ['tcp', 'http', 'https', 'http2', 'ssl', 'grpc'].map((protocol) =
 const IN_A_SUBNET = ['GCE_ENDPOINT', 'SHARED_LOADBALANCER_VIP'];
 /** A version constraint. Provider 6 changed the default balancing mode. */
 const BEFORE_PROVIDER_6 = /^(~>|=)? *[1-5]\./;
+
+const HAS_UNIQUE_NAME =
+  /^google_(container_cluster|compute_(global_|region_)?(network|subnetwork|firewall|router|route|address|forwarding_rule|backend_service|health_check|url_map|target_\w+_proxy|instance_group|network_endpoint_group))$/;
 
 export function googleInventory(resources: Resources): Partial<Inventory> {
   const google = new GoogleNetwork(resources);
@@ -126,12 +138,34 @@ export function googleInventory(resources: Resources): Partial<Inventory> {
       };
     });
 
+  const { gkeClusters, ranges } = gkeInventory(resources, google);
   return {
+    gkeClusters,
+    peerings: google.peerings(),
+    names: resources.all.filter(({ type }) => HAS_UNIQUE_NAME.test(type)).map(nameOf),
     networks: [...google.networks.values()],
-    ranges: google.ranges,
+    ranges: [...google.ranges, ...ranges],
     subnets: [...google.subnets.values()],
     firewalls: google.firewalls(),
     frontends: [...rules, ...addresses],
     backendServices,
+  };
+}
+
+function nameOf({ at, type, props, stack }: Resource): NamedResource {
+  // What a resource does not state comes from its provider, and so is the same only within one stack.
+  const partOf = (...keys: string[]): string | undefined => {
+    const value = props.get(...keys);
+    if (value.absent) return `${stack} ${props.get('provider').text()}`;
+    return value.text()?.split('/').at(-1) ?? (value.unknown?.key && `${stack} ${value.unknown.key}`);
+  };
+  const isGlobal =
+    /_global_|^google_compute_(network|firewall|route|backend_service|health_check|url_map|target_\w+)$/.test(type);
+  const parts = [type, partOf('project'), isGlobal ? 'global' : partOf('location', 'zone', 'region')];
+  return {
+    at,
+    name: props.get('name').text(),
+    scope: parts.includes(undefined) ? undefined : parts.join(' '),
+    deployed: props.get('self_link').text() !== undefined,
   };
 }

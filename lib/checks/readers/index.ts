@@ -1,62 +1,71 @@
-// Tells the formats apart, and reads each into an inventory.
+// Tells the formats apart, and reads each into an input for the rules.
 import { refuse } from '../../core/findings';
-import { countValues, type Source } from '../../core/source';
+import type { Source } from '../../core/source';
 import { type Field, parseYaml } from '../../core/yaml';
 import { kopsObjects, readClusters } from '../../kubernetes/kops/manifest';
-import { type Inventory, inventoryOf } from '../inventory';
-import { awsInventory } from './aws';
-import { isTemplate, readTemplates } from './cloudformation';
-import { googleInventory } from './google';
+import { fixedInput, type Input } from '../scenarios';
+import { isTemplate, type Template } from './cloudformation';
+import { eksctlInventory, isClusterConfig } from './eksctl';
+import { shownInput, type Stacks, stacksInput } from './inputs';
+import { parseJson } from './json';
 import { kopsInventory } from './kops';
-import { OPAQUE, type Resource, Resources } from './resources';
-import { isConfig, readConfigs } from './terraform-config';
-import { isShown, readShown } from './terraform-show';
+import { familiesOf } from './nested-stacks';
+import { isConfig } from './terraform-config';
+import { isShown } from './terraform-show';
 
-export function resourceInventory(all: readonly Resource[]): Inventory {
-  const resources = new Resources(all);
-  return inventoryOf(awsInventory(resources), googleInventory(resources), { opaque: resources.ofType(OPAQUE) });
+export interface Files {
+  /** Each template with its nested stacks, and each Terraform configuration. */
+  readonly stacks: Stacks[];
+  readonly inputs: Input[];
 }
 
-/** An inventory for each file. kOps files are read together, since a Cluster and its groups may be in several. */
-export function readFiles(sources: readonly Source[]): Inventory[] {
+/**
+ * kOps files are read together, since a Cluster and its groups may be in several. `open` reads a nested stack's
+ * template, and returns undefined if there is no such file.
+ */
+export function readFiles(sources: readonly Source[], open?: (file: string) => Source | undefined): Files {
   const kops: Field[] = [];
-  const inventories = sources.flatMap((source) => {
-    const { file } = source;
-    const json = parseJson(source);
-    const yaml = json === undefined ? parseYaml(source) : undefined;
-    const documents = yaml?.map(({ value }) => value) ?? [json];
-    const templates = documents.filter(isTemplate);
-    if (templates.length > 0) return templates.map((body) => resourceInventory(readTemplates([{ file, body }])));
-    if (isShown(json)) return resourceInventory(readShown(file, json));
-    if (isConfig(json)) return resourceInventory(readConfigs([{ file, body: json }]));
-
-    const objects = source.text.includes('kops') ? kopsObjects(yaml ?? parseYaml(source)) : [];
-    if (objects.length === 0) {
-      refuse(
-        'unknown-format',
-        `${file} is in no known format; give a CloudFormation template, a cdk.out or cdktf.out folder, a cdk.tf.json, ` +
-          'the output of `terraform show -json`, or a kOps manifest',
-      );
+  const templates: Template[] = [];
+  const stacks: Stacks[] = [];
+  const others: Input[] = [];
+  for (const source of sources) {
+    const { file, text } = source;
+    const { json, yaml, bodies } = parse(source);
+    if (bodies.length > 0) bodies.forEach((body) => templates.push({ file, body }));
+    else if (isShown(json)) others.push(shownInput(file, json));
+    else if (isConfig(json)) stacks.push({ configs: [{ file, body: json }] });
+    else {
+      const documents = yaml ?? (/kops|eksctl/.test(text) ? parseYaml(source) : []);
+      const [objects, configs] = [kopsObjects(documents), documents.filter(isClusterConfig)];
+      if (objects.length + configs.length === 0) refuseFormat(file);
+      objects.forEach((object) => kops.push(object));
+      configs.forEach((config) => others.push(fixedInput(eksctlInventory(config))));
     }
-    objects.forEach((object) => kops.push(object));
-    return [];
-  });
+  }
+  const load = (file: string): Template | undefined => {
+    const source = open?.(file);
+    const body = source && parse(source).bodies.at(0);
+    return body && { file, body };
+  };
+  const all = [...familiesOf(templates, load).map((family) => ({ templates: family })), ...stacks];
   const files = [...new Set(kops.map(({ file }) => file))].map((file) => ({ file }));
-  return [...inventories, ...(kops.length > 0 ? readClusters(kops, files).map(kopsInventory) : [])];
+  const clusters = kops.length > 0 ? readClusters(kops, files, { nameIsOptional: true }) : [];
+  return {
+    stacks: all,
+    inputs: [...all.map(stacksInput), ...others, ...clusters.map((each) => fixedInput(kopsInventory(each)))],
+  };
 }
 
-/** Undefined if the text is not JSON, and so may be YAML. */
-export function parseJson({ file, text }: Source): unknown {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    if (!file.endsWith('.json')) return undefined;
-    return refuse(
-      'invalid-json',
-      `${file} is not valid JSON: ${(error as Error).message}; synthesize or export it again`,
-    );
-  }
-  countValues(file, value);
-  return value;
+function parse(source: Source): { json: unknown; yaml?: Field[]; bodies: Template['body'][] } {
+  const json = parseJson(source);
+  const yaml = json === undefined ? parseYaml(source) : undefined;
+  return { json, yaml, bodies: (yaml?.map(({ value }) => value) ?? [json]).filter(isTemplate) };
+}
+
+function refuseFormat(file: string): never {
+  return refuse(
+    'unknown-format',
+    `${file} is in no known format; give a CloudFormation template, a cdk.out or cdktf.out folder, a cdk.tf.json, ` +
+      'the output of `terraform show -json`, a kOps manifest, or an eksctl ClusterConfig',
+  );
 }

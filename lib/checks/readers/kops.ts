@@ -19,12 +19,12 @@ import {
 
 const DEFAULT_CLUSTER_RANGE = '100.64.0.0/10';
 
-const originOf = ({ file, line, path }: Field): Origin => ({ file, line, resource: path });
+export const originOf = ({ file, line, path }: Field): Origin => ({ file, line, resource: path });
 
 export function kopsInventory(cluster: KopsCluster): Inventory {
   const { cloud, networking } = cluster;
   const blocks = cloud === 'aws' ? vpcRanges(cluster) : [];
-  const network: Network = { cloud, blocks: blocks.map(([, text]) => Cidr.tryParse(text)) };
+  const network: Network = { cloud, tool: 'kOps', blocks: blocks.map(([, text]) => Cidr.tryParse(text)) };
   const range = (kind: Range['kind'], field: Field, text = field.text()): Range[] => {
     if (text === undefined || (kind === 'cluster' && /:|^0\.0\.0\.0\/0$/.test(text))) return [];
     return [
@@ -76,7 +76,14 @@ function placements(cluster: KopsCluster, network: Network): Partial<Inventory> 
   const subnets = new Map(
     cluster.subnets.map((subnet): [KopsSubnet, Subnet] => [
       subnet,
-      { at: originOf(subnet.field), network, cidr: Cidr.tryParse(subnet.cidr), zone: subnet.zone, tagKeys },
+      {
+        at: originOf(subnet.field),
+        network,
+        cidr: Cidr.tryParse(subnet.cidr),
+        zone: subnet.zone,
+        tagKeys,
+        isPublic: subnet.type === 'Public' || subnet.type === 'Utility',
+      },
     ]),
   );
   const placed = (field: Field, some: readonly (KopsSubnet | undefined)[]): InSubnets => ({
@@ -85,7 +92,14 @@ function placements(cluster: KopsCluster, network: Network): Partial<Inventory> 
   });
   return {
     subnets: [...subnets.values()],
-    nodeGroups: [{ ...placed(cluster.spec, nodeSubnets(cluster)), runsKubernetes: true, cluster: cluster.name }],
+    nodeGroups: [
+      {
+        ...placed(cluster.spec, nodeSubnets(cluster)),
+        runsKubernetes: true,
+        cluster: cluster.name,
+        publicIpFrom: 'none',
+      },
+    ],
     loadBalancers: apiLoadBalancer(cluster, placed),
   };
 }

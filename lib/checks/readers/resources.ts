@@ -2,7 +2,7 @@
 import { Cidr } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
 import { isRecord } from '../../core/source';
-import type { Origin } from '../inventory';
+import type { Conditional, Origin } from '../inventory';
 
 /** A value that is known only at deploy time. */
 export class Unknown {
@@ -11,6 +11,8 @@ export class Unknown {
     public readonly key?: string,
     /** The `address` of the resource that the value stands for. */
     public readonly target?: string,
+    /** Without a target: the addresses of some resources, of which the value stands for one or more. */
+    public readonly among?: readonly string[],
   ) {}
 }
 
@@ -27,6 +29,8 @@ export interface Resource {
   readonly stack: string;
   /** Unknown as a whole if the resource may not exist. */
   readonly props: Value;
+  /** Present if it is made only on some conditions. */
+  readonly made?: Omit<Conditional, 'at'>;
 }
 
 /** A property. `CidrBlock` and `cidr_block` are the same key. */
@@ -80,13 +84,20 @@ export class Value {
     return text === undefined ? undefined : text === 'true';
   }
 
+  public number(fallback?: number): number | undefined {
+    const number = this.absent ? fallback : Number(this.text());
+    return Number.isNaN(number) ? undefined : number;
+  }
+
   public cidr(): Cidr | undefined {
     return Cidr.tryParse(this.text());
   }
 }
 
+const normalKeys = memoized<string, string>();
+
 function normal(key: string): string {
-  return key.replaceAll('_', '').toLowerCase();
+  return normalKeys(key, () => key.replaceAll('_', '').toLowerCase());
 }
 
 /** Resources by type, and by what other resources call them. */
@@ -95,7 +106,11 @@ export class Resources {
   private readonly byAddress: Map<string, Resource>;
   private readonly byId = new Map<string, Resource>();
 
-  constructor(public readonly all: readonly Resource[]) {
+  /** Without those whose condition is false. */
+  public readonly all: readonly Resource[];
+
+  constructor(written: readonly Resource[]) {
+    const all = (this.all = written.filter(({ made }) => made?.exists !== false));
     this.byType = groupBy(all, ({ type }) => type);
     this.byAddress = new Map(all.map((resource) => [resource.address, resource]));
     for (const resource of all) {
@@ -113,6 +128,13 @@ export class Resources {
   public find(value: Value, from: Resource): Resource | undefined {
     const target = value.unknown?.target;
     return target ? this.byAddress.get(target) : this.byId.get(`${from.stack} ${value.text()}`);
+  }
+
+  /** What `factOf` says of the resource that a value refers to, or of all that it may refer to, if they agree. */
+  public agreed<T>(value: Value, from: Resource, factOf: (resource: Resource | undefined) => T): T | undefined {
+    const candidates = value.unknown?.among?.map((address) => this.byAddress.get(address)) ?? [this.find(value, from)];
+    const fact = factOf(candidates[0]);
+    return candidates.every((candidate) => factOf(candidate) === fact) ? fact : undefined;
   }
 }
 

@@ -1,5 +1,6 @@
 // Terraform configuration in JSON, as in cdk.tf.json.
 import { fieldsOf, isRecord } from '../../core/source';
+import { AS_WRITTEN, type Reading } from '../assumptions';
 import { nthZone } from '../zones';
 import { OPAQUE, type Resource, UNKNOWN, Unknown, Value } from './resources';
 
@@ -25,20 +26,22 @@ export function isConfig(document: unknown): document is Fields {
   );
 }
 
-export function readConfigs(configs: readonly Config[]): Resource[] {
+export function readConfigs(configs: readonly Config[], reading = AS_WRITTEN): Resource[] {
   const named = new Map<string | undefined, Stack>();
-  const stacks = configs.map((config) => new Stack(config, named));
+  const stacks = configs.map((config) => new Stack(config, named, reading));
   stacks.forEach((stack, index) => named.set(configs[index].stackName, stack));
   return stacks.flatMap((stack) => stack.resources());
 }
 
 class Stack {
   private readonly bodies: Map<string, Fields>;
+  private variables?: Record<string, Fields>;
   private readonly followed = new Map<string, unknown>();
 
   constructor(
     private readonly config: Config,
     private readonly others: ReadonlyMap<string | undefined, Stack>,
+    private readonly reading: Reading,
   ) {
     this.bodies = new Map(
       blocks(config.body.resource).flatMap(([type, named]) =>
@@ -57,7 +60,7 @@ class Stack {
     };
     return [
       ...[...this.bodies]
-        .filter(([address, { count }]) => /^(aws|google_compute)_/.test(address) && count !== 0)
+        .filter(([address, { count }]) => /^(aws|google_compute|google_container)_/.test(address) && count !== 0)
         .map(([address, body]) => {
           const [type] = address.split('.');
           const single = (body.count ?? 1) === 1 && body.for_each === undefined;
@@ -105,9 +108,22 @@ class Stack {
     const [, address = '', attribute] = REFERENCE.exec(text) ?? [];
     if (address.startsWith('local.') && !attribute)
       return this.evaluate(entry(body.locals, address.slice('local.'.length)), depth);
+    if (address.startsWith('var.') && !attribute) return this.variable(address.slice('var.'.length));
     if (this.bodies.has(address) && LINK.test(attribute)) return new Unknown(address, `${file} ${address}`);
     return this.evaluate(this.bodies.get(address)?.[attribute], depth);
   }
+
+  private variable(name: string): unknown {
+    const { config, reading } = this;
+    if (reading.parameters?.has(name)) return reading.parameters.get(name);
+    const fallback = (this.variables ??= variablesOf(config))[name]?.default ?? undefined;
+    const assumption = { kind: 'default', key: `${config.file} var.${name}`, name } as const;
+    return fallback !== undefined && reading.assume(assumption) ? fallback : undefined;
+  }
+}
+
+export function variablesOf({ body }: Config): Record<string, Fields> {
+  return Object.fromEntries(blocks(body.variable).map(([name, block]) => [name, fieldsOf([block].flat()[0])]));
 }
 
 /** The entries of a block, which JSON may write as an object or as a list of them. */

@@ -1,11 +1,10 @@
 // The output of `terraform show -json`, for a plan or for state.
 import { fieldsOf, isRecord } from '../../core/source';
-import { type Resource, Unknown, UNKNOWN, Value } from './resources';
-import { LINK } from './terraform-config';
+import { AS_WRITTEN, type Reading } from '../assumptions';
+import { type Instance, type Match, Plan, recordsIn } from './plan-references';
+import { memoized, type Resource, Unknown, UNKNOWN, Value } from './resources';
 
 type Fields = Record<string, unknown>;
-
-const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
 
 export function isShown(document: unknown): document is Fields {
   const { format_version: version, planned_values: plan, values: state, ...rest } = fieldsOf(document);
@@ -13,43 +12,21 @@ export function isShown(document: unknown): document is Fields {
   return typeof version === 'string' && (isRecord(plan ?? state) || Object.keys(rest).length === 0);
 }
 
-export function readShown(file: string, shown: Fields): Resource[] {
-  const instances = instancesIn(fieldsOf(shown.planned_values ?? shown.values).root_module);
-  const valuesOf = new Map(instances.map(({ address, values }) => [address, fieldsOf(values)]));
+export function readShown(file: string, shown: Fields, reading = AS_WRITTEN): Resource[] {
+  const plan = new Plan(shown);
   const unknownsOf = new Map(
-    listOf(shown.resource_changes).map(({ address, change }) => [address, fieldsOf(change).after_unknown]),
+    recordsIn(shown.resource_changes).map(({ address, change }) => [address, fieldsOf(change).after_unknown]),
   );
-  const expressionsOf = new Map(expressionsIn(fieldsOf(shown.configuration).root_module, ''));
+  const valueOf = linker(file, reading);
 
-  return instances
-    .filter(({ mode }) => mode === 'managed')
-    .map(({ address, type, values }) => {
-      const resource = String(address);
-      const module = /^(module\.[\w-]+(\[.*?\])?\.)*/.exec(resource)![0];
-      const expressions = expressionsOf.get(resource.replace(/\[.*?\]/g, ''));
-
-      /** A plan lists the resources that an unknown value refers to, but not the expression that combines them. */
-      const links = (key: string, references: string[]): unknown => {
-        const targets = references.flatMap((reference) => {
-          const target = module + reference.replace(/\.\w+$/, '');
-          return valuesOf.has(target) && LINK.test(reference.split('.').at(-1)!) ? [target] : [];
-        });
-        const explained = references.every((reference) =>
-          targets.some(
-            (target) => target.startsWith(module + reference) || (module + reference).startsWith(`${target}.`),
-          ),
-        );
-        const found = targets.map((target) => new Unknown(target, `${file} ${target}`));
-        if (!explained || found.length === 0) return UNKNOWN;
-        if (!/(s|identifier)$/.test(key) || key === 'ip_address') return found.length === 1 ? found[0] : UNKNOWN;
-        // In a VPC that exists, the list may also have literal IDs, which the plan does not show.
-        return targets.some((target) => valuesOf.get(target)!.vpc_id) ? [...found, UNKNOWN] : found;
-      };
+  return plan.instances
+    .filter(({ isManaged }) => isManaged)
+    .map((instance) => {
+      const { address, type, values, block } = instance;
 
       const merge = (key: string, value: unknown, unknown: unknown, expression: unknown): unknown => {
-        const { references } = fieldsOf(expression);
         if (unknown === true || (Array.isArray(unknown) && unknown.includes(true))) {
-          const linked = Array.isArray(references) ? links(key, references.map(String)) : UNKNOWN;
+          const linked = valueOf(key, plan.match(expression, instance, key));
           return Array.isArray(value) ? [...value, ...[linked].flat()] : linked;
         }
         if (Array.isArray(value)) {
@@ -64,38 +41,58 @@ export function readShown(file: string, shown: Fields): Resource[] {
         );
       };
 
-      const props = merge('', fieldsOf(values), unknownsOf.get(address), expressions) as Fields;
+      const expressions = block.address === undefined ? undefined : fieldsOf(block.expressions);
+      const props = merge('', values, unknownsOf.get(address), expressions) as Fields;
       // An unknown value with no expression is one that the provider fills in, so the user did not set it. The exception
       // is a dynamic block, which the user did set and which has no expression either.
       const isFilledIn = (key: string): boolean =>
-        props[key] === UNKNOWN && !/^(allow|backend|(default_)?action)$/.test(key);
+        props[key] === UNKNOWN && !/^(allow|backend|(default_)?action|route)$/.test(key);
       for (const key of expressions ? Object.keys(props) : []) {
         if (!(key in expressions!) && (isFilledIn(key) || key === 'auto_create_subnetworks')) delete props[key];
       }
       return {
-        type: String(type),
-        at: { file, resource },
-        address: `${file} ${resource}`,
+        type,
+        at: { file, resource: address },
+        address: `${file} ${address}`,
         stack: file,
-        props: new Value(props),
+        props: new Value(type.startsWith('google_') ? { ...props, provider: block.provider_config_key } : props),
       };
     });
 }
 
-function instancesIn(module: unknown): Fields[] {
-  const { resources, child_modules: children } = fieldsOf(module);
-  return [...listOf(resources), ...listOf(children).flatMap(instancesIn)];
+/** Makes the value of a field from the resources that it refers to. */
+function linker(file: string, reading: Reading): (field: string, match: Match | undefined) => unknown {
+  const link = ({ address }: Instance): Unknown => new Unknown(address, `${file} ${address}`);
+  const groups = memoized<readonly Instance[], Unknown>();
+  const oneOf = (instances: readonly Instance[]): Unknown =>
+    groups(
+      instances,
+      () =>
+        new Unknown(
+          undefined,
+          undefined,
+          instances.map(({ address }) => `${file} ${address}`),
+        ),
+    );
+
+  return (field, match) => {
+    if (!match?.instances.length) return UNKNOWN;
+    const { instances, fit } = match;
+    if (!/(s|identifier)$/.test(field) || field === 'ip_address')
+      return instances.length === 1 ? link(instances[0]) : oneOf(instances);
+    const name = [...new Set(instances.map(({ address }) => address.replace(/\[[^\]]*\]$/, '')))].join(' and ');
+    const isWhole =
+      instances.length === 1 ||
+      fit === 'exact' ||
+      (fit === 'whole' && isOneTier(instances) && reading.assume({ kind: 'list', key: `${file} ${name}`, name }));
+    const entries = isWhole ? instances.map(link) : [oneOf(instances)];
+    // In a VPC that exists, the list may also have literal IDs, which the plan does not show.
+    return instances.some(({ values }) => values.vpc_id) ? [...entries, UNKNOWN] : entries;
+  };
 }
 
-function expressionsIn(module: unknown, prefix: string): [string, Fields][] {
-  const { resources, module_calls: calls } = fieldsOf(module);
-  return [
-    ...listOf(resources).map(({ address, expressions }): [string, Fields] => [
-      `${prefix}${address}`,
-      fieldsOf(expressions),
-    ]),
-    ...Object.entries(fieldsOf(calls)).flatMap(([name, call]) =>
-      expressionsIn(fieldsOf(call).module, `${prefix}module.${name}.`),
-    ),
-  ];
+/** One `for_each` often makes the subnets of every tier, and then a list is sure to take only some of them. */
+function isOneTier(instances: readonly Instance[]): boolean {
+  const keyed = instances.filter(({ key }) => typeof key === 'string');
+  return new Set(keyed.map(({ values, address }) => values.availability_zone ?? address)).size === keyed.length;
 }

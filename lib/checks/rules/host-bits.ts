@@ -1,9 +1,11 @@
-import { error, hasRange, type Rule, warn } from '../rule';
+import { error, hasRange, type Rule, unchecked, warn } from '../rule';
 
 export const HOST_BITS: Rule = {
   id: 'host-bits',
+  title: 'A range with host bits set',
   *check({ ranges }) {
     for (const range of ranges) {
+      if (range.text === undefined) yield unchecked(range);
       if (!range.cidr || range.text === String(range.cidr)) continue;
       // EC2 clears the bits silently. GCE refuses them.
       const report = range.network.cloud === 'aws' ? warn : error;

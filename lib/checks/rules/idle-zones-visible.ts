@@ -1,17 +1,22 @@
 import { groupBy } from '../../core/collections';
 import { listZones } from '../../core/zones';
 import { CLUSTER_TAG_PREFIX, IDLE_TAG } from '../../model/aws/tags';
-import { type InSubnets, isComplete, known, type Subnet } from '../inventory';
+import { isComplete, known, networkOf, type Subnet, tagsOf } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
 import { areComparable, zonesOf } from '../zones';
 
-const tagsOf = (subnet: Subnet, prefix: string): string[] =>
-  known(subnet.tagKeys ?? []).filter((key) => key.startsWith(prefix));
+const FIXES = {
+  kOps: 'kOps tags every subnet that it lists, so leave it out',
+  eksctl:
+    'eksctl tags every subnet that it makes, so give a node group that zone, or pin each Service with the annotation ' +
+    'service.beta.kubernetes.io/aws-load-balancer-subnets',
+  other: `tag it ${IDLE_TAG}=shared, and remove its role tags and this cluster's tag`,
+};
 
 export const IDLE_ZONES_VISIBLE: Rule = {
   id: 'idle-zones-visible',
+  title: 'A subnet that Kubernetes would use, in a zone with no nodes',
   *check({ subnets, nodeGroups, multiZoneServices }) {
-    const networkOf = (placed: InSubnets): unknown => known(placed.subnets)[0]?.network;
     const groupsIn = groupBy(nodeGroups, networkOf);
     const clustersIn = groupBy(
       multiZoneServices.filter(({ kind }) => kind === 'eks'),
@@ -50,13 +55,10 @@ export const IDLE_ZONES_VISIBLE: Rule = {
         const tags = tagsOf(subnet, CLUSTER_TAG_PREFIX);
         if (!isComplete(subnet.tagKeys ?? [])) yield unchecked(subnet);
         else if (tags.length === 0 || tags.some((tag) => ours.has(tag))) {
-          const fix = subnet.at.line
-            ? 'kOps tags every subnet that it lists, so leave it out'
-            : `tag it ${IDLE_TAG}=shared, and remove its role tags and this cluster's tag`;
           yield warn(
             subnet,
             `is in ${subnet.zone}, and nodes are only in ${listZones(nodeZones as string[])}, but Kubernetes can put load ` +
-              `balancers in it; ${fix}`,
+              `balancers in it; ${FIXES[network.tool ?? 'other']}`,
           );
         }
       }

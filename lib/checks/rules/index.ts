@@ -1,8 +1,13 @@
 import type { Rule } from '../rule';
+import { autoModeInIdleZone } from './auto-mode-in-idle-zone';
 import { AUTO_MODE_NETWORK } from './auto-mode-network';
 import { BALANCING_MODE } from './balancing-mode';
 import { CLUSTER_RANGE_OVERLAP } from './cluster-range-overlap';
+import { DUPLICATE_NAME } from './duplicate-name';
+import { EKS_SERVICE_RANGE } from './eks-service-range';
 import { FORBIDDEN_RANGE } from './forbidden-range';
+import { GKE_RANGE_SIZE } from './gke-range-size';
+import { GKE_SHARED_RANGE } from './gke-shared-range';
 import { HEALTH_CHECK_FIREWALL } from './health-check-firewall';
 import { HOST_BITS } from './host-bits';
 import { IDLE_ZONES_VISIBLE } from './idle-zones-visible';
@@ -12,14 +17,19 @@ import { needsTwoZones } from './needs-two-zones';
 import { NLB_HAIRPIN } from './nlb-hairpin';
 import { NO_PROXY_SUBNET } from './no-proxy-subnet';
 import { NO_SUBNETWORK } from './no-subnetwork';
+import { nodesWithoutPublicAddress } from './nodes-without-public-address';
 import { OUTSIDE_NETWORK } from './outside-network';
 import { OVERLAP } from './overlap';
+import { PEERS_OVERLAP } from './peers-overlap';
 import { PROXY_SUBNET_ADDRESS } from './proxy-subnet-address';
+import { publicLoadBalancerInPrivateSubnet } from './public-load-balancer-in-private-subnet';
 import { RANGE_TOO_LARGE } from './range-too-large';
 import { RANGE_TOO_SMALL } from './range-too-small';
 import { SMALL_LOAD_BALANCER_SUBNET } from './small-load-balancer-subnet';
+import { SMALL_PRIVATE_SERVICES_RANGE } from './small-private-services-range';
+import { subnetsOfAnotherCluster } from './subnets-of-another-cluster';
 import { TARGET_OUTSIDE_LOAD_BALANCER } from './target-outside-load-balancer';
-import { TWO_SUBNETS_IN_ZONE } from './two-subnets-in-zone';
+import { twoSubnetsInZone } from './two-subnets-in-zone';
 import { zoneWithoutEks } from './zone-without-eks';
 
 export const RANGE_RULES: readonly Rule[] = [
@@ -35,18 +45,28 @@ export const RANGE_RULES: readonly Rule[] = [
 
 export const RULES: readonly Rule[] = [
   ...RANGE_RULES,
+  PEERS_OVERLAP,
   SMALL_LOAD_BALANCER_SUBNET,
   LOAD_BALANCER_ZONE_WITHOUT_NODES,
   TARGET_OUTSIDE_LOAD_BALANCER,
   needsTwoZones(),
   zoneWithoutEks(),
-  TWO_SUBNETS_IN_ZONE,
+  twoSubnetsInZone(),
   IDLE_ZONES_VISIBLE,
   NLB_HAIRPIN,
+  publicLoadBalancerInPrivateSubnet(),
+  EKS_SERVICE_RANGE,
+  autoModeInIdleZone(),
+  nodesWithoutPublicAddress(),
+  subnetsOfAnotherCluster(),
   NO_SUBNETWORK,
   AUTO_MODE_NETWORK,
   BALANCING_MODE,
   HEALTH_CHECK_FIREWALL,
   NO_PROXY_SUBNET,
   PROXY_SUBNET_ADDRESS,
+  GKE_SHARED_RANGE,
+  GKE_RANGE_SIZE,
+  SMALL_PRIVATE_SERVICES_RANGE,
+  DUPLICATE_NAME,
 ];

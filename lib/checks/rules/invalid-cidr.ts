@@ -3,9 +3,9 @@ import { error, type Rule, unchecked } from '../rule';
 
 export const INVALID_CIDR: Rule = {
   id: 'invalid-cidr',
+  title: 'A range that is not in IPv4 CIDR notation',
   *check({ ranges }) {
     for (const range of ranges) {
-      // No rule about ranges can judge an unknown range. Only this one says so, so that it is counted once.
       if (range.text === undefined) yield unchecked(range);
       else if (!range.cidr) {
         yield error(range, `has ${quote(range.text)}, which is not an IPv4 range; write one as in 10.0.0.0/16`);

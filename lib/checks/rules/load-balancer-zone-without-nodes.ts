@@ -1,9 +1,11 @@
 import { listZones } from '../../core/zones';
+import { networkOf } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
 import { areComparable, missingFrom, zonesOf } from '../zones';
 
 export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
   id: 'load-balancer-zone-without-nodes',
+  title: 'A load balancer in a zone with no targets',
   *check({ loadBalancers }) {
     for (const balancer of loadBalancers) {
       // A group with no targets here gets them from somewhere else.
@@ -17,7 +19,7 @@ export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
       const idle = missingFrom(used as string[], zones as string[]);
       const required = balancer.kind === 'application' && new Set(zones).size - idle.length === 1 ? 1 : 0;
       if (idle.length <= required) continue;
-      const fix = balancer.at.line ? 'list only the others in its subnets' : 'remove its subnets there';
+      const fix = networkOf(balancer)?.tool ? 'list only the others in its subnets' : 'remove its subnets there';
       yield warn(
         balancer,
         `is in ${listZones(idle)}, but its targets are only in ${listZones(used as string[])}, so it has addresses with ` +

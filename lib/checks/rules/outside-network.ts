@@ -3,11 +3,14 @@ import { error, hasRange, type Rule, unchecked } from '../rule';
 
 export const OUTSIDE_NETWORK: Rule = {
   id: 'outside-network',
+  title: "A subnet outside its VPC's ranges",
   *check({ ranges, opaque }) {
     for (const range of ranges) {
       const { cidr, kind, network } = range;
       const { cloud, blocks } = network;
-      if (!cidr || kind !== 'subnet' || cloud !== 'aws' || blocks.some((block) => block?.contains(cidr))) continue;
+      if (kind !== 'subnet' || cloud !== 'aws') continue;
+      if (range.text === undefined) yield unchecked(range);
+      if (!cidr || blocks.some((block) => block?.contains(cidr))) continue;
       if (!isComplete(blocks) || opaque.length > 0) yield unchecked(range);
       else {
         yield error(

@@ -1,15 +1,23 @@
-import { type Cidr, overlapping } from '../../core/cidr';
+import { overlapping } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
 import { AUTO_MODE_RANGE } from '../../model/gce/live';
-import type { Range } from '../inventory';
-import { error, hasRange, type Rule } from '../rule';
+import { isReadable, type Range } from '../inventory';
+import { error, hasRange, type Rule, unchecked } from '../rule';
+
+const isSubnet = (kind: Range['kind']): boolean => kind === 'subnet' || kind === 'proxy';
 
 export const OVERLAP: Rule = {
   id: 'overlap',
+  title: 'Two ranges of one network that overlap',
   *check({ ranges }) {
-    const readable = ranges.filter((range): range is Range & { cidr: Cidr } => range.cidr !== undefined);
+    const inNetworks = ranges.filter(({ kind }) => kind !== 'cluster');
+    // A range in a network that nothing identifies may have neighbours among the other ranges.
+    const isPlaced = ({ network }: Range): boolean => !network.unidentified || inNetworks.length === 1;
+    yield* inNetworks.filter((range) => range.text === undefined || !isPlaced(range)).map(unchecked);
+
+    const readable = inNetworks.filter(isReadable);
     for (const [network, own] of groupBy(readable, (range) => range.network)) {
-      const subnets = own.filter(({ kind }) => kind === 'subnet' || kind === 'proxy');
+      const subnets = own.filter(({ kind }) => kind !== 'block');
       const scope = network.cloud === 'gce' ? ', as ranges must be in a network, across regions' : '';
       for (const [outer, inner] of [subnets, own.filter(({ kind }) => kind === 'block')].flatMap(overlapping)) {
         yield error(
@@ -20,7 +28,7 @@ export const OVERLAP: Rule = {
       }
       // A deployed subnet in that range is one of the automatic ones, imported.
       if (!network.mode?.startsWith('auto') || network.deployed) continue;
-      for (const range of subnets.filter(({ cidr }) => cidr.overlaps(AUTO_MODE_RANGE))) {
+      for (const range of subnets.filter(({ kind, cidr }) => isSubnet(kind) && cidr.overlaps(AUTO_MODE_RANGE))) {
         yield error(
           range,
           `${hasRange(range)}, which overlaps ${AUTO_MODE_RANGE}, kept by an auto-mode network for its own subnets; ` +

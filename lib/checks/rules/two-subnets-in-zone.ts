@@ -3,17 +3,21 @@ import { known } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
 import { areComparable, zonesOf } from '../zones';
 
-export const TWO_SUBNETS_IN_ZONE: Rule = {
-  id: 'two-subnets-in-zone',
-  *check({ loadBalancers }) {
-    for (const balancer of loadBalancers) {
-      const byZone = groupBy([...new Set(known(balancer.subnets))], ({ zone }) => zone);
-      const crowded = [...byZone].filter(([zone, subnets]) => zone !== undefined && subnets.length > 1);
-      for (const [zone, subnets] of crowded) {
-        const names = subnets.map(({ at }) => at.resource).join(' and ');
-        yield error(balancer, `has ${names}, all in ${zone}, and AWS allows one subnet a zone; keep one`);
+/** `fix` ends each message. A `ClusterNetwork` gives its own, which says how to select one tier. */
+export function twoSubnetsInZone(fix = 'keep one'): Rule {
+  return {
+    id: 'two-subnets-in-zone',
+    title: 'A load balancer, an endpoint or an attachment with two subnets of one zone',
+    *check({ loadBalancers, attachments }) {
+      for (const placed of [...loadBalancers, ...attachments]) {
+        const byZone = groupBy([...new Set(known(placed.subnets))], ({ zone }) => zone);
+        const crowded = [...byZone].filter(([zone, subnets]) => zone !== undefined && subnets.length > 1);
+        for (const [zone, subnets] of crowded) {
+          const names = subnets.map(({ at }) => at.resource).join(' and ');
+          yield error(placed, `has ${names}, all in ${zone}, and AWS allows one subnet a zone; ${fix}`);
+        }
+        if (crowded.length === 0 && !areComparable(zonesOf(placed))) yield unchecked(placed);
       }
-      if (crowded.length === 0 && !areComparable(zonesOf(balancer))) yield unchecked(balancer);
-    }
-  },
-};
+    },
+  };
+}

@@ -9,6 +9,8 @@ import type { Cloud, PodNetworking } from '../../layout/types';
 const VERSIONS = ['kops.k8s.io/v1alpha2', 'kops.k8s.io/v1alpha3', 'kops/v1alpha2'];
 const SUBNET_TYPES = ['Public', 'Private', 'Utility', 'DualStack'] as const;
 const DEFAULT_VPC = '172.20.0.0/16';
+/** Stands in a message for a name that is given only on kOps's command line. */
+const NO_NAME = 'CLUSTER';
 const SUBNET_LIMIT = 1000;
 
 export interface KopsSubnet {
@@ -59,7 +61,11 @@ export function readCluster(sources: readonly Source[]): KopsCluster {
   return cluster;
 }
 
-export function readClusters(objects: readonly Field[], sources: readonly Pick<Source, 'file'>[]): KopsCluster[] {
+export function readClusters(
+  objects: readonly Field[],
+  sources: readonly Pick<Source, 'file'>[],
+  { nameIsOptional = false } = {},
+): KopsCluster[] {
   const ofKind = (kind: string): Field[] => objects.filter((object) => object.get('kind').value === kind);
   const clusters = ofKind('Cluster');
   if (clusters.length === 0) {
@@ -69,7 +75,9 @@ export function readClusters(objects: readonly Field[], sources: readonly Pick<S
         'give the output of `kops get all -o yaml`, or the Cluster beside its InstanceGroups',
     );
   }
-  return clusters.map((cluster) => describeCluster(cluster, ofKind('InstanceGroup'), clusters.length === 1));
+  return clusters.map((cluster) =>
+    describeCluster(cluster, ofKind('InstanceGroup'), clusters.length === 1, nameIsOptional),
+  );
 }
 
 /** Runs one of the planner's checks on a field, so that a refusal has the file and line. */
@@ -89,16 +97,23 @@ export function nodeSubnets({ groups, subnets }: KopsCluster): readonly KopsSubn
   return used.size > 0 ? subnets.filter((subnet) => used.has(subnet)) : subnets;
 }
 
-function describeCluster(object: Field, groups: readonly Field[], isOnlyCluster: boolean): KopsCluster {
+function describeCluster(
+  object: Field,
+  groups: readonly Field[],
+  isOnlyCluster: boolean,
+  nameIsOptional: boolean,
+): KopsCluster {
   const version = checked(object.get('apiVersion'), (path, text) => checkChoice(path, text, VERSIONS));
-  const name = checked(object.get('metadata').get('name'), (path, text) => checkClusterName(text, path));
+  const stated = object.get('metadata').get('name');
+  const isNameless = nameIsOptional && stated.text() === undefined;
+  const name = isNameless ? NO_NAME : checked(stated, (path, text) => checkClusterName(text, path));
   const spec = object.get('spec');
   const cloud = cloudOf(spec.get('cloudProvider'));
   const networking = version.endsWith('3') ? spec.get('networking') : spec;
   const subnets = readSubnets(networking.get('subnets'));
 
   const label = (group: Field): Field => group.get('metadata').get('labels').get('kops.k8s.io/cluster');
-  const ofOtherClusters = groups.filter((group) => (label(group).text() ?? name) !== name);
+  const ofOtherClusters = groups.filter((group) => !isNameless && (label(group).text() ?? name) !== name);
   const instanceGroups = groups.filter((group) => !ofOtherClusters.includes(group));
   return {
     name,

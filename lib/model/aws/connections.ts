@@ -5,13 +5,7 @@ import { refuse } from '../../core/findings';
 import { checkChoice, checkKeys, checkList, checkSet, checkTextOrToken, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
 import type { LayoutRecord } from '../../layout/types';
-import {
-  checkNoEarlierBalancer,
-  checkPeer,
-  type ClusterRanges,
-  clusterRangesOf,
-  type NamedRanges,
-} from '../connections';
+import { checkNoEarlierBalancer, checkPeer, type NamedRanges } from '../connections';
 import { type Link, namesIn, ResourceList, textOf } from '../resources';
 import { awsId } from './ids';
 import type { AwsPart, NetworkModel, NetworkSubnet, VpcFacts } from './network';
@@ -199,11 +193,4 @@ export function splitRanges(
   };
   const pods = ranges.slice(1).filter(isForPods);
   return { routed: ranges.filter((range) => !pods.includes(range)), pods };
-}
-
-/** With no `serviceCidr`, EKS takes one of two ranges, by where the VPC is. */
-export function clusterRangesOnAws(options: ClusterRanges, { ranges }: VpcFacts, isConnected: boolean): NamedRanges[] {
-  const usual = ranges.some((range) => range.startsWith('10.')) ? '172.20.0.0/16' : '10.100.0.0/16';
-  const assumed = { name: "with no serviceCidr, EKS's Service range", ranges: [usual] };
-  return [...clusterRangesOf(options), ...(isConnected && options.serviceCidr === undefined ? [assumed] : [])];
 }

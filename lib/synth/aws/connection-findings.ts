@@ -6,9 +6,17 @@ import { isToken } from '../../core/input';
 import { entryKey, type LockEntry } from '../../lock/entry';
 import { entryName } from '../../lock/entries';
 import { rangesOf } from '../../lock/estate';
-import { clusterRangesOnAws, splitRanges } from '../../model/aws/connections';
+import { splitRanges } from '../../model/aws/connections';
 import type { NetworkModel } from '../../model/aws/network';
-import { firstOverlap, hiddenRanges, type NamedRanges } from '../../model/connections';
+import { defaultServiceRange } from '../../model/aws/service-range';
+import {
+  clusterRangesOf,
+  firstOverlap,
+  hiddenRanges,
+  type NamedRanges,
+  rangesOfPeers,
+  reservedRanges,
+} from '../../model/connections';
 import { kindOf } from '../../model/snapshot';
 import { appState } from '../app-state';
 import type { LockSession } from '../lock-session';
@@ -38,9 +46,9 @@ export function watchConnections(state: AwsNetworkState): () => Finding[] {
     const neighbours = gateways
       .flatMap((gateway) => neighboursOn(gateway, state))
       .filter(({ key }) => key !== self.key);
-    const reserved = { name: 'which is reserved', ranges: props.reserved ?? [] };
+    const reserved = reservedRanges(props.reserved);
     const networks = [
-      ...peers.map(({ name, ranges }) => ({ name: `the range of peer ${name}`, ranges })),
+      ...rangesOfPeers(peers),
       ...neighbours.map(({ name, ranges }) => ({ name: `the range of ${name} on the transit gateway`, ranges })),
     ];
     const routes = {
@@ -52,8 +60,7 @@ export function watchConnections(state: AwsNetworkState): () => Finding[] {
     // A destination as wide as the pool stands for the other networks. A narrower one is something else's.
     const isInPool = (range: string): boolean =>
       claim.pool !== undefined && Cidr.parse(range).prefix > Cidr.parse(claim.pool).prefix;
-    const stated = clusterRangesOnAws(props, vpc, false);
-    const assumed = clusterRangesOnAws(props, vpc, true).slice(stated.length);
+    const assumed = { name: "with no serviceCidr, EKS's Service range", ranges: [defaultServiceRange(vpc.ranges)] };
     return [
       ...overlapsOnGateways(self, neighbours),
       ...hiddenRanges(own, [reserved]),
@@ -61,8 +68,13 @@ export function watchConnections(state: AwsNetworkState): () => Finding[] {
         { name: 'a destination in routes that pool.reserved lacks', ranges: routes.ranges.filter(isInPool) },
       ]),
       ...hiddenRanges([{ name: 'the pod range', ranges: pods }], networks),
-      ...hiddenRanges(stated, [reserved, routes, ...networks]),
-      ...hiddenRanges(assumed, [routes, ...networks.slice(0, peers.length)]),
+      ...hiddenRanges(clusterRangesOf(props), [
+        { name: 'a range of the VPC', ranges: vpc.ranges },
+        reserved,
+        routes,
+        ...networks,
+      ]),
+      ...hiddenRanges(props.serviceCidr === undefined ? [assumed] : [], [routes, ...rangesOfPeers(peers)]),
     ];
   };
 }

@@ -3,7 +3,7 @@ import { refuse } from '../../core/findings';
 import { isToken, quote } from '../../core/input';
 import { manifestFindings } from '../../kubernetes/gce-kops';
 import type { LockIdentity } from '../../lock/entry';
-import { clusterRangesOf, hiddenRanges } from '../../model/connections';
+import { clusterRangesOf, hiddenRanges, rangesOfPeers, reservedRanges } from '../../model/connections';
 import { planLookedUpNetwork } from '../../model/gce/looked-up-network';
 import type { NetworkModel, SharedNetwork, TargetNetwork } from '../../model/gce/network';
 import { checkNetworkOptions, planNetwork } from '../../model/gce/planned-network';
@@ -40,13 +40,8 @@ export function ofNewSubnets(
   const state = inFleet(new NetworkState(framework, scope, props, claim, model));
   scope.node.addValidation({
     validate: () => {
-      const peers = (state.model.peers ?? []).map(({ name, ranges }) => ({
-        name: `the range of peer ${name}`,
-        ranges,
-      }));
-      state.reporter(scope)(
-        hiddenRanges(clusterRangesOf(props), [{ name: 'which is reserved', ranges: props.reserved ?? [] }, ...peers]),
-      );
+      const reached = [reservedRanges(props.reserved), ...rangesOfPeers(state.model.peers ?? [])];
+      state.reporter(scope)(hiddenRanges(clusterRangesOf(props), reached));
       return [];
     },
   });

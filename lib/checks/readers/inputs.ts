@@ -1,0 +1,38 @@
+// Files that have been parsed, as inputs for the rules.
+import { countValues } from '../../core/source';
+import { type Inventory, inventoryOf } from '../inventory';
+import type { Input } from '../scenarios';
+import { awsInventory } from './aws';
+import { readTemplates, type Template } from './cloudformation';
+import { googleInventory } from './google';
+import { OPAQUE, type Resource, Resources } from './resources';
+import { type Config, readConfigs } from './terraform-config';
+import { readShown } from './terraform-show';
+
+/** Stacks that may refer to each other. */
+export interface Stacks {
+  readonly templates?: readonly Template[];
+  readonly configs?: readonly Config[];
+}
+
+export function resourceInventory(written: readonly Resource[]): Inventory {
+  const resources = new Resources(written);
+  return inventoryOf(awsInventory(resources), googleInventory(resources), {
+    opaque: resources.ofType(OPAQUE),
+    conditional: written.flatMap(({ at, made }) => (made ? { at, ...made } : [])),
+  });
+}
+
+export function stacksInput({ templates = [], configs = [] }: Stacks): Input {
+  return {
+    read: (reading) => resourceInventory([...readConfigs(configs, reading), ...readTemplates(templates, reading)]),
+    size: () => [...templates, ...configs].reduce((sum, { file, body }) => sum + countValues(file, body), 0),
+  };
+}
+
+export function shownInput(file: string, shown: Record<string, unknown>): Input {
+  return {
+    read: (reading) => resourceInventory(readShown(file, shown, reading)),
+    size: () => countValues(file, shown),
+  };
+}
