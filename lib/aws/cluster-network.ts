@@ -6,6 +6,7 @@ import type { PeeringOptions } from '../model/aws/connections';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
 import { egressFindings, linksOf } from '../model/aws/network';
 import { hasUtilityTier } from '../model/aws/utility-subnets';
+import { namesIn } from '../model/resources';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { ofExistingSubnets, ofKopsManifest, ofNewSubnets, type Platform } from '../synth/aws/network-sources';
 import { stateOf } from '../synth/network-parts';
@@ -86,6 +87,17 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public get multiZoneSubnets(): ec2.SubnetSelection {
     const { vpc, model } = this._state;
     return vpc.selection(linksOf(requireMultiZoneSubnets(model, this.node.path)));
+  }
+
+  public get natAddresses(): Readonly<Record<string, string>> {
+    const { model, emitted } = this._state;
+    return Object.fromEntries(
+      Object.entries(model.resources).flatMap(([ref, resource]) =>
+        resource.kind === 'nat-gateway' && typeof resource.address !== 'string'
+          ? [[namesIn({ ref })[0], emitted.get(resource.address).ref]]
+          : [],
+      ),
+    );
   }
 
   public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {

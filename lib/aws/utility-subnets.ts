@@ -26,6 +26,8 @@ export interface IClusterNetwork extends Construct {
   readonly utilitySubnets: UtilitySubnets | undefined;
   /** Node subnets in two zones or more, for an EKS control plane or RDS. With one node zone, it adds an idle zone. */
   readonly multiZoneSubnets: ec2.SubnetSelection;
+  /** The public addresses that the network allocates for its NAT gateways, by zone, for allow lists. */
+  readonly natAddresses: Readonly<Record<string, string>>;
   /** The subnets of one tier in two zones or more: `utility` for a public load balancer, or an isolated tier for a database. */
   multiZoneSubnetsOf(tier: string): ec2.SubnetSelection;
   /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */

@@ -126,8 +126,8 @@ export interface GkePool {
   readonly first: number;
   readonly most: number;
   readonly podsPerNode: number;
-  /** Its pods have a range of their own. */
-  readonly hasOwnRange: boolean;
+  /** Where its pods get their addresses. Absent if GKE picks the range, or chooses among several. */
+  readonly pods?: GkeRange;
 }
 
 export interface GkeCluster extends Located {
@@ -231,6 +231,11 @@ export function inventoryOf(...parts: Partial<Inventory>[]): Inventory {
     opaque: all('opaque'),
     conditional: all('conditional'),
   };
+}
+
+/** As in `Net/Vpc`, for a resource of a nested stack. */
+export function qualifiedName({ nestedStack, resource }: Origin): string {
+  return nestedStack ? `${nestedStack}/${resource}` : resource;
 }
 
 export function known<T>(some: PartlyKnown<T>): T[] {

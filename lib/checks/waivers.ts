@@ -4,6 +4,7 @@ import { quote } from '../core/input';
 import { fieldsOf, type Source } from '../core/source';
 import { type Field, parseYaml } from '../core/yaml';
 import type { CheckFinding } from './check';
+import { qualifiedName } from './inventory';
 
 const KEYS = ['id', 'resource', 'reason', 'file'];
 const INVALID = 'invalid-waiver';
@@ -46,7 +47,12 @@ function waiverOf(field: Field, ids: readonly string[]): Waiver {
 }
 
 export function covers({ id, resource, file }: Waiver, finding: CheckFinding): boolean {
-  const names = [finding.resource, finding.construct, `${finding.nestedStack}/${finding.resource}`];
+  const names = [
+    finding.resource,
+    finding.resource.replace(/\[[^[]*\]$/, ''),
+    finding.construct,
+    qualifiedName(finding),
+  ];
   return (
     id === finding.id &&
     (resource === undefined || names.includes(resource)) &&

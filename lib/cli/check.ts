@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { check, type CheckFinding, type CheckResult, placeOf } from '../checks/check';
+import { qualifiedName } from '../checks/inventory';
 import { readFiles } from '../checks/readers';
 import { stacksOfAssembly } from '../checks/readers/assembly';
 import { stacksInput } from '../checks/readers/inputs';
 import { checkParameters, readParameters } from '../checks/readers/parameters';
 import { RULES } from '../checks/rules';
 import { covers, readWaivers, type Waiver } from '../checks/waivers';
-import { groupBy } from '../core/collections';
 import { listOf, quote } from '../core/input';
 import { JSON_LIMIT, type Source } from '../core/source';
 import { readSource } from '../synth/files';
@@ -80,7 +80,7 @@ export const command: Command = {
     ]);
     const files = [...new Set(positionals.map(fileOf))];
     const assemblies = files.filter(isManifest).map((file) => stacksOfAssembly(file, read));
-    const { stacks, inputs } = readFiles(files.filter((file) => !isManifest(file)).map(read), (file) =>
+    const { stacks, inputs, notes } = readFiles(files.filter((file) => !isManifest(file)).map(read), (file) =>
       existsSync(file) ? read(file) : undefined,
     );
     checkParameters(parameters, [...assemblies, ...stacks]);
@@ -88,11 +88,10 @@ export const command: Command = {
     const all = check([...assemblies.map(stacksInput), ...inputs], RULES, parameters);
     const findings = all.findings.filter((finding) => !waivers.some((waiver) => covers(waiver, finding)));
     const result = { ...all, findings, waived: all.findings.length - findings.length };
-    for (const { field, id, resource } of waivers.filter(
-      (each) => !all.findings.some((finding) => covers(each, finding)),
-    ))
-      if (field)
-        terminal.err(printable(`note: ${field.file}:${field.line}: ${resource} has no finding ${id} to waive`));
+    const unused = waivers
+      .filter((waiver) => waiver.field && !all.findings.some((finding) => covers(waiver, finding)))
+      .map(({ field, id, resource }) => `${field!.file}:${field!.line}: ${resource} has no finding ${id} to waive`);
+    for (const note of [...notes, ...unused]) terminal.err(printable(`note: ${note}`));
 
     if (values.sarif) terminal.out(toJson(toSarif(findings, sources)));
     else if (values.json) terminal.out(toJson(result));
@@ -121,9 +120,7 @@ function print({ findings, unchecked, waived }: CheckResult & { waived: number }
     count(findings.length - errors, 'warning'),
     ...(waived ? [`${waived} waived`] : []),
   ];
-  const names = [
-    ...groupBy(unchecked, ({ file, nestedStack, resource }) => `${file} ${nestedStack} ${resource}`).values(),
-  ].map(([{ resource }]) => resource);
+  const names = [...new Map(unchecked.map((at) => [`${at.file} ${qualifiedName(at)}`, qualifiedName(at)])).values()];
   const shown = [
     ...names.slice(0, NAMES_SHOWN),
     ...(names.length > NAMES_SHOWN ? [`${names.length - NAMES_SHOWN} more`] : []),

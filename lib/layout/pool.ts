@@ -1,9 +1,10 @@
 // A pool is a large range from which each network of one lock file gets a range of its own.
 import { addressesIn, byAddress, Cidr } from '../core/cidr';
-import { NetworkError, refuse } from '../core/findings';
+import { refuse } from '../core/findings';
 import { checkInteger, checkKeys, checkList } from '../core/input';
 import { CLOUDS } from './clouds';
 import { FreeSpace } from './free-space';
+import { inSmallest } from './smallest-range';
 import type { Cloud } from './types';
 
 const DEFAULT_PREFIX = 16;
@@ -59,16 +60,10 @@ export function checkPool(cloud: Cloud, pool: Pool, avoided: readonly unknown[])
 /** `plan` is present if the network has a capacity to fit. It throws for a range that is too small. */
 export function prefixIn(cloud: Cloud, { cidr, prefix }: PoolSpec, plan?: (cidr: string) => unknown): number {
   if (prefix !== undefined || !plan) return prefix ?? Math.max(DEFAULT_PREFIX, cidr.prefix);
-  const { largest, smallest } = CLOUDS[cloud];
-  for (let each = smallest; ; each--) {
-    try {
-      plan(String(cidr.widen(each)));
-      return each;
-    } catch (error) {
-      const tooSmall = error instanceof NetworkError && ['does-not-fit', 'capacity'].includes(error.id);
-      if (!tooSmall || each <= Math.max(largest, cidr.prefix)) throw error;
-    }
-  }
+  return inSmallest(cloud, cidr.prefix, (each) => {
+    plan(String(cidr.widen(each)));
+    return each;
+  });
 }
 
 /** The ranges of every network in one lock file, on any cloud. */

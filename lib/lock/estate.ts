@@ -3,7 +3,7 @@ import { Cidr, overlapping } from '../core/cidr';
 import { failure, type Finding, refuse, warning } from '../core/findings';
 import type { PoolSpec, UsedRange } from '../layout/pool';
 import { entryName, isInSharedVpc, lockCommand } from './entries';
-import type { LockEntry } from './entry';
+import { type LockEntry, rulesOf } from './entry';
 import type { EntryPair } from './renames';
 
 /** What stays of a network from a pool once it is removed, so that no other network gets its range. */
@@ -23,16 +23,16 @@ export function usedBy(entry: LockEntry): UsedRange[] {
 /** A network keeps the range that it has, whatever else is in the pool now. */
 export function keptRange(file: string, entries: readonly LockEntry[], entry: LockEntry, pool: PoolSpec): string {
   const range = Cidr.parse(entry.cidr);
-  const reserved = pool.reserved.find((each) => each.overlaps(range));
+  const reserved = pool.reserved.find((each) => each.contains(range));
   const fault =
     (!pool.cidr.contains(range) && `is outside pool ${pool.cidr}`) ||
     (range.prefix !== (pool.prefix ?? range.prefix) && `is not the /${pool.prefix} of pool.prefixLength`) ||
-    (reserved?.contains(range) && `is in ${reserved}, which is now reserved`);
+    (reserved && `is in ${reserved}, which is now reserved`);
   if (!fault) return String(range);
   return refuse(
     'would-replace',
     `${entryName(entry)} has ${range}, which ${fault}, and another range would replace the network. To keep it, give cidr: "${range}" in ` +
-      `place of pool. To replace it, remove its peerings, deploy, and give it a new construct ID. Then release it on purpose: ${lockCommand('release', file, entry, entries, '--all')}`,
+      `place of pool. To replace it, remove its peerings and deploy${rulesOf(entry).engine === 'CloudFormation' ? ', and give it a new construct ID' : ''}. Then release it on purpose: ${lockCommand('release', file, entry, entries, '--all')}`,
   );
 }
 

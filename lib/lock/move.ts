@@ -11,8 +11,7 @@ export function moveStack(entries: readonly LockEntry[], from: string, to: strin
 
 /** Moves one construct within its stack. The entries in its network follow, since they refer to it, and so do its peers. */
 export function moveConstruct(entries: readonly LockEntry[], moved: LockEntry, path: string): LockEntry[] {
-  const isItsPart = ({ owner }: Recorded): boolean =>
-    owner.toLowerCase().startsWith(`${ownerOf(moved)}/peering-`.toLowerCase());
+  const isItsPart = ({ owner }: Recorded): boolean => owner.startsWith(`${ownerOf(moved)}/`);
   const isAffected = (entry: LockEntry): boolean =>
     entry === moved || areNeighbours(entry, moved) || Object.values(entry.resources ?? {}).some(isItsPart);
   return entries.map((entry) => (isAffected(entry) ? renamed(entry, moved, { stack: moved.stack, path }) : entry));

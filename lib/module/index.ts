@@ -1,5 +1,6 @@
 // From a file to the text of a Terraform module. Like a synth, this reads and writes the lock and the look-up cache.
 import { type Finding, NetworkError, withoutWaived } from '../core/findings';
+import { snakeCase } from '../terraform/framework';
 import { withPlace } from './blame';
 import { type Overrides, readInput } from './input';
 import { checkLocked, checkSameStack } from './ownership';
@@ -53,7 +54,10 @@ function build(paths: readonly string[], { name, current, takesOver }: Target, o
   const resources = blocksIn(writer.app).filter(({ block }) => !block.isData);
   const placed = writer.findings.map(({ scope, finding }) => ({
     ...finding,
-    message: resolve(document ? withPlace(sections.fieldOf(scope), finding.message) : forManifest(finding.message)),
+    message: withOutputs(
+      name,
+      resolve(document ? withPlace(sections.fieldOf(scope), finding.message) : forManifest(finding.message)),
+    ),
   }));
   return {
     text,
@@ -61,6 +65,11 @@ function build(paths: readonly string[], { name, current, takesOver }: Target, o
     resources: resources.map(({ address }) => address),
     rootBlocks: rootBlocks(name, resources, writer.adopted),
   };
+}
+
+/** What the constructs have as members, a module has as outputs. */
+function withOutputs(module: string, message: string): string {
+  return message.replace(/\bnetwork\.(\w*[sS]ubnetIds)/g, (_, member) => `module.${module}.${snakeCase(member)}`);
 }
 
 /** A manifest has no place for the props that a message may advise. */

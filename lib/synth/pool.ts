@@ -1,4 +1,4 @@
-// Gives a network its range from a pool, and tells the pool of every network that states its own.
+// Gives a network its range from a pool.
 import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { checkPool, prefixIn } from '../layout/pool';

@@ -84,6 +84,19 @@ describe('--waivers', () => {
     expect(run([{ ...waiver, file: 'stack.json' }]).json.waived).toBe(1);
   });
 
+  test('one for a Terraform block covers its instances', () => {
+    const resources = [0, 1].map((index) => ({
+      address: `aws_subnet.a[${index}]`,
+      mode: 'managed',
+      type: 'aws_subnet',
+      values: { cidr_block: `10.0.${index}.1/24` },
+    }));
+    const state = saved({ format_version: '1.0', values: { root_module: { resources } } });
+    const waived = (resource) =>
+      cli('check --json', [state, '--waivers', saved([{ ...waiver, resource }])]).json.waived;
+    expect(['aws_subnet.a', 'aws_subnet.a[1]'].map(waived)).toEqual([2, 1]);
+  });
+
   test.each([{ id: 'overlap' }, { resource: 'A' }, { file: 'other.json' }])(
     'one with %j covers nothing, and that is said',
     (edit) => {

@@ -138,6 +138,7 @@ describe('the output of terraform show -json', () => {
     ['a subnet of a new VPC', undefined, ['aws_subnet.a.id', 'aws_subnet.a'], ['needs-two-zones']],
     ['that and a variable that the plan lacks', undefined, ['aws_subnet.a.id', 'aws_subnet.a', 'var.more'], []],
     ['a splat', undefined, ['aws_subnet.a'], ['needs-two-zones']],
+    ['that and a variable with an ID', undefined, ['aws_subnet.a.id', 'aws_subnet.a', 'var.old'], []],
     ['a local', undefined, ['local.subnets'], []],
     ['a subnet of a VPC that exists, maybe beside literal IDs', 'vpc-1', ['aws_subnet.a.id', 'aws_subnet.a'], []],
   ])('for a plan, a list that is made from %s', (_, vpc_id, references, ids) => {
@@ -147,6 +148,7 @@ describe('the output of terraform show -json', () => {
     ];
     const plan = {
       format_version: '1.2',
+      variables: { old: { value: 'subnet-1' } },
       planned_values: { root_module: { resources } },
       resource_changes: [{ address: 'aws_lb.web', change: { after_unknown: { subnets: true, subnet_mapping: true } } }],
       configuration: {
@@ -198,7 +200,11 @@ describe('the command', () => {
     ['an empty file', () => saved(''), 'is in no known format'],
     ['other JSON', () => saved({ name: 'package' }, 'package.json'), 'is in no known format'],
     ['a Kubernetes object', () => saved('apiVersion: v1\nkind: Service'), 'is in no known format'],
-    ['HCL', () => saved('resource "aws_vpc" "main" {\n}\n', 'main.tf'), 'is in no known format'],
+    [
+      'HCL',
+      () => saved('# A VPC\nresource "aws_vpc" "main" {\n  tags = { a: 1 }\n}\n', 'main.tf'),
+      'give the output of `terraform show -json`',
+    ],
     ['the output of terraform validate', () => saved({ format_version: '1.0', valid: false }), 'is in no known format'],
     ['a file that only has a provider', () => saved({ provider: { name: 'aws' } }), 'is in no known format'],
     ['a raw state file', () => saved({ version: 4, resources: [] }), 'is in no known format'],

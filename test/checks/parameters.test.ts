@@ -194,7 +194,7 @@ describe('a nested stack', () => {
     { B: subnet(ref('Range'), ref('Zone')) },
     {
       Parameters: { Range: text('10.0.1.0/24'), Zone: text('us-east-2b') },
-      Outputs: { Subnets: { Value: { 'Fn::Join': [',', [ref('A'), ref('B')]] } } },
+      Outputs: { Subnets: { Value: { 'Fn::Join': [',', [ref('A'), ref('B'), ref('AWS::NoValue')]] } } },
     },
   );
   const web = {
@@ -232,6 +232,19 @@ describe('a nested stack', () => {
       Conditions: { Never: { 'Fn::Equals': [1, 2] } },
     };
     expect(checkFamily(root)).toEqual(['error overlap Bad/B', 'warning range-too-small Unsure/B']);
+  });
+
+  test('that is not found is said to be unchecked', () => {
+    const { status, err } = run({
+      Resources: { Net: nested('gone.json'), Web: nested('https://example.com/web.json') },
+    });
+    expect([status, err.replace(/note: \S+ /g, '').split('\n')]).toEqual([
+      0,
+      [
+        'the nested stack Net is not checked; there is no template at "gone.json"',
+        'the nested stack Web is not checked; give its template, and no other file with that name',
+      ],
+    ]);
   });
 
   test('in S3 is matched with a file that is given, and passes its outputs to a sibling', () => {

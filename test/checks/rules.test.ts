@@ -142,6 +142,9 @@ function gke(clusters, pool?, servicesRange = '10.5.0.0/20') {
     stack.resource.google_container_node_pool = { pool: { cluster: '${google_container_cluster.c0.id}', ...pool } };
   return stack;
 }
+const ownRange = (pod_ipv4_cidr_block) => ({
+  network_config: { create_pod_range: true, pod_range: 'new', pod_ipv4_cidr_block },
+});
 const controlPlane = (master_ipv4_cidr_block) => gke({ private_cluster_config: { master_ipv4_cidr_block } });
 const podBlock = (cluster_ipv4_cidr_block) => gke({ ip_allocation_policy: { cluster_ipv4_cidr_block } });
 const privateServices = (address, prefix_length) =>
@@ -486,28 +489,40 @@ const CASES: [string, string, object, object][] = [
   ],
   [
     'gke-range-size',
-    'error: google_container_cluster.c0 has the secondary range "pods" for pods, which is a /20, with room for 4096 addresses, and its 18 nodes take 4608; use a /19, or allow fewer pods',
+    'error: google_container_cluster.c0 has its pods in the secondary range "pods", with room for 4096 addresses, and its 18 nodes take 4608; use a /19, or allow fewer pods',
     gke({ initial_node_count: 6 }),
     gke({ initial_node_count: 6, default_max_pods_per_node: 64 }),
   ],
   [
     'gke-range-size',
-    'warning: google_container_cluster.c0 has the secondary range "pods" for pods, which is a /20, with room for 4096 addresses, and the 17 nodes that it can grow to take 4352',
+    'warning: google_container_cluster.c0 has its pods in the secondary range "pods", with room for 4096 addresses, and the 17 nodes that it can grow to take 4352',
     gke({}, { autoscaling: { total_max_node_count: 14 } }),
     gke({}, { autoscaling: { total_max_node_count: 13 } }),
   ],
-  ['gke-range-size', 'has the pod range /23 for pods', podBlock('/23'), podBlock('/22')],
+  ['gke-range-size', 'has its pods in the pod range /23', podBlock('/23'), podBlock('/22')],
   [
     'gke-range-size',
-    'for Services, which is a /29',
+    'has its Services in the secondary range "services", with room for 8 addresses',
     gke({}, undefined, '10.5.0.0/29'),
     gke({}, undefined, '10.5.0.0/28'),
   ],
   [
     'gke-range-size',
     'has its nodes in google_compute_subnetwork.nodes (10.0.0.0/20), with room for 4092 addresses',
-    gke({}, { node_count: 1400, network_config: { pod_range: 'more' } }),
-    gke({}, { node_count: 1300, network_config: { pod_range: 'more' } }),
+    gke({}, { node_count: 1400, ...ownRange('10.128.0.0/11') }),
+    gke({}, { node_count: 1300, ...ownRange('10.128.0.0/11') }),
+  ],
+  [
+    'gke-range-size',
+    'has its pods in the secondary range "more"',
+    gke({}, { node_count: 6, network_config: { pod_range: 'more' } }),
+    gke({}, { node_count: 5, network_config: { pod_range: 'more' } }),
+  ],
+  [
+    'overlap',
+    "overlaps the node pool's pod range 10.0.0.0/18",
+    gke({}, { node_count: 1, ...ownRange('10.0.0.0/18') }),
+    gke({}, { node_count: 1, ...ownRange('10.8.0.0/18') }),
   ],
   [
     'overlap',

@@ -36,8 +36,10 @@ export const FUNCTIONS: Readonly<Record<string, (operands: readonly unknown[]) =
     return Array.isArray(list) ? list[Number(index)] : undefined;
   },
   Split: ([separator, text]) => (isText(separator) ? split(text, String(separator)) : undefined),
-  Join([separator, parts]) {
-    if (!Array.isArray(parts) || !isText(separator)) return undefined;
+  Join([separator, list]) {
+    if (!Array.isArray(list) || !isText(separator)) return undefined;
+    // `AWS::NoValue` takes its entry out of the list.
+    const parts = list.filter((part) => part !== undefined);
     if (separator === '' && parts.length === 2 && parts[0]?.key === REGION.key) return letteredZone(parts[1]);
     if (parts.every(isText)) return joined(parts, String(separator));
     const areIds = separator !== '' && parts.every((part) => part instanceof Unknown && part.target);

@@ -3,7 +3,7 @@ import { Cidr } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
 import type { GkeCluster, GkePool, GkeRange, Inventory, Network, Range } from '../inventory';
 import type { GoogleNetwork } from './google-network';
-import type { Resource, Resources, Value } from './resources';
+import { type Resource, type Resources, Value } from './resources';
 
 /** Every cluster may take its Service range from here. */
 const GOOGLE_MANAGED_SERVICES = Cidr.parse('34.118.224.0/20');
@@ -24,7 +24,7 @@ export function gkeInventory(resources: Resources, google: GoogleNetwork): Pick<
     const deployed = props.get('self_link').text() !== undefined;
     const policy = props.get('ip_allocation_policy');
 
-    // In a plan, the provider fills in every field of a block that the user left out, so an unknown one is not counted.
+    // A block such as "/14" gives only the size, and GKE picks the addresses.
     const claim = (kind: Range['kind'], label: string, value: Value): void => {
       const [text, cidr] = [value.text(), value.cidr()];
       if (text !== undefined && !text.startsWith('/') && !(cidr && GOOGLE_MANAGED_SERVICES.contains(cidr)))
@@ -59,23 +59,31 @@ export function gkeInventory(resources: Resources, google: GoogleNetwork): Pick<
       ...(deployed && poolsOf.has(cluster) ? [] : inline),
       ...(poolsOf.get(cluster) ?? []).map((pool) => pool.props),
     ];
-    const hasMoreRanges = !policy.get('additional_pod_ranges_config').absent;
+    const pods = rangeFor(
+      'pod range',
+      policy.get('cluster_secondary_range_name'),
+      policy.get('cluster_ipv4_cidr_block'),
+      props.get('cluster_ipv4_cidr'),
+    );
+    const podsOf = (pool: Value): GkeRange | undefined => {
+      const own = pool.get('network_config');
+      const [name, block] = [own.get('pod_range'), own.get('pod_ipv4_cidr_block')];
+      if (name.absent && block.absent) return policy.get('additional_pod_ranges_config').absent ? pods : undefined;
+      // With `create_pod_range`, the name is that of a range which GKE has yet to make.
+      const isNew = own.get('create_pod_range').flag(false) && !deployed;
+      return rangeFor("node pool's pod range", isNew ? new Value(undefined) : name, block);
+    };
     return {
       at,
       subnet,
       deployed,
-      pods: rangeFor(
-        'pod range',
-        policy.get('cluster_secondary_range_name'),
-        policy.get('cluster_ipv4_cidr_block'),
-        props.get('cluster_ipv4_cidr'),
-      ),
+      pods,
       services: rangeFor(
         'Service range',
         policy.get('services_secondary_range_name'),
         policy.get('services_ipv4_cidr_block'),
       ),
-      pools: pools.map((pool) => poolOf(pool, props, hasMoreRanges)),
+      pools: pools.map((pool) => poolOf(pool, props, podsOf(pool))),
     };
   });
   return { gkeClusters, ranges };
@@ -92,7 +100,7 @@ function servicesRange(address: Resource, google: GoogleNetwork): Range[] {
 }
 
 /** Counts are for each zone. Undefined if a count is unknown. */
-function poolOf(pool: Value, cluster: Value, hasMoreRanges: boolean): GkePool | undefined {
+function poolOf(pool: Value, cluster: Value, pods: GkeRange | undefined): GkePool | undefined {
   const known = (...values: Value[]): number | undefined =>
     values.map((value) => value.number()).find((number) => number !== undefined && number > 0);
   const location = cluster.get('location').text();
@@ -113,8 +121,5 @@ function poolOf(pool: Value, cluster: Value, hasMoreRanges: boolean): GkePool | 
   );
   const podsPerNode = perNode ? perNode.number() : USUAL_PODS_PER_NODE;
   if (first + most === 0 || !podsPerNode) return undefined;
-  const own = pool.get('network_config').get('pod_range', 'pod_ipv4_cidr_block');
-  const usual = cluster.get('ip_allocation_policy').get('cluster_secondary_range_name').text();
-  const hasOwnRange = hasMoreRanges || (!own.absent && (own.text() === undefined || own.text() !== usual));
-  return { first, most: Math.max(first, most), podsPerNode, hasOwnRange };
+  return { first, most: Math.max(first, most), podsPerNode, pods };
 }

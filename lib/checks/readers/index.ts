@@ -17,6 +17,8 @@ export interface Files {
   /** Each template with its nested stacks, and each Terraform configuration. */
   readonly stacks: Stacks[];
   readonly inputs: Input[];
+  /** What the user should know of files that were not found. */
+  readonly notes: string[];
 }
 
 /**
@@ -30,6 +32,8 @@ export function readFiles(sources: readonly Source[], open?: (file: string) => S
   const others: Input[] = [];
   for (const source of sources) {
     const { file, text } = source;
+    // A saved plan is a zip file.
+    if (file.endsWith('.tf') || text.startsWith('PK\x03')) refuseFormat(file);
     const { json, yaml, bodies } = parse(source);
     if (bodies.length > 0) bodies.forEach((body) => templates.push({ file, body }));
     else if (isShown(json)) others.push(shownInput(file, json));
@@ -47,10 +51,12 @@ export function readFiles(sources: readonly Source[], open?: (file: string) => S
     const body = source && parse(source).bodies.at(0);
     return body && { file, body };
   };
-  const all = [...familiesOf(templates, load).map((family) => ({ templates: family })), ...stacks];
+  const { families, notes } = familiesOf(templates, load);
+  const all = [...families.map((family) => ({ templates: family })), ...stacks];
   const files = [...new Set(kops.map(({ file }) => file))].map((file) => ({ file }));
   const clusters = kops.length > 0 ? readClusters(kops, files, { nameIsOptional: true }) : [];
   return {
+    notes,
     stacks: all,
     inputs: [...all.map(stacksInput), ...others, ...clusters.map((each) => fixedInput(kopsInventory(each)))],
   };
@@ -66,6 +72,6 @@ function refuseFormat(file: string): never {
   return refuse(
     'unknown-format',
     `${file} is in no known format; give a CloudFormation template, a cdk.out or cdktf.out folder, a cdk.tf.json, ` +
-      'the output of `terraform show -json`, a kOps manifest, or an eksctl ClusterConfig',
+      'a kOps manifest, or an eksctl ClusterConfig. For Terraform, give the output of `terraform show -json` for a plan or a state',
   );
 }

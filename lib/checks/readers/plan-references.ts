@@ -248,6 +248,8 @@ function stepsOf(address: string): Step[] {
   );
 }
 
-function constantOf(value: unknown): Match {
+/** Undefined if it has the ID of a subnet that exists, which a list may hold beside new ones. */
+function constantOf(value: unknown): Match | undefined {
+  if ([value].flat().some((each) => typeof each === 'string' && each.startsWith('subnet-'))) return undefined;
   return value === undefined || value === null || (Array.isArray(value) && value.length === 0) ? NOTHING : CONSTANT;
 }

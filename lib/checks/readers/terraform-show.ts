@@ -6,6 +6,8 @@ import { memoized, type Resource, Unknown, UNKNOWN, Value } from './resources';
 
 type Fields = Record<string, unknown>;
 
+const MAY_BE_DYNAMIC = /^(allow|backend|(default_)?action|target_group|route)$/;
+
 export function isShown(document: unknown): document is Fields {
   const { format_version: version, planned_values: plan, values: state, ...rest } = fieldsOf(document);
   // An empty state has only the version.
@@ -35,21 +37,15 @@ export function readShown(file: string, shown: Fields, reading = AS_WRITTEN): Re
           return value.map((entry, index) => merge(key, entry, (unknown as unknown[] | undefined)?.[index], only));
         }
         if (!isRecord(value)) return value;
-        const keys = Object.keys({ ...value, ...fieldsOf(unknown) });
-        return Object.fromEntries(
-          keys.map((name) => [name, merge(name, value[name], fieldsOf(unknown)[name], fieldsOf(expression)[name])]),
-        );
+        const fields = Object.keys({ ...value, ...fieldsOf(unknown) }).map((name) => {
+          const merged = merge(name, value[name], fieldsOf(unknown)[name], fieldsOf(expression)[name]);
+          return [name, isRecord(expression) && isFilledIn(name, merged, expression) ? undefined : merged];
+        });
+        return Object.fromEntries(fields);
       };
 
       const expressions = block.address === undefined ? undefined : fieldsOf(block.expressions);
       const props = merge('', values, unknownsOf.get(address), expressions) as Fields;
-      // An unknown value with no expression is one that the provider fills in, so the user did not set it. The exception
-      // is a dynamic block, which the user did set and which has no expression either.
-      const isFilledIn = (key: string): boolean =>
-        props[key] === UNKNOWN && !/^(allow|backend|(default_)?action|route)$/.test(key);
-      for (const key of expressions ? Object.keys(props) : []) {
-        if (!(key in expressions!) && (isFilledIn(key) || key === 'auto_create_subnetworks')) delete props[key];
-      }
       return {
         type,
         at: { file, resource: address },
@@ -58,6 +54,13 @@ export function readShown(file: string, shown: Fields, reading = AS_WRITTEN): Re
         props: new Value(type.startsWith('google_') ? { ...props, provider: block.provider_config_key } : props),
       };
     });
+}
+
+/** Whether the provider fills a field in, and the user did not set it. `block` has the expressions of the block around it. */
+function isFilledIn(name: string, value: unknown, block: Fields): boolean {
+  // The plan has no expression for a dynamic block, nor for the entries of a map.
+  if (name in block || 'references' in block || 'constant_value' in block || MAY_BE_DYNAMIC.test(name)) return false;
+  return value === UNKNOWN || name === 'auto_create_subnetworks';
 }
 
 /** Makes the value of a field from the resources that it refers to. */

@@ -1,4 +1,5 @@
 import { addressesIn, prefixFor } from '../../core/cidr';
+import { groupBy } from '../../core/collections';
 import { aliasAddresses } from '../../layout/capacity';
 import { prefixForHosts, usableAddresses } from '../../layout/clouds';
 import { type GkeCluster, type GkePool, isComplete, known } from '../inventory';
@@ -16,15 +17,17 @@ export const GKE_RANGE_SIZE: Rule = {
       if (services?.prefix && services.prefix > SMALLEST_FOR_SERVICES) {
         yield error(
           cluster,
-          `has ${services.label} for Services, which is a /${services.prefix}; GKE takes a /${SMALLEST_FOR_SERVICES} to a /${LARGEST_FOR_SERVICES}, so use one of those`,
+          `has its Services in ${services.label}, with room for ${addressesIn(services.prefix)} addresses; GKE takes a /${SMALLEST_FOR_SERVICES} to a /${LARGEST_FOR_SERVICES}, so use one of those`,
         );
       }
-      if (pods?.prefix) {
+      for (const sharing of groupBy(pools, (pool) => pool.pods?.key ?? pool.pods).values()) {
+        const [{ pods: range }] = sharing;
+        if (!range?.prefix) continue;
         yield* shortfall(cluster, {
-          has: `has ${pods.label} for pods, which is a /${pods.prefix}`,
-          pools: pools.filter(({ hasOwnRange }) => !hasOwnRange),
+          has: `has its pods in ${range.label}`,
+          pools: sharing,
           perNode: ({ podsPerNode }) => aliasAddresses(podsPerNode),
-          room: addressesIn(pods.prefix),
+          room: addressesIn(range.prefix),
           fix: (addresses) => `use a /${prefixFor(addresses)}, or allow fewer pods on a node`,
         });
       }
@@ -37,7 +40,11 @@ export const GKE_RANGE_SIZE: Rule = {
           fix: (addresses) => `use a /${prefixForHosts('gce', 'private', addresses)}`,
         });
       }
-      if (!subnet?.cidr || !isComplete(cluster.pools) || known([pods, services]).some(({ prefix }) => !prefix))
+      if (
+        !subnet?.cidr ||
+        !isComplete(cluster.pools) ||
+        known([pods, services, ...pools.map((pool) => pool.pods)]).some(({ prefix }) => !prefix)
+      )
         yield unchecked(cluster);
     }
   },

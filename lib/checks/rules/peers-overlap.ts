@@ -1,6 +1,6 @@
 import { overlapping } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
-import { isComplete, isReadable, type Network, type Range } from '../inventory';
+import { isComplete, isReadable, type Network, qualifiedName, type Range } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
 
 export const PEERS_OVERLAP: Rule = {
@@ -32,8 +32,8 @@ export const PEERS_OVERLAP: Rule = {
         const [theirs, other] = pair[0].network === peer ? pair : pair.toReversed();
         yield error(
           peering,
-          `peers ${own.at!.resource} with ${peer.at!.resource}, whose range ${theirs.text} overlaps ${other.text} of ` +
-            `${other.at.resource}${other.network === own ? '' : ', in another peer'}; give one of them another range`,
+          `peers ${qualifiedName(own.at!)} with ${qualifiedName(peer.at!)}, whose range ${theirs.text} overlaps ${other.text} of ` +
+            `${qualifiedName(other.at)}${other.network === own ? '' : ', in another peer'}; give one of them another range`,
         );
       } else if (!all.every(isReadable) || !isComplete([...own.blocks, ...peer.blocks])) yield unchecked(peering);
     }

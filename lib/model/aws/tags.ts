@@ -106,7 +106,7 @@ export function checkPlainTags(tags: Readonly<Record<string, string>> = {}, reso
 }
 
 /** The AWS CLI command that adds the tags, for a message. */
-export function tagCommand(ids: readonly string[], tags: Readonly<Record<string, string>>): string {
+function tagCommand(ids: readonly string[], tags: Readonly<Record<string, string>>): string {
   const pairs = Object.entries(tags).map(([key, value]) => `Key=${key},Value=${value}`);
   return `aws ec2 create-tags --resources ${ids.join(' ')} --tags ${pairs.join(' ')}`;
 }
