@@ -119,7 +119,8 @@ project.testTask.reset('npm test');
 // Plain scripts, not projen tasks: they must start on a fresh clone, before projen is installed.
 const install = 'node scripts/install-if-needed.mjs';
 project.addScripts({
-  prepare: 'tsc',
+  // An install from git runs this twice. `npm test` checks the types.
+  prepare: 'tsc --noCheck',
   start: `${install} && tsx examples/synth-all.ts`,
   test: `${install} && prettier --check . && eslint . && tsc && tsx scripts/api --check && jest`,
   api: 'tsx scripts/api',

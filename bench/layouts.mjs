@@ -1,7 +1,8 @@
-// How good the layouts are: addresses for nodes, and subnets that survive an edit.
+// How good the layouts are: addresses for nodes, and resources that survive an edit.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fullDiff } from '@aws-cdk/cloudformation-diff';
 import cdk from 'aws-cdk-lib';
 import { NetworkLayout } from 'cdk-cluster-network';
 import { ClusterNetwork } from 'cdk-cluster-network/aws';
@@ -67,29 +68,24 @@ const EDITS = [
   ['abc', WITH_DATA, 'abc', WITH_DATA.toReversed()],
 ];
 
-/** `TIER ZONE` → logical ID and range. */
-function subnetsOf(outdir, build) {
+function templateOf(outdir, build) {
   const app = new App({ outdir });
   build(new Stack(app, 'Stack'));
-  const subnets = Object.entries(app.synth().stacks[0].template.Resources).filter(
-    ([, { Type }]) => Type === 'AWS::EC2::Subnet',
-  );
-  return new Map(
-    subnets.map(
-      ([
-        id,
-        {
-          Properties: { Tags, AvailabilityZone, CidrBlock },
-        },
-      ]) => {
-        const [tier] = Tags.find(({ Key }) => Key === 'aws-cdk:subnet-name').Value.split('-');
-        return [`${tier} ${AvailabilityZone}`, `${id} ${CidrBlock}`];
-      },
-    ),
+  return app.synth().stacks[0].template;
+}
+
+/** The types of the resources that a deploy replaces or deletes, less as many of each type as the edit takes away on purpose. */
+function disrupted(before, after) {
+  const countOf = ({ Resources }, type) => Object.values(Resources).filter(({ Type }) => Type === type).length;
+  const lost = Object.values(fullDiff(before, after).resources.changes)
+    .filter(({ changeImpact }) => /REPLACE|DESTROY/.test(changeImpact))
+    .map(({ oldResourceType }) => oldResourceType);
+  return [...new Set(lost)].flatMap((type) =>
+    lost.filter((each) => each === type).slice(Math.max(0, countOf(before, type) - countOf(after, type))),
   );
 }
 
-export function replacedSubnets() {
+export function disruptedResources() {
   const folder = mkdtempSync(join(tmpdir(), 'bench-'));
   const ours = (index) => (letters, tiers) => (stack) =>
     new ClusterNetwork(stack, 'Network', {
@@ -112,25 +108,21 @@ export function replacedSubnets() {
         cidrMask: name === 'data' ? 24 : undefined,
       })),
     });
-  const replacedBy = (maker) =>
-    sum(
-      EDITS.map(([zones, tiers, ...edited], index) => {
-        const [before, after] = [[zones, tiers], edited].map((state) => subnetsOf(folder, maker(index)(...state)));
-        return [...before].filter(([key, identity]) => (after.get(key) ?? identity) !== identity).length;
-      }),
+  const disruptedBy = (maker) =>
+    EDITS.flatMap(([zones, tiers, ...edited], index) =>
+      disrupted(...[[zones, tiers], edited].map((state) => templateOf(folder, maker(index)(...state)))),
     );
   try {
-    const [mine, beside] = [replacedBy(ours), replacedBy(theirs)];
-    return [
-      {
-        work: `Subnets replaced by ${EDITS.length} edits, beside ec2.Vpc`,
-        ours: mine,
-        beside,
-        result: mine,
-        target: 0,
-        met: mine === 0,
-      },
-    ];
+    const both = [ours, theirs].map(disruptedBy);
+    return Object.entries({
+      Resources: /./,
+      'Of those, subnets': /::Subnet$/,
+      'Of those, NAT gateways': /NatGateway$/,
+    }).map(([what, type], index) => {
+      const [mine, beside] = both.map((types) => types.filter((each) => type.test(each)).length);
+      const work = index === 0 ? `${what} disrupted by ${EDITS.length} edits, beside ec2.Vpc` : what;
+      return { work, ours: mine, beside, result: mine, target: 0, met: mine === 0 };
+    });
   } finally {
     rmSync(folder, { recursive: true });
   }

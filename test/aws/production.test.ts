@@ -182,3 +182,15 @@ test('tags reach the network and its load balancers', () => {
     expect(out.all(type)[0].Tags).toContainEqual({ Key: 'team', Value: 'platform' });
   }
 });
+
+test('natAddresses has the address of each gateway, by zone, as under Terraform', () => {
+  const { stack, network } = newNetwork({ nodeZones: [A, B] });
+  const { resources } = emitted(stack);
+  const addresses = Object.entries<any>(stack.resolve(network.natAddresses));
+  expect(
+    addresses.map(([zone, { Ref }]) => [zone, resources[Ref].Type, Ref.includes(zone.replaceAll('-', ''))]),
+  ).toEqual([
+    [A, 'AWS::EC2::EIP', true],
+    [B, 'AWS::EC2::EIP', true],
+  ]);
+});

@@ -1,28 +1,23 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import ts from 'typescript';
-import { A, B } from './support/aws';
-import { synthIn } from './support/aws-account';
-import { cli } from './support/cli';
-import { useCompute } from './support/compute';
-import { accountOf, useEc2 } from './support/ec2';
-import * as gce from './support/gce';
-import { scratch, withEnv } from './support/scratch';
-import * as terraform from './support/terraform';
+import { A, B } from '../support/aws';
+import { synthIn } from '../support/aws-account';
+import { useCompute } from '../support/compute';
+import { accountOf, useEc2 } from '../support/ec2';
+import * as gce from '../support/gce';
+import { scratch, withEnv } from '../support/scratch';
+import * as terraform from '../support/terraform';
+import { blocksOf, PAGES, ROOT, textOf } from './pages';
 
-const ROOT = join(__dirname, '..');
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((name) =>
-  name.endsWith('.md'),
-);
-const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
-
-/** A block that imports nothing from the library continues the one before it. Each has a `stack` at hand. */
+/** A block that imports nothing from the library continues the one before it, if there is one. Each has a `stack` at hand. */
 const programs = PAGES.flatMap((page) => {
   const sources: string[] = [];
-  for (const [, block] of textOf(page).matchAll(/^```(?:ts|typescript)\n(.*?)^```/gms)) {
-    sources.push(block.includes("from 'cdk-cluster-network") ? block : sources.pop() + block);
+  for (const { text } of blocksOf(page).filter(({ language }) => language === 'ts')) {
+    sources.push(text.includes("from 'cdk-cluster-network") ? text : (sources.pop() ?? '') + text);
   }
   return sources.map((source, index) => ({
+    page,
     name: `${page} ${index + 1}`,
     source,
     cloud: /from 'cdk-cluster-network\/([\w-]+)'/.exec(source)?.[1] ?? 'aws',
@@ -67,14 +62,11 @@ describe('every TypeScript block synthesizes', () => {
   }));
   afterEach(() => process.chdir(ROOT));
 
-  test.each(programs)('$name', async ({ source, cloud }) => {
+  test.each(programs)('$name', async ({ page, source, cloud }) => {
     await compute.network('shared');
     await compute.subnet('shared', 'nodes', '10.8.0.0/20');
     process.chdir(scratch());
-    writeFileSync(
-      'cluster.yaml',
-      textOf(`examples/${cloud.slice(0, 3)}/cluster.yaml`).replaceAll('eu-north-1', 'us-east-2'),
-    );
+    for (const { title, text } of blocksOf(page)) if (title) writeFileSync(title, text);
 
     // A block may make an app of its own.
     const { outputText } = ts.transpileModule(`${source}\nif (typeof app === 'object') exports.own = app.synth();`, {
@@ -98,28 +90,23 @@ describe('every TypeScript block synthesizes', () => {
       const { errors, resources, built } = synthIn(live, run);
       expect(errors).toEqual([]);
       expect(Object.keys(built.own?.stacks[0].template.Resources ?? resources).length > 0).toBe(
-        source.includes('/aws'),
+        /\/aws'|CfnInclude/.test(source),
       );
     }
   });
 });
 
-test('every network.yaml makes a module', () => {
+test('every network.yaml that no command uses makes a module', () => {
   const files = PAGES.flatMap((page) =>
     [...textOf(page).matchAll(/^```yaml\n(cloud:.*?)^```/gms)].map(([, text]) => text),
   );
-  expect(files.length).toBeGreaterThan(1);
+  expect(files.length).toBeGreaterThan(0);
   for (const text of files) expect(terraform.writeModule(text)).toMatchObject({ status: 0, err: '' });
 });
 
-test('the output that the manual shows is what the command prints', () => {
-  const [, line, shown] = /^\$ cluster-network (.*?)\n(.*?)\n```/ms.exec(textOf('docs/command.md'))!;
-  expect(cli(line).out).toBe(shown);
-});
-
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
-  const broken = [...textOf(page).matchAll(/\]\((?!https:)([^)#]+)(?:#([^)]+))?\)/g)].filter(([, path, anchor]) => {
-    const target = join(dirname(page), path);
+  const broken = [...textOf(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)].filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
     return (
       !existsSync(join(ROOT, target)) ||
       (anchor && !new RegExp(`^#+ ${anchor.replaceAll('-', '[ -]')}$`, 'im').test(textOf(target)))

@@ -177,3 +177,11 @@ test('the example fits its lock, and gives no warning', () => {
   const stacks = withEnv({ CI: 'true' }, () => [addAws(app), addGce(app)]);
   expect(stacks.map((stack) => terraform.emitted(stack).warnings)).toEqual([[], []]);
 });
+
+test('a reserved range that takes in a network is refused, also after one that lies inside it', () => {
+  synth({ a: {} });
+  const reserved = ['10.0.1.0/24', '10.0.0.0/14'];
+  expect(refusal(() => synth({ a: { pool: { ...POOL, reserved } } }))).toContain(
+    'is in 10.0.0.0/14, which is now reserved',
+  );
+});

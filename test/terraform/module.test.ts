@@ -280,3 +280,18 @@ describe('on a GCE network that exists', () => {
     );
   });
 });
+
+test("a warning names the module's outputs, and not the members of a construct", () => {
+  const props = {
+    cloud: 'aws',
+    clusterName: 'shop',
+    cidr: '10.0.0.0/16',
+    zones: ['us-east-2a', 'us-east-2b'],
+    lockFile: 'lock.json',
+  };
+  const { file } = writeModule(props);
+  const { err, text } = writeModule({ ...props, nodeZones: ['us-east-2a'] }, { file, flags: ['--module', 'vpc'] });
+  const named = [...err.matchAll(/module\.vpc\.(\w+)/g)].map(([, name]) => name);
+  expect(named).toContain('private_subnet_ids');
+  expect(Object.keys(JSON.parse(text!).output)).toEqual(expect.arrayContaining(named));
+});
