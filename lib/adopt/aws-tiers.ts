@@ -59,6 +59,12 @@ function zoneOf({ resource }: FoundSubnet): string {
     cannotAdopt(resource, 'names no zone, so AWS picked one; write that zone in the template, which replaces nothing');
   const zone = value.text() ?? cannotAdopt(resource, `has a zone ${withoutValue(value)}`);
   if (zone.startsWith('REGION-')) cannotAdopt(resource, 'has a zone that depends on the region; give --region');
+  const [, list = 'zone'] = /^(.*) #\d+$/.exec(zone) ?? [];
+  if (list !== 'zone')
+    cannotAdopt(
+      resource,
+      `has a zone from the parameter ${list}; give what is deployed with --parameter ${list}=ZONE,ZONE`,
+    );
   if (zone.startsWith('dummy'))
     cannotAdopt(resource, `is in the placeholder zone ${zone}; run cdk synth with credentials first`);
   return zone.replace('zone #', 'zone-');

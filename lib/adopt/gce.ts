@@ -1,8 +1,9 @@
 // Adopts a GCE network. A state and the Compute API give the same fields, but for a few names.
 import type { Resource, Resources, Value } from '../checks/readers/resources';
-import { byAddress, Cidr } from '../core/cidr';
+import { Cidr, outermost } from '../core/cidr';
 import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
+import { listOf } from '../core/input';
 import type { Subnet, TierType } from '../layout/types';
 import type { Identity } from '../model/adoption';
 import { secondaryRangesOf } from '../model/gce/change-rules';
@@ -156,7 +157,7 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
   );
   const notes = [
     ...leftovers.notes,
-    `New tiers are planned in ${[cidr, ...secondaryCidrs].join(' and ')}. If a peer or an office uses a part of that, add it to reserved.`,
+    `New tiers are planned in ${listOf([cidr, ...secondaryCidrs])}. If a peer or an office uses a part of that, add it to reserved.`,
   ];
   return { id: ID, props, entry, changes: [], ...leftovers, notes };
 }
@@ -169,7 +170,7 @@ function chooseRegion(network: Resource, subnets: readonly Resource[], wanted?: 
   if (wanted ? regions.includes(wanted) : regions.length === 1) return wanted ?? regions[0];
   return refuse(
     'ambiguous-network',
-    `network "${text(network, 'name')}" has subnets in ${regions.join(' and ')}; choose the cluster's with --region. The others stay yours`,
+    `network "${text(network, 'name')}" has subnets in ${listOf(regions)}; choose the cluster's with --region. The others stay yours`,
   );
 }
 
@@ -227,9 +228,6 @@ function flowLogsOf(subnet: Resource): FlowLogOptions | undefined {
 
 /** Ranges that hold all of these, that of the first one first. */
 function roomAround(ranges: readonly Cidr[]): string[] {
-  const blocks = ranges.map((range) => range.widen(Math.min(range.prefix, ROOM_PREFIX)));
-  const outermost = blocks
-    .filter((block) => !blocks.some((other) => other.contains(block) && !other.equals(block)))
-    .sort(byAddress);
-  return [...new Set([outermost.find((block) => block.contains(ranges[0]))!, ...outermost].map(String))];
+  const blocks = outermost(ranges.map((range) => range.widen(Math.min(range.prefix, ROOM_PREFIX))));
+  return [...new Set([blocks.find((block) => block.contains(ranges[0]))!, ...blocks].map(String))];
 }

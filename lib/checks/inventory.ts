@@ -186,6 +186,8 @@ export interface Firewall {
 export interface CloudController extends Located {
   /** The name in GCE of a subnet that its load balancers could use. */
   readonly subnetName: string;
+  /** Whether that name is right only if kOps makes the subnet. */
+  readonly isKopsName: boolean;
 }
 
 export interface Inventory {

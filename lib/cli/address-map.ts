@@ -1,5 +1,6 @@
 // What the text map and the SVG both draw.
 import { byAddress, Cidr } from '../core/cidr';
+import { listOf } from '../core/input';
 import { CLOUDS } from '../layout/clouds';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { Subnet } from '../layout/types';
@@ -35,7 +36,7 @@ export function addressMap({ cidr, secondaryCidrs, subnets, held, free }: Networ
 }
 
 export function headline({ cloud, cidr, secondaryCidrs }: NetworkLayout): string {
-  return `${cidr ? [cidr, ...secondaryCidrs].join(' and ') : 'Subnets'} on ${CLOUDS[cloud].title}`;
+  return `${cidr ? listOf([cidr, ...secondaryCidrs]) : 'Subnets'} on ${CLOUDS[cloud].title}`;
 }
 
 export function roomLeft({

@@ -13,7 +13,7 @@ import { readSource } from '../synth/files';
 import { readLock, updateLock } from '../synth/lock-file';
 import { ComputeApi } from '../terraform/gce/compute-api';
 import { identityOf } from '../terraform/gce/identity';
-import { type Command, pairsOf, parse, printable, toJson, usageError } from './command';
+import { type Command, FLAG, LIST, pairsOf, parse, printable, TEXT, toJson, usageError } from './command';
 import { fileOf, isManifest } from './folders';
 
 const help = `Take over a network that is deployed, with nothing replaced. It writes the lock, prints what to paste, and changes nothing in a cloud.
@@ -43,17 +43,15 @@ const LOOKUP_SECONDS = 60;
 export const command: Command = {
   help,
   run(args, terminal) {
-    const text = { type: 'string' } as const;
-    const flag = { type: 'boolean' } as const;
     const { values: flags, positionals } = parse(args, {
-      'cluster-name': text,
-      lock: text,
-      network: text,
-      region: text,
-      parameter: { ...text, multiple: true },
-      import: flag,
-      cdktf: flag,
-      json: flag,
+      'cluster-name': TEXT,
+      lock: TEXT,
+      network: TEXT,
+      region: TEXT,
+      parameter: LIST,
+      import: FLAG,
+      cdktf: FLAG,
+      json: FLAG,
     });
     if (positionals.length !== 1) usageError('give one source, such as cdk.out');
     if (!flags['cluster-name'] || !flags.lock)

@@ -14,6 +14,8 @@ import {
   type Command,
   count,
   findingLine,
+  FLAG,
+  LIST,
   pairsOf,
   parse,
   printable,
@@ -53,13 +55,13 @@ export const command: Command = {
   help,
   run(args, terminal) {
     const { values, positionals } = parse(args, {
-      parameter: { type: 'string', multiple: true },
-      parameters: { type: 'string', multiple: true },
-      strict: { type: 'boolean' },
-      waive: { type: 'string', multiple: true },
-      waivers: { type: 'string', multiple: true },
-      json: { type: 'boolean' },
-      sarif: { type: 'boolean' },
+      parameter: LIST,
+      parameters: LIST,
+      strict: FLAG,
+      waive: LIST,
+      waivers: LIST,
+      json: FLAG,
+      sarif: FLAG,
     });
     if (positionals.length === 0) usageError('give a file or folder to check, such as cdk.out');
     if (values.json && values.sarif) usageError('give --json or --sarif, not both');

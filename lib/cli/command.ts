@@ -24,6 +24,11 @@ export function usageError(message: string): never {
 
 type Options = NonNullable<ParseArgsConfig['options']>;
 
+/** The three kinds of option: with a value, with one each time that it is repeated, and with none. */
+export const TEXT = { type: 'string' } as const;
+export const LIST = { type: 'string', multiple: true } as const;
+export const FLAG = { type: 'boolean' } as const;
+
 export function parse<T extends Options>(
   args: string[],
   options: T,

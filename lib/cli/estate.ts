@@ -1,11 +1,12 @@
 // Every network of a lock file at once, as a table and as an address map.
-import { byAddress, Cidr } from '../core/cidr';
+import { byAddress, Cidr, outermost } from '../core/cidr';
 import { columns } from '../core/columns';
+import { listOf } from '../core/input';
 import { CLOUDS } from '../layout/clouds';
 import { FreeSpace } from '../layout/free-space';
 import { entryName, environmentLabel } from '../lock/entries';
 import type { LockEntry } from '../lock/entry';
-import { isRetired, rangesOf } from '../lock/estate';
+import { isRetired, rangesOf, reservedIn } from '../lock/estate';
 import type { Block, RangeMap } from './address-map';
 import { count } from './command';
 import { mapSvg } from './svg';
@@ -30,12 +31,6 @@ function poolsOf(entries: readonly LockEntry[]): Cidr[] {
   return outermost(entries.flatMap(({ pool }) => Cidr.tryParse(pool) ?? []));
 }
 
-function outermost(ranges: readonly Cidr[]): Cidr[] {
-  const kept: Cidr[] = [];
-  for (const range of ranges.toSorted(byAddress)) if (!kept.at(-1)?.contains(range)) kept.push(range);
-  return kept;
-}
-
 export function estateTable(entries: readonly LockEntry[]): string {
   const placed = rangesIn(entries);
   const source = ({ entry, cidr }: Placed): string =>
@@ -51,15 +46,17 @@ export function estateTable(entries: readonly LockEntry[]): string {
       source(each),
     ];
   });
+  const reserved = reservedIn(entries).map(({ cidr }) => cidr);
   const room = poolsOf(entries).map((pool) => {
-    const free = FreeSpace.of(
-      pool,
-      placed.map(({ cidr }) => cidr),
-    );
+    const free = FreeSpace.of(pool, [...placed.map(({ cidr }) => cidr), ...reserved]);
     const largest = free.blocks.toSorted((a, b) => a.prefix - b.prefix).at(0);
-    return `Pool ${pool}: ${Math.floor((100 * free.size) / pool.size)}% has no network${largest ? `, and the largest such block is ${largest}` : ''}`;
+    return `Pool ${pool}: ${Math.floor((100 * free.size) / pool.size)}% is free${largest ? `, and the largest free block is ${largest}` : ''}`;
   });
-  return [columns([['RANGE', 'NETWORK', 'CLUSTER', 'CLOUD', 'ENVIRONMENT', 'FROM'], ...rows]), ...room].join('\n');
+  return [
+    columns([['RANGE', 'NETWORK', 'CLUSTER', 'CLOUD', 'ENVIRONMENT', 'FROM'], ...rows]),
+    ...room,
+    ...(reserved.length > 0 ? [`Reserved: ${reserved.join(', ')}`] : []),
+  ].join('\n');
 }
 
 export function estateSvg(entries: readonly LockEntry[]): string {
@@ -70,10 +67,11 @@ export function estateSvg(entries: readonly LockEntry[]): string {
     cidr.widen(Math.min(cidr.prefix, BACKDROP_PREFIX[cidr.start >>> 24] ?? 8));
   const maps = outermost(placed.map(backdrop)).map((range): RangeMap => {
     const inside = placed.filter(({ cidr }) => range.contains(cidr));
-    const free = FreeSpace.of(
-      range,
-      inside.map(({ cidr }) => cidr),
-    );
+    const reserved = outermost(reservedIn(entries).map(({ cidr }) => cidr)).filter((cidr) => range.contains(cidr));
+    const taken = inside.map(({ cidr }) => cidr);
+    // A network that states its range may lie in a reserved one.
+    const kept = reserved.flatMap((cidr) => FreeSpace.of(cidr, taken).blocks);
+    const free = FreeSpace.of(range, [...taken, ...reserved]);
     const blocks: Block[] = [
       ...inside.map(({ entry, cidr }) =>
         isRetired(entry)
@@ -86,14 +84,15 @@ export function estateSvg(entries: readonly LockEntry[]): string {
               detail: CLOUDS[entry.cloud].title,
             },
       ),
-      ...free.blocks.map((cidr) => ({ cidr, label: 'no network', free: true })),
+      ...kept.map((cidr) => ({ cidr, label: 'reserved' })),
+      ...free.blocks.map((cidr) => ({ cidr, label: 'free', free: true })),
     ];
     return { range, blocks: blocks.sort((a, b) => byAddress(a.cidr, b.cidr)) };
   });
   const networks = new Set(placed.map(({ entry }) => entry).filter((entry) => !isRetired(entry))).size;
   return mapSvg({
     title: count(networks, 'network'),
-    subtitle: pools.length > 0 ? `From ${pools.join(' and ')}` : '',
+    subtitle: pools.length > 0 ? `From ${listOf(pools)}` : '',
     detail: 'cloud',
     maps,
   });

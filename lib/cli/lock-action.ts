@@ -3,22 +3,19 @@ import { JSON_LIMIT } from '../core/source';
 import type { LockEntry } from '../lock/entry';
 import { parseLock } from '../lock/format';
 import { readSource, STDIN } from '../synth/files';
-import type { parse } from './command';
-
-const text = { type: 'string' } as const;
-const flag = { type: 'boolean' } as const;
+import { FLAG, LIST, type parse, TEXT } from './command';
 
 export const LOCK_FLAGS = {
-  network: text,
-  env: text,
-  subnet: { type: 'string', multiple: true },
-  retired: flag,
-  all: flag,
-  stack: text,
-  to: text,
-  markdown: flag,
-  svg: text,
-  json: flag,
+  network: TEXT,
+  env: TEXT,
+  subnet: LIST,
+  retired: FLAG,
+  all: FLAG,
+  stack: TEXT,
+  to: TEXT,
+  markdown: FLAG,
+  svg: TEXT,
+  json: FLAG,
 } as const;
 
 export type LockFlags = ReturnType<typeof parse<typeof LOCK_FLAGS>>['values'];

@@ -2,34 +2,30 @@
 import { definedOnly } from '../core/collections';
 import { quote } from '../core/input';
 import type { NetworkLayoutProps, Tier } from '../layout/types';
-import { type parse, usageError } from './command';
-
-const text = { type: 'string' } as const;
-const list = { type: 'string', multiple: true } as const;
-const flag = { type: 'boolean' } as const;
+import { FLAG, LIST, type parse, TEXT, usageError } from './command';
 
 export const PLAN_FLAGS = {
-  cloud: text,
-  cidr: text,
-  'secondary-cidr': list,
-  zones: list,
-  'node-zones': list,
-  'max-zones': text,
-  region: text,
-  tier: list,
-  reserved: list,
-  nodes: text,
-  'pods-per-node': text,
-  'instance-type': text,
-  'pod-networking': text,
-  ipv6: flag,
-  file: { ...list, short: 'f' },
-  lock: text,
-  network: text,
-  env: text,
-  waive: list,
-  json: flag,
-  svg: text,
+  cloud: TEXT,
+  cidr: TEXT,
+  'secondary-cidr': LIST,
+  zones: LIST,
+  'node-zones': LIST,
+  'max-zones': TEXT,
+  region: TEXT,
+  tier: LIST,
+  reserved: LIST,
+  nodes: TEXT,
+  'pods-per-node': TEXT,
+  'instance-type': TEXT,
+  'pod-networking': TEXT,
+  ipv6: FLAG,
+  file: { ...LIST, short: 'f' },
+  lock: TEXT,
+  network: TEXT,
+  env: TEXT,
+  waive: LIST,
+  json: FLAG,
+  svg: TEXT,
 } as const;
 
 export type PlanFlags = ReturnType<typeof parse<typeof PLAN_FLAGS>>['values'];

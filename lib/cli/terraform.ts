@@ -4,7 +4,7 @@ import { quote } from '../core/input';
 import { buildModule } from '../module';
 import { HEADER } from '../module/ownership';
 import { readText, writeAtomically } from '../synth/files';
-import { type Command, count, findingLine, parse, printable, toJson, usageError } from './command';
+import { type Command, count, findingLine, FLAG, LIST, parse, printable, TEXT, toJson, usageError } from './command';
 
 const help = `Write a Terraform module for a network. It needs no CDK of any kind.
 
@@ -14,13 +14,14 @@ Usage: cluster-network terraform -f FILE --out DIR [OPTIONS]
   --out DIR          The module's folder. Only DIR/main.tf.json is written
   --lock FILE        The lock file, for a kOps manifest. A network.yaml has lockFile
   --check            Write nothing and look nothing up, and fail if the module or the lock is out of date
+  --strict           Also fail on a warning, such as a deletion that nobody has accepted
   --module NAME      What the root module calls this one, for the blocks that it needs (default: network)
   --moved            Print the blocks that hand resources to the module: those that are adopted, or a cdktf stack's
   --json             Print { file, resources, findings }
 
 Examples:
   cluster-network terraform -f network.yaml --out modules/network
-  cluster-network terraform -f network.yaml --out modules/network --check
+  cluster-network terraform -f network.yaml --out modules/network --check --strict
   cluster-network terraform -f cluster.yaml --lock network.lock.json --out modules/network`;
 
 const WITHOUT_CHECK = 'run this without --check, and commit the result';
@@ -29,13 +30,14 @@ export const command: Command = {
   help,
   run(args, terminal) {
     const { values: flags, positionals } = parse(args, {
-      file: { type: 'string', short: 'f', multiple: true },
-      out: { type: 'string' },
-      lock: { type: 'string' },
-      check: { type: 'boolean' },
-      module: { type: 'string', default: 'network' },
-      moved: { type: 'boolean' },
-      json: { type: 'boolean' },
+      file: { ...LIST, short: 'f' },
+      out: TEXT,
+      lock: TEXT,
+      check: FLAG,
+      strict: FLAG,
+      module: { ...TEXT, default: 'network' },
+      moved: FLAG,
+      json: FLAG,
     });
     if (positionals.length > 0) usageError(`${quote(positionals[0])} belongs to no option; give the file with -f`);
     if (!flags.file || !flags.out)
@@ -69,16 +71,21 @@ export const command: Command = {
       const summary = `${printable(file)} ${isCurrent ? 'is up to date' : 'is written'}, with ${count(resources.length, 'resource')}`;
       terminal.out(flags.moved ? module.rootBlocks : summary);
     }
-    return 0;
+    return flags.strict && findings.length > 0 ? 1 : 0;
   },
 };
 
-/** Under `--check`, the flag is what freezes the lock, and no prop undoes that. */
+/** A stale lock's own advice is for an app. Under `--check`, the flag is what freezes the lock, and no prop undoes that. */
 function advisingFor<T>(check: boolean | undefined, action: () => T): T {
   try {
     return action();
   } catch (error) {
-    if (!check || !(error instanceof NetworkError) || error.id !== 'stale-lock') throw error;
-    return refuse(error.id, error.message.replace(/, and is not written.*/, `; ${WITHOUT_CHECK}`));
+    if (!(error instanceof NetworkError) || error.id !== 'stale-lock') throw error;
+    return refuse(
+      error.id,
+      check
+        ? error.message.replace(/, and is not written.*/, `; ${WITHOUT_CHECK}`)
+        : error.message.replace('synthesize on', 'run this on'),
+    );
   }
 }

@@ -84,6 +84,13 @@ export function byAddress(a: Cidr, b: Cidr): number {
   return a.start - b.start || a.prefix - b.prefix;
 }
 
+/** The ranges that lie inside no other, each once, by address. */
+export function outermost(ranges: readonly Cidr[]): Cidr[] {
+  const kept: Cidr[] = [];
+  for (const range of ranges.toSorted(byAddress)) if (!kept.at(-1)?.contains(range)) kept.push(range);
+  return kept;
+}
+
 /** Each item that lies inside another, paired with the outermost one. */
 export function overlapping<T extends { readonly cidr: Cidr }>(items: readonly T[]): [outer: T, inner: T][] {
   const pairs: [T, T][] = [];

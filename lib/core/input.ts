@@ -138,6 +138,6 @@ export function checkPropNames(props: object | undefined, known: readonly string
 }
 
 /** As in "a, b and c". */
-export function listOf(words: readonly string[]): string {
+export function listOf(words: readonly unknown[]): string {
   return words.length > 1 ? `${words.slice(0, -1).join(', ')} and ${words.at(-1)}` : words.join('');
 }

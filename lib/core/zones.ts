@@ -1,5 +1,5 @@
 import { refuse } from './findings';
-import { checkChoice, checkSet, checkText, quote } from './input';
+import { checkChoice, checkSet, checkText, listOf, quote } from './input';
 
 export const ZONE_LIMIT = 32;
 
@@ -112,5 +112,5 @@ export function zonesIn(subnets: readonly { readonly zone?: string }[]): string[
 
 /** For a message: "a and b", with each zone once. */
 export function listZones(zones: readonly string[]): string {
-  return [...new Set(zones)].join(' and ');
+  return listOf([...new Set(zones)]);
 }

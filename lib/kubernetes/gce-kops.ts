@@ -1,7 +1,7 @@
 // What kOps needs to know of a network on GCE, and where it would treat the network otherwise than we planned.
 import { Cidr } from '../core/cidr';
 import { type Finding, refuse, warning } from '../core/findings';
-import { quote } from '../core/input';
+import { listOf, quote } from '../core/input';
 import { KOPS_ADDRESSES_PER_NODE } from '../layout/capacity';
 import { holdsNodes } from '../layout/clouds';
 import type { Subnet } from '../layout/types';
@@ -106,12 +106,12 @@ export function kopsFindings(network: NetworkModel): Finding[] {
 }
 
 /** What goes wrong when a network that was made from a manifest is handed to kOps. */
-export function manifestFindings(network: NetworkModel, origin: KopsOrigin): Finding[] {
+export function kopsManifestFindings(network: NetworkModel, origin: KopsOrigin): Finding[] {
   const names = origin.subnets.map(({ name }) => `"${name}"`);
   const oneSubnet = warning(
     'kops-one-subnet',
-    `with alias ranges kOps takes exactly one subnet, and the manifest has ${names.join(' and ')}. The filled manifest leaves ` +
-      'out the others, unless something names them, and then kOps refuses it; keep one, or choose a CNI with an overlay',
+    `with alias ranges kOps takes exactly one subnet, and the manifest has ${listOf(names)}. The filled manifest keeps ` +
+      'the first one for nodes, and any that an instance group names, and kOps refuses it if that is more than one; remove the others, or choose a CNI with an overlay',
   );
   return [
     ...deletedByKops(network),
@@ -136,7 +136,7 @@ function deletedByKops({ settings, link, networkName, subnets }: NetworkModel): 
   return [
     warning(
       'kops-deletes-network',
-      `\`kops delete cluster\` takes ${taken.join(' and ')} for its own, by name, and deletes what Terraform manages. ` +
+      `\`kops delete cluster\` takes ${listOf(taken)} for its own, by name, and deletes what Terraform manages. ` +
         `Before the first apply, set ${fix}, and drop the old names from the lock with \`cluster-network lock release --all\`. ` +
         `After it a new name replaces them, so waive this instead`,
     ),

@@ -1,6 +1,7 @@
 // Finds the ranges that are not ours to choose: those of a previous layout, and those that the user has pinned.
 import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
+import { listOf } from '../core/input';
 import { isZoneId, positionOf } from '../core/zones';
 import { prefixesForCapacity, tiersLike } from './capacity';
 import { CLOUDS, isForGoogle, isSecondaryRange } from './clouds';
@@ -101,7 +102,7 @@ function neighbourIn(range: Cidr, self: Subnet, { subnets, retired }: LayoutReco
 }
 
 function obstacleTo({ ranges, obstacles }: Spec, wanted: Cidr): string | undefined {
-  if (!ranges.some((range) => range.contains(wanted))) return `${wanted} is outside ${ranges.join(' and ')}`;
+  if (!ranges.some((range) => range.contains(wanted))) return `${wanted} is outside ${listOf(ranges)}`;
   const obstacle = obstacles.find(({ cidr }) => cidr.overlaps(wanted));
   return obstacle && `${wanted} overlaps ${obstacle.cidr}, which is ${obstacle.reason}`;
 }

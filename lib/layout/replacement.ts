@@ -1,5 +1,6 @@
 // The message for an edit that would replace subnets: which ones, why, and what to do instead.
 import { Cidr } from '../core/cidr';
+import { listOf } from '../core/input';
 import { prefixesForCapacity } from './capacity';
 import type { Spec } from './spec';
 import type { TierSpec } from './tiers';
@@ -29,7 +30,7 @@ function adviceFor(spec: Spec, subnets: readonly Subnet[], newVpc: boolean): str
   const outgrown = subnets.flatMap((subnet) =>
     spec.tiers.filter((tier) => tier.name === subnet.tier && isOutgrown(spec, tier, subnet)),
   );
-  const added = outgrown.map(({ name, type }) => `{ name: "${name}2", type: "${type}" }`).join(' and ');
+  const added = listOf(outgrown.map(({ name, type }) => `{ name: "${name}2", type: "${type}" }`));
   const grow = `To hold more nodes, keep what is there and add a tier: ${added}. If it does not fit, add a range to secondaryCidrs, and plan the tier within it.`;
   const onlyARange = subnets.some(({ parent }) => parent !== undefined && !names.includes(parent));
   if (onlyARange && outgrown.length === subnets.length) return [grow];

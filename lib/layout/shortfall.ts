@@ -50,8 +50,8 @@ function widerRange(
   const { largest, title } = CLOUDS[spec.cloud];
   if (CLOUDS[spec.cloud].networkHasRanges && (fixedRanges.hasEarlierSubnets || spec.context.capDefaultSizes)) {
     return (
-      'A VPC range cannot grow: use smaller tiers, plan a tier within one of secondaryCidrs, or release retired ranges. ' +
-      'Release them only after a deploy has deleted their subnets, if need be a deploy without the tier'
+      'A VPC range cannot grow: add a range to secondaryCidrs and name it in the `within` of a tier, or make new tiers smaller. ' +
+      'If the lock has retired ranges, you can release them once a deploy has deleted their subnets'
     );
   }
   for (let prefix = range.prefix - 1; prefix >= largest; prefix--) {

@@ -7,6 +7,7 @@ import {
   checkList,
   checkSet,
   checkText,
+  listOf,
   quote,
   type TextFormat,
 } from '../core/input';
@@ -118,7 +119,7 @@ function checkTier(tier: Tier, context: TierContext): TierSpec {
     if (pin && !ranges.some((range) => range.contains(pin))) {
       refuse(
         'outside-network',
-        `${field} pin ${pin} is outside ${ranges.join(' and ')}; ` +
+        `${field} pin ${pin} is outside ${listOf(ranges)}; ` +
           'move it inside, or add a range that holds it to secondaryCidrs',
       );
     }
@@ -151,10 +152,7 @@ function checkTier(tier: Tier, context: TierContext): TierSpec {
 function checkSize(cloud: Cloud, field: string, tier: Tier): TierSpec['size'] {
   const stated = SIZE_KEYS.filter((key) => tier[key] !== undefined);
   if (stated.length > 1) {
-    refuse(
-      'invalid-tier',
-      `${field} states ${stated.map((key) => `${key} ${quote(tier[key])}`).join(' and ')}; keep one`,
-    );
+    refuse('invalid-tier', `${field} states ${listOf(stated.map((key) => `${key} ${quote(tier[key])}`))}; keep one`);
   }
   if (tier.type === 'control-plane') {
     if (stated.length > 0 && tier.prefixLength !== CONTROL_PLANE_PREFIX)

@@ -1,6 +1,7 @@
 // Warnings about a layout that is valid, but may cause trouble.
 import { Cidr } from '../core/cidr';
 import { type Finding, warning } from '../core/findings';
+import { listOf } from '../core/input';
 import { capacityWarnings, ceilingOf } from './capacity';
 import { CLOUDS, holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, NON_PUBLIC } from './clouds';
 import type { Constraints } from './constraints';
@@ -59,7 +60,7 @@ function smallForLoadBalancers(spec: Spec, constraints: Constraints, subnets: re
   );
   const tiers = spec.tiers.filter((tier) => small.some((subnet) => subnet.tier === tier.name));
   if (tiers.length === 0) return [];
-  const names = tiers.map((tier) => `"${tier.name}"`).join(' and ');
+  const names = listOf(tiers.map((tier) => `"${tier.name}"`));
   return [
     warning(
       'small-load-balancer-subnet',

@@ -1,6 +1,7 @@
 // Which entry of a lock file is a construct's own, and what the other entries mean for it.
 import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
+import { listOf } from '../core/input';
 import type { HeldBlock, PlanContext } from '../layout/spec';
 import type { Subnet } from '../layout/types';
 import { type EntryPlace, type LockEntry, type LockIdentity, rulesOf } from './entry';
@@ -69,7 +70,7 @@ export function ownEntry(file: string, entries: readonly LockEntry[], self: Lock
   if (!exact && candidates.length > 1) {
     refuse(
       'ambiguous-lock',
-      `lock file ${file} has ${entryName(self)} in ${candidates.map(environmentLabel).join(' and ')}, ` +
+      `lock file ${file} has ${entryName(self)} in ${listOf(candidates.map(environmentLabel))}, ` +
         `and this stack is in ${environmentLabel(self)}; give it a literal account and region`,
     );
   }

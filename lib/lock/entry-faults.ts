@@ -20,6 +20,9 @@ export function entryFault(entry: LockEntry): string | undefined {
   if (!Array.isArray(entry.subnets) || !Array.isArray(entry.retired))
     return 'lacks its list of subnets or of retired ones';
   if (!Array.isArray(entry.secondaryCidrs ?? [])) return 'has secondaryCidrs that are no list';
+  const { reservedInPool = [] } = entry;
+  if (!Array.isArray(reservedInPool) || !reservedInPool.every((each) => Cidr.tryParse(each)))
+    return 'has a reservedInPool that is no list of ranges';
   if (!isTextByKey(entry.choices)) return 'has no choices';
   // Only the entry of a looked-up network has no range.
   if (entry.cidr === undefined && entry.subnets.length > 0) return 'has no cidr';

@@ -31,6 +31,8 @@ export type EntryPlace = Pick<LockIdentity, 'stack' | 'path'>;
 export interface LockEntry extends LockIdentity, LayoutRecord {
   /** The pool that `cidr` is from, if any. */
   readonly pool?: string;
+  /** Its `pool.reserved`, which holds for every network of the file. */
+  readonly reservedInPool?: readonly string[];
   /** `CHOICE`, in model/choices.ts, has every key. */
   readonly choices: ChoiceRecord;
   /**

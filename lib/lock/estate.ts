@@ -20,6 +20,12 @@ export function usedBy(entry: LockEntry): UsedRange[] {
   return rangesOf(entry).map((cidr) => ({ cidr: Cidr.parse(cidr), holder }));
 }
 
+/** What any network of a lock file reserves in its pool, so that a file which leaves that out still keeps clear of it. */
+export function reservedIn(entries: readonly LockEntry[]): UsedRange[] {
+  const ranges = new Set(entries.flatMap((entry) => (isRetired(entry) ? [] : (entry.reservedInPool ?? []))));
+  return [...ranges].map((cidr) => ({ cidr: Cidr.parse(cidr), holder: 'reserved' }));
+}
+
 /** A network keeps the range that it has, whatever else is in the pool now. */
 export function keptRange(file: string, entries: readonly LockEntry[], entry: LockEntry, pool: PoolSpec): string {
   const range = Cidr.parse(entry.cidr);

@@ -80,6 +80,7 @@ function canonical(entry: LockEntry): LockEntry {
     clusterName,
     network,
     pool: entry.pool,
+    reservedInPool: entry.reservedInPool?.length ? entry.reservedInPool : undefined,
     cidr,
     secondaryCidrs: entry.secondaryCidrs?.length ? entry.secondaryCidrs : undefined,
     subnets: byRange(entry.subnets),

@@ -123,6 +123,23 @@ export function movedUtility(lock: LockInApp, { before, after }: EntryPair): str
   return wouldReplace(utilityOf(old), why, releaseOf(lock, old, utilityOf(old)));
 }
 
+/** Refuses a network that takes as existing what it has made so far. The deploy would delete that from under it. */
+export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, after: LockEntry): string | undefined {
+  if (!before?.resources) return undefined;
+  const makesNetwork = ({ resources = {} }: LockEntry): boolean => 'network' in resources;
+  const made = [
+    ...(makesNetwork(before) && !makesNetwork(after) ? [`network ${before.network}`] : []),
+    ...(after.cidr === undefined ? before.subnets.map(({ name, cidr }) => `${name} (${cidr})`) : []),
+  ];
+  if (made.length === 0) return undefined;
+  return [
+    `${entryName(after)} now uses what exists in place of what it made, so the next deploy would delete:`,
+    ...made.map((each) => `  ${each}`),
+    'Undo the edit. With kOps, keep the IDs out of the manifest that the network is made from. To give these up on purpose, ' +
+      `take any that must stay out of the stack or its state, and run: ${releaseOf(lock, before)}`,
+  ].join('\n');
+}
+
 /** The entries whose stack is in the app, and no longer has their construct. */
 export function removedEntries(lock: LockInApp): LockEntry[] {
   const names = new Set(lock.stacks.map(({ stack }) => stack));

@@ -2,14 +2,15 @@
 import { Cidr } from '../core/cidr';
 import { type Finding, refuse, type Waivers, warning } from '../core/findings';
 import {
-  checkFlag,
   checkChoice,
+  checkFlag,
   checkInteger,
   checkKeys,
   checkList,
   checkSet,
   checkText,
   isToken,
+  listOf,
   quote,
 } from '../core/input';
 import type { NamedRanges } from './connections';
@@ -89,7 +90,7 @@ export function checkHealthCheck(check: HealthCheck = {}, speaksHttp: boolean): 
 export function udpHealthCheck(ports: readonly number[]): Finding {
   return warning(
     'udp-health-check',
-    `health checks are TCP even for UDP, so targets must also accept TCP on port ${ports.join(' and ')}; ` +
+    `health checks are TCP even for UDP, so targets must also accept TCP on port ${listOf(ports)}; ` +
       'if they do not, set healthCheck.port',
   );
 }

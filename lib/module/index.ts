@@ -3,7 +3,7 @@ import { type Finding, NetworkError, withoutWaived } from '../core/findings';
 import { snakeCase } from '../terraform/framework';
 import { withPlace } from './blame';
 import { type Overrides, readInput } from './input';
-import { checkLocked, checkSameStack } from './ownership';
+import { checkLocked, checkSameStack, headerFor } from './ownership';
 import { rootBlocks, rootFindings } from './root-blocks';
 import { Sections } from './sections';
 import { resolve } from './tokens';
@@ -40,9 +40,9 @@ export function buildModule(paths: readonly string[], target: Target, overrides:
 function build(paths: readonly string[], { name, current, takesOver }: Target, overrides: Overrides): Module {
   const { file, document, stack, variables, warnings } = readInput(paths, overrides);
   const { lockFile, waivers } = file.props;
-  if (lockFile) checkSameStack(lockFile, stack, current);
+  checkSameStack(lockFile, stack, current);
   if (lockFile && takesOver) checkLocked(lockFile, stack);
-  const writer = new ModuleWriter(file.props.cloud, stack);
+  const writer = new ModuleWriter(file.props.cloud, stack, headerFor(lockFile && stack));
   for (const [variable, field] of variables)
     writer.addVariable(variable, { type: 'string', description: `The value of ${field}.` });
 

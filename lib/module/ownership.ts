@@ -7,13 +7,22 @@ import { readLock } from '../synth/lock-file';
 export const HEADER =
   'Written by `cluster-network terraform`. Edit its input and run it again, since it overwrites this file.';
 
-export function headerFor(stack: string): string {
-  return `${HEADER} The lock knows it as stack ${stack}.`;
+/** `stack` is undefined if the module has no lock. */
+export function headerFor(stack?: string): string {
+  return stack === undefined ? HEADER : `${HEADER} The lock knows it as stack ${stack}.`;
 }
 
 /** `current` is the module that would be overwritten. Its folder stands for a state, whatever the input is called now. */
-export function checkSameStack(lockFile: string, stack: string, current = ''): void {
+export function checkSameStack(lockFile: string | undefined, stack: string, current = ''): void {
   const [, earlier] = /The lock knows it as stack (.*)\.",/.exec(current) ?? [];
+  if (earlier === undefined) return;
+  if (!lockFile) {
+    refuse(
+      'would-replace',
+      'the module was written with a lock file, and this run has none, so it could replace subnets that are in use; ' +
+        'give that file in lockFile or --lock. If this is another network, give it an --out of its own',
+    );
+  }
   if (earlier === stack || !readLock(lockFile).some((entry) => entry.stack === earlier)) return;
   refuse(
     'would-replace',

@@ -1,6 +1,6 @@
 // A module cannot refer to another, so it knows its neighbours from the lock that they share, and gets their IDs as variables.
 import { refuse } from '../core/findings';
-import { checkText } from '../core/input';
+import { checkText, listOf } from '../core/input';
 import type { LockEntry } from '../lock/entry';
 import { isRetired } from '../lock/estate';
 import type { Cloud } from '../layout/types';
@@ -21,9 +21,9 @@ export function neighbourIn(lockFile: string | undefined, cloud: Cloud, name: st
   const byStack = entries.filter(({ stack }) => stack === name);
   const found = byStack.length > 0 ? byStack : entries.filter(({ clusterName }) => clusterName === name);
   if (found.length === 1) return found[0];
-  const known = entries.map(({ stack }) => stack).join(', ') || 'none';
+  const known = entries.length > 0 ? `it has ${listOf(entries.map(({ stack }) => stack))}` : 'it is empty';
   return refuse(
     'unknown-network',
-    `"${name}" is not one network of the lock, whose stacks are ${known}; give both files one lockFile, and write that module first${otherwise}`,
+    `the lock has ${found.length > 0 ? 'several networks' : 'no network'} called "${name}" (${known}); give both files one lockFile, and write that module first${otherwise}`,
   );
 }

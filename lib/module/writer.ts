@@ -5,7 +5,6 @@ import type { Cloud } from '../layout/types';
 import type { Scope } from '../synth/scope';
 import { movedBlocks } from '../terraform/addresses';
 import { type Block, inSnakeCase, literal, type TakeOver, type TerraformFramework } from '../terraform/framework';
-import { headerFor } from './ownership';
 import { expression, resolve } from './tokens';
 import { BlockNode, blocksIn, TreeNode } from './tree';
 
@@ -35,6 +34,7 @@ export class ModuleWriter implements TerraformFramework {
   constructor(
     private readonly cloud: Cloud,
     stackName: string,
+    private readonly header: string,
   ) {
     this.stack = new TreeNode(this.app, stackName);
   }
@@ -118,7 +118,7 @@ export class ModuleWriter implements TerraformFramework {
       output: this.outputs,
     };
     const module = {
-      '//': headerFor(this.stack.id),
+      '//': this.header,
       terraform: { required_version: '>= 1.5', required_providers: PROVIDERS[this.cloud] },
       ...Object.fromEntries(Object.entries(sections).filter(([, section]) => Object.keys(section).length > 0)),
     };

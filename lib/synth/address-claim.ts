@@ -74,7 +74,7 @@ export class AddressClaim {
   public readonly origin: EntryPlace;
   public readonly locked?: LockEntry;
   /** The pool that the construct's range is from, if any. */
-  public pool?: string;
+  public pool?: { readonly cidr: Cidr; readonly reserved?: readonly string[] };
   private readonly frozen: boolean;
   private final?: FinalPlan;
   /** The claim of the network's standalone `UtilitySubnets`. */
@@ -178,7 +178,8 @@ export class AddressClaim {
       region: identity.region ?? locked?.region,
       formerly: locked?.formerly,
       adopted: locked?.adopted,
-      pool: this.pool,
+      pool: this.pool?.cidr.toString(),
+      reservedInPool: this.pool?.reserved,
     };
     return { before: locked, after: { ...identity, ...kept, cidr, secondaryCidrs, subnets, retired, choices } };
   }
@@ -202,7 +203,7 @@ function checkWorkingDirectory(file: string, self: LockIdentity): void {
   refuse(
     'other-lock',
     `lockFile ${quote(file)} is ${resolve(file)} from this folder, and has no entry for ${entryName(self)}, but ${other} has. A second ` +
-      'lock could move its subnets. Synthesize from the usual folder, or give an absolute path, such as path.join(__dirname, "network.lock.json")',
+      `lock could move its subnets. Run this from the usual folder, or give lockFile a path that leads to ${other}`,
   );
 }
 

@@ -110,7 +110,8 @@ function checkBuildable<T extends object>(
   if (unused)
     refuse(
       'invalid-value',
-      `${String(unused)} has no effect, as the manifest's subnets have ids and are used as they are; remove it`,
+      `${String(unused)} has no effect, as the manifest's subnets have ids and are used as they are. ` +
+        'If these are the IDs that were filled in for kOps, give the manifest that has none. Otherwise remove it',
     );
   return definedOnly({
     ...props,

@@ -35,9 +35,11 @@ export function findLockElsewhere(file: string, self: LockIdentity): string | un
   if (isAbsolute(file)) return undefined;
   const andAbove = (folder: string): string[] =>
     dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
+  const entryIn = (other: string): LockEntry | undefined =>
+    ownEntry(other, readLock(other), self) ?? entryToClaim(readLock(other), self);
   return [process.cwd(), dirname(resolve(process.argv[1] ?? 'app'))]
     .flatMap(andAbove)
     .map((folder) => join(folder, file))
     .filter((other) => other !== resolve(file))
-    .find((other) => attempt(() => ownEntry(other, readLock(other), self) ?? entryToClaim(readLock(other), self)));
+    .find((other) => attempt(() => entryIn(other))?.clusterName === self.clusterName);
 }

@@ -3,7 +3,7 @@ import { AddressPlan } from '../layout/pool';
 import { claimed, entryToClaim, passedOver } from '../lock/adopted';
 import { entryName, ownEntry } from '../lock/entries';
 import type { LockEntry, LockIdentity } from '../lock/entry';
-import { poolFindings, usedBy } from '../lock/estate';
+import { poolFindings, reservedIn, usedBy } from '../lock/estate';
 import type { Judgement } from '../lock/judgement';
 import { mergeEntries } from '../lock/merge';
 import {
@@ -12,6 +12,7 @@ import {
   type LockInApp,
   movedConstruct,
   movedUtility,
+  nowLookedUp,
   removalWarning,
   removedEntries,
   renamedStack,
@@ -74,7 +75,7 @@ export class LockSession {
 
   /** The ranges of the file's networks, and of those that the app has made so far. */
   public get addressPlan(): AddressPlan {
-    return (this.plan ??= new AddressPlan(this.entries.flatMap(usedBy)));
+    return (this.plan ??= new AddressPlan([...this.entries.flatMap(usedBy), ...reservedIn(this.entries)]));
   }
 
   /** Call it only once the app is complete. */
@@ -111,7 +112,9 @@ export class LockSession {
 
         const aboutPool = aboutPools.get(pair);
         if (aboutPool?.severity === 'error') return [withId(aboutPool)];
-        const { errors, warnings } = user.judge(stacks);
+        const { entry, errors, warnings } = user.judge(stacks);
+        const lookedUp = nowLookedUp(lock, pair.before, entry);
+        if (lookedUp) return [lookedUp];
         if (errors.length > 0) return errors.map(withId);
         report(
           [...warnings, ...changedProject(lock, pair), ...this.removals(lock, removed, index)].concat(aboutPool ?? []),

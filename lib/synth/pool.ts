@@ -1,4 +1,5 @@
 // Gives a network its range from a pool.
+import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { checkPool, prefixIn } from '../layout/pool';
@@ -22,7 +23,7 @@ export function withRange<P extends Props>(claim: AddressClaim, props: P, plan: 
     );
 
   const pool = checkPool(identity.cloud, props.pool, [props.reserved, props.secondaryCidrs].flat());
-  claim.pool = String(pool.cidr);
+  claim.pool = { cidr: pool.cidr, reserved: props.pool.reserved?.map((each) => String(Cidr.parse(each))) };
   if (locked?.cidr) return { ...props, cidr: keptRange(lock.file, lock.entries, locked, pool) };
   // A size is tried at the start of the pool, which may be reserved.
   const trySize = (cidr: string): unknown => plan({ ...props, cidr, reserved: undefined });

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { App, aws_ec2 as ec2, CfnOutput, cloudformation_include as include, Stack } from 'aws-cdk-lib';
+import { App, aws_ec2 as ec2, aws_eks as eks, CfnOutput, cloudformation_include as include, Stack } from 'aws-cdk-lib';
 import { parse } from 'yaml';
 import { ClusterNetwork } from '../../lib/aws';
 import { accept } from '../lock/support/programs';
@@ -52,10 +52,35 @@ describe('an ec2.Vpc', () => {
       '10.0.32.0/20',
       '10.0.48.0/20',
     ]);
+    const groups = Object.values<any>(grown.template.Resources)
+      .flatMap(({ Properties }) => Properties?.Tags ?? [])
+      .flatMap(({ Key, Value }) => (Key === 'aws-cdk:subnet-name' ? Value : []));
+    expect(groups.sort()).toEqual(['Private', 'Private', 'Private', 'Public', 'Public', 'Public']);
 
     const idle = withNetwork(adoption, {}, { zones: [A, B, C], nodeZones: [A] });
     expect(idle.vpc.selectSubnets().availabilityZones).toEqual([A]);
     expect(diff(grown.template, idle.template).lost.filter((id) => !/NAT|EIP|Nat|Route/.test(id))).toEqual([]);
+  });
+
+  test('that gains a zone warns for an EKS cluster, which stays as it is once its subnets are named', () => {
+    const withCluster = (selections) => ({
+      use(vpc, _, other) {
+        const subnetIds = selections.flatMap((selection) => vpc.selectSubnets(selection).subnetIds);
+        new eks.CfnCluster(other, 'Eks', {
+          roleArn: 'arn:aws:iam::123456789012:role/eks',
+          resourcesVpcConfig: { subnetIds },
+        });
+      },
+    });
+    const byDefault = withCluster([{ subnetType: ec2.SubnetType.PUBLIC }, {}]);
+    const before = withVpc(SMALL, byDefault);
+    const adoption = adopt(before.directory);
+    withNetwork(adoption, byDefault);
+    const grown = withNetwork(adoption, byDefault, { zones: [A, B, C] });
+    expect(grown.others).not.toEqual(before.others);
+    expect(grown.warnings.join()).toContain('AWS refuses the update of an EKS cluster on them if its zones change');
+    const named = ['public', 'private'].map((subnetGroupName) => ({ subnetGroupName, availabilityZones: [A, B] }));
+    expect(withNetwork(adoption, withCluster(named), { zones: [A, B, C] }).others).toEqual(before.others);
   });
 
   test('leaves nothing to miss on network.vpc', () => {
@@ -283,4 +308,21 @@ describe('plain CloudFormation', () => {
     writeFileSync(lockFile, '<<<<<<< HEAD');
     expect([adopt(FILE, FLAGS, lockFile).status, readFileSync(lockFile, 'utf8')]).toEqual([1, '<<<<<<< HEAD']);
   });
+});
+
+test('zones from a list parameter are asked for, and then adopted', () => {
+  const zone = { 'Fn::Select': [0, { Ref: 'Zones' }] };
+  const file = saved({
+    Parameters: { Zones: { Type: 'List<AWS::EC2::AvailabilityZone::Name>' } },
+    Resources: {
+      Vpc: { Type: 'AWS::EC2::VPC', Properties: { CidrBlock: '10.0.0.0/16' } },
+      A: {
+        Type: 'AWS::EC2::Subnet',
+        Properties: { VpcId: { Ref: 'Vpc' }, CidrBlock: '10.0.0.0/20', AvailabilityZone: zone },
+      },
+    },
+  });
+  const run = (...flags) => cli('adopt --json --cluster-name shop', [file, '--lock', scratch('lock.json'), ...flags]);
+  expect(run().err).toContain('give what is deployed with --parameter Zones=ZONE,ZONE');
+  expect(run('--parameter', 'Zones=us-east-2b,us-east-2c').json.props.zones).toEqual(['us-east-2b']);
 });

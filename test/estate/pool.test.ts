@@ -43,6 +43,16 @@ test('each app, on either cloud and through any emitter, gets a range of its own
   ).toBe('10.7.0.0/16');
 });
 
+test('what one network reserves is kept free by all, until none lists it', () => {
+  synth({ a: { pool: { ...POOL, reserved: ['10.0.0.0/9', '10.129.0.0/16'] } } });
+  expect(synth({ b: {} }, 'Second').ranges.b).toBe('10.130.0.0/16');
+  expect(cli('lock show', [lockFile]).out).toContain(
+    '48% is free, and the largest free block is 10.192.0.0/10\nReserved: 10.0.0.0/9, 10.129.0.0/16',
+  );
+  synth({ a: {} });
+  expect(synth({ c: {} }, 'Third').ranges.c).toBe('10.129.0.0/16');
+});
+
 test('with a capacity it takes the smallest range that fits', () => {
   const capacity = { nodes: 100 };
   const { ranges } = synth({ a: { capacity } });

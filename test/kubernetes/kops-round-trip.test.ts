@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as aws from '../../lib/aws';
 import * as gce from '../../lib/gce';
+import { follow } from '../lock/support/programs';
 import * as onAws from '../support/aws';
 import { deployed, synthIn } from '../support/aws-account';
 import { cli, saved } from '../support/cli';
@@ -225,6 +226,9 @@ describe('a GCE network from a manifest', () => {
     expect(json.findings[0].message).toContain(
       fromGce(gceManifest()).network.kubernetes.serviceAnnotations().text.split('\n')[1],
     );
+    const subnets = [REGION, { ...REGION, name: 'utility', type: 'Utility' }];
+    const { text, network } = fromGce(gceManifest({ subnets }), { kopsNames: false });
+    expect(cli('check', [saved(text)]).out).toContain(network.kubernetes.serviceAnnotations().text.split('\n')[1]);
     expect(cli('check --json', [saved(gceManifest({ networkID: 'default' }))]).json.findings).toEqual([]);
   });
 
@@ -236,6 +240,22 @@ describe('a GCE network from a manifest', () => {
     beforeEach(async () => {
       await compute.network(networkID);
       await compute.subnet(networkID, id, cidr);
+    });
+
+    test.each([
+      [
+        'its filled manifest',
+        { networkID, subnets: [{ ...REGION, id, cidr }] },
+        `network ${networkID}\n  ${id} (${cidr})\n`,
+      ],
+      ['its own networkID', { networkID, subnets: [{ ...REGION, cidr }] }, `network ${networkID}\nUndo`],
+    ])('because it is given %s is refused, until it is released', (_, spec, lost) => {
+      const props = { lockFile: scratch('lock.json') };
+      build(gceManifest({ subnets: [{ ...REGION, cidr }] }), props);
+      const message = refusal(() => build(gceManifest(spec), props));
+      expect(message.replace(/\n +/g, '\n  ').replace('\n  Undo', '\nUndo')).toContain(`would delete:\n  ${lost}`);
+      follow(message, 'release');
+      expect(build(gceManifest(spec), props).all('network')).toEqual([]);
     });
 
     test("is advised in the manifest's terms", () => {

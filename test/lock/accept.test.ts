@@ -85,7 +85,7 @@ describe('the subnets that others get', () => {
     ],
     [
       { tiers: [PRIVATE, UTILITY, tier('isolated', 'data'), tier('private', 'more')] },
-      `to more-${A}, more-${B}, private-${A}, private-${B}. An EKS node group or a Fargate profile on them is replaced`,
+      `to more-${A}, more-${B}, private-${A}, private-${B}. Any EKS node group or Fargate profile on them is replaced`,
     ],
   ])('%j says what it does to them', (edit, message) => {
     const props = { nodeZones: [A, B], tiers: [PRIVATE, UTILITY, tier('isolated', 'data')] };

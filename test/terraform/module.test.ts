@@ -26,6 +26,34 @@ test.each(EXAMPLES)('the example %s fits the schema and its lock, and gives no w
   expect(cli('check --json', [join(out, 'main.tf.json')]).json.findings).toEqual([]);
 });
 
+test('--strict fails on a deletion until it is accepted', () => {
+  const { file } = writeModule(AWS);
+  const run = (...flags) => writeModule({ ...AWS, nat: 'single' }, { file, flags }).status;
+  expect([run(), run('--check'), run('--check', '--strict')]).toEqual([0, 0, 1]);
+  accept(join(dirname(file), AWS.lockFile));
+  expect(run('--check', '--strict')).toBe(0);
+});
+
+test('a module that was written with a lock is not overwritten without one', () => {
+  const { file } = writeModule({ ...AWS, lockFile: undefined });
+  const { text } = writeModule(AWS, { file });
+  const unlocked = (...flags) => writeModule({ ...AWS, lockFile: undefined }, { file, flags });
+  expect(unlocked()).toMatchObject({ status: 1, text, err: expect.stringContaining('this run has none') });
+  expect(unlocked('--lock', join(dirname(file), AWS.lockFile))).toMatchObject({ status: 0, text });
+});
+
+test('another cluster can have a lock of the same name in a folder below', () => {
+  const [start, folder] = [process.cwd(), join(dirname(writeModule(AWS).file), 'second')];
+  mkdirSync(folder);
+  process.chdir(folder);
+  try {
+    expect(writeModule(AWS, { file: 'network.yaml' }).err).toContain('or give lockFile a path that leads to /');
+    expect(writeModule({ ...AWS, clusterName: 'second' }, { file: 'network.yaml' }).status).toBe(0);
+  } finally {
+    process.chdir(start);
+  }
+});
+
 test('a module has outputs and variables, and no provider or backend', () => {
   const { config, out } = writeModule({
     ...AWS,

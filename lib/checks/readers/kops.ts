@@ -67,8 +67,8 @@ export function kopsInventory(cluster: KopsCluster): Inventory {
 /** kOps writes a gce.conf with no subnetwork. Only the network `default` is known to be in auto mode, which needs none. */
 function controllers({ name: clusterName, networking, subnets }: KopsCluster): CloudController[] {
   if (networking.get('networkID').text() === 'default') return [];
-  const { id, name } = subnets.find(({ type }) => type !== 'Utility') ?? subnets[0];
-  return [{ at: originOf(networking.get('subnets')), subnetName: id ?? kopsName(clusterName, name) }];
+  const { id, name } = subnets.find(({ type }) => type === 'Utility') ?? subnets[0];
+  return [{ at: originOf(networking.get('subnets')), subnetName: id ?? kopsName(clusterName, name), isKopsName: !id }];
 }
 
 function placements(cluster: KopsCluster, network: Network): Partial<Inventory> {

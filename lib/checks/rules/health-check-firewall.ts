@@ -1,4 +1,5 @@
 import { Cidr } from '../../core/cidr';
+import { listOf } from '../../core/input';
 import { PROBE_RANGES } from '../../model/gce/firewall';
 import { byPossibleNetwork, type Firewall } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
@@ -27,7 +28,7 @@ export const HEALTH_CHECK_FIREWALL: Rule = {
         : warn(
             service,
             `has a health check, but no firewall rule of ${network.at.resource} here lets the probes in, so every backend ` +
-              `is unhealthy; allow TCP${port ? ` port ${port}` : ''} from ${PROBE_RANGES.join(' and ')}`,
+              `is unhealthy; allow TCP${port ? ` port ${port}` : ''} from ${listOf(PROBE_RANGES)}`,
           );
     }
   },

@@ -8,7 +8,10 @@ export const NO_SUBNETWORK: Rule = {
       yield warn(
         controller,
         'never reach the cloud controller, so on a custom-mode network an internal Service gets no load balancer; ' +
-          `annotate each with networking.gke.io/internal-load-balancer-subnet: ${controller.subnetName}`,
+          `annotate each with networking.gke.io/internal-load-balancer-subnet: ${controller.subnetName}` +
+          (controller.isKopsName
+            ? '. That is the name which kOps gives the subnet. If you name it otherwise, check the manifest that has its id'
+            : ''),
       );
     }
     const custom = networks.find(({ mode }) => mode === 'custom');

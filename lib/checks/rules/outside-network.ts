@@ -1,3 +1,4 @@
+import { listOf } from '../../core/input';
 import { isComplete } from '../inventory';
 import { error, hasRange, type Rule, unchecked } from '../rule';
 
@@ -15,7 +16,7 @@ export const OUTSIDE_NETWORK: Rule = {
       else {
         yield error(
           range,
-          `${hasRange(range)}, which is outside its VPC's ${blocks.join(' and ')}; ` +
+          `${hasRange(range)}, which is outside its VPC's ${listOf(blocks)}; ` +
             'move it inside, or add a range that holds it to the VPC',
         );
       }

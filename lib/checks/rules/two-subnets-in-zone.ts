@@ -1,4 +1,5 @@
 import { groupBy } from '../../core/collections';
+import { listOf } from '../../core/input';
 import { known } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
 import { areComparable, zonesOf } from '../zones';
@@ -13,7 +14,7 @@ export function twoSubnetsInZone(fix = 'keep one'): Rule {
         const byZone = groupBy([...new Set(known(placed.subnets))], ({ zone }) => zone);
         const crowded = [...byZone].filter(([zone, subnets]) => zone !== undefined && subnets.length > 1);
         for (const [zone, subnets] of crowded) {
-          const names = subnets.map(({ at }) => at.resource).join(' and ');
+          const names = listOf(subnets.map(({ at }) => at.resource));
           yield error(placed, `has ${names}, all in ${zone}, and AWS allows one subnet a zone; ${fix}`);
         }
         if (crowded.length === 0 && !areComparable(zonesOf(placed))) yield unchecked(placed);

@@ -1,6 +1,6 @@
 // What a kOps Cluster and its InstanceGroups say about the network, in either API version.
 import { type Finding, NetworkError, refuse, warning } from '../../core/findings';
-import { checkChoice, checkClusterName, checkText, quote } from '../../core/input';
+import { checkChoice, checkClusterName, checkText, listOf, quote } from '../../core/input';
 import { fieldsOf, type Source } from '../../core/source';
 import { type Field, parseYaml } from '../../core/yaml';
 import { SUBNET_NAME } from '../../layout/spec';
@@ -71,7 +71,7 @@ export function readClusters(
   if (clusters.length === 0) {
     refuse(
       'invalid-manifest',
-      `${sources.map(({ file }) => file).join(' and ')} has no kOps Cluster; ` +
+      `${listOf(sources.map(({ file }) => file))} has no kOps Cluster; ` +
         'give the output of `kops get all -o yaml`, or the Cluster beside its InstanceGroups',
     );
   }

@@ -1,6 +1,6 @@
 // Where each subnet's default route leads, and which NAT gateways that takes.
 import { refuse } from '../../core/findings';
-import { checkChoice, checkKeys, checkList, checkSet, checkTextOrToken, quote } from '../../core/input';
+import { checkChoice, checkKeys, checkList, checkSet, checkTextOrToken, listOf, quote } from '../../core/input';
 import { checkZoneSubset, zonesIn } from '../../core/zones';
 import { CHOICE, type Choices } from '../choices';
 import { awsId } from './ids';
@@ -173,7 +173,7 @@ function withAddresses(hosts: readonly NetworkSubnet[], addresses: readonly Egre
     if (users.length > 1) {
       refuse(
         'invalid-egress',
-        `Elastic IP ${quote(id)} would serve the NAT gateways of ${users.join(' and ')}; ` +
+        `Elastic IP ${quote(id)} would serve the NAT gateways of ${listOf(users)}; ` +
           'give each zone its own, with zones: [...], or set nat: "single"',
       );
     }
@@ -181,7 +181,7 @@ function withAddresses(hosts: readonly NetworkSubnet[], addresses: readonly Egre
       refuse(
         'invalid-egress',
         `Elastic IP ${quote(id)} would serve no NAT gateway, as those are in ` +
-          `${hosts.map((host) => host.zone).join(' and ') || 'no zone'}; change its zones, or remove it`,
+          `${listOf(hosts.map((host) => host.zone)) || 'no zone'}; change its zones, or remove it`,
       );
     }
   }

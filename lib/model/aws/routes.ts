@@ -1,7 +1,7 @@
 // Turns the egress that was chosen for each subnet into routes, NAT gateways and transit gateway attachments.
 import { groupBy } from '../../core/collections';
 import { type Finding, refuse, warning } from '../../core/findings';
-import { isToken, quote } from '../../core/input';
+import { isToken, listOf, quote } from '../../core/input';
 import { isEdgeZone, zonesIn } from '../../core/zones';
 import type { Adopted } from '../adoption';
 import { CHOICE, type Choices, natAddressValue } from '../choices';
@@ -152,7 +152,7 @@ function addTransitAttachments(
     if (zones.length === 0) {
       refuse(
         'invalid-egress',
-        `transit gateway ${quote(id)} would be attached only in ${zonesIn(routed).join(' and ')}, and AWS refuses a Local or ` +
+        `transit gateway ${quote(id)} would be attached only in ${listOf(zonesIn(routed))}, and AWS refuses a Local or ` +
           'Wavelength Zone; route a zone of the region itself through it too',
       );
     }
@@ -211,7 +211,7 @@ function checkGateways({ routes }: EgressPlan, { vpc: { live }, internetGatewayI
     if (!live && (route.via === 'nat-gateway' || route.via === 'instance')) {
       refuse(
         'invalid-egress',
-        `${subnet.name} would leave through ${quote(route.id)}, which belongs to another VPC than this new one; ` +
+        `${subnet.name} would route through ${quote(route.id)}, which belongs to another VPC than this new one; ` +
           'give the vpcId that it is in, or remove that egress',
       );
     }

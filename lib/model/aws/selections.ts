@@ -15,7 +15,8 @@ export interface Selection extends ResourceBase {
 }
 
 const NODES =
-  'An EKS node group or a Fargate profile on them is replaced, and an Auto Scaling group moves its instances';
+  'Any EKS node group or Fargate profile on them is replaced, and an Auto Scaling group moves its instances. ' +
+  'AWS refuses the update of an EKS cluster on them if its zones change';
 
 /** By the name in a selection's key: what a change does to clusters. */
 const EFFECTS: Readonly<Record<string, string>> = {
@@ -38,7 +39,9 @@ export const selectionRule = (terms: Terms): ChangeRule => ({
         ? 'A DB subnet group on them gains the new ones, without harm'
         : 'AWS refuses to take a subnet out of a DB subnet group while a database runs in it';
       const fix =
-        name === 'multi-zone' ? 'To keep the zones, set controlPlaneZones' : `To keep one as it is, ${terms.pin}`;
+        name === 'multi-zone'
+          ? 'To keep the zones, set controlPlaneZones'
+          : `To keep such a resource as it is, ${terms.pin}`;
       return [
         `${title} change from ${from.join(', ')} to ${to.join(', ')}`,
         EFFECTS[name],

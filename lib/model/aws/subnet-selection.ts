@@ -1,6 +1,7 @@
 // Which of a network's subnets a load balancer uses.
 import { Cidr } from '../../core/cidr';
 import { type Finding, refuse, warning } from '../../core/findings';
+import { listOf } from '../../core/input';
 import { isEdgeZone, zonesIn } from '../../core/zones';
 import { holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX } from '../../layout/clouds';
 import type { Subnet, TierType } from '../../layout/types';
@@ -113,11 +114,11 @@ export function coverageFindings(subnets: readonly Subnet[], nodeZones: readonly
   const unreached = withoutEdgeZones(nodeZones).filter((zone) => !publicZones.includes(zone));
   if (publicZones.length === 0 || unreached.length === 0) return [];
   const idle = publicZones.filter((zone) => !nodeZones.includes(zone));
-  const fix = `add a utility subnet in ${unreached.join(' and ')}`;
+  const fix = `add a utility subnet in ${listOf(unreached)}`;
   return [
     warning(
       'nodes-without-load-balancer',
-      `no internet-facing load balancer reaches the nodes in ${unreached.join(' and ')}, ` +
+      `no internet-facing load balancer reaches the nodes in ${listOf(unreached)}, ` +
         `as there is no public subnet; ${fix}`,
     ),
     ...(idle.length === 0
@@ -125,7 +126,7 @@ export function coverageFindings(subnets: readonly Subnet[], nodeZones: readonly
       : [
           warning(
             'load-balancer-zone-without-nodes',
-            `there is a public subnet in ${idle.join(' and ')} but there are no nodes, ` +
+            `there is a public subnet in ${listOf(idle)} but there are no nodes, ` +
               `so a load balancer there has nothing to send to; ${fix}, and use that`,
           ),
         ]),

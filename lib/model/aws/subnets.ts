@@ -10,8 +10,8 @@ import { namesIn, refTo, type ResourceList, textOf } from '../resources';
 import { type LiveVpc, sortLiveSubnets } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet, VpcFacts } from './network';
 import type { AwsTier } from './options';
-import type { AwsResource } from './resources';
-import { checkClusterTag, checkTags, subnetTags, type TagOptions } from './tags';
+import type { AwsResource, TagMap } from './resources';
+import { checkClusterTag, checkTags, groupOf, subnetTags, type TagOptions } from './tags';
 import { rangesHolding } from './vpc';
 
 const TIER_KEYS = ['tags', 'mapPublicIpOnLaunch', 'assignIpv6AddressOnCreation'];
@@ -61,6 +61,7 @@ export function addSubnets(
   { tiers = [], adopted }: { readonly tiers?: readonly AwsTier[]; readonly adopted?: Adopted } = {},
 ): void {
   checkClusterTag(tagOptions);
+  const foundOn = ({ link }: NetworkSubnet): TagMap | undefined => adopted?.identities[textOf(link)]?.discoveryTags;
   for (const planned of subnets) {
     const { name, tier, type, zone, ipv6Index: index } = planned;
     const names = namesIn(planned.link);
@@ -73,8 +74,8 @@ export function addSubnets(
       true,
     );
     const ipv6 = vpc.ipv6Range && index !== undefined ? { range: vpc.ipv6Range, index, assignOnCreation } : undefined;
-    const identity = adopted?.identities[textOf(planned.link)];
-    const { tags, forbiddenTags } = subnetTags(planned, loadBalancerSubnets, tagOptions, identity?.discoveryTags);
+    const found = adopted && (foundOn(planned) ?? groupOf(subnets.filter((each) => each.tier === tier).map(foundOn)));
+    const { tags, forbiddenTags } = subnetTags(planned, loadBalancerSubnets, tagOptions, found);
     const subnet = resources.add(names, {
       kind: 'subnet',
       vpc: vpc.link,

@@ -1,7 +1,7 @@
 // The tags of a subnet. Kubernetes finds load balancer subnets by them, and a later look-up finds our subnets.
 import { filterRecord } from '../../core/collections';
 import { type Finding, refuse, warning } from '../../core/findings';
-import { isToken, quote } from '../../core/input';
+import { isToken, listOf, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
 import { groupName, type LiveSubnet, originOf, subnetKind } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet } from './network';
@@ -18,6 +18,7 @@ export const IDLE_TAG = `${CLUSTER_TAG_PREFIX}no-nodes-in-this-zone`;
 /** The Service annotation that names a load balancer's subnets, whatever their tags. */
 export const SUBNETS_ANNOTATION = 'service.beta.kubernetes.io/aws-load-balancer-subnets';
 
+const GROUP_TAG = 'aws-cdk:subnet-name';
 const KARPENTER_TAG = 'karpenter.sh/discovery';
 const TAG_KEY_LIMIT = 128;
 
@@ -41,7 +42,7 @@ export function subnetTags(
   found: TagMap = {},
 ): Pick<SubnetResource, 'tags' | 'forbiddenTags'> {
   const forLookups = {
-    'aws-cdk:subnet-name': groupName(subnet.tier, marker),
+    [GROUP_TAG]: groupName(subnet.tier, marker),
     'aws-cdk:subnet-type': subnetKind(subnet),
   };
   const clusterKey = CLUSTER_TAG_PREFIX + clusterName;
@@ -59,6 +60,12 @@ export function subnetTags(
     ...found,
   };
   return { tags, forbiddenTags: Object.values(ROLE_TAGS).filter((key) => !(key in tags)) };
+}
+
+/** A new subnet joins the subnet group of its tier's adopted ones, so that `Vpc.fromLookup` finds them together. */
+export function groupOf(foundInTier: readonly (TagMap | undefined)[]): TagMap | undefined {
+  const name = foundInTier.find((tags) => tags?.[GROUP_TAG])?.[GROUP_TAG];
+  return name === undefined ? undefined : { [GROUP_TAG]: name };
 }
 
 export function checkClusterTag({ clusterName, clusterTag }: TagOptions): void {
@@ -135,7 +142,7 @@ export function visibleIdleZones(
     warning(
       'idle-zones-visible',
       [
-        `there are no nodes in ${zones.join(' and ')}, but Kubernetes may put load balancers in the subnets there, which are not ` +
+        `there are no nodes in ${listOf(zones)}, but Kubernetes may put load balancers in the subnets there, which are not ` +
           `ours to tag. ${ids.length > 0 ? hiding.join('\n') : 'Pin each Service:'}`,
         `  ${SUBNETS_ANNOTATION}: ${pinnedIds.join(',')}`,
       ].join('\n'),

@@ -2,7 +2,7 @@
 import { isIPv6 } from 'node:net';
 import { Cidr } from '../../core/cidr';
 import { refuse } from '../../core/findings';
-import { isToken, quote } from '../../core/input';
+import { isToken, listOf, quote } from '../../core/input';
 import { listZones, zonesIn } from '../../core/zones';
 import { RFC_1918 } from '../../layout/clouds';
 import { ResourceList } from '../resources';
@@ -61,7 +61,7 @@ export function planTarget(network: NetworkModel, balancer: LoadBalancerModel, t
   if (outsideVpc && !inLiveSubnet && balancer.targetPorts.some(({ protocol }) => protocol === 'udp')) {
     refuse(
       'invalid-target',
-      `target ${host} is outside the VPC's ${network.vpc.ranges.join(' and ')}, and AWS sends UDP only inside it; ` +
+      `target ${host} is outside the VPC's ${listOf(network.vpc.ranges)}, and AWS sends UDP only inside it; ` +
         'use a target there, or if the VPC has a further range, name it in secondaryCidrs',
     );
   }

@@ -1,6 +1,6 @@
 // Utility subnets that are added to a network which has no utility tier.
 import { type Finding, refuse, warning } from '../../core/findings';
-import { checkChoice, checkSet, checkTextOrToken } from '../../core/input';
+import { checkChoice, checkSet, checkTextOrToken, listOf } from '../../core/input';
 import { checkZoneSubset, zonesIn } from '../../core/zones';
 import type { LayoutData } from '../../layout/planner';
 import type { ChoiceRecord } from '../choices';
@@ -175,7 +175,7 @@ function routingFindings({ vpc: { live } }: NetworkModel, listed: readonly Netwo
   );
   const shared = warning(
     'route-table-shared',
-    `routeSubnetIds gives ${sharers.map(({ id }) => id).join(' and ')} a route to the internet too, through a shared route table; ` +
+    `routeSubnetIds gives ${listOf(sharers.map(({ id }) => id))} a route to the internet too, through a shared route table; ` +
       'give the listed subnets tables of their own first, or waive this',
   );
   const deployed = live.subnets.some((subnet) => isMarked(subnet, marker));

@@ -1,7 +1,7 @@
 // A new VPC, with its ranges and its gateways to the internet.
 import { Cidr } from '../../core/cidr';
 import { type Finding, refuse, warning } from '../../core/findings';
-import { checkFlag, quote } from '../../core/input';
+import { checkFlag, listOf, quote } from '../../core/input';
 import type { LayoutData } from '../../layout/planner';
 import { type Ref, refTo, type ResourceList } from '../resources';
 import type { LiveVpc } from './live';
@@ -40,7 +40,7 @@ export function existingVpc(live: LiveVpc, stated: readonly string[] = []): VpcF
   if (absent) {
     refuse(
       'contradicted',
-      `secondaryCidrs has ${quote(absent)}, but ${id} has ${[cidr, ...secondaryCidrs].join(' and ')}; remove it, since ` +
+      `secondaryCidrs has ${quote(absent)}, but ${id} has ${listOf([cidr, ...secondaryCidrs])}; remove it, since ` +
         `the look-up finds them all. If the range is new, run: ${live.refresh}`,
     );
   }
@@ -54,7 +54,7 @@ export function unknownRanges({ ranges, live }: VpcFacts, subnets: readonly Netw
   return [
     warning(
       'unknown-vpc-range',
-      `the VPC has a range that no look-up returns, since ${ranges.join(' and ')} cannot hold ` +
+      `the VPC has a range that no look-up returns, since ${listOf(ranges)} cannot hold ` +
         `${outside.map(({ id, cidr }) => `${id} (${cidr})`).join(', ')}. Load balancers' security groups and the settings for ` +
         "Kubernetes leave it out; name it in secondaryCidrs, or in a kOps manifest's additionalNetworkCIDRs. Find it with: " +
         `aws ec2 describe-vpcs --vpc-ids ${live!.id} --query Vpcs[].CidrBlockAssociationSet[].CidrBlock`,
@@ -119,7 +119,7 @@ export function rangesToPlanIn(
   if (!holder) {
     refuse(
       'outside-network',
-      `cidr ${wanted} is outside ${live?.id ?? 'the VPC'}, which has ${ranges.join(' and ')}; choose a range inside it` +
+      `cidr ${wanted} is outside ${live?.id ?? 'the VPC'}, which has ${listOf(ranges)}; choose a range inside it` +
         (live?.secondaryCidrs
           ? ''
           : '. If the VPC has a further range, which no look-up returns, name it in secondaryCidrs'),

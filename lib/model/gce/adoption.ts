@@ -1,16 +1,17 @@
 // What the first apply changes in a subnet that Terraform imports.
 import { type Finding, warning } from '../../core/findings';
+import { listOf } from '../../core/input';
 import type { LiveNetwork } from './live';
 import type { LivePlan } from './ownership';
 
-export interface AdoptionOptions {
+export interface ImportOptions {
   readonly nat?: string;
   readonly flowLogs?: boolean | object;
   readonly ipv6?: boolean;
 }
 
 /** The look-up shows a subnet's ranges, and not its settings or its NAT, so those are said of every subnet. */
-export function adoptionFindings({ plan, imports }: LivePlan, live: LiveNetwork, options: AdoptionOptions): Finding[] {
+export function adoptionFindings({ plan, imports }: LivePlan, live: LiveNetwork, options: ImportOptions): Finding[] {
   const imported = plan.subnets.filter(
     ({ name, type, parent }) => imports.includes(name) && !parent && type !== 'proxy',
   );
@@ -26,7 +27,7 @@ export function adoptionFindings({ plan, imports }: LivePlan, live: LiveNetwork,
         : 'turns its flow logs off; to keep them, set flowLogs',
       options.ipv6 && type !== 'isolated' && 'makes it dual-stack; to avoid that, remove ipv6',
       added.length > 0 &&
-        `adds the secondary ranges ${added.map((range) => `${range.name} (${range.cidr})`).join(' and ')}` +
+        `adds the secondary ranges ${listOf(added.map((range) => `${range.name} (${range.cidr})`))}` +
           (found.length > 0
             ? `; to use one that it has, name it in subnetNames, as in { pods: "${found[0].name}" }`
             : ''),

@@ -6,7 +6,7 @@ import { type Plan, planLayout } from '../../layout/planner';
 import { checkSpec, type HeldBlock, proxyTierName, type Spec, withTaken } from '../../layout/spec';
 import type { AddressOptions, LayoutRecord, Subnet } from '../../layout/types';
 import { type History, layoutFindings } from '../history';
-import { adoptionFindings, type AdoptionOptions } from './adoption';
+import { adoptionFindings, type ImportOptions } from './adoption';
 import { clashAdvice } from './clash-advice';
 import { activeProxySubnet, peeringFindings } from './live';
 import { NAME, subnetName } from './names';
@@ -16,7 +16,7 @@ import { type LivePlan, planAround } from './ownership';
 const WITHOUT_A_LOCK =
   'use the subnet as it is with ClusterNetwork.fromLookup, or have it replaced by giving it another name in subnetNames.';
 
-export interface SubnetRequest extends AddressOptions, AdoptionOptions {
+export interface SubnetRequest extends AddressOptions, ImportOptions {
   readonly cidr: string;
   readonly adoptSubnets?: readonly string[];
   /** The network is to be created, so if one exists under its name, it must be this cluster's. */

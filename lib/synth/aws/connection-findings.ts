@@ -2,7 +2,7 @@
 import { Cidr } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
 import { type Finding, warning } from '../../core/findings';
-import { isToken } from '../../core/input';
+import { isToken, listOf } from '../../core/input';
 import { entryKey, type LockEntry } from '../../lock/entry';
 import { entryName } from '../../lock/entries';
 import { rangesOf } from '../../lock/estate';
@@ -59,7 +59,7 @@ export function watchConnections(state: AwsNetworkState): () => Finding[] {
     const own = vpc.live ? [] : [{ name: "the VPC's range", ranges: vpc.ranges }];
     // A destination as wide as the pool stands for the other networks. A narrower one is something else's.
     const isInPool = (range: string): boolean =>
-      claim.pool !== undefined && Cidr.parse(range).prefix > Cidr.parse(claim.pool).prefix;
+      claim.pool !== undefined && Cidr.parse(range).prefix > claim.pool.cidr.prefix;
     const assumed = { name: "with no serviceCidr, EKS's Service range", ranges: [defaultServiceRange(vpc.ranges)] };
     return [
       ...overlapsOnGateways(self, neighbours),
@@ -120,7 +120,7 @@ function overlapsOnGateways(self: Pick<Attached, 'ranges' | 'blocks'>, neighbour
   return [...groupBy(clashing, ({ gateway }) => gateway)].map(([gateway, others]) =>
     warning(
       'connected-overlap',
-      `${firstOverlap(self.ranges, others[0].ranges)![0]} overlaps ${others.map(({ name, ranges }) => `${name} (${ranges.join(', ')})`).join(' and ')} on ` +
+      `${firstOverlap(self.ranges, others[0].ranges)![0]} overlaps ${listOf(others.map(({ name, ranges }) => `${name} (${ranges.join(', ')})`))} on ` +
         `${isToken(gateway) ? 'the same transit gateway' : `transit gateway ${gateway}`}, which can route it to only one of them; give each a range of its own, as a pool does`,
     ),
   );

@@ -1,7 +1,7 @@
 // The three ways to get a network. Each reads the look-up and the lock that it needs, and has the model planned.
 import { refuse } from '../../core/findings';
 import { isToken, quote } from '../../core/input';
-import { manifestFindings } from '../../kubernetes/gce-kops';
+import { kopsManifestFindings } from '../../kubernetes/gce-kops';
 import type { LockIdentity } from '../../lock/entry';
 import { clusterRangesOf, hiddenRanges, rangesOfPeers, reservedRanges } from '../../model/connections';
 import { planLookedUpNetwork } from '../../model/gce/looked-up-network';
@@ -86,7 +86,7 @@ export function ofKopsManifest(
           reserved: planned!.reserved!.concat(props.reserved ?? []),
         }),
   );
-  state.reporter(scope)([...findings, ...manifestFindings(state.model, origin)]);
+  state.reporter(scope)([...findings, ...kopsManifestFindings(state.model, origin)]);
   return state;
 }
 
