@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { blocksOf } from '../docs/pages';
 import { scratch } from '../support/scratch';
 import { failure, ok, ROOT, run, tool } from './support/run';
 
@@ -221,9 +222,11 @@ ${SAME_NETWORK_TYPE}`,
     );
   });
 
-  test('works with cdktf as an alias of cdktn', async () => {
-    const dependencies = { ...floors('@cdktf/provider-google'), cdktf: 'npm:cdktn@0.24.0', constructs: '~10.6.0' };
-    const cwd = await project(dependencies, { overrides: { cdktf: '$cdktf' } });
+  test('works with cdktf as an alias of cdktn, as the manual installs it', async () => {
+    const { dependencies, overrides } = JSON.parse(
+      blocksOf('docs/gce.md').find(({ language }) => language === 'json')!.text,
+    );
+    const cwd = await project(dependencies, { overrides });
     expect(await ok(node(cwd, "console.log(require('cdktf/package.json').name)"))).toBe('cdktn\n');
     await synthesizes(cwd);
   });
