@@ -8,6 +8,7 @@ import { regionOf } from '../core/zones';
 import { ownerOf } from '../lock/entry';
 import type { Identity } from '../model/adoption';
 import { selectionsOf } from '../model/aws/selections';
+import { GROUP_TAG } from '../model/aws/tags';
 import { type Fields, kindOf } from '../model/snapshot';
 import { type Adoption, type AdoptOptions, chooseNetwork, entryOf, nameOf } from './adoption';
 import { adoptVpc, type AwsAdoption } from './aws';
@@ -150,7 +151,7 @@ function regionIn({ props: { zones } }: AwsAdoption): string | undefined {
 function subnetPathOf(subnet: Resource): string | undefined {
   const tags = tagsOf(subnet);
   const path = subnet.at.construct?.replace(/\/Subnet$/, '') ?? tags.Name;
-  return path?.match(/.\/[^/]+Subnet\d+$/) && 'aws-cdk:subnet-name' in tags ? path : undefined;
+  return path?.match(/.\/[^/]+Subnet\d+$/) && GROUP_TAG in tags ? path : undefined;
 }
 
 /** Undefined unless an `ec2.Vpc` made the VPC. */

@@ -46,7 +46,7 @@ export function estateTable(entries: readonly LockEntry[]): string {
       source(each),
     ];
   });
-  const reserved = reservedIn(entries).map(({ cidr }) => cidr);
+  const reserved = reservedIn(entries);
   const room = poolsOf(entries).map((pool) => {
     const free = FreeSpace.of(pool, [...placed.map(({ cidr }) => cidr), ...reserved]);
     const largest = free.blocks.toSorted((a, b) => a.prefix - b.prefix).at(0);
@@ -62,12 +62,13 @@ export function estateTable(entries: readonly LockEntry[]): string {
 export function estateSvg(entries: readonly LockEntry[]): string {
   const placed = rangesIn(entries);
   const pools = poolsOf(entries);
+  const allReserved = outermost(reservedIn(entries));
   const backdrop = ({ cidr }: Placed): Cidr =>
     pools.find((pool) => pool.contains(cidr)) ??
     cidr.widen(Math.min(cidr.prefix, BACKDROP_PREFIX[cidr.start >>> 24] ?? 8));
   const maps = outermost(placed.map(backdrop)).map((range): RangeMap => {
     const inside = placed.filter(({ cidr }) => range.contains(cidr));
-    const reserved = outermost(reservedIn(entries).map(({ cidr }) => cidr)).filter((cidr) => range.contains(cidr));
+    const reserved = allReserved.filter((cidr) => range.contains(cidr));
     const taken = inside.map(({ cidr }) => cidr);
     // A network that states its range may lie in a reserved one.
     const kept = reserved.flatMap((cidr) => FreeSpace.of(cidr, taken).blocks);

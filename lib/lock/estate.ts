@@ -21,9 +21,9 @@ export function usedBy(entry: LockEntry): UsedRange[] {
 }
 
 /** What any network of a lock file reserves in its pool, so that a file which leaves that out still keeps clear of it. */
-export function reservedIn(entries: readonly LockEntry[]): UsedRange[] {
+export function reservedIn(entries: readonly LockEntry[]): Cidr[] {
   const ranges = new Set(entries.flatMap((entry) => (isRetired(entry) ? [] : (entry.reservedInPool ?? []))));
-  return [...ranges].map((cidr) => ({ cidr: Cidr.parse(cidr), holder: 'reserved' }));
+  return [...ranges].map((cidr) => Cidr.parse(cidr));
 }
 
 /** A network keeps the range that it has, whatever else is in the pool now. */

@@ -136,7 +136,7 @@ export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, afte
     `${entryName(after)} now uses what exists in place of what it made, so the next deploy would delete:`,
     ...made.map((each) => `  ${each}`),
     'Undo the edit. With kOps, keep the IDs out of the manifest that the network is made from. To give these up on purpose, ' +
-      `take any that must stay out of the stack or its state, and run: ${releaseOf(lock, before)}`,
+      `first remove from the stack or its state any that must not be deleted, and then run: ${releaseOf(lock, before)}`,
   ].join('\n');
 }
 

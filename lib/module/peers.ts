@@ -21,7 +21,8 @@ export function neighbourIn(lockFile: string | undefined, cloud: Cloud, name: st
   const byStack = entries.filter(({ stack }) => stack === name);
   const found = byStack.length > 0 ? byStack : entries.filter(({ clusterName }) => clusterName === name);
   if (found.length === 1) return found[0];
-  const known = entries.length > 0 ? `it has ${listOf(entries.map(({ stack }) => stack))}` : 'it is empty';
+  const known =
+    entries.length > 0 ? `it has ${listOf(entries.map(({ stack }) => stack))}` : 'it has none on this cloud';
   return refuse(
     'unknown-network',
     `the lock has ${found.length > 0 ? 'several networks' : 'no network'} called "${name}" (${known}); give both files one lockFile, and write that module first${otherwise}`,

@@ -35,8 +35,10 @@ export function findLockElsewhere(file: string, self: LockIdentity): string | un
   if (isAbsolute(file)) return undefined;
   const andAbove = (folder: string): string[] =>
     dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
-  const entryIn = (other: string): LockEntry | undefined =>
-    ownEntry(other, readLock(other), self) ?? entryToClaim(readLock(other), self);
+  const entryIn = (other: string): LockEntry | undefined => {
+    const entries = readLock(other);
+    return ownEntry(other, entries, self) ?? entryToClaim(entries, self);
+  };
   return [process.cwd(), dirname(resolve(process.argv[1] ?? 'app'))]
     .flatMap(andAbove)
     .map((folder) => join(folder, file))

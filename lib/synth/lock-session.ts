@@ -75,7 +75,10 @@ export class LockSession {
 
   /** The ranges of the file's networks, and of those that the app has made so far. */
   public get addressPlan(): AddressPlan {
-    return (this.plan ??= new AddressPlan([...this.entries.flatMap(usedBy), ...reservedIn(this.entries)]));
+    return (this.plan ??= new AddressPlan([
+      ...this.entries.flatMap(usedBy),
+      ...reservedIn(this.entries).map((cidr) => ({ cidr, holder: 'reserved' })),
+    ]));
   }
 
   /** Call it only once the app is complete. */

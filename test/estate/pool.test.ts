@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { App, Stack } from 'aws-cdk-lib';
 import fc from 'fast-check';
 import { addAws, addGce } from '../../examples/estate/stacks';
@@ -51,6 +51,12 @@ test('what one network reserves is kept free by all, until none lists it', () =>
   );
   synth({ a: {} });
   expect(synth({ c: {} }, 'Third').ranges.c).toBe('10.129.0.0/16');
+});
+
+test('a reserved range that is damaged in the lock is refused', () => {
+  synth({ a: { pool: { ...POOL, reserved: ['10.0.0.0/14'] } } });
+  writeFileSync(lockFile, readFileSync(lockFile, 'utf8').replace('10.0.0.0/14', 'office'));
+  expect(refusal(() => synth({ a: {} }))).toContain('has a reservedInPool that is no list of ranges');
 });
 
 test('with a capacity it takes the smallest range that fits', () => {

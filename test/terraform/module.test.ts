@@ -209,7 +209,9 @@ describe('the lock', () => {
       expect.stringContaining('main.tf.json is out of date'),
       undefined,
     ]);
-    expect(withEnv({ CI: 'true' }, () => run({ zones: [A, B, C] })).err).toContain('is not written under CI=true');
+    expect(withEnv({ CI: 'true' }, () => run({ zones: [A, B, C] })).err).toMatch(
+      /is not written under CI=true.*; run this on your machine/,
+    );
     expect(run({ zones: [A, B, C] }, '--check').err).toMatch(
       /out of date for network\/network; run this without --check/,
     );

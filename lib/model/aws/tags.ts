@@ -8,6 +8,8 @@ import type { LoadBalancerSubnets, NetworkSubnet } from './network';
 import type { SubnetResource, TagMap } from './resources';
 
 export const ROLE_TAGS = { internal: 'kubernetes.io/role/internal-elb', external: 'kubernetes.io/role/elb' } as const;
+/** Names a subnet's group, for the CDK's look-up. */
+export const GROUP_TAG = 'aws-cdk:subnet-name';
 export const CLUSTER_TAG_PREFIX = 'kubernetes.io/cluster/';
 /**
  * Hides a subnet from both Kubernetes load balancer controllers. They skip a subnet that is tagged only for another
@@ -18,7 +20,6 @@ export const IDLE_TAG = `${CLUSTER_TAG_PREFIX}no-nodes-in-this-zone`;
 /** The Service annotation that names a load balancer's subnets, whatever their tags. */
 export const SUBNETS_ANNOTATION = 'service.beta.kubernetes.io/aws-load-balancer-subnets';
 
-const GROUP_TAG = 'aws-cdk:subnet-name';
 const KARPENTER_TAG = 'karpenter.sh/discovery';
 const TAG_KEY_LIMIT = 128;
 
