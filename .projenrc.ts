@@ -47,6 +47,7 @@ const project = new typescript.TypeScriptProject({
   },
 
   deps: [
+    'ci-info@^4',
     'jsonc-parser@^3',
     'proper-lockfile@^4',
     'whatwg-encoding@^3', // Its successor, @exodus/bytes, is an ES module, which `require` loads only from Node 20.19.

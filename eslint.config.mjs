@@ -84,7 +84,9 @@ export default tseslint.config(
       ],
       // `no-cycle` finds a circle with one `require` in it, but not with two. The layers rule out any circle between
       // folders, so `require` may leave its folder, and within a folder only one file may use it.
-      'no-restricted-syntax': allowRequireOf('^((yaml|whatwg-encoding|write-file-atomic|proper-lockfile)$|\\.\\.)'),
+      'no-restricted-syntax': allowRequireOf(
+        '^((yaml|jsonc-parser|whatwg-encoding|write-file-atomic|proper-lockfile)$|\\.\\.)',
+      ),
     },
   },
   { files: ['lib/cli/run.ts', 'lib/module/index.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^\\.') } },

@@ -1,9 +1,11 @@
 import { NetworkLayout } from '../lib';
 import * as onAws from '../lib/aws';
+import { InternalLB } from '../lib/aws-terraform';
 import * as onGce from '../lib/gce';
 import { A, emitted, newNetwork, newStack } from './support/aws';
 import * as gce from './support/gce';
 import { refusal } from './support/scratch';
+import * as terraform from './support/terraform';
 
 const PRIVATE = { tiers: [{ name: 'private', type: 'private' }] };
 const beside = ({ stack, network }, Construct, props) => new Construct(stack, 'it', { network, ...props });
@@ -22,15 +24,26 @@ test.each([
   expect(refusal(action)).toContain(`did you mean "${meant}"?`);
 });
 
-test('any other unknown prop is a warning', () => {
-  expect(emitted(newNetwork({ natGateways: 1 }).stack).warning('unknown-prop')).toContain(
-    'there is no prop "natGateways"',
+test.each([
+  ['natGateways', () => newNetwork({ natGateways: 1 })],
+  ['sourceRanges', () => balancer({ sourceRanges: ['10.9.0.0/24'] })],
+  ['sourceRanges', () => beside(gce.newNetwork(), onGce.InternalLB, { ports: [1], backends: [], sourceRanges: [] })],
+  ['sourceRanges', () => beside(terraform.newNetwork(), InternalLB, { ports: [1], sourceRanges: [] })],
+])('%s, which is no prop, is refused: %#', (name, action) => {
+  expect(refusal(action)).toMatch(
+    new RegExp(`^there is no prop "${name}", so it would have no effect; remove it. The props are`),
   );
 });
 
 test.each([
   [() => balancer({ certificates: ['arn:aws:acm:x'] }), 'certificate "arn:aws:acm:x" has no certificateArn'],
   [() => balancer({ certificates: 'arn:aws:acm:x' }), 'certificates "arn:aws:acm:x" must be a list'],
+  [() => balancer({ allowedSources: null }), 'allowedSources null must be a list'],
+  [
+    () => beside(gce.newNetwork(), onGce.InternalLB, { ports: [1], backends: [], allowedSources: null }),
+    'allowedSources null must be a list',
+  ],
+  [() => newNetwork({ lockFile: true }), 'lockFile true must be false or a path'],
   [() => balancer({ hostedZone: 'Z123' }), 'hostedZone "Z123" is not a zone'],
   [() => newNetwork({ flowLogs: 'false' }), 'flowLogs "false" must be true or false'],
 ])('a value of the wrong type is refused: %#', (action, message) => {
@@ -40,14 +53,10 @@ test.each([
 test.each(['peers', 'users', 'ingress', 'logs', 'nodeZone'])('a subclass may pass its own prop %s to super', (name) => {
   class OnAws extends onAws.ClusterNetwork {}
   class OnGce extends onGce.ClusterNetwork {}
-  const props = { clusterName: 'test', cidr: '10.0.0.0/16', [name]: ['mine'] };
+  const props = { clusterName: 'test', cidr: '10.0.0.0/16', lockFile: false as const, [name]: ['mine'] };
   const [awsStack, gceStack] = [newStack(), gce.newStack()];
   new OnAws(awsStack, 'Network', { ...props, zones: [A] });
   new OnGce(gceStack, 'network', { ...props, ...gce.BASE });
   expect(emitted(awsStack).warning('unknown-prop')).toContain(`there is no prop "${name}"`);
   expect(gce.emitted(gceStack).warning('unknown-prop')).toContain(`there is no prop "${name}"`);
-});
-
-test.each(['peers', 'users', 'ingress', 'logs'])('%s is a word of its own, and not a typo', (name) => {
-  expect(emitted(newNetwork({ [name]: [] }).stack).warning('unknown-prop')).toContain(`there is no prop "${name}"`);
 });

@@ -16,7 +16,6 @@ export class NoNat extends Stack {
       tiers: [{ name: 'private', type: 'private' }],
       egress: [{ kind: 'transit-gateway', id: hub.ref }],
       interfaceEndpoints: true,
-      waivers: { 'endpoint-hides-oidc': 'Pods use EKS Pod Identity, which needs no OIDC provider' },
       lockFile,
     });
   }

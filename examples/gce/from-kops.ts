@@ -14,7 +14,7 @@ export class FromKops extends TerraformStack {
     const network = ClusterNetwork.fromKopsManifest(this, 'network', {
       manifestFile: join(__dirname, 'cluster.yaml'),
       lockFile,
-      // A network that is yet to be applied can set `kopsNames: false` instead.
+      // The lock has this network under kOps's names, and so it keeps them. A new one gets others, and needs no waiver.
       waivers: { 'kops-deletes-network': 'The network is deleted together with its one cluster' },
     });
     network.kubernetes.kopsManifest().addOutput('kops');

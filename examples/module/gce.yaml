@@ -5,6 +5,5 @@ clusterName: staging
 project: ${var.project}
 region: us-east4
 cidr: 10.0.0.0/16
-lockFile: network.lock.json
 loadBalancers:
   api: { ports: [6443], backends: [] }

@@ -9,6 +9,3 @@ egress:
   - kind: transit-gateway
     id: ${var.transit_gateway_id}
 interfaceEndpoints: true
-lockFile: network.lock.json
-waivers:
-  endpoint-hides-oidc: Pods use EKS Pod Identity, which needs no OIDC provider

@@ -13,4 +13,3 @@ egress:
   - kind: elastic-ip
     id: ${var.allocation_id}
   - { kind: external, tiers: [inspected] }
-lockFile: network.lock.json

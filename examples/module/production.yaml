@@ -18,7 +18,6 @@ flowLogs: true
 karpenterDiscovery: true
 restrictDefaultSecurityGroup: true
 tags: { team: platform }
-lockFile: network.lock.json
 loadBalancers:
   apps:
     kind: application

@@ -4,6 +4,5 @@ cloud: aws
 clusterName: small
 cidr: 172.31.239.0/24
 zones: [eu-central-1a, eu-central-1b, eu-central-1c]
-lockFile: network.lock.json
 waivers:
   small-load-balancer-subnet: It has no public load balancer

@@ -5,7 +5,6 @@ clusterName: staging
 cidr: 10.0.0.0/16
 zones: [us-east-2a, us-east-2b, us-east-2c]
 nodeZones: [us-east-2a]
-lockFile: network.lock.json
 loadBalancers:
   api: { ports: [6443] }
 kubernetes:

@@ -42,7 +42,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
     extras: new Map(Object.entries(definedOnly({ 'flow-log': flowLog, 'default-group-restriction': defaultGroup }))),
     extraProps: definedOnly({
       flowLogs: flowLog && flowLogsOf(flowLog),
-      restrictDefaultSecurityGroup: defaultGroup && true,
+      restrictDefaultSecurityGroup: defaultGroup !== undefined,
     }),
     endpoints: new Map(
       beside('aws_vpc_endpoint')

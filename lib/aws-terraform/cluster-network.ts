@@ -3,8 +3,11 @@ import { frameworkOf } from '../cdktf/framework';
 import { checkPropNames } from '../core/input';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { PeeringOptions } from '../model/aws/connections';
+import type { SubnetKind } from '../model/aws/live';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
+import { selectedSubnets } from '../model/aws/selections';
 import { hasUtilityTier } from '../model/aws/utility-subnets';
+import { textOf } from '../model/resources';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { ofExistingSubnets, ofKopsManifest, ofNewSubnets, type Platform } from '../synth/aws/network-sources';
 import { stateOf } from '../synth/network-parts';
@@ -26,10 +29,8 @@ type NetworkSource = (platform: Platform<NetworkState>) => NetworkState;
 export class ClusterNetwork extends Construct implements IClusterNetwork {
   /** A network of subnets that exist. Their IDs are enough: the rest is looked up, and cached in cluster-network.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
-    const unknownProps = checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
-    const network = new ClusterNetwork(scope, id, props, (platform) => ofExistingSubnets(platform, props));
-    network._state.reporter(network)(unknownProps);
-    return network;
+    checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
+    return new ClusterNetwork(scope, id, props, (platform) => ofExistingSubnets(platform, props));
   }
 
   /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made. */
@@ -73,6 +74,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public get multiZoneSubnetIds(): string[] {
+    this._state.use.multiZone = true;
     return idsOf(this._state, requireMultiZoneSubnets(this._state.model, this.node.path));
   }
 
@@ -81,6 +83,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public multiZoneSubnetIdsOf(tier: string): string[] {
+    this._state.use.multiZone = true;
     return idsOf(this._state, multiZoneSubnetsOf(this._state.model, tier, this.node.path));
   }
 
@@ -113,15 +116,15 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public get privateSubnetIds(): string[] {
-    return attributesOf(this._state).privateSubnetIds;
+    return this.select('Private');
   }
 
   public get publicSubnetIds(): string[] {
-    return attributesOf(this._state).publicSubnetIds;
+    return this.select('Public');
   }
 
   public get isolatedSubnetIds(): string[] {
-    return attributesOf(this._state).isolatedSubnetIds;
+    return this.select('Isolated');
   }
 
   public get natGatewayIds(): Readonly<Record<string, string>> {
@@ -130,5 +133,12 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
 
   public get natAddresses(): Readonly<Record<string, string>> {
     return attributesOf(this._state).natAddresses;
+  }
+
+  /** Notes that the app may build on these subnets, so that the lock stops an edit which changes them. */
+  private select(kind: SubnetKind): string[] {
+    const subnets = selectedSubnets(this._state.model, kind);
+    for (const { link } of subnets) this._state.use.selected.add(textOf(link));
+    return idsOf(this._state, subnets);
   }
 }

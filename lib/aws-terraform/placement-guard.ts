@@ -3,11 +3,10 @@ import type { IConstruct } from 'constructs';
 import { configOf } from '../cdktf/checks';
 import type { Library } from '../cdktf/library';
 import { stacksIn } from '../cdktf/stack-validation';
-import type { Finding } from '../core/findings';
 import { textOf } from '../model/resources';
 import { appState, PerSynth } from '../synth/app-state';
 import { withId } from '../synth/framework';
-import type { GuardedNetwork } from '../synth/placement-findings';
+import type { GuardedNetwork, Placements } from '../synth/placement-findings';
 import type { NetworkState } from '../terraform/aws/network-state';
 import type { Element } from '../terraform/framework';
 
@@ -15,14 +14,15 @@ const GUARDED =
   /^aws_(eks_cluster|eks_node_group|db_subnet_group|a?lb|vpc_endpoint|ec2_transit_gateway_vpc_attachment)$/;
 
 const networksInApp = appState('guarded-terraform-networks', (): NetworkState[] => []);
-const findingsInApp = appState('placement-findings', () => new PerSynth<Map<NetworkState, Finding[]>>());
+const findingsInApp = appState('placement-findings', () => new PerSynth<Map<NetworkState, Placements>>());
 
 export function guardPlacements(library: Library, network: IConstruct, state: NetworkState): void {
   networksInApp(network).push(state);
   network.node.addValidation({
     validate() {
       const all = findingsInApp(network).get(network, () => judge(library, network.node.root));
-      const findings = all.get(state) ?? [];
+      const { findings = [], eksClusters = [] } = all.get(state) ?? {};
+      state.use.eksClusters = eksClusters;
       state.reporter(network)(findings.filter(({ severity }) => severity === 'warning'));
       return findings.filter(({ severity }) => severity === 'error').map(withId);
     },
@@ -30,7 +30,7 @@ export function guardPlacements(library: Library, network: IConstruct, state: Ne
 }
 
 /** All the networks are judged together, so that the stacks are read once. */
-function judge(library: Library, root: IConstruct): Map<NetworkState, Finding[]> {
+function judge(library: Library, root: IConstruct): Map<NetworkState, Placements> {
   const networks = networksInApp(root);
   // Only a quick filter, which spares most synths from reading any stack. The rules decide.
   const own = new Set(networks.flatMap(({ emitted }) => emitted.keys().map((key) => emitted.find(key))));
@@ -38,8 +38,8 @@ function judge(library: Library, root: IConstruct): Map<NetworkState, Finding[]>
   if (!elements.some((each) => GUARDED.test(each.terraformResourceType) && !own.has(each))) return new Map();
 
   const { placementsInConfigs }: typeof import('../synth/placement-findings') = require('../synth/placement-findings');
-  const findings = placementsInConfigs(stacksIn(library, root).map(configOf), networks.map(describe));
-  return new Map(networks.map((network, index) => [network, findings[index]]));
+  const placements = placementsInConfigs(stacksIn(library, root).map(configOf), networks.map(describe));
+  return new Map(networks.map((network, index) => [network, placements[index]]));
 }
 
 function describe({ model, emitted }: NetworkState): GuardedNetwork {

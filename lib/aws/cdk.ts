@@ -1,13 +1,15 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Annotations, CfnOutput, type cx_api, Stack, Stage, Token } from 'aws-cdk-lib';
+import { Annotations, CfnOutput, cx_api, Stack, Stage, Token } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import { readText } from '../synth/files';
-import { type Framework, hasMetadata, refuseFramework, withId } from '../synth/framework';
+import { type Framework, hasMetadata, refuseFramework, saveLocksNow, withId } from '../synth/framework';
 import { isTemporary } from '../synth/output-folder';
 import { keepLogicalIds } from './emit/former-ids';
 
 export const CDK: Framework = {
   engine: 'CloudFormation',
+  seesWholeApp: true,
   annotate: (scope: IConstruct, finding) =>
     finding.severity === 'error'
       ? Annotations.of(scope).addError(withId(finding))
@@ -20,12 +22,26 @@ export const CDK: Framework = {
   addOutput: (scope: IConstruct, id, text) => new CfnOutput(Stack.of(scope), id, { value: text || '-' }),
   keepIds: keepLogicalIds,
   hasOutputFolder: (app) => Stage.isStage(app) && !isTemporary(app.outdir, 'cdk.out'),
-  // If a look-up is missing, the CLI answers it and runs the app again, so this run's output is never deployed.
   isDeployable: (root: IConstruct, assembly) =>
     !(assembly as cx_api.CloudAssembly).manifest.missing?.length &&
     !hasMetadata(root, 'aws:cdk:error') &&
     !process.exitCode &&
     !hasFailedPolicy(root, assembly as cx_api.CloudAssembly),
+  lookupsOf(app: IConstruct, assembly) {
+    const { missing = [] } = (assembly as cx_api.CloudAssembly).manifest;
+    const answers = missing.map(({ key }) => app.node.tryGetContext(key));
+    return {
+      isPending: answers.includes(undefined),
+      failures: answers.flatMap((answer) => answer?.[cx_api.PROVIDER_ERROR_KEY] ?? []),
+    };
+  },
+  discardOutput(app: IConstruct) {
+    for (const each of app.node.findAll()) {
+      if (Stage.isStage(each)) rmSync(join(each.outdir, 'manifest.json'), { force: true });
+      if (Stack.isStack(each)) rmSync(join(Stage.of(each)!.outdir, each.templateFile), { force: true });
+    }
+  },
+  saveLocks: saveLocksNow,
 };
 
 export function checkFramework(scope: IConstruct, className: string): void {

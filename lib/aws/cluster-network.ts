@@ -25,10 +25,8 @@ type NetworkSource = (platform: Platform<NetworkState>) => NetworkState;
 export class ClusterNetwork extends Construct implements IClusterNetwork {
   /** A network of subnets that exist. Their IDs are enough: the rest is looked up, and cached in cdk.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
-    const unknownProps = checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
-    const network = new ClusterNetwork(scope, id, (platform) => ofExistingSubnets(platform, props));
-    network._state.reporter(network)(unknownProps);
-    return network;
+    checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
+    return new ClusterNetwork(scope, id, (platform) => ofExistingSubnets(platform, props));
   }
 
   /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made. */
@@ -85,7 +83,8 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public get multiZoneSubnets(): ec2.SubnetSelection {
-    const { vpc, model } = this._state;
+    const { vpc, model, use } = this._state;
+    use.multiZone = true;
     return vpc.selection(linksOf(requireMultiZoneSubnets(model, this.node.path)));
   }
 
@@ -105,7 +104,8 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public multiZoneSubnetsOf(tier: string): ec2.SubnetSelection {
-    const { vpc, model } = this._state;
+    const { vpc, model, use } = this._state;
+    use.multiZone = true;
     return vpc.selection(linksOf(multiZoneSubnetsOf(model, tier, this.node.path)));
   }
 }

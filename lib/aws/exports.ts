@@ -30,21 +30,19 @@ export function exportsOf(network: EmittedNetwork): Snapshot {
     });
   });
 
-  const unused = Object.entries(network.earlier.at(-1) ?? {}).flatMap(
-    ([key, { owner, fields }]): [string, Recorded][] => {
-      const resource = kindOf(key) === 'export' && cfnResourceAt(network, keysIn(fields.of)[0]);
-      // An export from a nested stack would need its output there too, which the CDK has dropped.
-      const canStay =
-        resource &&
-        !resource.stack.nested &&
-        network.ownerName(resource) === owner &&
-        keysIn(fields.of).every(
-          (each) => cfnResourceAt(network, each) && refersTo(fields.value, cfnResourceAt(network, each)!),
-        ) &&
-        !isUsersOutput(resource.stack, fields.outputId);
-      return canStay ? [[key, { owner, fields: { ...fields, unused: true } }]] : [];
-    },
-  );
+  const unused = Object.entries(network.deployed).flatMap(([key, { owner, fields }]): [string, Recorded][] => {
+    const resource = kindOf(key) === 'export' && cfnResourceAt(network, keysIn(fields.of)[0]);
+    // An export from a nested stack would need its output there too, which the CDK has dropped.
+    const canStay =
+      resource &&
+      !resource.stack.nested &&
+      network.ownerName(resource) === owner &&
+      keysIn(fields.of).every(
+        (each) => cfnResourceAt(network, each) && refersTo(fields.value, cfnResourceAt(network, each)!),
+      ) &&
+      !isUsersOutput(resource.stack, fields.outputId);
+    return canStay ? [[key, { owner, fields: { ...fields, unused: true } }]] : [];
+  });
   return Object.fromEntries([...unused, ...inUse]);
 }
 

@@ -40,7 +40,12 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
     const identity = claim.history.adopted?.identities.vpc;
     const [parent, id] = identity?.path ? placeOf(scope, identity.path) : [scope, 'Vpc'];
     const find = (key: string): unknown => this.emitted.find(key);
-    this.vpc = new ClusterVpc(parent, id, model, { find, internetGatewayId: props.internetGatewayId, identity });
+    this.vpc = new ClusterVpc(parent, id, model, {
+      find,
+      selected: this.use.selected,
+      internetGatewayId: props.internetGatewayId,
+      identity,
+    });
   }
 
   public get ids(): ClusterVpc {
@@ -65,19 +70,19 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
       ...snapshot,
       ...routesWithIds(this.view(), snapshot),
       ...exportsOf(this.view()),
-      ...usersOwnIn(this.scope, this.view().earlier),
+      ...usersOwnIn(this.scope, this.view().deployed),
     };
   }
 
   public keepExports(): void {
-    if (this.claim.recorder.history.snapshots) emitUnusedExports(this.view());
+    if (this.claim.recorder.history.deployed) emitUnusedExports(this.view());
   }
 
   private view(): EmittedNetwork {
     const { emitted, claim } = this;
     return {
       emitted,
-      earlier: claim.recorder.history.snapshots ?? [],
+      deployed: claim.recorder.history.deployed ?? {},
       ownerName: (construct) => this.ownerName(construct),
     };
   }

@@ -38,7 +38,8 @@ export function guardPlacements(network: NetworkState): void {
       const {
         placementsInTemplates,
       }: typeof import('../synth/placement-findings') = require('../synth/placement-findings');
-      return placementsInTemplates(templates, networks.map(describe)).flatMap((findings, index) => {
+      return placementsInTemplates(templates, networks.map(describe)).flatMap(({ findings, eksClusters }, index) => {
+        networks[index].use.eksClusters = eksClusters;
         const { scope } = networks[index];
         networks[index].reporter(scope)(findings.filter(({ severity }) => severity === 'warning'));
         return findings.filter(({ severity }) => severity === 'error').map(withId);

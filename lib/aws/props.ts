@@ -1,6 +1,6 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import type { LookupNetworkOptions, NetworkOptions } from '../model/aws/options';
-import type { AdoptionOptions, LockOptions, LookupLockOptions } from '../synth/address-claim';
+import type { AdoptionOptions, LockOptions } from '../synth/lock-options';
 import type { KopsPropName } from '../synth/aws/network-sources';
 import type { KopsManifestOptions } from '../synth/kops';
 
@@ -14,7 +14,7 @@ export interface ClusterNetworkProps extends NetworkOptions, LockOptions, Adopti
 }
 
 /** The props of `ClusterNetwork.fromLookup`. */
-export interface ClusterNetworkLookupProps extends LookupNetworkOptions, LookupLockOptions {}
+export interface ClusterNetworkLookupProps extends LookupNetworkOptions, LockOptions {}
 
 /** The props of `ClusterNetwork.fromKopsManifest`: a manifest, and what a manifest does not state. */
 export interface ClusterNetworkKopsProps extends KopsManifestOptions, Pick<ClusterNetworkProps, KopsPropName> {}

@@ -4,14 +4,14 @@ import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import { definedOnly } from '../core/collections';
 import type { AwsPart } from '../model/aws/network';
-import { kindOf, type Snapshot, templateOf } from '../model/snapshot';
+import { kindOf, type Recorded, type Snapshot, templateOf } from '../model/snapshot';
 import type { Emitted } from '../synth/emitted';
 import type { AwsConstructs } from './emit/context';
 
-/** A network's constructs, beside what the lock says may be deployed. */
+/** A network's constructs, beside what the lock says is deployed. */
 export interface EmittedNetwork {
   readonly emitted: Emitted<AwsConstructs>;
-  readonly earlier: readonly Snapshot[];
+  readonly deployed: Snapshot;
   ownerName(construct: IConstruct): string;
 }
 
@@ -35,10 +35,10 @@ export function routesWithIds(network: EmittedNetwork, snapshot: Snapshot): Snap
 }
 
 function inheritedId(
-  { emitted, earlier, ownerName }: EmittedNetwork,
+  { emitted, deployed, ownerName }: EmittedNetwork,
   key: string,
 ): { logicalId: string; madeBy: string } | undefined {
-  const recorded = earlier.findLast((snapshot) => key in snapshot)?.[key];
+  const recorded: Recorded | undefined = deployed[key];
   const { logicalId, madeBy = recorded?.owner } = recorded?.fields ?? {};
   if (typeof logicalId !== 'string') return undefined;
   const owner = ownerName(emitted.find(key)!);

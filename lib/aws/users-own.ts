@@ -1,16 +1,13 @@
 // An adopted network may have resources that we do not make, such as a network ACL. They stay the user's to make, and the
-// lock lists them, so that a synth which would lose one says so.
+// lock lists them, so that a synth which would lose one stops.
 import { CfnResource, Stack } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import { filterRecord } from '../core/collections';
 import { kindOf, type Snapshot } from '../model/snapshot';
 
-/** Those of the `earlier` snapshots that the network's template still has. */
-export function usersOwnIn(network: IConstruct, earlier: readonly Snapshot[]): Snapshot {
-  const listed: Snapshot = Object.assign(
-    {},
-    ...earlier.map((snapshot) => filterRecord(snapshot, (_, key) => kindOf(key) === 'users-own')),
-  );
+/** Those that the lock lists, and that the network's template still has. */
+export function usersOwnIn(network: IConstruct, deployed: Snapshot): Snapshot {
+  const listed = filterRecord(deployed, (_, key) => kindOf(key) === 'users-own');
   if (Object.keys(listed).length === 0) return {};
   const stack = Stack.of(network);
   const keys = stack.node

@@ -1,7 +1,9 @@
 // cdktf or cdktn, as the code that serves every framework sees it.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { App, TerraformProvider, TerraformResource } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
-import { type EntryPoint, hasMetadata, locate, refuseFramework, withId } from '../synth/framework';
+import { type EntryPoint, hasMetadata, locate, refuseFramework, saveLocksNow, withId } from '../synth/framework';
 import { isTemporary } from '../synth/output-folder';
 import { movedBlocks } from '../terraform/addresses';
 import { type Block, type Element, literal, type TerraformFramework } from '../terraform/framework';
@@ -31,6 +33,7 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
   const framework: Cdktf = {
     library,
     engine: 'Terraform',
+    seesWholeApp: true,
     annotate: (scope: IConstruct, finding) =>
       Annotations.of(scope)[finding.severity === 'error' ? 'addError' : 'addWarning'](withId(finding)),
     stackName: (construct) => (TerraformStack.isStack(construct) ? construct.node.path : undefined),
@@ -47,9 +50,17 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
         const resources = scope.node.findAll().filter(library.TerraformResource.isTerraformResource);
         return movedBlocks(scope, [...formerPaths, locate(framework, scope).path], resources);
       }),
-    hasOutputFolder: (app) => !['cdktf', 'cdktn'].some((name) => isTemporary((app as App).outdir, `${name}.outdir.`)),
+    hasOutputFolder: (app) =>
+      library.App.isApp(app) && !['cdktf', 'cdktn'].some((name) => isTemporary(app.outdir, `${name}.outdir.`)),
     // Under its CLI, cdktf finishes a synth that has error annotations, and the CLI then fails.
     isDeployable: (root: IConstruct) => !hasMetadata(root, library.AnnotationMetadataEntryType.ERROR),
+    discardOutput(app: App) {
+      // A stack's folder may also hold its state, which must stay.
+      const stacks = app.node.findAll().filter(TerraformStack.isStack);
+      const files = ['manifest.json', ...stacks.map((stack) => app.manifest.forStack(stack).synthesizedStackPath)];
+      for (const file of files) rmSync(join(app.outdir, file), { force: true });
+    },
+    saveLocks: saveLocksNow,
 
     childOf: (parent: Construct, id) => parent.node.tryFindChild(id) ?? new Construct(parent, id),
     addBlock(scope: Construct, id, block) {

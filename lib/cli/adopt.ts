@@ -71,8 +71,8 @@ export const command: Command = {
     const { engine } = rulesOf(entry);
     if (engine === 'CloudFormation' && (flags.import || flags.cdktf))
       usageError(`--import and --cdktf are for Terraform, and ${quote(positionals[0])} is CloudFormation's`);
-    const earlier = readLock(lock).find((other) => isSame(other, entry));
-    updateLock(lock, (entries) => withEntry(lock, entries, entry));
+    const earlier = readLock(lock).entries.find((other) => isSame(other, entry));
+    updateLock(lock, (stored) => ({ ...stored, entries: withEntry(lock, stored.entries, entry) }));
     if (earlier && earlier.cidr !== entry.cidr)
       terminal.err(
         `warning: this replaces the earlier adoption of ${earlier.cidr} for cluster ${clusterName}. If that is another network, adopt it again under another --cluster-name`,
@@ -82,7 +82,7 @@ export const command: Command = {
     if (flags.json) terminal.out(toJson({ ...adoption, props, cloud, engine }));
     else if (engine === 'Terraform' && !flags.cdktf)
       terminal.out(
-        `${report(adoption, '#')}\n${stringify({ cloud, ...props }, { aliasDuplicateObjects: false }).trimEnd()}`,
+        `${report(adoption, '#')}\n${stringify({ cloud, ...props }, asText, { aliasDuplicateObjects: false }).trimEnd()}`,
       );
     else
       terminal.out(
@@ -91,6 +91,11 @@ export const command: Command = {
     return 0;
   },
 };
+
+/** A value from the cloud must not become a variable of the module. */
+function asText(_: unknown, value: unknown): unknown {
+  return typeof value === 'string' ? value.replaceAll('${', () => '$${') : value;
+}
 
 function read(source: string, options: AdoptOptions): Adoption {
   const [, project, name] = GCE_NETWORK.exec(source) ?? [];

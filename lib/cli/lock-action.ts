@@ -1,13 +1,15 @@
 // What the actions of `lock` share.
 import { JSON_LIMIT } from '../core/source';
-import type { LockEntry } from '../lock/entry';
-import { parseLock } from '../lock/format';
-import { readSource, STDIN } from '../synth/files';
+import type { Lock, PendingEdit } from '../lock/entry';
+import { parseLock } from '../lock/parse';
+import { readSource } from '../synth/files';
+import { updateLock } from '../synth/lock-file';
 import { FLAG, LIST, type parse, TEXT } from './command';
 
 export const LOCK_FLAGS = {
   network: TEXT,
   env: TEXT,
+  edit: TEXT,
   subnet: LIST,
   retired: FLAG,
   all: FLAG,
@@ -30,8 +32,29 @@ export interface LockAction {
 }
 
 /** Refuses a missing file. A synth would start a new lock, but on the command line it means a wrong path. */
-export function readLockFile(file: string): LockEntry[] {
+export function readLockFile(file: string): Lock {
   const source = readSource(file, JSON_LIMIT);
-  // That is what `git show` prints for a branch that has no lock yet.
-  return file === STDIN && source.text === '' ? [] : parseLock(source.file, source.text);
+  return parseLock(source.file, source.text);
+}
+
+/** The pending edits that `--network` and `--env` name. */
+export function matchingEdits({ pending }: Lock, { network, env }: LockFlags): PendingEdit[] {
+  return pending.filter(
+    (edit) => (network ?? edit.network) === edit.network && (env ?? edit.environment) === edit.environment,
+  );
+}
+
+export function lossLines({ losses }: PendingEdit): string[] {
+  return losses.map(({ message }) => `  - ${message.replaceAll('\n', '\n    ')}`);
+}
+
+/** Edits the lock as it is while no synth can write it, and returns what `edit` says it did. */
+export function editLock<T>(file: string, edit: (lock: Lock) => [edited: Lock, result: T]): T {
+  let [, result] = edit(readLockFile(file));
+  updateLock(file, (lock) => {
+    const [edited, latest] = edit(lock);
+    result = latest;
+    return edited;
+  });
+  return result;
 }

@@ -1,62 +1,28 @@
-// The actions of `lock` that write the file.
+// The actions of `lock` that edit its entries: `release` and `move`.
 import { groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
 import { quote } from '../core/input';
-import { entryName, environmentLabel } from '../lock/entries';
-import { entryKey, type LockEntry, ownerOf, rulesOf } from '../lock/entry';
+import { entryName } from '../lock/entries';
+import { entryKey, type Lock, type LockEntry, ownerOf, rulesOf } from '../lock/entry';
 import { moveConstruct, moveStack } from '../lock/move';
 import {
-  accept,
   type EntryFilter,
-  matchingEntries,
   oneEntry,
   releaseRetired,
   releaseStack,
   releaseSubnets,
-  toAccept,
   unusedExports,
 } from '../lock/release';
 import { templateOf } from '../model/snapshot';
-import { updateLock } from '../synth/lock-file';
 import { usageError } from './command';
-import { type LockAction, readLockFile } from './lock-action';
+import { editLock, type LockAction } from './lock-action';
 
-/** Edits the entries as they are while no synth can write them, and returns what `edit` says it did. */
-function editLock<T>(file: string, edit: (entries: LockEntry[]) => [edited: LockEntry[], result: T]): T {
-  let [, result] = edit(readLockFile(file));
-  updateLock(file, (entries) => {
-    const [edited, latest] = edit(entries);
-    result = latest;
-    return edited;
+function editEntries<T>(file: string, edit: (entries: readonly LockEntry[], lock: Lock) => [LockEntry[], T]): T {
+  return editLock(file, (lock) => {
+    const [entries, result] = edit(lock.entries, lock);
+    return [{ ...lock, entries }, result];
   });
-  return result;
 }
-
-export const ACCEPT: LockAction = {
-  flags: [],
-  writes: true,
-  run(flags, file) {
-    const accepted = editLock(file, (entries) => {
-      const chosen = flags.network || flags.env ? matchingEntries(file, entries, flags) : entries;
-      return [
-        entries.flatMap((entry) => (chosen.includes(entry) ? accept(entry) : entry)),
-        chosen.map((entry) => ({
-          network: entryName(entry),
-          environment: environmentLabel(entry),
-          changes: toAccept(entry),
-        })),
-      ];
-    }).filter(({ changes }) => changes.length > 0);
-    const lines = accepted.flatMap(({ network, changes }) => [
-      `Accepted for ${network}:`,
-      ...changes.map((line) => `  ${line}`),
-    ]);
-    return {
-      json: { accepted },
-      text: lines.length > 0 ? [...lines, `Commit ${file}.`].join('\n') : `${file} has nothing to accept.`,
-    };
-  },
-};
 
 export const RELEASE: LockAction = {
   flags: ['subnet', 'retired', 'all', 'stack'],
@@ -66,12 +32,12 @@ export const RELEASE: LockAction = {
     if ([subnet, retired, all, stack].filter(Boolean).length !== 1)
       usageError('say what to release, with one of --subnet, --retired, --all and --stack');
     if (stack) {
-      editLock(file, (entries) => [releaseStack(file, entries, stack), undefined]);
+      editEntries(file, (entries) => [releaseStack(file, entries, stack), undefined]);
       return { json: { released: [], stack }, text: `Forgot the resources of stack ${stack}. Commit ${file}.` };
     }
-    const entry = editLock(file, (entries) => {
+    const entry = editEntries(file, (entries, lock) => {
       const chosen = oneEntry(file, entries, flags);
-      if (retired) return [releaseRetired(entries, chosen), chosen];
+      if (retired) return [releaseRetired(file, lock, chosen), chosen];
       return [entries.flatMap((each) => (each !== chosen ? each : all ? [] : releaseSubnets(each, subnet!))), chosen];
     });
 
@@ -92,7 +58,7 @@ export const MOVE: LockAction = {
   run(flags, file) {
     const { stack, to = usageError('give the new name with --to') } = flags;
     if (stack !== undefined && (flags.network || flags.env)) usageError('give --stack or --network, not both');
-    const from = editLock(file, (entries) => {
+    const from = editEntries(file, (entries) => {
       const [moved, name] =
         stack === undefined
           ? withConstructMoved(file, entries, flags, to)

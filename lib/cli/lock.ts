@@ -1,22 +1,24 @@
 import { quote } from '../core/input';
 import { STDIN } from '../synth/files';
+import { DEFAULT_LOCK } from '../synth/lock-file';
 import { type Command, parse, printable, toJson, usageError } from './command';
+import { ACCEPT } from './lock-accept';
 import { LOCK_FLAGS, type LockAction } from './lock-action';
 import { DIFF } from './lock-diff';
-import { ACCEPT, MOVE, RELEASE } from './lock-edit';
+import { MOVE, RELEASE } from './lock-edit';
 import { SHOW } from './lock-show';
 
 const help = `Show a lock file, compare two, or change what one keeps.
 
 Usage: cluster-network lock show [FILE] [--svg FILE]
        cluster-network lock diff OLD NEW [--markdown]
-       cluster-network lock accept [FILE]
+       cluster-network lock accept [FILE] [--network STACK/PATH] [--edit ID]
        cluster-network lock release [FILE] (--subnet NAME... | --retired | --all | --stack STACK)
        cluster-network lock move [FILE] (--network STACK/PATH | --stack STACK) --to NAME
 
   show      List the networks by range, then the subnets of each, the choices, and what is not accepted yet
-  diff      Say what a deploy adds, changes, replaces and deletes. It exits with 1 if the deploy would fail
-  accept    Accept what the last edits delete or replace, which ends their warnings
+  diff      Say what a deploy adds, changes, replaces and deletes. It exits with 1 if the deploy would fail, or is not accepted
+  accept    Accept the edit that stopped a synth, for one network
   release   Let a later synth replace subnets, or reuse ranges
   move      Carry an entry over to a new name
 
@@ -24,6 +26,7 @@ FILE is network.lock.json unless it is given. OLD or NEW can be - for standard i
 
   --network STACK/PATH   Which network, if the file has several
   --env ACCOUNT/REGION   Which environment, if the network is in several
+  --edit ID              With accept: only the edit that the stopped synth showed under this ID
   --subnet NAME          Let the next synth replace this subnet. Its range is retired
   --retired              Free the retired ranges and drop unused exports. Do it once the edit is deployed
   --all                  Forget the network and its ranges: for one that is gone, or is replaced whole
@@ -70,7 +73,7 @@ export const command: Command = {
     if (action.writes && files[0] === STDIN)
       usageError('standard input cannot be rewritten; give the path of the lock');
 
-    const { text, json, status = 0 } = action.run(flags, ...(action.files ? files : [files[0] ?? 'network.lock.json']));
+    const { text, json, status = 0 } = action.run(flags, ...(action.files ? files : [files[0] ?? DEFAULT_LOCK]));
     out(flags.json ? toJson(json) : printable(text));
     return status;
   },

@@ -8,13 +8,14 @@ import { checkSpec } from '../layout/spec';
 import type { NetworkLayoutProps } from '../layout/types';
 import { oneEntry } from '../lock/release';
 import { propsOnTopOf, replan } from '../lock/replan';
-import { readSource, writeAtomically } from '../synth/files';
+import { readSource } from '../synth/files';
 import type { Planner } from '../synth/manifest-layout';
 import { type Command, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
 import { readLockFile } from './lock-action';
 import { PLAN_FLAGS, type PlanFlags, propsOf } from './plan-flags';
 import { changesText, layoutText } from './plan-text';
 import { layoutSvg } from './svg';
+import { writeSvg } from './svg-file';
 
 const help = `Show a subnet layout. It reads nothing from a cloud, and never writes a lock.
 
@@ -78,7 +79,7 @@ export const command: Command = {
     const waivers = waiversOf(flags.waive);
     const stated = propsOf(flags);
 
-    const entries = flags.lock === undefined ? undefined : readLockFile(flags.lock);
+    const entries = flags.lock === undefined ? undefined : readLockFile(flags.lock).entries;
     const entry = entries && oneEntry(flags.lock!, entries, flags);
     const plan: Planner = (props, context) => {
       if (!entry) return planLayout(checkSpec(props, context));
@@ -92,7 +93,7 @@ export const command: Command = {
     const props = entry ? propsOnTopOf(entry, stated) : stated;
     const layout = NetworkLayout.of(flags.file ? fromManifest(flags, stated, plan) : fromFlags(props, plan), waivers);
     const changes = entry && layout.diff(entry);
-    if (flags.svg !== undefined) writeAtomically(flags.svg, layoutSvg(layout));
+    if (flags.svg !== undefined) writeSvg(flags.svg, layoutSvg(layout));
 
     if (flags.json) terminal.out(toJson({ ...layout, changes }));
     else {

@@ -1,4 +1,4 @@
-import { NetworkError } from '../core/findings';
+import { failure, findingsOf, NetworkError } from '../core/findings';
 import { quote } from '../core/input';
 import { type Command, printable, type Terminal, toJson, usageError, UsageError, version } from './command';
 
@@ -54,8 +54,8 @@ export function run([name, ...args]: string[], terminal: Terminal): number {
       terminal.err(`See cluster-network ${known ? `${name} ` : ''}--help`);
       return 2;
     }
-    const id = error instanceof NetworkError ? error.id : 'internal';
-    if (args.includes('--json')) terminal.out(toJson({ findings: [{ id, severity: 'error', message }] }));
+    const findings = error instanceof NetworkError ? findingsOf(error) : [failure('internal', message)];
+    if (args.includes('--json')) terminal.out(toJson({ findings }));
     return 1;
   }
 }

@@ -1,8 +1,9 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { NetworkError, refuse } from '../core/findings';
 import { quote } from '../core/input';
-import { buildModule } from '../module';
-import { HEADER } from '../module/ownership';
+import { buildModule, type Module } from '../module';
+import { HEADER, isSameModule } from '../module/header';
 import { readText, writeAtomically } from '../synth/files';
 import { type Command, count, findingLine, FLAG, LIST, parse, printable, TEXT, toJson, usageError } from './command';
 
@@ -12,17 +13,17 @@ Usage: cluster-network terraform -f FILE --out DIR [OPTIONS]
 
   -f, --file FILE    A network.yaml or a kOps manifest, or - for standard input. Repeat it for a manifest in several files
   --out DIR          The module's folder. Only DIR/main.tf.json is written
-  --lock FILE        The lock file, for a kOps manifest. A network.yaml has lockFile
+  --lock FILE        The lock file (default: the file's lockFile, or network.lock.json beside it)
   --check            Write nothing and look nothing up, and fail if the module or the lock is out of date
-  --strict           Also fail on a warning, such as a deletion that nobody has accepted
+  --strict           Also fail on a warning, and then write nothing
   --module NAME      What the root module calls this one, for the blocks that it needs (default: network)
   --moved            Print the blocks that hand resources to the module: those that are adopted, or a cdktf stack's
   --json             Print { file, resources, findings }
 
 Examples:
   cluster-network terraform -f network.yaml --out modules/network
-  cluster-network terraform -f network.yaml --out modules/network --check --strict
-  cluster-network terraform -f cluster.yaml --lock network.lock.json --out modules/network`;
+  cluster-network terraform -f network.yaml --out modules/network --check
+  cluster-network terraform -f cluster.yaml --out modules/network`;
 
 const WITHOUT_CHECK = 'run this without --check, and commit the result';
 
@@ -53,27 +54,42 @@ export const command: Command = {
         `${file} was not written by this command, and would be lost; give --out a folder of its own`,
       );
     const frozen = flags.check && ({ frozenLock: true, lookups: 'forbid' } as const);
-    const target = { name: flags.module, current, takesOver: flags.moved };
+    const target = { name: flags.module, file, current, takesOver: flags.moved };
     const module = advisingFor(flags.check, () =>
       buildModule(flags.file!, target, { lockFile: flags.lock, ...frozen }),
     );
 
-    const isCurrent = current?.replaceAll('\r\n', '\n').trim() === module.text.trim();
+    const isCurrent = current !== undefined && isSameModule(current, module.text);
     if (flags.check && !isCurrent)
       refuse('stale-module', `${file} is ${current === undefined ? 'missing' : 'out of date'}; ${WITHOUT_CHECK}`);
-    if (!isCurrent) writeAtomically(file, module.text);
 
     const { resources } = module;
     const findings = module.warnings.filter(({ id }) => !(flags.moved && id.endsWith('-in-root')));
+    const fails = flags.strict && findings.length > 0;
+    const notes = flags.check || fails ? [] : save(file, current, module);
     if (flags.json) terminal.out(toJson({ file, resources, findings }));
     else {
       for (const finding of findings) terminal.err(findingLine(finding, terminal));
-      const summary = `${printable(file)} ${isCurrent ? 'is up to date' : 'is written'}, with ${count(resources.length, 'resource')}`;
-      terminal.out(flags.moved ? module.rootBlocks : summary);
+      const summary = `${file} ${isCurrent ? 'is up to date' : 'is written'}, with ${count(resources.length, 'resource')}`;
+      if (fails) terminal.err('error: --strict fails on these warnings, so nothing is written');
+      else terminal.out(flags.moved ? module.rootBlocks : printable([summary, ...notes].join('\n')));
     }
-    return flags.strict && findings.length > 0 ? 1 : 0;
+    return fails ? 1 : 0;
   },
 };
+
+/** Writes the module and the lock, or neither. */
+function save(file: string, current: string | undefined, { text, saveLock }: Module): string[] {
+  if (current?.replaceAll('\r\n', '\n').trim() === text.trim()) return saveLock();
+  writeAtomically(file, text);
+  try {
+    return saveLock();
+  } catch (error) {
+    if (current === undefined) rmSync(file);
+    else writeAtomically(file, current);
+    throw error;
+  }
+}
 
 /** A stale lock's own advice is for an app. Under `--check`, the flag is what freezes the lock, and no prop undoes that. */
 function advisingFor<T>(check: boolean | undefined, action: () => T): T {

@@ -35,6 +35,17 @@ export function refuse(id: string, message: string): never {
   throw new NetworkError(id, message);
 }
 
+/** A refusal for several causes at once. */
+export function refuseAll(message: string, findings: readonly Finding[]): never {
+  // Node prints an uncaught error's enumerable fields, which would say everything twice.
+  throw Object.defineProperty(new NetworkError(findings[0].id, message), 'findings', { value: findings });
+}
+
+/** The causes of a refusal. */
+export function findingsOf(error: NetworkError): readonly Finding[] {
+  return Reflect.get(error, 'findings') ?? [failure(error.id, error.message)];
+}
+
 export function warning(id: string, message: string): Finding {
   return { id, severity: 'warning', message };
 }

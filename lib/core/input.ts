@@ -1,7 +1,7 @@
 // Props may come from plain JavaScript or a file, so nothing here trusts its argument's type.
 import { inspect } from 'node:util';
 import { type Finding, refuse, warning } from './findings';
-import { isSurelyTypoOf, isTypoOf } from './typos';
+import { isTypoOf } from './typos';
 
 export function quote(value: unknown): string {
   return typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity, depth: 1 });
@@ -117,23 +117,18 @@ export function checkClusterName(value: unknown, field = 'clusterName'): string 
 }
 
 /**
- * Warns of each prop that is not among `known`, since people spread whole configurations into props. It refuses one only
- * if it is surely a typo, and never for a subclass, whose own props can have any name.
+ * Refuses a prop that is not among `known`, since the default would then apply in place of what the user meant. A subclass
+ * only gets a warning, as it may pass props of its own to `super`.
  */
 export function checkPropNames(props: object | undefined, known: readonly string[], isSubclass = false): Finding[] {
   const given = Object.entries(props ?? {}).flatMap(([key, value]) => (value === undefined ? [] : key));
-  const absent = known.filter((name) => !given.includes(name));
   return given
     .filter((key) => !known.includes(key))
     .map((key) => {
-      const meant = absent.find((name) => !isSubclass && isSurelyTypoOf(key, name));
-      if (meant) refuse('invalid-choice', `there is no prop ${quote(key)}; did you mean ${quote(meant)}?`);
-      const nearest = absent.find((name) => isTypoOf(key, name));
-      const hint = nearest ? `. The nearest is ${quote(nearest)}` : '';
-      return warning(
-        'unknown-prop',
-        `there is no prop ${quote(key)}, so it has no effect; the props are ${known.join(', ')}${hint}`,
-      );
+      const nearest = known.find((name) => !given.includes(name) && isTypoOf(key, name));
+      const fix = `${nearest ? `did you mean ${quote(nearest)}? Otherwise remove` : 'remove'} it. The props are ${known.join(', ')}`;
+      const message = `there is no prop ${quote(key)}, so it would have no effect; ${fix}`;
+      return isSubclass ? warning('unknown-prop', message) : refuse('invalid-choice', message);
     });
 }
 

@@ -9,19 +9,6 @@ export function isTypoOf(typed: string, word: string): boolean {
   );
 }
 
-/**
- * Too close to be another word: the same apart from case and punctuation, or in a long word, apart from one letter or
- * one swapped pair. Short words are not judged so, since `tag` is a word of its own beside `tags`.
- */
-export function isSurelyTypoOf(typed: string, word: string): boolean {
-  const {
-    length,
-    differences: [a, b],
-  } = compare(typed, word);
-  const oneEdit = Math.max(a.length, b.length) === 1 || (a.length === 2 && b === a[1] + a[0]);
-  return a === b || (length >= 8 && oneEdit);
-}
-
 /** The length of the shorter word, and what is left of each once their common start and end are taken away. */
 function compare(typed: string, word: string): { length: number; differences: string[] } {
   const [a, b] = [typed, word].map((text) => text.toLowerCase().replace(/[^a-z0-9]/g, ''));

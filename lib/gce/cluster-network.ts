@@ -32,13 +32,11 @@ type NetworkSource = (network: Construct) => NetworkState;
 export class ClusterNetwork extends Construct implements IClusterNetwork {
   /** A network of subnets that exist. They are looked up, and cached in cluster-network.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
-    const unknownProps = checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
-    const network = new ClusterNetwork(scope, id, (self) => ofExistingSubnets(CDKTF, self, props));
-    network._state.reporter(network)(unknownProps);
-    return network;
+    checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
+    return new ClusterNetwork(scope, id, (self) => ofExistingSubnets(CDKTF, self, props));
   }
 
-  /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made under kOps's names. */
+  /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made. */
   public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
     return new ClusterNetwork(scope, id, (self) => ofKopsManifest(CDKTF, self, props));
   }
@@ -106,7 +104,11 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public get firewallRules(): readonly FirewallRule[] {
-    return firewallRulesOf(this._state.model, this._state.emitted);
+    return firewallRulesOf(this._state.model, this._state.emitted, 'allow');
+  }
+
+  public get firewallDenyRules(): readonly FirewallRule[] {
+    return firewallRulesOf(this._state.model, this._state.emitted, 'deny');
   }
 
   public peerWith(other: IClusterNetwork): void {

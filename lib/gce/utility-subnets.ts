@@ -39,6 +39,8 @@ export interface IClusterNetwork extends Construct {
   readonly subnets: Record<string, Subnetwork>;
   /** The rules that the network and its load balancers so far need. They are listed even with `firewall: false`. */
   readonly firewallRules: readonly FirewallRule[];
+  /** The rules that deny traffic: one for each load balancer with `allowedSources`, which keeps other rules from admitting more. */
+  readonly firewallDenyRules: readonly FirewallRule[];
   /** The text of gce.conf, which lets the cloud controller make internal load balancers on this network. */
   readonly cloudProviderConfig: string;
   /** The range of the first `control-plane` tier, for GKE's `master_ipv4_cidr_block`. */

@@ -31,6 +31,8 @@ const blocks = (...texts: string[]): Cidr[] => texts.map((text) => Cidr.parse(te
 
 const UNROUTABLE = blocks('0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/4');
 export const RFC_1918 = blocks('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16');
+/** Docker's default bridge. A container on it cannot reach a network that has this range too. */
+export const DOCKER_BRIDGE = Cidr.parse('172.17.0.0/16');
 /** Ranges that no internet host has. */
 export const NON_PUBLIC = RFC_1918.concat(
   blocks(

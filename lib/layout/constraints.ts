@@ -40,12 +40,9 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
           ? `cidr changes from ${previous.cidr} to ${spec.ranges[0]}, which replaces the VPC`
           : whyReplaced(spec, tier, slot, subnet, previous);
       // A removed subnet that is added again gets its old range back, so that undoing an edit restores the layout.
-      // Until a replacement is accepted, the old subnet even comes before the new one.
-      const retired = previous.retired.filter((subnet) => isSlot(subnet) && !replacementReason(subnet));
       const before =
-        retired.find(({ cidr }) => spec.context.acceptedRanges?.includes(cidr)) ??
         previous.subnets.find(isSlot) ??
-        retired.at(-1);
+        previous.retired.findLast((subnet) => isSlot(subnet) && !replacementReason(subnet));
       const why = before && replacementReason(before);
       if (before) earlier.set(slot, before);
       if (why) replaced.set(before, why);

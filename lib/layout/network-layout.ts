@@ -11,9 +11,8 @@ import type { Cloud, HeldRange, LayoutRecord, NetworkLayoutProps, PodNetworking,
 export class NetworkLayout implements LayoutRecord {
   /** Plans a layout, or throws a `NetworkError` that says why there is none. */
   public static plan(props: NetworkLayoutProps): NetworkLayout {
-    const unknownProps = checkPropNames(props, PROP_NAMES.NetworkLayoutProps);
-    const plan = planLayout(checkSpec(props), props.previous);
-    return new NetworkLayout({ ...plan, findings: [...unknownProps, ...plan.findings] }, props.waivers);
+    checkPropNames(props, PROP_NAMES.NetworkLayoutProps);
+    return new NetworkLayout(planLayout(checkSpec(props), props.previous), props.waivers);
   }
 
   /** Makes `instanceof` work for a layout from another installed copy of this package. */

@@ -114,11 +114,7 @@ function describeSubnets(
 }
 
 /** The subnet that has the secondary ranges: that of the tier which had them before, or else the first node subnet. */
-function nodeSubnetName(
-  spec: Spec,
-  { earlier, removed, retired }: Constraints,
-  previous?: LayoutRecord,
-): string | undefined {
+function nodeSubnetName(spec: Spec, { earlier, retired }: Constraints, previous?: LayoutRecord): string | undefined {
   const tiers = spec.tiers.filter(holdsNodes);
   const names = tiers.map((tier) => tier.slots[0].name);
   const ranges = [...earlier.values()].filter(({ parent }) => parent !== undefined);
@@ -126,17 +122,15 @@ function nodeSubnetName(
   const { parent } = inUse ?? ranges.at(0) ?? {};
   if (parent === undefined || names.includes(parent)) return parent ?? names[0];
 
-  // A range that is in use can follow its tier to another subnet only in an undo, which removes the newer subnet.
-  const formerTier = (inUse ? removed : retired).find(({ name }) => name === parent)?.tier;
-  const successor = tiers.find(({ name }) => name === formerTier)?.slots[0].name;
-  if (inUse && !successor) {
+  if (inUse) {
     refuse(
       'would-replace',
       `${inUse.name} (${inUse.cidr}) is a secondary range of ${parent}, and would be replaced ` +
         'along with it. Undo the edit, or take two steps: remove the secondary ranges and apply, then add them again',
     );
   }
-  return successor ?? names[0];
+  const formerTier = retired.find(({ name }) => name === parent)?.tier;
+  return tiers.find(({ name }) => name === formerTier)?.slots[0].name ?? names[0];
 }
 
 /** The layout, with any of `taken` that it listed as free now listed as held. */

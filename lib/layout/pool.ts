@@ -2,7 +2,7 @@
 import { addressesIn, byAddress, Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
 import { checkInteger, checkKeys, checkList } from '../core/input';
-import { CLOUDS } from './clouds';
+import { CLOUDS, DOCKER_BRIDGE } from './clouds';
 import { FreeSpace } from './free-space';
 import { inSmallest } from './smallest-range';
 import type { Cloud } from './types';
@@ -78,7 +78,13 @@ export class AddressPlan {
     if (this.last?.free.blocks.some((block) => block.overlaps(cidr))) this.last = undefined;
   }
 
-  public allocate(pool: PoolSpec, prefix: number): Cidr {
+  /** `inUse` are further ranges that the network must reach, and so must not have itself. */
+  public allocate(stated: PoolSpec, prefix: number, inUse: readonly Cidr[] = []): Cidr {
+    // A range that the pool cannot do without, such as a route to the whole pool, is no obstacle.
+    const avoided = [DOCKER_BRIDGE, ...inUse].filter(
+      (cidr) => !cidr.contains(stated.cidr) && prefix > stated.cidr.prefix,
+    );
+    const pool = { ...stated, reserved: [...stated.reserved, ...avoided] };
     const key = String([pool.cidr, pool.reserved]);
     if (this.last?.key !== key)
       this.last = { key, free: FreeSpace.of(pool.cidr, [...pool.reserved, ...this.used.map(({ cidr }) => cidr)]) };
@@ -87,7 +93,10 @@ export class AddressPlan {
   }
 
   private refuseFull({ cidr: pool, reserved }: PoolSpec, prefix: number, free: FreeSpace): never {
-    const inside = [...reserved.map((cidr) => ({ cidr, holder: 'reserved' })), ...this.used]
+    const inside = [
+      ...reserved.map((cidr) => ({ cidr, holder: cidr === DOCKER_BRIDGE ? "Docker's bridge" : 'reserved' })),
+      ...this.used,
+    ]
       .filter(({ cidr }) => cidr.overlaps(pool))
       .sort((a, b) => byAddress(a.cidr, b.cidr));
     const lines = [...new Set(inside.map(({ cidr, holder }) => `  ${cidr}  ${holder}`))];

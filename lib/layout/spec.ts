@@ -16,7 +16,7 @@ import { CLOUDS, holdsNodes } from './clouds';
 import { checkInstanceType, type Instance, KUBELET_MAX_PODS, maxPodsOn } from './instance-types';
 import { cannotAssociate, checkRange } from './range-faults';
 import { checkTiers, defaultTiers, type TierContext, type TierSpec } from './tiers';
-import type { AddressOptions, Cloud, HeldRange, NetworkLayoutProps, PodNetworking, Tier } from './types';
+import type { AddressOptions, Cloud, HeldRange, NetworkLayoutProps, PodNetworking, Tier, Subnet } from './types';
 
 const RESERVED_LIMIT = 100_000;
 const RANGE_LIMIT = 50;
@@ -43,8 +43,8 @@ export interface PlanContext {
   readonly hasProxySubnet?: boolean;
   readonly nameOf?: TierContext['nameOf'];
   readonly tierKeys?: TierContext['tierKeys'];
-  /** The ranges that subnets had before the edits that the user has not accepted yet. */
-  readonly acceptedRanges?: readonly unknown[];
+  /** Whether something else made this subnet, and so chose its size. */
+  readonly isAdopted?: (subnet: Subnet) => boolean;
   /** The advice that ends a refusal: how to replace these subnets on purpose, or with no names, the whole network. */
   readonly howToReplace?: (names?: readonly string[]) => string;
   /** The command that frees the retired ranges. */

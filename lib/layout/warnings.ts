@@ -3,14 +3,13 @@ import { Cidr } from '../core/cidr';
 import { type Finding, warning } from '../core/findings';
 import { listOf } from '../core/input';
 import { capacityWarnings, ceilingOf } from './capacity';
-import { CLOUDS, holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, NON_PUBLIC } from './clouds';
+import { CLOUDS, DOCKER_BRIDGE, holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, NON_PUBLIC } from './clouds';
 import type { Constraints } from './constraints';
 import { place } from './placement';
 import type { PlanContext, Spec } from './spec';
 import type { TierSpec } from './tiers';
 import type { Subnet } from './types';
 
-const DOCKER_BRIDGE = Cidr.parse('172.17.0.0/16');
 const FEW_NODES = 16;
 const AWS_QUOTAS = { subnets: 200, ranges: 5 };
 
@@ -21,7 +20,7 @@ export function layoutWarnings(spec: Spec, constraints: Constraints, subnets: re
       ? [...smallForLoadBalancers(spec, constraints, subnets), ...quotas(spec, subnets)]
       : fewNodes(spec, subnets)),
     ...capacityWarnings(spec, subnets),
-    ...smallerThanTier(spec, constraints, subnets),
+    ...smallerThanTier(spec, subnets),
     ...constraints.removed.map((subnet) => removalWarning(subnet, spec.context)),
   ];
 }
@@ -136,20 +135,22 @@ function fewNodes(spec: Spec, subnets: readonly Subnet[]): Finding[] {
   ];
 }
 
-function smallerThanTier(spec: Spec, { fixed }: Constraints, subnets: readonly Subnet[]): Finding[] {
-  return spec.tiers
+/** A zone that is added late gets what room is left. A pin says that the user has seen its size. */
+function smallerThanTier({ tiers, context }: Spec, subnets: readonly Subnet[]): Finding[] {
+  return tiers
     .filter((tier) => !tier.size)
     .flatMap((tier) => {
-      const usual = Math.min(...tier.slots.map((slot) => fixed.get(slot)?.prefix ?? Infinity));
-      const added = tier.slots.filter((slot) => !fixed.has(slot)).map((slot) => slot.name);
-      return subnets
-        .filter(({ name, cidr }) => added.includes(name) && Cidr.parse(cidr).prefix > usual)
-        .map(({ name, cidr }) =>
+      const own = subnets.filter((subnet) => subnet.tier === tier.name);
+      const planned = own.filter(({ zone }) => !tier.slots.some((slot) => slot.zone === zone && slot.pin));
+      const usual = Math.min(...planned.map(({ cidr }) => Cidr.parse(cidr).prefix));
+      return planned
+        .filter((subnet) => Cidr.parse(subnet.cidr).prefix > usual && !context.isAdopted?.(subnet))
+        .map(({ name, zone, cidr }) =>
           warning(
             'smaller-subnet',
-            `${name} gets ${cidr}, since no /${usual} like the rest of tier "${tier.name}" is free; ` +
-              'for a full-size subnet, restore the lock from before this edit, and then pin the subnet in one of secondaryCidrs, ' +
-              'or release retired ranges whose subnets are gone',
+            `${name} has ${cidr}, while tier "${tier.name}" has a /${usual} in another zone. To keep it, give the tier ` +
+              `cidrs: { "${zone}": "${cidr}" }. For a larger one, restore the lock from before the zone was added, and ` +
+              'then pin the subnet in one of secondaryCidrs, or release retired ranges whose subnets are gone',
           ),
         );
     });

@@ -3,8 +3,7 @@ import { filterRecord, mapRecord } from '../core/collections';
 import type { Adopted } from '../model/adoption';
 import { namesIn } from '../model/resources';
 import { entryName, sameEnvironment } from './entries';
-import { type LockEntry, type LockIdentity, ownerOf, rulesOf } from './entry';
-import type { EntryPair, LockInApp } from './renames';
+import { type EntryPair, type LockEntry, type LockIdentity, type LockInApp, ownerOf, rulesOf } from './entry';
 
 /** The entry that waits for this construct. Its resources keep their identities at any path, so the path need not match. */
 export function entryToClaim(entries: readonly LockEntry[], self: LockIdentity): LockEntry | undefined {

@@ -1,10 +1,10 @@
 // What a deploy does between two lock files.
-import { groupBy } from '../core/collections';
 import type { Finding } from '../core/findings';
 import type { Change } from '../model/change-rules';
 import { compare, losses, titleOf } from '../model/changes';
 import { failures } from '../model/failures';
-import { areNeighbours, entryName, environmentLabel, sameEnvironment } from './entries';
+import type { Snapshot } from '../model/snapshot';
+import { byNetwork, entryName, environmentLabel, sameEnvironment } from './entries';
 import { rulesOf, entryKey, type LockEntry } from './entry';
 import { moveConstruct, moveStack } from './move';
 import { snapshotOfVersion1 } from './version-1';
@@ -22,7 +22,7 @@ export interface NetworkDiff {
   readonly network: string;
   readonly environment: string;
   readonly changes: readonly ResourceDiff[];
-  /** An error if the deploy would fail, and a warning for what it destroys. */
+  /** An error if the deploy would fail, and a warning for what it destroys, cuts or opens. */
   readonly findings: readonly Finding[];
   /** False if either entry is from a version 1 lock, which records only some resources. */
   readonly complete: boolean;
@@ -32,9 +32,7 @@ const ORDER: readonly Change['action'][] = ['delete', 'replace', 'change', 'add'
 
 /** One item for each network that differs. */
 export function diffLocks(oldFile: readonly LockEntry[], newFile: readonly LockEntry[]): NetworkDiff[] {
-  const [older, newer] = [followMoves(oldFile, newFile), newFile].map((entries) =>
-    networksIn(entries.filter(({ removed }) => !removed)),
-  );
+  const [older, newer] = [followMoves(oldFile, newFile), newFile].map(byNetwork);
   const matchIn = (networks: LockEntry[][], [entry]: LockEntry[]): LockEntry[] | undefined =>
     networks.find(([other]) => entryKey(other) === entryKey(entry)) ??
     networks.find(([other]) => entryName(other) === entryName(entry) && sameEnvironment(other, entry));
@@ -43,21 +41,6 @@ export function diffLocks(oldFile: readonly LockEntry[], newFile: readonly LockE
     ...older.filter((network) => !matchIn(newer, network)).map((network) => [network, []]),
   ];
   return pairs.map(([from, to]) => diffNetwork(from, to)).filter(({ changes }) => changes.length > 0);
-}
-
-/** Each network's entry, followed by that of its standalone utility subnets. */
-function networksIn(entries: readonly LockEntry[]): LockEntry[][] {
-  const networkOf = (entry: LockEntry): LockEntry | undefined =>
-    entries.find(
-      (other) =>
-        other.construct === 'ClusterNetwork' && other.clusterName === entry.clusterName && areNeighbours(other, entry),
-    );
-  const networksFirst = entries.toSorted(
-    (a, b) => Number(a.construct === 'UtilitySubnets') - Number(b.construct === 'UtilitySubnets'),
-  );
-  return [
-    ...groupBy(networksFirst, (entry) => (entry.construct === 'UtilitySubnets' && networkOf(entry)) || entry).values(),
-  ];
 }
 
 /** The old entries under the names that `lock move` has given them since. */
@@ -72,11 +55,17 @@ function followMoves(older: readonly LockEntry[], newer: readonly LockEntry[]): 
   }, older);
 }
 
+/** Undefined if the network is in a version 1 lock. */
+function resourcesOf(network: readonly LockEntry[]): Snapshot | undefined {
+  if (network.length > 0 && !network[0].resources) return undefined;
+  return Object.assign({}, ...network.map(({ resources }) => resources));
+}
+
 function diffNetwork(from: readonly LockEntry[], to: readonly LockEntry[]): NetworkDiff {
   const [entry] = [...to, ...from];
   const rules = rulesOf(entry);
-  const before = from[0]?.resources ?? snapshotOfVersion1(from, (from.length > 0 && to[0]?.resources) || {});
-  const after = to[0]?.resources ?? snapshotOfVersion1(to, (to.length > 0 && from[0]?.resources) || {});
+  const before = resourcesOf(from) ?? snapshotOfVersion1(from, resourcesOf(to) ?? {});
+  const after = resourcesOf(to) ?? snapshotOfVersion1(to, resourcesOf(from) ?? {});
   const changes = compare(rules, before, after);
   return {
     network: entryName(entry),
@@ -93,7 +82,10 @@ function diffNetwork(from: readonly LockEntry[], to: readonly LockEntry[]): Netw
           to: change.after!.fields[name],
         })),
       })),
-    findings: [...failures({ rules, before, after, firstStack: entry.stack }), ...losses(rules, changes).values()],
+    findings: [
+      ...failures({ rules, before, after, firstStack: entry.stack }, changes),
+      ...losses(rules, { before, after }, changes),
+    ],
     complete: [...from, ...to].every(({ resources }) => resources !== undefined),
   };
 }

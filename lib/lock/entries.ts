@@ -1,5 +1,6 @@
 // Which entry of a lock file is a construct's own, and what the other entries mean for it.
 import { Cidr } from '../core/cidr';
+import { groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
 import { listOf } from '../core/input';
 import type { HeldBlock, PlanContext } from '../layout/spec';
@@ -11,17 +12,13 @@ export function entryName({ stack, path }: EntryPlace): string {
   return `${stack}/${path}`;
 }
 
-export function environmentLabel({ account, region }: LockIdentity): string {
+export function environmentLabel({ account, region }: Environment): string {
   return `${account ?? 'any'}/${region ?? 'any'}`;
 }
 
 /** Quotes text for a shell, if it needs that. */
 export function shellWord(text: string): string {
   return /^[\w./@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
-export function acceptCommand(file: string): string {
-  return `npx cluster-network lock accept ${shellWord(file)}`;
 }
 
 export function releaseStackCommand(file: string, stack: string): string {
@@ -62,7 +59,11 @@ export function sameEnvironment(a: Environment, b: Environment): boolean {
   return a.cloud === b.cloud && agree(a.account, b.account) && (a.cloud === 'gce' || agree(a.region, b.region));
 }
 
-export function ownEntry(file: string, entries: readonly LockEntry[], self: LockIdentity): LockEntry | undefined {
+export function ownEntry(
+  file: string,
+  entries: readonly LockEntry[],
+  self: EntryPlace & Environment,
+): LockEntry | undefined {
   const candidates = entries.filter(
     (entry) => entry.stack === self.stack && entry.path === self.path && sameEnvironment(entry, self),
   );
@@ -109,6 +110,24 @@ export function areNeighbours(a: LockIdentity, b: LockIdentity): boolean {
   if (a.construct === b.construct && a.clusterName === b.clusterName) return false;
   // A Shared VPC is named HOST/NETWORK, and spans projects.
   return a.network.includes('/') || (a.account === b.account && (a.account !== undefined || a.stack === b.stack));
+}
+
+export function isUtilityOf(network: LockIdentity, other: LockIdentity): boolean {
+  return (
+    network.construct === 'ClusterNetwork' &&
+    other.construct === 'UtilitySubnets' &&
+    network.clusterName === other.clusterName &&
+    areNeighbours(network, other)
+  );
+}
+
+/** Each network's entry, followed by that of its standalone utility subnets. */
+export function byNetwork<Entry extends LockEntry>(entries: readonly Entry[]): Entry[][] {
+  const networks = entries.filter(({ construct }) => construct === 'ClusterNetwork');
+  const utilities = entries.filter(({ construct }) => construct === 'UtilitySubnets');
+  const networkOf = (entry: Entry): Entry =>
+    (entry.construct === 'UtilitySubnets' && networks.find((network) => isUtilityOf(network, entry))) || entry;
+  return [...groupBy([...networks, ...utilities], networkOf).values()];
 }
 
 /** The ranges of the other constructs in the same network. It skips an entry that may be this construct under an old name. */

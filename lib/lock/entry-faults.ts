@@ -8,7 +8,8 @@ import { IPV6_SUBNETS } from '../layout/ipv6';
 import { forbidden, tooLarge, tooSmall } from '../layout/range-faults';
 import type { Cloud, Subnet, TierType } from '../layout/types';
 import { kindOf } from '../model/snapshot';
-import { rulesOf, type LockEntry } from './entry';
+import { rulesOf, type LockEntry, type PendingEdit } from './entry';
+import type { MarkedEntry } from './unaccepted';
 
 export function entryFault(entry: LockEntry): string | undefined {
   const missing = (['cloud', 'stack', 'path', 'construct', 'clusterName', 'network'] as const).find(
@@ -29,6 +30,14 @@ export function entryFault(entry: LockEntry): string | undefined {
   const range = [entry.cidr ?? [], entry.secondaryCidrs ?? []].flat().find((cidr) => rangeFault(entry.cloud, cidr));
   if (range !== undefined) return `has the invalid range ${quote(range)}`;
   return subnetsFault(entry) ?? historyFault(entry);
+}
+
+export function pendingFault(edit: PendingEdit): string | undefined {
+  const isWhole =
+    [edit?.network, edit?.environment].every((field) => typeof field === 'string') &&
+    [edit.losses, edit.replaces, edit.entries].every(Array.isArray) &&
+    edit.losses.every((loss) => isTextByKey(loss) && loss.id && loss.message);
+  return isWhole ? undefined : 'is not whole';
 }
 
 function subnetsFault(entry: LockEntry): string | undefined {
@@ -70,7 +79,7 @@ function historyFault({
   unaccepted,
   formerly = [],
   adopted,
-}: LockEntry): string | undefined {
+}: MarkedEntry): string | undefined {
   if (
     adopted !== undefined &&
     !(

@@ -1,11 +1,12 @@
-// What a lock file keeps of one construct. format.ts says how it is written.
+// What a lock file keeps. format.ts says how it is written.
+import type { Finding } from '../core/findings';
 import type { Cloud, LayoutRecord } from '../layout/types';
 import type { Adopted } from '../model/adoption';
 import { AWS_CHANGE_RULES, AWS_TERRAFORM_CHANGE_RULES } from '../model/aws/change-rules';
-import type { ChangeRules } from '../model/change-rules';
+import type { ChangeRules, Engine } from '../model/change-rules';
 import type { ChoiceRecord } from '../model/choices';
 import { GCE_CHANGE_RULES } from '../model/gce/change-rules';
-import type { Snapshot } from '../model/snapshot';
+import { kindOf, type Snapshot } from '../model/snapshot';
 
 /** Which construct an entry belongs to. */
 export interface LockIdentity {
@@ -36,27 +37,57 @@ export interface LockEntry extends LockIdentity, LayoutRecord {
   /** `CHOICE`, in model/choices.ts, has every key. */
   readonly choices: ChoiceRecord;
   /**
-   * The last model of the network, with its utility subnets and load balancers. It is empty in the entry of standalone
+   * The network as it was last accepted, with its utility subnets and load balancers. It is empty in the entry of standalone
    * utility subnets, if the network has an entry. It is absent in an entry from a version 1 lock.
    */
   readonly resources?: Snapshot;
-  readonly unaccepted?: Unaccepted;
   /** Where the construct was before each `lock move`, the oldest first. Its resources keep their IDs from there. */
   readonly formerly?: readonly EntryPlace[];
   /** Present if `cluster-network adopt` wrote the entry. */
   readonly adopted?: Adopted;
-  /** Its stack no longer has the construct, and the user has not accepted that yet. */
-  readonly removed?: true;
 }
 
-/** How the network was before the edits that delete or replace something. `lock accept` forgets it. */
-export interface Unaccepted {
-  /** The earlier version of each resource that those edits changed, replaced or deleted. */
-  readonly resources: Snapshot;
-  /** The keys of the resources that they added. */
-  readonly added: readonly string[];
-  /** The earlier value of each choice that they changed. */
-  readonly choices: ChoiceRecord;
+/** An edit that stopped a synth. No synth plans on it: it is there so that `lock accept` accepts exactly what was shown. */
+export interface PendingEdit {
+  /** The network's name and its environment, as the command takes them. */
+  readonly network: string;
+  readonly environment: string;
+  /** What the synth said that the edit destroys, cuts or opens. */
+  readonly losses: readonly Pick<Finding, 'id' | 'message'>[];
+  /** The digest of each entry that the edit starts from. If one of them changes, the edit is dropped. */
+  readonly replaces: readonly string[];
+  /** What takes the place of those entries. */
+  readonly entries: readonly LockEntry[];
+}
+
+export interface Lock {
+  readonly entries: readonly LockEntry[];
+  readonly pending: readonly PendingEdit[];
+}
+
+/** A construct's entry as the file has it, and as its plan would write it. */
+export interface EntryPair {
+  readonly before?: LockEntry;
+  readonly after: LockEntry;
+}
+
+/** A lock file, beside the app that uses it. */
+export interface LockInApp {
+  readonly file: string;
+  readonly entries: readonly LockEntry[];
+  readonly pairs: readonly EntryPair[];
+  /** The entries that no construct of the app has. */
+  readonly others: readonly LockEntry[];
+  readonly stacks: readonly StackIdentity[];
+}
+
+export interface StackIdentity extends Pick<LockIdentity, 'stack' | 'account' | 'region'> {
+  readonly engine: Engine;
+}
+
+/** False for a looked-up network that nothing has been added to, and for what is left of a removed one. */
+export function hasResources({ subnets, resources = {} }: LockEntry): boolean {
+  return subnets.length > 0 || Object.keys(resources).some((key) => kindOf(key) !== 'selection');
 }
 
 export function rulesOf({ cloud, engine }: Pick<LockIdentity, 'cloud' | 'engine'>): ChangeRules {

@@ -3,8 +3,7 @@ import { Cidr, overlapping } from '../core/cidr';
 import { failure, type Finding, refuse, warning } from '../core/findings';
 import type { PoolSpec, UsedRange } from '../layout/pool';
 import { entryName, isInSharedVpc, lockCommand } from './entries';
-import { type LockEntry, rulesOf } from './entry';
-import type { EntryPair } from './renames';
+import { type EntryPair, type LockEntry, rulesOf } from './entry';
 
 /** What stays of a network from a pool once it is removed, so that no other network gets its range. */
 export function isRetired({ pool, subnets }: LockEntry): boolean {

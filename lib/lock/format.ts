@@ -1,60 +1,53 @@
 // The lock file's text. Every later release must read what this one writes.
 import { byAddress, Cidr } from '../core/cidr';
 import { byKey, groupBy, mapRecord } from '../core/collections';
-import { refuse } from '../core/findings';
-import { parseStoredFile } from '../core/stored-file';
 import type { Subnet } from '../layout/types';
-import type { Fields, Snapshot } from '../model/snapshot';
-import { entryKey, type LockEntry } from './entry';
-import { entryFault } from './entry-faults';
+import { digestOf, type Fields, type Snapshot } from '../model/snapshot';
+import { entryKey, type Lock, type LockEntry } from './entry';
 
 /** Version 2 adds `resources` and the fields after it. A version 1 entry is a version 2 entry without them. */
-const LOCK_VERSION = 2;
-
-export function parseLock(file: string, text: string): LockEntry[] {
-  const advice = 'Restore it from version control: a new lock could move live subnets';
-  const { networks } = parseStoredFile(`lock file ${file}`, text, LOCK_VERSION, advice);
-  const corrupt = (why: string): never => refuse('corrupt-file', `lock file ${file} is corrupt: ${why}. ${advice}`);
-  if (!Array.isArray(networks)) return corrupt('it has no list of networks');
-  const keys = new Set<string>();
-  return networks.map((stored, index) => {
-    const fault = entryFault(stored) ?? (keys.add(entryKey(stored)).size > index ? undefined : 'is there twice');
-    return fault ? corrupt(`networks[${index}] ${fault}`) : withSnapshots(stored, ungroup);
-  });
-}
+export const LOCK_VERSION = 2;
 
 /** Sorted, with one line for each subnet and each resource, so that a change reads well in a pull request. */
-export function formatLock(entries: readonly LockEntry[]): string {
+export function formatLock({ entries, pending }: Lock): string {
   const lines: string[] = [];
   // Stands for a value until the rest has been indented.
   const onOneLine = (value: object): object => ({
     toJSON: () => `\0${lines.push(JSON.stringify(value, undefined, 1).replace(/\n */g, ' ')) - 1}`,
   });
-  const networks = entries
-    .toSorted((a, b) => (entryKey(a) < entryKey(b) ? -1 : 1))
-    .map(canonical)
-    .map((entry) => ({
-      ...withSnapshots(entry, (snapshot) => group(snapshot, onOneLine)),
-      subnets: entry.subnets.map(onOneLine),
-      retired: entry.retired.map(onOneLine),
-      adopted: entry.adopted && { ...entry.adopted, identities: mapRecord(entry.adopted.identities, onOneLine) },
-    }));
+  const written = (some: readonly LockEntry[]): object[] =>
+    some
+      .toSorted((a, b) => (entryKey(a) < entryKey(b) ? -1 : 1))
+      .map(canonical)
+      .map((entry) => ({
+        ...entry,
+        subnets: entry.subnets.map(onOneLine),
+        retired: entry.retired.map(onOneLine),
+        resources: entry.resources && group(entry.resources, onOneLine),
+        adopted: entry.adopted && { ...entry.adopted, identities: mapRecord(entry.adopted.identities, onOneLine) },
+      }));
+  const edits = pending
+    .toSorted((a, b) => (a.network + a.environment < b.network + b.environment ? -1 : 1))
+    .map((edit) => ({ ...edit, losses: edit.losses.map(onOneLine), entries: written(edit.entries) }));
   // A file stays at version 1, which the first release can read, until something needs more.
-  const version = entries.some(({ resources, formerly, removed }) => resources ?? formerly ?? removed)
-    ? LOCK_VERSION
-    : 1;
-  const text = JSON.stringify({ version, networks }, undefined, 2);
-  return `${text.replace(/"\\u0000(\d+)"/g, (_, index) => lines[index])}\n`;
+  const version =
+    edits.length > 0 || entries.some(({ resources, formerly }) => resources ?? formerly) ? LOCK_VERSION : 1;
+  const content = { version, networks: written(entries), pending: edits.length > 0 ? edits : undefined };
+  return `${JSON.stringify(content, undefined, 2).replace(/"\\u0000(\d+)"/g, (_, index) => lines[index])}\n`;
+}
+
+export function digestOfEntries(...entries: readonly LockEntry[]): string {
+  return digestOf(formatLock({ entries, pending: [] }));
 }
 
 export function isSameEntry(a: LockEntry | undefined, b: LockEntry | undefined): boolean {
-  return a && b ? formatLock([a]) === formatLock([b]) : a === b;
+  return a && b ? formatLock({ entries: [a], pending: [] }) === formatLock({ entries: [b], pending: [] }) : a === b;
 }
 
 /** The entry with its fields in a fixed order, and none but those of the format. */
 function canonical(entry: LockEntry): LockEntry {
   const { cloud, engine, stack, account, region, path, nestedStack, construct, clusterName, network, cidr } = entry;
-  const { resources, unaccepted, formerly, adopted, removed } = entry;
+  const { resources, formerly, adopted } = entry;
   const byRange = (subnets: readonly Subnet[]): Subnet[] =>
     subnets
       .toSorted((a, b) => byAddress(Cidr.parse(a.cidr), Cidr.parse(b.cidr)))
@@ -87,28 +80,12 @@ function canonical(entry: LockEntry): LockEntry {
     retired: byRange(entry.retired),
     choices: byKey(entry.choices),
     resources,
-    unaccepted: unaccepted && {
-      resources: unaccepted.resources,
-      added: unaccepted.added.toSorted(),
-      choices: byKey(unaccepted.choices),
-    },
     formerly,
     adopted: adopted && {
       unclaimed: adopted.unclaimed,
       identities: byKey(adopted.identities),
       forgotten: adopted.forgotten,
     },
-    removed,
-  };
-}
-
-/** The entry with each of its snapshots converted, to the form that the file has or back from it. */
-function withSnapshots(entry: LockEntry, convert: (snapshot: never) => object): LockEntry {
-  const { resources, unaccepted } = entry;
-  return {
-    ...entry,
-    ...(resources && { resources: convert(resources as never) as Snapshot }),
-    ...(unaccepted && { unaccepted: { ...unaccepted, resources: convert(unaccepted.resources as never) as Snapshot } }),
   };
 }
 
@@ -121,7 +98,7 @@ function group(snapshot: Snapshot, write: (fields: Fields) => object): object {
   return byKey(Object.fromEntries(groups));
 }
 
-function ungroup(groups: Record<string, Record<string, Fields>>): Snapshot {
+export function ungroup(groups: Record<string, Record<string, Fields>>): Snapshot {
   return Object.fromEntries(
     Object.entries(groups).flatMap(([owner, own]) =>
       Object.entries(own).map(([key, fields]) => [key, { owner, fields }]),

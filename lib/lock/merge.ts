@@ -2,10 +2,9 @@
 import { Cidr } from '../core/cidr';
 import { refuse } from '../core/findings';
 import { entryName, neighbours } from './entries';
-import { entryKey, type LockEntry } from './entry';
+import { entryKey, type EntryPair, type LockEntry } from './entry';
 import { rangeClash } from './estate';
 import { isSameEntry } from './format';
-import type { EntryPair } from './renames';
 
 /**
  * `asRead` is the file as this synth planned on it, and `current` is the file now. Another synth's entries are kept. If
@@ -34,16 +33,21 @@ export function mergeEntries(
     if (isSameEntry(read, after) || isSameEntry(now, after)) continue;
     if (!isSameEntry(read, now)) outOfDate(`something else has written the entry of ${entryName(after)}`);
 
-    const taken = neighbours(theirs, after, after);
-    for (const { name, cidr } of after.subnets) {
-      const clash = taken.find((range) => range.cidr.overlaps(Cidr.parse(cidr)));
-      if (clash) outOfDate(`${name} was planned at ${cidr}, and ${clash.cidr} is now ${clash.reason}`);
-    }
-    const rival = theirs.find((other) => (other.pool ?? after.pool) && rangeClash(after, other));
-    if (rival && !read)
-      outOfDate(`${entryName(after)} was planned at ${after.cidr}, which ${entryName(rival)} has now taken`);
+    const clash = rangeTakenBy(theirs, after, !read);
+    if (clash) outOfDate(clash);
     merged.delete(keys[0]);
     merged.set(keys[1], after);
   }
   return [...merged.values()];
+}
+
+/** Says which of the entry's ranges one of `others` has. A network that is in the lock already keeps its own range. */
+export function rangeTakenBy(others: readonly LockEntry[], entry: LockEntry, isNew: boolean): string | undefined {
+  const taken = neighbours(others, entry, entry);
+  for (const { name, cidr } of entry.subnets) {
+    const clash = taken.find((range) => range.cidr.overlaps(Cidr.parse(cidr)));
+    if (clash) return `${name} was planned at ${cidr}, and ${clash.cidr} is now ${clash.reason}`;
+  }
+  const rival = isNew ? others.find((other) => (other.pool ?? entry.pool) && rangeClash(entry, other)) : undefined;
+  return rival && `${entryName(entry)} was planned at ${entry.cidr}, which ${entryName(rival)} has now taken`;
 }

@@ -48,7 +48,7 @@ export function renamed(entry: LockEntry, from: EntryPlace, to: EntryPlace): Loc
       ]),
     );
 
-  const { stack, path, resources, unaccepted, formerly = [] } = entry;
+  const { stack, path, resources, formerly = [] } = entry;
   const name = rename(entryName(entry));
   return {
     ...entry,
@@ -56,15 +56,9 @@ export function renamed(entry: LockEntry, from: EntryPlace, to: EntryPlace): Loc
       stack: to.stack,
       path: name.slice(to.stack.length + 1),
       formerly: [...formerly, { stack, path }],
-      removed: undefined,
     }),
     network: entry.cloud === 'aws' ? rename(entry.network) : entry.network,
     choices: inChoices(entry.choices),
     resources: resources && inSnapshot(resources),
-    unaccepted: unaccepted && {
-      ...unaccepted,
-      resources: inSnapshot(unaccepted.resources),
-      choices: inChoices(unaccepted.choices),
-    },
   };
 }

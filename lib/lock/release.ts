@@ -1,29 +1,28 @@
-// What the `lock` command does to an entry: choose it, accept its edits, and release what it keeps.
+// What the `lock` command does to an entry: choose it, and release what it keeps.
 import { filterRecord } from '../core/collections';
 import { refuse } from '../core/findings';
 import { checkChoice, quote } from '../core/input';
-import { compare, losses, titleOf, wholesOf } from '../model/changes';
-import { type Recorded, type Snapshot, stackOf } from '../model/snapshot';
-import { withoutIdentities, withoutKeptRanges } from './adopted';
-import { areNeighbours, entryName, environmentLabel, isInSharedVpc } from './entries';
-import { rulesOf, type LockEntry } from './entry';
-import { lastAccepted } from './review';
+import { type Recorded, stackOf } from '../model/snapshot';
+import { withoutKeptRanges } from './adopted';
+import { areNeighbours, entryName, environmentLabel } from './entries';
+import type { Lock, LockEntry } from './entry';
+import { digestOfEntries } from './format';
+import { acceptCommand } from './pending';
 
 export interface EntryFilter {
   readonly network?: string;
   readonly env?: string;
 }
 
-export function matchingEntries(
-  file: string,
-  entries: readonly LockEntry[],
-  { network, env }: EntryFilter,
-): LockEntry[] {
-  const found = entries.filter(
-    (entry) =>
-      (network ?? entryName(entry)) === entryName(entry) &&
-      (env ?? environmentLabel(entry)) === environmentLabel(entry),
+export function matches(entry: LockEntry, { network, env }: EntryFilter): boolean {
+  return (
+    (network ?? entryName(entry)) === entryName(entry) && (env ?? environmentLabel(entry)) === environmentLabel(entry)
   );
+}
+
+export function matchingEntries(file: string, entries: readonly LockEntry[], filter: EntryFilter): LockEntry[] {
+  const { network, env } = filter;
+  const found = entries.filter((entry) => matches(entry, filter));
   if (found.length > 0) return found;
   const wanted = [network ?? 'network', ...(env ? ['in', env] : [])].join(' ');
   return refuse(
@@ -59,20 +58,27 @@ export function unusedExports({ resources = {} }: LockEntry): string[] {
   return Object.keys(filterRecord(resources, ({ fields }) => fields.unused));
 }
 
-/**
- * Frees the retired ranges, and drops the unused exports. The snapshot of standalone utility subnets is in their network's
- * entry, so that entry forgets them too.
- */
-export function releaseRetired(entries: readonly LockEntry[], chosen: LockEntry): LockEntry[] {
+/** Frees the retired ranges, and drops the unused exports. */
+export function releaseRetired(file: string, { entries, pending }: Lock, chosen: LockEntry): LockEntry[] {
+  const edit = pending.find(({ replaces }) => replaces.includes(digestOfEntries(chosen)));
+  // The resources of standalone utility subnets are in their network's entry.
+  const deployed = entries
+    .filter((entry) => entry === chosen || areNeighbours(entry, chosen))
+    .flatMap(({ resources = {} }) => Object.values(resources));
+  const live = chosen.retired.find(({ name, cidr }) =>
+    deployed.some(({ fields }) => fields.name === name && fields.cidr === cidr),
+  );
+  if (edit || live) {
+    const [what, fix] = edit
+      ? [`${edit.network} has an edit`, `Undo it and synthesize, or accept it and deploy: ${acceptCommand(file, edit)}`]
+      : [`${live!.name} (${live!.cidr}) is retired by an edit`, 'Synthesize, accept the edit, and deploy it first'];
+    refuse('still-in-use', `${what} that nobody has accepted, so its old subnets are still there. ${fix}`);
+  }
   if (chosen.retired.length + unusedExports(chosen).length === 0)
     refuse('missing-value', `${entryName(chosen)} has no retired range to release`);
-  const isGone = ({ fields }: Recorded): boolean =>
-    chosen.retired.some(({ name, cidr }) => name === fields.name && cidr === fields.cidr);
-  return entries.map((entry) => {
-    if (entry === chosen)
-      return { ...forget(entry, (recorded) => isGone(recorded) || recorded.fields.unused === true), retired: [] };
-    return areNeighbours(entry, chosen) ? forget(entry, isGone) : entry;
-  });
+  return entries.map((entry) =>
+    entry === chosen ? { ...forget(entry, ({ fields }) => fields.unused), retired: [] } : entry,
+  );
 }
 
 /** Forgets what a destroyed stack had in networks of other stacks. */
@@ -95,44 +101,8 @@ export function otherStacksOf({ stack, resources = {} }: LockEntry): string[] {
   return [...new Set(Object.values(resources).map(stackOf))].filter((other) => other !== stack.split('/')[0]);
 }
 
-/** Forgets some resources, with those that are a part of them, such as a subnet's routes. */
-function forget(entry: LockEntry, isGone: (recorded: Recorded) => boolean): LockEntry {
-  const { resources, unaccepted } = entry;
-  const rest = (snapshot: Snapshot): Snapshot =>
-    filterRecord(snapshot, (recorded, key) => {
-      const wholes = wholesOf(rulesOf(entry), key, recorded).flatMap((whole) => snapshot[whole] ?? []);
-      return ![recorded, ...wholes].some(isGone);
-    });
-  return {
-    ...entry,
-    resources: resources && rest(resources),
-    unaccepted: unaccepted && { ...unaccepted, resources: rest(unaccepted.resources) },
-  };
-}
-
-/** What is left of the entry once its edits are accepted. Subnets in a VPC that outlives them are retired, and so is a range from a pool. */
-export function accept(entry: LockEntry): LockEntry[] {
-  const deleted = Object.keys(entry.unaccepted?.resources ?? {}).filter((key) => !(key in entry.resources!));
-  const accepted = {
-    ...entry,
-    adopted: withoutIdentities(entry.adopted, deleted),
-    unaccepted: undefined,
-    removed: undefined,
-  };
-  if (!entry.removed) return [accepted];
-  if (entry.pool) return [{ ...accepted, subnets: [], retired: [], choices: {}, resources: {}, adopted: undefined }];
-  const names = entry.subnets.map(({ name }) => name);
-  return isInSharedVpc(entry) ? [{ ...releaseSubnets(accepted, names), resources: {} }] : [];
-}
-
-/** What accepting the entry agrees to, one line for each resource. */
-export function toAccept({ cloud, engine, removed, subnets, resources = {}, unaccepted }: LockEntry): string[] {
-  if (removed) return subnets.map(({ name, cidr }) => `delete subnet ${name} (${cidr})`);
-  const rules = rulesOf({ cloud, engine });
-  const changes = compare(rules, lastAccepted(resources, unaccepted), resources);
-  return [...losses(rules, changes).keys()].map(
-    (key) => `${changes.get(key)!.action} ${titleOf(rules, changes.get(key)!)}`,
-  );
+function forget(entry: LockEntry, isGone: (recorded: Recorded) => unknown): LockEntry {
+  return { ...entry, resources: entry.resources && filterRecord(entry.resources, (recorded) => !isGone(recorded)) };
 }
 
 function listing(entries: readonly LockEntry[]): string {

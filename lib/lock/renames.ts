@@ -1,10 +1,8 @@
-// Edits that leave no two models to compare: a construct is gone, or is there under another name or in another network.
-import { type Finding, refuse, warning } from '../core/findings';
+// Edits that leave no two models to compare: a construct is there under another name, or in another network.
+import { refuse, warning } from '../core/findings';
+import { listOf, quote } from '../core/input';
 import type { Subnet } from '../layout/types';
-import { kindOf } from '../model/snapshot';
-import type { Engine } from '../model/change-rules';
 import {
-  acceptCommand,
   areNeighbours,
   entryName,
   environmentLabel,
@@ -17,28 +15,9 @@ import {
   whatToRelease,
   wouldReplace,
 } from './entries';
-import { type LockEntry, type LockIdentity, rulesOf } from './entry';
-import { moveStack } from './move';
-
-/** A construct's entry as the file has it, and as its plan would write it. */
-export interface EntryPair {
-  readonly before?: LockEntry;
-  readonly after: LockEntry;
-}
-
-/** A lock file, beside the app that uses it. */
-export interface LockInApp {
-  readonly file: string;
-  readonly entries: readonly LockEntry[];
-  readonly pairs: readonly EntryPair[];
-  /** The entries that no construct of the app has. */
-  readonly others: readonly LockEntry[];
-  readonly stacks: readonly StackIdentity[];
-}
-
-export interface StackIdentity extends Pick<LockIdentity, 'stack' | 'account' | 'region'> {
-  readonly engine: Engine;
-}
+import { type EntryPair, hasResources, type LockEntry, type LockIdentity, type LockInApp, rulesOf } from './entry';
+import type { EntryEdit } from './pending';
+import { remainsOf } from './removal';
 
 const utilityOf = (entry?: LockEntry): Subnet[] => entry?.subnets.filter(({ type }) => type === 'utility') ?? [];
 
@@ -53,7 +32,7 @@ export function checkIdentity(
   locked: LockEntry,
   self: LockIdentity,
 ): void {
-  const change = identityChange(locked, self);
+  const change = hasResources(locked) && identityChange(locked, self);
   if (!change) return;
   const refusal = wouldReplace(locked.subnets, change, lockCommand('release', file, locked, entries, '--all'));
   // A new VPC is known by the name of its construct, so standalone utility subnets are the first to notice a rename.
@@ -88,25 +67,26 @@ export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): s
   return withMove(refusal, lock.file, lock.entries, old, entryName(after));
 }
 
-/** A cdktf stack can be renamed and keep its state. Its network would then be planned anew, on top of what is applied. */
-export function renamedStack(lock: LockInApp, { before, after }: EntryPair): string | undefined {
-  if (before || rulesOf(after).engine !== 'Terraform') return undefined;
-  const rangesOf = ({ subnets }: LockEntry): string => String(subnets.map(({ name, cidr }) => name + cidr).sort());
+/** `entry` is new. If its cluster is locked in a stack that the app lacks, that stack has probably been renamed. */
+export function renamedStack(lock: LockInApp, entry: LockEntry): EntryEdit | undefined {
   const old = lock.others.find(
-    (entry) =>
-      mayHaveMoved(entry, after) &&
-      !identityChange(moveStack([entry], entry.stack, after.stack)[0], after) &&
-      !lock.stacks.some(({ stack }) => stack === entry.stack) &&
-      // Accounts and projects that are not known may differ, so there it is refused only if a subnet would move.
-      ((entry.account && after.account) || rangesOf(entry) !== rangesOf(after)),
+    (other) =>
+      mayHaveMoved(other, entry) &&
+      other.engine === entry.engine &&
+      !lock.stacks.some(({ stack }) => stack === other.stack),
   );
   if (!old) return undefined;
-  const move = `npx cluster-network lock move ${shellWord(lock.file)} --stack ${shellWord(old.stack)} --to ${shellWord(after.stack)}`;
-  return (
-    `lock file ${lock.file} has cluster ${old.clusterName} in stack "${old.stack}", which seems to have been renamed "${after.stack}". ` +
-    `Planning it anew could replace subnets that are in use. If this is another network, give it ${after.pool ? 'a clusterName' : 'a lock file'} of its own. ` +
-    `Otherwise carry the entry over: ${move}`
-  );
+  const move = `npx cluster-network lock move ${shellWord(lock.file)} --stack ${shellWord(old.stack)} --to ${shellWord(entry.stack)}`;
+  const effect =
+    rulesOf(entry).engine === 'Terraform'
+      ? 'With the old state, the next apply could replace its subnets, and with a new one it makes a second network. To keep the ' +
+        `network, keep its state and carry the entry over:\n${move}\n`
+      : 'The next deploy makes a second network, and leaves the first where it is. To keep using the first, give the stack ' +
+        `stackName: ${quote(old.stack)}. `;
+  const message =
+    `cluster ${old.clusterName} is locked in stack "${old.stack}", which seems to have been renamed "${entry.stack}". ` +
+    `${effect}Accept this only if you want both networks`;
+  return { losses: [warning('stack-renamed', message)], old: [old], entries: [old] };
 }
 
 /** Refuses utility subnets that pass between a network's tier and a standalone `UtilitySubnets`. */
@@ -140,48 +120,16 @@ export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, afte
   ].join('\n');
 }
 
-/** The entries whose stack is in the app, and no longer has their construct. */
-export function removedEntries(lock: LockInApp): LockEntry[] {
-  const names = new Set(lock.stacks.map(({ stack }) => stack));
-  return lock.others.filter((entry) => {
-    if (!names.has(entry.stack)) return false;
-    // A cdktf stack has no project of its own, but the networks in it tell which one it is for.
-    const { cloud, stack } = entry;
-    const networks = lock.pairs
-      .map(({ after }) => after)
-      .filter((each) => each.stack === stack && each.cloud === cloud);
-    const stacks = lock.stacks.filter((each) => each.stack === stack && each.engine === rulesOf(entry).engine);
-    const places = networks.length > 0 ? networks : stacks;
-    return entry.subnets.length > 0 && places.some((place) => sameEnvironment(entry, { ...place, cloud }));
-  });
-}
-
-export function removalWarning(lock: LockInApp, entry: LockEntry): Finding {
-  const has = (...kinds: string[]): boolean =>
-    Object.keys(entry.resources ?? {}).some((key) => kinds.includes(kindOf(key)));
-  const addresses = has('nat-address', 'elastic-ip')
-    ? ', and its NAT addresses, which others may have on an allow list'
-    : '';
-  const exported = has('export')
-    ? 'CloudFormation refuses that while another stack imports them, so first deploy those stacks without this network. '
-    : '';
-  return warning(
-    'network-removed',
-    `${entryName(entry)} is in lock file ${lock.file} but not in the stack, so the next deploy deletes its subnets${addresses}. ${exported}` +
-      `Undo the edit, or accept it: ${acceptCommand(lock.file)}`,
+/** Unlike a CloudFormation stack, a Terraform state follows its code into another project or region. `entry` is new. */
+export function changedEnvironment(lock: LockInApp, entry: LockEntry): EntryEdit | undefined {
+  if (rulesOf(entry).engine !== 'Terraform') return undefined;
+  const old = lock.others.filter(
+    (other) => entryName(other) === entryName(entry) && rulesOf(other).engine === 'Terraform' && hasResources(other),
   );
-}
-
-/** Unlike a CloudFormation stack, a Terraform state can follow its code into another project or region. */
-export function changedProject(lock: LockInApp, { before, after }: EntryPair): Finding[] {
-  if (before || rulesOf(after).engine !== 'Terraform') return [];
-  return lock.others
-    .filter((entry) => entryName(entry) === entryName(after) && entry.clusterName === after.clusterName)
-    .map((entry) =>
-      warning(
-        'project-changed',
-        `${entryName(after)} is locked in ${environmentLabel(entry)} and new in ${environmentLabel(after)}; ` +
-          'if both use one Terraform state, the next apply replaces the network, so give each a state of its own',
-      ),
-    );
+  if (old.length === 0) return undefined;
+  const message =
+    `${entryName(entry)} moves from ${listOf(old.map(environmentLabel))} to ${environmentLabel(entry)}, so the next apply ` +
+    'destroys the network there, and makes a new one. If this is another network, with a state of its own, give it a ' +
+    'stack name or a lockFile of its own';
+  return { losses: [warning('project-changed', message)], old, entries: old.flatMap(remainsOf) };
 }

@@ -1,6 +1,6 @@
 // A version 1 entry has no snapshot. It does have the subnets, and among its choices the NAT gateways and a few fields of
 // load balancers, so an edit of those can still be judged.
-import { definedOnly, filterRecord } from '../core/collections';
+import { definedOnly, filterRecord, mapRecord } from '../core/collections';
 import { fieldsOf } from '../core/source';
 import { zonesIn } from '../core/zones';
 import type { Subnet } from '../layout/types';
@@ -9,7 +9,7 @@ import { STANDALONE_GROUP } from '../model/aws/utility-subnets';
 import { CHOICE, natAddressValue } from '../model/choices';
 import { deriveName } from '../model/gce/names';
 import { namesIn, type Ref, refTo } from '../model/resources';
-import { type Fields, keysIn, kindOf, type Snapshot } from '../model/snapshot';
+import { type Fields, keysIn, kindOf, type Recorded, type Snapshot } from '../model/snapshot';
 import { type LockEntry, ownerOf } from './entry';
 
 /** The kinds of resource that version 1 entries list in full. */
@@ -17,7 +17,7 @@ const LISTED_KINDS = ['subnet', 'nat-gateway', 'elastic-ip', 'subnetwork', 'seco
 
 /** What the entries of one network say is deployed. Whatever they do not say is taken to be as in `assumed`. */
 export function snapshotOfVersion1(entries: readonly LockEntry[], assumed: Snapshot): Snapshot {
-  const snapshot = filterRecord(assumed, (_, key) => !LISTED_KINDS.includes(kindOf(key)));
+  const snapshot = withFirstDefaults(filterRecord(assumed, (_, key) => !LISTED_KINDS.includes(kindOf(key))));
   for (const entry of entries) {
     const put = ({ ref: key }: Ref, fields: Fields): void => {
       snapshot[key] = {
@@ -28,6 +28,16 @@ export function snapshotOfVersion1(entries: readonly LockEntry[], assumed: Snaps
     (entry.cloud === 'aws' ? putAws : putGce)(entry, assumed, put);
   }
   return snapshot;
+}
+
+/** The resources as the release that wrote version 1 made them, where today's defaults differ. */
+function withFirstDefaults(today: Snapshot): Record<string, Recorded> {
+  const existed = filterRecord(today, ({ fields }) => fields.action !== 'deny' && !fields.byDefault);
+  const eksAuth = today['interface-endpoint/eks-auth'];
+  return mapRecord({ ...(eksAuth && { 'interface-endpoint/eks': eksAuth }), ...existed }, ({ owner, fields }) => ({
+    owner,
+    fields: definedOnly({ ...fields, destination: undefined, privateDns: undefined }),
+  }));
 }
 
 type Put = (resource: Ref, fields: Fields) => void;

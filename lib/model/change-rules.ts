@@ -31,8 +31,16 @@ export interface ChangeRule<Resource = never> {
   refusal?(change: Change, all: ReadonlyMap<string, Change>): Finding | undefined;
   /** What the resource holds that no other may hold at the same time. */
   holds?(fields: Fields, snapshot: Snapshot, key: string): readonly Holding[];
-  /** The warning for a resource that is deleted or replaced. A kind with none can go without harm. */
+  /** What is lost when the resource is deleted or replaced. A kind with none can go without harm. */
   readonly loss?: Loss;
+  /** The traffic that any change of the resource cuts or lets in. traffic.ts makes these findings. */
+  traffic?(change: Change, title: string, edit: Edit): readonly Finding[];
+}
+
+/** A whole network, before and after a deploy. */
+export interface Edit {
+  readonly before: Snapshot;
+  readonly after: Snapshot;
 }
 
 export interface Holding {
@@ -51,7 +59,7 @@ export interface Loss {
   /** The id of the finding. */
   readonly id: string;
   /** The whole message, or undefined if this change does no harm. It is also asked about an update in place. */
-  message(change: ChangeOfExisting, title: string): string | undefined;
+  message(change: ChangeOfExisting, title: string, edit: Edit): string | undefined;
   /** The fields that refer to what this resource is a part of. If the loss of that is reported, this one is left out. */
   readonly partOf?: readonly string[];
 }

@@ -1,7 +1,8 @@
 // Compares two snapshots by a cloud's change rules: what a deploy would do, whether it would fail, and what it destroys.
 import { type Finding, warning } from '../core/findings';
-import type { Change, ChangeOfExisting, ChangeRule, ChangeRules } from './change-rules';
-import { keysIn, kindOf, type Recorded, type Snapshot, templateOf } from './snapshot';
+import type { Change, ChangeOfExisting, ChangeRule, ChangeRules, Edit } from './change-rules';
+import { digestIfLong, isDigest, keysIn, kindOf, type Recorded, type Snapshot, templateOf } from './snapshot';
+import { TRAFFIC_OPENED } from './traffic';
 
 /** Every resource that a deploy from `before` to `after` adds, changes, replaces or deletes, by key. */
 export function compare(rules: ChangeRules, before: Snapshot, after: Snapshot): Map<string, Change> {
@@ -39,8 +40,9 @@ function judge(
     : undefined;
 }
 
+/** One lock may have a value in full, and another only its digest. */
 export function isSame(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  return isDigest(a) || isDigest(b) ? digestIfLong(a) === digestIfLong(b) : JSON.stringify(a) === JSON.stringify(b);
 }
 
 export function ruleOf({ kinds }: ChangeRules, key: string): ChangeRule {
@@ -56,20 +58,45 @@ export function destroys(change?: Pick<Change, 'action'>): boolean {
   return change?.action === 'delete' || change?.action === 'replace';
 }
 
-/** A warning for each change that destroys something which the cluster or its users may need, by key. */
-export function losses(rules: ChangeRules, changes: ReadonlyMap<string, Change>): Map<string, Finding> {
-  const all = new Map<string, Finding>();
+/** What a deploy destroys, cuts or opens. The user must accept each of these. */
+export function losses(rules: ChangeRules, edit: Edit, changes: ReadonlyMap<string, Change>): Finding[] {
+  const all = new Map<string, Finding[]>();
   for (const change of changes.values()) {
-    const { loss } = ruleOf(rules, change.key);
-    const message = change.before && loss?.message(change as ChangeOfExisting, titleOf(rules, change));
-    if (message) all.set(change.key, warning(loss!.id, message));
+    const { loss, traffic } = ruleOf(rules, change.key);
+    const title = titleOf(rules, change);
+    const message = change.before && loss?.message(change as ChangeOfExisting, title, edit);
+    const findings = [
+      ...(message ? [warning(loss!.id, message + stackOrder(rules, change.key, edit.before))] : []),
+      ...(traffic?.(change, title, edit) ?? []),
+    ];
+    if (findings.length > 0) all.set(change.key, findings);
   }
-  const followsAnother = (key: string): boolean =>
-    wholesOf(rules, key, changes.get(key)!.before!).some((whole) => all.has(whole));
-  return new Map([...all].filter(([key]) => !followsAnother(key)));
+  return [...all].flatMap(([key, findings]) => {
+    const { before } = changes.get(key)!;
+    const followsAnother = before && wholesOf(rules, key, before).some((whole) => all.has(whole));
+    // What is let in is never a mere part of another loss.
+    return findings.filter(({ id }) => !followsAnother || id === TRAFFIC_OPENED);
+  });
+}
+
+/** cdktf applies the network's stack first, which is the wrong order for deleting what another stack uses. */
+function stackOrder({ engine }: ChangeRules, key: string, before: Snapshot): string {
+  const stacks = engine === 'Terraform' ? usersOf(key, before).map((user) => templateOf(before[user])) : [];
+  const other = stacks.find((stack) => stack !== templateOf(before[key]));
+  return other ? `. Stack ${other} uses it, so apply that stack first, by itself` : '';
+}
+
+export function usersOf(key: string, snapshot: Snapshot): string[] {
+  return Object.keys(snapshot).filter((other) => keysIn(snapshot[other].fields).includes(key));
+}
+
+/** Whether a deploy does more than harmless updates in place. Only such a deploy needs a new lock. */
+export function addsOrRemoves(changes: ReadonlyMap<string, Change>): boolean {
+  // A selection is no resource: it only says which subnets the app's own resources have.
+  return [...changes.values()].some(({ key, action }) => action !== 'change' && kindOf(key) !== 'selection');
 }
 
 /** The keys of what a resource is a part of. */
-export function wholesOf(rules: ChangeRules, key: string, { fields }: Recorded): string[] {
+function wholesOf(rules: ChangeRules, key: string, { fields }: Recorded): string[] {
   return keysIn(ruleOf(rules, key).loss?.partOf?.map((name) => fields[name]));
 }

@@ -49,29 +49,23 @@ export function natAddressValue(tier: string, allocationId?: string): string {
   return isToken(allocationId) ? `given to ${tier}` : allocationId;
 }
 
-/** Makes the choices of one plan, preferring those of the plans before. */
+/** Makes the choices of one plan, preferring those of the plan before. */
 export class Choices {
   public readonly made: Record<string, string> = {};
 
-  /** `records` are those of earlier plans, the preferred one first. */
-  constructor(private readonly records: readonly ChoiceRecord[] = []) {}
-
-  /** What was chosen before, the preferred value first. */
-  public earlier(choiceKey: ChoiceKey): string[] {
-    return this.records.flatMap((record) => record[choiceKey] ?? []);
-  }
+  constructor(public readonly earlier: Partial<ChoiceRecord> = {}) {}
 
   /** The option that was chosen before if it is still among `options`, and otherwise the first. */
   public pick<T>(choiceKey: ChoiceKey, options: readonly T[], label: (option: T) => string): T | undefined {
-    const kept = this.earlier(choiceKey).flatMap((value) => options.filter((option) => label(option) === value));
-    const choice = kept.at(0) ?? options.at(0);
+    const choice = options.find((option) => label(option) === this.earlier[choiceKey]) ?? options.at(0);
     if (choice !== undefined) this.record(choiceKey, label(choice));
     return choice;
   }
 
   /** What was chosen before, if there is such a value and it is still possible. It makes no new choice. */
   public keep(choiceKey: ChoiceKey, isPossible: (value: string) => boolean): string | undefined {
-    return this.pick(choiceKey, this.earlier(choiceKey).filter(isPossible), String);
+    const value = this.earlier[choiceKey];
+    return value !== undefined && isPossible(value) ? this.pick(choiceKey, [value], String) : undefined;
   }
 
   /** `pick` among subnets, which the lock knows by their tier. */

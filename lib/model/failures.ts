@@ -1,29 +1,23 @@
 // Why a deploy from one snapshot to another would fail halfway.
 import { Cidr } from '../core/cidr';
 import { failure, type Finding } from '../core/findings';
-import type { Change, ChangeRules, Holding } from './change-rules';
-import { compare, destroys, ruleOf, titleOf } from './changes';
-import { keysIn, kindOf, type Snapshot, stackOf, templateOf } from './snapshot';
+import type { Change, ChangeRules, Edit, Holding } from './change-rules';
+import { destroys, ruleOf, titleOf, usersOf } from './changes';
+import { kindOf, type Snapshot, stackOf, templateOf } from './snapshot';
 
-export interface Deploy {
+export interface Deploy extends Edit {
   readonly rules: ChangeRules;
-  readonly before: Snapshot;
-  readonly after: Snapshot;
   /** The network's own stack. Every other stack refers to it, and so is deployed after it. */
   readonly firstStack: string;
 }
 
 /** The advice that ends most refusals. `first` completes the sentence "First …". */
 export function twoSteps(first: string): string {
-  return (
-    `Undo the edit, or take two steps. First ${first}, deploy, and accept that with \`cluster-network lock accept\`. ` +
-    'Then make this edit'
-  );
+  return `Undo the edit, or take two steps. First ${first}, accept that, and deploy it. Then make this edit`;
 }
 
 /** Each error has steps that work. */
-export function failures(deploy: Deploy): Finding[] {
-  const changes = compare(deploy.rules, deploy.before, deploy.after);
+export function failures(deploy: Deploy, changes: ReadonlyMap<string, Change>): Finding[] {
   return [...changes.values()].flatMap(
     (change) =>
       ruleOf(deploy.rules, change.key).refusal?.(change, changes) ??
@@ -90,8 +84,4 @@ function stillInUse(
     'still-in-use',
     `Terraform would delete ${titleOf(rules, change)} while ${title} still uses it. ${twoSteps(`remove ${title}`)}`,
   );
-}
-
-export function usersOf(key: string, snapshot: Snapshot): string[] {
-  return Object.keys(snapshot).filter((other) => keysIn(snapshot[other].fields).includes(key));
 }

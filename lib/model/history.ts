@@ -13,13 +13,11 @@ export interface LockedPlan extends LayoutRecord {
 }
 
 /** What was decided before this plan: by the construct's earlier synths, and by the other constructs in its network. */
-export interface History extends Pick<PlanContext, 'acceptedRanges' | 'howToReplace' | 'howToFree'> {
+export interface History extends Pick<PlanContext, 'howToReplace' | 'howToFree'> {
   /** The last plan. Absent without a lock, and in the first synth. */
   readonly locked?: LockedPlan;
-  /** The choices that edits have changed since the user last accepted them. They come first, so that an undo is exact. */
-  readonly choicesBefore?: ChoiceRecord;
-  /** What may be deployed: the network before the edits that are not accepted yet, if there are any, and then the last model. */
-  readonly snapshots?: readonly Snapshot[];
+  /** The whole network as the lock has it, which is taken to be what is deployed. */
+  readonly deployed?: Snapshot;
   /** Present if something else made the network. */
   readonly adopted?: Adopted;
   /** The ranges that other constructs have. */
@@ -27,11 +25,11 @@ export interface History extends Pick<PlanContext, 'acceptedRanges' | 'howToRepl
 }
 
 /** Starts the choices of a plan. */
-export function choicesAfter({ locked, choicesBefore }: Partial<History> = {}): Choices {
-  return new Choices([choicesBefore ?? {}, locked?.choices ?? {}]);
+export function choicesAfter({ locked }: Partial<History> = {}): Choices {
+  return new Choices(locked?.choices);
 }
 
-/** The planner warns of a removal only once. Under a lock the change rules do, until the user accepts it. */
+/** The planner warns of a subnet that it removes. Where the lock has that subnet, the change rules stop the synth instead. */
 export function layoutFindings({ findings }: LayoutData, { locked }: History): Finding[] {
   return findings.filter(({ id }) => !locked || id !== SUBNET_LOSS.id);
 }

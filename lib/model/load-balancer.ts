@@ -95,10 +95,15 @@ export function udpHealthCheck(ports: readonly number[]): Finding {
   );
 }
 
-export function checkSources(sources: readonly string[]): string[] {
-  for (const source of checkList('allowedSources', sources, 1000, '["10.0.0.0/8"]')) {
-    if (!isToken(source)) Cidr.parse(source, 'allowedSources entry');
-  }
+/** `own` are the network's ranges. Only undefined stands for those: null is what an emptied list in YAML or JSON becomes. */
+export function checkSources({ allowedSources }: LoadBalancerOptions, own: readonly string[]): string[] {
+  const sources = checkList(
+    'allowedSources',
+    allowedSources === undefined ? own : allowedSources,
+    1000,
+    '["10.0.0.0/8"]',
+  );
+  for (const source of sources.filter((each) => !isToken(each))) Cidr.parse(source, 'allowedSources entry');
   return [...new Set(sources)];
 }
 

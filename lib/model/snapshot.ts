@@ -52,30 +52,31 @@ export function shorten<T>(value: T, nameToken: (token: string) => string): T {
 
 /** A digest shows that a long value has changed, and keeps the lock small enough to review. */
 export function digestIfLong(value: unknown): unknown {
-  const text = JSON.stringify(value);
-  if (text.length <= LONGEST_FIELD || keysIn(value).length > 0) return value;
-  return `#${createHash('sha256').update(text).digest('hex').slice(0, 8)}`;
+  const text = JSON.stringify(value) ?? '';
+  return text.length <= LONGEST_FIELD || keysIn(value).length > 0 ? value : `#${digestOf(text)}`;
+}
+
+export function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8);
+}
+
+export function isDigest(value: unknown): boolean {
+  return typeof value === 'string' && /^#\w{8}$/.test(value);
 }
 
 /**
  * Some updates fail in the cloud although replacing the resource would work. Such a resource has a generation, which
  * goes into its name or its ID, so that a new generation replaces it. The first is undefined.
  *
- * This keeps an earlier generation if `canUpdate` allows it, and otherwise starts a new one. `earlier` has the accepted
- * snapshot first, so that an undo gets that generation back.
+ * This keeps the deployed generation if `canUpdate` allows it, and otherwise starts the next.
  */
 export function generationOf(
   key: string,
-  earlier: readonly Snapshot[] = [],
-  canUpdate: (fields: Fields, snapshot: Snapshot) => boolean,
+  deployed: Snapshot | undefined,
+  canUpdate: (fields: Fields, deployed: Snapshot) => boolean,
 ): number | undefined {
-  const versions = earlier
-    .filter((snapshot) => key in snapshot)
-    .map((snapshot) => {
-      const { fields } = snapshot[key];
-      return { generation: Number(fields.generation ?? 1), fits: canUpdate(fields, snapshot) };
-    });
-  const kept = versions.find(({ generation }) => versions.find((first) => first.generation === generation)!.fits);
-  const generation = kept?.generation ?? Math.max(0, ...versions.map((version) => version.generation)) + 1;
-  return generation === 1 ? undefined : generation;
+  const fields = deployed?.[key]?.fields;
+  if (!fields) return undefined;
+  const generation = fields.generation as number | undefined;
+  return canUpdate(fields, deployed) ? generation : (generation ?? 1) + 1;
 }

@@ -56,14 +56,14 @@ export function addNetwork(
 
 function networkOf(
   writer: ModuleWriter,
-  lockFile: string | undefined,
+  lockFile: string | false | undefined,
   name: string,
   { region, clusterName }: Settings,
 ): SharedNetwork {
   const host = neighbourIn(lockFile, 'gce', name, '. For a network that is in no lock, give existingNetwork');
   if (host.clusterName === clusterName)
     refuse('duplicate', `cluster "${clusterName}" is in that network already; give this one another clusterName`);
-  const others = readLock(lockFile!).filter(
+  const others = readLock(lockFile as string).entries.filter(
     (entry) => entry.network === host.network && entry.account === host.account && entry.clusterName !== clusterName,
   );
   const proxy = others
@@ -113,7 +113,8 @@ function attributesOf({ model, emitted }: NetworkState): object {
     podsRangeNames,
     servicesRangeName,
     nodeTags: settings.nodeTags,
-    firewallRules: inSnakeCase(firewallRulesOf(model, emitted)),
+    firewallRules: inSnakeCase(firewallRulesOf(model, emitted, 'allow')),
+    firewallDenyRules: inSnakeCase(firewallRulesOf(model, emitted, 'deny')),
   };
 }
 

@@ -1,9 +1,12 @@
-// From a file to the text of a Terraform module. Like a synth, this reads and writes the lock and the look-up cache.
-import { type Finding, NetworkError, withoutWaived } from '../core/findings';
+// From a file to the text of a Terraform module. Like a synth, this reads the lock, and reads and writes the look-up cache.
+import { dirname } from 'node:path';
+import { type Finding, findingsOf, NetworkError, refuseAll, withoutWaived } from '../core/findings';
+import { STDIN } from '../synth/files';
 import { snakeCase } from '../terraform/framework';
 import { withPlace } from './blame';
+import { headerFor, originOf } from './header';
 import { type Overrides, readInput } from './input';
-import { checkLocked, checkSameStack, headerFor } from './ownership';
+import { checkLocked, checkSameOrigin, uncheckedChanges } from './ownership';
 import { rootBlocks, rootFindings } from './root-blocks';
 import { Sections } from './sections';
 import { resolve } from './tokens';
@@ -18,12 +21,16 @@ export interface Module {
   readonly resources: readonly string[];
   /** What the root module needs in order to hand its resources to this one, as HCL. */
   readonly rootBlocks: string;
+  /** Writes the lock, and returns a line for each network that is new in it. */
+  saveLock(): string[];
 }
 
 export interface Target {
   /** What the root module calls this one. */
   readonly name: string;
-  /** The text of the module that is there now. */
+  /** The path of its main.tf.json. */
+  readonly file: string;
+  /** The text that is there now. */
   readonly current?: string;
   /** Whether the root module is to hand it resources that are deployed. */
   readonly takesOver?: boolean;
@@ -33,16 +40,27 @@ export function buildModule(paths: readonly string[], target: Target, overrides:
   try {
     return build(paths, target, overrides);
   } catch (error) {
-    throw error instanceof NetworkError ? new NetworkError(error.id, resolve(error.message)) : error;
+    if (!(error instanceof NetworkError)) throw error;
+    const reword = (message: string): string => withOutputs(target.name, resolve(message));
+    return refuseAll(
+      reword(error.message),
+      findingsOf(error).map((finding) => ({ ...finding, message: reword(finding.message) })),
+    );
   }
 }
 
-function build(paths: readonly string[], { name, current, takesOver }: Target, overrides: Overrides): Module {
+function build(paths: readonly string[], target: Target, overrides: Overrides): Module {
+  const { name, current, takesOver } = target;
   const { file, document, stack, variables, warnings } = readInput(paths, overrides);
-  const { lockFile, waivers } = file.props;
-  checkSameStack(lockFile, stack, current);
+  const { waivers } = file.props;
+  const lockFile = file.props.lockFile || undefined;
+  const [folder, input] = [dirname(target.file), paths[0] === STDIN ? undefined : paths[0]];
+  checkSameOrigin(target.file, originOf(current ?? '', folder), { lockFile, stack, input });
   if (lockFile && takesOver) checkLocked(lockFile, stack);
-  const writer = new ModuleWriter(file.props.cloud, stack, headerFor(lockFile && stack));
+  const header = headerFor(lockFile ? { lockFile, stack } : { input }, folder);
+  const writer = new ModuleWriter(file.props.cloud, stack, header, (text) =>
+    current === undefined ? [] : uncheckedChanges(target.file, current, text),
+  );
   for (const [variable, field] of variables)
     writer.addVariable(variable, { type: 'string', description: `The value of ${field}.` });
 
@@ -64,6 +82,7 @@ function build(paths: readonly string[], { name, current, takesOver }: Target, o
     warnings: [...placed, ...withoutWaived([...warnings, ...rootFindings(name, resources, writer.adopted)], waivers)],
     resources: resources.map(({ address }) => address),
     rootBlocks: rootBlocks(name, resources, writer.adopted),
+    saveLock: writer.writeLocks,
   };
 }
 
@@ -74,8 +93,7 @@ function withOutputs(module: string, message: string): string {
 
 /** A manifest has no place for the props that a message may advise. */
 function forManifest(message: string): string {
-  if (!/\bset \w+:/.test(message)) return message;
-  return message.includes('set lockFile:')
-    ? message.replace(/set lockFile: "(.*?)"/, 'give --lock $1')
-    : `${message}. Props go in a network.yaml that names the manifest in manifestFile`;
+  return /\bset \w+:/.test(message)
+    ? `${message}. Props go in a network.yaml that names the manifest in manifestFile`
+    : message;
 }

@@ -5,8 +5,9 @@ import { type Finding, refuse, warning } from '../core/findings';
 import { quote } from '../core/input';
 import { fieldsOf, type Source, YAML_LIMIT } from '../core/source';
 import { type Field, parseYaml } from '../core/yaml';
-import type { LockOptions } from '../synth/address-claim';
+import type { LockOptions } from '../synth/lock-options';
 import { readSource, STDIN } from '../synth/files';
+import { DEFAULT_LOCK } from '../synth/lock-file';
 import { DEFAULT_CACHE, type LookupOptions } from '../terraform/lookup';
 import type { Forms, NetworkFile } from './file';
 import { checked, schemaOf } from './schema';
@@ -38,7 +39,12 @@ export function readInput(paths: readonly string[], overrides: Overrides): Input
   const { form, props } = isManifest
     ? ofManifest(paths, sources)
     : ofNetworkFile(sources[0].file, documents, folder, variables, warnings);
-  const all = { ...props, contextFile: props.contextFile ?? beside(folder, DEFAULT_CACHE), ...definedOnly(overrides) };
+  const all = {
+    lockFile: beside(folder, DEFAULT_LOCK),
+    contextFile: beside(folder, DEFAULT_CACHE),
+    ...props,
+    ...definedOnly(overrides),
+  };
 
   // Two networks can share a lock, and their files tell them apart.
   const fromLock =
@@ -95,8 +101,10 @@ function ofNetworkFile(
     if (['lockFile', 'contextFile', 'manifestFile'].includes(String(field.keys[0]))) return beside(folder, text);
     const [, variable] = VARIABLE.exec(text) ?? [];
     if (!variable) {
-      if (field.keys[0] !== 'manifest' && /\$\{\w+\./.test(text)) warnings.push(staysText(text, field));
-      return text;
+      if (field.keys[0] === 'manifest') return text;
+      if (/(?<!\$)\$\{\w+\./.test(text)) warnings.push(staysText(text, field));
+      // As in Terraform, `$${` stands for the text `${`.
+      return text.replaceAll('$${', '${');
     }
     if (RESERVED_NAMES.includes(variable))
       field.fail(`is ${quote(text)}, and Terraform keeps that name for itself; choose another`, 'invalid-value');
@@ -115,6 +123,6 @@ function staysText(text: string, { file, line, path }: Field): Finding {
   return warning(
     'literal-expression',
     `${file}:${line}: ${path}: ${quote(text)} stays text, since only \${var.NAME} as a whole value is evaluated; ` +
-      'write that, and give the variable your expression in the root module',
+      'write that, and give the variable your expression in the root module. If it is meant as text, write $${ for ${',
   );
 }

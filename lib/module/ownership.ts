@@ -1,40 +1,81 @@
-// A module's addresses and ranges come from one entry of the lock. These refuse a run that would take them from another.
-import { refuse } from '../core/findings';
+// A module's folder stands for a Terraform state. These stop a run that would put another network, or another plan, in it.
+import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../core/collections';
+import { type Finding, refuse, warning } from '../core/findings';
+import { listOf } from '../core/input';
+import { fieldsOf } from '../core/source';
 import { shellWord } from '../lock/entries';
+import { targetOf } from '../synth/files';
 import { readLock } from '../synth/lock-file';
+import type { Origin } from './header';
 
-/** Says that the file may be overwritten. */
-export const HEADER =
-  'Written by `cluster-network terraform`. Edit its input and run it again, since it overwrites this file.';
-
-/** `stack` is undefined if the module has no lock. */
-export function headerFor(stack?: string): string {
-  return stack === undefined ? HEADER : `${HEADER} The lock knows it as stack ${stack}.`;
-}
-
-/** `current` is the module that would be overwritten. Its folder stands for a state, whatever the input is called now. */
-export function checkSameStack(lockFile: string | undefined, stack: string, current = ''): void {
-  const [, earlier] = /The lock knows it as stack (.*)\.",/.exec(current) ?? [];
-  if (earlier === undefined) return;
-  if (!lockFile) {
+/** `earlier` is the origin of the module in `file`, which this run would overwrite. */
+export function checkSameOrigin(file: string, earlier: Origin, now: Origin): void {
+  const { lockFile, stack } = now;
+  const isOther = (a?: string, b?: string): boolean => a !== undefined && (!b || targetOf(a) !== targetOf(b));
+  const isIn = (lock: string): boolean => readLock(lock).entries.some((entry) => entry.stack === earlier.stack);
+  const stop = (why: string, fix: string): never =>
     refuse(
       'would-replace',
-      'the module was written with a lock file, and this run has none, so it could replace subnets that are in use; ' +
-        'give that file in lockFile or --lock. If this is another network, give it an --out of its own',
+      `${file} ${why}, so this run could replace subnets that are in use. If this is another network, give it an --out of its own. ${fix}`,
     );
-  }
-  if (earlier === stack || !readLock(lockFile).some((entry) => entry.stack === earlier)) return;
-  refuse(
-    'would-replace',
-    `the module was written for stack "${earlier}" of lock file ${lockFile}, and this input is stack "${stack}". Planning it anew could ` +
-      'replace subnets that are in use. If this is another network, give it an --out of its own. ' +
-      `Otherwise carry the entry over: npx cluster-network lock move ${shellWord(lockFile)} --stack ${shellWord(earlier)} --to ${shellWord(stack)}`,
+  const startOver = `To start over, delete ${file}, and read the next plan before you apply it`;
+
+  if (isOther(earlier.input, now.input) && existsSync(earlier.input!))
+    stop(`was written from ${earlier.input}`, startOver);
+  if (earlier.stack === undefined) return;
+  if (!lockFile) stop('was written with a lock, and lockFile is now false', `Otherwise keep the lock. ${startOver}`);
+  if (isOther(earlier.lockFile, lockFile) && isIn(earlier.lockFile!))
+    stop(
+      `was written with lock file ${earlier.lockFile}, and this run has ${lockFile}`,
+      'Otherwise correct lockFile, or move that file',
+    );
+  if (!existsSync(lockFile!))
+    stop(
+      `was written with a lock, and ${lockFile} does not exist`,
+      `Otherwise correct lockFile, or restore the lock from version control. ${startOver}`,
+    );
+  if (earlier.stack !== stack && isIn(lockFile!))
+    stop(
+      `was written for stack "${earlier.stack}" of lock file ${lockFile}, and this input is stack "${stack}"`,
+      `Otherwise carry the entry over: npx cluster-network lock move ${shellWord(lockFile!)} --stack ${shellWord(earlier.stack)} --to ${shellWord(stack!)}`,
+    );
+}
+
+/** For a module that is there, and that the lock has no entry for. Only its text can tell what changes. */
+export function uncheckedChanges(file: string, current: string, next: string): Finding[] {
+  const [before, after] = [current, next].map(resourcesIn);
+  const differing = [...new Set([...before.keys(), ...after.keys()])].filter(
+    (address) => !isDeepStrictEqual(before.get(address), after.get(address)),
+  );
+  if (differing.length === 0) return [];
+  const verbOf = (address: string): string =>
+    !after.has(address) ? 'deletes' : before.has(address) ? 'changes' : 'adds';
+  const actions = [...groupBy(differing, verbOf)].map(([verb, addresses]) => `${verb} ${listOf(addresses)}`);
+  return [
+    warning(
+      'unchecked-edit',
+      `the lock has no entry for ${file}, so it cannot tell what this run would replace or cut. The run ${actions.join('; it ')}. ` +
+        'To have it checked, restore the lock that the module was written with. If it had none, first run this with the ' +
+        'input that it was written from, and with the props that the changelog gives for keeping a live network as it is',
+    ),
+  ];
+}
+
+function resourcesIn(module: string): Map<string, unknown> {
+  // This parser gets past a merge conflict.
+  const { parse }: typeof import('jsonc-parser') = require('jsonc-parser');
+  return new Map(
+    Object.entries(fieldsOf(parse(module)?.resource)).flatMap(([type, named]) =>
+      Object.entries(fieldsOf(named)).map(([name, body]) => [`${type}.${name}`, body]),
+    ),
   );
 }
 
 /** `moved` blocks for a network that is new to the lock would start from addresses that no state has. */
 export function checkLocked(lockFile: string, stack: string): void {
-  const entries = readLock(lockFile);
+  const { entries } = readLock(lockFile);
   if (entries.length === 0 || entries.some((entry) => entry.stack === stack || entry.adopted?.unclaimed)) return;
   const choices = entries.map((entry) => `  stack: ${entry.stack}, id: ${entry.path}   (${entry.clusterName})`);
   refuse(

@@ -13,9 +13,14 @@ const KEY = {
 };
 
 /** `name` is the stack of another module, or the name of its cluster. */
-export function neighbourIn(lockFile: string | undefined, cloud: Cloud, name: string, otherwise: string): LockEntry {
+export function neighbourIn(
+  lockFile: string | false | undefined,
+  cloud: Cloud,
+  name: string,
+  otherwise: string,
+): LockEntry {
   checkText('the name', name, KEY);
-  const entries = (lockFile ? readLock(lockFile) : []).filter(
+  const entries = (lockFile ? readLock(lockFile).entries : []).filter(
     (entry) => entry.cloud === cloud && entry.construct === 'ClusterNetwork' && !isRetired(entry),
   );
   const byStack = entries.filter(({ stack }) => stack === name);

@@ -26,6 +26,22 @@ const TYPE_NAMES = {
   object: 'a mapping',
 };
 
+/** Commenting out the last item of a list leaves its key empty. For these keys, that must not bring the default back. */
+const RESTRICTIONS: Readonly<Record<string, string>> = {
+  allowedSources: 'admit the whole network, while [] admits nobody',
+  certificates: 'turn TLS off',
+  targetTags: 'open every node',
+  nodeZones: 'mean every zone',
+  zones: 'mean every zone',
+  tiers: 'mean every usual tier',
+};
+
+/** At the top of the file, `tiers` and `zones` make subnets. Further in, they choose among them. */
+function isRestriction({ keys }: Field): boolean {
+  const key = String(keys.at(-1));
+  return Object.hasOwn(RESTRICTIONS, key) && (keys.length > 1 || key === 'nodeZones');
+}
+
 export function schemaOf(form: keyof Forms): Schema {
   return JSON.parse(readFileSync(join(__dirname, '../../network.schema.json'), 'utf8')).definitions[form];
 }
@@ -46,7 +62,7 @@ export function checked(field: Field, schema: Schema, onText: (text: string, fie
   }
   if (match.enum && !match.enum.includes(value))
     field.fail(
-      `is ${quote(value)}, which is not one of ${listWithHint(String(value), match.enum as string[])}`,
+      `is ${quote(value)}, which is not one of ${listWithHint(String(value), match.enum.map(String))}`,
       'invalid-choice',
     );
   if (match.items) return field.items().map((item) => checked(item, match.items!, onText));
@@ -58,6 +74,11 @@ export function checked(field: Field, schema: Schema, onText: (text: string, fie
     const own =
       (Object.hasOwn(properties, key) ? properties[key] : additionalProperties) ||
       child.fail(`is no field here; the fields are ${listWithHint(key, Object.keys(properties))}`, 'invalid-choice');
+    if (child.value === undefined && Object.hasOwn(properties, key) && isRestriction(child))
+      child.fail(
+        `is empty, and leaving it out would ${RESTRICTIONS[key]}; list what you mean, or delete the line`,
+        'invalid-value',
+      );
     return child.value === undefined && Object.hasOwn(properties, key) ? [] : [[key, checked(child, own, onText)]];
   });
   const missing = required.find((key) => field.get(key).value === undefined);

@@ -21,9 +21,12 @@ export interface Variable {
 
 export class ModuleWriter implements TerraformFramework {
   public readonly engine = 'Terraform';
+  public readonly seesWholeApp = false;
   public readonly findings: { readonly scope: Scope; readonly finding: Finding }[] = [];
-  /** The lock is written when `synth` returns. */
+  /** The lock judges the module when `synth` returns. */
   public readonly app = Object.assign(new TreeNode(undefined, ''), { synth: () => this.text() });
+  /** Set by `synth`. The command calls it once the module is written, so that the lock is never ahead of the module. */
+  public writeLocks = (): string[] => [];
   /** Present if the network is adopted. */
   public adopted?: TakeOver;
   private readonly stack: TreeNode;
@@ -35,6 +38,7 @@ export class ModuleWriter implements TerraformFramework {
     private readonly cloud: Cloud,
     stackName: string,
     private readonly header: string,
+    public readonly lossesWithoutEntry: (text: string) => Finding[],
   ) {
     this.stack = new TreeNode(this.app, stackName);
   }
@@ -90,12 +94,18 @@ export class ModuleWriter implements TerraformFramework {
     return new BlockNode(scope, id, block);
   }
 
+  public saveLocks(write: () => string[]): void {
+    this.writeLocks = write;
+  }
+
   public readonly resolve = (_: Scope, value: string): string => resolve(value);
   public readonly cidrSubnet = (...values: [string, number, number]): string =>
     expression(`cidrsubnet(${values.join(', ')})`);
   public readonly isNestedStack = (): boolean => false;
   public readonly hasOutputFolder = (): boolean => true;
   public readonly isDeployable = (): boolean => true;
+  // Nothing is written until the lock has judged the module.
+  public readonly discardOutput = (): void => undefined;
   // The root module has the provider.
   public readonly environmentOf = (): object => ({});
   public readonly providerOf = (): undefined => undefined;
@@ -105,7 +115,7 @@ export class ModuleWriter implements TerraformFramework {
       ...this.app.findAll().flatMap(({ validations }) => validations.flatMap(({ validate }) => validate())),
       ...this.findings.flatMap(({ finding }) => (finding.severity === 'error' ? finding.message : [])),
     ];
-    // A validation gives only text, which ends in the finding's id unless it is about a rename.
+    // A validation gives only text, which ends in the finding's id.
     if (errors.length > 0)
       refuse(/\[cdk-cluster-network:([\w-]+)\]$/.exec(errors[0])?.[1] ?? 'would-replace', errors.join('\n'));
 

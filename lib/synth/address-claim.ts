@@ -1,51 +1,24 @@
 import { resolve } from 'node:path';
 import { Cidr } from '../core/cidr';
-import { type Finding, refuse, warning } from '../core/findings';
-import { checkFlag, checkText, quote } from '../core/input';
+import { type Finding, refuse } from '../core/findings';
+import { checkFlag, quote } from '../core/input';
 import type { LayoutData } from '../layout/planner';
 import type { HeldBlock } from '../layout/spec';
 import { areNeighbours, entryName, neighbours, releaseAdvice } from '../lock/entries';
-import type { EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
+import type { EntryPair, EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
 import { rangesOf } from '../lock/estate';
-import { type Judgement, judgeNetwork, snapshotsOf } from '../lock/judgement';
-import { checkIdentity, type EntryPair } from '../lock/renames';
+import { deployedOf, type Judgement, judgeNetwork } from '../lock/judgement';
+import { checkIdentity } from '../lock/renames';
+import { SUBNET_LOSS } from '../model/change-rules';
 import type { History, LockedPlan } from '../model/history';
 import type { Snapshot } from '../model/snapshot';
+import { openLock } from './app-locks';
 import { appState } from './app-state';
 import { type Framework, locate, type Report } from './framework';
 import { findLockElsewhere } from './lock-file';
-import { LockSession } from './lock-session';
+import { type AdoptionOptions, isFrozen, lockFileOf, type LockOptions } from './lock-options';
+import type { LockSession } from './lock-session';
 import type { Scope } from './scope';
-
-export interface LockOptions {
-  /**
-   * A JSON file, to be committed, that keeps subnets where they are, and by which each edit is judged. Networks can share one.
-   * @default - no lock, and a warning
-   */
-  readonly lockFile?: string;
-  /**
-   * Makes a lock that is missing or out of date an error, instead of writing it.
-   * @default - true if the environment has `CI=true`
-   */
-  readonly frozenLock?: boolean;
-}
-
-export interface AdoptionOptions {
-  /**
-   * Refuses a synth in which the lock does not have this network as adopted, since that deploy would replace it. `cluster-network adopt` sets it.
-   * @default false
-   */
-  readonly adopted?: boolean;
-}
-
-/** The same, for a network whose subnets exist. */
-export interface LookupLockOptions extends LockOptions {
-  /**
-   * A JSON file, to be committed, by which each edit of the network's load balancers and utility subnets is judged.
-   * @default - no lock
-   */
-  readonly lockFile?: string;
-}
 
 /** The ranges that one construct of the app has taken: its subnets, and the room that it holds for them. */
 interface TakenRanges {
@@ -77,6 +50,7 @@ export class AddressClaim {
   public pool?: { readonly cidr: Cidr; readonly reserved?: readonly string[] };
   private readonly frozen: boolean;
   private final?: FinalPlan;
+  private removedByPlan: readonly Finding[] = [];
   /** The claim of the network's standalone `UtilitySubnets`. */
   private child?: AddressClaim;
 
@@ -84,49 +58,47 @@ export class AddressClaim {
     framework: Framework,
     public readonly scope: Scope,
     identity: Omit<LockIdentity, 'stack' | 'path'>,
-    { lockFile, frozenLock, adopted }: LockOptions & AdoptionOptions,
+    options: LockOptions & AdoptionOptions,
     private readonly parent?: AddressClaim,
   ) {
     const self = (this.identity = { ...identity, ...locate(framework, scope) });
-    this.frozen = checkFlag('frozenLock', frozenLock, /^(true|1)$/i.test(process.env.CI ?? ''));
-    const format = { pattern: /./, rule: 'a path', example: 'network.lock.json' };
-    const lock = (this.lock =
-      lockFile === undefined ? undefined : LockSession.of(framework, scope, checkText('lockFile', lockFile, format)));
+    this.frozen = isFrozen(options);
+    const lockFile = lockFileOf(options);
+    const lock = (this.lock = lockFile === undefined ? undefined : openLock(framework, scope, lockFile));
     const locked = (this.locked = lock?.entryOf(self));
-    if (checkFlag('adopted', adopted) && !locked?.adopted) refuseUnadopted(lockFile, self);
+    if (checkFlag('adopted', options.adopted) && !locked?.adopted) refuseUnadopted(lockFile, self);
     this.origin = locked?.formerly?.[0] ?? self;
 
     const taken = [...this.takenByOthers(), ...neighbours(lock?.entries ?? [], self, locked)];
     const withSnapshot = locked && !locked.resources ? locked : this.recorder.locked;
-    const snapshots = withSnapshot && snapshotsOf(withSnapshot);
+    const deployed = withSnapshot && deployedOf(withSnapshot);
     if (!lock || !locked) {
       if (lock && framework.hasOutputFolder(scope.node.root)) checkWorkingDirectory(lock.file, self);
-      this.history = { taken, snapshots };
+      this.history = { taken, deployed };
       return;
     }
 
     checkIdentity(lock.file, lock.entries, locked, self);
     const advice = releaseAdvice(lock.file, locked, lock.entries);
-    const acceptedRanges = Object.values(this.recorder.locked?.unaccepted?.resources ?? {}).map(
-      ({ fields }) => fields.cidr,
-    );
-    this.history = {
-      taken,
-      locked,
-      adopted: locked.adopted,
-      snapshots,
-      acceptedRanges,
-      choicesBefore: locked.unaccepted?.choices,
-      ...advice,
-    };
+    this.history = { taken, locked, adopted: locked.adopted, deployed, ...advice };
     const inTemplate = ({ path }: EntryPlace): string => path.slice(self.nestedStack ? self.nestedStack.length + 1 : 0);
     if (locked.formerly) framework.keepIds(scope, locked.formerly.map(inTemplate));
   }
 
-  /** The claim whose entry has the snapshot of the whole network: the network's, unless it has no lock. */
+  /** The claim whose entry has the snapshot of the whole network. It is the network's, unless the other was locked first. */
   public get recorder(): AddressClaim {
-    if (this.parent) return this.parent.lock ? this.parent : this;
-    return !this.lock && this.child ? this.child : this;
+    const claims = this.family;
+    return (
+      claims.find(({ locked }) => Object.keys(locked?.resources ?? {}).length > 0) ??
+      claims.find(({ locked }) => locked) ??
+      claims.at(0) ??
+      this
+    );
+  }
+
+  /** The claims of the network and of its standalone utility subnets, as far as they have a lock. */
+  private get family(): AddressClaim[] {
+    return (this.parent ? [this.parent, this] : [this, this.child]).flatMap((claim) => (claim?.lock ? claim : []));
   }
 
   /** The ranges that the other constructs of the app have taken in the same network, so far. */
@@ -150,7 +122,8 @@ export class AddressClaim {
     const ownRoom = layout.held.filter(({ kind }) => kind !== 'taken' && kind !== 'reserved');
     const cidrs = [...layout.subnets, ...ownRoom].map(({ cidr }) => cidr!);
     takenInApp(this.scope).push({ identity: this.identity, parent: this.parent?.identity, cidrs });
-    if (!this.lock) report([noLock(layout)]);
+    // With no entry, only a look-up can know of a subnet that goes.
+    this.removedByPlan = this.locked ? [] : layout.findings.filter(({ id }) => id === SUBNET_LOSS.id);
     for (const cidr of rangesOf(layout))
       this.lock?.addressPlan.add({ cidr: Cidr.parse(cidr), holder: entryName(this.identity) });
     this.guard(report, final);
@@ -161,11 +134,13 @@ export class AddressClaim {
     if (!this.lock) return;
     this.final = final;
     if (this.parent) this.parent.child = this;
-    const judge = (stacks: ReadonlySet<string>): Judgement =>
-      this.recorder.judgeAll(stacks)[this.recorder === this ? 0 : 1];
+    const judge = (stacks: ReadonlySet<string>): Judgement => {
+      const judgement = this.recorder.judgeAll(stacks)[this.recorder === this ? 0 : 1];
+      return { ...judgement, losses: [...judgement.losses, ...this.removedByPlan] };
+    };
     this.lock.add(
       this.scope,
-      { before: this.locked, frozen: this.frozen, plan: () => this.pair().after, judge },
+      { network: this.parent ?? this, before: this.locked, frozen: this.frozen, plan: () => this.pair().after, judge },
       report,
     );
   }
@@ -185,14 +160,12 @@ export class AddressClaim {
   }
 
   private judgeAll(stacks: ReadonlySet<string>): Judgement[] {
-    const claims = this.child ? [this, this.child] : [this];
+    const claims = [this, ...this.family.filter((claim) => claim !== this)];
     return judgeNetwork({
       file: this.lock!.file,
       pairs: claims.map((claim) => claim.pair()),
       snapshot: this.final!.snapshot(),
       stacks,
-      howToFree: (name) =>
-        claims.find((claim) => claim.pair().after.retired.some((subnet) => subnet.name === name))?.history.howToFree,
     });
   }
 }
@@ -208,24 +181,10 @@ function checkWorkingDirectory(file: string, self: LockIdentity): void {
 }
 
 function refuseUnadopted(lockFile: string | undefined, self: LockIdentity): never {
-  const lock = lockFile === undefined ? 'there is no lockFile' : `${resolve(lockFile)} has no adopted network for it`;
+  const lock = lockFile === undefined ? 'lockFile is false' : `${resolve(lockFile)} has no adopted network for it`;
   return refuse(
     'not-adopted',
     `${entryName(self)} has adopted: true, but ${lock}, so a deploy would replace everything. Give the lockFile that adopt wrote, and the ` +
       'clusterName that it was given. If this stack has a network of its own, adopt that too, with --network. For a new network, remove adopted',
-  );
-}
-
-function noLock({ cloud, spareZones }: LayoutData): Finding {
-  const append = spareZones > 0 ? `appending up to ${spareZones} ${spareZones === 1 ? 'zone' : 'zones'}, ` : '';
-  const safe =
-    cloud === 'aws'
-      ? `${append}changing egress or tags, and turning on IPv6`
-      : 'changing NAT, firewall rules or labels, and turning on IPv6';
-  return warning(
-    'no-lock',
-    `this network has no lock. Without one, these edits are safe: ${safe}. Any other change of ` +
-      `${cloud === 'aws' ? 'zones, ' : ''}tiers, sizes or ranges can replace subnets that are in use; ` +
-      'set lockFile: "network.lock.json" and commit the file',
   );
 }

@@ -2,8 +2,11 @@
 // `app.synth`. test/structure/seams.test.ts fails if a framework stops calling it.
 import type { Scope } from './scope';
 
-/** Calls `action` with the result of each `app.synth()` that returns. The function that it returns tells whether one is running. */
-export function afterSynth(app: Scope, action: (result: unknown) => void): () => boolean {
+/**
+ * Calls `action` with the result of each `app.synth()` that returns, and `onError` if either of the two throws. The
+ * function that it returns tells whether a synth is running.
+ */
+export function afterSynth(app: Scope, action: (result: unknown) => void, onError: () => void): () => boolean {
   const { synth } = app as Scope & { synth(...options: unknown[]): unknown };
   let running = false;
   Object.assign(app, {
@@ -13,6 +16,9 @@ export function afterSynth(app: Scope, action: (result: unknown) => void): () =>
         const result = synth.apply(app, options);
         action(result);
         return result;
+      } catch (error) {
+        onError();
+        throw error;
       } finally {
         running = false;
       }

@@ -1,13 +1,14 @@
 // What code that serves both clouds needs from aws-cdk-lib, from cdktf, or from the command's own module writer.
 import type { IConstruct } from 'constructs';
 import { checkWaivers, type Finding, refuse, type Waivers, withoutWaived } from '../core/findings';
-import type { LockIdentity } from '../lock/entry';
-import type { StackIdentity } from '../lock/renames';
+import type { LockIdentity, StackIdentity } from '../lock/entry';
 import type { Engine } from '../model/change-rules';
 import type { Scope } from './scope';
 
 export interface Framework {
   readonly engine: Engine;
+  /** False for a module, which cannot see what the root module builds on its outputs. */
+  readonly seesWholeApp: boolean;
   annotate(scope: Scope, finding: Finding): void;
   /** The name of the stack that `construct` is, if it is one. */
   stackName(construct: Scope): string | undefined;
@@ -25,6 +26,19 @@ export interface Framework {
   hasOutputFolder(app: Scope): boolean;
   /** Whether a synth that returned `result` made something that can be deployed. */
   isDeployable(app: Scope, result: unknown): boolean;
+  /** Where a CLI answers look-ups between runs: whether it has some still to try, and why others have failed. */
+  lookupsOf?(app: Scope, result: unknown): { isPending: boolean; failures: string[] };
+  /** Where the last output is kept: what `result` would lose of it. It is asked only if the lock cannot tell. */
+  lossesWithoutEntry?(result: unknown): Finding[];
+  /** Deletes whatever a synth that has failed left to be deployed. */
+  discardOutput(app: Scope): void;
+  /** Calls `write` once the output is in place, and shows the user the lines that it returns. */
+  saveLocks(write: () => string[]): void;
+}
+
+/** For a framework, which has written its output by then. A CLI shows an app's standard error, and not every annotation. */
+export function saveLocksNow(write: () => string[]): void {
+  for (const line of write()) process.stderr.write(`cdk-cluster-network: ${line}\n`);
 }
 
 /** Each entry point, and what its apps are made with. */

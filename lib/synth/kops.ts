@@ -3,12 +3,13 @@ import { type Finding, NetworkError, refuse } from '../core/findings';
 import { checkKeys, checkText, quote } from '../core/input';
 import { type Source, YAML_LIMIT } from '../core/source';
 import { type AwsKopsNetwork, awsNetworkOf } from '../kubernetes/kops/aws';
-import { type GceKopsNetwork, type GceManifestOptions, gceNetworkOf } from '../kubernetes/kops/gce';
+import { type GceKopsNetwork, type GceManifestOptions, gceNetworkOf, hasKopsNames } from '../kubernetes/kops/gce';
 import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
 import type { KopsNetwork } from '../kubernetes/kops/network';
 import { originOf } from '../kubernetes/kops/origin';
 import type { KopsOrigin } from '../kubernetes/setting';
 import type { Cloud } from '../layout/types';
+import type { LockEntry } from '../lock/entry';
 import { readSource } from './files';
 import { checkManifestRanges } from './manifest-findings';
 
@@ -46,15 +47,19 @@ export function loadAwsManifest<Props extends KopsManifestOptions>(
   return { ...network, findings, origin, given: checkBuildable(network, props, forNewSubnets) };
 }
 
-/** As `loadAwsManifest`, for GCE. */
+/** As `loadAwsManifest`, for GCE. `lockedIn` gives the network's lock entry in a project, whose names it then keeps. */
 export function loadGceManifest<Props extends KopsManifestOptions & GceManifestOptions>(
   props: Props,
   common: readonly string[],
   forNewSubnets: readonly (keyof Props & string)[],
+  lockedIn: (project?: string) => LockEntry | undefined,
 ): LoadedManifest<GceKopsNetwork, Props> {
   const { cluster, sources } = loadCluster('gce', props, [...common, ...forNewSubnets]);
   const findings = checkManifestRanges(cluster);
-  const network = gceNetworkOf(cluster, props);
+  const locked = lockedIn(gceNetworkOf(cluster, props).planned?.project);
+  // The subnets that a manifest's cluster can adopt are those that kOps has made.
+  const { kopsNames = locked ? hasKopsNames(locked) : props.adoptSubnets !== undefined } = props;
+  const network = gceNetworkOf(cluster, { ...props, kopsNames });
   const origin = originOf(cluster, network.stated, sources);
   return { ...network, findings, origin, given: checkBuildable(network, props, forNewSubnets) };
 }

@@ -3,21 +3,25 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt } from '../core/findings';
 import { entryToClaim } from '../lock/adopted';
 import { ownEntry } from '../lock/entries';
-import type { LockEntry, LockIdentity } from '../lock/entry';
-import { formatLock, parseLock } from '../lock/format';
+import type { Lock, LockEntry, LockIdentity } from '../lock/entry';
+import { formatLock } from '../lock/format';
+import { parseLock } from '../lock/parse';
+import { withoutStaleEdits } from '../lock/pending';
 import { exclusively, readText, writeAtomically } from './files';
 
-export function readLock(file: string): LockEntry[] {
+export const DEFAULT_LOCK = 'network.lock.json';
+
+export function readLock(file: string): Lock {
   const text = readText(file);
-  return text === undefined ? [] : parseLock(file, text);
+  return text === undefined ? { entries: [], pending: [] } : parseLock(file, text);
 }
 
 /** Leaves the file alone unless `change` alters what it says. */
-export function updateLock(file: string, change: (entries: LockEntry[]) => LockEntry[]): void {
+export function updateLock(file: string, change: (lock: Lock) => Lock): void {
   const newText = (): string | undefined => {
-    const entries = readLock(file);
-    const text = formatLock(change(entries));
-    return text === formatLock(entries) ? undefined : text;
+    const lock = readLock(file);
+    const text = formatLock(withoutStaleEdits(change(lock)));
+    return text === formatLock(lock) ? undefined : text;
   };
   // Checking first lets a synth with nothing to write run in a read-only folder.
   if (newText() === undefined) return;
@@ -36,7 +40,7 @@ export function findLockElsewhere(file: string, self: LockIdentity): string | un
   const andAbove = (folder: string): string[] =>
     dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
   const entryIn = (other: string): LockEntry | undefined => {
-    const entries = readLock(other);
+    const { entries } = readLock(other);
     return ownEntry(other, entries, self) ?? entryToClaim(entries, self);
   };
   return [process.cwd(), dirname(resolve(process.argv[1] ?? 'app'))]

@@ -1,24 +1,22 @@
-import { type Finding, refuse } from '../core/findings';
+import { failure, type Finding, refuse } from '../core/findings';
 import { AddressPlan } from '../layout/pool';
 import { claimed, entryToClaim, passedOver } from '../lock/adopted';
 import { entryName, ownEntry } from '../lock/entries';
-import type { LockEntry, LockIdentity } from '../lock/entry';
+import {
+  entryKey,
+  type EntryPair,
+  type LockEntry,
+  type LockIdentity,
+  type LockInApp,
+  type PendingEdit,
+} from '../lock/entry';
 import { poolFindings, reservedIn, usedBy } from '../lock/estate';
 import type { Judgement } from '../lock/judgement';
 import { mergeEntries } from '../lock/merge';
-import {
-  changedProject,
-  type EntryPair,
-  type LockInApp,
-  movedConstruct,
-  movedUtility,
-  nowLookedUp,
-  removalWarning,
-  removedEntries,
-  renamedStack,
-} from '../lock/renames';
-import { afterSynth } from './after-synth';
-import { appState, PerSynth } from './app-state';
+import { withEdits } from '../lock/pending';
+import { movedConstruct, movedUtility, nowLookedUp } from '../lock/renames';
+import { editsToAccept } from '../lock/stops';
+import { PerSynth } from './app-state';
 import { targetOf } from './files';
 import { type Framework, type Report, stackIdentities, withId } from './framework';
 import { readLock, updateLock } from './lock-file';
@@ -26,6 +24,8 @@ import type { Scope } from './scope';
 
 /** One construct's use of a lock file. Its functions are called only once the app is complete. */
 export interface LockUser {
+  /** The same for a network and its standalone utility subnets. */
+  readonly network: object;
   readonly before?: LockEntry;
   readonly frozen: boolean;
   /** The entry that its plan gives, without the snapshot. */
@@ -34,43 +34,50 @@ export interface LockUser {
   judge(stacks: ReadonlySet<string>): Judgement;
 }
 
-/** What all the users of a lock are judged beside. */
+/** An edit that stops the synth until it is accepted. */
+export interface Stop {
+  readonly file: string;
+  readonly edit: PendingEdit;
+  readonly frozen: boolean;
+}
+
+/** What one lock file says of a whole synth. Nothing is written until one of its functions is called. */
+export interface Verdict {
+  readonly stops: readonly Stop[];
+  recordStops(): void;
+  /** Refuses a lock that is out of date, and that this synth may not write. */
+  checkFrozen(): void;
+  /** Returns a line for each network that is new to the lock. */
+  write(): string[];
+}
+
+/** The file beside the whole app, worked out once for all its users. */
 interface Overview {
   readonly lock: LockInApp;
+  /** The names of the app's top-level stacks. */
   readonly stacks: ReadonlySet<string>;
-  readonly removed: readonly LockEntry[];
   readonly aboutPools: ReadonlyMap<EntryPair, Finding>;
 }
 
-const sessions = appState('lock-files', () => new Map<string, LockSession>());
-
 /** One lock file, for the length of one app's synth. */
 export class LockSession {
-  public static of(framework: Framework, scope: Scope, file: string): LockSession {
-    const [open, path] = [sessions(scope), targetOf(file)];
-    if (!open.has(path)) open.set(path, new LockSession(framework, scope.node.root, file, path));
-    return open.get(path)!;
-  }
-
   /** As they were when the app started, but with each adopted one under the name of the construct that has claimed it. */
   public entries: readonly LockEntry[];
+  private readonly path: string;
   private plan?: AddressPlan;
   private readonly overview = new PerSynth<Overview>();
   private readonly asStored = new Map<LockEntry | undefined, LockEntry>();
   private lastSeen: readonly LockEntry[];
   private readonly users: LockUser[] = [];
-  private readonly isSynthesizing: () => boolean;
 
-  private constructor(
+  constructor(
     private readonly framework: Framework,
     private readonly root: Scope,
     public readonly file: string,
-    private readonly path: string,
+    private readonly isForDeploy: () => boolean,
   ) {
-    this.entries = this.lastSeen = readLock(file);
-    this.isSynthesizing = afterSynth(root, (result) => {
-      if (framework.hasOutputFolder(root) && framework.isDeployable(root, result)) this.finish();
-    });
+    this.path = targetOf(file);
+    this.entries = this.lastSeen = readLock(file).entries;
   }
 
   /** The ranges of the file's networks, and of those that the app has made so far. */
@@ -96,51 +103,79 @@ export class LockSession {
     return entry;
   }
 
-  /** Has the construct judged when the app is validated, and its entry written when the app has been synthesized. */
+  /** Has the construct's refusals reported when the app is validated, which a unit test does too. */
   public add(scope: Scope, user: LockUser, report: Report): void {
     const index = this.users.push(user) - 1;
     this.overview.reset();
     scope.node.addValidation({
       validate: () => {
-        const { lock, stacks, removed, aboutPools } = this.overview.get(user, () => this.survey());
-        const pair = lock.pairs[index];
-        // A unit test may give its stack any name.
-        const canBeDeployed = this.isSynthesizing() && this.framework.hasOutputFolder(this.root);
-        const moved =
-          (canBeDeployed && passedOver(lock, pair)) ||
-          movedConstruct(lock, pair) ||
-          movedUtility(lock, pair) ||
-          (canBeDeployed && renamedStack(lock, pair));
-        if (moved) return [moved];
-
-        const aboutPool = aboutPools.get(pair);
-        if (aboutPool?.severity === 'error') return [withId(aboutPool)];
-        const { entry, errors, warnings } = user.judge(stacks);
-        const lookedUp = nowLookedUp(lock, pair.before, entry);
-        if (lookedUp) return [lookedUp];
-        if (errors.length > 0) return errors.map(withId);
+        const overview = this.overview.get(user, () => this.survey());
+        const judgement = user.judge(overview.stacks);
+        const refusals = this.refusalsOf(overview, index, judgement);
+        if (refusals.length > 0) return refusals.map(withId);
+        // Nobody deploys what a unit test makes, so there a loss is only a warning.
         report(
-          [...warnings, ...changedProject(lock, pair), ...this.removals(lock, removed, index)].concat(aboutPool ?? []),
+          [...(this.isForDeploy() ? [] : judgement.losses)].concat(
+            overview.aboutPools.get(overview.lock.pairs[index]) ?? [],
+          ),
         );
         return [];
       },
     });
   }
 
-  /**
-   * A removed network is reported on the networks that are left in its stack. If none is, the first user of the lock
-   * reports it, and so does the stack itself, since a CLI shows only the warnings of the stacks that it deploys.
-   */
-  private removals(lock: LockInApp, removed: readonly LockEntry[], index: number): Finding[] {
-    return removed.flatMap((entry) => {
-      const finding = removalWarning(lock, entry);
-      const inStack = lock.pairs.filter(({ after }) => after.stack === entry.stack);
-      if (inStack.length > 0) return inStack.includes(lock.pairs[index]) ? finding : [];
-      if (index > 0) return [];
-      const stack = this.root.node.findAll().find((each) => this.framework.stackName(each) === entry.stack);
-      this.framework.annotate(stack!, finding);
-      return finding;
+  /** Call it once the app has synthesized. `result` is what that returned. */
+  public judge(result: unknown): Verdict {
+    const overview = this.survey();
+    const judged = this.users.map((user, index) => {
+      const judgement = user.judge(overview.stacks);
+      // An app can skip its validations.
+      const [refusal] = this.refusalsOf(overview, index, judgement);
+      if (refusal) refuse(refusal.id, withId(refusal));
+      const ofOutput = user.before || index > 0 ? [] : (this.framework.lossesWithoutEntry?.(result) ?? []);
+      const before = this.asStored.get(user.before) ?? user.before;
+      return { ...user, ...judgement, before, losses: [...judgement.losses, ...ofOutput] };
     });
+
+    const { file } = this;
+    const writable = judged.filter(({ frozen }) => !frozen);
+    const stops = editsToAccept(overview.lock, judged).map((edit) => {
+      const user = judged.find(({ entry }) => edit.entries.includes(entry));
+      return { file, edit, frozen: user?.frozen ?? writable.length === 0 };
+    });
+    const update = (pairs: readonly EntryPair[]): void => {
+      if (writable.length === 0) return;
+      const merge = (current: readonly LockEntry[]): LockEntry[] => mergeEntries(file, this.lastSeen, current, pairs);
+      const own = writable.flatMap(({ before, entry }) => [before ?? [], entry].flat());
+      const edits = stops.flatMap(({ edit, frozen }) => (frozen ? [] : edit));
+      updateLock(this.path, (lock) => withEdits({ ...lock, entries: merge(lock.entries) }, own, edits));
+      this.lastSeen = merge(this.lastSeen);
+    };
+
+    return {
+      stops,
+      recordStops: () => update([]),
+      checkFrozen() {
+        const stale = judged.find(({ frozen, isStale }) => frozen && isStale);
+        if (!stale) return;
+        refuse(
+          'stale-lock',
+          `lock file ${file} ${stale.before ? 'is out of date for' : 'is missing, or has no entry for'} ${entryName(stale.entry)}, and is ` +
+            'not written in CI or under frozenLock; synthesize on your machine and commit the file',
+        );
+      },
+      write: () => {
+        const known = new Set(this.lastSeen.map(entryKey));
+        update(writable.map(({ before, entry }) => ({ before, after: entry })));
+        return writable
+          .filter(({ before, entry }) => !before && !known.has(entryKey(entry)))
+          .map(
+            ({ entry }) =>
+              `${entryName(entry)} is new in ${file}: commit that file. If this network is deployed already, nothing has ` +
+              'checked this change, so restore its lock, or read the diff before you deploy.',
+          );
+      },
+    };
   }
 
   private survey(): Overview {
@@ -155,38 +190,21 @@ export class LockSession {
     return {
       lock,
       stacks: new Set(lock.stacks.map(({ stack }) => stack.split('/')[0])),
-      removed: removedEntries(lock),
       aboutPools: poolFindings(lock.pairs, lock.others),
     };
   }
 
-  private finish(): void {
-    const overview = this.survey();
-    const judged = this.users.map((user) => ({ ...user, ...user.judge(overview.stacks) }));
-    // An app can skip its validations.
-    const [error] = judged.flatMap(({ errors }) => errors);
-    if (error) refuse(error.id, error.message);
-
-    const stale = judged.find(({ frozen, isStale }) => frozen && isStale);
-    if (stale) {
-      refuse(
-        'stale-lock',
-        `lock file ${this.file} ${stale.before ? 'is out of date for' : 'is missing, or has no entry for'} ${entryName(stale.entry)}, and is ` +
-          'not written under CI=true or frozenLock; synthesize on your machine and commit the file, or set frozenLock: false',
-      );
-    }
-
-    const pairs = judged
-      .filter(({ frozen }) => !frozen)
-      .map(({ before, entry }) => ({ before: this.asStored.get(before) ?? before, after: entry }));
-    if (pairs.length === 0) return;
-    const removed = overview.removed.map((before) => ({
-      before,
-      after: { ...before, removed: true as const },
-    }));
-    const merge = (current: readonly LockEntry[]): LockEntry[] =>
-      mergeEntries(this.file, this.lastSeen, current, [...pairs, ...removed]);
-    updateLock(this.path, merge);
-    this.lastSeen = merge(this.lastSeen);
+  /** What no `lock accept` can allow. `index` is that of the construct in the overview's pairs. */
+  private refusalsOf({ lock, aboutPools }: Overview, index: number, { entry, errors }: Judgement): readonly Finding[] {
+    const pair = lock.pairs[index];
+    const moved =
+      // A unit test may give its stack any name.
+      (this.isForDeploy() && passedOver(lock, pair)) ||
+      movedConstruct(lock, pair) ||
+      movedUtility(lock, pair) ||
+      nowLookedUp(lock, pair.before, entry);
+    if (moved) return [failure('would-replace', moved)];
+    const aboutPool = aboutPools.get(pair);
+    return aboutPool?.severity === 'error' ? [aboutPool] : errors;
   }
 }

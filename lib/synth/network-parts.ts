@@ -8,8 +8,9 @@ import type { ChoiceRecord } from '../model/choices';
 import type { LockedPlan } from '../model/history';
 import type { ResourceBase } from '../model/resources';
 import type { Snapshot } from '../model/snapshot';
-import { AddressClaim, type LockOptions } from './address-claim';
+import { AddressClaim } from './address-claim';
 import { type EntryPoint, type Framework, locate, type Report, reporter } from './framework';
+import type { LockOptions } from './lock-options';
 import type { Scope } from './scope';
 
 /** The props of a network that the constructs added to it follow, on either cloud. */
@@ -21,13 +22,13 @@ export interface InheritedProps extends LockOptions {
 /** What a `UtilitySubnets` that stands alone can set for itself. */
 export interface UtilityLockOptions {
   /**
-   * The lock file for these subnets.
+   * The lock file for these subnets, or `false` for none.
    * @default - the network's
    */
-  readonly lockFile?: string;
+  readonly lockFile?: string | false;
   /**
    * Makes a lock that is missing or out of date an error, instead of writing it.
-   * @default - the network's; otherwise true if the environment has `CI=true`
+   * @default - the network's; otherwise true in CI
    */
   readonly frozenLock?: boolean;
   /**

@@ -1,6 +1,6 @@
 // What is wrong with whatever an app has put in the subnets of our networks. The rules are those of `check`. The network
 // adds what a template does not say, and advice in its own terms.
-import { type InSubnets, type Inventory, inventoryOf, known, type Subnet } from '../checks/inventory';
+import { type InSubnets, type Inventory, inventoryOf, isComplete, known, type Subnet } from '../checks/inventory';
 import { readTemplates, type Template } from '../checks/readers/cloudformation';
 import { resourceInventory } from '../checks/readers/inputs';
 import { type Resource, Unknown, UNKNOWN, Value } from '../checks/readers/resources';
@@ -17,6 +17,7 @@ import { zoneWithoutEks } from '../checks/rules/zone-without-eks';
 import type { Finding } from '../core/findings';
 import { multiZoneAdvice } from '../model/aws/multi-zone';
 import type { NetworkModel, NetworkSubnet } from '../model/aws/network';
+import type { EksCluster } from '../model/aws/selections';
 import { isPublic } from '../model/aws/subnet-selection';
 import { IDLE_TAG } from '../model/aws/tags';
 import { type Terms, TERMS } from '../model/aws/terms';
@@ -27,15 +28,21 @@ export interface GuardedNetwork {
   readonly subnets: ReadonlyMap<string, NetworkSubnet>;
 }
 
-/** The findings of each network, in the order of `networks`. */
+/** What the app has put in one network. */
+export interface Placements {
+  readonly findings: readonly Finding[];
+  readonly eksClusters: readonly EksCluster[];
+}
+
+/** One item for each of `networks`. */
 export function placementsInTemplates(
   templates: readonly Template[],
   networks: readonly GuardedNetwork[],
-): Finding[][] {
+): Placements[] {
   return placementFindings(readTemplates(templates), networks, TERMS.CloudFormation);
 }
 
-export function placementsInConfigs(configs: readonly Config[], networks: readonly GuardedNetwork[]): Finding[][] {
+export function placementsInConfigs(configs: readonly Config[], networks: readonly GuardedNetwork[]): Placements[] {
   return placementFindings(readConfigs(configs), networks, TERMS.Terraform);
 }
 
@@ -43,11 +50,22 @@ function placementFindings(
   resources: readonly Resource[],
   networks: readonly GuardedNetwork[],
   terms: Terms,
-): Finding[][] {
+): Placements[] {
   const stacks = [...new Set(resources.map(({ stack }) => stack))];
   const lookedUp = stacks.flatMap((stack) => networks.flatMap((network) => lookedUpSubnets(stack, network)));
   const inventory = resourceInventory([...resources, ...lookedUp]);
-  return networks.map((network) => findingsOf(network, inventory, terms));
+  return networks.map((network) => ({
+    findings: findingsOf(network, inventory, terms),
+    eksClusters: eksClustersIn(network, inventory),
+  }));
+}
+
+function eksClustersIn({ subnets: byPath }: GuardedNetwork, { multiZoneServices }: Inventory): EksCluster[] {
+  return multiZoneServices.flatMap(({ kind, at, name, subnets }) => {
+    const zones = subnets.map((subnet) => byPath.get(subnet?.at.construct ?? '')?.zone);
+    const isInNetwork = zones.length > 0 && isComplete(zones);
+    return kind === 'eks' && isInNetwork ? { path: at.construct!, name, zones: [...new Set(zones)] } : [];
+  });
 }
 
 function findingsOf({ model, subnets: byPath }: GuardedNetwork, inventory: Inventory, terms: Terms): Finding[] {

@@ -5,10 +5,13 @@ import { quote } from '../core/input';
 import { checkPool, prefixIn } from '../layout/pool';
 import type { AddressOptions } from '../layout/types';
 import { keptRange } from '../lock/estate';
-import type { PoolOptions } from '../model/connections';
+import type { ClusterRanges, PoolOptions } from '../model/connections';
 import type { AddressClaim } from './address-claim';
 
-type Props = AddressOptions & PoolOptions & { readonly cidr?: string };
+interface Props extends AddressOptions, PoolOptions, ClusterRanges {
+  readonly cidr?: string;
+  readonly routes?: readonly { readonly destination: string }[];
+}
 
 /** The props, with the range from their pool as `cidr`. `plan` is used to try sizes. */
 export function withRange<P extends Props>(claim: AddressClaim, props: P, plan: (props: P) => unknown): P {
@@ -19,7 +22,7 @@ export function withRange<P extends Props>(claim: AddressClaim, props: P, plan: 
   if (!lock)
     refuse(
       'missing-value',
-      'pool needs a lock, which keeps each range in place; set lockFile: "network.lock.json" on every network of the pool',
+      'pool needs a lock, which keeps each range in place; remove lockFile: false, or give cidr in place of pool',
     );
 
   const pool = checkPool(identity.cloud, props.pool, [props.reserved, props.secondaryCidrs].flat());
@@ -28,6 +31,7 @@ export function withRange<P extends Props>(claim: AddressClaim, props: P, plan: 
   // A size is tried at the start of the pool, which may be reserved.
   const trySize = (cidr: string): unknown => plan({ ...props, cidr, reserved: undefined });
   const prefix = prefixIn(identity.cloud, pool, props.capacity?.nodes === undefined ? undefined : trySize);
-
-  return { ...props, cidr: String(lock.addressPlan.allocate(pool, prefix)) };
+  const destinations = [props.routes ?? []].flat().map((route) => route?.destination);
+  const inUse = [...destinations, props.serviceCidr, props.podCidr].flatMap((range) => Cidr.tryParse(range) ?? []);
+  return { ...props, cidr: String(lock.addressPlan.allocate(pool, prefix, inUse)) };
 }

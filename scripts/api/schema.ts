@@ -15,8 +15,15 @@ export function networkSchema(program: ts.Program, file: string): string {
     const literals = members.filter((member) => member.isStringLiteral()).map(({ value }) => value);
     const others = members.filter((member) => !member.isStringLiteral()).map(ofType);
     const all = [...(literals.length > 0 ? [{ type: 'string', enum: literals } as const] : []), ...others];
-    // `boolean` is a union of two.
-    const anyOf = all.filter((schema, index) => all.findIndex(({ type }) => type === schema.type) === index);
+    // `boolean` is a union of two. One of them alone is a literal.
+    const flags = members.filter(({ flags: kind }) => kind & ts.TypeFlags.BooleanLiteral);
+    const anyOf = all
+      .filter((schema, index) => all.findIndex(({ type }) => type === schema.type) === index)
+      .map((schema) =>
+        schema.type === 'boolean' && flags.length === 1
+          ? { ...schema, enum: [flags[0] === checker.getTrueType()] }
+          : schema,
+      );
     return anyOf.length === 1 ? anyOf[0] : { anyOf };
   }
 

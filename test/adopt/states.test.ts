@@ -6,6 +6,7 @@ import { cli, saved } from '../support/cli';
 import { useCompute } from '../support/compute';
 import * as gce from '../support/gce';
 import { scratch, withEnv } from '../support/scratch';
+import { stopOf } from '../support/stops';
 import { emitted, newNetwork, writeModule } from '../support/terraform';
 import { adopt } from './support';
 
@@ -123,8 +124,8 @@ describe('a state on AWS', () => {
     expect(adopt(state, '--network aws_vpc.vpc').props.cidr).toBe('10.0.0.0/16');
   });
 
-  test('warns of an edit that loses an adopted subnet', () => {
-    expect(inStack(adopt(stateOf(VPC)), { zones: [A] }).warning('subnet-removed')).toContain('10.0.1.0/24');
+  test('stops an edit that loses an adopted subnet', () => {
+    expect(stopOf(() => inStack(adopt(stateOf(VPC)), { zones: [A] })).loss('subnet-removed')).toContain('10.0.1.0/24');
   });
 });
 

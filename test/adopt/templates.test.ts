@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { App, aws_ec2 as ec2, aws_eks as eks, CfnOutput, cloudformation_include as include, Stack } from 'aws-cdk-lib';
 import { parse } from 'yaml';
 import { ClusterNetwork } from '../../lib/aws';
-import { accept } from '../lock/support/programs';
 import { A, B, C, emitted, newNetwork } from '../support/aws';
 import { cli, saved } from '../support/cli';
 import { refusal, scratch } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
 import { adopt, diff, lostTags, ONLY_TAGS, synth, withNetwork, withVpc } from './support';
 
 const SMALL = {
@@ -57,12 +57,12 @@ describe('an ec2.Vpc', () => {
       .flatMap(({ Key, Value }) => (Key === 'aws-cdk:subnet-name' ? Value : []));
     expect(groups.sort()).toEqual(['Private', 'Private', 'Private', 'Public', 'Public', 'Public']);
 
-    const idle = withNetwork(adoption, {}, { zones: [A, B, C], nodeZones: [A] });
+    const idle = accepting(() => withNetwork(adoption, {}, { zones: [A, B, C], nodeZones: [A] }));
     expect(idle.vpc.selectSubnets().availabilityZones).toEqual([A]);
     expect(diff(grown.template, idle.template).lost.filter((id) => !/NAT|EIP|Nat|Route/.test(id))).toEqual([]);
   });
 
-  test('that gains a zone warns for an EKS cluster, which stays as it is once its subnets are named', () => {
+  test('cannot give a zone to an EKS cluster, which stays as it is once its subnets are named', () => {
     const withCluster = (selections) => ({
       use(vpc, _, other) {
         const subnetIds = selections.flatMap((selection) => vpc.selectSubnets(selection).subnetIds);
@@ -76,9 +76,9 @@ describe('an ec2.Vpc', () => {
     const before = withVpc(SMALL, byDefault);
     const adoption = adopt(before.directory);
     withNetwork(adoption, byDefault);
-    const grown = withNetwork(adoption, byDefault, { zones: [A, B, C] });
-    expect(grown.others).not.toEqual(before.others);
-    expect(grown.warnings.join()).toContain('AWS refuses the update of an EKS cluster on them if its zones change');
+    expect(refusal(() => withNetwork(adoption, byDefault, { zones: [A, B, C] }))).toContain(
+      `Keep it in ${A} and ${B}: name its subnets with subnetGroupName and availabilityZones`,
+    );
     const named = ['public', 'private'].map((subnetGroupName) => ({ subnetGroupName, availabilityZones: [A, B] }));
     expect(withNetwork(adoption, withCluster(named), { zones: [A, B, C] }).others).toEqual(before.others);
   });
@@ -105,7 +105,7 @@ describe('an ec2.Vpc', () => {
     expect(withNetwork(adopt(before.directory)).template.Outputs).toEqual(before.template.Outputs);
   });
 
-  test('with a network ACL leaves it to the user, and a synth without it is warned', () => {
+  test('with a network ACL leaves it to the user, and a synth without it stops', () => {
     const use = (vpc, stack) => {
       const acl = new ec2.NetworkAcl(stack, 'Acl', { vpc, subnetSelection: { subnetGroupName: 'Private' } });
       acl.addEntry('All', { ruleNumber: 1, cidr: ec2.AclCidr.anyIpv4(), traffic: ec2.AclTraffic.allTraffic() });
@@ -113,7 +113,7 @@ describe('an ec2.Vpc', () => {
     const before = withVpc(SMALL, { use });
     const adoption = adopt(before.directory);
     expect(adoption.yours).toContain('AWS::EC2::NetworkAcl Base/Acl/Resource');
-    expect(withNetwork(adoption).warnings.join()).toMatch(/AWS::EC2::NetworkAclEntry.*It is yours to make/);
+    expect(stopOf(() => withNetwork(adoption)).message).toMatch(/AWS::EC2::NetworkAclEntry.*It is yours to make/);
     const after = withNetwork(adoption, { use });
     expect([diff(before.template, after.template), after.warnings]).toEqual([ONLY_TAGS, []]);
   });
@@ -137,19 +137,18 @@ describe('an ec2.Vpc', () => {
 });
 
 describe('the lock', () => {
-  test('warns of a synth that loses an adopted resource, and undoing it restores the stack', () => {
+  test('stops a synth that loses an adopted resource, and undoing it restores the stack', () => {
     const before = withVpc({ ...SMALL, gatewayEndpoints: { S3: { service: ec2.GatewayVpcEndpointAwsService.S3 } } });
     const adoption = adopt(before.directory);
-    const { warnings } = withNetwork(adoption, {}, { nat: 'single', s3Endpoint: undefined });
-    expect(warnings.join('\n')).toMatch(new RegExp(`deletes the NAT gateway in ${B}`));
-    expect(warnings.join('\n')).toMatch(/deletes the .*s3/i);
+    const { message } = stopOf(() => withNetwork(adoption, {}, { nat: 'single', s3Endpoint: undefined }));
+    expect(message).toMatch(new RegExp(`deletes the NAT gateway in ${B}`));
+    expect(message).toMatch(/deletes the .*s3/i);
     expect(diff(before.template, withNetwork(adoption).template)).toEqual(ONLY_TAGS);
   });
 
   test('forgets the identity of a resource that is deleted', () => {
     const adoption = adopt(withVpc(SMALL).directory);
-    withNetwork(adoption, {}, { nat: 'single' });
-    accept(adoption.lockFile);
+    accepting(() => withNetwork(adoption, {}, { nat: 'single' }));
     expect(readFileSync(adoption.lockFile, 'utf8').match(/PublicSubnet\dNATGateway/g)).not.toContain(
       'PublicSubnet2NATGateway',
     );

@@ -17,7 +17,7 @@ const IDS = NINE.map(({ id }) => id);
 const lookUp =
   (props: any = {}) =>
   (stack) =>
-    ClusterNetwork.fromLookup(stack, 'Network', { clusterName: 'test', subnetIds: IDS, ...props });
+    ClusterNetwork.fromLookup(stack, 'Network', { clusterName: 'test', subnetIds: IDS, lockFile: false, ...props });
 const withLB =
   (build, props = {}) =>
   (stack) => {
@@ -136,6 +136,7 @@ test.each([
     'vpcId',
     (stack, lockFile) =>
       new ClusterNetwork(stack, 'Network', {
+        lockFile: false,
         clusterName: 'test',
         vpcId: VPC,
         zones: [A, B],
@@ -180,6 +181,7 @@ describe('new subnets in a VPC that exists', () => {
     (props: any = {}, id = 'Network') =>
     (stack) =>
       new ClusterNetwork(stack, id, {
+        lockFile: false,
         clusterName: 'test',
         vpcId: VPC,
         zones: [A, B],

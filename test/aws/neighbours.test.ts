@@ -19,6 +19,7 @@ function build(props, add: any = () => {}, stack = newStack()) {
 function lookUp(live, props = {}, add: any = () => {}) {
   return synthIn(live, (stack) => {
     const network = ClusterNetwork.fromLookup(stack, 'Found', {
+      lockFile: false,
       clusterName: 'test',
       subnetIds: live.map(({ id }) => id),
       ...props,
@@ -52,13 +53,10 @@ describe('a look-up of a network that we made', () => {
     expect(lookUp(live()).warnings).toEqual([expect.stringContaining('state the nodeZones that it has')]);
   });
 
-  test('keeps a load balancer out of pod subnets, and says how to leave one that is there', () => {
+  test('keeps a load balancer out of pod subnets, unless their type is stated', () => {
     const podsFirst = live({ [`pods-${A}`]: '0' });
     const out = lookUp(podsFirst, { nodeZones: [A] }, balancer);
     expect(subnetsOf(out)).toEqual(['subnet-nodesuseast2a']);
-    expect(out.warning('load-balancer-in-pod-subnet')).toContain(
-      'subnets: { "subnet-0podsuseast2a": { type: "private" } }',
-    );
     const kept = lookUp(
       podsFirst,
       { nodeZones: [A], subnets: { 'subnet-0podsuseast2a': { type: 'private' } } },
@@ -81,7 +79,7 @@ test("a subnet in the VPC's second range asks for secondaryCidrs, which covers i
   expect(out.all('EC2::SecurityGroup')[0].SecurityGroupEgress.map(({ CidrIp }) => CidrIp)).toContain('10.1.0.0/16');
 });
 
-test('routing an isolated subnet says what the look-up cannot see, and who shares its table', () => {
+test('routing an isolated subnet says what the look-up cannot see, and is refused for one that only shares its table', () => {
   const live = ['subnet-0a', 'subnet-0b'].map((id, index) => ({
     id,
     zone: A,
@@ -89,26 +87,30 @@ test('routing an isolated subnet says what the look-up cannot see, and who share
     cidr: `10.0.${index}.0/24`,
     table: 'rtb-0a',
   }));
-  const route = (routeSubnetIds) =>
+  const route = (routeSubnetIds, props = {}) =>
     lookUp(
       live,
-      {},
+      props,
       (stack, network) => new UtilitySubnets(stack, 'Edge', { network, internetGatewayId: 'igw-0a', routeSubnetIds }),
     );
-  expect(route(['subnet-0a']).warning('route-may-exist')).toContain('--route-table-ids rtb-0a');
-  expect(route(['subnet-0a']).warning('route-table-shared')).toContain('gives subnet-0b a route');
-  expect(route(['subnet-0a', 'subnet-0b']).warning('route-table-shared')).toBeUndefined();
+  const message = refusal(() => route(['subnet-0a']));
+  expect(message).toContain('would give subnet-0b a route');
+  const advised = JSON.parse(/routeSubnetIds: (\[.*\])/.exec(message)![1]);
+  expect(route(advised).warning('route-may-exist')).toContain('--route-table-ids rtb-0a');
+  // The other subnet need not be one of the network's.
+  const alone = route(advised, { subnetIds: ['subnet-0a'] });
+  expect(alone.all('EC2::Route').filter(({ RouteTableId }) => RouteTableId === 'rtb-0a')).toHaveLength(1);
 });
 
 describe('interface endpoints', () => {
   test('say that the one for EKS hides the OIDC host, and the list that they give avoids it', () => {
     const [, list] = /set interfaceEndpoints: (\[.*?\])/.exec(
-      build({ interfaceEndpoints: true }).warning('endpoint-hides-oidc')!,
+      build({ interfaceEndpoints: ['eks', 'sts'] }).warning('endpoint-hides-oidc')!,
     )!;
     expect(build({ interfaceEndpoints: JSON.parse(list) }).warnings).toEqual([]);
   });
 
-  test("in someone else's VPC say what private DNS does, and can do without it", () => {
+  test("in someone else's VPC have no private DNS unless it is asked for", () => {
     const shared = (more) =>
       synthIn([], (stack) =>
         newNetwork(
@@ -124,12 +126,13 @@ describe('interface endpoints', () => {
           stack,
         ),
       );
-    expect(shared({}).warning('endpoint-dns-shared')).toContain('set endpointPrivateDns: false');
-    const { warnings, all } = shared({ endpointPrivateDns: false });
-    expect([warnings, all('EC2::VPCEndpoint').find(({ SubnetIds }) => SubnetIds).PrivateDnsEnabled]).toEqual([
-      [],
-      false,
-    ]);
+    const dnsOf = ({ warnings, all }) => [
+      all('EC2::VPCEndpoint').find(({ SubnetIds }) => SubnetIds).PrivateDnsEnabled,
+      warnings,
+    ];
+    expect(dnsOf(shared({}))).toEqual([false, [expect.stringContaining('set endpointPrivateDns: true')]]);
+    expect(dnsOf(shared({ endpointPrivateDns: true }))).toEqual([true, []]);
+    expect(dnsOf(shared({ endpointPrivateDns: false }))).toEqual([false, []]);
   });
 });
 
@@ -165,10 +168,10 @@ describe('the default security group', () => {
     expect(out.warnings).toEqual([]);
   });
 
-  test('is left alone by the flag, with a warning that the prop ends', () => {
-    const out = build({}, undefined, flagged());
-    expect([restrictions(out), out.warnings]).toEqual([[], [expect.stringContaining('or false to leave it')]]);
-    expect(build({ restrictDefaultSecurityGroup: false }, undefined, flagged()).warnings).toEqual([]);
+  test('follows the flag, unless the prop says otherwise', () => {
+    expect(restrictions(build({}, undefined, flagged()))).toHaveLength(1);
+    expect(restrictions(build({ restrictDefaultSecurityGroup: false }, undefined, flagged()))).toEqual([]);
+    expect(restrictions(build({}))).toEqual([]);
   });
 });
 

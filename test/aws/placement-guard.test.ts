@@ -49,7 +49,7 @@ test('a looked-up network is guarded too', () => {
   }));
   const build = (select) => (stack) => {
     const props = { clusterName: 'test', subnetIds: ['subnet-0', 'subnet-1'], nodeZones: [A] };
-    const network = ClusterNetwork.fromLookup(stack, 'Network', props);
+    const network = ClusterNetwork.fromLookup(stack, 'Network', { ...props, lockFile: false });
     database(stack, network, select(network));
   };
   expect(

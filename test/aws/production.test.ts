@@ -104,7 +104,6 @@ describe('egress', () => {
       'ec2',
       'ecr.api',
       'ecr.dkr',
-      'eks',
       'eks-auth',
       'elasticloadbalancing',
       'logs',

@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { accept, synthOnAws, synthOnGce } from '../lock/support/programs';
+import { synthOnAws, synthOnGce } from '../lock/support/programs';
 import { A, B, C } from '../support/aws';
 import { cli, saved } from '../support/cli';
 import { scratch } from '../support/scratch';
+import { accepting } from '../support/stops';
 
 /** The lock after each program, each of which is accepted. */
 function locksOf(programs, synth: any = synthOnAws) {
   const file = scratch('lock.json');
   return programs.map((program) => {
-    synth(program, file);
-    accept(file);
+    accepting(() => synth(program, file));
     return saved(readFileSync(file, 'utf8'), 'lock.json');
   });
 }
@@ -55,7 +55,7 @@ test('the JSON has each action, with the fields that differ and the warnings', (
   const [network] = cli('lock diff --json', files).json.networks;
   expect(network).toMatchObject({ network: 'stack/network', environment: 'demo-project/us-east4', complete: true });
   expect(network.changes[2].fields).toEqual([{ name: 'address', from: '10.0.154.8', to: '10.0.154.9' }]);
-  expect(network.findings.map(({ id }) => id)).toEqual(['load-balancer-changed', 'nat-removed']);
+  expect(network.findings.map(({ id }) => id)).toEqual(['load-balancer-changed', 'nat-removed', 'traffic-opened']);
 });
 
 test("Markdown is a table, in which a user's text stays text", () => {

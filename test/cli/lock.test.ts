@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import { A, B, emitted, ENV, newNetwork, newStack } from '../support/aws';
 import { cli, saved } from '../support/cli';
 import { refusal, scratch } from '../support/scratch';
+import { accepting } from '../support/stops';
 
 const synth = (lockFile, props = {}, stack = newStack()) =>
   emitted(newNetwork({ zones: [A, B], lockFile, ...props }, stack).stack);
+const deploy = (lockFile, props) => accepting(() => synth(lockFile, props));
 const suggested = (message) => cli(/npx cluster-network (.*)/.exec(message)![1]);
 function locked() {
   const file = scratch('lock.json');
@@ -14,7 +16,7 @@ function locked() {
 
 test('show lists each subnet and choice', () => {
   const file = locked();
-  synth(file, { zones: [A] });
+  deploy(file, { zones: [A] });
   const { out } = cli('lock show', [file]);
   expect(out).toContain('Stack/Network in any/us-east-2: cluster test, 10.0.0.0/16');
   expect(out).toMatch(/private-us-east-2b +private +us-east-2b +10.0.64.0\/18 +retired/);
@@ -29,7 +31,7 @@ test('the command that a refusal suggests lets a subnet be replaced, clear of it
   ];
   const { status, out } = suggested(refusal(() => synth(file, { tiers })));
   expect([status, out]).toEqual([0, expect.stringContaining(`private-${A} (10.0.0.0/18)`)]);
-  expect(synth(file, { tiers }).cidrs).toMatchObject({
+  expect(deploy(file, { tiers }).cidrs).toMatchObject({
     [`private-${A}`]: '10.0.128.0/20',
     [`utility-${A}`]: '10.0.192.0/20',
   });
@@ -52,7 +54,7 @@ test('the one for a new cidr forgets that network, and no other', () => {
 
 test('--retired frees the ranges', () => {
   const file = locked();
-  synth(file, { zones: [A] });
+  deploy(file, { zones: [A] });
   expect(cli('lock release --retired', [file]).status).toBe(0);
   expect(synth(file, { zones: [A, 'us-east-2c'] }).cidrs['private-us-east-2c']).toBe('10.0.64.0/18');
 });

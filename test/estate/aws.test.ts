@@ -5,6 +5,7 @@ import { InternalLB } from '../../lib/aws';
 import { follow } from '../lock/support/programs';
 import { A, B, emitted, ENV, newNetwork, newStack } from '../support/aws';
 import { refusal, scratch } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
 import * as terraform from '../support/terraform';
 
 const TGW = 'tgw-0123456789abcdef0';
@@ -68,8 +69,10 @@ describe('routes', () => {
 
   test('are guarded by the lock', () => {
     synth({ routes: [toGateway(), toGateway('192.168.0.0/16')] });
-    follow(synth({ routes: [toGateway()] }).warning('resource-removed'), 'accept');
-    expect(synth({ routes: [toGateway()] }).warnings).toEqual([]);
+    expect(accepting(() => synth({ routes: [toGateway()] }))).toMatchObject({
+      stop: { ids: ['resource-removed'] },
+      warnings: [],
+    });
   });
 
   test.each([
@@ -108,12 +111,19 @@ describe('a finding', () => {
   test.each([
     [{ reserved: ['10.0.0.0/17'] }, "the VPC's range 10.0.0.0/16 overlaps 10.0.0.0/17, which is reserved"],
     [{ serviceCidr: '10.100.0.0/16', routes: [toGateway()] }, 'serviceCidr 10.100.0.0/16 overlaps 10.0.0.0/8'],
-    [{ cidr: undefined, pool: { cidr: '10.0.0.0/8' }, routes: [toGateway('10.0.0.0/14')] }, 'that pool.reserved lacks'],
     [{ podCidr: '192.168.0.0/16', reserved: ['192.168.4.0/24'] }, 'podCidr 192.168.0.0/16 overlaps'],
     [{ routes: [toGateway('172.16.0.0/12')] }, "EKS's Service range 172.20.0.0/16"],
     [{ routes: [toGateway('172.16.0.0/12')], serviceCidr: '192.168.0.0/16' }, undefined],
   ])('says which range %j hides', (props, message) => {
     expect(synth(props).warnings).toEqual(message ? [expect.stringContaining(message)] : []);
+  });
+
+  test('is avoided by a new range from a pool, and given for one that is locked', () => {
+    const pooled = { cidr: undefined, pool: { cidr: '10.0.0.0/8' } };
+    const first = synth({ ...pooled, routes: [toGateway('10.0.0.0/14')] });
+    expect([first.all('EC2::VPC')[0].CidrBlock, first.warnings]).toEqual(['10.4.0.0/16', []]);
+    const routes = [toGateway('10.0.0.0/14'), toGateway('10.4.0.0/14')];
+    expect(synth({ ...pooled, routes }).warning('hidden-range')).toContain('that pool.reserved lacks');
   });
 });
 
@@ -144,7 +154,7 @@ describe('peerWith', () => {
       [],
     ]);
     expect(out.all('EC2::VPCPeeringConnection')).toHaveLength(1);
-    expect(emitted(peered().a.stack).warning('resource-removed')).toContain('deletes the peering with B-Network');
+    expect(stopOf(() => emitted(peered().a.stack)).message).toContain('deletes the peering with B-Network');
   });
 
   test.each([
@@ -255,7 +265,7 @@ test('a load balancer stands behind PrivateLink', () => {
   );
 });
 
-test('a regional NAT gateway needs no public subnet, and its loss is warned of', () => {
+test('a regional NAT gateway needs no public subnet, and its loss stops the synth', () => {
   const props = { tiers: [{ name: 'private', type: 'private' }], nat: 'regional' };
   const { all, warnings } = synth(props);
   const [gateway] = all('EC2::NatGateway');
@@ -266,5 +276,7 @@ test('a regional NAT gateway needs no public subnet, and its loss is warned of',
     [],
   ]);
   expect(all('EC2::Route').map((route) => route.NatGatewayId.Ref)).toEqual([gateway.id, gateway.id]);
-  expect(synth({ ...props, nat: 'none' }).warning('nat-removed')).toContain('deletes the regional NAT gateway');
+  expect(stopOf(() => synth({ ...props, nat: 'none' })).loss('nat-removed')).toMatch(
+    /deletes the regional NAT gateway.*all egress/,
+  );
 });

@@ -5,6 +5,7 @@ import { follow } from '../lock/support/programs';
 import { useCompute } from '../support/compute';
 import { backends, BASE, emitted, newNetwork, newStack } from '../support/gce';
 import { refusal, scratch, withEnv } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
 import { resourcesOf, writeModule } from '../support/terraform';
 
 let lockFile;
@@ -138,7 +139,7 @@ describe('peerWith', () => {
     const [one, two] = all('network_peering');
     expect([one.network, one.peer_network]).toEqual([two.peer_network, two.network]);
     expect(all('firewall').find(({ name }) => name.includes('clients')).source_ranges).toContain(other.nodeSubnet.cidr);
-    expect(emitted(pair().stack).warning('resource-removed')).toContain('no longer reach each other');
+    expect(stopOf(() => emitted(pair().stack)).loss('resource-removed')).toContain('no longer reach each other');
   });
 
   test('keeps both sides when the network that made them is moved', () => {
@@ -191,12 +192,12 @@ describe('Cloud NAT', () => {
     ]);
   });
 
-  test('warns when traffic stops leaving from an address, and not when it gains one', () => {
+  test('stops when traffic stops leaving from an address, and not when it gains one', () => {
     synth({});
-    follow(synth({ natAddresses: 1 }).warning('nat-removed'), 'accept');
+    expect(accepting(() => synth({ natAddresses: 1 })).stop.ids).toEqual(['nat-removed']);
     expect(synth({ natAddresses: 2 }).warnings).toEqual([]);
-    expect(synth({ natAddresses: 1 }).warning('nat-removed')).toContain('deletes NAT address nat2-');
-    expect(synth({ natAddresses: ['egress'] }).all('router_nat')[0].nat_ips).toEqual([
+    expect(stopOf(() => synth({ natAddresses: 1 })).loss('nat-removed')).toContain('deletes NAT address nat2-');
+    expect(accepting(() => synth({ natAddresses: ['egress'] })).all('router_nat')[0].nat_ips).toEqual([
       expect.stringMatching(/regions\/us-east4\/addresses\/egress$/),
     ]);
   });
@@ -234,7 +235,9 @@ test("Google's ranges are planned like any other, and private services are conne
   ]);
   expect([first.network.controlPlaneCidr, all('subnetwork').length]).toEqual([expect.stringMatching(/\/28$/), 1]);
   expect(refusal(() => second(first, { tiers }))).toContain('a second connection to private services');
-  expect(synth({ tiers: NODES }).warning('resource-removed')).toContain('the connection to private services');
+  expect(stopOf(() => synth({ tiers: NODES })).loss('resource-removed')).toContain(
+    'the connection to private services',
+  );
   expect(
     refusal(() => newNetwork({ tiers: [...NODES, { name: 'gke', type: 'control-plane', prefixLength: 24 }] })),
   ).toContain('only a /28');

@@ -7,6 +7,7 @@ import { A, emitted, newNetwork, newStack } from '../support/aws';
 import { cli } from '../support/cli';
 import * as gce from '../support/gce';
 import { refusal, scratch, withEnv } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
 import * as terraform from '../support/terraform';
 
 const POOL = { cidr: '10.0.0.0/8' };
@@ -81,9 +82,10 @@ test('adding, reordering and removing networks moves none, and reuses no range',
     lockFile = scratch('lock.json');
     const seen = {};
     for (const ids of all) {
-      const { ranges } = synth(Object.fromEntries(ids.map((id) => [id, sized(16 + (id.charCodeAt(0) % 3))])));
+      const { ranges } = accepting(() =>
+        synth(Object.fromEntries(ids.map((id) => [id, sized(16 + (id.charCodeAt(0) % 3))]))),
+      );
       expect(ranges).toEqual(Object.fromEntries(ids.map((id) => [id, (seen[id] ??= ranges[id])])));
-      accept(lockFile);
     }
     expect(new Set(Object.values<string>(seen).map((range) => range.split('/')[0])).size).toBe(
       Object.keys(seen).length,
@@ -95,7 +97,7 @@ test('adding, reordering and removing networks moves none, and reuses no range',
 test('a full pool says what is in it, and its advice works', () => {
   const small = sized(16, '10.0.0.0/15');
   synth({ a: small, b: small });
-  expect(synth({ a: small }).warning('network-removed')).toMatch(/Stack\/b .* its NAT addresses/);
+  expect(stopOf(() => synth({ a: small })).loss('network-removed')).toMatch(/Stack\/b .* its NAT addresses/);
   accept(lockFile);
   expect(refusal(() => synth({ a: small, c: small }))).toContain(
     '10.0.0.0/16  Stack/a\n  10.1.0.0/16  Stack/b (retired)',
@@ -124,14 +126,32 @@ test('a range that is stated later is refused while the other can move, and warn
   );
 });
 
-test('a second stack for a cluster of one name is told to rename it, and not to leave the pool', () => {
+test('a second stack for a cluster of one name stops, unless it has a name of its own', () => {
   const inStack = (name, clusterName = 'shop') =>
     terraform.emitted(
       terraform.newNetwork({ clusterName, cidr: undefined, pool: POOL, lockFile }, terraform.newStack(name)).stack,
     );
   inStack('dev');
-  expect(refusal(() => inStack('qa'))).toContain('give it a clusterName of its own');
+  expect(stopOf(() => inStack('qa')).ids).toEqual(['stack-renamed']);
   expect(inStack('qa', 'qa').all('vpc')[0].cidr_block).toBe('10.1.0.0/16');
+  expect(readFileSync(lockFile, 'utf8')).not.toContain('pending');
+});
+
+test("a new range keeps out of Docker's, unless the pool has nothing else", () => {
+  const pool = { cidr: '172.16.0.0/12', reserved: ['172.16.0.0/16'] };
+  expect(synth({ a: { pool } })).toMatchObject({ ranges: { a: '172.18.0.0/16' }, warnings: [] });
+  expect(refusal(() => synth({ b: { pool: { ...pool, cidr: '172.16.0.0/15' } } }, 'Two'))).toContain(
+    "172.17.0.0/16  Docker's bridge",
+  );
+  expect(synth({ b: sized(20, '172.17.0.0/16') }, 'Two').ranges.b).toBe('172.17.0.0/20');
+});
+
+test('a range that another network took while an edit was pending is not accepted', () => {
+  synth({ a: {} }, 'Old');
+  const { commands } = stopOf(() => synth({ a: {} }, 'New'));
+  expect(synth({ b: {} }, 'Third').ranges.b).toBe('10.1.0.0/16');
+  expect(cli(commands[0])).toMatchObject({ status: 1, err: expect.stringContaining('which Third/b has now taken') });
+  expect(accepting(() => synth({ a: {} }, 'New')).ranges.a).toBe('10.2.0.0/16');
 });
 
 test('two synths at once never take one range', () => {
@@ -147,7 +167,7 @@ test('two synths at once never take one range', () => {
 });
 
 test.each([
-  [{ lockFile: undefined }, 'pool needs a lock'],
+  [{ lockFile: false }, 'pool needs a lock'],
   [{ pool: POOL, cidr: '10.0.0.0/16' }, 'keep one'],
   [sized(8), 'pool.prefixLength 8'],
   [{ pool: { cidr: '10.0.0.1/8' } }, 'use 10.0.0.0/8'],

@@ -16,7 +16,13 @@ const plan = (props = {}) => newNetwork({ existingNetwork: 'shared', contextFile
 const synth = (props = {}) => emitted(plan(props).stack);
 const lookUp = (props = {}, stack = newStack()) => ({
   stack,
-  network: ClusterNetwork.fromLookup(stack, 'network', { ...BASE, network: 'shared', contextFile, ...props }),
+  network: ClusterNetwork.fromLookup(stack, 'network', {
+    ...BASE,
+    network: 'shared',
+    contextFile,
+    lockFile: false,
+    ...props,
+  }),
 });
 
 async function apply(out) {
@@ -154,13 +160,14 @@ If the subnet is gone, synthesize with CLUSTER_NETWORK_LOOKUPS=refresh.`);
     expect(refusal(plan)).not.toContain('adopt');
   });
 
-  test('is ours if it matches in network and range too', async () => {
+  test("is someone else's even if it has our range too, until it is adopted", async () => {
     await compute.subnet('shared', 'private-test', '10.0.144.0/22');
-    await compute.subnet('shared', 'utility-test', '10.0.154.0/24');
-    const out = synth();
-    expect(out.ranges).toEqual(emitted(newNetwork().stack).ranges);
-    expect(out.config.import).toHaveLength(2);
-    expect(out.warning('subnet-adopted')).toContain('a destroy would delete it');
+    expect(refusal(() => synth())).toContain(
+      'adopt it into Terraform state at 10.0.144.0/22: adoptSubnets: ["private"]',
+    );
+    const out = synth({ adoptSubnets: ['private'] });
+    expect(out.ranges['private-test']).toBe('10.0.144.0/22');
+    expect(out.config.import).toHaveLength(1);
   });
 
   test("preflight passes free names and our own network, and stops at someone else's", async () => {

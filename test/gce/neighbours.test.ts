@@ -43,10 +43,15 @@ test('adopting a subnet says what changes in it, and each can be avoided', async
   const tiers = ['private', 'pods'].map((type) => ({ name: type, type }));
   const adopt = (props) => inShared({ adoptSubnets: ['private'], tiers, ...props });
   expect(adopt({}).warning('adoption-changes')).toMatch(
-    /set flowLogs.*adds the secondary ranges pods-test.*\{ pods: "old-pods" \}.*set nat: "none"/s,
+    /adds the secondary ranges pods-test.*\{ pods: "old-pods" \}.*set nat: "none"/s,
   );
   const kept = adopt({ flowLogs: true, subnetNames: { pods: 'old-pods' }, nat: 'none' });
-  expect(kept.warning('adoption-changes')).not.toMatch(/logs off|secondary|NAT/);
+  expect(kept.warning('adoption-changes')).toBeUndefined();
+  // What the look-up cannot see stays as it is, until a prop states it.
+  expect([adopt({}), kept].map(({ all }) => all('subnetwork')[0].lifecycle.ignore_changes)).toEqual([
+    ['description', 'private_ip_google_access', 'log_config'],
+    ['description', 'private_ip_google_access'],
+  ]);
   expect([kept.ranges, kept.all('router_nat')]).toEqual([
     { 'private-test': '10.9.0.0/22', 'old-pods': '10.8.0.0/17' },
     [],

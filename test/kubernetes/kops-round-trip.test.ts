@@ -34,7 +34,7 @@ function fromGce(manifest, props = {}) {
 /** The manifest as a deploy would fill it in. */
 function filledOnAws(props, more: any = () => {}) {
   const stack = onAws.newStack();
-  const network = aws.ClusterNetwork.fromKopsManifest(stack, 'Network', props);
+  const network = aws.ClusterNetwork.fromKopsManifest(stack, 'Network', { lockFile: false, ...props });
   more(stack, network);
   network.kubernetes.kopsManifest().addOutput('Manifest');
   const out = onAws.emitted(stack);
@@ -201,12 +201,19 @@ describe('a GCE network from a manifest', () => {
     expect(fromGce(gceManifest()).all('firewall')).toEqual([]);
   });
 
-  test.each(['shop', 'shop.example.com'])('of %s is told that kOps would delete it, and can be named apart', (name) => {
-    expect(fromGce(gceManifest({}, name)).warning('kops-deletes-network')).toContain('set kopsNames: false');
-    const { warnings, network, text } = fromGce(gceManifest({}, name), { kopsNames: false });
+  test.each(['shop', 'shop.example.com'])('of %s has names that kOps would not delete, unless it asks', (name) => {
+    const asked = fromGce(gceManifest({}, name), { kopsNames: true });
+    expect(asked.warning('kops-deletes-network')).toContain('set kopsNames: false');
+    const { warnings, network, text } = fromGce(gceManifest({}, name));
     expect(warnings).toEqual([]);
     for (const made of [network.networkName, network.nodeSubnet.name]) expect(made).toMatch(/-[0-9a-f]{8}$/);
     expect(kopsFaults(text)).toEqual([]);
+  });
+
+  test.each([true, false])('keeps the names that its lock has, after kopsNames: %s', (kopsNames) => {
+    const lockFile = scratch('lock.json');
+    const before = fromGce(gceManifest(), { lockFile, kopsNames });
+    expect(fromGce(gceManifest(), { lockFile }).config.resource).toEqual(before.config.resource);
   });
 
   test('is counted at a /24 a node, and keeps its ranges', () => {
@@ -224,10 +231,10 @@ describe('a GCE network from a manifest', () => {
     expect(status).toBe(0);
     expect(json.findings).toMatchObject([{ id: 'no-subnetwork', severity: 'warning' }]);
     expect(json.findings[0].message).toContain(
-      fromGce(gceManifest()).network.kubernetes.serviceAnnotations().text.split('\n')[1],
+      fromGce(gceManifest(), { kopsNames: true }).network.kubernetes.serviceAnnotations().text.split('\n')[1],
     );
     const subnets = [REGION, { ...REGION, name: 'utility', type: 'Utility' }];
-    const { text, network } = fromGce(gceManifest({ subnets }), { kopsNames: false });
+    const { text, network } = fromGce(gceManifest({ subnets }));
     expect(cli('check', [saved(text)]).out).toContain(network.kubernetes.serviceAnnotations().text.split('\n')[1]);
     expect(cli('check --json', [saved(gceManifest({ networkID: 'default' }))]).json.findings).toEqual([]);
   });
@@ -235,7 +242,7 @@ describe('a GCE network from a manifest', () => {
   describe('whose subnet clashes', () => {
     const compute = useCompute();
     const [networkID, id, cidr] = ['shop-example-com', 'us-east4-shop-example-com', '10.0.48.0/20'];
-    const build = (manifest, props: any = { preflight: true }) =>
+    const build = (manifest, props: any = { preflight: true, kopsNames: true }) =>
       withEnv(compute.env(), () => fromGce(manifest, { contextFile: scratch('context.json'), ...props }));
     beforeEach(async () => {
       await compute.network(networkID);
@@ -251,11 +258,18 @@ describe('a GCE network from a manifest', () => {
       ['its own networkID', { networkID, subnets: [{ ...REGION, cidr }] }, `network ${networkID}\nUndo`],
     ])('because it is given %s is refused, until it is released', (_, spec, lost) => {
       const props = { lockFile: scratch('lock.json') };
-      build(gceManifest({ subnets: [{ ...REGION, cidr }] }), props);
+      build(gceManifest({ subnets: [{ ...REGION, cidr }] }), { ...props, kopsNames: true });
       const message = refusal(() => build(gceManifest(spec), props));
       expect(message.replace(/\n +/g, '\n  ').replace('\n  Undo', '\nUndo')).toContain(`would delete:\n  ${lost}`);
       follow(message, 'release');
-      expect(build(gceManifest(spec), props).all('network')).toEqual([]);
+      // A subnet that is in no lock any more is someone else's.
+      const adoptSubnets = 'id' in spec.subnets[0] ? undefined : ['private'];
+      expect(build(gceManifest(spec), { ...props, adoptSubnets }).all('network')).toEqual([]);
+    });
+
+    test('does not clash under our own names', () => {
+      const { ranges, config } = build(gceManifest({ networkID }), {});
+      expect([ranges, config.import]).toEqual([{ 'shop-example-com-us-east4-a522ddee': '10.0.0.0/20' }, undefined]);
     });
 
     test("is advised in the manifest's terms", () => {
@@ -265,7 +279,7 @@ describe('a GCE network from a manifest', () => {
           .slice(1, 5),
       ).toEqual([
         '  - choose another name: another name than "us-east4" in the manifest, both in its subnets and in its instance groups',
-        `  - adopt it into Terraform state at ${cidr}: give "us-east4" cidr: "${cidr}" in the manifest`,
+        `  - adopt it into Terraform state at ${cidr}: give "us-east4" cidr: "${cidr}" in the manifest, and set the prop adoptSubnets: ["private"]`,
         `  - use it as it is: give it id: "${id}" and cidr: "${cidr}", set networkID: "${networkID}" in the manifest, and remove the prop preflight`,
         `Network "${networkID}" exists too, so also set networkID: "${networkID}" in the manifest.`,
       ]);
@@ -274,9 +288,9 @@ describe('a GCE network from a manifest', () => {
     test('is cured by each fix', () => {
       const renamed = build(gceManifest({ networkID }).replace(/(name:|-) us-east4/g, '$1 nodes'));
       expect(Object.keys(renamed.ranges)).toEqual(['nodes-shop-example-com']);
-      const adopted = build(gceManifest({ networkID, subnets: [{ ...REGION, cidr }] }));
+      const adopted = build(gceManifest({ networkID, subnets: [{ ...REGION, cidr }] }), { adoptSubnets: ['private'] });
       expect([adopted.ranges, adopted.config.import.length]).toEqual([{ [id]: cidr }, 1]);
-      expect(adopted.warning('adoption-changes')).toMatch(/turns its flow logs off.*under a new NAT/s);
+      expect(adopted.warning('adoption-changes')).toContain('under a new NAT');
       const used = build(gceManifest({ networkID, subnets: [{ ...REGION, id, cidr }] }), {});
       expect([used.ranges, used.network.nodeSubnet.cidr]).toEqual([{}, cidr]);
       expect([renamed, adopted, used].flatMap(({ text }) => kopsFaults(text))).toEqual([]);

@@ -18,7 +18,7 @@ const BASIC = cluster({ networkCIDR: '10.0.0.0/16', subnets: SUBNETS });
 
 function build(manifest, props = {}) {
   const stack = newStack();
-  const network = aws.ClusterNetwork.fromKopsManifest(stack, 'Network', { manifest, ...props });
+  const network = aws.ClusterNetwork.fromKopsManifest(stack, 'Network', { manifest, lockFile: false, ...props });
   return { network, ...emitted(stack) };
 }
 const withSubnets = (subnets, spec = {}) => yaml(cluster({ networkCIDR: '10.0.0.0/16', subnets, ...spec }));
@@ -97,7 +97,7 @@ describe('on AWS', () => {
     ];
     const manifest = withSubnets(subnets, { networkID: VPC });
     const out = synthIn([], (stack) =>
-      aws.ClusterNetwork.fromKopsManifest(stack, 'Network', { manifest, internetGatewayId: 'igw-0a' }),
+      aws.ClusterNetwork.fromKopsManifest(stack, 'Network', { manifest, internetGatewayId: 'igw-0a', lockFile: false }),
     );
     expect(Object.keys(forms).map((name) => out.subnet(`${name}-${A}`).routes)).toMatchObject([
       [{ NatGatewayId: 'nat-0a' }],
@@ -121,7 +121,7 @@ describe('on AWS', () => {
 
     test('need no zone, as the construct looks it up', () => {
       const { built, all } = synthIn(live, (stack) => {
-        const network = aws.ClusterNetwork.fromKopsManifest(stack, 'Network', { manifest });
+        const network = aws.ClusterNetwork.fromKopsManifest(stack, 'Network', { manifest, lockFile: false });
         new aws.InternalLB(stack, 'Api', { network, ports: [6443] });
         return network;
       });
@@ -199,12 +199,16 @@ describe('on GCE', () => {
   const onGce = (spec) => yaml(cluster({ cloudProvider: 'gce', project: 'demo-project', subnets: [nodes], ...spec }));
   function buildOnGce(spec, props = {}) {
     const stack = newGceStack();
-    const network = gce.ClusterNetwork.fromKopsManifest(stack, 'network', { manifest: onGce(spec), ...props });
+    const network = gce.ClusterNetwork.fromKopsManifest(stack, 'network', {
+      manifest: onGce(spec),
+      lockFile: false,
+      ...props,
+    });
     return { network, ...emittedOnGce(stack) };
   }
 
-  test("a subnet with no CIDR gets kOps's size, under kOps's names", () => {
-    const { ranges, all, network } = buildOnGce({});
+  test("a subnet with no CIDR gets kOps's size, and with kopsNames, kOps's names", () => {
+    const { ranges, all, network } = buildOnGce({}, { kopsNames: true });
     expect(ranges).toEqual({ 'us-east4-shop-example-com': '10.0.0.0/20' });
     expect(all('network')[0].name).toBe('shop-example-com');
     expect(network.nodeTags).toContain('shop-example-com-k8s-io-role-node');
@@ -212,7 +216,7 @@ describe('on GCE', () => {
 
   test('with alias ranges, what is stated is kept and the rest is planned', () => {
     expect(buildOnGce({ networking: { gce: {} }, podCIDR: '172.16.0.0/14' }).ranges).toEqual({
-      'us-east4-shop-example-com': '10.1.0.0/19',
+      'shop-example-com-us-east4-a522ddee': '10.1.0.0/19',
       'pods-shop-example-com': '172.16.0.0/14',
       'services-shop-example-com': '10.0.0.0/16',
     });

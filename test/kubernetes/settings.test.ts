@@ -56,7 +56,9 @@ describe('on AWS', () => {
     const expected = network.layout.subnets.map(shapeOf);
     expect(cli('plan --json -f', [saved(manifest)]).json.subnets.map(shapeOf)).toEqual(expected);
     const live = deployed(out).map((subnet, index) => ({ ...subnet, id: `subnet-${out.subnets[index].name}` }));
-    const { built } = synthIn(live, (stack) => ClusterNetwork.fromKopsManifest(stack, 'Again', { manifest }));
+    const { built } = synthIn(live, (stack) =>
+      ClusterNetwork.fromKopsManifest(stack, 'Again', { manifest, lockFile: false }),
+    );
     expect(built.layout.subnets.map(shapeOf)).toEqual(expected);
   });
 
@@ -135,6 +137,7 @@ describe('on AWS', () => {
     );
     const { built, rounds } = synthIn(live, (stack) => {
       const { kubernetes } = ClusterNetwork.fromLookup(stack, 'Network', {
+        lockFile: false,
         clusterName: 'test',
         subnetIds: live.map(({ id }) => id),
       });

@@ -4,6 +4,7 @@ import { Annotations, aws_ec2 as ec2, Stack } from 'aws-cdk-lib';
 import { InternalLB, UtilitySubnets } from '../../lib/aws';
 import { A, B, C, emitted, ENV, newNetwork, newStack } from '../support/aws';
 import { refusal, scratch, withEnv } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
 
 const D = 'us-east-2d';
 const PRIVATE = { name: 'private', type: 'private' };
@@ -85,6 +86,8 @@ describe('the file', () => {
       FORMAT_1.replace('"retired": [],', '"retired": [], "unaccepted": null,'),
       'has an unaccepted part that is not whole',
     ],
+    [FORMAT_1.replace('"networks"', '"pending": {}, "networks"'), 'its pending edits are no list'],
+    [FORMAT_1.replace('"networks"', '"pending": [null], "networks"'), 'pending[0] is not whole'],
     [FORMAT_1.replace('10.0.192.0/20', '10.0.1.0/24'), 'overlapping utility-us-east-2a'],
     [FORMAT_1.replace('10.0.192.0/20', '10.0.192.1/20'), 'has the invalid subnet'],
     [FORMAT_1.replace('"retired": [],', ''), 'lacks its list'],
@@ -116,15 +119,18 @@ describe('the file', () => {
       synth({ frozenLock: false });
       const before = lockText();
       synth();
-      expect(refusal(() => synth({ zones: [A, B] }))).toContain('is out of date for Stack/Network');
+      expect(refusal(() => synth({ s3Endpoint: true }))).toContain('is out of date for Stack/Network');
       expect(lockText()).toBe(before);
     }));
 
   test('is shared by stacks, environments and a UtilitySubnets', () => {
-    synth({}, newStack({ name: 'Staging' }));
+    synth({ clusterName: 'staging' }, newStack({ name: 'Staging' }));
     synth({ cidr: '10.1.0.0/16' }, newStack({ env: ENV }));
     synth({ cidr: '10.2.0.0/16' }, newStack({ env: { ...ENV, account: '222222222222' } }));
-    const { stack, network } = newNetwork({ lockFile, tiers: [PRIVATE] }, newStack({ name: 'Split' }));
+    const { stack, network } = newNetwork(
+      { lockFile, clusterName: 'split', tiers: [PRIVATE] },
+      newStack({ name: 'Split' }),
+    );
     new UtilitySubnets(stack, 'Utility', { network });
     emitted(stack);
     expect(entries().map((entry) => `${entry.stack}/${entry.path} ${entry.cidr}`)).toEqual([
@@ -141,15 +147,6 @@ describe('the file', () => {
     const before = synth({ zones: [C, A] });
     expect(synth({ zones: [A, C] }, newStack({ env: ENV })).cidrs).toEqual(before.cidrs);
     expect(entries()).toMatchObject([{ account: ENV.account }]);
-  });
-
-  test('without one, a waivable warning says which edits are safe', () => {
-    const props = { lockFile: undefined, zones: [A] };
-    expect(synth(props).warning('no-lock')).toContain('these edits are safe: appending up to 2 zones, changing egress');
-    expect(synth({ ...props, waivers: { 'no-lock': 'A throwaway.' } }).warnings).toEqual([]);
-    const { stack, network } = newNetwork(props);
-    Annotations.of(network).acknowledgeWarning('cdk-cluster-network:no-lock');
-    expect(emitted(stack).warnings).toEqual([]);
   });
 });
 
@@ -201,18 +198,24 @@ describe('edits that keep everything', () => {
     expect(zonesAfter({ zones: [A, B, C] })).toEqual(before);
   });
 
-  test('three zones become one: their ranges are retired with a warning, and only they may come back', () => {
+  test('three zones become one: their ranges are retired, and only they may come back', () => {
     const before = synth({ maxZones: 3 });
-    const after = synth({ zones: [B], maxZones: 3 });
+    const after = accepting(() => synth({ zones: [B], maxZones: 3 }));
     expect(before.resources).toMatchObject(after.resources);
-    expect(after.warnings.filter((text) => text.includes('subnet-removed'))).toHaveLength(4);
-    expect(after.warning('subnet-removed')).toContain(`subnet private-${A} (10.0.0.0/18) is removed`);
+    expect(after.stop.losses.filter((text) => text.startsWith('subnet '))).toHaveLength(4);
+    expect(after.stop.loss('subnet-removed')).toContain(`subnet private-${A} (10.0.0.0/18) is removed`);
 
     const replaced = synth({ zones: [B, D] });
     expect(replaced.cidrs[`private-${D}`]).toBe('10.0.240.0/21');
-    expect(replaced.warning('smaller-subnet')).toContain(`private-${D} gets 10.0.240.0/21, since no /18`);
+    expect(replaced.warning('smaller-subnet')).toContain(
+      `private-${D} has 10.0.240.0/21, while tier "private" has a /18`,
+    );
+    expect(synth({ zones: [B, D] }).warnings).toEqual(replaced.warnings);
+    const [, cidrs] = /cidrs: (\{.*?\})/.exec(replaced.warning('smaller-subnet')!)!;
+    const pinned = synth({ zones: [B, D], tiers: [{ ...PRIVATE, cidrs: JSON.parse(cidrs) }, UTILITY] });
+    expect([pinned.cidrs, pinned.warnings]).toEqual([replaced.cidrs, [expect.stringMatching(/^utility-/)]]);
     expect(refusal(() => synth({ zones: [B, D, 'us-east-2e'] }))).toContain('none of it is free');
-    expect(synth({ zones: [A, B] }).cidrs[`private-${A}`]).toBe('10.0.0.0/18');
+    expect(accepting(() => synth({ zones: [A, B] })).cidrs[`private-${A}`]).toBe('10.0.0.0/18');
   });
 });
 
@@ -269,10 +272,12 @@ describe('edits that would replace', () => {
     );
   });
 
-  test('a second network beside the first is new, and a network that is gone is reported', () => {
+  test('a second network beside the first is new, and a network that is gone stops the synth', () => {
     const { stack } = newNetwork({ lockFile }, undefined, 'Second');
     synth({ ipv6: true }, stack);
     expect(entries()).toHaveLength(2);
-    expect(synth({ ipv6: true }).warning('network-removed')).toContain('Stack/Second is in lock file');
+    expect(stopOf(() => synth({ ipv6: true })).loss('network-removed')).toContain(
+      'Stack/Second is no longer in its stack',
+    );
   });
 });

@@ -5,9 +5,10 @@ import { ClusterNetwork, InternalLB, UtilitySubnets } from '../../lib/gce';
 import { A, B, C, emitted, newNetwork } from '../support/aws';
 import { cli, saved } from '../support/cli';
 import * as gce from '../support/gce';
-import { refusal, scratch } from '../support/scratch';
+import { refusal, scratch, withEnv } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
 import { cloudFormation, terraform } from './support/oracle';
-import { accept, follow, synthOnAws, synthOnGce } from './support/programs';
+import { acceptOnAws, acceptOnGce, follow, synthOnAws, synthOnGce } from './support/programs';
 
 const tier = (type, name = type, prefixLength = 22) => ({ name, type, prefixLength });
 const [PRIVATE, UTILITY] = [tier('private'), tier('utility')];
@@ -26,9 +27,8 @@ function deployAll(
   deployed?,
 ) {
   return programs.map((program) => {
-    const out = synthesize(program, lockFile);
+    const out = accepting(() => synthesize(program, lockFile));
     if (deployed) expect(judge(deployed, out).failures).toEqual([]);
-    accept(lockFile);
     return (deployed = out);
   });
 }
@@ -48,7 +48,7 @@ describe('a default route that passes between the network and its standalone uti
   });
 
   test('would be made twice without the lock, which the oracle sees', () => {
-    const [before, after] = [undefined, TGW].map((egress) => synthOnAws(withEgress(egress), undefined).templates);
+    const [before, after] = [undefined, TGW].map((egress) => synthOnAws(withEgress(egress), false).templates);
     expect(cloudFormation(before, after).failures).toHaveLength(2);
   });
 });
@@ -115,9 +115,9 @@ test.each([
   expect(refusal(() => synth(edited))).toContain(advice);
   expect(readFileSync(lockFile, 'utf8')).toBe(lock);
 
-  // A synth of the first step is no deploy of it.
-  synth(firstStep);
-  expect(refusal(() => synth(edited))).toContain('only accepting it is left to do');
+  // The first step does not count until it is accepted.
+  stopOf(() => synth(firstStep));
+  expect(refusal(() => synth(edited))).toContain(advice);
   deployAll([firstStep, edited], undefined, undefined, before);
 });
 
@@ -127,7 +127,7 @@ test('an NLB with a new ID and a new address replaces the old one in one deploy,
     { ...withApi(undefined), balancers: { Api2: { host: 9 } } },
     { ...withApi(undefined), balancers: { Api2: { kind: 'application' } } },
   ]);
-  expect(outputs.map(({ warnings }) => warnings)).toEqual([
+  expect(outputs.map(({ stop }) => stop.losses)).toEqual([
     [],
     [expect.stringContaining('deletes load balancer Stack/Api,')],
     [expect.stringContaining('replaces load balancer Stack/Api2')],
@@ -137,16 +137,20 @@ test('an NLB with a new ID and a new address replaces the old one in one deploy,
 describe('a utility tier that is resized on purpose', () => {
   const sized = (prefixLength, more = {}) => withTiers([PRIVATE, tier('utility', 'utility', prefixLength)], more);
 
-  test('gets new addresses of its own, and an undo gives the old ones back', () => {
+  test('gets new addresses of its own, and until that is accepted, an undo gives the old ones back', () => {
     const before = synth(sized(24));
     follow(
       refusal(() => synth(sized(25))),
       'release',
     );
-    const after = synth(sized(25));
-    expect(cloudFormation(before.templates, after.templates).failures).toEqual([]);
-    expect(after.warning('nat-removed')).toContain(`deletes the NAT gateway in ${A} and makes a new one`);
+    const released = readFileSync(lockFile, 'utf8');
+    expect(stopOf(() => synth(sized(25))).loss('nat-removed')).toContain(
+      `deletes the NAT gateway in ${A} and makes a new one`,
+    );
     expect(synth(sized(24))).toMatchObject({ templates: before.templates, warnings: [] });
+
+    writeFileSync(lockFile, released);
+    expect(cloudFormation(before.templates, acceptOnAws(sized(25), lockFile).templates).failures).toEqual([]);
   });
 
   test('is refused with a given address, and the two steps deploy', () => {
@@ -178,13 +182,14 @@ describe('an export that another stack uses', () => {
 
   test('goes with its subnet, with steps that work', () => {
     const before = synth(withNodes({}));
-    const after = synth(withNodes({ zones: [A, B] }));
-    expect(after.warning('export-removed')).toMatch(/stop using subnet\/private\/us-east-2c, and deploy them alone/);
+    const after = acceptOnAws(withNodes({ zones: [A, B] }), lockFile);
+    expect(after.stop.loss('export-removed')).toMatch(/stop using subnet\/private\/us-east-2c, and deploy them alone/);
     const otherFirst = { ...before.templates, Other: after.templates.Other };
     expect(cloudFormation(before.templates, otherFirst).failures).toEqual([]);
     expect(cloudFormation(otherFirst, after.templates)).toEqual({
       failures: [],
-      warnings: expect.not.arrayContaining(['export-removed']),
+      losses: expect.not.arrayContaining(['export-removed']),
+      traffic: [],
     });
   });
 
@@ -199,7 +204,7 @@ describe('an export that another stack uses', () => {
       return emitted(stack);
     };
     nested([A, B]);
-    expect(nested([A]).warning('export-removed')).toContain(`subnet/private/${B}`);
+    expect(stopOf(() => nested([A])).loss('export-removed')).toContain(`subnet/private/${B}`);
   });
 });
 
@@ -248,16 +253,18 @@ describe('on GCE', () => {
     const renamed = () =>
       synthOnGce(withTiers([tier('public'), PRIVATE, PODS], { subnetNames: { private: 'nodes' } }), lockFile);
     follow(refusal(renamed), 'release');
-    const { named, warning } = renamed();
+    const { named, stop } = accepting(renamed);
     expect(named('subnetwork', 'nodes').secondary_ip_range).toHaveLength(1);
-    expect(warning('nat-removed')).not.toContain('isolated');
+    expect(stop.loss('nat-removed')).not.toContain('isolated');
   });
 
   test('a secondary range cannot be added until the removal of another is accepted', () => {
     const before = synthOnGce(withTiers([PRIVATE, PODS, tier('services')]), lockFile);
     const [removed, added] = [withTiers([PRIVATE, PODS]), withTiers([PRIVATE, PODS, tier('pods', 'more')])];
-    synthOnGce(removed, lockFile);
-    expect(refusal(() => synthOnGce(added, lockFile))).toContain('more-test is added while services-test is removed');
+    stopOf(() => synthOnGce(removed, lockFile));
+    expect(refusal(() => synthOnGce(added, lockFile))).toContain(
+      'GCE cannot add and remove secondary ranges in one update',
+    );
     applyAll([removed, added], before);
   });
 
@@ -273,7 +280,9 @@ describe('on GCE', () => {
       return gce.emitted(stack);
     };
     build('proxy');
-    expect(build('passthrough').warning('subnet-removed')).toContain('Stack apps uses it, so apply that stack first');
+    expect(stopOf(() => build('passthrough')).loss('subnet-removed')).toContain(
+      'Stack apps uses it, so apply that stack first',
+    );
   });
 
   describe('utility subnets that join a looked-up network', () => {
@@ -311,9 +320,12 @@ describe('on GCE', () => {
       });
     });
 
-    test('say that they may move it, if it has none', () => {
-      expect(build({}, { lockFile }).warning('load-balancer-changed')).toContain('give lockFile to fromLookup');
-      expect(build({}, { lockFile }).warnings).toEqual([]);
+    test('go on guarding the load balancer if only they had a lock, once the network has one too', () => {
+      const before = build({ lockFile: false }, { lockFile });
+      const later = { lockFile: scratch('network.lock.json') };
+      for (const CI of ['true', '', 'true'])
+        expect(withEnv({ CI }, () => build(later, { lockFile })).config.resource).toEqual(before.config.resource);
+      expect(stopOf(() => build({ ...later, nodeTags: ['other'] }, { lockFile })).ids).toContain('traffic-cut');
     });
   });
 });
@@ -324,16 +336,14 @@ describe('a version 1 lock', () => {
     writeFileSync(lockFile, JSON.stringify({ version: 1, networks }));
   }
 
-  test('still says what an edit deletes, until that is accepted, and that the rest was not checked', () => {
+  test('stops for what an edit deletes, and for the rest, which it cannot check', () => {
     synth({});
     downgrade();
-    expect(synth({ network: { zones: [A] } }).ids.sort()).toEqual([
-      'lock-upgraded',
-      'nat-removed',
-      'subnet-removed',
-      'subnet-removed',
-    ]);
-    expect(synth({ network: { zones: [A] } }).ids.sort()).toEqual(['nat-removed', 'subnet-removed', 'subnet-removed']);
+    const edited = () => stopOf(() => synth({ network: { zones: [A] } }));
+    expect(edited().ids).toEqual(['lock-upgraded', 'nat-removed', 'subnet-removed']);
+    expect(edited().message).toBe(edited().message);
+    synth({});
+    expect(edited().ids).toEqual(['nat-removed', 'subnet-removed']);
   });
 
   test.each([
@@ -357,15 +367,15 @@ describe('a version 1 lock', () => {
     const original = program([PRIVATE, tier('private', 'more'), UTILITY], false);
     const before = synthOnGce(original, lockFile);
     downgrade();
-    expect(terraform(before.config, synthOnGce(program([PRIVATE, UTILITY], false), lockFile).config).failures).toEqual(
+    expect(terraform(before.config, acceptOnGce(program([PRIVATE, UTILITY], false), lockFile).config).failures).toEqual(
       [],
     );
 
-    synthOnGce(original, lockFile);
+    acceptOnGce(original, lockFile);
     downgrade();
     const edited = program(original.network.tiers, true);
     expect(refusal(() => synthOnGce(edited, lockFile))).toContain('undo the edit, synthesize once to upgrade the lock');
     synthOnGce(original, lockFile);
-    expect(terraform(before.config, synthOnGce(edited, lockFile).config).failures).toEqual([]);
+    expect(terraform(before.config, acceptOnGce(edited, lockFile).config).failures).toEqual([]);
   });
 });

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { NetworkError, NetworkLayout } from '../../lib';
 import { Cidr, overlapping } from '../../lib/core/cidr';
 import * as aws from '../support/aws';
-import { cli } from '../support/cli';
 import * as gce from '../support/gce';
 import { scratch } from '../support/scratch';
+import { accepting } from '../support/stops';
 
 const ZONES = [...'abcde'].map((letter) => `us-east-2${letter}`);
 const POOL = ['private', 'utility', 'isolated', 'pods', 'public', 'private', 'utility'].map((type, index) => ({
@@ -110,11 +110,8 @@ test.each(['single', 'per-zone'])(
   (nat) => {
     const newBuilder =
       (lockFile = scratch('lock.json')) =>
-      (props) => {
-        // Each edit is deployed. Otherwise adding a zone again would undo its removal, and move the gateway back.
-        cli('lock accept', [lockFile]);
-        return aws.emitted(aws.newNetwork({ ...props, nat, lockFile }).stack);
-      };
+      (props) =>
+        accepting(() => aws.emitted(aws.newNetwork({ ...props, nat, lockFile }).stack));
     walk('aws', 20, newBuilder, (before, after) => {
       for (const { name, id, cidr, Ipv6CidrBlock } of before.subnets.filter((subnet) => after.subnet(subnet.name))) {
         expect(after.subnet(name)).toMatchObject({ id, cidr, ...(Ipv6CidrBlock && { Ipv6CidrBlock }) });
@@ -133,7 +130,7 @@ test('through a lock file, surviving GCE subnets keep their Terraform addresses'
   const newBuilder =
     (lockFile = scratch('lock.json')) =>
     (props) =>
-      gce.emitted(gce.newNetwork({ ...props, lockFile }).stack);
+      accepting(() => gce.emitted(gce.newNetwork({ ...props, lockFile }).stack));
   walk('gce', 40, newBuilder, (before, after) => {
     for (const subnet of before.all('subnetwork').filter(({ name }) => name in after.ranges)) {
       expect(after.named('subnetwork', subnet.name).id).toBe(subnet.id);

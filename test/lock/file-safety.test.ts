@@ -59,16 +59,16 @@ test('an app that the CLI gives its folder writes the lock, even if that folder 
   expect(lockText()).toContain('10.0.0.0/18');
 });
 
-test('under CI, a new load balancer needs a new lock, and new tags or sources do not', () => {
-  const build = (props, allowedSources?) => {
+test('under CI, a new load balancer needs a new lock, and new tags or a new health check do not', () => {
+  const build = ({ ids, ...props }: any, healthCheck?) => {
     const { stack, network } = newNetwork({ lockFile, ...props });
-    for (const id of props.ids) new InternalLB(stack, id, { network, ports: [1], allowedSources });
+    for (const id of ids) new InternalLB(stack, id, { network, ports: [1], healthCheck });
     return emitted(stack);
   };
   build({ ids: ['Api'] });
   const lock = lockText();
   withEnv({ CI: 'true' }, () => {
-    build({ ids: ['Api'], tags: { build: '42' } }, ['10.1.0.0/16']);
+    build({ ids: ['Api'], tags: { build: '42' } }, { path: '/readyz' });
     expect(refusal(() => build({ ids: ['Api', 'Web'] }))).toContain('is out of date for Stack/Network');
   });
   expect(lockText()).toBe(lock);
@@ -129,10 +129,7 @@ describe('synths at the same time', () => {
 
   test("do not overwrite each other's edit of one network", () => {
     synth();
-    const [one, two] = [
-      [A, B],
-      [A, C],
-    ].map((zones) => newNetwork({ lockFile, zones }).stack);
+    const [one, two] = ['s3Endpoint', 'flowLogs'].map((prop) => newNetwork({ lockFile, [prop]: true }).stack);
     emitted(one);
     const lock = lockText();
     expect(refusal(() => emitted(two))).toContain('something else has written the entry of Stack/Network');

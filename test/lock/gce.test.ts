@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { InternalLB } from '../../lib/gce';
 import { backends, emitted, newNetwork, newStack } from '../support/gce';
 import { refusal, scratch } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
 
 const [PRIVATE, PODS, SERVICES, UTILITY] = ['private', 'pods', 'services', 'utility'].map((type) => ({
   name: type,
@@ -11,6 +12,7 @@ const [PRIVATE, PODS, SERVICES, UTILITY] = ['private', 'pods', 'services', 'util
 let lockFile;
 let before;
 const synth = (props = {}, id?) => emitted(newNetwork({ lockFile, ...props }, undefined, id).stack);
+const deploy = (props) => accepting(() => synth(props));
 beforeEach(() => {
   lockFile = scratch('network.lock.json');
   before = synth();
@@ -61,15 +63,15 @@ test.each([
 test('the two-step swap of a secondary range works, and the last one can be removed', () => {
   const more = { name: 'more', type: 'pods' };
   synth({ tiers: [PRIVATE, PODS, more, SERVICES, UTILITY] });
-  expect(Object.keys(synth({ tiers: [PRIVATE, more, SERVICES, UTILITY] }).ranges)).not.toContain('pods-test');
+  expect(Object.keys(deploy({ tiers: [PRIVATE, more, SERVICES, UTILITY] }).ranges)).not.toContain('pods-test');
   expect(
-    synth({ tiers: [PRIVATE, UTILITY] }).named('subnetwork', 'private-test').send_secondary_ip_range_if_empty,
+    deploy({ tiers: [PRIVATE, UTILITY] }).named('subnetwork', 'private-test').send_secondary_ip_range_if_empty,
   ).toBe(true);
 });
 
-test('a renamed construct is refused, and another project is new, with a warning', () => {
+test('a renamed construct is refused, and another project stops', () => {
   expect(refusal(() => synth({}, 'renamed'))).toContain('renamed or moved to stack/renamed');
-  expect(synth({ project: 'other-project', cidr: '10.1.0.0/16' }).warning('project-changed')).toContain(
+  expect(stopOf(() => synth({ project: 'other-project', cidr: '10.1.0.0/16' })).loss('project-changed')).toContain(
     'a state of its own',
   );
 });
@@ -83,7 +85,7 @@ test('the proxy-only subnet is locked while a load balancer needs it, and retire
   const range = withProxy();
   const tiers = [PRIVATE, PODS, SERVICES, UTILITY, { name: 'data', type: 'isolated', prefixLength: 23 }];
   expect(withProxy({ tiers })).toBe(range);
-  expect(synth({ tiers }).warning('subnet-removed')).toContain(`proxy-test (${range})`);
+  expect(deploy({ tiers }).stop.loss('subnet-removed')).toContain(`proxy-test (${range})`);
   expect(JSON.parse(readFileSync(lockFile, 'utf8')).networks[0].retired).toMatchObject([{ cidr: range }]);
   expect(withProxy({ tiers })).toBe(range);
 });

@@ -10,7 +10,7 @@ const [PRIVATE, PODS, SERVICES, UTILITY] = ['private', 'pods', 'services', 'util
   name: type,
   type,
 }));
-const HARMLESS = { failures: [], warnings: [] };
+const HARMLESS = { failures: [], losses: [], traffic: [] };
 
 let lockFile;
 beforeEach(() => (lockFile = scratch('lock.json')));
@@ -88,7 +88,7 @@ describe('on AWS', () => {
       secondaryCidrs: ['10.2.0.0/16'],
       tiers: [PRIVATE, UTILITY, { name: 'more', type: 'private', within: '10.2.0.0/16' }],
     });
-    expect([cloudFormation(before.templates, after.templates), after.ids]).toEqual([HARMLESS, ['selection-changed']]);
+    expect([cloudFormation(before.templates, after.templates), after.ids]).toEqual([HARMLESS, []]);
     expect(after.network.layout.maxNodes).toBeGreaterThanOrEqual(5000);
     const { kubernetes } = after.network;
     for (const { value } of [kubernetes.kops(), kubernetes.eksctl()])

@@ -3,7 +3,7 @@ import { A, B, C } from '../support/aws';
 import { cli } from '../support/cli';
 import { scratch } from '../support/scratch';
 import { cloudFormation } from './support/oracle';
-import { accept, synthOnAws } from './support/programs';
+import { acceptOnAws } from './support/programs';
 
 test('a cluster moves from zones a and b to b and c, with a load balancer and with nodes in another stack', () => {
   const lockFile = scratch('lock.json');
@@ -28,18 +28,16 @@ test('a cluster moves from zones a and b to b and c, with a load balancer and wi
   ];
   const outputs = steps.map(([zones, nodeZones]) => {
     const addresses = Object.fromEntries(nodeZones.map((zone) => [zone, ADDRESSES[zone]]));
-    const out = synthOnAws({ network: { zones, nodeZones }, balancers: { Api: { addresses } }, nodes: true }, lockFile);
-    accept(lockFile);
-    return out;
+    return acceptOnAws({ network: { zones, nodeZones }, balancers: { Api: { addresses } }, nodes: true }, lockFile);
   });
 
   const verdicts = outputs.slice(1).map((out, index) => cloudFormation(outputs[index].templates, out.templates));
   expect(verdicts.flatMap(({ failures }) => failures)).toEqual([]);
-  expect(outputs.map(({ ids }) => [...new Set(ids)].sort())).toEqual([
+  expect(outputs.map(({ stop }) => stop.ids)).toEqual([
     [],
     ['selection-changed'],
     ['nat-removed', 'selection-changed'],
-    ['selection-changed', 'subnet-removed'],
+    ['subnet-removed'],
   ]);
   expect(cli('lock release --retired', [lockFile]).out).toContain(`private-${A} (10.0.0.0/18)`);
 });

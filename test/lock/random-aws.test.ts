@@ -2,7 +2,7 @@ import { cloudFormation } from './support/oracle';
 import { synthOnAws } from './support/programs';
 import { checkRandomEdits } from './support/properties';
 
-test('on AWS, every edit that is not refused deploys, says what it destroys until that is accepted, and can be undone', () => {
+test('on AWS, every edit that is not refused deploys, stops if and only if it does harm, and until then can be undone', () => {
   checkRandomEdits({
     cloud: 'aws',
     synth: synthOnAws,

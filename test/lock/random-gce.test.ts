@@ -2,7 +2,7 @@ import { terraform } from './support/oracle';
 import { synthOnGce } from './support/programs';
 import { checkRandomEdits } from './support/properties';
 
-test('on GCE, every edit that is not refused applies, says what it destroys until that is accepted, and can be undone', () => {
+test('on GCE, every edit that is not refused applies, stops if and only if it does harm, and until then can be undone', () => {
   checkRandomEdits({
     cloud: 'gce',
     synth: synthOnGce,

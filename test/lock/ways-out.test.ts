@@ -7,6 +7,7 @@ import { deployed, synthIn, VPC } from '../support/aws-account';
 import { cli, saved } from '../support/cli';
 import * as gce from '../support/gce';
 import { refusal, scratch } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
 
 const PRIVATE = { name: 'private', type: 'private', prefixLength: 20 };
 const UTILITY = { name: 'utility', type: 'utility', prefixLength: 24 };
@@ -15,7 +16,7 @@ let lockFile;
 beforeEach(() => (lockFile = scratch('lock.json')));
 
 function follow(message) {
-  expect(cli(/npx cluster-network (.*?)(?: \[ack|$)/m.exec(message)![1])).toMatchObject({ status: 0 });
+  expect(cli(/npx cluster-network (.*?)(?: \[|$)/m.exec(message)![1])).toMatchObject({ status: 0 });
 }
 
 describe('on AWS', () => {
@@ -52,7 +53,7 @@ describe('on AWS', () => {
     const message = refusal(edited);
     expect(message).toContain(why);
     follow(message);
-    expect(conflicts(before, edited())).toEqual([]);
+    expect(conflicts(before, accepting(edited))).toEqual([]);
   });
 
   test("so is a new cidr in someone else's VPC", () => {
@@ -72,12 +73,12 @@ describe('on AWS', () => {
     const before = build([], '10.0.0.0/20');
     const edited = () => build(deployed(before), '10.0.64.0/20');
     follow(refusal(edited));
-    expect(conflicts(before, edited())).toEqual([]);
+    expect(conflicts(before, accepting(edited))).toEqual([]);
   });
 
-  test('the command in the warning of a removal frees the range', () => {
+  test('the command that `lock accept` gives after a removal frees the range', () => {
     synth();
-    follow(synth({ zones: [A] }).warning('subnet-removed'));
+    follow(cli(stopOf(() => synth({ zones: [A] })).commands[0]).out);
     expect(cli('lock show', [lockFile]).out).not.toContain('retired');
   });
 
@@ -90,12 +91,11 @@ describe('on AWS', () => {
 
   const elasticIp = [{ kind: 'elastic-ip', id: 'eipalloc-0a' }];
   test.each([{ nodeZones: [B] }, { nodeZones: [A], egress: elasticIp }, { nodeZones: [A], nat: 'none' }])(
-    '%j warns that a NAT address goes',
+    '%j stops, since a NAT address goes',
     (edit) => {
       synth({ nodeZones: [A] });
-      expect(synth({ nodeZones: [A, B] }).warning('nat-removed')).toBeUndefined();
-      synth({ nodeZones: [A] });
-      expect(synth(edit).warning('nat-removed')).toContain(`deletes the NAT gateway in ${A}`);
+      expect(stopOf(() => synth({ nodeZones: [A, B] })).ids).toEqual(['traffic-cut']);
+      expect(stopOf(() => synth(edit)).message).toContain(`deletes the NAT gateway in ${A}`);
     },
   );
 
@@ -137,7 +137,7 @@ describe('on GCE', () => {
     synth();
     const edited = () => synth({ subnetNames: { private: 'nodes' } });
     follow(refusal(edited));
-    expect(edited().named('subnetwork', 'nodes').secondary_ip_range).toHaveLength(2);
+    expect(accepting(edited).named('subnetwork', 'nodes').secondary_ip_range).toHaveLength(2);
   });
 
   describe('with a cached look-up', () => {
@@ -176,9 +176,9 @@ describe('on GCE', () => {
     expect(message).not.toContain('lock release');
   });
 
-  test("a change of a proxy load balancer's global access is warned of", () => {
+  test("a change of a proxy load balancer's global access stops", () => {
     const warned = (globalAccess) =>
-      synth({}, { api: { kind: 'proxy', globalAccess } }).warning('load-balancer-changed');
+      accepting(() => synth({}, { api: { kind: 'proxy', globalAccess } })).stop.loss('load-balancer-changed');
     expect([false, true].map(warned)).toEqual([undefined, expect.stringContaining('globalAccess changes to true')]);
   });
 });

@@ -22,13 +22,14 @@ describe('lib/synth/after-synth.ts', () => {
 
   test.each(apps)('%s: the action runs after a synth that passes, and not after one that fails', (_, newStack) => {
     const [good, bad] = [newStack(), newStack()];
-    const action = jest.fn();
-    for (const stack of [good, bad]) afterSynth(stack.node.root, action);
+    const [action, onError] = [jest.fn(), jest.fn()];
+    for (const stack of [good, bad]) afterSynth(stack.node.root, action, onError);
     bad.node.addValidation({ validate: () => ['a fault'] });
     expect(refusal(() => (bad.node.root as App).synth())).toContain('a fault');
     expect(action).not.toHaveBeenCalled();
     (good.node.root as App).synth();
     expect(action).toHaveBeenCalledTimes(1);
+    expect(onError).toHaveBeenCalledTimes(1);
   });
 
   test('a CDK app that synthesizes itself at exit goes through app.synth', () => {

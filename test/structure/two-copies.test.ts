@@ -36,7 +36,12 @@ test("one copy's load balancer works in the other's network", () => {
 
 test('instanceof knows the classes of the other copy', () => {
   expect(other.NetworkLayout).not.toBe(NetworkLayout);
-  const { layout } = new other.ClusterNetwork(newStack(), 'It', { clusterName: 'a', cidr: '10.0.0.0/16', zones: [A] });
+  const { layout } = new other.ClusterNetwork(newStack(), 'It', {
+    clusterName: 'a',
+    cidr: '10.0.0.0/16',
+    zones: [A],
+    lockFile: false,
+  });
   expect([layout, {}].map((each) => each instanceof NetworkLayout)).toEqual([true, false]);
   expect([new other.NetworkError('a', 'b'), new Error()].map((each) => each instanceof NetworkError)).toEqual([
     true,

@@ -13,7 +13,13 @@ export function newStack({ context = {}, env = undefined as any, name = 'Stack' 
 export function newNetwork(props: any = {}, stack = newStack(), id = 'Network') {
   return {
     stack,
-    network: new ClusterNetwork(stack, id, { clusterName: 'test', cidr: '10.0.0.0/16', zones: ZONES, ...props }),
+    network: new ClusterNetwork(stack, id, {
+      clusterName: 'test',
+      cidr: '10.0.0.0/16',
+      zones: ZONES,
+      lockFile: false,
+      ...props,
+    }),
   };
 }
 

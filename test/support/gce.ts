@@ -17,7 +17,7 @@ export function newStack(name = 'stack', app = new App({ outdir: scratch(), stac
 }
 
 export function newNetwork(props: any = {}, stack = newStack(), id = 'network') {
-  return { stack, network: new ClusterNetwork(stack, id, { ...BASE, cidr: '10.0.0.0/16', ...props }) };
+  return { stack, network: new ClusterNetwork(stack, id, { ...BASE, cidr: '10.0.0.0/16', lockFile: false, ...props }) };
 }
 
 /** What a stack emits. It goes through `app.synth()`, since `Testing.synth` skips validations and annotations. */

@@ -57,7 +57,12 @@ beforeEach(async () => {
 
 function lookUp(props = {}, stack = newStack(), env = {}) {
   const all = { clusterName: 'test', subnetIds: ['subnet-a', 'subnet-b'], contextFile, ...props };
-  return { stack, network: withEnv({ ...ec2.env(), ...env }, () => ClusterNetwork.fromLookup(stack, 'network', all)) };
+  return {
+    stack,
+    network: withEnv({ ...ec2.env(), ...env }, () =>
+      ClusterNetwork.fromLookup(stack, 'network', { lockFile: false, ...all }),
+    ),
+  };
 }
 
 test('the IDs are enough: it sees zones, routes, tags, further ranges and the gateway, on every page', () => {

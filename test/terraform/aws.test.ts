@@ -8,7 +8,8 @@ import { cli, saved } from '../support/cli';
 import * as gce from '../support/gce';
 import { cluster, group, subnet, yaml } from '../support/kops';
 import { refusal, scratch, withEnv } from '../support/scratch';
-import { accept, follow } from '../lock/support/programs';
+import { acceptAll, accepting, stopOf } from '../support/stops';
+import { follow } from '../lock/support/programs';
 import { emitted, nameOf, newNetwork, newStack, Provider, resource } from '../support/terraform';
 
 const { A, B, C } = cdk;
@@ -160,7 +161,7 @@ test('flow logs go to a new log group, to one that exists, or to a bucket', () =
 test('a kOps manifest goes there and back', () => {
   const stack = newStack();
   const manifest = `# Ours.\n${yaml(cluster({ networkCIDR: '10.0.0.0/16', subnets: [subnet('Private', A), subnet('Utility', A)] }), group([A]))}`;
-  ClusterNetwork.fromKopsManifest(stack, 'network', { manifest, provider: 'ohio' })
+  ClusterNetwork.fromKopsManifest(stack, 'network', { manifest, provider: 'ohio', lockFile: false })
     .kubernetes.kopsManifest()
     .addOutput('manifest');
   expect(emitted(stack).config.output.manifest.value).toMatch(
@@ -217,20 +218,22 @@ describe('the lock', () => {
   const edit = (props = {}, add?, stack?, id?) =>
     build({ lockFile, tiers: [PRIVATE, UTILITY], ...props }, add, stack, id);
 
-  test('keeps every block when a zone is put in front, and warns of one that goes until that is accepted', () => {
+  test('keeps every block when a zone is put in front, and stops for one that goes until that is accepted', () => {
     const before = edit({ zones: [B, C] }).resources;
     expect(edit({ zones: [A, B, C], nodeZones: [B, C] }).resources).toMatchObject(before);
-    const dropped = () => edit({ zones: [A, B] });
-    expect(dropped().warning('selection-changed')).toContain('the subnets in network.privateSubnetIds change');
-    follow(withEnv({ CI: 'true' }, dropped).warning('subnet-removed'), 'accept');
+    const dropped = () => edit({ zones: [A, B] }, (_, network) => network.privateSubnetIds);
+    expect(stopOf(dropped).loss('selection-changed')).toContain('the subnets in network.privateSubnetIds change');
+    acceptAll(withEnv({ CI: 'true' }, () => stopOf(dropped)));
     expect(dropped().warnings).toEqual([]);
   });
 
   test('a route keeps its address when it passes from utility subnets to a transit gateway', () => {
     const routes = (props) =>
-      edit(
-        { tiers: [PRIVATE], zones: [A], ...props },
-        (stack, network) => void new UtilitySubnets(stack, 'edge', { network }),
+      accepting(() =>
+        edit(
+          { tiers: [PRIVATE], zones: [A], ...props },
+          (stack, network) => void new UtilitySubnets(stack, 'edge', { network }),
+        ),
       )
         .all('route')
         .filter(({ gateway_id }) => !gateway_id);
@@ -242,11 +245,12 @@ describe('the lock', () => {
   });
 
   test('a network load balancer gains a zone in place, and is replaced when it loses one', () => {
-    const withZones = (nodeZones, props = {}) => edit({ zones: [A, B, C], nodeZones }, balancer(props));
+    const withZones = (nodeZones, props = {}) =>
+      accepting(() => edit({ zones: [A, B, C], nodeZones }, balancer(props)));
     withZones([A]);
-    expect(withZones([A, B]).warning('load-balancer-changed')).toBeUndefined();
+    expect(withZones([A, B]).stop.loss('load-balancer-changed')).toBeUndefined();
     const moved = withZones([B, C]);
-    expect(moved.warning('load-balancer-changed')).toContain('replaces load balancer api');
+    expect(moved.stop.loss('load-balancer-changed')).toContain('replaces load balancer api');
     expect(moved.all('lb')).toMatchObject([{ name_prefix: 'g2-' }]);
   });
 
@@ -256,15 +260,14 @@ describe('the lock', () => {
     expect(refusal(() => edit({ nodeZones: [A] }, fixed))).toContain(
       'Terraform would not free it in time. Undo the edit, or take two steps. First remove the InternalLB',
     );
-    follow(edit().warning('load-balancer-changed'), 'accept');
-    expect(edit({ nodeZones: [A] }, fixed).all('lb')).toHaveLength(1);
+    expect(accepting(edit).stop.ids).toEqual(['load-balancer-changed']);
+    expect(accepting(() => edit({ nodeZones: [A] }, fixed)).all('lb')).toHaveLength(1);
   });
 
   test('a renamed construct, stack or cluster keeps its subnets and their marker', () => {
     const subnets = ({ all }) => all('subnet').map(({ cidr_block, tags }) => [cidr_block, tags['aws-cdk:subnet-name']]);
     edit({ zones: [B] }, balancer({}));
     const before = subnets(edit({}, balancer({})));
-    accept(lockFile);
     const renamed = (stack, id, props = {}) => edit(props, balancer({}), newStack(stack), id);
     for (const [stack, id] of [
       ['stack', 'main'],
@@ -291,13 +294,13 @@ describe('the lock', () => {
       return emitted(stack);
     };
     expect(both(true).warnings).toEqual([]);
-    expect(both(false).warning('network-removed')).toContain('stack/network');
+    expect(stopOf(() => both(false)).loss('network-removed')).toContain('stack/network');
   });
 
   test("refuses the entry of a CloudFormation stack, and `lock diff` reads Terraform's", () => {
     edit();
     const old = saved(readFileSync(lockFile));
-    edit({ nat: 'single' });
+    accepting(() => edit({ nat: 'single' }));
     expect(cli('lock diff', [old, lockFile]).out).toContain(`the NAT gateway in ${B}`);
     expect(refusal(() => cdk.newNetwork({ lockFile }, cdk.newStack({ name: 'stack' }), 'network'))).toContain(
       'moves from Terraform to CloudFormation',

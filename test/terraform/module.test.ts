@@ -26,22 +26,6 @@ test.each(EXAMPLES)('the example %s fits the schema and its lock, and gives no w
   expect(cli('check --json', [join(out, 'main.tf.json')]).json.findings).toEqual([]);
 });
 
-test('--strict fails on a deletion until it is accepted', () => {
-  const { file } = writeModule(AWS);
-  const run = (...flags) => writeModule({ ...AWS, nat: 'single' }, { file, flags }).status;
-  expect([run(), run('--check'), run('--check', '--strict')]).toEqual([0, 0, 1]);
-  accept(join(dirname(file), AWS.lockFile));
-  expect(run('--check', '--strict')).toBe(0);
-});
-
-test('a module that was written with a lock is not overwritten without one', () => {
-  const { file } = writeModule({ ...AWS, lockFile: undefined });
-  const { text } = writeModule(AWS, { file });
-  const unlocked = (...flags) => writeModule({ ...AWS, lockFile: undefined }, { file, flags });
-  expect(unlocked()).toMatchObject({ status: 1, text, err: expect.stringContaining('this run has none') });
-  expect(unlocked('--lock', join(dirname(file), AWS.lockFile))).toMatchObject({ status: 0, text });
-});
-
 test('another cluster can have a lock of the same name in a folder below', () => {
   const [start, folder] = [process.cwd(), join(dirname(writeModule(AWS).file), 'second')];
   mkdirSync(folder);
@@ -60,7 +44,7 @@ test('a module has outputs and variables, and no provider or backend', () => {
     tags: { team: '${var.team}' },
     loadBalancers: { 'web-api': { ports: [443] } },
   });
-  expect(out).toMatch(/main.tf.json is written, with \d+ resources$/);
+  expect(out).toMatch(/main.tf.json is written, with \d+ resources$/m);
   expect(Object.keys(config)).toEqual(['//', 'terraform', 'variable', 'resource', 'output']);
   expect(Object.keys(config.terraform)).toEqual(['required_version', 'required_providers']);
   expect(Object.keys(config.variable).sort()).toEqual([
@@ -184,10 +168,15 @@ describe('the lock', () => {
   beforeEach(() => (file = scratch('network.yaml')));
   const run = (props = {}, ...flags) => writeModule({ ...AWS, ...props }, { file, flags });
 
-  test('lies beside the file, keeps subnets, and warns until an edit is accepted', () => {
+  function runAccepting(props = {}) {
+    follow(run(props, '--json').json.findings[0].message, 'accept');
+    return run(props);
+  }
+
+  test('lies beside the file, keeps subnets, and stops until an edit is accepted', () => {
     const before = run({ zones: [B] }).all('subnet');
     expect(existsSync(join(dirname(file), 'network.lock.json'))).toBe(true);
-    expect(run().all('subnet')).toEqual(expect.arrayContaining(before));
+    expect(runAccepting().all('subnet')).toEqual(expect.arrayContaining(before));
     const { json } = run({ zones: [A] }, '--json');
     follow(json.findings.find(({ id }) => id === 'subnet-removed').message, 'accept');
     expect(run({ zones: [A] }).err).toBe('');
@@ -209,10 +198,10 @@ describe('the lock', () => {
       expect.stringContaining('main.tf.json is out of date'),
       undefined,
     ]);
-    expect(withEnv({ CI: 'true' }, () => run({ zones: [A, B, C] })).err).toMatch(
-      /is not written under CI=true.*; run this on your machine/,
+    expect(withEnv({ CI: 'true' }, () => run({ s3Endpoint: true })).err).toMatch(
+      /is not written in CI.*; run this on your machine/,
     );
-    expect(run({ zones: [A, B, C] }, '--check').err).toMatch(
+    expect(run({ s3Endpoint: true }, '--check').err).toMatch(
       /out of date for network\/network; run this without --check/,
     );
   });
@@ -220,7 +209,7 @@ describe('the lock', () => {
   test('follows a file and a cluster that are renamed together', () => {
     run({ zones: [B] });
     const ranges = ({ all }) => all('subnet').map(({ cidr_block }) => cidr_block);
-    const before = run();
+    const before = runAccepting();
     const renamed = () => writeModule({ ...AWS, clusterName: 'stg' }, { file: join(dirname(file), 'stg.yaml') });
     expect(renamed()).toMatchObject({ status: 1, text: before.text });
     follow(renamed().err.replace(/network.lock.json --stack/, `${dirname(file)}/$&`), 'move');
@@ -231,10 +220,8 @@ describe('the lock', () => {
     const flags = ['--lock', join(dirname(file), 'network.lock.json')];
     const manifest = { file: join(dirname(file), 'cluster.yaml') };
     const text = readFileSync('examples/gce/cluster.yaml');
-    expect(writeModule(text, manifest).err).toMatch(/give --lock network.lock.json/);
-    expect(writeModule(text, { ...manifest, flags }).err).toContain('Props go in a network.yaml');
-    const wrapped = () =>
-      writeModule({ cloud: 'gce', manifestFile: 'cluster.yaml', kopsNames: false }, { file, flags });
+    expect(writeModule(text, manifest)).toMatchObject({ status: 0, err: '' });
+    const wrapped = () => writeModule({ cloud: 'gce', manifestFile: 'cluster.yaml', kopsNames: true }, { file, flags });
     follow(wrapped().err.replace(/network.lock.json --stack/, `${dirname(file)}/$&`), 'move');
     expect(wrapped()).toMatchObject({ status: 1, err: expect.stringContaining('would replace subnets') });
   });
@@ -248,6 +235,8 @@ describe('the lock', () => {
       );
     };
     inFolder('dev', { zones: [B] });
+    inFolder('dev', {});
+    accept(join(dirname(file), 'network.lock.json'));
     const { resources } = inFolder('dev', {});
     expect(inFolder('prod', { clusterName: 'prod', cidr: '10.1.0.0/16' }).err).toBe('');
     follow(inFolder('test', {}).err.replace('../', `${dirname(file)}/`), 'move');
@@ -259,14 +248,15 @@ describe('the lock', () => {
     const inStack = (zones) => emitted(newNetwork({ lockFile, zones }, newStack('production'), 'Main').stack);
     inStack([B]);
     const { resources } = inStack([A, B]);
-    accept(lockFile);
-    const lock = readFileSync(lockFile, 'utf8');
+    // A module cannot see which subnets are in use.
+    const lockText = () => readFileSync(lockFile, 'utf8').replace(/, "inUse": \[.*?\]/g, '');
+    const lock = lockText();
     expect(run({}, '--moved')).toMatchObject({
       status: 1,
       err: expect.stringContaining('stack: production, id: Main'),
     });
     const taken = run({ stack: 'production', id: 'Main' }, '--moved', '--module', 'main');
-    expect([taken.resources, taken.err, readFileSync(lockFile, 'utf8')]).toEqual([resources, '', lock]);
+    expect([taken.resources, taken.err, lockText()]).toEqual([resources, '', lock]);
     for (const address of Object.keys(resources))
       expect(taken.out).toContain(`from = ${address}\n  to   = module.main.${address}\n`);
   });
@@ -311,7 +301,7 @@ describe('on a GCE network that exists', () => {
   });
 });
 
-test("a warning names the module's outputs, and not the members of a construct", () => {
+test("a stop names the module's outputs, and not the members of a construct", () => {
   const props = {
     cloud: 'aws',
     clusterName: 'shop',

@@ -25,7 +25,7 @@ function programs(cloud) {
 }
 
 function construct(library, stack, { network: props, utility, balancers }, base, convert) {
-  const network = new library.ClusterNetwork(stack, 'network', { ...base, ...props });
+  const network = new library.ClusterNetwork(stack, 'network', { lockFile: false, ...base, ...props });
   if (utility) new library.UtilitySubnets(stack, 'utility-subnets', { network, ...utility });
   for (const [id, each] of Object.entries<any>(balancers))
     new library.InternalLB(stack, id, { network, ...convert(each, id) });

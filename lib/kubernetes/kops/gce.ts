@@ -5,9 +5,18 @@ import type { Finding } from '../../core/findings';
 import { checkFlag, checkText } from '../../core/input';
 import { checkGceRegion } from '../../core/zones';
 import type { AddressOptions, Subnet, Tier } from '../../layout/types';
+import type { LockEntry } from '../../lock/entry';
 import type { ListedSubnetwork } from '../../model/gce/listed-subnetwork';
 import type { FromManifest } from '../../model/gce/settings';
-import { deriveName, kopsName, kopsPrefixed, kopsRoleTag, NAME, PROJECT } from '../../model/gce/names';
+import {
+  deriveName,
+  isKopsSubnetName,
+  kopsName,
+  kopsPrefixed,
+  kopsRoleTag,
+  NAME,
+  PROJECT,
+} from '../../model/gce/names';
 import { checked, type KopsCluster, type KopsSubnet } from './manifest';
 import { type KopsNetwork, mixedIds, findingsAbout, TIER_TYPES, tierNames } from './network';
 
@@ -39,6 +48,7 @@ export interface GceManifestOptions {
   /** Subnets with no stated range are sized from this one. Without it, they get kOps's sizes. */
   readonly cidr?: string;
   readonly kopsNames?: boolean;
+  readonly adoptSubnets?: readonly string[];
 }
 
 export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManifestOptions = {}): GceKopsNetwork {
@@ -96,7 +106,7 @@ export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManif
     prefixLength: pin || cidr ? undefined : SIZES[(type in SIZES ? type : podNetworking) as keyof typeof SIZES],
   });
   const clusterRanges = podNetworking === 'alias' ? [] : ['podCIDR', 'serviceClusterIPRange', 'nonMasqueradeCIDR'];
-  const likeKops = checkFlag('kopsNames', kopsNames, true);
+  const likeKops = checkFlag('kopsNames', kopsNames);
   // The dot makes the name end in a hash of ours, which no name of kOps's does.
   const apart = (name: string): string => deriveName(`${clusterName}.${name}`);
   const planned = {
@@ -164,4 +174,14 @@ function unbuildableFields(subnet: KopsSubnet, all: readonly KopsSubnet[]): Find
     ['publicIP', field.get('publicIP').value, 'cannot be built on GCE; remove it'],
     ['additionalRoutes', field.get('additionalRoutes').items().length, 'cannot be built on GCE; remove them'],
   ]);
+}
+
+/** Whether a network or its subnets have the names that kOps would give them. */
+export function hasKopsNames({
+  clusterName,
+  network,
+  subnets,
+}: Pick<LockEntry, 'clusterName' | 'network' | 'subnets'>): boolean {
+  const primaries = subnets.filter(({ type, parent }) => !parent && type !== 'proxy');
+  return network === kopsPrefixed(clusterName) || primaries.some(({ name }) => isKopsSubnetName(clusterName, name));
 }

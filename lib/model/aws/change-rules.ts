@@ -7,6 +7,7 @@ import {
   type ChangeRule,
   type ChangeRules,
   lossOf,
+  lossText,
   rangeHolding,
   type RulesFor,
   SUBNET_LOSS,
@@ -18,6 +19,17 @@ import { keysIn } from '../snapshot';
 import { ANY_IPV4, type AwsResource, type RouteResource, type SecurityGroupRule } from './resources';
 import { selectionRule } from './selections';
 import { TERMS } from './terms';
+import {
+  defaultGroupTraffic,
+  egressLoss,
+  endpointServiceTraffic,
+  gatewayEndpointTraffic,
+  listenerTraffic,
+  privateDnsTraffic,
+  routeTraffic,
+  securityGroupTraffic,
+  subnetTraffic,
+} from './traffic';
 
 const LOAD_BALANCER = 'load-balancer-changed';
 const OTHER = 'resource-removed';
@@ -60,12 +72,14 @@ const RESOURCES: RulesFor<AwsResource> = {
     reads: ['name'],
     holds: ({ name, cidr }) => [rangeHolding(cidr, `remove subnet ${name}`)],
     loss: SUBNET_LOSS,
+    traffic: subnetTraffic,
   },
   route: {
     title: (_, names) => `the route to ${names.slice(-2).join('/')} of ${names.slice(0, -2).join('-')}`,
     record: ({ routeTable, destination, target }) => ({
       subnet: typeof routeTable === 'string' ? undefined : refTo('subnet', ...namesIn(routeTable)),
       target: target.id,
+      toInternetGateway: target.type === 'internet-gateway' || undefined,
       // Only a private subnet's IPv4 route can change owner. lib/aws/route-ids.ts fills in its ID.
       logicalId: destination === ANY_IPV4 && target.type !== 'internet-gateway' ? '' : undefined,
     }),
@@ -82,6 +96,7 @@ const RESOURCES: RulesFor<AwsResource> = {
       },
     ],
     loss: lossOf(OTHER, 'its traffic stops until another route takes it', ['subnet', 'target']),
+    traffic: routeTraffic,
   },
   'elastic-ip': {
     title: (_, [zone]) => `the Elastic IP in ${zone}`,
@@ -99,9 +114,9 @@ const RESOURCES: RulesFor<AwsResource> = {
     },
     loss: {
       id: 'nat-removed',
-      message: ({ action }, title) =>
-        `the next deploy deletes ${title}${action === 'replace' ? ' and makes a new one' : ''}, so traffic no longer ` +
-        'leaves from its address, which others may have on an allow list',
+      message: (change, title, edit) =>
+        `the next deploy deletes ${title}${change.action === 'replace' ? ' and makes a new one' : ''}, so traffic no ` +
+        `longer leaves from its address, which others may have on an allow list${egressLoss(change, edit)}`,
     },
   },
   'transit-gateway-attachment': {
@@ -117,7 +132,13 @@ const RESOURCES: RulesFor<AwsResource> = {
   },
   'regional-nat-gateway': {
     title: called('the regional NAT gateway'),
-    loss: lossOf('nat-removed', 'traffic no longer leaves from its addresses, which others may have on an allow list'),
+    loss: {
+      id: 'nat-removed',
+      message(change, title, edit) {
+        const effect = 'traffic no longer leaves from its addresses, which others may have on an allow list';
+        return lossText(effect + egressLoss(change, edit), change, title);
+      },
+    },
   },
   'vpn-attachment': {
     title: ({ vpnGatewayId }) => `the attachment of VPN gateway ${vpnGatewayId}`,
@@ -141,17 +162,22 @@ const RESOURCES: RulesFor<AwsResource> = {
       LOAD_BALANCER,
       'the endpoints in other VPCs stop working. AWS refuses that until you have rejected their connections',
     ),
+    reads: ['allowedPrincipals'],
+    traffic: endpointServiceTraffic,
   },
   'gateway-endpoint': {
     title: (_, [service]) => `the ${service} endpoint`,
-    // It serves every subnet, and a list of them all would be the longest line of the lock.
+    // As text, since the endpoint outlives any of them.
     record: ({ subnets }) => ({ subnets: subnets.map(textOf) }),
+    reads: ['subnets'],
     loss: lossOf(OTHER, 'its traffic needs a NAT gateway'),
+    traffic: gatewayEndpointTraffic,
   },
   'interface-endpoint': {
     title: (_, [service]) => `the ${service} endpoint`,
     record: ({ subnets, privateDns }) => ({ subnets, privateDns: privateDns ? undefined : false }),
-    loss: lossOf(OTHER, 'its traffic needs a NAT gateway'),
+    loss: lossOf(OTHER, 'its traffic needs a NAT gateway. To keep it, list it in interfaceEndpoints'),
+    traffic: privateDnsTraffic,
   },
   'flow-log': {
     title: called('the flow log'),
@@ -161,10 +187,13 @@ const RESOURCES: RulesFor<AwsResource> = {
   'default-group-restriction': {
     title: called('the restriction of the default security group'),
     loss: lossOf(OTHER, 'that group may allow traffic again'),
+    traffic: defaultGroupTraffic,
   },
   'security-group': {
     title: (_, [purpose, ...path]) => `the security group of ${path.join('/') || `the ${purpose}`}`,
     record: ({ ingress, egress }) => ({ ingress: ingress.map(ruleText), egress: egress.map(ruleText) }),
+    reads: ['ingress'],
+    traffic: securityGroupTraffic,
   },
 
   'load-balancer': {
@@ -196,6 +225,8 @@ const RESOURCES: RulesFor<AwsResource> = {
     title: (_, names) => `the listener for ${portOf(names)}`,
     record: ({ loadBalancer, protocol, tls }) => ({ loadBalancer, protocol, certificates: tls?.certificateArns }),
     replacedBy: ['loadBalancer'],
+    reads: ['certificates'],
+    traffic: listenerTraffic,
   },
   'dns-record': {
     title: ({ type, recordName, hostedZoneId }) =>

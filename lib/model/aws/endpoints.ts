@@ -6,18 +6,11 @@ import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
 import type { NetworkOptions } from './options';
 import type { AwsResource } from './resources';
 
-/** The services that a cluster with no NAT must reach. Image layers come from S3, which has a gateway endpoint. */
-const FOR_A_CLUSTER = [
-  'autoscaling',
-  'ec2',
-  'ecr.api',
-  'ecr.dkr',
-  'eks',
-  'eks-auth',
-  'elasticloadbalancing',
-  'logs',
-  'sts',
-];
+/**
+ * The services that the nodes of a cluster with no NAT must reach. Image layers come from S3, which has a gateway
+ * endpoint. The one for EKS's own API is left out, since its private DNS hides the cluster's OIDC host.
+ */
+const FOR_A_CLUSTER = ['autoscaling', 'ec2', 'ecr.api', 'ecr.dkr', 'eks-auth', 'elasticloadbalancing', 'logs', 'sts'];
 
 export interface Endpoints {
   /** The gateway endpoints, each with the tiers that it serves, unless it serves all. */
@@ -27,7 +20,10 @@ export interface Endpoints {
 }
 
 export function checkEndpoints(
-  props: Pick<NetworkOptions, 's3Endpoint' | 'dynamoDbEndpoint' | 'interfaceEndpoints' | 'endpointPrivateDns'>,
+  props: Pick<
+    NetworkOptions,
+    's3Endpoint' | 'dynamoDbEndpoint' | 'interfaceEndpoints' | 'endpointPrivateDns' | 'vpcId'
+  >,
 ): Endpoints {
   const { interfaceEndpoints: wanted = false } = props;
   const format = { pattern: /^[a-z0-9][a-z0-9.-]*$/, rule: 'the short name of a service', example: 'ecr.api' };
@@ -45,7 +41,8 @@ export function checkEndpoints(
       ...gatewayOf('dynamodb', 'dynamoDbEndpoint', props.dynamoDbEndpoint),
     ],
     services,
-    privateDns: checkFlag('endpointPrivateDns', props.endpointPrivateDns, true),
+    // In someone else's VPC, private DNS would take over their calls too.
+    privateDns: checkFlag('endpointPrivateDns', props.endpointPrivateDns, props.vpcId === undefined),
   };
 }
 
@@ -96,19 +93,26 @@ export function addEndpoints(
     resources.add([service], { kind: 'interface-endpoint', vpc, service, privateDns, subnets, securityGroup });
 }
 
-/** Private DNS changes what a name means for the whole VPC. */
-export function endpointFindings({ services, privateDns }: Endpoints, { live }: VpcFacts): Finding[] {
-  if (!privateDns || services.length === 0) return [];
+export function endpointFindings(
+  { services, privateDns }: Endpoints,
+  { nat, vpcId, endpointPrivateDns }: NetworkOptions,
+): Finding[] {
   const others = services.filter((service) => service !== 'eks');
-  const hidesOidc = warning(
-    'endpoint-hides-oidc',
-    'the "eks" endpoint stops oidc.eks.REGION.amazonaws.com from resolving in the VPC, so nothing there can set up or verify ' +
-      `IAM roles for service accounts; set interfaceEndpoints: ${others.length > 0 ? JSON.stringify(others) : false}, or waive this if that is done elsewhere`,
-  );
-  const shared = warning(
-    'endpoint-dns-shared',
-    `the endpoints' private DNS covers all of ${live?.id}: others' calls to ${services.join(', ')} would go through these ` +
-      'endpoints, and the deploy fails if the VPC has one for the same service; leave out those that it has, or set endpointPrivateDns: false',
-  );
-  return [...(services.includes('eks') ? [hidesOidc] : []), ...(live ? [shared] : [])];
+  if (privateDns && services.includes('eks')) {
+    return [
+      warning(
+        'endpoint-hides-oidc',
+        'the "eks" endpoint stops oidc.eks.REGION.amazonaws.com from resolving in the VPC, so nothing there can set up or verify ' +
+          `IAM roles for service accounts; set interfaceEndpoints: ${others.length > 0 ? JSON.stringify(others) : false}, or waive this if that is done elsewhere`,
+      ),
+    ];
+  }
+  if (privateDns || services.length === 0 || nat !== 'none' || endpointPrivateDns !== undefined) return [];
+  return [
+    warning(
+      'endpoint-without-dns',
+      `the endpoints have no private DNS, since it would take over everyone's calls in ${vpcId}, so nodes with no NAT cannot reach ` +
+        'these services by their usual names. If the VPC has no such endpoints and its other users agree, set endpointPrivateDns: true',
+    ),
+  ];
 }

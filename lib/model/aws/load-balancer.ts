@@ -16,7 +16,6 @@ import {
 } from './load-balancer-options';
 import { type AwsPart, linksOf, type NetworkModel, type NetworkSubnet } from './network';
 import type { AwsResource, ListenerResource, Port, SecurityGroupRule, TagMap } from './resources';
-import { movedOffPodSubnets } from './own-subnets';
 import { applicationSubnets } from './subnet-selection';
 import { checkPlainTags } from './tags';
 
@@ -43,8 +42,8 @@ export interface LoadBalancerSite {
   readonly path: string;
   /** The network's tags, which the load balancer's resources get too. */
   readonly tags?: TagMap;
-  /** What Terraform may have applied. CloudFormation needs no generations, and gives none. */
-  readonly applied?: readonly Snapshot[];
+  /** What Terraform has applied. CloudFormation needs no generations, and gives none. */
+  readonly applied?: Snapshot;
 }
 
 export function planLoadBalancer(
@@ -64,7 +63,7 @@ export function planLoadBalancer(
   const resources = new ResourceList<AwsResource>();
   const { link: vpc, ranges } = network.vpc;
   const { allowedSources } = options;
-  const sources = [...new Set([...checkSources(allowedSources ?? ranges), ...peerSources(options, network.peers)])];
+  const sources = [...new Set([...checkSources(options, ranges), ...peerSources(options, network.peers)])];
   const service =
     options.endpointService === undefined ? undefined : checkEndpointService(options.endpointService, spec);
   const clients = [...sources, ...(ipv6Range && !allowedSources ? [ipv6Range] : [])];
@@ -147,10 +146,7 @@ export function planLoadBalancer(
     resources: resources.byKey,
     tags,
     choices: choices.made,
-    findings: [
-      ...(probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : []),
-      ...movedOffPodSubnets(network, subnets),
-    ],
+    findings: probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : [],
   };
 }
 

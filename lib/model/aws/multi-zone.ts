@@ -32,11 +32,9 @@ export function chooseMultiZoneSubnets(
   );
 
   // An EKS cluster can never leave the zones that it was created in, so a node zone that is added later is left out.
-  const earlier = choices
-    .earlier(CHOICE.controlPlaneZones)
-    .map((list) => list.split(','))
-    .find((list) => list.length > 1 && list.every((zone) => usable.includes(zone)));
-  const zones = stated ? checkStated(stated, withSubnets) : (earlier ?? atLeastTwo);
+  const earlier = choices.earlier[CHOICE.controlPlaneZones]?.split(',') ?? [];
+  const canKeep = earlier.length > 1 && earlier.every((zone) => usable.includes(zone));
+  const zones = stated ? checkStated(stated, withSubnets) : canKeep ? earlier : atLeastTwo;
   if (zones.length < 2) return zones.map((zone) => candidates(zone)[0]);
   choices.record(CHOICE.controlPlaneZones, zones.toSorted().join(','));
   return zones.toSorted().map((zone) => choices.pickTier(CHOICE.controlPlaneTier(zone), candidates(zone))!);

@@ -105,12 +105,12 @@ export interface NetworkOptions
   readonly interfaceEndpoints?: boolean | readonly string[];
   /**
    * Makes each service's usual name lead to its interface endpoint, for everything in the VPC.
-   * @default true
+   * @default - true in a new VPC, and false with `vpcId`
    */
   readonly endpointPrivateDns?: boolean;
   /**
    * Takes every rule out of the new VPC's default security group, as on `ec2.Vpc`.
-   * @default - false, with a warning if the CDK's feature flag of this name is on
+   * @default - under the AWS CDK, its feature flag of this name; under Terraform, true
    */
   readonly restrictDefaultSecurityGroup?: boolean;
   /** Whether to log the VPC's traffic. An object can also name a destination, in the emitter's own types. */

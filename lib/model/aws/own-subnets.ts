@@ -3,7 +3,7 @@ import { type Finding, warning } from '../../core/findings';
 import { listZones } from '../../core/zones';
 import type { TierType } from '../../layout/types';
 import { type LiveSubnet, originOf } from './live';
-import type { NetworkModel, NetworkSubnet } from './network';
+import type { NetworkSubnet } from './network';
 
 /** The type that a tier's name gives away, where its routes would not. */
 export function typeByTierName(live: LiveSubnet): TierType | undefined {
@@ -26,23 +26,6 @@ export function unknownIdleZones(subnets: readonly NetworkSubnet[], nodeZones: r
       'idle-zones-unknown',
       `a ClusterNetwork made these subnets, and the look-up cannot tell which of its zones are idle, so ` +
         `${listZones(nodeZones)} all count as node zones; state the nodeZones that it has`,
-    ),
-  ];
-}
-
-/** A load balancer takes the first subnet by name. If it was deployed while a pod subnet counted, it may be in that one. */
-export function movedOffPodSubnets({ subnets }: NetworkModel, chosen: readonly NetworkSubnet[]): Finding[] {
-  const passedOver = subnets.filter(
-    ({ type, existing, zone, name }) =>
-      type === 'pods' && existing?.ours && chosen.some((subnet) => subnet.zone === zone && name < subnet.name),
-  );
-  if (passedOver.length === 0) return [];
-  const facts = passedOver.map(({ id }) => `"${id}": { type: "private" }`).join(', ');
-  return [
-    warning(
-      'load-balancer-in-pod-subnet',
-      `this load balancer keeps out of pod subnets. If it is deployed in ${passedOver.map(({ id }) => id).join(' or ')} ` +
-        `already, the deploy would move it; keep it there with subnets: { ${facts} }. Otherwise waive this`,
     ),
   ];
 }

@@ -59,7 +59,7 @@ export function checkNetworkOptions(options: NetworkOptions, region?: string, en
 }
 
 export interface NetworkSite extends Site {
-  /** The app asks every VPC to restrict its default security group, by a feature flag. */
+  /** Whether a new VPC's default security group is restricted, unless a prop says otherwise. */
   readonly restrictsDefaultGroups?: boolean;
 }
 
@@ -76,7 +76,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
   const resources = new ResourceList<AwsResource>();
   const choices = choicesAfter(site.history);
   const vpc = existing ?? addVpc(resources, site.name, layout, options.ipamPoolId);
-  const { adopted, snapshots } = site.history;
+  const { adopted, deployed } = site.history;
   const inTierOrder = withSharedTables(
     layout.subnets.map((subnet) => newSubnet(subnet)),
     nodeZones,
@@ -105,7 +105,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
   const routes = addRoutes(
     resources,
     inTierOrder,
-    { vpc, nodeZones, nat, natZones, egress, routes: options.routes, internetGatewayId, snapshots, adopted },
+    { vpc, nodeZones, nat, natZones, egress, routes: options.routes, internetGatewayId, deployed, adopted },
     choices,
   );
   // An adopted gateway stays even if none of our routes needs it, since the user's routes may.
@@ -119,12 +119,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
     resources.add([], { kind: 'flow-log', vpc: vpc.link, trafficType });
   }
 
-  const aboutDefaultGroup = addDefaultGroupRestriction(
-    resources,
-    vpc,
-    options.restrictDefaultSecurityGroup,
-    site.restrictsDefaultGroups,
-  );
+  addDefaultGroupRestriction(resources, vpc, options.restrictDefaultSecurityGroup, site.restrictsDefaultGroups);
 
   const othersSubnets = live?.subnets.filter((subnet) => !isMarked(subnet, marker)) ?? [];
   const pinnedIds = loadBalancerSubnets.internal.map(({ name }) => `ID-OF-${name}`);
@@ -145,8 +140,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
       ...layoutFindings(layout, site.history),
       ...coverageFindings(inTierOrder, nodeZones),
       ...routes.findings,
-      ...endpointFindings(endpoints, vpc),
-      ...aboutDefaultGroup,
+      ...endpointFindings(endpoints, options),
       ...visibleIdleZones(othersSubnets, nodeZones, clusterName, pinnedIds),
     ],
   };

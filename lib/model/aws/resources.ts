@@ -199,6 +199,8 @@ export interface FlowLogResource extends ResourceBase {
 export interface DefaultGroupRestrictionResource extends ResourceBase {
   readonly kind: 'default-group-restriction';
   readonly vpc: Link<'vpc'>;
+  /** No prop asks for it. A version 1 lock is read with this: see lock/version-1.ts. */
+  readonly byDefault?: true;
 }
 
 export interface Port {

@@ -23,8 +23,7 @@ export interface RouteOptions extends EgressOptions {
   readonly internetGatewayId?: string;
   /** Subnets of another part that are to route through the NAT gateways of this one. */
   readonly alsoRoute?: readonly NetworkSubnet[];
-  /** What may be deployed. */
-  readonly snapshots?: readonly Snapshot[];
+  readonly deployed?: Snapshot;
   readonly adopted?: Adopted;
 }
 
@@ -91,10 +90,10 @@ export function addRoutes(
 /** A new subnet takes a new NAT gateway, which is created while the old one still has the address. So it needs a new address. */
 function addressGeneration(
   { zone, link, cidr }: NetworkSubnet,
-  { snapshots, adopted }: RouteOptions,
+  { deployed, adopted }: RouteOptions,
 ): number | undefined {
   const { ref } = refTo('elastic-ip', zone);
-  return generationOf(ref, snapshots, ({ subnet }, snapshot) => {
+  return generationOf(ref, deployed, ({ subnet }, snapshot) => {
     const [key] = keysIn(subnet);
     // In another subnet the address has another ID anyway, unless it keeps an adopted one.
     return key === textOf(link) ? snapshot[key]?.fields.cidr === cidr : !adopted?.identities[ref];

@@ -1,17 +1,41 @@
 // The subnets that other constructs get from the network. They are no resources of ours, but the lock records them as
 // if they were, since a change to one changes whatever was built on it.
 import { groupBy } from '../../core/collections';
-import type { ChangeRule } from '../change-rules';
-import { namesIn, type ResourceBase } from '../resources';
+import { failure, type Finding } from '../../core/findings';
+import { listOf } from '../../core/input';
+import type { Change, ChangeRule } from '../change-rules';
+import { namesIn, type ResourceBase, textOf } from '../resources';
+import { listsOf, updates, without } from '../traffic';
 import { type SubnetKind, subnetKind } from './live';
 import type { NetworkModel, NetworkSubnet } from './network';
 import { isSelectable } from './subnet-selection';
 import type { Terms } from './terms';
 
+/** `selection/KIND`, `selection/multi-zone`, or for an EKS cluster of the app, `selection/eks/PATH`. */
 export interface Selection extends ResourceBase {
   readonly kind: 'selection';
   /** The names of the subnets, sorted. */
-  readonly subnets: readonly string[];
+  readonly subnets?: readonly string[];
+  /** Those of `subnets` that the app has asked for, and may have built on. Absent if that is all of them. */
+  readonly inUse?: readonly string[];
+  /** Only for an EKS cluster. */
+  readonly clusterName?: string;
+  readonly zones?: readonly string[];
+}
+
+/** What an app has built on the network's subnets. */
+export interface SubnetUse {
+  /** The key or the ID of each subnet that the app got from a selection which an edit can change. */
+  readonly selected: Set<string>;
+  /** Whether it asked for the subnets of a service that needs two zones. */
+  multiZone: boolean;
+  eksClusters: readonly EksCluster[];
+}
+
+export interface EksCluster {
+  readonly path: string;
+  readonly name?: string;
+  readonly zones: readonly string[];
 }
 
 const NODES =
@@ -26,27 +50,32 @@ const EFFECTS: Readonly<Record<string, string>> = {
 };
 
 export const selectionRule = (terms: Terms): ChangeRule => ({
-  title: (_, [name]) => (name === 'multi-zone' ? terms.multiZone : terms.selected(name as SubnetKind)),
-  reads: ['subnets'],
+  title(_, [name, ...path]) {
+    if (name === 'eks') return `EKS cluster ${path.join('/')}`;
+    return name === 'multi-zone' ? terms.multiZone : terms.selected(name as SubnetKind);
+  },
+  reads: ['subnets', 'inUse', 'zones'],
+  replacedBy: ['clusterName'],
+  refusal: (change) => changedClusterZones(change, terms),
   loss: {
     id: 'selection-changed',
-    message({ key, before, after }, title) {
-      // If nothing is left to select, the subnets are gone, which has its own warning.
-      if (!after) return undefined;
-      const [name] = namesIn({ ref: key });
-      const [from, to] = [before, after].map(({ fields }) => [fields.subnets].flat());
-      const databases = from.every((subnet) => to.includes(subnet))
-        ? 'A DB subnet group on them gains the new ones, without harm'
-        : 'AWS refuses to take a subnet out of a DB subnet group while a database runs in it';
-      const fix =
-        name === 'multi-zone'
-          ? 'To keep the zones, set controlPlaneZones'
-          : `To keep such a resource as it is, ${terms.pin}`;
+    message(change, title) {
+      const [name] = namesIn({ ref: change.key });
+      const [from, to] = listsOf(change, 'subnets');
+      const inUse = (change.after?.fields.inUse as string[] | undefined) ?? to;
+      const shrinks = without(from, to).length > 0 && inUse.length > 0;
+      // Isolated subnets hold databases, and a DB subnet group gains a subnet without harm.
+      const grows = without(inUse, from).length > 0 && name in EFFECTS;
+      if (!shrinks && !grows) return undefined;
       return [
         `${title} change from ${from.join(', ')} to ${to.join(', ')}`,
         EFFECTS[name],
-        name !== 'Public' && databases,
-        fix,
+        shrinks &&
+          name !== 'Public' &&
+          'AWS refuses to take a subnet out of a DB subnet group while a database runs in it',
+        name === 'multi-zone'
+          ? 'To keep the zones, set controlPlaneZones'
+          : `To keep such a resource as it is, ${terms.pin}`,
       ]
         .filter(Boolean)
         .join('. ');
@@ -54,14 +83,43 @@ export const selectionRule = (terms: Terms): ChangeRule => ({
   },
 });
 
-export function selectionsOf({ subnets, nodeZones, multiZoneSubnets }: NetworkModel): Record<string, Selection> {
-  const selectable = subnets.filter((subnet) => isSelectable(subnet, nodeZones));
-  const groups = [...groupBy(selectable, subnetKind), ['multi-zone', multiZoneSubnets] as const];
-  return Object.fromEntries(
-    groups
-      .filter(([name, own]) => name !== 'multi-zone' || own.length > 1)
-      .map(([name, own]) => [`selection/${name}`, { kind: 'selection', subnets: own.map(idOfSubnet).sort() }]),
+function changedClusterZones(change: Change, terms: Terms): Finding | undefined {
+  if (!updates(change, 'zones')) return undefined;
+  const [from, to] = listsOf(change, 'zones');
+  return failure(
+    'eks-zones-changed',
+    `EKS cluster ${namesIn({ ref: change.key }).slice(1).join('/')} would go from ${listOf(from)} to ${listOf(to)}, and AWS ` +
+      `refuses to change a cluster's zones. Keep it in ${listOf(from)}: ${terms.pin}. If it is not deployed yet, or you ` +
+      'mean to replace it, give it a new construct ID',
   );
+}
+
+/** `use` is undefined where the user's resources cannot be seen, so that anything may be built on any selection. */
+export function selectionsOf(
+  { subnets, nodeZones, multiZoneSubnets }: NetworkModel,
+  use?: SubnetUse,
+): Record<string, Selection> {
+  const selectionOf = (own: readonly NetworkSubnet[], isInUse: (subnet: NetworkSubnet) => boolean): Selection => {
+    const inUse = own.filter(isInUse).map(idOfSubnet).sort();
+    return {
+      kind: 'selection',
+      subnets: own.map(idOfSubnet).sort(),
+      inUse: inUse.length < own.length ? inUse : undefined,
+    };
+  };
+  const selections: Record<string, Selection> = {};
+  const selectable = subnets.filter((subnet) => isSelectable(subnet, nodeZones));
+  for (const [kind, own] of groupBy(selectable, subnetKind))
+    selections[`selection/${kind}`] = selectionOf(own, ({ link }) => use?.selected.has(textOf(link)) ?? true);
+  if (multiZoneSubnets.length > 1)
+    selections['selection/multi-zone'] = selectionOf(multiZoneSubnets, () => use?.multiZone ?? true);
+  for (const { path, name, zones } of use?.eksClusters ?? [])
+    selections[`selection/eks/${path}`] = { kind: 'selection', clusterName: name, zones: zones.toSorted() };
+  return selections;
+}
+
+export function selectedSubnets({ subnets, nodeZones }: NetworkModel, kind: SubnetKind): NetworkSubnet[] {
+  return subnets.filter((subnet) => subnetKind(subnet) === kind && isSelectable(subnet, nodeZones));
 }
 
 /** Not its name in the layout, since `subnetNames` can change that without changing the subnet. */

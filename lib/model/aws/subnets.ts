@@ -36,10 +36,12 @@ export function layOutSubnets(
   { region, marker, history, live }: Site,
   context: PlanContext,
 ): LayoutData {
-  const { locked, acceptedRanges, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
+  const { locked, adopted, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
+  const isAdopted = ({ tier, zone }: Subnet): boolean =>
+    refTo('subnet', tier, zone!).ref in (adopted?.identities ?? {});
   const spec = checkSpec(
     { ...props, cloud: 'aws', region },
-    { ...context, tierKeys: TIER_KEYS, acceptedRanges, howToReplace, howToFree },
+    { ...context, tierKeys: TIER_KEYS, howToReplace, howToFree, isAdopted },
   );
   const { previous, taken } = live ? sortLiveSubnets(live, marker, spec, locked) : { previous: locked, taken: [] };
   return planLayout(withTaken(spec, [...taken, ...history.taken]), previous);

@@ -38,7 +38,7 @@ export interface UtilityOptions {
    */
   readonly internetGatewayId?: string;
   /**
-   * Looked-up subnets whose route tables are to get a default route through new NAT gateways here.
+   * Looked-up subnets whose route tables are to get a default route through new NAT gateways here. List every subnet of such a table.
    * @default - none. The network's own private subnets are always routed if they have no egress
    */
   readonly routeSubnetIds?: readonly string[];
@@ -114,7 +114,7 @@ export function planUtilitySubnets(
   const routes = addRoutes(
     resources,
     subnets,
-    { vpc, nodeZones, nat: options.nat, internetGatewayId, alsoRoute, snapshots: site.history.snapshots },
+    { vpc, nodeZones, nat: options.nat, internetGatewayId, alsoRoute, deployed: site.history.deployed },
     choices,
   );
 
@@ -140,45 +140,47 @@ function listedForRouting(
   marker: string,
 ): NetworkSubnet[] {
   if (routeSubnetIds === undefined) return [];
-  const listedIds = subnets.flatMap(({ id }) => id ?? []);
+  const ids = checkSet('routeSubnetIds', routeSubnetIds, 1000, '["subnet-0a1b2c3d"]');
+  const listed = ids.flatMap((id) => subnets.find((subnet) => subnet.id === id) ?? []);
+  const tables = listed.map(({ routeTable }) => textOf(routeTable));
+  const routed = live?.subnets.filter(({ routeTableId }) => tables.includes(routeTableId)) ?? [];
+  const known = [...new Set([...subnets, ...routed].flatMap(({ id }) => id ?? []))];
+  ids.forEach((id) => checkChoice('routeSubnetIds entry', id, known));
+
   // Once the utility subnets are deployed, a default route that a fresh look-up finds is the one that they made.
   const deployed = live?.subnets.some((subnet) => isMarked(subnet, marker));
-  return checkSet('routeSubnetIds', routeSubnetIds, 1000, '["subnet-0a1b2c3d"]').map((id) => {
-    checkChoice('routeSubnetIds entry', id, listedIds);
-    const {
-      kind,
-      routeTableId,
-      hasDefaultRoute = kind === 'Private',
-    } = live!.subnets.find((subnet) => subnet.id === id)!;
-    if (kind === 'Public' || (hasDefaultRoute && !deployed)) {
-      refuse(
-        'route-exists',
-        `routeSubnetIds has "${id}", whose route table ${routeTableId} has a default route already, and AWS ` +
-          'refuses a second; leave it out, or delete that route first',
-      );
-    }
-    return subnets.find((subnet) => subnet.id === id)!;
-  });
+  const withRoute = routed.find(
+    ({ id, kind, hasDefaultRoute = kind === 'Private' }) =>
+      ids.includes(id) && (kind === 'Public' || (hasDefaultRoute && !deployed)),
+  );
+  if (withRoute) {
+    refuse(
+      'route-exists',
+      `routeSubnetIds has "${withRoute.id}", whose route table ${withRoute.routeTableId} has a default route already, and AWS ` +
+        'refuses a second; leave it out, or delete that route first',
+    );
+  }
+  const sharers = routed.map(({ id }) => id).filter((id) => !ids.includes(id));
+  if (sharers.length > 0) {
+    refuse(
+      'route-table-shared',
+      `routeSubnetIds would give ${listOf(sharers)} a route to the internet too, through a shared route table; give the ` +
+        `listed subnets tables of their own first. If all may have it, set routeSubnetIds: ${JSON.stringify([...ids, ...sharers])}`,
+    );
+  }
+  return listed;
 }
 
 /** The CDK's look-up calls a subnet isolated unless its default route is to a NAT or transit gateway, and never shows the routes. */
 function routingFindings({ vpc: { live } }: NetworkModel, listed: readonly NetworkSubnet[], marker: string): Finding[] {
   if (!live || listed.length === 0) return [];
+  if (live.subnets.some((subnet) => isMarked(subnet, marker) || subnet.hasDefaultRoute !== undefined)) return [];
   const tables = [...new Set(listed.map(({ routeTable }) => textOf(routeTable)))];
-  const sharers = live.subnets.filter(
-    ({ id, routeTableId }) => tables.includes(routeTableId) && !listed.some((subnet) => subnet.id === id),
-  );
-  const unseen = warning(
-    'route-may-exist',
-    `the look-up cannot see a default route to an instance, a firewall or a VPN, and the deploy fails if ${tables.join(' or ')} ` +
-      `has one; check with \`aws ec2 describe-route-tables --route-table-ids ${tables.join(' ')}\`, and then waive this`,
-  );
-  const shared = warning(
-    'route-table-shared',
-    `routeSubnetIds gives ${listOf(sharers.map(({ id }) => id))} a route to the internet too, through a shared route table; ` +
-      'give the listed subnets tables of their own first, or waive this',
-  );
-  const deployed = live.subnets.some((subnet) => isMarked(subnet, marker));
-  const seesRoutes = live.subnets.some(({ hasDefaultRoute }) => hasDefaultRoute !== undefined);
-  return [...(deployed || seesRoutes ? [] : [unseen]), ...(sharers.length > 0 ? [shared] : [])];
+  return [
+    warning(
+      'route-may-exist',
+      `the look-up cannot see a default route to an instance, a firewall or a VPN, and the deploy fails if ${tables.join(' or ')} ` +
+        `has one; check with \`aws ec2 describe-route-tables --route-table-ids ${tables.join(' ')}\`, and then waive this`,
+    ),
+  ];
 }

@@ -62,29 +62,20 @@ export function unknownRanges({ ranges, live }: VpcFacts, subnets: readonly Netw
   ];
 }
 
-/** The feature flag alone is not followed: on a live network it would cut whatever uses the default security group. */
+/** `byDefault` is what the app asks of every new VPC. */
 export function addDefaultGroupRestriction(
   resources: ResourceList<AwsResource>,
   { link, live }: VpcFacts,
   wanted: boolean | undefined,
-  flagIsSet = false,
-): Finding[] {
-  if (checkFlag('restrictDefaultSecurityGroup', wanted)) {
-    if (live)
-      refuse(
-        'invalid-value',
-        `restrictDefaultSecurityGroup would change ${live.id}, which is not this stack's; remove it`,
-      );
-    resources.add([], { kind: 'default-group-restriction', vpc: link });
-  }
-  if (wanted !== undefined || live || !flagIsSet) return [];
-  return [
-    warning(
-      'default-security-group',
-      "the flag @aws-cdk/aws-ec2:restrictDefaultSecurityGroup does not apply here, so the VPC's default security group keeps " +
-        'its rules; set restrictDefaultSecurityGroup: true if nothing uses that group, or false to leave it',
-    ),
-  ];
+  byDefault = false,
+): void {
+  if (!checkFlag('restrictDefaultSecurityGroup', wanted, byDefault && !live)) return;
+  if (live)
+    refuse(
+      'invalid-value',
+      `restrictDefaultSecurityGroup would change ${live.id}, which is not this stack's; remove it`,
+    );
+  resources.add([], { kind: 'default-group-restriction', vpc: link, byDefault: wanted === undefined || undefined });
 }
 
 /** A subnet in a secondary range must depend on that range explicitly, since it refers only to the VPC. */

@@ -18,6 +18,7 @@ import { twoSteps } from '../failures';
 import { namesIn, type Ref, refTo, type ResourceBase, textOf } from '../resources';
 import { keysIn, kindOf } from '../snapshot';
 import type { GceResource } from './resources';
+import { firewallTraffic, globalAccessTraffic, natTraffic, networkTraffic, subnetTraffic } from './traffic';
 
 const LOAD_BALANCER = 'load-balancer-changed';
 const REMOVE_OLD = 'remove the InternalLB that has it';
@@ -49,6 +50,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
   network: named('network', {
     record: ({ name, mtu, routingMode }) => ({ name, mtu, routingMode }),
     refusal: changedMtu,
+    traffic: networkTraffic,
   }),
   subnetwork: named('subnet', {
     title: ({ name, cidr }) => `subnet ${name} (${cidr})`,
@@ -75,6 +77,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
         : []),
     ],
     loss: SUBNET_LOSS,
+    traffic: subnetTraffic,
   }),
   'secondary-range': {
     title: ({ name, cidr }) => `secondary range ${name} (${cidr})`,
@@ -101,6 +104,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
     reads: ['addresses'],
     replacedBy: ['router'],
     loss: { id: 'nat-removed', message: natLoss },
+    traffic: natTraffic,
   }),
   'nat-address': named('NAT address', {
     loss: lossOf('nat-removed', 'traffic no longer leaves from it, and others may have it on an allow list'),
@@ -122,13 +126,18 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
     ),
   },
   'firewall-rule': named('firewall rule', {
-    record: ({ name, sourceRanges, targetTags, protocol, ports }) => ({
+    record: ({ name, action, sourceRanges, destination, targetTags, protocol, ports }) => ({
       name,
+      action,
       sourceRanges: sourceRanges.map(textOf),
+      // As text, since the rule need not be replaced along with the address.
+      destination: destination && textOf(destination),
       targetTags,
       protocol,
       ports,
     }),
+    reads: ['sourceRanges', 'targetTags'],
+    traffic: firewallTraffic,
     loss: {
       id: 'resource-removed',
       // A load balancer's rules, which have its name in their key, come and go with it.
@@ -164,6 +173,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
       'backendService',
     ],
     refusal: changedAccess,
+    traffic: globalAccessTraffic,
     loss: {
       id: LOAD_BALANCER,
       partOf: ['ipAddress'],
@@ -223,7 +233,8 @@ function natLoss(change: ChangeOfExisting, title: string): string | undefined {
   const lost = had?.filter((address) => !has?.includes(address) && kindOf(address) !== 'nat-address');
   if (change.action === 'change' && (had ? lost!.length > 0 : has))
     return `the next deploy changes the addresses of ${title}, so open connections are cut, and allow lists need the new ones`;
-  if (change.action !== 'replace') return lossText('private nodes and pods lose the internet', change, title);
+  if (change.action !== 'replace')
+    return lossText('private nodes and pods lose all egress to the internet', change, title);
   const loss = lossText('egress stops for a moment, and its addresses change', change, title);
   const [before, after] = [change.before, change.after!].map(({ fields }) => keysIn(fields.subnets));
   const dropped = before.filter((key) => !after.includes(key));

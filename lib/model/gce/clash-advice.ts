@@ -28,7 +28,8 @@ export function clashAdvice({ manifestNames, sharedVpc, hostProject }: Settings)
   return {
     renameSubnet: (tier) =>
       `another name than "${manifestNames[tier] ?? tier}" in the manifest, both in its subnets and in its instance groups`,
-    adoptSubnet: (tier, { cidr }) => `give "${manifestNames[tier] ?? tier}" cidr: "${cidr}" in the manifest`,
+    adoptSubnet: (tier, { cidr }) =>
+      `give "${manifestNames[tier] ?? tier}" cidr: "${cidr}" in the manifest, and set the prop adoptSubnets: ["${tier}"]`,
     useSubnet: ({ network, name, cidr }) =>
       `give it id: "${name}" and cidr: "${cidr}", set ${useNetwork(network)}, and remove the prop preflight`,
     useNetwork,

@@ -13,26 +13,33 @@ const IAP_RANGE = '35.235.240.0/20';
 /** kube-proxy's health port, and the node ports on which Services with local traffic are probed. */
 const SERVICE_PROBE_PORTS = ['10256', '30000-32767'];
 
-/** An ingress rule that allows traffic. */
+/** An ingress rule. */
 export interface FirewallRule {
   /** Its name in GCE. */
   readonly name: string;
   /** What it is for. */
   readonly description: string;
-  /** The ranges that may connect. */
+  /** The ranges that it is for traffic from. */
   readonly sourceRanges: readonly string[];
+  /** The addresses that it is for traffic to. Absent for every address of the VMs. */
+  readonly destinationRanges?: readonly string[];
+  /** Its priority. Absent for GCE's default, 1000. */
+  readonly priority?: number;
   /** The network tags of the VMs that it applies to. */
   readonly targetTags: readonly string[];
-  /** The IP protocol that it allows. */
+  /** The IP protocol that it is for. */
   readonly protocol: 'all' | 'tcp' | 'udp';
-  /** The ports and port ranges that it allows. Absent for all ports. */
+  /** The ports and port ranges that it is for. Absent for all ports. */
   readonly ports?: readonly string[];
 }
 
-/** What some rules allow, by a short label that goes in the name and the key of each. */
-export type Allowances = Record<
+/** Some rules, by a short label that goes in the name and the key of each. */
+export type RulesByLabel = Record<
   string,
-  Pick<FirewallRuleResource, 'description' | 'sourceRanges' | 'protocol' | 'ports'> & {
+  Pick<
+    FirewallRuleResource,
+    'description' | 'action' | 'priority' | 'sourceRanges' | 'destination' | 'protocol' | 'ports'
+  > & {
     readonly targetTags?: readonly string[];
   }
 >;
@@ -48,12 +55,13 @@ export interface RuleOptions {
 export function addFirewallRules(
   resources: ResourceList<GceResource>,
   { settings, link }: SubnetHost,
-  allowances: Allowances,
+  rules: RulesByLabel,
   { targetTags, managed, loadBalancer }: RuleOptions,
 ): FirewallRuleResource[] {
   // To GCE, a rule with no source admits everyone, so such a rule is left out.
-  const withSources = Object.entries(allowances).filter(([, { sourceRanges }]) => sourceRanges.length > 0);
-  return withSources.map(([label, allowance]) => {
+  const withSources = Object.entries(rules).filter(([, { sourceRanges }]) => sourceRanges.length > 0);
+  const made: Ref[] = [];
+  return withSources.map(([label, fields]) => {
     const rule: FirewallRuleResource = {
       kind: 'firewall-rule',
       name: deriveName(settings.clusterName, loadBalancer ? `${loadBalancer.label}-${label}` : label),
@@ -61,9 +69,11 @@ export function addFirewallRules(
       network: link,
       direction: 'INGRESS',
       targetTags,
-      ...allowance,
+      ...fields,
     };
-    if (managed) resources.add(loadBalancer ? [loadBalancer.name, label] : [label], rule);
+    // A rule that denies waits for those before it, so that it never cuts what they allow.
+    const dependsOn = rule.action === 'deny' ? [...made] : undefined;
+    if (managed) made.push(resources.add(loadBalancer ? [loadBalancer.name, label] : [label], { ...rule, dependsOn }));
     return rule;
   });
 }
@@ -73,7 +83,7 @@ export function clusterAllowances(
   { sharedVpc, manifestNames, clusterName }: Settings,
   subnets: readonly Subnet[],
   ipv6Ranges: readonly Ref<'ipv6-range'>[] = [],
-): Allowances {
+): RulesByLabel {
   // The cloud controller makes this rule itself, but it has no permission to in a Shared VPC's host project.
   const probes = {
     description: 'Health checks of Service load balancers',
@@ -107,7 +117,7 @@ export function clusterAllowances(
   };
 }
 
-export function sshAllowance({ iapSsh }: Settings): Allowances {
+export function sshAllowance({ iapSsh }: Settings): RulesByLabel {
   return iapSsh
     ? { ssh: { description: 'SSH through IAP', sourceRanges: [IAP_RANGE], protocol: 'tcp', ports: ['22'] } }
     : {};

@@ -16,8 +16,7 @@ const IDLE_SECONDS = 3600;
 /** What every chain of one load balancer has in common. */
 export interface FrontendBase {
   readonly clusterName: string;
-  /** What may be deployed. */
-  readonly snapshots?: readonly Snapshot[];
+  readonly deployed?: Snapshot;
   readonly healthCheck: Ref<'health-check'>;
   readonly rule: Omit<ForwardingRuleResource, 'name' | 'loadBalancingScheme' | 'ipProtocol'>;
 }
@@ -46,7 +45,7 @@ export function addPassthrough(
 export function addProxies(
   resources: ResourceList<GceResource>,
   { name, label, ports, protocol, backends }: LoadBalancerSpec,
-  { clusterName, snapshots, healthCheck, rule }: FrontendBase,
+  { clusterName, deployed, healthCheck, rule }: FrontendBase,
 ): Ref<'forwarding-rule'>[] {
   const http = protocol === 'http';
   const loadBalancingScheme = 'INTERNAL_MANAGED';
@@ -71,7 +70,7 @@ export function addProxies(
     // GCE can change neither the type of a rule's target nor its global access. A new description replaces the rule.
     const generation = generationOf(
       refTo('forwarding-rule', ...names).ref,
-      snapshots,
+      deployed,
       (fields) => keysIn(fields.target)[0] === target.ref && fields.allowGlobalAccess === rule.allowGlobalAccess,
     );
     const renewal = generation && { generation, description: `Generation ${generation}` };

@@ -1,5 +1,6 @@
 // The model of an internal load balancer on GCE.
 import { Cidr } from '../../core/cidr';
+import { mapRecord } from '../../core/collections';
 import { type Finding, refuse, warning } from '../../core/findings';
 import { isForGoogle } from '../../layout/clouds';
 import { CHOICE } from '../choices';
@@ -7,7 +8,7 @@ import { choicesAfter, type History } from '../history';
 import { checkFixedAddress, checkSources, peerSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList } from '../resources';
 import { generationOf, type Snapshot } from '../snapshot';
-import { addFirewallRules, type Allowances, PROBE_RANGES } from './firewall';
+import { addFirewallRules, PROBE_RANGES, type RulesByLabel } from './firewall';
 import { addPassthrough, addProxies } from './frontends';
 import { checkLoadBalancer, type GceLoadBalancerOptions, type LoadBalancerSpec } from './load-balancer-options';
 import { nameOfGeneration } from './names';
@@ -65,7 +66,7 @@ export function planLoadBalancer(
   });
   const forwardingRules = (proxySubnet ? addProxies : addPassthrough)(resources, spec, {
     clusterName,
-    snapshots: history?.snapshots,
+    deployed: history?.deployed,
     healthCheck: resources.add([name], {
       kind: 'health-check',
       project,
@@ -86,15 +87,21 @@ export function planLoadBalancer(
     },
   });
 
-  // Traffic through a proxy comes from the proxy-only subnet. Otherwise it keeps the client's address.
+  // A proxy calls the backends' own addresses, from the proxy-only subnet. Other traffic keeps both of its addresses.
   const clients = proxySubnet
     ? [proxySubnet.cidr]
-    : [...checkSources(options.allowedSources ?? clientRanges(network)), ...peerSources(options, network.peers)];
-  const firewallRules = addFirewallRules(resources, network, allowancesOf(spec, clients), {
-    targetTags,
-    managed: firewall,
-    loadBalancer: { name, label },
-  });
+    : [...checkSources(options, clientRanges(network)), ...peerSources(options, network.peers)];
+  const rules = rulesOf(spec, clients, proxySubnet ? undefined : address);
+  const firewallRules = addFirewallRules(
+    resources,
+    network,
+    options.allowedSources ? withOthersDenied(name, rules, address) : rules,
+    {
+      targetTags,
+      managed: firewall,
+      loadBalancer: { name, label },
+    },
+  );
   if (proxySubnet) choices.record(CHOICE.globalAccess(path), String(spec.globalAccess));
   return {
     address,
@@ -105,12 +112,12 @@ export function planLoadBalancer(
     firewallRules,
     resources: resources.byKey,
     choices: choices.made,
-    findings: [...findingsOf(spec, options), ...(history?.snapshots ? [] : mayMove(network, name))],
+    findings: findingsOf(spec, options),
   };
 }
 
 function keptAddress(name: string, { cidr }: NetworkSubnet, history?: History): string | undefined {
-  const address = history?.snapshots?.at(0)?.[refTo('address', name).ref]?.fields.address;
+  const address = history?.deployed?.[refTo('address', name).ref]?.fields.address;
   const host = Cidr.tryParse(`${address}/32`);
   return host && Cidr.parse(cidr).contains(host) ? String(address) : undefined;
 }
@@ -160,7 +167,7 @@ function healthCheckName({ name, kind }: LoadBalancerSpec, history?: History): {
   const wasPassthrough = (snapshot: Snapshot): boolean => refTo('forwarding-rule', name).ref in snapshot;
   const generation = generationOf(
     refTo('health-check', name).ref,
-    history?.snapshots,
+    history?.deployed,
     (_, snapshot) => wasPassthrough(snapshot) === (kind === 'passthrough'),
   );
   return { name: nameOfGeneration(name, generation), generation };
@@ -175,38 +182,45 @@ function probeOf({
   };
 }
 
-function allowancesOf(
+/** Without `destination`, a rule would let this load balancer's clients into every other one on the same VMs and port. */
+function rulesOf(
   { name, protocol, targetPorts, healthCheck }: LoadBalancerSpec,
   clients: readonly string[],
-): Allowances {
+  destination?: Ref<'address'>,
+): RulesByLabel {
   return {
     probes: {
       description: `Health checks of load balancer ${name}`,
       sourceRanges: PROBE_RANGES,
+      destination,
       protocol: 'tcp',
       ports: (healthCheck.port === undefined ? targetPorts : [healthCheck.port]).map(String),
     },
     clients: {
       description: `Traffic through load balancer ${name}`,
       sourceRanges: clients,
+      destination,
       protocol: protocol === 'udp' ? 'udp' : 'tcp',
       ports: targetPorts.map(String),
     },
   };
 }
 
-/** With no record of the load balancer, we cannot tell whether it is older than the utility subnet that it now uses. */
-function mayMove({ layout, utility, nodeSubnet }: NetworkModel, name: string): Finding[] {
-  const isLookedUp = layout.cidr === undefined;
-  if (!isLookedUp || !utility?.addressSubnet) return [];
-  return [
-    warning(
-      'load-balancer-changed',
-      `load balancer ${name} takes its address from ${utility.addressSubnet.name}. If it was applied before that subnet was added, ` +
-        `the next apply replaces its address in ${nodeSubnet.name}. To keep that address, give lockFile to fromLookup and ` +
-        'synthesize once without the UtilitySubnets',
-    ),
-  ];
+/**
+ * The cluster's internal rule admits nodes and pods to every address of a node, which includes the load balancer's. At one
+ * priority a rule that denies wins, so ours denies at the default of 1000, and what we allow comes just before that.
+ */
+function withOthersDenied(name: string, rules: RulesByLabel, destination: Ref<'address'>): RulesByLabel {
+  return {
+    ...mapRecord(rules, (rule) => ({ ...rule, priority: 999 })),
+    others: {
+      description: `All other traffic to load balancer ${name}`,
+      action: 'deny',
+      sourceRanges: ['0.0.0.0/0'],
+      destination,
+      protocol: 'all',
+    },
+  };
 }
 
 function findingsOf(

@@ -52,7 +52,7 @@ export function addNat(
   { settings, link }: SubnetHost,
   nodeSubnets: readonly NetworkSubnet[],
   options: NatOptions & { readonly nat?: string },
-  { snapshots }: History,
+  { deployed }: History,
 ): void {
   const subnets = nodeSubnets.filter(({ type }) => type === 'private');
   const { natName, routerName, natLogging } = options;
@@ -69,12 +69,12 @@ export function addNat(
         textOf(subnet.link) === key &&
         Cidr.parse(subnet.cidr).contains(Cidr.parse(snapshot[key]?.fields.cidr ?? subnet.cidr)),
     );
-  const generation = generationOf('nat', snapshots, (fields, snapshot) =>
+  const generation = generationOf('nat', deployed, (fields, snapshot) =>
     keysIn(fields.subnets).every((key) => survives(key, snapshot)),
   );
 
   const natIps = addAddresses(resources, settings, options.natAddresses);
-  checkNotOurs(natIps, snapshots);
+  checkNotOurs(natIps, deployed);
   resources.add([], {
     kind: 'nat',
     name: nameOfGeneration(name, generation),
@@ -144,10 +144,10 @@ function addAddresses(
 }
 
 /** Terraform would delete an address that we reserved, once it is only named. */
-function checkNotOurs(natIps: readonly Link[] = [], snapshots: readonly Snapshot[] = []): void {
-  const reserved = snapshots
-    .flatMap(Object.entries)
-    .flatMap(([key, { fields }]) => (kindOf(key) === 'nat-address' ? fields.name : []));
+function checkNotOurs(natIps: readonly Link[] = [], deployed: Snapshot = {}): void {
+  const reserved = Object.entries(deployed).flatMap(([key, { fields }]) =>
+    kindOf(key) === 'nat-address' ? fields.name : [],
+  );
   const named = reserved.find((name) => natIps.some((link) => textOf(link).endsWith(`/addresses/${name}`)));
   if (named)
     refuse(

@@ -51,6 +51,8 @@ export interface SubnetHost extends TargetNetwork {
   readonly link: Link<'network'>;
   readonly dualStack: boolean;
   readonly flowLogs?: FlowLogOptions;
+  /** Whether the network's props turn flow logs on or off. */
+  readonly statesFlowLogs?: boolean;
   /** The tiers as the user stated them. */
   readonly tiers?: readonly GceTier[];
 }

@@ -1,6 +1,6 @@
 // Plans around a live network. A live subnet that is ours keeps its range. One that only has our name is refused.
 import { Cidr } from '../../core/cidr';
-import { attempt, type Finding, refuse, warning } from '../../core/findings';
+import { attempt, refuse } from '../../core/findings';
 import { checkChoice, checkSet } from '../../core/input';
 import { isForGoogle, isSecondaryRange } from '../../layout/clouds';
 import { type Plan, planLayout } from '../../layout/planner';
@@ -37,7 +37,6 @@ export interface LivePlan {
   readonly imports: readonly string[];
   /** By subnet name, the secondary ranges that others added. Terraform would remove any that we did not repeat. */
   readonly foreignRanges: Readonly<Record<string, readonly LiveRange[]>>;
-  readonly findings: readonly Finding[];
 }
 
 /** A live subnet that has the name of one of our tiers. */
@@ -75,24 +74,15 @@ export function planAround(spec: Spec, network: LiveNetwork, options: OwnershipO
   const planWith = (ours: readonly NameMatch[], ignored: readonly NameMatch[] = []): Plan =>
     planKeeping(spec, network, ours, ignored, options);
 
-  // Treat an unmarked subnet as ours when its name, network and range match the plan.
-  const trial = unclaimed.length > 0 ? planWith(knownOurs, unclaimed) : undefined;
-  for (const unclaimedMatch of unclaimed) {
-    const wanted = [...trial!.subnets, trial!.setAside].find(
-      (subnet) => subnet?.tier === unclaimedMatch.tier.name,
-    )?.cidr;
-    if (
-      canBeOurs(network, unclaimedMatch) &&
-      unclaimedMatch.live.owner === undefined &&
-      unclaimedMatch.live.cidr === wanted
-    )
-      continue;
-    const others = unclaimed.filter((other) => other !== unclaimedMatch);
+  const [clash, ...others] = unclaimed;
+  if (clash) {
+    const { subnets, setAside } = planWith(knownOurs, unclaimed);
+    const wanted = [...subnets, setAside].find((subnet) => subnet?.tier === clash.tier.name)?.cidr;
     refuse(
       'subnet-clash',
-      explainClash(network, unclaimedMatch, wanted, options, {
+      explainClash(network, clash, wanted, options, {
         rename: attempt(() => planWith(knownOurs, others)) !== undefined,
-        adopt: attempt(() => planWith([...knownOurs, unclaimedMatch], others)) !== undefined,
+        adopt: attempt(() => planWith([...knownOurs, clash], others)) !== undefined,
       }),
     );
   }
@@ -106,13 +96,6 @@ export function planAround(spec: Spec, network: LiveNetwork, options: OwnershipO
     imports: matches.filter(({ live }) => live.owner !== clusterName).map(({ live }) => live.name),
     foreignRanges: Object.fromEntries(
       matches.map(({ live }) => [live.name, live.secondaryRanges.filter((range) => !isOurRange(range))]),
-    ),
-    findings: unclaimed.map(({ tier, live }) =>
-      warning(
-        'subnet-adopted',
-        `subnet "${live.name}" exists already at ${live.cidr}, as planned, ` +
-          `so Terraform imports it, and a destroy would delete it. If it is not this cluster's, set ${options.advice.renameSubnet(tier.name)}`,
-      ),
     ),
   };
 }
@@ -198,16 +181,16 @@ function planKeeping(
 
 function explainClash(
   network: LiveNetwork,
-  unclaimedMatch: NameMatch,
+  match: NameMatch,
   wanted: string | undefined,
   { region, networkClashes, advice }: OwnershipOptions,
   works: { rename: boolean; adopt: boolean },
 ): string {
-  const { tier, live } = unclaimedMatch;
+  const { tier, live } = match;
   const whose = live.owner === undefined ? '' : ` for cluster ${live.owner}`;
   const stated = tier.size !== undefined || tier.slots[0].pin !== undefined;
   const fixes = [`choose another name${works.rename ? '' : ', and a free range'}: ${advice.renameSubnet(tier.name)}`];
-  if (canBeOurs(network, unclaimedMatch)) {
+  if (canBeOurs(network, match)) {
     if (live.owner === undefined && (works.adopt || stated))
       fixes.push(`adopt it into Terraform state at ${live.cidr}: ${advice.adoptSubnet(tier.name, live, works.adopt)}`);
     if (isOrdinary(live)) fixes.push(`use it as it is: ${advice.useSubnet(live)}`);

@@ -145,6 +145,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     link,
     dualStack: options.ipv6 === true,
     flowLogs: checkFlowLogs(options.flowLogs),
+    statesFlowLogs: options.flowLogs !== undefined,
     tiers: options.tiers,
   };
 

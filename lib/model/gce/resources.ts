@@ -121,6 +121,11 @@ export interface FirewallRuleResource extends Global {
   readonly description: string;
   readonly network: Link<'network'>;
   readonly direction: 'INGRESS';
+  /** Absent for a rule that allows. */
+  readonly action?: 'deny';
+  readonly priority?: number;
+  /** Present if the rule is only for traffic to a load balancer's address. */
+  readonly destination?: Ref<'address'>;
   /** Each is an IPv4 range, or the IPv6 range of a subnet. */
   readonly sourceRanges: readonly Link<'ipv6-range'>[];
   readonly targetTags: readonly string[];

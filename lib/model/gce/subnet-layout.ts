@@ -1,6 +1,6 @@
 // The ranges of new subnets, for a network or for a `UtilitySubnets` that stands alone.
 import { Cidr } from '../../core/cidr';
-import { refuse } from '../../core/findings';
+import { type Finding, refuse } from '../../core/findings';
 import { checkText, quote } from '../../core/input';
 import { type Plan, planLayout } from '../../layout/planner';
 import { checkSpec, type HeldBlock, proxyTierName, type Spec, withTaken } from '../../layout/spec';
@@ -24,7 +24,11 @@ export interface SubnetRequest extends AddressOptions, ImportOptions {
 }
 
 /** Gives each subnet a range, keeping clear of the lock's history and of what the look-up found. */
-export function layOutSubnets(target: TargetNetwork, request: SubnetRequest, history: History): LivePlan {
+export function layOutSubnets(
+  target: TargetNetwork,
+  request: SubnetRequest,
+  history: History,
+): LivePlan & { readonly findings: readonly Finding[] } {
   const { settings, networkName, live } = target;
   const { clusterName, hostProject, region } = settings;
   const { locked } = history;
@@ -63,7 +67,6 @@ export function layOutSubnets(target: TargetNetwork, request: SubnetRequest, his
     ...result,
     findings: [
       ...layoutFindings(result.plan, history),
-      ...result.findings,
       ...adoptionFindings(result, live, request),
       ...peeringFindings(live),
     ],
@@ -95,7 +98,7 @@ export function layoutToLock(
 
 function specOf(target: TargetNetwork, request: SubnetRequest, history: History): Spec {
   const { clusterName, region, existingProxyCidr, manifestNames } = target.settings;
-  const { acceptedRanges, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
+  const { howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
   // The lists are not checked yet, and `flat` makes a list of anything.
   const adoptsProxy = [request.adoptSubnets].flat().includes(proxyTierName([request.tiers ?? []].flat()));
   const existingProxy = adoptsProxy ? existingProxyCidr : existingProxyRange(target);
@@ -106,7 +109,6 @@ function specOf(target: TargetNetwork, request: SubnetRequest, history: History)
       hasProxySubnet: existingProxy !== undefined,
       nameOf: (tier) => subnetName(clusterName, tier),
       tierKeys: ['privateGoogleAccess', 'flowLogs'],
-      acceptedRanges,
       howToFree,
       howToReplace,
     },

@@ -91,8 +91,14 @@ function subnetworkOf(
   const ranges = [...plan.subnets.filter(isItsRange), ...foreign]
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .map((range) => ({ rangeName: range.name, ipCidrRange: range.cidr! }));
+  // A look-up does not show these settings, so an imported subnet keeps its own until a prop states them.
+  const unstated = [
+    ...(privateGoogleAccess === undefined ? ['private_ip_google_access'] : []),
+    ...(flowLogs === undefined && !host.statesFlowLogs ? ['log_config'] : []),
+  ];
   return {
     ...common,
+    ignoreChanges: [...common.ignoreChanges, ...(common.importId ? unstated : [])],
     privateIpGoogleAccess: checkFlag(`tier "${tier}" privateGoogleAccess`, privateGoogleAccess, true),
     secondaryIpRange: ranges.length > 0 ? ranges : undefined,
     // Without this, the provider leaves the last secondary range in place.

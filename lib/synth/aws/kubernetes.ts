@@ -32,10 +32,15 @@ export class KubernetesSettings {
    * Save it as another file than the one that `fromKopsManifest` reads, since subnets with IDs are no longer made.
    */
   public kopsManifest(): Setting<KopsNetworking> {
-    const { model, scope, kopsOrigin } = this.state;
+    const { model, scope, kopsOrigin, framework } = this.state;
     const origin = requireManifest(kopsOrigin, scope.node.path);
     const { value } = this.kops();
-    return this.setting(value, model.pending ? '' : origin.filledIn(value));
+    const text = model.pending ? '' : origin.filledIn(value);
+    if (framework.engine === 'Terraform') return this.setting(value, text);
+    const {
+      withoutDynamicReferences,
+    }: typeof import('../../kubernetes/kops/dynamic-references') = require('../../kubernetes/kops/dynamic-references');
+    return this.setting(value, withoutDynamicReferences(text));
   }
 
   /** The `vpc` block of an eksctl ClusterConfig. It has the control plane's zones too, so name each node group's subnets. */

@@ -57,7 +57,7 @@ export interface Platform<State extends AwsNetworkState> {
   readonly environment: Environment;
   /** Its own props, which can go with any kOps manifest. */
   readonly propNames?: readonly string[];
-  /** The app asks every VPC to restrict its default security group. */
+  /** Whether a new VPC's default security group is restricted, unless a prop says otherwise. */
   readonly restrictsDefaultGroups?: boolean;
   /** Undefined while the answer is pending. */
   lookUp(query: VpcQuery): LiveVpc | undefined;
@@ -138,6 +138,6 @@ function withoutSubnetsOfItsOwn<State extends AwsNetworkState>(
 ): State {
   const { framework, scope, environment } = platform;
   const identity = { ...identityOf(framework, model.clusterName, textOf(model.vpc.link)), ...environment };
-  const claim = new AddressClaim(framework, scope, identity, model.pending ? {} : props);
+  const claim = new AddressClaim(framework, scope, identity, model.pending ? { lockFile: false } : props);
   return platform.newState(props, claim, model).guardPartsOnly();
 }

@@ -8,12 +8,13 @@ import type { LockIdentity } from '../../lock/entry';
 import { type LiveVpc, markerOf } from '../../model/aws/live';
 import { type AwsPart, type NetworkModel, withPart } from '../../model/aws/network';
 import type { NetworkOptions } from '../../model/aws/options';
-import { selectionsOf } from '../../model/aws/selections';
+import { selectionsOf, type SubnetUse } from '../../model/aws/selections';
 import type { Site } from '../../model/aws/subnets';
 import { hasUtilityTier, planUtilitySubnets, type UtilityOptions, utilityZones } from '../../model/aws/utility-subnets';
 import { CHOICE, type ChoiceRecord } from '../../model/choices';
 import type { ResourceBase } from '../../model/resources';
-import type { AddressClaim, LockOptions } from '../address-claim';
+import type { AddressClaim } from '../address-claim';
+import type { LockOptions } from '../lock-options';
 import { NetworkParts, type UtilityLockOptions } from '../network-parts';
 import type { Scope } from '../scope';
 
@@ -26,6 +27,8 @@ export abstract class AwsNetworkState<Props extends AwsProps = AwsProps> extends
   Props
 > {
   public abstract readonly ids: EmittedIds;
+  /** The constructs fill this in as the app uses them. */
+  public readonly use: SubnetUse = { selected: new Set(), multiZone: false, eksClusters: [] };
 
   /** Adds the part of a later construct, and emits it there. */
   public abstract add(scope: Scope, part: AwsPart): void;
@@ -66,7 +69,7 @@ export abstract class AwsNetworkState<Props extends AwsProps = AwsProps> extends
   protected abstract environmentOf(scope: Scope): Environment;
 
   protected recordable(): Readonly<Record<string, ResourceBase>> {
-    return { ...this.model.resources, ...selectionsOf(this.model) };
+    return { ...this.model.resources, ...selectionsOf(this.model, this.framework.seesWholeApp ? this.use : undefined) };
   }
 
   protected combine(model: NetworkModel, part: AwsPart): NetworkModel {

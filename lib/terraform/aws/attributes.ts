@@ -1,9 +1,9 @@
 // What other resources ask of a network. A construct has these as members, and a module as outputs.
 import { groupBy } from '../../core/collections';
-import { subnetKind, type SubnetKind } from '../../model/aws/live';
+import type { SubnetKind } from '../../model/aws/live';
 import type { LoadBalancerModel } from '../../model/aws/load-balancer';
 import type { NetworkSubnet } from '../../model/aws/network';
-import { isSelectable } from '../../model/aws/subnet-selection';
+import { selectedSubnets } from '../../model/aws/selections';
 import { type Link, namesIn, refTo } from '../../model/resources';
 import { kindOf } from '../../model/snapshot';
 import { attributeOf } from '../emit';
@@ -42,7 +42,7 @@ export interface NetworkAttributes {
 
 export function attributesOf(state: NetworkState): NetworkAttributes {
   const { emitted, model } = state;
-  const { vpc, subnets, nodeZones, resources } = model;
+  const { vpc, subnets, resources } = model;
   const byTierAndZone = (linkOf: (subnet: NetworkSubnet) => Link): ByTierAndZone => {
     const byZone = (own: readonly NetworkSubnet[]): [string, string][] =>
       own.map((subnet) => [
@@ -53,11 +53,7 @@ export function attributesOf(state: NetworkState): NetworkAttributes {
       [...groupBy(subnets, ({ tier }) => tier)].map(([tier, own]) => [tier, Object.fromEntries(byZone(own))]),
     );
   };
-  const selected = (kind: SubnetKind): string[] =>
-    idsOf(
-      state,
-      subnets.filter((subnet) => subnetKind(subnet) === kind && isSelectable(subnet, nodeZones)),
-    );
+  const selected = (kind: SubnetKind): string[] => idsOf(state, selectedSubnets(model, kind));
   const ofNatGateways = (name: string): Record<string, string> =>
     Object.fromEntries(
       Object.keys(resources)

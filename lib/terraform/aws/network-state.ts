@@ -59,6 +59,7 @@ export function platformOf(
     scope,
     environment,
     propNames: PROVIDER_PROPS,
+    restrictsDefaultGroups: true,
     lookUp: (query) => lookUpVpc(scope, options, query, withRegionOf(query.zones, environment).region),
     newState: (props, claim, model) =>
       new NetworkState({ framework, environment, provider }, props as Partial<ClusterNetworkProps>, claim, model),
@@ -116,7 +117,7 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
     const { framework, claim } = this;
     // Its keys leave out the network's own stack, which can be renamed.
     const path = inOneStack(framework, scope, this.scope) ? locate(framework, scope).path : scope.node.path;
-    const site = { path, tags: this.props.tags, applied: claim.recorder.history.snapshots };
+    const site = { path, tags: this.props.tags, applied: claim.recorder.history.deployed };
     const balancer = planLoadBalancer(this.model, { ...props, ...frontOf(props) }, site);
     this.reporter(scope, props.waivers)(balancer.findings);
     this.add(scope, balancer);

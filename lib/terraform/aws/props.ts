@@ -1,7 +1,7 @@
 // The props of a network on AWS under Terraform: those that the AWS CDK's takes, with IDs and ARNs for its objects.
 import type { AwsLoadBalancerOptions } from '../../model/aws/load-balancer-options';
 import type { LookupNetworkOptions, NetworkOptions } from '../../model/aws/options';
-import type { AdoptionOptions, LockOptions, LookupLockOptions } from '../../synth/address-claim';
+import type { AdoptionOptions, LockOptions } from '../../synth/lock-options';
 import type { KopsPropName } from '../../synth/aws/network-sources';
 import type { KopsManifestOptions } from '../../synth/kops';
 import type { LookupOptions } from '../lookup';
@@ -49,7 +49,7 @@ export interface ClusterNetworkProps extends NetworkOptions, LockOptions, Adopti
 }
 
 /** The props of `ClusterNetwork.fromLookup`. */
-export interface ClusterNetworkLookupProps extends LookupNetworkOptions, LookupLockOptions, ProviderOptions {}
+export interface ClusterNetworkLookupProps extends LookupNetworkOptions, LockOptions, ProviderOptions {}
 
 /** The props of `ClusterNetwork.fromKopsManifest`: a manifest, and what a manifest does not state. */
 export interface ClusterNetworkKopsProps

@@ -3,7 +3,7 @@ import { definedOnly, filterRecord } from '../../core/collections';
 import type { FirewallRule } from '../../model/gce/firewall';
 import type { GcePart } from '../../model/gce/network';
 import type { FirewallRuleResource, GceResource, SubnetworkResource } from '../../model/gce/resources';
-import { namesIn } from '../../model/resources';
+import { namesIn, type Ref } from '../../model/resources';
 import type { Scope } from '../../synth/scope';
 import { attributeOf, type BlockEmitters, type Elements } from '../emit';
 import type { Block } from '../framework';
@@ -55,23 +55,39 @@ export const NETWORK_BLOCKS: GceBlocks<'network' | 'subnetwork' | 'ipv6-range' |
     );
   },
 
-  'firewall-rule'({ protocol, ports, ...rule }, { add, attribute, self, scope, emitted }) {
+  'firewall-rule'(
+    { action = 'allow', destination, protocol, ports, ...rule },
+    { add, attribute, self, scope, emitted },
+  ) {
     const block = blockOf('firewall', {
       ...rule,
       network: attribute(rule.network, 'self_link'),
       sourceRanges: sourceRangesOf(rule, emitted),
-      allow: [{ protocol, ports }],
+      destinationRanges: destinationRangesOf(destination, emitted),
+      [action]: [{ protocol, ports }],
     });
     return add(scope, `firewall-${namesIn(self).at(-1)}`, block);
   },
 };
 
-/** The rules as users see them, for whoever manages the firewall. */
-export function firewallRulesOf({ firewallRules }: GcePart, emitted: Elements): FirewallRule[] {
-  return firewallRules.map((rule) => {
-    const { name, description, protocol, ports, targetTags } = rule;
-    return definedOnly({ name, description, sourceRanges: sourceRangesOf(rule, emitted), protocol, ports, targetTags });
-  });
+/** The rules as users see them, for whoever manages the firewall. A list has one action, so none is mistaken for the other. */
+export function firewallRulesOf(
+  { firewallRules }: GcePart,
+  emitted: Elements,
+  wanted: 'allow' | 'deny',
+): FirewallRule[] {
+  return firewallRules
+    .filter(({ action = 'allow' }) => action === wanted)
+    .map((rule) => {
+      const { name, description, priority, protocol, ports, targetTags } = rule;
+      const sourceRanges = sourceRangesOf(rule, emitted);
+      const destinationRanges = destinationRangesOf(rule.destination, emitted);
+      return definedOnly({ name, description, priority, sourceRanges, destinationRanges, protocol, ports, targetTags });
+    });
+}
+
+function destinationRangesOf(address: Ref | undefined, emitted: Elements): string[] | undefined {
+  return address && [`${attributeOf(emitted, address, 'address')}/32`];
 }
 
 /** The sources of a firewall rule, with the IPv6 ranges that Google picks as tokens. */

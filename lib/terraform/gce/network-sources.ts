@@ -2,7 +2,8 @@
 import { refuse } from '../../core/findings';
 import { isToken, quote } from '../../core/input';
 import { kopsManifestFindings } from '../../kubernetes/gce-kops';
-import type { LockIdentity } from '../../lock/entry';
+import { ownEntry } from '../../lock/entries';
+import type { LockEntry, LockIdentity } from '../../lock/entry';
 import { clusterRangesOf, hiddenRanges, rangesOfPeers, reservedRanges } from '../../model/connections';
 import { planLookedUpNetwork } from '../../model/gce/looked-up-network';
 import type { NetworkModel, SharedNetwork, TargetNetwork } from '../../model/gce/network';
@@ -10,6 +11,9 @@ import { checkNetworkOptions, planNetwork } from '../../model/gce/planned-networ
 import { checkSettings, type Settings } from '../../model/gce/settings';
 import { layoutToLock } from '../../model/gce/subnet-layout';
 import { AddressClaim } from '../../synth/address-claim';
+import { openLock } from '../../synth/app-locks';
+import { locate } from '../../synth/framework';
+import { lockFileOf } from '../../synth/lock-options';
 import { withRange } from '../../synth/pool';
 import type { Scope } from '../../synth/scope';
 import { attributeOf, inOneStack } from '../emit';
@@ -74,7 +78,21 @@ export function ofKopsManifest(
 ): NetworkState {
   // Most synths read no manifest, and the YAML parser and the checks take long to load.
   const { loadGceManifest, withOrigin }: typeof import('../../synth/kops') = require('../../synth/kops');
-  const { planned, listed, given, findings, origin } = loadGceManifest(props, KOPS_PROPS, KOPS_PROPS_FOR_NEW_SUBNETS);
+  const lockedIn = (stated?: string): LockEntry | undefined => {
+    const [file, project] = [lockFileOf(props), props.project ?? stated];
+    const place = {
+      cloud: 'gce',
+      account: isToken(project) ? undefined : project,
+      ...locate(framework, scope),
+    } as const;
+    return file === undefined ? undefined : ownEntry(file, openLock(framework, scope, file).entries, place);
+  };
+  const { planned, listed, given, findings, origin } = loadGceManifest(
+    props,
+    KOPS_PROPS,
+    KOPS_PROPS_FOR_NEW_SUBNETS,
+    lockedIn,
+  );
   const project = (props.project ?? (listed ?? planned)!.project)!;
   const state = withOrigin(origin, () =>
     listed

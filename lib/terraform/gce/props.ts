@@ -1,7 +1,7 @@
 import type { ListedSubnetwork } from '../../model/gce/listed-subnetwork';
 import type { NetworkOptions } from '../../model/gce/planned-network';
 import type { GceOptions } from '../../model/gce/settings';
-import type { AdoptionOptions, LockOptions, LookupLockOptions } from '../../synth/address-claim';
+import type { AdoptionOptions, LockOptions } from '../../synth/lock-options';
 import type { KopsManifestOptions } from '../../synth/kops';
 import type { LookupOptions } from '../lookup';
 
@@ -9,7 +9,7 @@ import type { LookupOptions } from '../lookup';
 export interface NewNetworkProps extends NetworkOptions, LockOptions, AdoptionOptions, LookupOptions {}
 
 /** The props of `ClusterNetwork.fromLookup`. */
-export interface ClusterNetworkLookupProps extends GceOptions, ListedSubnetwork, LookupOptions, LookupLockOptions {}
+export interface ClusterNetworkLookupProps extends GceOptions, ListedSubnetwork, LookupOptions, LockOptions {}
 
 /** The props that can go with any kOps manifest, and those that only a manifest of new subnets takes. */
 export const KOPS_PROPS = [
@@ -51,9 +51,9 @@ export interface ClusterNetworkKopsProps
       Pick<NewNetworkProps, Exclude<(typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number], 'kopsNames'>>
     > {
   /**
-   * Names the network and its subnets as kOps would. Set false so that `kops delete cluster` does not take them for its
-   * own. A change of names replaces them.
-   * @default true
+   * Names the network and its subnets as kOps would, so that `kops delete cluster` takes them for its own. A change of
+   * names replaces them.
+   * @default - true if the lock has those names, or with `adoptSubnets`; otherwise false
    */
   readonly kopsNames?: boolean;
 }

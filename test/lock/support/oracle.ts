@@ -1,21 +1,15 @@
 // What CloudFormation and Terraform would do between two outputs, worked out from the templates and the configuration
 // alone. It shares no code with the library, whose change rules it judges.
+import { covers, overlap, text, trafficOnAws, trafficOnGce } from './traffic';
 
 export interface Verdict {
   /** Why the deploy would fail. */
   failures: string[];
-  /** The ids of the warnings that what it destroys calls for. */
-  warnings: string[];
+  /** The ids of the findings that what it destroys calls for. */
+  losses: string[];
+  /** The same for the traffic that it cuts or lets in. */
+  traffic: string[];
 }
-
-const text = (value) => JSON.stringify(value ?? null);
-const bounds = (cidr) => {
-  const [address, prefix] = cidr.split('/');
-  const start = address.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0);
-  return [start, start + 2 ** (32 - prefix)];
-};
-const overlap = (a, b) => bounds(a)[0] < bounds(b)[1] && bounds(b)[0] < bounds(a)[1];
-const covers = (a, b) => bounds(a)[0] <= bounds(b)[0] && bounds(b)[1] <= bounds(a)[1];
 
 /** Which resources the deploy makes anew and which it destroys. A reference to a replaced resource is a changed value. */
 function lifecycle(before, after, referencesIn, forcesReplacement) {
@@ -57,7 +51,7 @@ const CREATE_ONLY = {
   'ElasticLoadBalancingV2::Listener': ['LoadBalancerArn'],
   'Route53::RecordSet': ['HostedZoneId', 'Name'],
 };
-const AWS_WARNINGS = {
+const AWS_LOSSES = {
   'EC2::Subnet': 'subnet-removed',
   'EC2::NatGateway': 'nat-removed',
   'EC2::EIP': 'nat-removed',
@@ -65,6 +59,9 @@ const AWS_WARNINGS = {
   'ElasticLoadBalancingV2::LoadBalancer': 'load-balancer-changed',
   'ElasticLoadBalancingV2::Listener': 'load-balancer-changed',
   'Route53::RecordSet': 'load-balancer-changed',
+  'ElasticLoadBalancingV2::TargetGroup': 'load-balancer-changed',
+  'EC2::VPCEndpoint': 'resource-removed',
+  'EC2::FlowLog': 'resource-removed',
 };
 
 function exportsOf(templates) {
@@ -137,9 +134,9 @@ export function cloudFormation(oldTemplates, newTemplates): Verdict {
       failures.push(`${old.id} changes within a zone`);
   }
 
-  const warnings = destroyed.flatMap(({ type }) => AWS_WARNINGS[type] ?? []);
+  const losses = destroyed.flatMap(({ type }) => AWS_LOSSES[type] ?? []);
   const subnetsOf = ({ props }) => text(props.VPCZoneIdentifier?.map(text).sort());
-  if (kept.some(([old, next]) => subnetsOf(old) !== subnetsOf(next))) warnings.push('selection-changed');
+  if (kept.some(([old, next]) => subnetsOf(old) !== subnetsOf(next))) losses.push('selection-changed');
 
   const [oldExports, newExports] = [oldTemplates, newTemplates].map(exportsOf);
   for (const [name, value] of Object.entries(oldExports).filter(([each]) =>
@@ -147,10 +144,10 @@ export function cloudFormation(oldTemplates, newTemplates): Verdict {
   )) {
     const id = `Stack${referencesIn(value)[0]}`;
     // An export whose resource goes can be got past only by deploying the other stack first, which a warning must say.
-    if (!(id in after) || replaced.has(id)) warnings.push('export-removed');
+    if (!(id in after) || replaced.has(id)) losses.push('export-removed');
     else if (text(newExports[name]) !== text(value)) failures.push(`${name} is deleted while it is imported`);
   }
-  return { failures, warnings };
+  return { failures, losses, traffic: trafficOnAws(before, after, kept) };
 }
 
 const FORCE_NEW = {
@@ -172,7 +169,7 @@ const FORCE_NEW = {
     'subnetwork',
   ],
 };
-const GCE_WARNINGS = {
+const GCE_LOSSES = {
   subnetwork: 'subnet-removed',
   router_nat: 'nat-removed',
   address: 'load-balancer-changed',
@@ -198,18 +195,19 @@ export function terraform(oldConfig, newConfig): Verdict {
   });
 
   const failures: string[] = [];
-  const warnings = destroyed.flatMap(({ type }) => GCE_WARNINGS[type] ?? []);
+  const losses = destroyed.flatMap(({ type }) => GCE_LOSSES[type] ?? []);
   const rangesOf = ({ props }) => (props.secondary_ip_range ?? []).map(text);
   for (const [old, next] of kept) {
     const inUse = destroyed.find(({ id }) => referencesIn(old.props).includes(id));
-    if (inUse) failures.push(`${inUse.id} is deleted while ${old.id} uses it`);
+    // A firewall rule has only the number of an address, and GCE does not count that as a use.
+    if (inUse && old.type !== 'firewall') failures.push(`${inUse.id} is deleted while ${old.id} uses it`);
     if (old.props.target && old.props.allow_global_access !== next.props.allow_global_access)
       failures.push(`${old.id} changes its global access`);
     const [gone, added] = [
       [old, next],
       [next, old],
     ].map(([a, b]) => rangesOf(a).some((range) => !rangesOf(b).includes(range)));
-    if (gone) warnings.push('subnet-removed');
+    if (gone) losses.push('subnet-removed');
     if (gone && added) failures.push(`${old.id} gains and loses secondary ranges at once`);
   }
 
@@ -229,5 +227,5 @@ export function terraform(oldConfig, newConfig): Verdict {
     const old = destroyed.find((each) => each.type === made.type && clash(made, each) && !inOrder(made, each));
     if (old) failures.push(`${made.id} is created while ${old.id} may be there`);
   }
-  return { failures, warnings };
+  return { failures, losses, traffic: trafficOnGce(before, after, kept) };
 }

@@ -12,6 +12,7 @@ import * as onGce from '../../../lib/gce';
 import { cli } from '../../support/cli';
 import * as gce from '../../support/gce';
 import { scratch } from '../../support/scratch';
+import { accepting } from '../../support/stops';
 
 export interface Program {
   network?: any;
@@ -88,6 +89,10 @@ export function synthOnGce({ network: props = {}, utility, balancers = {} }: Pro
   const { warnings, ...out } = gce.emitted(stack);
   return outputOf(warnings, { ...out, network });
 }
+
+/** The output for a program once its edit is accepted. `stop` is what the first synth said, if it stopped. */
+export const acceptOnAws = (program, lockFile) => accepting(() => synthOnAws(program, lockFile));
+export const acceptOnGce = (program, lockFile) => accepting(() => synthOnGce(program, lockFile));
 
 /** Runs the command of this action that a message gives, word for word. */
 export function follow(message, action) {

@@ -53,7 +53,7 @@ const PROPS = {
       host: [undefined, 8, 9],
       recordName: [undefined, 'api', 'web'],
       healthCheck: [undefined, { path: '/readyz' }],
-      allowedSources: [undefined, ['10.0.0.0/8']],
+      allowedSources: [undefined, ['10.0.0.0/8'], ['10.0.0.0/9', '10.128.0.0/9'], []],
       certificates: [undefined, [{ certificateArn: 'arn:aws:acm:us-east-2:111111111111:certificate/1' }]],
       preserveClientIp: ON_OFF,
       apart: ON_OFF,
@@ -94,7 +94,7 @@ const PROPS = {
       host: [undefined, 8, 9],
       name: [undefined, 'api', 'front'],
       healthCheck: [undefined, { path: '/readyz', port: 8080 }],
-      allowedSources: [undefined, []],
+      allowedSources: [undefined, [], ['10.0.0.0/8']],
       targetTags: [undefined, ['control-plane']],
       globalAccess: ON_OFF,
     },
@@ -130,6 +130,10 @@ export function randomEdits(cloud, length) {
     { weight: 6, arbitrary: fc.record({ network: setting(network) }) },
     { weight: 2, arbitrary: fc.record({ toggleTier: fc.constantFrom(...tiers), first: fc.boolean() }) },
     { weight: 1, arbitrary: fc.record({ resizeTier: fc.nat(2), by: fc.constantFrom(-1, 1) }) },
+    {
+      weight: 1,
+      arbitrary: fc.record({ retypeTier: fc.nat(2), type: fc.constantFrom('private', 'public', 'isolated') }),
+    },
     { weight: 1, arbitrary: fc.record({ utility: fc.constantFrom(...utility) }) },
     { weight: 4, arbitrary: fc.record({ balancer: id, prop: setting(balancer) }) },
     { weight: 1, arbitrary: fc.record({ toggleBalancer: id }) },
@@ -155,6 +159,8 @@ export function applyEdit(program: Program, edit): Program {
         ...network.tiers[change.resizeTier],
         prefixLength: network.tiers[change.resizeTier].prefixLength + change.by,
       };
+    if (network.tiers[change.retypeTier])
+      network.tiers[change.retypeTier] = { ...network.tiers[change.retypeTier], type: change.type };
     if ('utility' in change) next.utility = change.utility;
     if (change.balancer)
       balancers[change.balancer] = { ...balancers[change.balancer], [change.prop[0]]: change.prop[1] };

@@ -1,0 +1,46 @@
+// The comment at the top of a module. It says what the module was written from, so that another input cannot overwrite it.
+import { join, relative, sep } from 'node:path';
+
+/** Says that the file may be overwritten. */
+export const HEADER =
+  'Written by `cluster-network terraform`. Edit its input and run it again, since it overwrites this file.';
+
+/** A module has a lock and a stack in it, or else only its input. */
+export interface Origin {
+  readonly lockFile?: string;
+  readonly stack?: string;
+  readonly input?: string;
+}
+
+/** Its paths start at `folder`, which is the module's. */
+export function headerFor({ lockFile, stack, input }: Origin, folder: string): string {
+  const pathTo = (file: string): string => relative(folder, file).replaceAll(sep, '/');
+  return [
+    HEADER,
+    input && `Its input is <${pathTo(input)}>.`,
+    lockFile && `Its lock is <${pathTo(lockFile)}>.`,
+    stack && `The lock knows it as stack ${stack}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** It reads only the header's line, so a module with a merge conflict can still be written again. */
+export function originOf(module: string, folder: string): Origin {
+  const [lockFile, input] = [/Its lock is <(.*?)>\./, /Its input is <(.*?)>\./].map((form) => form.exec(module)?.[1]);
+  return {
+    lockFile: lockFile && join(folder, lockFile),
+    input: input && join(folder, input),
+    stack: /The lock knows it as stack (.*)\.",/.exec(module)?.[1],
+  };
+}
+
+/** Whether two modules are the same to Terraform. */
+export function isSameModule(a: string, b: string): boolean {
+  const bodyOf = (module: string): string =>
+    module
+      .replaceAll('\r\n', '\n')
+      .replace(/^ *"\/\/": .*\n/m, '')
+      .trim();
+  return bodyOf(a) === bodyOf(b);
+}
