@@ -4,14 +4,12 @@
 /** By program. */
 export const ADDED_WARNINGS = {
   'aws-every-tier': ['cluster-range-overlap', 'hidden-range'],
-  'aws-endpoints': ['endpoint-hides-oidc'],
   'aws-utility-beside-looked-up': ['route-may-exist'],
   'gce-defaults': ['kops-deletes-network', 'kops-node-tags'],
   'gce-every-option': ['kops-ipv6', 'kops-node-tags', 'kops-pod-range'],
   'gce-no-firewall': ['kops-deletes-network', 'kops-ipv6', 'kops-node-tags'],
   'gce-adopted': ['adoption-changes'],
   'gce-looked-up': ['kops-node-tags'],
-  'gce-kops': ['kops-deletes-network'],
 };
 
 /** The rule opened every port of a kOps control plane to nodes and pods. */

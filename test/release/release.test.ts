@@ -1,108 +1,121 @@
-// Holds this code to what the first release emitted and stored. docs/testing.md says how to record a new fixture.
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+// Holds this code to what each release emitted and stored.
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli } from '../support/cli';
 import { useCompute } from '../support/compute';
-import { scratch, withEnv } from '../support/scratch';
+import { refusal, scratch, withEnv } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
 import { config, subnet, template } from '../support/templates';
-import { AWS_PROGRAMS } from './aws-programs';
 import { ADDED_WARNINGS, corrected, withoutAddedFields } from './corrections';
-import { fillProject, GCE_PROGRAMS } from './gce-programs';
-import { outputOfCommand, outputOnAws, outputOnGce, STORED_FILES } from './outputs';
+import { PROGRAMS, recorded, recordIfAsked } from './fixtures';
+import { fillProject } from './gce-programs';
+import { NEEDS_A_LOCK, RETIRED_WARNINGS, STOPS, withOldDefaults, withoutNewFirewall } from './new-defaults';
+import { outputOfCommand, STORED_FILES } from './outputs';
 
 const ROOT = join(__dirname, '../..');
-const fileOf = (name) => join(__dirname, 'fixtures', `${name}.jsonl`);
+const LOCK = 'network.lock.json';
+const IN_CI = { CI: 'true', CLUSTER_NETWORK_LOOKUPS: 'forbid' };
 
-/** A line is `[step, entry, value]`. A step lists only what differs from the one before, with no value for what goes. */
-function record(name, outputs) {
-  const lines = outputs.flatMap((output, step) =>
-    Object.keys({ ...outputs[step - 1], ...output })
-      .filter((entry) => JSON.stringify(output[entry]) !== JSON.stringify(outputs[step - 1]?.[entry]))
-      .map((entry) => JSON.stringify(entry in output ? [step, entry, output[entry]] : [step, entry])),
-  );
-  writeFileSync(fileOf(name), `${lines.join('\n')}\n`);
-}
-
-function recorded(name) {
-  const outputs: any[] = [];
-  for (const line of readFileSync(fileOf(name), 'utf8').trim().split('\n')) {
-    const [step, entry, ...value] = JSON.parse(line);
-    outputs[step] ??= { ...outputs[step - 1] };
-    if (value.length > 0) outputs[step][entry] = value[0];
-    else delete outputs[step][entry];
-  }
-  return outputs.map((output) => corrected(name, output));
-}
-
+const released = (release, name) =>
+  recorded(release, name).map((output) => (release === 'a1ecaa7' ? corrected(name, output) : output));
 const idOf = (finding) => finding.split(' ').at(-1);
-const isAdded = (name, finding) => ADDED_WARNINGS[name]?.includes(idOf(finding)) ?? false;
+const addedTo = (release, name) => (release === 'a1ecaa7' && ADDED_WARNINGS[name]) || [];
 
 /** What a version 1 lock has of a later one. It had no entry for a looked-up network, which has no range. */
 function asVersion1(text = '{ "networks": [] }') {
   const { networks } = JSON.parse(text);
-  return networks.filter(({ cidr }) => cidr).map(({ resources, unaccepted, nestedStack, ...entry }) => entry);
+  return networks
+    .filter(({ cidr, removed, subnets }) => cidr && !removed && subnets.length > 0)
+    .map(({ resources, unaccepted, nestedStack, ...entry }) => entry);
 }
 
-/** The warnings that an edit may get, and that the release did not give. */
-const ABOUT_AN_EDIT = / (selection-changed|load-balancer-changed|(nat|subnet|resource)-removed)$/;
-
-function comparable({ 'network.lock.json': lock, ...output }, name, step, released) {
-  // A first synth is no edit, unless utility subnets join a looked-up network, which may have load balancers already.
-  const isEdit = step > 0 || name === 'gce-utility-beside-looked-up';
-  const isNew = (finding) =>
-    isAdded(name, finding) || (isEdit && ABOUT_AN_EDIT.test(finding) && !released.findings.includes(finding));
-  return { ...output, lock: asVersion1(lock), findings: output.findings?.filter((finding) => !isNew(finding)) };
+/** The resources, outputs and context keys, with what a program can read and the warnings that both sides could give. */
+function comparable({ [LOCK]: lock, stop, ...output }, ignoredIds) {
+  const kept = (finding) => !ignoredIds.includes(finding.id ?? idOf(finding));
+  const text = JSON.stringify(output, (key, value) => (key === 'findings' ? value?.filter(kept) : value));
+  return withoutAddedFields(withoutNewFirewall(JSON.parse(text)));
 }
 
-function expectAsReleased(name, outputs) {
-  if (process.env.RECORD_RELEASE && !existsSync(fileOf(name))) record(name, outputs);
-  const released = recorded(name);
-  const [actual, expected] = [outputs, released].map((steps) =>
-    steps.map((output, step) => comparable(output, name, step, released[step])),
-  );
-  expect(withoutAddedFields(actual)).toEqual(expected);
-  const added = outputs.flatMap(({ findings = [] }) => findings).filter((finding) => isAdded(name, finding));
-  expect([...new Set(added.map(idOf))]).toEqual(ADDED_WARNINGS[name] ?? []);
+function restore(output) {
+  for (const file of STORED_FILES) {
+    if (file in output) writeFileSync(file, output[file]);
+    else rmSync(file, { force: true });
+  }
 }
 
 const compute = useCompute();
 beforeEach(() => process.chdir(scratch()));
 afterEach(() => process.chdir(ROOT));
 
-const programs = [
-  ...Object.entries(AWS_PROGRAMS).map(([name, steps]) => ({ name: `aws-${name}`, steps, run: outputOnAws })),
-  ...Object.entries(GCE_PROGRAMS).map(([name, steps]) => ({ name: `gce-${name}`, steps, run: outputOnGce })),
-];
+describe.each(PROGRAMS)('$name of $release', ({ release, name, steps, run }) => {
+  const ignored = [...RETIRED_WARNINGS, ...addedTo(release, name)];
 
-describe.each(programs)('$name', ({ name, steps, run }) => {
-  test('emits and stores what the release did', async () => {
+  test('emits and stores what the release did, but for the new defaults', async () => {
     await fillProject(compute);
-    expectAsReleased(
-      name,
-      withEnv(compute.env(), () =>
-        steps.map((step) => {
-          // The release took each edit for deployed. It has no such command, so there this does nothing.
-          cli('lock accept');
-          return run(step);
-        }),
-      ),
+    const outputs = withEnv(compute.env(), () =>
+      steps.map((step) => {
+        // This is for recording: be1d35e needs it, and a1ecaa7 has no such command.
+        cli('lock accept');
+        return accepting(() => run(step));
+      }),
     );
+    recordIfAsked(release, name, outputs.map(({ stop, ...output }) => output));
+    released(release, name).forEach((expected, index) => {
+      const output = withOldDefaults(name, outputs[index], expected);
+      expect(comparable(output, ignored)).toEqual(comparable(expected, ignored));
+      if (LOCK in expected) expect(asVersion1(output[LOCK])).toEqual(asVersion1(expected[LOCK]));
+    });
+    const ids = new Set(outputs.flatMap(({ findings }) => findings.map(idOf)));
+    expect(addedTo(release, name).filter((id) => !ids.has(id))).toEqual([]);
   });
 
-  test("passes under CI=true on the release's files, with no look-up, no write and no new finding", () => {
-    recorded(name).forEach(({ findings, returned, ...expected }, index) => {
-      for (const file of STORED_FILES.filter((each) => each in expected)) writeFileSync(file, expected[file]);
-      const output = withEnv({ CI: 'true', CLUSTER_NETWORK_LOOKUPS: 'forbid' }, () => run(steps[index]));
+  test("on the release's files, passes in CI with no look-up and no write, or stops for a new default", () => {
+    released(release, name).forEach(({ returned, ...expected }, index) => {
+      restore(expected);
+      const inCi = () => withEnv(IN_CI, () => run(steps[index]));
+      const locally = () => withEnv({ CLUSTER_NETWORK_LOOKUPS: 'forbid' }, () => accepting(() => run(steps[index])));
+      const stops = STOPS[name]?.[index];
+      if (/"unaccepted"|"removed"/.test(expected[LOCK])) {
+        stopOf(inCi);
+        expect(cli('lock accept').out).toMatch(/^Accepted for .*\n {2}- /);
+      }
+      if (NEEDS_A_LOCK.includes(name)) {
+        expect(refusal(inCi)).toContain('is missing, or has no entry for');
+        expect(locally().stop.ids).toEqual([]);
+      } else if (stops) {
+        expect(stopOf(inCi).ids).toEqual(stops);
+        expect(locally().stop.ids).toEqual(stops);
+      }
+
+      const lock = existsSync(LOCK) ? readFileSync(LOCK, 'utf8') : undefined;
       // A layout that is planned on top of its lock has the same subnets, but may hold other room for growth.
-      expect({ ...output, findings, returned }).toEqual({ ...expected, findings, returned });
-      expect(findings).toEqual(expect.arrayContaining(output.findings.filter((finding) => !isAdded(name, finding))));
+      const { returned: _, findings, ...output } = withOldDefaults(name, inCi(), expected);
+      expect([comparable(output, []), output[LOCK]]).toEqual([comparable({ ...expected, findings: undefined }, []), lock]);
+      expect(expected.findings).toEqual(expect.arrayContaining(findings.filter((each) => !ignored.includes(idOf(each)))));
     });
   });
 });
 
-test('the command prints the JSON that the release did', () => {
+test.each(['aws-unaccepted-edit', 'aws-removed-network'])('%s, which be1d35e only warned of, can still be undone', (name) => {
+  const { steps, run } = PROGRAMS.find((program) => program.name === name)!;
+  const [before, edited] = released('be1d35e', name);
+  restore(edited);
+  expect(cli('lock show').out).toContain('Not accepted yet');
+  const output = run(steps[0]);
+  expect([comparable(output, []), asVersion1(output[LOCK])]).toEqual([comparable(before, []), asVersion1(before[LOCK])]);
+  expect(output[LOCK]).not.toMatch(/pending|unaccepted|removed/);
+});
+
+test('a list that be1d35e kept only as a digest cannot change unseen', () => {
+  const { steps, run } = PROGRAMS.find(({ name }) => name === 'aws-unaccepted-edit')!;
+  const [before] = released('be1d35e', 'aws-unaccepted-edit');
+  restore({ [LOCK]: before[LOCK].replace(/(?<="ingress": )"#\w{8}"/, '"#00000000"') });
+  expect(stopOf(() => run(steps[0])).loss('traffic-cut')).toContain('the lock has only a digest of the old ones');
+});
+
+test('the command prints the JSON that the first release did', () => {
   for (const cloud of ['aws', 'gce']) copyFileSync(join(ROOT, `examples/${cloud}/cluster.yaml`), `${cloud}.yaml`);
-  writeFileSync('network.lock.json', recorded('aws-edits')[3]['network.lock.json']);
+  writeFileSync(LOCK, recorded('a1ecaa7', 'aws-edits')[3][LOCK]);
   writeFileSync(
     'stack.json',
     JSON.stringify(template({ D: subnet('10.0.0.0/30', 'a'), E: subnet({ Ref: 'X' }, 'a') })),
@@ -120,5 +133,7 @@ test('the command prints the JSON that the release did', () => {
     'lock show',
     'lock release --retired',
   ];
-  expectAsReleased('command', [Object.fromEntries(lines.map((line) => [line, outputOfCommand(line)]))]);
+  const output = Object.fromEntries(lines.map((line) => [line, outputOfCommand(line)]));
+  recordIfAsked('a1ecaa7', 'command', [output]);
+  expect([withoutAddedFields(output)]).toEqual(released('a1ecaa7', 'command'));
 });

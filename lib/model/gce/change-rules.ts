@@ -136,7 +136,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
       protocol,
       ports,
     }),
-    reads: ['sourceRanges', 'targetTags'],
+    reads: ['sourceRanges', 'targetTags', 'ports'],
     traffic: firewallTraffic,
     loss: {
       id: 'resource-removed',

@@ -59,6 +59,8 @@ export function firewallTraffic(change: Change, title: string, edit: Edit): Find
   }
   // The loss of one of the network's own rules has a finding already.
   if (!after && !loadBalancer) return [];
+  const portsChange = (from: string[], to: string[]): Finding[] =>
+    cuts(without(from, to).length > 0, `${title} no longer admits port ${listOf(without(from, to))}`);
   // A subnet's IPv6 range comes and goes with its IPv4 one.
   const inIpv4 = (sources: string[]): string[] => sources.filter((source) => kindOf(source) !== 'ipv6-range');
   return [
@@ -66,6 +68,8 @@ export function firewallTraffic(change: Change, title: string, edit: Edit): Find
       sourcesChange(title, inIpv4(from), inIpv4(to), edit),
     ),
     ...(before && after ? whenListChanges(change, 'targetTags', title, (from, to) => tagsChange(title, from, to)) : []),
+    // The probes' rule follows the health check, which can change freely.
+    ...(action === 'change' && names.at(-1) === 'clients' ? whenListChanges(change, 'ports', title, portsChange) : []),
     ...cuts(
       updates(change, 'destination') && after!.fields.destination,
       `${title} now admits traffic only to the address of its load balancer. If anything reaches the backends' own ` +

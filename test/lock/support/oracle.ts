@@ -176,6 +176,9 @@ const GCE_LOSSES = {
   forwarding_rule: 'load-balancer-changed',
 };
 
+/** The state keeps an address that the configuration no longer states. */
+const statedAddresses = new WeakMap<object, object>();
+
 /** Terraform deletes a resource before it makes its replacement, and before it updates whatever used it. */
 export function terraform(oldConfig, newConfig): Verdict {
   const [before, after] = [oldConfig, newConfig].map(({ resource }) =>
@@ -188,6 +191,8 @@ export function terraform(oldConfig, newConfig): Verdict {
       ),
     ),
   );
+  const addresses = { ...statedAddresses.get(oldConfig) };
+  for (const { id, props } of Object.values<any>(before)) if (id in addresses) props.address ??= addresses[id];
   const referencesIn = (value) => [...text(value).matchAll(/(?<!data\.)google_compute_\w+\.[\w-]+/g)].map(([id]) => id);
   const { replaced, created, destroyed, kept } = lifecycle(before, after, referencesIn, (type, name, from, to) => {
     if (name === 'ip_cidr_range') return !covers(to, from);
@@ -196,6 +201,7 @@ export function terraform(oldConfig, newConfig): Verdict {
 
   const failures: string[] = [];
   const losses = destroyed.flatMap(({ type }) => GCE_LOSSES[type] ?? []);
+  statedAddresses.set(newConfig, Object.fromEntries(kept.map(([{ id, props }]) => [id, props.address])));
   const rangesOf = ({ props }) => (props.secondary_ip_range ?? []).map(text);
   for (const [old, next] of kept) {
     const inUse = destroyed.find(({ id }) => referencesIn(old.props).includes(id));

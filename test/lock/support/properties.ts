@@ -37,7 +37,7 @@ export function checkRandomEdits({ cloud, synth, judge, resourcesOf, runs }) {
 
       const settled = withEnv({ CI: 'true' }, () => synth(edited, lockFile));
       expect([context, resourcesOf(settled)]).toEqual([context, resourcesOf(out)]);
-      [program, deployed] = [edited, settled];
+      [program, deployed] = [edited, out];
     }
   });
   fc.assert(property, {

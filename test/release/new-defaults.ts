@@ -1,0 +1,63 @@
+// Every way in which today's defaults differ from both releases'. The changelog has a line for each.
+
+/** Warnings that have become a stop, or whose cause is gone. */
+export const RETIRED_WARNINGS = [
+  ...['subnet', 'nat', 'resource', 'network', 'export'].map((what) => `${what}-removed`),
+  'selection-changed',
+  'load-balancer-changed',
+  'no-lock',
+  'default-security-group',
+  'endpoint-hides-oidc',
+  'endpoint-dns-shared',
+  'endpoint-without-dns',
+  'kops-deletes-network',
+];
+
+/** The programs that had no lock, and have something for one to guard. */
+export const NEEDS_A_LOCK = ['aws-defaults', 'aws-looked-up', 'gce-defaults', 'gce-looked-up'];
+
+const CUT = ['traffic-cut'];
+/** By program and step, the ids of what an upgrade stops for. Every other program passes as it is. */
+export const STOPS = {
+  'aws-endpoints': [['resource-removed']],
+  'aws-default-group-flag': [CUT],
+  'aws-endpoints-in-existing-vpc': [CUT],
+  'cdktf-aws-peered': [CUT],
+  'cdktf-gce-fleet': [CUT],
+  'gce-edits': [CUT, CUT, CUT],
+  'gce-passthrough': [CUT],
+  'gce-standalone-utility': [CUT],
+};
+
+/** A passthrough load balancer's rules now name its address, and with `allowedSources` one more rule denies the rest. */
+export function withoutNewFirewall(output) {
+  const entries = Object.entries(output).filter(([entry]) => !/google_compute_firewall \S+_firewall-others_/.test(entry));
+  const added = ['destination_ranges', 'destinationRanges', 'priority'];
+  return JSON.parse(JSON.stringify(Object.fromEntries(entries), (key, value) => (added.includes(key) ? undefined : value)));
+}
+
+const without = (output, pattern) => Object.fromEntries(Object.entries(output).filter(([entry]) => !pattern.test(entry)));
+const replacing = (output, from, to) => JSON.parse(JSON.stringify(output).replaceAll(from, to));
+
+const UNDO = {
+  'aws-endpoints': (output, released) => ({
+    ...Object.fromEntries(Object.entries(released).filter(([entry]) => /Endpointeks[0-9A-F]{8}$/.test(entry))),
+    ...output,
+  }),
+  'aws-default-group-flag': (output) => without(output, /RestrictDefault/),
+  'aws-endpoints-in-existing-vpc': (output) => replacing(output, '"PrivateDnsEnabled":false', '"PrivateDnsEnabled":true'),
+  'cdktf-aws-peered': (output) => without(output, / aws_default_security_group /),
+  'gce-adopted': (output) => replacing(output, ',"private_ip_google_access","log_config"]', ']'),
+  // Only where there is no lock yet: a lock keeps kOps's names.
+  'gce-kops': (output) =>
+    replacing(
+      replacing(output, 'shop-example-com-us-east4-a522ddee', 'us-east4-shop-example-com'),
+      'shop-example-com-network-8a4d114c',
+      'shop-example-com',
+    ),
+};
+
+/** Today's output of a program, with what its new defaults have changed put back. */
+export function withOldDefaults(name, output, released) {
+  return UNDO[name]?.(output, released) ?? output;
+}
