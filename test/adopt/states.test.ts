@@ -101,6 +101,22 @@ describe('a state on AWS', () => {
     expect(inStack(adoption).all('subnet')[0].tags.note).toBe(`$${tags.note}`);
   });
 
+  test('keeps a tag that looks like a variable as text in a module', () => {
+    const tags = { note: '${var.secret}' };
+    const state = stateOf({ ...VPC, 'aws_vpc.vpc': { ...VPC['aws_vpc.vpc'], tags } });
+    const everywhere = saved(
+      readFileSync(state, 'utf8').replaceAll('"vpc_id"', `"tags":${JSON.stringify(tags)},"vpc_id"`),
+    );
+    const file = scratch('network.yaml');
+    const { out } = cli('adopt --cluster-name shop --lock', [join(dirname(file), 'lock.json'), everywhere]);
+    const { all, config } = writeModule(out, { file });
+    expect([out, all('vpc')[0].tags.note, config.variable]).toEqual([
+      expect.stringContaining('var.secret'),
+      '$${var.secret}',
+      undefined,
+    ]);
+  });
+
   test('with a subnet that routes through the main table is refused by name', () => {
     const state = stateOf({ ...VPC, ...subnet('old', A, 2, undefined), 'aws_route.main': { route_table_id: 'main' } });
     expect(adopt(state)).toMatchObject({

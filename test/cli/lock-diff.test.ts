@@ -1,10 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { synthOnAws, synthOnGce } from '../lock/support/programs';
 import { A, B, C } from '../support/aws';
 import { cli, saved } from '../support/cli';
 import { scratch } from '../support/scratch';
-import { accepting } from '../support/stops';
+import { acceptAll, accepting, stopOf } from '../support/stops';
 
 /** The lock after each program, each of which is accepted. */
 function locksOf(programs, synth: any = synthOnAws) {
@@ -83,6 +84,26 @@ test('a network that is new is all additions, one that is gone all deletions, an
       .sort(),
   );
   expect(cli('lock diff', [file, file]).out).toBe('The deploy changes no resource that the lock records.');
+});
+
+test('an edit that is not accepted is shown, and fails the command', () => {
+  const [before] = locksOf([{}]);
+  const after = saved(readFileSync(before), 'lock.json');
+  const { commands } = stopOf(() => synthOnAws({ network: { nat: 'none' } }, after));
+  const { status, out } = cli('lock diff', [before, after]);
+  expect([status, out]).toEqual([1, expect.stringContaining(commands[0])]);
+  expect(actionsOf([before, after])).toContain(`delete nat-gateway/${A}`);
+  acceptAll({ commands });
+  expect(cli('lock diff', [before, after]).status).toBe(0);
+});
+
+test('an old lock that is empty, as when git has failed, is said to be', () => {
+  const main = join(__dirname, '../../lib/cli/main.ts');
+  const { stdout } = spawnSync('npx', ['tsx', main, 'lock', 'diff', '-', ...locksOf([{}])], {
+    input: '',
+    encoding: 'utf8',
+  });
+  expect(stdout).toMatch(/^warning: the old lock is empty/);
 });
 
 test('a version 1 lock is compared as far as it goes, and its upgrade is no change', () => {

@@ -80,3 +80,10 @@ test('a missing, corrupt or newer lock is refused by name', () => {
   expect(error(saved('{', 'lock.json'))).toContain('lock.json is corrupt');
   expect(error(saved({ version: 3 }, 'lock.json'))).toContain('lock.json has format 3');
 });
+
+test('show --svg does not overwrite the lock', () => {
+  const lockFile = locked();
+  const lock = readFileSync(lockFile, 'utf8');
+  expect(cli('lock show', [lockFile, '--svg', lockFile]).err).toContain('would be lost');
+  expect(readFileSync(lockFile, 'utf8')).toBe(lock);
+});

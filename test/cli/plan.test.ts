@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { NetworkLayout } from '../../lib';
 import { A, B, C, emitted, newNetwork } from '../support/aws';
-import { cli } from '../support/cli';
+import { cli, saved } from '../support/cli';
 import * as gce from '../support/gce';
 import { scratch } from '../support/scratch';
 
@@ -147,6 +147,13 @@ describe('--svg', () => {
     const svg = drawn('plan --cloud gce --region us-east4 --cidr 10.0.0.0/8');
     expect(svg).toMatch(/>utility<\/text>\n<text[^>]*>10\.[\d.]+\/24</);
     expect(Math.min(...[...svg.matchAll(/ width="(.*?)"/g)].map(([, width]) => Number(width)))).toBe(2);
+  });
+
+  test('overwrites an earlier picture, and no other file', () => {
+    const [picture, input] = [saved(drawn(SMALL), 'map.svg'), saved('networks: []')];
+    expect(cli(SMALL, ['--svg', picture]).status).toBe(0);
+    expect(cli(SMALL, ['--svg', input])).toMatchObject({ status: 1, err: expect.stringContaining('would be lost') });
+    expect(readFileSync(input, 'utf8')).toBe('networks: []');
   });
 
   test('keeps markup in a name as text', () => {

@@ -1,3 +1,4 @@
+import { BlockList } from 'node:net';
 import { Backend, InternalLB } from '../../lib/gce';
 import { backends, emitted, GROUP, linkOf, newNetwork, newStack } from '../support/gce';
 import { refusal } from '../support/scratch';
@@ -164,4 +165,46 @@ test('a backend is a self link of a group', () => {
   expect(refusal(() => Backend.instanceGroup(GROUP.replace('Groups', 'GroupManagers')))).toContain(
     'instanceGroup attribute',
   );
+});
+
+describe('two load balancers on one port', () => {
+  const { stack, network } = newNetwork();
+  const add = (id, allowedSources) => new InternalLB(stack, id, { network, ports: [443], backends, allowedSources });
+  const balancers = { admin: add('admin', ['10.9.0.0/24']), web: add('web', ['10.0.0.0/8']), shut: add('shut', []) };
+  const out = emitted(stack);
+  const addressOf = (id) => `\${${out.named('address', `${id}-test`).id}.address}/32`;
+
+  /** Google applies the matching rule with the lowest priority number, and at a tie, one that denies. */
+  function admits(id, client) {
+    const [first] = out
+      .all('firewall')
+      .filter(({ destination_ranges }) => destination_ranges?.includes(addressOf(id)) ?? true)
+      .filter(({ source_ranges }) => source_ranges.some((range) => contains(range, client)))
+      .sort((a, b) => (a.priority ?? 1000) - (b.priority ?? 1000) || (a.deny ? -1 : 1));
+    return first?.allow !== undefined;
+  }
+  function contains(range, address) {
+    const list = new BlockList();
+    list.addSubnet(range.split('/')[0], Number(range.split('/')[1]));
+    return list.check(address);
+  }
+
+  test.each([
+    ['10.9.0.5', ['admin', 'web']],
+    ['10.200.0.5', ['web']],
+    [network.nodeSubnet.cidr.split('/')[0], ['web']],
+    ['192.168.0.5', []],
+    ['35.191.0.5', ['admin', 'web', 'shut']],
+  ])('a client at %s reaches %j', (client, ids) => {
+    expect(Object.keys(balancers).filter((id) => admits(id, client))).toEqual(ids);
+  });
+
+  test('list their deny rules apart, for whoever manages the firewall', () => {
+    expect(network.firewallDenyRules).toHaveLength(3);
+    expect(network.firewallRules.length + 3).toBe(out.all('firewall').length);
+  });
+});
+
+test('a prop that does not exist is refused', () => {
+  expect(refusal(() => build({ sourceRanges: ['10.9.0.0/24'] }))).toContain('"sourceRanges"');
 });

@@ -2,6 +2,7 @@
 import { aws_eks_v2 as eks, aws_elasticloadbalancingv2 as elb, aws_rds as rds } from 'aws-cdk-lib';
 import { A, B, C, emitted, newNetwork } from '../support/aws';
 import { refusal, scratch } from '../support/scratch';
+import { accepting } from '../support/stops';
 
 const LOCAL = 'us-east-2-mci-1a';
 const tiers = [
@@ -134,4 +135,19 @@ describe('a Local Zone', () => {
     expect(names(all('EC2::TransitGatewayAttachment')[0].SubnetIds)).toEqual([`private-${A}`, `private-${B}`]);
     expect(refusal(() => via([LOCAL]))).toContain('route a zone of the region itself through it too');
   });
+});
+
+test('a zone cannot be added under a cluster on the default subnets, but can once its subnets are named', () => {
+  const lockFile = scratch('lock.json');
+  function synth(zones, vpcSubnets?) {
+    const { stack, network } = newNetwork({ zones, lockFile });
+    new eks.Cluster(stack, 'Cluster', { version: eks.KubernetesVersion.V1_32, vpc: network.vpc, vpcSubnets });
+    return { subnets: emitted(stack).all('EKS::Cluster')[0].ResourcesVpcConfig.SubnetIds };
+  }
+  const before = synth([A, B]);
+  const message = refusal(() => synth([A, B, C]));
+  expect(message).toMatch(/AWS refuses to change a cluster's zones.*subnetGroupName and availabilityZones/);
+  expect(message).not.toContain('lock accept');
+  const named = ['utility', 'private'].map((subnetGroupName) => ({ subnetGroupName, availabilityZones: [A, B] }));
+  expect(accepting(() => synth([A, B, C], named)).subnets).toEqual(before.subnets);
 });

@@ -1,3 +1,4 @@
+import { parse } from 'yaml';
 import * as aws from '../../lib/aws';
 import * as gce from '../../lib/gce';
 import { A, B, C, emitted, newStack } from '../support/aws';
@@ -25,6 +26,17 @@ const withSubnets = (subnets, spec = {}) => yaml(cluster({ networkCIDR: '10.0.0.
 const plan = (content) => cli('plan --json -f', [saved(content)]);
 
 describe('on AWS', () => {
+  test('a dynamic reference in the manifest does not reach CloudFormation, and its values stay', () => {
+    const reference = '{{resolve:secretsmanager:password}}';
+    const manifest = `# ${reference}\n${yaml(cluster({ ...BASIC.spec, cloudLabels: { note: reference } }))}`;
+    const stack = newStack();
+    const network = aws.ClusterNetwork.fromKopsManifest(stack, 'Network', { manifest, lockFile: false });
+    network.kubernetes.kopsManifest().addOutput('Manifest');
+    const { Value } = emitted(stack).outputs.Manifest;
+    const text = Value['Fn::Join'][1].map((part) => (typeof part === 'string' ? part : 'id')).join('');
+    expect([text.includes('{{resolve:'), parse(text).spec.cloudLabels.note]).toEqual([false, reference]);
+  });
+
   test('stated ranges are kept, the rest are planned, and node zones come from the instance groups', () => {
     const manifest = yaml(BASIC, group([A]), group([B], { maxSize: 0 }), group([`utility-${B}`], { role: 'Bastion' }));
     const { network, cidrs, subnet: built } = build(manifest);

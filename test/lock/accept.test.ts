@@ -1,4 +1,4 @@
-// What an edit destroys is said until the user accepts it, and can be undone until then.
+// An edit that does harm stops every synth until it is accepted, and can be undone until then.
 import { readFileSync } from 'node:fs';
 import { App, Stack } from 'aws-cdk-lib';
 import { InternalLB, UtilitySubnets } from '../../lib/aws';
@@ -6,121 +6,147 @@ import { A, B, C, emitted, newNetwork, newStack } from '../support/aws';
 import { cli } from '../support/cli';
 import * as gce from '../support/gce';
 import { refusal, scratch, withEnv } from '../support/scratch';
-import { accept, follow, synthOnAws, synthOnGce } from './support/programs';
+import { acceptAll, accepting, stopOf } from '../support/stops';
+import { follow, synthOnAws } from './support/programs';
 
-const tier = (type, name = type) => ({ name, type, prefixLength: 22 });
-const [PRIVATE, UTILITY] = [tier('private'), tier('utility')];
+const D = 'us-east-2d';
+const PRIVATE = { name: 'private', type: 'private', prefixLength: 22 };
 
 let lockFile;
 beforeEach(() => (lockFile = scratch('lock.json')));
 const lockText = () => readFileSync(lockFile, 'utf8');
 const onAws = (network, more = {}) => synthOnAws({ network: { zones: [A, B, C], ...network }, ...more }, lockFile);
-const onGce = (network, more = {}) => synthOnGce({ network, ...more }, lockFile);
+const stopOnAws = (network, more?) => stopOf(() => onAws(network, more));
+const inCi = (action) => withEnv({ CI: 'true' }, action);
 
-test('a dropped zone is said by every synth, under CI too, until the command in the warning accepts it', () => {
+test('a dropped zone stops every synth in the same words, until the command in the message accepts it', () => {
   onAws({});
-  const first = onAws({ zones: [A, B] });
-  expect(first.warning('subnet-removed')).toContain(`${C} (10.0.128.0/18) is removed`);
-  expect(first.warning('nat-removed')).toContain(`deletes the NAT gateway in ${C}`);
-  expect(onAws({ zones: [A, B] }).warnings).toEqual(first.warnings);
-  expect(withEnv({ CI: 'true' }, () => onAws({ zones: [A, B] })).warnings).toEqual(first.warnings);
-  expect(cli('lock show', [lockFile]).out).toContain(`Not accepted yet: delete the NAT gateway in ${C}`);
+  const stop = stopOnAws({ zones: [A, B] });
+  expect(stop.loss('subnet-removed')).toContain(`${C} (10.0.128.0/18) is removed`);
+  expect(stop.loss('nat-removed')).toContain(`deletes the NAT gateway in ${C}`);
+  const lock = lockText();
+  expect([stopOnAws({ zones: [A, B] }).message, lockText()]).toEqual([stop.message, lock]);
+  expect(inCi(() => stopOnAws({ zones: [A, B] }))).toMatchObject({ losses: stop.losses, commands: stop.commands });
+  expect(cli('lock show', [lockFile]).out).toMatch(
+    new RegExp(`Not accepted yet.*deletes the NAT gateway in ${C}`, 's'),
+  );
 
-  expect(follow(first.warning('nat-removed'), 'accept').out).toContain(`  delete subnet private-${C} (10.0.128.0/18)`);
-  expect(withEnv({ CI: 'true' }, () => onAws({ zones: [A, B] })).warnings).toEqual([]);
+  const { out } = cli(stop.commands[0]);
+  for (const loss of stop.losses) expect(out).toContain(loss.split('\n')[0]);
+  expect(inCi(() => onAws({ zones: [A, B] })).warnings).toEqual([]);
   expect(cli('lock accept', [lockFile]).out).toContain('has nothing to accept');
 });
 
-test.each([
-  ['a tier', { nat: 'single' }, undefined],
-  ['standalone utility subnets', { tiers: [PRIVATE] }, { nat: 'single' }],
-])('an undo restores the templates and the lock exactly, with the only NAT gateway in %s', (_, props, utility) => {
-  const before = onAws(props, { utility });
+test('a stop in CI records nothing, and its command works once the app has run on a laptop', () => {
+  onAws({});
   const lock = lockText();
-  expect(onAws({ ...props, zones: [B, C] }, { utility }).ids).toContain('nat-removed');
-  const undone = onAws(props, { utility });
-  expect([undone.templates, undone.warnings, lockText()]).toEqual([before.templates, [], lock]);
+  const stop = inCi(() => stopOnAws({ nat: 'none' }));
+  expect([stop.message, lockText()]).toEqual([expect.stringContaining('first synthesize on your machine'), lock]);
+  expect(cli(stop.commands[0])).toMatchObject({ status: 1, err: expect.stringContaining('Synthesize here') });
+  stopOnAws({ nat: 'none' });
+  acceptAll(stop);
+  expect(inCi(() => onAws({ nat: 'none' })).warnings).toEqual([]);
 });
 
-test('once an edit is accepted, adding the zone again leaves the gateway where it now is', () => {
-  onAws({ nat: 'single' });
-  onAws({ nat: 'single', zones: [B, C] });
-  accept(lockFile);
-  expect(onAws({ nat: 'single' }).ids).not.toContain('nat-removed');
+describe('accepting covers exactly what was shown', () => {
+  beforeEach(() => onAws({}));
+
+  test('a further edit stops again, for its own losses alone', () => {
+    acceptAll(stopOnAws({ zones: [A, B] }));
+    const { losses } = stopOnAws({ zones: [A] });
+    expect([losses.some((loss) => loss.includes(B)), losses.some((loss) => loss.includes(C))]).toEqual([true, false]);
+  });
+
+  test('the command of an earlier message does not accept a later edit', () => {
+    const [earlier] = stopOnAws({ zones: [A, B] }).commands;
+    stopOnAws({ zones: [A] });
+    expect(cli(earlier)).toMatchObject({ status: 1, err: expect.stringContaining('nothing is accepted') });
+    expect(stopOnAws({ zones: [A] }).ids).toContain('subnet-removed');
+  });
+
+  test('an edit that is made between the message and the command is not accepted with it', () => {
+    acceptAll(stopOnAws({ zones: [A, B] }));
+    expect(stopOnAws({ zones: [A, B], nat: 'none' }).ids).toEqual(['nat-removed']);
+  });
+
+  test('a waiver does not end a stop', () => {
+    expect(stopOnAws({ nat: 'none', waivers: { 'nat-removed': 'No allow lists' } }).ids).toEqual(['nat-removed']);
+  });
+
+  test('the ranges of a dropped zone cannot be freed for another until then', () => {
+    const before = onAws({}).network.layout.subnets.filter(({ zone }) => zone === C);
+    const stop = stopOnAws({ zones: [A, B] });
+    const refused = cli('lock release --retired', [lockFile]);
+    expect(refused).toMatchObject({ status: 1, err: expect.stringContaining(stop.commands[0]) });
+    const { subnets } = accepting(() => onAws({ zones: [A, B, D] })).network.layout;
+    expect(subnets.filter(({ cidr }) => before.some((old) => old.cidr === cidr))).toEqual([]);
+  });
+
+  test('the command that accepts says how to free them, which then works', () => {
+    const { out } = cli(stopOnAws({ zones: [A, B] }).commands[0]);
+    onAws({ zones: [A, B] });
+    follow(out, 'release');
+    expect(onAws({ zones: [A, B, D] }).network.layout.subnets).toContainEqual(
+      expect.objectContaining({ zone: D, cidr: '10.0.128.0/18' }),
+    );
+  });
 });
 
-test('an undo does not hide the loss of something that was added in between', () => {
-  onAws({});
-  onAws({ nat: 'none' });
-  onAws({ nat: 'none' }, { balancers: { Api: {} } });
-  expect(onAws({}).ids).toEqual(['load-balancer-changed']);
+describe('two networks in one lock', () => {
+  function synth(nat) {
+    const app = new App({ outdir: scratch() });
+    for (const id of ['Dev', 'Production']) newNetwork({ lockFile, clusterName: id, nat: nat[id] }, new Stack(app, id));
+    return app.synth();
+  }
+  beforeEach(() => synth({}));
+  const both = () => stopOf(() => synth({ Dev: 'none', Production: 'none' }));
+
+  test('each get a command, which accepts only its own loss', () => {
+    const [dev, production] = both().commands;
+    expect(dev).toContain('--network Dev/Network');
+    acceptAll({ commands: [dev] });
+    expect(both().commands).toEqual([production]);
+  });
+
+  test('are listed by a command that names neither, which accepts nothing', () => {
+    const { commands } = both();
+    const lock = lockText();
+    const { status, err } = cli('lock accept', [lockFile]);
+    expect([status, lockText()]).toEqual([1, lock]);
+    for (const command of commands) expect(err).toContain(command);
+  });
 });
 
-test('a zone that was added may be deployed, so taking it away again is said', () => {
-  onAws({ zones: [A, B] });
-  expect(new Set(onAws({}).ids)).toEqual(new Set(['selection-changed']));
-  expect(new Set(onAws({ zones: [A, B] }).ids)).toEqual(new Set(['subnet-removed', 'nat-removed']));
-});
-
-test('freeing the ranges before accepting leaves only the other warnings', () => {
-  onAws({ nodeZones: [A] });
-  follow(onAws({ zones: [A, B], nodeZones: [A] }).warning('subnet-removed'), 'release');
-  expect(onAws({ zones: [A, B], nodeZones: [A] }).warnings).toEqual([]);
-});
-
-test('a waiver ends a warning too', () => {
-  onAws({});
-  expect(onAws({ nat: 'none', waivers: { 'nat-removed': 'No allow lists' } }).warnings).toEqual([]);
-});
-
-describe('the subnets that others get', () => {
+describe('an undo', () => {
   test.each([
-    [
-      { nodeZones: [B, C] },
-      `isolated subnets that network.vpc selects change from data-${A}, data-${B} to data-${B}, data-${C}. AWS refuses to take a subnet out of a DB subnet group`,
-    ],
-    [
-      { controlPlaneZones: [A, C] },
-      `network.multiZoneSubnets change from private-${A}, private-${B} to private-${A}, private-${C}. An EKS cluster cannot leave`,
-    ],
-    [
-      { tiers: [PRIVATE, UTILITY, tier('isolated', 'data'), tier('private', 'more')] },
-      `to more-${A}, more-${B}, private-${A}, private-${B}. Any EKS node group or Fargate profile on them is replaced`,
-    ],
-  ])('%j says what it does to them', (edit, message) => {
-    const props = { nodeZones: [A, B], tiers: [PRIVATE, UTILITY, tier('isolated', 'data')] };
-    onAws(props);
-    expect(onAws({ ...props, ...edit }).warnings.join('\n')).toContain(message);
+    ['a tier', { nat: 'single' }, undefined],
+    ['standalone utility subnets', { tiers: [PRIVATE] }, { nat: 'single' }],
+  ])('restores the templates and the lock exactly, with the only NAT gateway in %s', (_, props, utility) => {
+    const before = onAws(props, { utility });
+    const lock = lockText();
+    expect(stopOnAws({ ...props, zones: [B, C] }, { utility }).ids).toContain('nat-removed');
+    const undone = onAws(props, { utility });
+    expect([undone.templates, undone.warnings, lockText()]).toEqual([before.templates, [], lock]);
   });
 
-  test('a selection by tier and zone, as the warning advises, stays as it is', () => {
-    const selected = (props) => {
-      const { network } = onAws(props);
-      return network.vpc
-        .selectSubnets({ subnetGroupName: 'private', availabilityZones: [A, B] })
-        .subnets.map(({ node }) => node.path);
-    };
-    const before = selected({ nodeZones: [A, B], tiers: [PRIVATE, UTILITY] });
-    expect(selected({ nodeZones: [B, C], tiers: [PRIVATE, UTILITY, tier('private', 'more')] })).toEqual(before);
+  test('also drops what was added while the synth was stopped, since that was never deployed', () => {
+    onAws({});
+    stopOnAws({ nat: 'none' }, { balancers: { Api: {} } });
+    expect(onAws({}).warnings).toEqual([]);
   });
 
-  test('another order of zones, or an idle zone, says nothing', () => {
-    onAws({ zones: [A, B], nodeZones: [A, B] });
-    expect(onAws({ zones: [C, B, A], nodeZones: [B, A] }).warnings).toEqual([]);
+  test('of an accepted edit leaves the gateway where it now is', () => {
+    onAws({ nat: 'single' });
+    const gatewaysOf = ({ templates }) => Object.keys(templates.Stack.Resources).filter((id) => /natgateway/i.test(id));
+    const moved = gatewaysOf(accepting(() => onAws({ nat: 'single', zones: [B, C] })));
+    expect([moved.length, gatewaysOf(onAws({ nat: 'single' }))]).toEqual([1, moved]);
   });
-});
 
-test.each([
-  [{ nat: 'none' }, {}, 'nat-removed', 'deletes Cloud NAT nat-test'],
-  [{}, { name: 'front' }, 'load-balancer-changed', 'deletes load balancer api-test, so its address stops working'],
-  [{}, { host: 9 }, 'load-balancer-changed', 'replaces load balancer api-test'],
-  [{}, { ports: [80] }, 'load-balancer-changed', 'replaces forwarding rule api-test'],
-  [{ firewall: false }, {}, 'resource-removed', 'deletes firewall rule internal-test'],
-])('on GCE, %j %j is said', (network, api, id, message) => {
-  onGce({}, { balancers: { api: { host: 8 } } });
-  expect(onGce(network, { balancers: { api: { host: 8, ...api } } }).warnings).toContainEqual(
-    expect.stringMatching(new RegExp(`${message}.*:${id}]`, 's')),
-  );
+  test('of a harmless edit stops, since that edit may be deployed', () => {
+    onAws({ zones: [A, B] });
+    onAws({});
+    expect(stopOnAws({ zones: [A, B] }).ids).toEqual(['nat-removed', 'subnet-removed']);
+  });
 });
 
 describe('a network that leaves its stack', () => {
@@ -132,12 +158,12 @@ describe('a network that leaves its stack', () => {
     return stacks.map(emitted);
   }
 
-  test("is said on that stack, though it was the stack's only one, until it is accepted", () => {
+  test("stops the app, though it was the stack's only one, until it is accepted", () => {
     synth('One', 'Two');
-    synth('Two');
-    const message = withEnv({ CI: 'true' }, () => synth('Two'))[0].warning('network-removed');
-    expect(message).toContain('One/Network is in lock file');
-    follow(message, 'accept');
+    const stop = stopOf(() => synth('Two'));
+    expect(stop.loss('network-removed')).toContain('One/Network is no longer in its stack');
+    expect(inCi(() => stopOf(() => synth('Two'))).losses).toEqual(stop.losses);
+    acceptAll(stop);
     expect(synth('Two').flatMap(({ warnings }) => warnings)).toEqual([]);
     expect(JSON.parse(lockText()).networks).toMatchObject([{ stack: 'Two' }]);
   });
@@ -145,19 +171,19 @@ describe('a network that leaves its stack', () => {
   test('can be put back', () => {
     synth('One', 'Two');
     const lock = lockText();
-    synth('Two');
+    stopOf(() => synth('Two'));
     synth('One', 'Two');
     expect(lockText()).toBe(lock);
   });
 
-  test('is said under cdktf too', () => {
+  test('stops under cdktf too', () => {
     const synthGce = (both) => {
       const one = gce.newStack('one');
       if (both) gce.newNetwork({ lockFile, clusterName: 'one' }, one);
       return gce.emitted(gce.newNetwork({ lockFile }, gce.newStack('two', one.node.root as any)).stack);
     };
     synthGce(true);
-    expect(synthGce(false).warning('network-removed')).toContain('one/network is in lock file');
+    expect(stopOf(() => synthGce(false)).loss('network-removed')).toContain('one/network is no longer in its stack');
   });
 
   test('has its ranges retired if its VPC stays', () => {
@@ -167,7 +193,7 @@ describe('a network that leaves its stack', () => {
       return emitted(stack);
     };
     const before = synthWith('Old');
-    follow(synthWith().warning('network-removed'), 'accept');
+    acceptAll(stopOf(synthWith));
     expect(synthWith().warnings).toEqual([]);
     expect(synthWith('New').cidrs[`utility-${A}`]).not.toBe(before.cidrs[`utility-${A}`]);
   });
@@ -176,7 +202,7 @@ describe('a network that leaves its stack', () => {
 test('a stack that this run of the app does not make keeps its load balancer in the lock', () => {
   onAws({}, { balancers: { Api: { apart: true } } });
   expect(emitted(newNetwork({ lockFile }).stack).warnings).toEqual([]);
-  expect(onAws({}).warning('load-balancer-changed')).toContain('deletes load balancer Other/Api');
+  expect(stopOnAws({}).loss('load-balancer-changed')).toContain('deletes load balancer Other/Api');
 });
 
 test('a renamed stack cannot take the address that the old one has, until that is released', () => {

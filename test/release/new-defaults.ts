@@ -31,12 +31,17 @@ export const STOPS = {
 
 /** A passthrough load balancer's rules now name its address, and with `allowedSources` one more rule denies the rest. */
 export function withoutNewFirewall(output) {
-  const entries = Object.entries(output).filter(([entry]) => !/google_compute_firewall \S+_firewall-others_/.test(entry));
+  const entries = Object.entries(output).filter(
+    ([entry]) => !/google_compute_firewall \S+_firewall-others_/.test(entry),
+  );
   const added = ['destination_ranges', 'destinationRanges', 'priority'];
-  return JSON.parse(JSON.stringify(Object.fromEntries(entries), (key, value) => (added.includes(key) ? undefined : value)));
+  return JSON.parse(
+    JSON.stringify(Object.fromEntries(entries), (key, value) => (added.includes(key) ? undefined : value)),
+  );
 }
 
-const without = (output, pattern) => Object.fromEntries(Object.entries(output).filter(([entry]) => !pattern.test(entry)));
+const without = (output, pattern) =>
+  Object.fromEntries(Object.entries(output).filter(([entry]) => !pattern.test(entry)));
 const replacing = (output, from, to) => JSON.parse(JSON.stringify(output).replaceAll(from, to));
 
 const UNDO = {
@@ -45,7 +50,8 @@ const UNDO = {
     ...output,
   }),
   'aws-default-group-flag': (output) => without(output, /RestrictDefault/),
-  'aws-endpoints-in-existing-vpc': (output) => replacing(output, '"PrivateDnsEnabled":false', '"PrivateDnsEnabled":true'),
+  'aws-endpoints-in-existing-vpc': (output) =>
+    replacing(output, '"PrivateDnsEnabled":false', '"PrivateDnsEnabled":true'),
   'cdktf-aws-peered': (output) => without(output, / aws_default_security_group /),
   'gce-adopted': (output) => replacing(output, ',"private_ip_google_access","log_config"]', ']'),
   // Only where there is no lock yet: a lock keeps kOps's names.

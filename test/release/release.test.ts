@@ -59,7 +59,11 @@ describe.each(PROGRAMS)('$name of $release', ({ release, name, steps, run }) => 
         return accepting(() => run(step));
       }),
     );
-    recordIfAsked(release, name, outputs.map(({ stop, ...output }) => output));
+    recordIfAsked(
+      release,
+      name,
+      outputs.map(({ stop, ...output }) => output),
+    );
     released(release, name).forEach((expected, index) => {
       const output = withOldDefaults(name, outputs[index], expected);
       expect(comparable(output, ignored)).toEqual(comparable(expected, ignored));
@@ -90,21 +94,32 @@ describe.each(PROGRAMS)('$name of $release', ({ release, name, steps, run }) => 
       const lock = existsSync(LOCK) ? readFileSync(LOCK, 'utf8') : undefined;
       // A layout that is planned on top of its lock has the same subnets, but may hold other room for growth.
       const { returned: _, findings, ...output } = withOldDefaults(name, inCi(), expected);
-      expect([comparable(output, []), output[LOCK]]).toEqual([comparable({ ...expected, findings: undefined }, []), lock]);
-      expect(expected.findings).toEqual(expect.arrayContaining(findings.filter((each) => !ignored.includes(idOf(each)))));
+      expect([comparable(output, []), output[LOCK]]).toEqual([
+        comparable({ ...expected, findings: undefined }, []),
+        lock,
+      ]);
+      expect(expected.findings).toEqual(
+        expect.arrayContaining(findings.filter((each) => !ignored.includes(idOf(each)))),
+      );
     });
   });
 });
 
-test.each(['aws-unaccepted-edit', 'aws-removed-network'])('%s, which be1d35e only warned of, can still be undone', (name) => {
-  const { steps, run } = PROGRAMS.find((program) => program.name === name)!;
-  const [before, edited] = released('be1d35e', name);
-  restore(edited);
-  expect(cli('lock show').out).toContain('Not accepted yet');
-  const output = run(steps[0]);
-  expect([comparable(output, []), asVersion1(output[LOCK])]).toEqual([comparable(before, []), asVersion1(before[LOCK])]);
-  expect(output[LOCK]).not.toMatch(/pending|unaccepted|removed/);
-});
+test.each(['aws-unaccepted-edit', 'aws-removed-network'])(
+  '%s, which be1d35e only warned of, can still be undone',
+  (name) => {
+    const { steps, run } = PROGRAMS.find((program) => program.name === name)!;
+    const [before, edited] = released('be1d35e', name);
+    restore(edited);
+    expect(cli('lock show').out).toContain('Not accepted yet');
+    const output = run(steps[0]);
+    expect([comparable(output, []), asVersion1(output[LOCK])]).toEqual([
+      comparable(before, []),
+      asVersion1(before[LOCK]),
+    ]);
+    expect(output[LOCK]).not.toMatch(/pending|unaccepted|removed/);
+  },
+);
 
 test('a list that be1d35e kept only as a digest cannot change unseen', () => {
   const { steps, run } = PROGRAMS.find(({ name }) => name === 'aws-unaccepted-edit')!;

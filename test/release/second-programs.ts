@@ -33,7 +33,11 @@ export const CDK_PROGRAMS = {
     [A, B, C],
     [B, C],
   ].map((zones) => (stack) => {
-    const network = new aws.ClusterNetwork(stack, 'Network', { ...SHOP, zones, tiers: [{ ...PRIVATE, prefixLength: 20 }] });
+    const network = new aws.ClusterNetwork(stack, 'Network', {
+      ...SHOP,
+      zones,
+      tiers: [{ ...PRIVATE, prefixLength: 20 }],
+    });
     new aws.UtilitySubnets(stack, 'Edge', { network, nat: 'single', prefixLength: 24 });
     new aws.InternalLB(stack, 'Api', { network, ports: [443], allowedSources: OFFICES });
   }),
@@ -46,7 +50,14 @@ export const CDKTF_PROGRAMS = {
   'aws-peered': [
     (stack) => {
       const [shop, tools] = ['shop', 'tools'].map(
-        (id) => new terraform.ClusterNetwork(stack, id, { ...SHOP, ...POOLED, zones: [A], clusterName: id, s3Endpoint: true }),
+        (id) =>
+          new terraform.ClusterNetwork(stack, id, {
+            ...SHOP,
+            ...POOLED,
+            zones: [A],
+            clusterName: id,
+            s3Endpoint: true,
+          }),
       );
       tools.peerWith(shop);
       new terraform.InternalLB(stack, 'api', { network: shop, ports: [443], allowPeers: true });
@@ -56,7 +67,12 @@ export const CDKTF_PROGRAMS = {
   'gce-fleet': [
     (stack) => {
       const common = { project: 'demo-project', ...POOLED, lockFile };
-      const east = new gce.ClusterNetwork(stack, 'east', { ...common, clusterName: 'east', region: 'us-east4', natAddresses: 1 });
+      const east = new gce.ClusterNetwork(stack, 'east', {
+        ...common,
+        clusterName: 'east',
+        region: 'us-east4',
+        natAddresses: 1,
+      });
       new gce.ClusterNetwork(stack, 'west', { ...common, network: east, clusterName: 'west', region: 'us-west1' });
       new gce.InternalLB(stack, 'admin', { network: east, ports: [443], backends, allowedSources: OFFICES });
     },

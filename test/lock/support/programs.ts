@@ -21,6 +21,8 @@ export interface Program {
   balancers?: Record<string, any>;
   /** On AWS: an Auto Scaling group on the default subnets, in a second stack. */
   nodes?: boolean;
+  /** On AWS: whatever else the app does with the network. */
+  use?: (network) => void;
 }
 
 const idOf = (text) => /cdk-cluster-network:([\w-]+)\]/.exec(text)?.[1];
@@ -31,7 +33,7 @@ function outputOf(warnings: string[], rest) {
 }
 
 /** An egress `id` such as `$One` stands for a parameter of that name, and so for a token. */
-export function synthOnAws({ network: props = {}, utility, balancers = {}, nodes }: Program, lockFile) {
+export function synthOnAws({ network: props = {}, utility, balancers = {}, nodes, use }: Program, lockFile) {
   const app = new App({ outdir: scratch(), analyticsReporting: false, stackTraces: false, treeMetadata: false });
   const [stack, other] = ['Stack', 'Other'].map((id) => new Stack(app, id));
   const parameter = (name) =>
@@ -70,6 +72,7 @@ export function synthOnAws({ network: props = {}, utility, balancers = {}, nodes
     });
     new autoscaling.AutoScalingGroup(other, 'Nodes', { vpc: network.vpc, launchTemplate });
   }
+  use?.(network);
   const { stacks } = app.synth();
   const templates = Object.fromEntries(stacks.map(({ stackName, template }) => [stackName, template]));
   return outputOf(

@@ -95,12 +95,15 @@ export function trafficOnGce(before, after, kept) {
     return matching.sort((a, b) => rank(a) - rank(b))[0]?.allow !== undefined;
   };
   // A proxy calls the backends' own addresses, on whichever ports its rule has.
-  const isProxy = (client) => ofType(before, 'subnetwork').some(({ props }) => props.purpose && covers(props.ip_cidr_range, client));
+  const isProxy = (client) =>
+    ofType(before, 'subnetwork').some(({ props }) => props.purpose && covers(props.ip_cidr_range, client));
   const portsOf = ({ props }) => (props.name.includes('clients') ? props.allow[0].ports : []);
   const packets = [
     { destination: 'a node', port: '22' },
     ...stays('address').map(([{ id }]) => ({ destination: id, port: '443' })),
-  ].flatMap((to) => tags.flatMap((tag) => clients.filter((client) => !isProxy(client)).map((client) => ({ ...to, tag, client }))));
+  ].flatMap((to) =>
+    tags.flatMap((tag) => clients.filter((client) => !isProxy(client)).map((client) => ({ ...to, tag, client }))),
+  );
 
   const behindNat = (resources, { id }) => text(ofType(resources, 'router_nat')).includes(id);
   return [
@@ -109,7 +112,9 @@ export function trafficOnGce(before, after, kept) {
       ...(behindNat(before, old) && !behindNat(after, next) ? ['traffic-cut'] : []),
       ...(old.props.stack_type && !next.props.stack_type ? ['traffic-cut'] : []),
     ]),
-    ...stays('firewall').flatMap(([old, next]) => (portsOf(old).every((port) => portsOf(next).includes(port)) ? [] : 'traffic-cut')),
+    ...stays('firewall').flatMap(([old, next]) =>
+      portsOf(old).every((port) => portsOf(next).includes(port)) ? [] : 'traffic-cut',
+    ),
     ...stays('forwarding_rule').flatMap(([old, next]) =>
       verdictOn(!!old.props.allow_global_access, !!next.props.allow_global_access),
     ),

@@ -1,0 +1,138 @@
+// What a stop says of each kind of edit, and which edits pass.
+import { A, B, C } from '../support/aws';
+import { scratch } from '../support/scratch';
+import { accepting, stopOf } from '../support/stops';
+import { synthOnAws, synthOnGce } from './support/programs';
+
+const tier = (type, name = type) => ({ name, type, prefixLength: 22 });
+const [PRIVATE, UTILITY] = [tier('private'), tier('utility')];
+const CERTIFICATE = 'arn:aws:acm:us-east-2:111111111111:certificate/one';
+
+let lockFile;
+beforeEach(() => (lockFile = scratch('lock.json')));
+
+function edit(synth, before, after) {
+  synth(before, lockFile);
+  return accepting(() => synth(after, lockFile)).stop;
+}
+const api = (props) => ({ balancers: { api: props } });
+const admitting = (...allowedSources) => api({ allowedSources });
+
+describe.each([
+  ['AWS', synthOnAws],
+  ['GCE', synthOnGce],
+])('on %s, allowedSources', (_, synth) => {
+  test.each([
+    [['10.9.0.0/24'], ['10.9.0.0/16'], 'traffic-opened', 'now admits 10.9.0.0/16'],
+    [['10.9.0.0/24'], ['10.9.0.0/24', '10.8.0.0/24'], 'traffic-opened', 'now admits 10.8.0.0/24'],
+    [['10.9.0.0/16'], ['10.9.0.0/24'], 'traffic-cut', 'no longer admits all of 10.9.0.0/16'],
+  ])('%j to %j stops', (from, to, id, message) => {
+    const stop = edit(synth, admitting(...from), admitting(...to));
+    expect([stop.ids, stop.loss(id)]).toEqual([[id], expect.stringContaining(message)]);
+  });
+
+  test('stops when it is taken out', () => {
+    expect(edit(synth, admitting('10.9.0.0/24'), api({})).loss('traffic-opened')).toContain('now admits');
+  });
+
+  test('can be reordered, or split into halves', () => {
+    const after = admitting('10.8.0.0/24', '10.9.0.128/25', '10.9.0.0/25');
+    expect(edit(synth, admitting('10.9.0.0/24', '10.8.0.0/24'), after).losses).toEqual([]);
+  });
+});
+
+describe('on AWS', () => {
+  const withData = (type) => ({ network: { tiers: [PRIVATE, UTILITY, tier(type, 'data')] } });
+  const secure = (...ids) =>
+    api({ kind: 'application', certificates: ids.map((id) => ({ certificateArn: CERTIFICATE + id })) });
+
+  test.each([
+    [{}, { network: { nat: 'none' } }, 'nat-removed', `all egress to the internet is lost in private-${A}`],
+    [withData('isolated'), withData('public'), 'traffic-opened', `subnet data-${A} becomes public`],
+    [secure(1), api({ kind: 'application' }), 'traffic-opened', 'speaks HTTP in place of HTTPS, with no encryption'],
+    [secure(1, 2), secure(1), 'traffic-cut', 'loses a certificate'],
+  ])('%j to %j stops', (before, after, id, message) => {
+    expect(edit(synthOnAws, before, after).message).toMatch(new RegExp(`${message}.*:${id}]`));
+  });
+
+  test.each([
+    ['a zone', {}, { network: { zones: [A, B, C] } }],
+    ['an endpoint, flow logs and tags', {}, { network: { s3Endpoint: true, flowLogs: true, tags: { team: 'a' } } }],
+    ['a load balancer', {}, api({})],
+    ['a renewed certificate', secure(1), secure(2)],
+    ['another order of zones', { nodes: true }, { nodes: true, network: { zones: [B, A] } }],
+    ['an idle zone', { nodes: true }, { nodes: true, network: { zones: [A, B, C], nodeZones: [A, B] } }],
+  ])('%s needs no accepting', (_, before, after) => {
+    expect(edit(synthOnAws, before, after).losses).toEqual([]);
+  });
+
+  describe('a change to the subnets that others get', () => {
+    const props = { zones: [A, B, C], nodeZones: [A, B], tiers: [PRIVATE, UTILITY, tier('isolated', 'data')] };
+    const synth = (more, use) => synthOnAws({ network: { ...props, ...more }, use }, lockFile);
+    const EDITS = [
+      [
+        { nodeZones: [B, C] },
+        ({ vpc }) => vpc.isolatedSubnets,
+        `isolated subnets that network.vpc selects change from data-${A}, data-${B} to data-${B}, data-${C}. AWS refuses to take a subnet out of a DB subnet group`,
+      ],
+      [
+        { controlPlaneZones: [A, C] },
+        (network) => network.multiZoneSubnets,
+        `network.multiZoneSubnets change from private-${A}, private-${B} to private-${A}, private-${C}. An EKS cluster cannot leave`,
+      ],
+      [
+        { tiers: [...props.tiers, tier('private', 'more')] },
+        ({ vpc }) => vpc.selectSubnets(),
+        `to more-${A}, more-${B}, private-${A}, private-${B}. Any EKS node group or Fargate profile on them is replaced`,
+      ],
+    ];
+
+    test.each(EDITS)('%j stops if the app uses them', (change, use, message) => {
+      synth({}, use);
+      expect(stopOf(() => synth(change, use)).loss('selection-changed')).toContain(message);
+    });
+
+    test.each(EDITS)('%j is no loss if it does not', (change) => {
+      synth({}, undefined);
+      expect(accepting(() => synth(change, undefined)).stop.ids).not.toContain('selection-changed');
+    });
+
+    test('leaves a selection by tier and zone, which the message advises, as it is', () => {
+      const selected: string[][] = [];
+      const use = ({ vpc }) => {
+        const { subnets } = vpc.selectSubnets({ subnetGroupName: 'private', availabilityZones: [A, B] });
+        selected.push(subnets.map(({ node }) => node.path));
+      };
+      synth({}, use);
+      synth({ tiers: [...props.tiers, tier('private', 'more')] }, use);
+      expect(selected[1]).toEqual(selected[0]);
+    });
+  });
+});
+
+describe('on GCE', () => {
+  const at = (network, more = {}) => ({ network, ...api({ host: 8, ...more }) });
+
+  test.each([
+    [{ nat: 'none' }, {}, 'nat-removed', 'deletes Cloud NAT nat-test'],
+    [{}, { name: 'front' }, 'load-balancer-changed', 'deletes load balancer api-test, so its address stops working'],
+    [{}, { host: 9 }, 'load-balancer-changed', 'replaces load balancer api-test'],
+    [{}, { ports: [80] }, 'load-balancer-changed', 'replaces forwarding rule api-test'],
+    [{ firewall: false }, {}, 'resource-removed', 'deletes firewall rule internal-test'],
+  ])('%j %j stops', (network, more, id, message) => {
+    expect(edit(synthOnGce, at({}), at(network, more)).message).toMatch(new RegExp(`${message}.*:${id}]`));
+  });
+
+  test('other nodeTags stop, since running nodes lose their rules', () => {
+    const stop = edit(synthOnGce, at({ nodeTags: ['old'] }), at({ nodeTags: ['new'] }));
+    expect(stop.loss('traffic-cut')).toContain('running VMs with the tag old lose firewall rule');
+  });
+
+  test('flow logs and a second load balancer need no accepting', () => {
+    const after = {
+      network: { flowLogs: true },
+      balancers: { api: { host: 8 }, web: { allowedSources: ['10.9.0.0/24'] } },
+    };
+    expect(edit(synthOnGce, at({}), after).losses).toEqual([]);
+  });
+});
