@@ -95,7 +95,7 @@ const project = new typescript.TypeScriptProject({
 const entryPoint = (folder: string) => ({ types: `./${folder}/index.d.ts`, default: `./${folder}/index.js` });
 const peers = project.deps.all.filter((dependency) => dependency.type === 'peer');
 
-project.package.addVersion('0.1.0');
+project.package.addVersion('0.2.0');
 project.package.addField('files', ['dist', 'network.schema.json', 'CHANGELOG.md']);
 project.package.addField('exports', {
   '.': entryPoint('dist'),

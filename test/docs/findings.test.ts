@@ -35,6 +35,6 @@ test('the page of findings is complete, and each row has a cause and a fix', () 
     'internal',
   ]);
   const page = readFileSync(join(ROOT, 'docs/findings.md'), 'utf8');
-  const rows = [...page.matchAll(/^\| `([\w-]+)` \| (?:error|warning|either) \| [^|]{10,} \| [^|]{5,} \|$/gm)];
+  const rows = [...page.matchAll(/^\| `([\w-]+)` \| (?:error|stop|warning|either) \| [^|]{10,} \| [^|]{5,} \|$/gm)];
   expect(rows.map(([, id]) => id).sort()).toEqual([...ids].sort());
 });
