@@ -1,4 +1,5 @@
 // How good the layouts are: addresses for nodes, and resources that survive an edit.
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -68,10 +69,18 @@ const EDITS = [
   ['abc', WITH_DATA, 'abc', WITH_DATA.toReversed()],
 ];
 
+/** An edit that takes something away stops our synth, so this accepts it as a user would. */
 function templateOf(outdir, build) {
   const app = new App({ outdir });
   build(new Stack(app, 'Stack'));
-  return app.synth().stacks[0].template;
+  try {
+    return app.synth().stacks[0].template;
+  } catch (error) {
+    const accept = /npx cluster-network (lock accept .*)/.exec(error.message)?.[1];
+    if (!accept) throw error;
+    execFileSync(process.execPath, ['dist/cli/main.js', ...accept.split(' ')]);
+    return templateOf(outdir, build);
+  }
 }
 
 /** The types of the resources that a deploy replaces or deletes, less as many of each type as the edit takes away on purpose. */

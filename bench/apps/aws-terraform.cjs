@@ -3,7 +3,12 @@ const zones = ['us-east-2a', 'us-east-2b', 'us-east-2c'];
 
 function withLibrary(stack) {
   const { ClusterNetwork, InternalLB } = require('cdk-cluster-network/aws-terraform');
-  const network = new ClusterNetwork(stack, 'network', { clusterName: 'bench', cidr: '10.0.0.0/16', zones });
+  const network = new ClusterNetwork(stack, 'network', {
+    clusterName: 'bench',
+    lockFile: false,
+    cidr: '10.0.0.0/16',
+    zones,
+  });
   new InternalLB(stack, 'api', { network, ports: [6443] });
 }
 
@@ -17,6 +22,7 @@ function byHand(stack) {
     );
   const tags = { Name: 'bench' };
   const vpcId = make('Vpc', { cidrBlock: '10.0.0.0/16', enableDnsHostnames: true, enableDnsSupport: true, tags }).id;
+  make('DefaultSecurityGroup', { vpcId, tags });
   const gatewayId = make('InternetGateway', { vpcId, tags }).id;
   const subnet = (availabilityZone, cidrBlock, hop) => {
     const subnetId = make('Subnet', { vpcId, availabilityZone, cidrBlock, tags }).id;

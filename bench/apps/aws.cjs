@@ -8,7 +8,12 @@ require('./usage.cjs')((outdir) => {
     if (process.argv[2] === 'vpc') new ec2.Vpc(stack, 'Network', { availabilityZones: zones });
     else {
       const { ClusterNetwork } = require('cdk-cluster-network/aws');
-      new ClusterNetwork(stack, 'Network', { clusterName: `cluster-${index}`, cidr: '10.0.0.0/16', zones });
+      new ClusterNetwork(stack, 'Network', {
+        clusterName: `cluster-${index}`,
+        lockFile: false,
+        cidr: '10.0.0.0/16',
+        zones,
+      });
     }
   }
   const { stacks } = app.synth();

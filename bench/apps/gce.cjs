@@ -11,7 +11,13 @@ function binding(name) {
 
 function withLibrary(stack) {
   const { Backend, ClusterNetwork, InternalLB } = require('cdk-cluster-network/gce');
-  const network = new ClusterNetwork(stack, 'network', { clusterName: 'bench', project, region, cidr: '10.0.0.0/16' });
+  const network = new ClusterNetwork(stack, 'network', {
+    clusterName: 'bench',
+    lockFile: false,
+    project,
+    region,
+    cidr: '10.0.0.0/16',
+  });
   new InternalLB(stack, 'api', { network, ports: [6443], backends: [Backend.instanceGroup(group)] });
 }
 

@@ -34,6 +34,7 @@ const SYNTHS = {
       ];
       const network = new ClusterNetwork(stack, 'network', {
         clusterName: 'bench',
+        lockFile: false,
         project,
         region,
         cidr: '10.0.0.0/12',
@@ -56,7 +57,14 @@ const SYNTHS = {
     const contextFile = join(outdir, 'context.json');
     writeFileSync(contextFile, JSON.stringify({ version: 1, networks: { [`${project}/${region}/shared`]: live } }));
     return onGce((stack, { ClusterNetwork }) => {
-      const props = { clusterName: 'bench', project, region, cidr: '10.0.0.0/14', existingNetwork: 'shared' };
+      const props = {
+        clusterName: 'bench',
+        lockFile: false,
+        project,
+        region,
+        cidr: '10.0.0.0/14',
+        existingNetwork: 'shared',
+      };
       new ClusterNetwork(stack, 'network', { ...props, contextFile, lookups: 'cached' });
     });
   },
@@ -80,6 +88,7 @@ const SYNTHS = {
       const app = new App({ outdir, context: { [key]: vpc } });
       const network = ClusterNetwork.fromLookup(new Stack(app, 'Stack', { env }), 'Network', {
         clusterName: 'bench',
+        lockFile: false,
         vpcId: 'vpc-1',
         subnetIds: subnets.map(({ subnetId }) => subnetId),
       });

@@ -116,15 +116,15 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public get privateSubnetIds(): string[] {
-    return this.select('Private');
+    return select(this._state, 'Private');
   }
 
   public get publicSubnetIds(): string[] {
-    return this.select('Public');
+    return select(this._state, 'Public');
   }
 
   public get isolatedSubnetIds(): string[] {
-    return this.select('Isolated');
+    return select(this._state, 'Isolated');
   }
 
   public get natGatewayIds(): Readonly<Record<string, string>> {
@@ -134,11 +134,11 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public get natAddresses(): Readonly<Record<string, string>> {
     return attributesOf(this._state).natAddresses;
   }
+}
 
-  /** Notes that the app may build on these subnets, so that the lock stops an edit which changes them. */
-  private select(kind: SubnetKind): string[] {
-    const subnets = selectedSubnets(this._state.model, kind);
-    for (const { link } of subnets) this._state.use.selected.add(textOf(link));
-    return idsOf(this._state, subnets);
-  }
+/** Notes that the app may build on these subnets, so that the lock stops an edit which changes them. */
+function select(state: NetworkState, kind: SubnetKind): string[] {
+  const subnets = selectedSubnets(state.model, kind);
+  for (const { link } of subnets) state.use.selected.add(textOf(link));
+  return idsOf(state, subnets);
 }

@@ -9,7 +9,7 @@ import { emitted, newStack } from '../support/terraform';
 import { awsWorkspace, rootOf } from './support/aws-terraform';
 import { useMoto } from './support/moto';
 import { CLI, ok, run } from './support/run';
-import { ENGINES, workspace, writeModuleIn } from './support/terraform';
+import { acceptModuleIn, ENGINES, workspace, writeModuleIn } from './support/terraform';
 
 const moto = useMoto();
 const compute = useCompute();
@@ -37,7 +37,7 @@ const adoptIn = ({ cwd }, source, flags: string[] = [], env = {}) =>
     }),
   );
 
-/** The steps of the guide. Returns a function that edits network.yaml and writes the module again. */
+/** The steps of the guide. Returns a function that edits network.yaml and writes the module again, past any stop. */
 async function takeOver(terraform, source, flags: string[] = [], env = {}) {
   const file = join(terraform.cwd, 'network.yaml');
   writeFileSync(file, await adoptIn(terraform, source, flags, env));
@@ -46,7 +46,7 @@ async function takeOver(terraform, source, flags: string[] = [], env = {}) {
   return async (edit) => {
     const props = parse(readFileSync(file, 'utf8'));
     writeFileSync(file, stringify({ ...props, ...edit(props) }));
-    await writeModuleIn(terraform, file);
+    return acceptModuleIn(terraform);
   };
 }
 
@@ -76,7 +76,7 @@ describe('on AWS', () => {
     await ok(terraform.apply());
     const { network } = await terraform.outputs();
 
-    await edit(() => ({ zones: [A, B, C] }));
+    expect((await edit(() => ({ zones: [A, B, C] }))).ids).toEqual(['selection-changed']);
     const growth = await planned(terraform);
     expect(growth).toEqual(expect.arrayContaining(CREATED));
     expect(growth.filter((line) => !line.startsWith('create '))).toEqual([]);

@@ -2,49 +2,51 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InternalLB } from '../../lib/aws-terraform';
-import { accept } from '../lock/support/programs';
 import { A, B, C } from '../support/aws';
+import { accepting } from '../support/stops';
 import { BASE, emitted, newNetwork } from '../support/terraform';
 import { awsWorkspace, rootOf } from './support/aws-terraform';
 import { useMoto } from './support/moto';
 import { ok } from './support/run';
-import { settlesAndDestroys, writeModuleIn } from './support/terraform';
+import { acceptModuleIn, settlesAndDestroys, writeModuleIn } from './support/terraform';
 
 const moto = useMoto();
-const WARNINGS = {
+const STOPS = {
   aws_subnet: 'subnet-removed',
   aws_nat_gateway: 'nat-removed',
   aws_eip: 'nat-removed',
   aws_lb: 'load-balancer-changed',
 };
 
-/** Each writes a network into the workspace, and returns the text of its warnings. */
+/** Each writes a network into the workspace, and returns what the first attempt has stopped for. */
 const WRITERS = {
   async constructs(terraform, { loadBalancers = {}, ...props }) {
-    const { stack, network } = newNetwork({ ...props, frozenLock: false });
-    for (const [id, options] of Object.entries<any>(loadBalancers)) new InternalLB(stack, id, { network, ...options });
-    const { config, warnings } = emitted(stack);
+    const { config, stop } = accepting(() => {
+      const { stack, network } = newNetwork({ ...props, frozenLock: false });
+      for (const [id, options] of Object.entries<any>(loadBalancers))
+        new InternalLB(stack, id, { network, ...options });
+      return emitted(stack);
+    });
     terraform.use(config);
-    return String(warnings);
+    return stop;
   },
   module(terraform, props) {
     writeFileSync(join(terraform.cwd, 'network.yaml'), JSON.stringify({ cloud: 'aws', ...BASE, ...props }));
     terraform.useHcl(rootOf());
-    return writeModuleIn(terraform, 'network.yaml', ['--json']);
+    return acceptModuleIn(terraform);
   },
 };
 
-/** `apply` also checks that the edit warned of everything that Terraform's own plan destroys. */
+/** `apply` also checks that the edit has stopped for everything that Terraform's own plan destroys. */
 function live(engine, writer) {
   const terraform = awsWorkspace(engine, moto);
   const lockFile = join(terraform.cwd, 'lock.json');
   async function apply(props) {
-    const warnings = await WRITERS[writer](terraform, { lockFile, ...props });
+    const { ids } = await WRITERS[writer](terraform, { lockFile, ...props });
     const changes: string[] = await terraform.changes();
-    const needed = changes.flatMap((change) => WARNINGS[/delete\S* (\w+)/.exec(change)?.[1] ?? ''] ?? []);
-    expect({ changes, unsaid: needed.filter((id) => !warnings.includes(id)) }).toEqual({ changes, unsaid: [] });
+    const needed = changes.flatMap((change) => STOPS[/delete\S* (\w+)/.exec(change)?.[1] ?? ''] ?? []);
+    expect({ changes, unsaid: needed.filter((id) => !ids.includes(id)) }).toEqual({ changes, unsaid: [] });
     await ok(terraform.exec('apply', 'plan'));
-    accept(lockFile);
     return changes;
   }
   return { terraform, apply };

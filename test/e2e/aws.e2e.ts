@@ -176,7 +176,7 @@ describe('the examples', () => {
       expect.stringMatching(/^tgw-/),
     ]);
     const { VpcEndpoints } = await call('eu-west-1', 'ec2', 'describe_vpc_endpoints');
-    expect(VpcEndpoints.filter((endpoint) => endpoint.VpcId === VpcId)).toHaveLength(10);
+    expect(VpcEndpoints.filter((endpoint) => endpoint.VpcId === VpcId)).toHaveLength(9);
   });
 
   test('Production deploys, but for IPv6 and its alias records', async () => {
@@ -227,7 +227,10 @@ describe('subnets that exist', () => {
     }
   });
 
-  const appIn = (cwd, file) => ({ args: ['--app', `${TSX} ${join(ROOT, file)}`], options: { cwd, region } });
+  const appIn = (cwd, file) => ({
+    args: ['--app', `${TSX} ${join(ROOT, file)}`],
+    options: { cwd, region, env: { CI: '' } },
+  });
 
   test('six in three zones are given by ID alone, and the load balancer lands in the private ones', async () => {
     const { args, options } = appIn(scratch(), 'examples/aws/app.ts');

@@ -1,18 +1,19 @@
 // Edits of a live network, applied with real Terraform to a stand-in that refuses what Google refuses.
 import fc from 'fast-check';
-import { accept, follow, synthOnGce } from '../lock/support/programs';
+import { acceptOnGce, follow, synthOnGce } from '../lock/support/programs';
 import { applyEdit, randomEdits, STARTS } from '../lock/support/random-edits';
 import { tryEdit } from '../lock/support/walk';
 import { useCompute } from '../support/compute';
 import * as gce from '../support/gce';
 import { refusal, scratch } from '../support/scratch';
+import { NO_STOP } from '../support/stops';
 import { failure, ok } from './support/run';
 import { workspace } from './support/terraform';
 
 const compute = useCompute();
 const tier = (type, name = type) => ({ name, type, prefixLength: 22 });
 const [PRIVATE, BATCH, UTILITY] = [tier('private'), tier('private', 'batch'), tier('utility')];
-const WARNINGS = {
+const STOPS = {
   subnetwork: 'subnet-removed',
   router_nat: 'nat-removed',
   address: 'load-balancer-changed',
@@ -27,18 +28,16 @@ beforeEach(async () => {
   terraform = workspace('terraform', compute);
 });
 
-/** Applies an output, and checks that it warned of everything that Terraform's own plan destroys. */
-async function apply({ config, ids }) {
+/** Applies an output, and checks that it has stopped for everything that Terraform's own plan destroys. */
+async function apply({ config, stop: { ids } }) {
   terraform.use(config);
   const changes = await terraform.changes();
-  const needed = changes.flatMap((change) => WARNINGS[/^delete\S* google_compute_(\w+)/.exec(change)?.[1] ?? ''] ?? []);
+  const needed = changes.flatMap((change) => STOPS[/^delete\S* google_compute_(\w+)/.exec(change)?.[1] ?? ''] ?? []);
   expect({ changes, unsaid: needed.filter((id) => !ids.includes(id)) }).toEqual({ changes, unsaid: [] });
   await ok(terraform.exec('apply', 'plan'));
-  accept(lockFile);
   return changes;
 }
-const synth = (program, file = lockFile) =>
-  synthOnGce({ ...program, network: { frozenLock: false, ...program.network } }, file);
+const synth = (program) => acceptOnGce(program, lockFile);
 const addresses = async () => Object.values(await compute.resources()).flatMap(({ address }) => address ?? []);
 const withApi = (api, tiers = [PRIVATE, UTILITY]) => ({ network: { tiers }, balancers: { api } });
 
@@ -61,7 +60,7 @@ test('one of two private tiers can be removed at once, or in two steps that keep
   const other = tier('private', 'other');
   await apply(withTiers(PRIVATE, BATCH, other));
   const atOnce = withTiers(PRIVATE, BATCH);
-  expect(atOnce.warning('nat-removed')).toContain(
+  expect(atOnce.stop.loss('nat-removed')).toContain(
     'make the tier of other-test "isolated" and deploy, and then remove it',
   );
   await apply(atOnce);
@@ -89,7 +88,7 @@ test.each([
     /targetTcpProxies\/\S+ is being used/,
   ],
 ])('with no lock to tell what is there, the stand-in refuses to delete %s', async (_, before, after, reason) => {
-  const unlocked = (program) => synth({ ...program, network: { ...program.network, lockFile: undefined } }).config;
+  const unlocked = (program) => synthOnGce(program, false).config;
   terraform.use(unlocked(before));
   await ok(terraform.apply());
   terraform.use(unlocked(after));
@@ -98,7 +97,7 @@ test.each([
 
 test('a renamed construct that is carried over changes nothing', async () => {
   const named = (id) => gce.emitted(gce.newNetwork({ lockFile, frozenLock: false }, undefined, id).stack);
-  await apply({ ...named('network'), ids: [] });
+  await apply({ ...named('network'), stop: NO_STOP });
   for (const id of ['second', 'third']) {
     follow(
       refusal(() => named(id)),
@@ -112,15 +111,17 @@ test('a renamed construct that is carried over changes nothing', async () => {
 test.each(STARTS.gce.map((start, index) => [index, start] as const))(
   'random edits apply: sequence %i',
   async (index, start) => {
-    const [edits] = fc.sample(randomEdits('gce', 10), {
+    const [edits] = fc.sample(randomEdits('gce', 30), {
       seed: Number(process.env.EDIT_SEED ?? 13) + index,
       numRuns: 1,
     });
     let program = start;
     let applied = 0;
     await apply(synth(program));
-    for (const edit of edits) {
-      const out = tryEdit(synth, applyEdit(program, edit), lockFile);
+    for (const [step, edit] of edits.entries()) {
+      // Many edits are refused or change nothing, so a sequence goes past ten until three have applied.
+      if (step >= 10 && applied > 2) break;
+      const out = tryEdit(synthOnGce, applyEdit(program, edit), lockFile);
       if (!out) continue;
       if ((await apply(out)).length > 0) applied++;
       program = applyEdit(program, edit);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../../support/scratch';
+import { NO_STOP, readStop } from '../../support/stops';
 import { CLI, ok, run, tool } from './run';
 
 export const QUIET = { CHECKPOINT_DISABLE: '1', DISABLE_VERSION_CHECK: '1' };
@@ -76,4 +77,14 @@ export async function writeModuleIn({ cwd, exec }, file, flags: string[] = [], e
   const stdout = await ok(run(process.execPath, args, { cwd, env: { CI: '', ...env } }));
   await ok(exec('get'));
   return stdout;
+}
+
+/** Writes the module of the workspace's network.yaml. If that stops, it runs the commands in the message first. Returns the stop. */
+export async function acceptModuleIn(terraform) {
+  const command = (args) => run(process.execPath, [CLI, ...args], { cwd: terraform.cwd, env: { CI: '' } });
+  const { code, output } = await command(['terraform', '-f', 'network.yaml', '--out', 'network']);
+  const stop = code === 0 ? NO_STOP : readStop(output);
+  for (const line of stop.commands) await ok(command(line.split(' ')));
+  await writeModuleIn(terraform, 'network.yaml');
+  return stop;
 }

@@ -115,6 +115,10 @@ export function trafficOnGce(before, after, kept) {
     ...stays('firewall').flatMap(([old, next]) =>
       portsOf(old).every((port) => portsOf(next).includes(port)) ? [] : 'traffic-cut',
     ),
+    // No packet above comes from a proxy or a health checker, so their rules are judged by their tags.
+    ...stays('firewall').flatMap(([old, next]) =>
+      tags.flatMap((tag) => verdictOn(old.props.target_tags.includes(tag), next.props.target_tags.includes(tag))),
+    ),
     ...stays('forwarding_rule').flatMap(([old, next]) =>
       verdictOn(!!old.props.allow_global_access, !!next.props.allow_global_access),
     ),

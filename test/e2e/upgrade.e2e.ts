@@ -1,0 +1,86 @@
+// Modules that be1d35e wrote are applied, and then upgraded as the changelog says.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse, stringify } from 'yaml';
+import { useCompute } from '../support/compute';
+import { awsWorkspace, rootOf } from './support/aws-terraform';
+import { useMoto } from './support/moto';
+import { CLI, failure, ok, ROOT, run } from './support/run';
+import { acceptModuleIn, workspace } from './support/terraform';
+
+const moto = useMoto();
+const compute = useCompute();
+
+async function applied(name) {
+  const terraform = name.startsWith('aws') ? awsWorkspace('terraform', moto) : workspace('terraform', compute);
+  cpSync(join(ROOT, 'test/release/fixtures/be1d35e/modules', name), terraform.cwd, { recursive: true });
+  terraform.useHcl(rootOf());
+  await ok(terraform.exec('get'));
+  await ok(terraform.apply());
+  return terraform;
+}
+
+/** The props that the changelog gives, in the row that has these words. */
+function keeping(words) {
+  const row = readFileSync(join(ROOT, 'CHANGELOG.md'), 'utf8')
+    .split('\n')
+    .find((line) => line.includes(words))!;
+  return Object.assign({}, ...[...row.split(' | ')[1].matchAll(/`(\w+: .*?)`/g)].map(([, prop]) => parse(prop)));
+}
+
+function setProps({ cwd }, props) {
+  const file = join(cwd, 'network.yaml');
+  writeFileSync(file, stringify({ ...parse(readFileSync(file, 'utf8')), ...props }));
+}
+
+const stopIn = ({ cwd }) =>
+  failure(
+    run(process.execPath, [CLI, 'terraform', '-f', 'network.yaml', '--out', 'network'], { cwd, env: { CI: '' } }),
+  );
+const KEEP_GROUP = keeping('default security group');
+
+test('on AWS the upgrade stops, and with the props that keep the network, the plan is empty', async () => {
+  const terraform = await applied('aws');
+  expect(await stopIn(terraform)).toMatch(/deletes the eks endpoint.*default security group/);
+  expect(await terraform.changes()).toEqual([]);
+
+  setProps(terraform, { ...KEEP_GROUP, ...keeping('leaves out EKS') });
+  expect([(await acceptModuleIn(terraform)).ids, await terraform.changes()]).toEqual([[], []]);
+
+  setProps(terraform, { restrictDefaultSecurityGroup: undefined });
+  expect((await acceptModuleIn(terraform)).ids).toEqual(['traffic-cut']);
+  expect(await terraform.changes()).toEqual([expect.stringMatching(/^create aws_default_security_group/)]);
+  await ok(terraform.exec('apply', 'plan'));
+});
+
+test('on GCE it stops for the narrower firewall rules, which then change in place', async () => {
+  const terraform = await applied('gce');
+  const { ids, message } = await acceptModuleIn(terraform);
+  expect([ids, message]).toEqual([['traffic-cut'], expect.stringContaining('now admits only its allowedSources')]);
+  const changes = await terraform.changes();
+  expect(changes.filter((change) => !/^(create|update) google_compute_firewall\./.test(change))).toEqual([]);
+  for (const change of changes.filter((each) => each.startsWith('update')))
+    expect(message).toContain(change.split('.')[1]);
+
+  await ok(terraform.exec('apply', 'plan'));
+  const resources = Object.values<any>(await compute.resources());
+  const { address } = resources.find((each) => each.name === 'admin-shop' && each.address);
+  expect(resources.filter(({ denied }) => denied?.length > 0)).toMatchObject([{ destinationRanges: [`${address}/32`] }]);
+  expect(await terraform.changes()).toEqual([]);
+});
+
+test("a network from a manifest keeps kOps's names, which its lock has", async () => {
+  const terraform = await applied('kops');
+  expect([(await acceptModuleIn(terraform)).ids, await terraform.changes()]).toEqual([[], []]);
+});
+
+test.each([
+  ['aws-no-lock', KEEP_GROUP],
+  ['kops-no-lock', keeping('from a kOps manifest no longer')],
+])('%s stops if the first step is skipped, and with %j gets a lock and an empty plan', async (name, props) => {
+  const terraform = await applied(name);
+  expect(await stopIn(terraform)).toContain('unchecked-edit');
+  setProps(terraform, props);
+  expect([(await acceptModuleIn(terraform)).ids, await terraform.changes()]).toEqual([[], []]);
+  expect(readFileSync(join(terraform.cwd, 'network.lock.json'), 'utf8')).toContain('"subnets"');
+});
