@@ -37,11 +37,18 @@ export function formatLock({ entries, pending }: Lock): string {
 }
 
 export function digestOfEntries(...entries: readonly LockEntry[]): string {
-  return digestOf(formatLock({ entries, pending: [] }));
+  return digestOf(contentOf(entries));
 }
 
 export function isSameEntry(a: LockEntry | undefined, b: LockEntry | undefined): boolean {
-  return a && b ? formatLock({ entries: [a], pending: [] }) === formatLock({ entries: [b], pending: [] }) : a === b;
+  return a && b ? contentOf([a]) === contentOf([b]) : a === b;
+}
+
+/** The same text for entries that differ only in the order of their keys, which a JSON formatter may have sorted. */
+function contentOf(entries: readonly LockEntry[]): string {
+  const sorted = (_: string, value: unknown): unknown =>
+    value && typeof value === 'object' && !Array.isArray(value) ? byKey(value as Record<string, unknown>) : value;
+  return JSON.stringify(JSON.parse(formatLock({ entries, pending: [] }), sorted));
 }
 
 /** The entry with its fields in a fixed order, and none but those of the format. */

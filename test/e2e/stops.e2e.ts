@@ -5,11 +5,12 @@ import { stripVTControlCharacters } from 'node:util';
 import { scratch } from '../support/scratch';
 import { STOP } from '../support/stops';
 import { ACCOUNT, useMoto } from './support/moto';
-import { CLI, failure, ok, run, tool } from './support/run';
+import { CLI, failure, ok, ROOT, run, tool, TSX } from './support/run';
 import { QUIET } from './support/terraform';
 
 const { call, cdk } = useMoto();
-const APP = `node ${join(__dirname, 'apps/stopped.cjs')}`;
+const appOf = (framework) =>
+  `${TSX} --tsconfig ${join(ROOT, 'tsconfig.json')} ${join(__dirname, `apps/stopped-${framework}.ts`)}`;
 const DEPLOY = ['deploy', '--all', '--method=direct', '--require-approval=never'];
 
 const filesIn = (folder, pattern) => readdirSync(folder, { recursive: true }).filter((file) => pattern.test(file));
@@ -25,11 +26,11 @@ function accept(output, cwd) {
 
 function cdkApp(PLACE) {
   const cwd = scratch();
-  const exec = (args, NAT, CI = '') => cdk([...args, '--app', APP], { cwd, env: { PLACE, NAT, CI } });
+  const exec = (args, NAT, CI = '') => cdk([...args, '--app', appOf('cdk')], { cwd, env: { PLACE, NAT, CI } });
   return { cwd, exec };
 }
 
-test.each(['stage', 'pipeline', 'nested'])('cdk synth stops in a %s, and leaves no template', async (place) => {
+test.each(['stage', 'pipeline', 'nested stack'])('cdk synth stops in a %s, and leaves no template', async (place) => {
   const { cwd, exec } = cdkApp(place);
   await ok(exec(['synth', '--quiet'], 'per-zone'));
   const output = await failure(exec(['synth', '--quiet'], 'none'));
@@ -58,12 +59,12 @@ test('cdktf synth stops, and leaves no configuration', async () => {
   const cwd = scratch();
   writeFileSync(
     join(cwd, 'cdktf.json'),
-    JSON.stringify({ language: 'typescript', app: APP, sendCrashReports: false, projectId: 'stops' }),
+    JSON.stringify({ language: 'typescript', app: appOf('cdktf'), sendCrashReports: false, projectId: 'stops' }),
   );
   const synth = (NAT) =>
     run(tool('cdktf/node_modules/.bin/cdktf'), ['synth'], {
       cwd,
-      env: { ...QUIET, HOME: scratch(), PLACE: 'cdktf', NAT, CI: '' },
+      env: { ...QUIET, HOME: scratch(), NAT, CI: '' },
     });
   const configurations = () => filesIn(join(cwd, 'cdktf.out'), /cdk\.tf\.json$/);
   await ok(synth(undefined));

@@ -65,7 +65,9 @@ test('on GCE it stops for the narrower firewall rules, which then change in plac
   await ok(terraform.exec('apply', 'plan'));
   const resources = Object.values<any>(await compute.resources());
   const { address } = resources.find((each) => each.name === 'admin-shop' && each.address);
-  expect(resources.filter(({ denied }) => denied?.length > 0)).toMatchObject([{ destinationRanges: [`${address}/32`] }]);
+  expect(resources.filter(({ denied }) => denied?.length > 0)).toMatchObject([
+    { destinationRanges: [`${address}/32`] },
+  ]);
   expect(await terraform.changes()).toEqual([]);
 });
 

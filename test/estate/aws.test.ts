@@ -2,7 +2,6 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { App, Stack } from 'aws-cdk-lib';
 import { InternalLB } from '../../lib/aws';
-import { follow } from '../lock/support/programs';
 import { A, B, emitted, ENV, newNetwork, newStack } from '../support/aws';
 import { refusal, scratch } from '../support/scratch';
 import { accepting, stopOf } from '../support/stops';

@@ -1,7 +1,8 @@
 // An edit that does harm stops every synth until it is accepted, and can be undone until then.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { App, Stack } from 'aws-cdk-lib';
 import { InternalLB, UtilitySubnets } from '../../lib/aws';
+import { byKey } from '../../lib/core/collections';
 import { A, B, C, emitted, newNetwork, newStack } from '../support/aws';
 import { cli } from '../support/cli';
 import * as gce from '../support/gce';
@@ -46,6 +47,20 @@ test('a stop in CI records nothing, and its command works once the app has run o
   stopOnAws({ nat: 'none' });
   acceptAll(stop);
   expect(inCi(() => onAws({ nat: 'none' })).warnings).toEqual([]);
+});
+
+test('a lock whose keys a formatter has sorted keeps its pending edit, and passes in CI', () => {
+  const sortKeys = () => {
+    const sorted = (_, value) => (value && typeof value === 'object' && !Array.isArray(value) ? byKey(value) : value);
+    writeFileSync(lockFile, JSON.stringify(JSON.parse(lockText(), sorted), undefined, 4));
+  };
+  const more = { balancers: { Api: {} } };
+  onAws({}, more);
+  const stop = stopOnAws({ nat: 'none' }, more);
+  sortKeys();
+  acceptAll(stop);
+  sortKeys();
+  expect(inCi(() => onAws({ nat: 'none' }, more)).warnings).toEqual([]);
 });
 
 describe('accepting covers exactly what was shown', () => {

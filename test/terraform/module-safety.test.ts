@@ -37,7 +37,7 @@ test.each([
   [GCE, {}, { region: 'us-west1' }],
 ])('a module that moves to another region or project never passes: %#', (base, from, to) => {
   const { text } = run({ ...base, ...from });
-  for (const _ of ['first', 'second'])
+  for (let attempt = 0; attempt < 2; attempt++)
     expect(run({ ...base, ...to })).toMatchObject({
       status: 1,
       text,
