@@ -7,10 +7,15 @@ import {
 import { Construct } from 'constructs';
 import { refuse } from '../core/findings';
 import { checkList, checkPropNames, quote } from '../core/input';
+import { ownerOf } from '../lock/entry';
 import { type LoadBalancerModel, planLoadBalancer } from '../model/aws/load-balancer';
 import type { AwsLoadBalancerOptions, FrontOptions } from '../model/aws/load-balancer-options';
 import { planTarget } from '../model/aws/targets';
+import { namesIn } from '../model/resources';
+import { kindOf } from '../model/snapshot';
+import { locate } from '../synth/framework';
 import { stateOf } from '../synth/network-parts';
+import { CDK } from './cdk';
 import type { ClusterNetwork } from './cluster-network';
 import type { NetworkState } from './network-state';
 import { PROP_NAMES } from './prop-names';
@@ -62,7 +67,7 @@ export class InternalLB extends Construct implements ec2.IConnectable {
     const state = (this.state = stateOf('aws', props?.network));
     const report = state.reporter(this, props.waivers);
     report(checkPropNames(props, PROP_NAMES.InternalLBProps, new.target !== InternalLB));
-    const site = { path: this.node.path, tags: state.props.tags };
+    const site = { path: nameInLock(this, state), tags: state.props.tags };
     const model = (this.model = planLoadBalancer(state.model, { ...props, ...frontOf(props) }, site));
     report(model.findings);
     state.add(this, model, { hostedZone: props.hostedZone });
@@ -101,4 +106,12 @@ function frontOf({ certificates = [], hostedZone }: InternalLBProps): FrontOptio
     );
   }
   return { certificateArns, hostedZoneId: hostedZone?.hostedZoneId };
+}
+
+/** Its path, or the one that it was deployed under: a stack or a stage can get another ID, and keep its `stackName`. */
+function nameInLock(scope: Construct, { claim }: NetworkState): string {
+  const owner = ownerOf(locate(CDK, scope));
+  const deployed = Object.entries(claim.recorder.history.deployed ?? {});
+  const [ref] = deployed.find(([key, each]) => kindOf(key) === 'load-balancer' && each.owner === owner) ?? [];
+  return ref ? namesIn({ ref }).join('/') : scope.node.path;
 }

@@ -4,7 +4,7 @@ import { type Finding, warning } from '../core/findings';
 import { listOf } from '../core/input';
 import { FreeSpace } from '../layout/free-space';
 import type { Change, Edit } from './change-rules';
-import { isDigest, kindOf, type Snapshot } from './snapshot';
+import { isDigest, kindOf, type Recorded, type Snapshot } from './snapshot';
 
 export const TRAFFIC_OPENED = 'traffic-opened';
 
@@ -24,7 +24,11 @@ export function updates({ action, fields }: Change, field: string): boolean {
 
 /** A recorded list, before and after. It is empty on a side that lacks the resource. */
 export function listsOf({ before, after }: Change, field: string): string[][] {
-  return [before, after].map((side) => [side?.fields[field] ?? []].flat().map(String));
+  return [before, after].map((side) => listIn(side, field));
+}
+
+export function listIn(recorded: Recorded | undefined, field: string): string[] {
+  return [recorded?.fields[field] ?? []].flat().map(String);
 }
 
 export function without(list: readonly string[], others: readonly string[]): string[] {
@@ -48,10 +52,19 @@ export function whenListChanges(
   );
 }
 
-/** Judges who may connect. A range that joins or leaves the network in this edit does not count, as nothing is in it. */
-export function sourcesChange(title: string, from: string[], to: string[], { before, after }: Edit): Finding[] {
+/**
+ * Judges who may connect. A range that joins or leaves the network in this edit does not count, as nothing is in it. Nor is
+ * it a gain to admit those in `anyway`, which another rule has let in so far.
+ */
+export function sourcesChange(
+  title: string,
+  from: string[],
+  to: string[],
+  { before, after }: Edit,
+  anyway: string[] = [],
+): Finding[] {
   const [had, has] = [before, after].map(ownRanges);
-  const gained = outside(to, [...from, ...without(has, had)]);
+  const gained = outside(to, [...from, ...anyway, ...without(has, had)]);
   const lost = outside(from, [...to, ...without(had, has)]);
   return [
     ...opens(gained.length > 0, `${title} now admits ${listOf(gained)}`),
@@ -66,7 +79,7 @@ function ownRanges(snapshot: Snapshot): string[] {
 }
 
 /** The sources that have an address outside `others`. One that is no IPv4 range, such as a token, is compared as text. */
-function outside(sources: readonly string[], others: readonly string[]): string[] {
+export function outside(sources: readonly string[], others: readonly string[]): string[] {
   const ranges = others.flatMap((other) => Cidr.tryParse(other) ?? []);
   return without([...new Set(sources)], others).filter((source) => {
     const range = Cidr.tryParse(source);

@@ -51,14 +51,15 @@ export function uncheckedChanges(file: string, current: string, next: string): F
   );
   if (differing.length === 0) return [];
   const verbOf = (address: string): string =>
-    !after.has(address) ? 'deletes' : before.has(address) ? 'changes' : 'adds';
+    !after.has(address) ? 'deletes' : before.has(address) ? 'changes or replaces' : 'adds';
   const actions = [...groupBy(differing, verbOf)].map(([verb, addresses]) => `${verb} ${listOf(addresses)}`);
   return [
     warning(
       'unchecked-edit',
       `the lock has no entry for ${file}, so it cannot tell what this run would replace or cut. The run ${actions.join('; it ')}. ` +
-        'To have it checked, restore the lock that the module was written with. If it had none, first run this with the ' +
-        'input that it was written from, and with the props that the changelog gives for keeping a live network as it is',
+        'If you have released the network in order to replace it, accept this. Otherwise restore the lock that the module was ' +
+        'written with. If it had none, first run this with the input that it was written from, and with the props that the ' +
+        'changelog gives for keeping a live network as it is',
     ),
   ];
 }

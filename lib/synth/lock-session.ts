@@ -14,7 +14,7 @@ import { poolFindings, reservedIn, usedBy } from '../lock/estate';
 import type { Judgement } from '../lock/judgement';
 import { mergeEntries } from '../lock/merge';
 import { withEdits } from '../lock/pending';
-import { movedConstruct, movedUtility, nowLookedUp } from '../lock/renames';
+import { changedEnvironment, movedConstruct, movedUtility, nowLookedUp } from '../lock/renames';
 import { editsToAccept } from '../lock/stops';
 import { PerSynth } from './app-state';
 import { targetOf } from './files';
@@ -132,7 +132,8 @@ export class LockSession {
       // An app can skip its validations.
       const [refusal] = this.refusalsOf(overview, index, judgement);
       if (refusal) refuse(refusal.id, withId(refusal));
-      const ofOutput = user.before || index > 0 ? [] : (this.framework.lossesWithoutEntry?.(result) ?? []);
+      const isKnown = user.before ?? changedEnvironment(overview.lock, judgement.entry);
+      const ofOutput = isKnown || index > 0 ? [] : (this.framework.lossesWithoutEntry?.(result) ?? []);
       const before = this.asStored.get(user.before) ?? user.before;
       return { ...user, ...judgement, before, losses: [...judgement.losses, ...ofOutput] };
     });

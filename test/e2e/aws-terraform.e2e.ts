@@ -138,6 +138,7 @@ test.concurrent('a look-up knows a network that we applied, and a second cluster
       subnetIds,
       region,
       contextFile: scratch('context.json'),
+      lockFile: false,
     }),
   );
   expect(found).toMatchObject({

@@ -71,6 +71,16 @@ test('on GCE it stops for the narrower firewall rules, which then change in plac
   expect(await terraform.changes()).toEqual([]);
 });
 
+test('on GCE the ranges that the stop names keep nodes and pods admitted', async () => {
+  const terraform = await applied('gce');
+  const [, ranges] = /To keep those, add (.*?) to allowedSources/.exec(await stopIn(terraform))!;
+  const { loadBalancers } = parse(readFileSync(join(terraform.cwd, 'network.yaml'), 'utf8'));
+  loadBalancers.admin.allowedSources.push(...ranges.split(' and '));
+  setProps(terraform, { loadBalancers });
+  const { losses } = await acceptModuleIn(terraform);
+  expect(losses.filter((loss) => !loss.includes('only to the address of its load balancer'))).toEqual([]);
+});
+
 test("a network from a manifest keeps kOps's names, which its lock has", async () => {
   const terraform = await applied('kops');
   expect([(await acceptModuleIn(terraform)).ids, await terraform.changes()]).toEqual([[], []]);

@@ -76,7 +76,7 @@ describe('existingNetwork', () => {
   test.each([false, true])(
     "our subnets stay put once applied, lock: %s; another cluster's are not ours",
     async (locked) => {
-      const props = { lockFile: locked ? scratch('lock.json') : undefined, cidr: '10.0.0.0/14' };
+      const props = { lockFile: locked && scratch('lock.json'), cidr: '10.0.0.0/14' };
       const build = () => {
         const { stack, network } = plan({ ...props, lookups: 'refresh' });
         new InternalLB(stack, 'api', { network, kind: 'proxy', ports: [443], backends });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Annotations, App, NestedStack, pipelines, Stack, Stage } from 'aws-cdk-lib';
 import { Annotations as AnnotationsOf, Match } from 'aws-cdk-lib/assertions';
 import { App as TerraformApp } from 'cdktf';
+import { InternalLB } from '../../lib/aws';
 import { announcements } from '../support/announcements';
 import { A, B, C, emitted, ENV, newNetwork, newStack } from '../support/aws';
 import { synthIn, VPC } from '../support/aws-account';
@@ -79,12 +80,19 @@ describe('under the CDK', () => {
   });
 
   test('a renamed stage stops, and the name that the message gives keeps the network', () => {
-    const inStage = (name, stackName?) => (app, add) => add(new Stack(new Stage(app, name), 'Stack', { stackName }));
-    synth(inStage('Prod'));
+    const inStage = (name, stackName?) => (app, add) => {
+      const stack = new Stack(new Stage(app, name), 'Stack', { stackName });
+      new InternalLB(stack, 'Api', { network: add(stack), ports: [443] });
+    };
+    const idsIn = ({ stacksRecursively: [{ stackName, template }] }: any) => [
+      stackName,
+      Object.keys(template.Resources),
+    ];
+    const before = idsIn(synth(inStage('Prod')));
     const message = stopOf(() => synth(inStage('Live'))).loss('stack-renamed')!;
     expect(message).toContain('makes a second network');
     const [, stackName] = /stackName: "(.*?)"/.exec(message)!;
-    expect(synth(inStage('Live', stackName)).stacksRecursively[0].stackName).toBe('Prod-Stack');
+    expect(idsIn(synth(inStage('Live', stackName)))).toEqual(before);
   });
 
   test('a unit test is told of the loss in a warning, and the lock is left alone', () => {

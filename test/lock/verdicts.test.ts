@@ -42,6 +42,11 @@ describe.each([
 });
 
 describe('on AWS', () => {
+  const OFFICE = ['172.16.0.0/16', 'tgw-1'];
+  const routes = (...all) => ({
+    network: { routes: all.map(([destination, id]) => ({ destination, kind: 'transit-gateway', id })) },
+  });
+  const endpoints = (...interfaceEndpoints) => ({ network: { interfaceEndpoints } });
   const withData = (type) => ({ network: { tiers: [PRIVATE, UTILITY, tier(type, 'data')] } });
   const secure = (...ids) =>
     api({ kind: 'application', certificates: ids.map((id) => ({ certificateArn: CERTIFICATE + id })) });
@@ -51,6 +56,15 @@ describe('on AWS', () => {
     [withData('isolated'), withData('public'), 'traffic-opened', `subnet data-${A} becomes public`],
     [secure(1), api({ kind: 'application' }), 'traffic-opened', 'speaks HTTP in place of HTTPS, with no encryption'],
     [secure(1, 2), secure(1), 'traffic-cut', 'loses a certificate'],
+    [api({}), api({ preserveClientIp: true }), 'traffic-cut', 'a target that calls its own load balancer times out'],
+    [endpoints('sts'), endpoints('sts', 'eks'), 'traffic-cut', "stops the cluster's OIDC host from resolving"],
+    [
+      routes(OFFICE),
+      routes(OFFICE, ['172.16.0.0/17', 'tgw-2']),
+      'traffic-cut',
+      'takes that traffic from tgw-1 to tgw-2',
+    ],
+    [routes(), routes(['128.0.0.0/1', 'tgw-1']), 'traffic-cut', `takes that traffic from nat-gateway/${A} to tgw-1`],
   ])('%j to %j stops', (before, after, id, message) => {
     expect(edit(synthOnAws, before, after).message).toMatch(new RegExp(`${message}.*:${id}]`));
   });
@@ -59,6 +73,9 @@ describe('on AWS', () => {
     ['a zone', {}, { network: { zones: [A, B, C] } }],
     ['an endpoint, flow logs and tags', {}, { network: { s3Endpoint: true, flowLogs: true, tags: { team: 'a' } } }],
     ['a load balancer', {}, api({})],
+    ['a route to a private range', routes(), routes(OFFICE)],
+    ['a narrower route to the same gateway', routes(OFFICE), routes(OFFICE, ['172.16.0.0/17', 'tgw-1'])],
+    ['an interface endpoint', endpoints('sts'), endpoints('sts', 'logs')],
     ['a renewed certificate', secure(1), secure(2)],
     ['another order of zones', { nodes: true }, { nodes: true, network: { zones: [B, A] } }],
     ['an idle zone', { nodes: true }, { nodes: true, network: { zones: [A, B, C], nodeZones: [A, B] } }],
@@ -119,8 +136,20 @@ describe('on GCE', () => {
     [{}, { host: 9 }, 'load-balancer-changed', 'replaces load balancer api-test'],
     [{}, { ports: [80] }, 'load-balancer-changed', 'replaces forwarding rule api-test'],
     [{ firewall: false }, {}, 'resource-removed', 'deletes firewall rule internal-test'],
+    [{}, { backends: [] }, 'traffic-cut', 'loses its last backend'],
+    [{ natMinPortsPerVm: 32 }, {}, 'traffic-cut', 'at most 32 ports in place of 64'],
   ])('%j %j stops', (network, more, id, message) => {
     expect(edit(synthOnGce, at({}), at(network, more)).message).toMatch(new RegExp(`${message}.*:${id}]`));
+  });
+
+  test('allowedSources that shut out nodes and pods stop, and the ranges in the message end that', () => {
+    const { subnets } = synthOnGce(api({}), lockFile).network.layout;
+    const utility = subnets.find(({ type }) => type === 'utility').cidr;
+    const message = stopOf(() => synthOnGce(admitting(utility), lockFile)).message;
+    const ranges = /To keep those, add (.*) to allowedSources/.exec(message)![1].split(/, | and /);
+    expect(accepting(() => synthOnGce(admitting(utility, ...ranges), lockFile)).stop.message).not.toMatch(
+      /nodes and pods|now admits/,
+    );
   });
 
   test('other nodeTags stop, since running nodes lose their rules', () => {

@@ -45,6 +45,11 @@ test.each([
     });
 });
 
+test('a new project stops for that alone', () => {
+  run(GCE);
+  expect(readStop(run({ ...GCE, project: 'other-project' }).err).ids).toEqual(['project-changed']);
+});
+
 describe('a module that was written with a lock is not written again', () => {
   const grown = { ...AWS, zones: [A, B, C] };
   let text;
@@ -93,7 +98,10 @@ describe('a module that had no lock', () => {
     const grown = { ...AWS, zones: [A, B, C] };
     const { text, err } = run(grown);
     const stop = readStop(err);
-    expect([text, stop.loss('unchecked-edit')]).toEqual([before.text, expect.stringContaining('changes aws_subnet.')]);
+    expect([text, stop.loss('unchecked-edit')]).toEqual([
+      before.text,
+      expect.stringContaining('changes or replaces aws_subnet.'),
+    ]);
     acceptAll(stop);
     expect(run(grown).all('subnet')).toHaveLength(6);
   });

@@ -29,6 +29,7 @@ import {
   routeTraffic,
   securityGroupTraffic,
   subnetTraffic,
+  targetGroupTraffic,
 } from './traffic';
 
 const LOAD_BALANCER = 'load-balancer-changed';
@@ -220,6 +221,7 @@ const RESOURCES: RulesFor<AwsResource> = {
     title: (_, names) => `the target group for ${portOf(names)}`,
     replacedBy: ['loadBalancer', 'port', 'protocol', 'targetType'],
     loss: lossOf(LOAD_BALANCER, 'connections on that port are cut', ['loadBalancer']),
+    traffic: targetGroupTraffic,
   },
   listener: {
     title: (_, names) => `the listener for ${portOf(names)}`,

@@ -75,7 +75,7 @@ export const selectionRule = (terms: Terms): ChangeRule => ({
           'AWS refuses to take a subnet out of a DB subnet group while a database runs in it',
         name === 'multi-zone'
           ? 'To keep the zones, set controlPlaneZones'
-          : `To keep such a resource as it is, ${terms.pin}`,
+          : `To keep such a resource as it is, ${terms.pin}. If this still stops once none is on them, accept it`,
       ]
         .filter(Boolean)
         .join('. ');

@@ -1,9 +1,11 @@
 // Which edits on AWS cut traffic or let more in. change-rules.ts lists each function in the row of its kind.
+import { Cidr } from '../../core/cidr';
 import type { Finding } from '../../core/findings';
 import { listOf } from '../../core/input';
+import { NON_PUBLIC } from '../../layout/clouds';
 import type { Change, Edit } from '../change-rules';
 import { namesIn } from '../resources';
-import { keysIn, kindOf } from '../snapshot';
+import { keysIn, kindOf, type Snapshot } from '../snapshot';
 import { cuts, listsOf, opens, sourcesChange, updates, whenListChanges, without } from '../traffic';
 import { ANY_IPV4 } from './resources';
 
@@ -30,9 +32,31 @@ export function routeTraffic(change: Change, title: string, edit: Edit): Finding
         'address in it can be reached from the internet',
     );
   }
+  const effect = 'so its open connections are cut, and allow lists may need a new address';
+  if (before) return cuts(updates(change, 'target'), `${title} moves from ${from} to ${to}, ${effect}`);
+  const carrier = carrierOf(key, edit.before)?.replace(/^@/, '');
+  return cuts(carrier && carrier !== to, `${title} takes that traffic from ${carrier} to ${to}, ${effect}`);
+}
+
+/** The target of the route that carries a new route's traffic so far. A default route carries none to a private range. */
+function carrierOf(route: string, deployed: Snapshot): string | undefined {
+  const partsOf = (key: string): string[] => /^(.*)\/([^/]+\/\d+)$/.exec(key)?.slice(1) ?? [];
+  const [table, destination] = partsOf(route);
+  const range = Cidr.tryParse(destination);
+  if (!range) return undefined;
+  const isPrivate = NON_PUBLIC.some((block) => block.contains(range));
+  const [longestMatch] = Object.keys(deployed)
+    .filter((key) => partsOf(key)[0] === table && !(isPrivate && key.endsWith(`/${ANY_IPV4}`)))
+    .flatMap((key) => Cidr.tryParse(partsOf(key)[1]) ?? [])
+    .filter((wider) => wider.contains(range))
+    .sort((a, b) => b.prefix - a.prefix);
+  return longestMatch && String(deployed[`${table}/${longestMatch}`].fields.target);
+}
+
+export function targetGroupTraffic(change: Change, title: string): Finding[] {
   return cuts(
-    updates(change, 'target'),
-    `${title} moves from ${from} to ${to}, so its open connections are cut, and allow lists may need a new address`,
+    updates(change, 'preserveClientIp') && change.after!.fields.preserveClientIp,
+    `${title} now keeps its clients' addresses, so a target that calls its own load balancer times out`,
   );
 }
 
@@ -70,10 +94,13 @@ export function endpointServiceTraffic(change: Change, title: string, { before }
   const isOnALiveLoadBalancer = change.after && keysIn(change.after.fields.loadBalancer)[0] in before;
   if (!isOnALiveLoadBalancer) return [];
   return [
-    ...whenListChanges(change, 'allowedPrincipals', title, (from, to) => [
-      ...opens(without(to, from).length > 0, `${title} now admits ${listOf(without(to, from))}, past allowedSources`),
-      ...cuts(without(from, to).length > 0, `${title} no longer admits ${listOf(without(from, to))}`),
-    ]),
+    ...whenListChanges(change, 'allowedPrincipals', title, (from, to) => {
+      const [gained, lost] = [from.includes('*') ? [] : without(to, from), to.includes('*') ? [] : without(from, to)];
+      return [
+        ...opens(gained.length > 0, `${title} now admits ${listOf(gained)}, past allowedSources`),
+        ...cuts(lost.length > 0, `${title} no longer admits ${listOf(lost)}`),
+      ];
+    }),
     ...opens(
       updates(change, 'acceptanceRequired') && !change.after.fields.acceptanceRequired,
       `${title} now takes each new endpoint without asking you`,
@@ -89,8 +116,14 @@ export function gatewayEndpointTraffic(change: Change, title: string, { after }:
   });
 }
 
-export function privateDnsTraffic(change: Change, title: string): Finding[] {
+export function privateDnsTraffic(change: Change, title: string, { before }: Edit): Finding[] {
   const [service] = namesIn({ ref: change.key });
+  if (change.action === 'add') {
+    return cuts(
+      service === 'eks' && change.after!.fields.privateDns !== false && Object.keys(before).length > 0,
+      `${title} stops the cluster's OIDC host from resolving in the VPC`,
+    );
+  }
   return cuts(
     updates(change, 'privateDns'),
     change.after?.fields.privateDns === false

@@ -18,7 +18,14 @@ import { twoSteps } from '../failures';
 import { namesIn, type Ref, refTo, type ResourceBase, textOf } from '../resources';
 import { keysIn, kindOf } from '../snapshot';
 import type { GceResource } from './resources';
-import { firewallTraffic, globalAccessTraffic, natTraffic, networkTraffic, subnetTraffic } from './traffic';
+import {
+  backendTraffic,
+  firewallTraffic,
+  globalAccessTraffic,
+  natTraffic,
+  networkTraffic,
+  subnetTraffic,
+} from './traffic';
 
 const LOAD_BALANCER = 'load-balancer-changed';
 const REMOVE_OLD = 'remove the InternalLB that has it';
@@ -156,7 +163,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
     loss: lossOf(LOAD_BALANCER, 'its address stops working'),
   }),
   'health-check': named('health check'),
-  'backend-service': named('backend service', { replacedBy: ['loadBalancingScheme'] }),
+  'backend-service': named('backend service', { replacedBy: ['loadBalancingScheme'], traffic: backendTraffic }),
   'url-map': named('URL map'),
   'http-proxy': named('HTTP proxy'),
   'tcp-proxy': named('TCP proxy', { replacedBy: ['backendService'] }),

@@ -3,8 +3,12 @@ import type { Finding } from '../../core/findings';
 import { listOf } from '../../core/input';
 import type { Change, Edit } from '../change-rules';
 import { namesIn, refTo } from '../resources';
-import { keysIn, kindOf, type Snapshot } from '../snapshot';
-import { cuts, listsOf, opens, sourcesChange, updates, whenListChanges, without } from '../traffic';
+import { keysIn, kindOf, type Recorded, type Snapshot } from '../snapshot';
+import { cuts, listIn, listsOf, opens, outside, sourcesChange, updates, whenListChanges, without } from '../traffic';
+
+/** What Cloud NAT gives each VM unless it is told otherwise. */
+const DEFAULT_NAT_PORTS = 64;
+const INTERNAL_RULE = refTo('firewall-rule', 'internal').ref;
 
 export function networkTraffic(change: Change, title: string): Finding[] {
   return cuts(
@@ -23,9 +27,25 @@ export function subnetTraffic(change: Change, title: string): Finding[] {
 export function natTraffic(change: Change, title: string, { after }: Edit): Finding[] {
   const [from, to] = listsOf(change, 'subnets').map(keysIn);
   const names = without(from, to).flatMap((key) => after[key]?.fields.name ?? []);
+  const [had, has] = [change.before, change.after].map((side) =>
+    Number(side?.fields.maxPortsPerVm ?? side?.fields.minPortsPerVm ?? DEFAULT_NAT_PORTS),
+  );
+  return [
+    ...cuts(
+      change.after && names.length > 0,
+      `${title} no longer serves ${listOf(names)}, whose VMs with no public address lose the internet`,
+    ),
+    ...cuts(
+      change.action === 'change' && has < had,
+      `${title} gives each VM at most ${has} ports in place of ${had}, so connections past that are dropped`,
+    ),
+  ];
+}
+
+export function backendTraffic(change: Change, title: string): Finding[] {
   return cuts(
-    change.after && names.length > 0,
-    `${title} no longer serves ${listOf(names)}, whose VMs with no public address lose the internet`,
+    updates(change, 'backend') && listsOf(change, 'backend')[1].length === 0,
+    `${title} loses its last backend, so its load balancer drops all traffic`,
   );
 }
 
@@ -44,16 +64,19 @@ export function firewallTraffic(change: Change, title: string, edit: Edit): Find
     loadBalancer ? refTo('address', loadBalancer).ref in snapshot : Object.keys(snapshot).length > 0;
   // A rule that comes or goes with its load balancer or its network changes nothing that is there.
   if (!hasTarget(edit.before) || !hasTarget(edit.after)) return [];
+  const ruleOf = (label: string): string => refTo('firewall-rule', ...names.slice(0, -1), label).ref;
   if ((before ?? after)!.fields.action === 'deny') {
+    const allowed = listIn(edit.after[ruleOf('clients')], 'sourceRanges');
+    const shutOut = outside(listIn(edit.before[INTERNAL_RULE], 'sourceRanges'), allowed);
     return [
       ...opens(
         action === 'delete',
         `load balancer ${loadBalancer} now admits whatever another rule does, such as nodes and pods`,
       ),
       ...cuts(
-        action === 'add',
+        action === 'add' && (shutOut.length > 0 || !(INTERNAL_RULE in edit.before)),
         `load balancer ${loadBalancer} now admits only its allowedSources, and no longer whatever another rule does, such as ` +
-          'nodes and pods. To keep those, add their ranges to allowedSources',
+          `nodes and pods. To keep those, add ${listOf(shutOut) || 'their ranges'} to allowedSources`,
       ),
     ];
   }
@@ -63,9 +86,11 @@ export function firewallTraffic(change: Change, title: string, edit: Edit): Find
     cuts(without(from, to).length > 0, `${title} no longer admits port ${listOf(without(from, to))}`);
   // A subnet's IPv6 range comes and goes with its IPv4 one.
   const inIpv4 = (sources: string[]): string[] => sources.filter((source) => kindOf(source) !== 'ipv6-range');
+  const anyway =
+    key === ruleOf('clients') && !(ruleOf('others') in edit.before) ? admittedAnyway(edit.before, after) : [];
   return [
     ...whenListChanges(change, 'sourceRanges', title, (from, to) =>
-      sourcesChange(title, inIpv4(from), inIpv4(to), edit),
+      sourcesChange(title, inIpv4(from), inIpv4(to), edit, anyway),
     ),
     ...(before && after ? whenListChanges(change, 'targetTags', title, (from, to) => tagsChange(title, from, to)) : []),
     // The probes' rule follows the health check, which can change freely.
@@ -76,6 +101,13 @@ export function firewallTraffic(change: Change, title: string, edit: Edit): Find
         'addresses through it, first give that a firewall rule of your own',
     ),
   ];
+}
+
+/** The sources that the cluster's internal rule lets in to every VM that `rule` is for. */
+function admittedAnyway(snapshot: Snapshot, rule?: Recorded): string[] {
+  const internal = snapshot[INTERNAL_RULE];
+  const isCovered = without(listIn(rule, 'targetTags'), listIn(internal, 'targetTags')).length === 0;
+  return isCovered ? listIn(internal, 'sourceRanges') : [];
 }
 
 function tagsChange(title: string, from: string[], to: string[]): Finding[] {

@@ -87,7 +87,12 @@ test("our annotations pin a Service to the node zone, on ec2.Vpc's subnets", asy
     cidr,
     kind: Tags.find(({ Key }) => Key === 'aws-cdk:subnet-type').Value,
   }));
-  const props = { clusterName: 'staging', subnetIds: live.map(({ id }) => id), nodeZones: [A] };
+  const props = {
+    clusterName: 'staging',
+    subnetIds: live.map(({ id }) => id),
+    nodeZones: [A],
+    lockFile: false as const,
+  };
   const { kubernetes } = synthIn(live, (stack) => ClusterNetwork.fromLookup(stack, 'Network', props), {
     cidr: '10.9.0.0/16',
   }).built;

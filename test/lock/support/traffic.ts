@@ -64,6 +64,11 @@ export function trafficOnAws(before, after, kept) {
         ),
       ];
     }),
+    // A target's call to its own load balancer comes back to it from its own address, and is dropped.
+    ...stays('ElasticLoadBalancingV2::TargetGroup').flatMap((pair) => {
+      const [was, is] = pair.map(({ props }) => text(props).includes('"preserve_client_ip.enabled","Value":"true"'));
+      return is && !was ? 'traffic-cut' : [];
+    }),
     ...stays('ElasticLoadBalancingV2::Listener').flatMap(([{ props: old }, { props: next }]) =>
       old.Protocol === next.Protocol ? [] : old.Certificates && !next.Certificates ? 'traffic-opened' : 'traffic-cut',
     ),
