@@ -1,9 +1,9 @@
 // A deployed network in, props and a lock entry out.
-import { parseJson } from '../checks/readers/json';
 import { isTemplate } from '../checks/readers/cloudformation';
 import { type Resource, Resources, Value } from '../checks/readers/resources';
 import { isShown, readShown } from '../checks/readers/terraform-show';
 import { refuse } from '../core/findings';
+import { parseIfJson } from '../core/json';
 import { fieldsOf, type Source } from '../core/source';
 import { parseYaml } from '../core/yaml';
 import { type Adoption, type AdoptOptions, chooseNetwork, nameOf } from './adoption';
@@ -14,7 +14,7 @@ import { moduleOf } from './state';
 
 export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   const { file } = source;
-  const document = parseJson(source) ?? parseYaml(source).at(0)?.value;
+  const document = parseIfJson(source) ?? parseYaml(source).at(0)?.value;
   if (isTemplate(document)) return adoptTemplates(file, [{ file, body: document }], options);
   if (!isShown(document)) {
     const hint =
@@ -25,7 +25,9 @@ export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   }
 
   // A plan also says what is not deployed yet.
-  const resources = new Resources(readShown(file, document.planned_values ? fieldsOf(document.prior_state) : document));
+  const { format_version, prior_state } = document;
+  const state = document.planned_values ? { ...fieldsOf(prior_state), format_version } : document;
+  const resources = new Resources(readShown(file, state));
   const names = (network: Resource): (string | undefined)[] => [
     nameOf(network),
     moduleOf(network).slice(0, -1),

@@ -3,9 +3,9 @@ import { isAbsolute, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type JSONPath, visit } from 'jsonc-parser';
 import type { CheckFinding } from '../checks/check';
-import { parseJson } from '../checks/readers/json';
 import { memoized } from '../checks/readers/resources';
 import { RULES } from '../checks/rules';
+import { parseIfJson } from '../core/json';
 import { fieldsOf, type Source } from '../core/source';
 import { parseYaml } from '../core/yaml';
 import { version } from './command';
@@ -58,7 +58,7 @@ function uriOf(file: string): string {
 type LineFinder = (resource: string) => number | undefined;
 
 function lineFinder(source: Source): LineFinder {
-  if (parseJson(source) === undefined) {
+  if (parseIfJson(source) === undefined) {
     const documents = parseYaml(source);
     return (id) =>
       documents

@@ -3,8 +3,13 @@ import { inspect } from 'node:util';
 import { type Finding, refuse, warning } from './findings';
 import { isTypoOf } from './typos';
 
+/** A pattern for what looks like a space or like nothing, and is neither: a no-break space, or a zero-width one. */
+export const ODD_SPACE = '[\\u00a0\\u2000-\\u200b\\u202f\\u205f\\u2060\\u3000]';
+
 export function quote(value: unknown): string {
-  return typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity, depth: 1 });
+  if (typeof value !== 'string') return inspect(value, { breakLength: Infinity, depth: 1 });
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(new RegExp(ODD_SPACE, 'g'), escaped);
 }
 
 /** Both frameworks encode a deploy-time value as a marked string, a list of one, or a huge negative number. */

@@ -5,6 +5,8 @@ export const YAML_LIMIT = 5 * MB;
 export const JSON_LIMIT = 50 * MB;
 /** Real files are a few dozen levels deep at most. The limit lets every reader walk a value by recursion. */
 export const DEPTH_LIMIT = 500;
+/** With YAML's aliases, even a small file can stand for this many. */
+export const VALUE_LIMIT = 5_000_000;
 
 /** The text of an input, and what to call it in messages. */
 export interface Source {
@@ -22,11 +24,14 @@ export function tooDeep(file: string): never {
   return refuse('limit', `${file} is nested too deeply: the limit is ${DEPTH_LIMIT} levels; flatten it`);
 }
 
-/** How many values there are in `value`, itself included. It refuses one that is nested too deeply. */
-export function countValues(file: string, value: unknown, depth = 0): number {
+/** How many values there are in `value`, itself included. */
+export function countValues(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 1;
-  if (depth > DEPTH_LIMIT) tooDeep(file);
-  return Object.values(value).reduce((count: number, part) => count + countValues(file, part, depth + 1), 1);
+  return Object.values(value).reduce((count: number, part) => count + countValues(part), 1);
+}
+
+export function lineOf(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

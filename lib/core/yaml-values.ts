@@ -1,11 +1,22 @@
 // A parsed YAML document as plain values. The library's own `toJS` takes quadratic time for aliases, and drops the tags
 // that CloudFormation writes its functions as.
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type ParsedNode, type YAMLMap } from 'yaml';
-import { quote } from './input';
-import { DEPTH_LIMIT, isRecord, tooDeep } from './source';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type ParsedNode,
+  type Scalar,
+  type YAMLMap,
+} from 'yaml';
+import { ODD_SPACE, quote } from './input';
+import { DEPTH_LIMIT, isRecord, tooDeep, VALUE_LIMIT } from './source';
 
-/** Aliases can make a small file stand for any number of values. */
-const VALUE_LIMIT = 5_000_000;
+/** CloudFormation, kOps and eksctl read YAML 1.1, which has these beside `true` and `false`. */
+const OLD_BOOLEAN = /^(?:([Yy]es|YES|[Oo]n|ON)|[Nn]o|NO|[Oo]ff|OFF)$/;
+const ODD_START = new RegExp(`^${ODD_SPACE}`, 'u');
 
 export type Fail = (offset: number, why: string) => never;
 
@@ -19,7 +30,7 @@ export function valueOf(file: string, document: Document.Parsed, fail: Fail): un
   const anchors = new Map<string, { value: unknown; size: number; height: number }>();
   let [size, deepest] = [0, 0];
 
-  const read = (node: ParsedNode | null, depth: number): unknown => {
+  const read = (node: ParsedNode | null, depth: number, isKey = false): unknown => {
     if (!isNode(node)) return null;
     if (isAlias(node)) {
       const target =
@@ -40,7 +51,7 @@ export function valueOf(file: string, document: Document.Parsed, fail: Fail): un
       ? node.items.map((item) => read(item as ParsedNode, depth + 1))
       : isMap(node)
         ? readMap(node, depth + 1)
-        : node.value;
+        : scalarOf(node, isKey, fail);
     const value = node.tag?.startsWith('!') ? { [node.tag]: plain } : plain;
     if (node.anchor) anchors.set(node.anchor, { value, size: size - before.size, height: deepest - depth });
     reach(before.deepest);
@@ -56,7 +67,7 @@ export function valueOf(file: string, document: Document.Parsed, fail: Fail): un
     const [fields, written] = [new Map<string, unknown>(), new Set<string>()];
     for (const { key, value: node } of map.items) {
       const offset = (key ?? map).range[0];
-      const name = isScalar(key) ? read(key, depth) : fail(offset, 'a key must be plain text');
+      const name = isScalar(key) ? read(key, depth, true) : fail(offset, 'a key must be plain text');
       const value = read(node, depth);
       if (typeof name !== 'symbol') {
         if (written.has(String(name))) fail(offset, `the key ${quote(String(name))} is there twice; keep one`);
@@ -74,4 +85,15 @@ export function valueOf(file: string, document: Document.Parsed, fail: Fail): un
   };
 
   return read(document.contents, 0);
+}
+
+function scalarOf({ value, source, type, tag, range }: Scalar.Parsed, isKey: boolean, fail: Fail): unknown {
+  if (type !== 'PLAIN') return value;
+  // YAML takes such a space for a letter, so an indented key would be another key, which nobody reads.
+  if (ODD_START.test(source))
+    fail(range[0], `${quote(source)} starts with a no-break space or the like; type an ordinary one`);
+  // As numbers, the version 1.10 and the account 012345678901 would be other text.
+  if (typeof value === 'number' && String(value) !== source) return source;
+  const old = !isKey && !tag && OLD_BOOLEAN.exec(source);
+  return old ? old[1] !== undefined : value;
 }

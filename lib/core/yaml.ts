@@ -1,14 +1,31 @@
 // Reads YAML and JSON into values that know their file, line and field, so that a message can point at them.
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseAllDocuments } from 'yaml';
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter } from 'yaml';
 import { refuse } from './findings';
-import { quote } from './input';
-import { checkSize, fieldsOf, isRecord, type Source, tooDeep, YAML_LIMIT } from './source';
+import { ODD_SPACE, quote } from './input';
+import { checkSize, fieldsOf, isRecord, type Source, YAML_LIMIT } from './source';
+import { documentsOf } from './yaml-documents';
 import { type Fail, valueOf } from './yaml-values';
 
-/** The parser takes most of a kilobyte for each token. A template of the largest size that we read has about 750,000. */
-const TOKEN_LIMIT = 1_000_000;
+/** No name, ID or range comes near this. */
+const TEXT_LIMIT = 4096;
 const TEMPLATE = /\{\{.*?\}\}|\{%.*?%\}/;
 const VARIABLE = /\$\{.*?\}|\$[A-Z_]{2,}/;
+
+/** What makes YAML fail with a message that does not name it. Each is looked for at the error, and above it. */
+const CAUSES = [
+  { id: 'unrendered-template', pattern: TEMPLATE, describe: unrendered },
+  {
+    id: 'invalid-yaml',
+    pattern: /^(```|~~~)/,
+    describe: () => 'is a Markdown code fence; delete it, and its partner',
+  },
+  {
+    id: 'invalid-yaml',
+    pattern: new RegExp(`(^ *|[-:,[{] *)${ODD_SPACE}|${ODD_SPACE}:`, 'u'),
+    describe: () =>
+      'has a no-break space or the like, as text from a web page does; type an ordinary space in its place',
+  },
+];
 
 type Keys = readonly (string | number)[];
 
@@ -40,12 +57,23 @@ export class Field {
 
   /** If the field is absent, or comes from a merge key, this is the line of the nearest field around it. */
   public get line(): number {
-    return this.parsed.lineAt(offsetOf(this.parsed.document, this.keys));
+    return this.parsed.lineAt(placeOf(this.parsed.document, this.keys).offset);
+  }
+
+  /** A scalar as it is written, such as `no` for false. Undefined for anything else, and for what comes from a merge key. */
+  public get spelling(): string | undefined {
+    const { node } = placeOf(this.parsed.document, this.keys);
+    return isScalar(node) && this.value !== undefined ? node.source : undefined;
   }
 
   public get(key: string): Field {
     if (this.value !== undefined && !this.isMap()) this.fail(`must be a mapping, not ${quote(this.value)}`);
-    return this.child(key, fieldsOf(this.value)[key]);
+    const fields = fieldsOf(this.value);
+    // Whoever else reads the file would ignore this too, and the user would get a default that they did not mean.
+    const misspelt =
+      !Object.hasOwn(fields, key) && Object.keys(fields).find((each) => each.toLowerCase() === key.toLowerCase());
+    if (misspelt) this.child(misspelt, fields[misspelt]).fail(`is no field, since case matters; write ${quote(key)}`);
+    return this.child(key, fields[key]);
   }
 
   public isMap(): boolean {
@@ -62,8 +90,14 @@ export class Field {
   public text(): string | undefined {
     if (typeof this.value === 'object') this.fail(`must be text, not ${quote(this.value)}`);
     const text = String(this.value ?? '');
+    this.checkLength();
     if (TEMPLATE.test(text) || VARIABLE.test(text)) this.fail(unrendered(text), 'unrendered-template');
     return text || undefined;
+  }
+
+  public checkLength(): void {
+    const { length } = String(this.value);
+    if (length > TEXT_LIMIT) this.fail(`has ${length} characters, and the limit is ${TEXT_LIMIT}; shorten it`, 'limit');
   }
 
   public fail(why: string, id = 'invalid-manifest'): never {
@@ -83,34 +117,19 @@ export class Field {
 export function parseYaml({ file, text: raw }: Source): Field[] {
   checkSize(file, Buffer.byteLength(raw), YAML_LIMIT);
   const text = plainText(raw);
-  checkDensity(file, text);
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-
-  // A template that was never rendered is the likeliest cause of bad YAML, so look for one above the error.
   const fail: Fail = (offset, why) => {
-    const lines = text.split('\n', lineAt(offset));
-    const template = lines.findLastIndex((line) => line.length < 1000 && TEMPLATE.test(line.replace(/(^|\s)#.*/, '')));
-    return template < 0
-      ? refuse('invalid-yaml', `${file}:${lineAt(offset)}: ${why}`)
-      : refuse('unrendered-template', `${file}:${template + 1}: the line ${unrendered(lines[template].trim())}`);
+    const lines = text.split('\n', lineAt(offset) + 1);
+    for (const { id, pattern, describe } of CAUSES) {
+      const index = lines.findLastIndex((line) => line.length < 1000 && pattern.test(line.replace(/(^|\s)#.*/, '')));
+      if (index >= 0) refuse(id, `${file}:${index + 1}: the line ${describe(lines[index].trim())}`);
+    }
+    return refuse('invalid-yaml', `${file}:${lineAt(offset)}: ${why}`);
   };
-
-  try {
-    // The library's check for repeated keys takes quadratic time, so `valueOf` does that one.
-    return parseAllDocuments(text, {
-      lineCounter,
-      merge: true,
-      uniqueKeys: false,
-      prettyErrors: false,
-      logLevel: 'silent',
-    })
-      .map((document) => new Field(file, valueOf(file, document, fail), { text, document, lineAt }))
-      .filter(({ value }) => value !== undefined);
-  } catch (error) {
-    if (error instanceof RangeError) tooDeep(file);
-    throw error;
-  }
+  return documentsOf(file, text, lineCounter)
+    .map((document) => new Field(file, valueOf(file, document, fail), { text, document, lineAt }))
+    .filter(({ value }) => value !== undefined);
 }
 
 /** Without byte order marks, of which files that were joined with `cat` have several, and with a line feed after each line. */
@@ -125,31 +144,17 @@ function unrendered(text: string): string {
   return `has ${quote(text)}, so this is an unrendered template; render it first, as with kops toolbox template or envsubst`;
 }
 
-function checkDensity(file: string, text: string): void {
-  if (text.length <= TOKEN_LIMIT) return;
-  let count = 0;
-  for (const token of new Lexer().lex(text)) {
-    // White space, and the lexer's own markers, sort before every visible character.
-    if (token >= '!' && ++count > TOKEN_LIMIT)
-      refuse(
-        'limit',
-        `${file} has more than the limit of a million keys, values and punctuation marks; ` +
-          'give only the part that has the network, or give it as JSON',
-      );
-  }
-}
-
-/** Where the field at `keys` is written, or else the deepest field on the way to it. */
-function offsetOf(document: Document, keys: Keys): number {
+/** The node at `keys`, and where it is written, or else where the deepest field on the way to it is. */
+function placeOf(document: Document, keys: Keys): { node?: unknown; offset: number } {
+  const resolved = (node: unknown): unknown => (isAlias(node) ? node.resolve(document) : node);
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const key of keys) {
-    const parent = isAlias(node) ? node.resolve(document) : node;
-    const pair = isMap(parent) ? parent.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
-    node = isSeq(parent) ? parent.items[key as number] : pair?.value;
-    const start = pair?.key ?? node;
-    if (!isNode(start) || !start.range) break;
-    offset = start.range[0];
+    const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
+    const child = isSeq(node) ? node.items[key as number] : pair?.value;
+    const start = pair?.key ?? child;
+    if (!isNode(start) || !start.range) return { offset };
+    [node, offset] = [resolved(child), start.range[0]];
   }
-  return offset;
+  return { node, offset };
 }

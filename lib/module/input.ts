@@ -98,10 +98,11 @@ function ofNetworkFile(
   const form = `${cloud}-${source}` as keyof Forms;
 
   const { $schema, ...props } = checked(document, schemaOf(form), (text, field) => {
+    if (field.keys[0] === 'manifest') return text;
+    field.checkLength();
     if (['lockFile', 'contextFile', 'manifestFile'].includes(String(field.keys[0]))) return beside(folder, text);
     const [, variable] = VARIABLE.exec(text) ?? [];
     if (!variable) {
-      if (field.keys[0] === 'manifest') return text;
       if (/(?<!\$)\$\{\w+\./.test(text)) warnings.push(staysText(text, field));
       // As in Terraform, `$${` stands for the text `${`.
       return text.replaceAll('$${', '${');

@@ -48,17 +48,16 @@ export function schemaOf(form: keyof Forms): Schema {
 
 /** The field's value, without the keys that have none. `onText` may replace each text in it. */
 export function checked(field: Field, schema: Schema, onText: (text: string, field: Field) => string): unknown {
-  const { value } = field;
   const options = schema.anyOf ?? [schema];
-  const match = options.find(({ type }) => type === (Array.isArray(value) ? 'array' : typeof value));
+  const optionFor = (value: unknown): Schema | undefined =>
+    options.find(({ type }) => type === (Array.isArray(value) ? 'array' : typeof value));
+  const value = optionFor(field.value) ? field.value : (otherReadings(field).find(optionFor) ?? field.value);
+  const match = optionFor(value);
   if (!match) {
-    const needsQuotes =
-      options.some(({ type }) => type === 'string') && typeof value !== 'object' && value !== undefined;
     const wanted = options
       .map((option) => option.enum?.map(quote).join(' or ') ?? TYPE_NAMES[option.type!])
       .join(' or ');
-    const hint = needsQuotes && !schema.enum ? '; put it in quotes' : '';
-    return field.fail(`must be ${wanted}, not ${value === undefined ? 'empty' : quote(value)}${hint}`, 'invalid-value');
+    return field.fail(`must be ${wanted}, not ${value === undefined ? 'empty' : quote(value)}`, 'invalid-value');
   }
   if (match.enum && !match.enum.includes(value))
     field.fail(
@@ -84,6 +83,14 @@ export function checked(field: Field, schema: Schema, onText: (text: string, fie
   const missing = required.find((key) => field.get(key).value === undefined);
   if (missing) field.get(missing).fail(`is missing. ${properties[missing].description ?? ''}`.trim(), 'missing-value');
   return Object.fromEntries(entries);
+}
+
+/** What else a scalar can mean: `"20"` is a number where one is wanted, and `no` is text where that is. */
+function otherReadings(field: Field): unknown[] {
+  const { value } = field;
+  if (typeof value !== 'string') return value === undefined || typeof value === 'object' ? [] : [field.spelling];
+  if (/^[-+]?\d*\.?\d+$/.test(value)) return [Number(value)];
+  return /^(true|false)$/i.test(value) ? [/^t/i.test(value)] : [];
 }
 
 function listWithHint(given: string, choices: readonly string[]): string {

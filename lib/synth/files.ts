@@ -2,7 +2,8 @@
 import { closeSync, lstatSync, mkdirSync, openSync, readlinkSync, readSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { NetworkError, refuse } from '../core/findings';
-import { checkSize, JSON_LIMIT, type Source } from '../core/source';
+import { quote } from '../core/input';
+import { checkSize, JSON_LIMIT, lineOf, type Source } from '../core/source';
 
 export const STDIN = '-';
 const LONGEST_WAIT_MS = 30_000;
@@ -13,9 +14,7 @@ export function readText(file: string, limit = JSON_LIMIT): string | undefined {
   let descriptor: number | undefined;
   try {
     descriptor = file === STDIN ? 0 : openSync(file, 'r');
-    const { decode }: typeof import('whatwg-encoding') = require('whatwg-encoding');
-    // A byte order mark overrides UTF-8. PowerShell's `>` writes UTF-16 with one.
-    return decode(readAll(file, descriptor, limit), 'UTF-8');
+    return decode(file === STDIN ? 'stdin' : file, readAll(file, descriptor, limit));
   } catch (error) {
     if (error instanceof NetworkError) throw error;
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
@@ -28,6 +27,30 @@ export function readText(file: string, limit = JSON_LIMIT): string | undefined {
 export function readSource(file: string, limit: number): Source {
   const text = readText(file, limit) ?? refuse('unreadable-file', `${file} does not exist; check the path`);
   return { file: file === STDIN ? 'stdin' : file, text };
+}
+
+/** UTF-8, unless a byte order mark says otherwise, as in what PowerShell's `>` writes. */
+function decode(file: string, bytes: Buffer): string {
+  if (bytes.subarray(0, 3).toString() === 'PK\x03')
+    refuse(
+      'unknown-format',
+      `${file} is a zip file. If it is a saved plan, give the output of \`terraform show -json\` for it`,
+    );
+  const { getBOMEncoding }: typeof import('whatwg-encoding') = require('whatwg-encoding');
+  const encoding = getBOMEncoding(bytes) ?? 'UTF-8';
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    // UTF-16 with no mark passes for UTF-8 with a NUL after each letter.
+    if (!text.slice(0, 2).includes('\0')) return text;
+  } catch {
+    // The refusal follows.
+  }
+  const text = new TextDecoder(encoding).decode(bytes);
+  const line = lineOf(text, text.search(/[\0\uFFFD]/));
+  return refuse(
+    'unreadable-file',
+    `${file}:${line}: this is not ${encoding} text. It may be Windows-1252, or UTF-16 with no byte order mark; save the file as UTF-8`,
+  );
 }
 
 /** Reads in chunks, so that the size limit also holds for a pipe, whose size is not known beforehand. */
@@ -81,8 +104,18 @@ export function pause(milliseconds: number): void {
 
 /** The file that a path leads to through symbolic links, even if that file does not exist yet. */
 export function targetOf(file: string, links = 0): string {
-  if (links > LINK_LIMIT || !lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return resolve(file);
+  if (file.includes('\0')) refuse('invalid-value', `the path ${quote(file)} has a NUL character; remove it`);
+  if (links > LINK_LIMIT || !isLink(file)) return resolve(file);
   return targetOf(resolve(realpathSync(dirname(file)), readlinkSync(file)), links + 1);
+}
+
+function isLink(file: string): boolean {
+  try {
+    return lstatSync(file).isSymbolicLink();
+  } catch {
+    // Reading or writing the file will say what is wrong with its path.
+    return false;
+  }
 }
 
 function writing<T>(file: string, action: (target: string) => T): T {

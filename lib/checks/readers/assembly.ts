@@ -1,9 +1,9 @@
 // A cdk.out or cdktf.out folder. Its manifest says which files to read, since those of removed stacks stay in the folder.
 import { dirname, join } from 'node:path';
 import { refuse } from '../../core/findings';
+import { parseIfJson } from '../../core/json';
 import { fieldsOf, type Source } from '../../core/source';
 import { isWithin, NESTED_STACK, type Template } from './cloudformation';
-import { parseJson } from './json';
 import type { Config } from './terraform-config';
 
 type Load = (file: string) => Record<string, unknown>;
@@ -16,7 +16,7 @@ export function stacksOfAssembly(
   read: (file: string) => Source,
   withPaths = false,
 ): { configs: Config[]; templates: Template[] } {
-  const load: Load = (file) => fieldsOf(parseJson(read(file)));
+  const load: Load = (file) => fieldsOf(parseIfJson(read(file)));
   const { stacks, artifacts } = load(manifestFile);
   if (stacks === undefined && artifacts === undefined) {
     refuse(

@@ -1,5 +1,6 @@
 // Tells the formats apart, and reads each into an input for the rules.
 import { refuse } from '../../core/findings';
+import { parseIfJson } from '../../core/json';
 import type { Source } from '../../core/source';
 import { type Field, parseYaml } from '../../core/yaml';
 import { kopsObjects, readClusters } from '../../kubernetes/kops/manifest';
@@ -7,7 +8,6 @@ import { fixedInput, type Input } from '../scenarios';
 import { isTemplate, type Template } from './cloudformation';
 import { eksctlInventory, isClusterConfig } from './eksctl';
 import { shownInput, type Stacks, stacksInput } from './inputs';
-import { parseJson } from './json';
 import { kopsInventory } from './kops';
 import { familiesOf } from './nested-stacks';
 import { isConfig } from './terraform-config';
@@ -32,8 +32,7 @@ export function readFiles(sources: readonly Source[], open?: (file: string) => S
   const others: Input[] = [];
   for (const source of sources) {
     const { file, text } = source;
-    // A saved plan is a zip file.
-    if (file.endsWith('.tf') || text.startsWith('PK\x03')) refuseFormat(file);
+    if (file.endsWith('.tf')) refuseFormat(file);
     const { json, yaml, bodies } = parse(source);
     if (bodies.length > 0) bodies.forEach((body) => templates.push({ file, body }));
     else if (isShown(json)) others.push(shownInput(file, json));
@@ -63,7 +62,7 @@ export function readFiles(sources: readonly Source[], open?: (file: string) => S
 }
 
 function parse(source: Source): { json: unknown; yaml?: Field[]; bodies: Template['body'][] } {
-  const json = parseJson(source);
+  const json = parseIfJson(source);
   const yaml = json === undefined ? parseYaml(source) : undefined;
   return { json, yaml, bodies: (yaml?.map(({ value }) => value) ?? [json]).filter(isTemplate) };
 }

@@ -26,13 +26,13 @@ export function resourceInventory(written: readonly Resource[]): Inventory {
 export function stacksInput({ templates = [], configs = [] }: Stacks): Input {
   return {
     read: (reading) => resourceInventory([...readConfigs(configs, reading), ...readTemplates(templates, reading)]),
-    size: () => [...templates, ...configs].reduce((sum, { file, body }) => sum + countValues(file, body), 0),
+    size: () => [...templates, ...configs].reduce((sum, { body }) => sum + countValues(body), 0),
   };
 }
 
 export function shownInput(file: string, shown: Record<string, unknown>): Input {
   return {
     read: (reading) => resourceInventory(readShown(file, shown, reading)),
-    size: () => countValues(file, shown),
+    size: () => countValues(shown),
   };
 }

@@ -13,7 +13,8 @@ const INVALID = 'invalid-parameters';
 export function readParameters(source: Source): Parameters {
   const [document, second] = parseYaml(source);
   second?.fail('is a second one in its file; keep one', INVALID);
-  if (!document) return new Map();
+  if (!document)
+    refuse(INVALID, `${source.file} is empty, so every parameter would have its default; give it values, or write {}`);
   const inner = ['Parameters', 'parameters'].find((key) => typeof fieldsOf(document.value)[key] === 'object');
   const values = inner ? document.get(inner) : document;
   if (values.value !== undefined && typeof values.value !== 'object')

@@ -1,4 +1,6 @@
 // The output of `terraform show -json`, for a plan or for state.
+import { refuse } from '../../core/findings';
+import { quote } from '../../core/input';
 import { fieldsOf, isRecord } from '../../core/source';
 import { AS_WRITTEN, type Reading } from '../assumptions';
 import { type Instance, type Match, Plan, recordsIn } from './plan-references';
@@ -15,6 +17,13 @@ export function isShown(document: unknown): document is Fields {
 }
 
 export function readShown(file: string, shown: Fields, reading = AS_WRITTEN): Resource[] {
+  const { format_version: version = '1' } = shown;
+  // Terraform raises the major version when a field changes its meaning.
+  if (parseInt(String(version)) > 1)
+    refuse(
+      'newer-format',
+      `${file} has format_version ${quote(version)}, and this release reads up to 1; upgrade cdk-cluster-network`,
+    );
   const plan = new Plan(shown);
   const unknownsOf = new Map(
     recordsIn(shown.resource_changes).map(({ address, change }) => [address, fieldsOf(change).after_unknown]),

@@ -144,12 +144,15 @@ function cloudOf(field: Field): Cloud {
 }
 
 function podNetworkingOf(cloud: Cloud, cni: Field): PodNetworking {
-  const chosen = (...names: string[]): Field | undefined =>
-    names.map((name) => cni.get(name)).find(({ value }) => value !== undefined);
-  if (cloud === 'gce') return chosen('gce', 'gcp', 'kindnet') ? 'alias' : 'overlay';
-  const settings = chosen('amazonvpc', 'amazonVPC')?.get('env').items();
-  if (!settings) return cni.get('cilium').get('ipam').value === 'eni' ? 'vpc-cni' : 'overlay';
-  const prefixes = settings.find((setting) => setting.get('name').value === 'ENABLE_PREFIX_DELEGATION');
+  if (cloud === 'gce')
+    return ['gce', 'gcp', 'kindnet'].some((name) => cni.get(name).value !== undefined) ? 'alias' : 'overlay';
+  // v1alpha3 spells it in the first way, and v1alpha2 in the second.
+  const amazon = cni.get('amazonVPC' in fieldsOf(cni.value) ? 'amazonVPC' : 'amazonvpc');
+  if (amazon.value === undefined) return cni.get('cilium').get('ipam').value === 'eni' ? 'vpc-cni' : 'overlay';
+  const prefixes = amazon
+    .get('env')
+    .items()
+    .find((setting) => setting.get('name').value === 'ENABLE_PREFIX_DELEGATION');
   return prefixes?.get('value').text() === 'true' ? 'vpc-cni-prefix' : 'vpc-cni';
 }
 
@@ -184,8 +187,9 @@ function readGroup(field: Field, all: readonly KopsSubnet[]): KopsGroup[] {
 /** The VPC's ranges, the primary first. For a VPC that exists, the primary's text is undefined unless the manifest states it. */
 export function vpcRanges({ networking }: KopsCluster): [field: Field, text: string | undefined][] {
   const primary = networking.get('networkCIDR');
+  const isInExistingVpc = networking.get('networkID').text() !== undefined;
   return [
-    [primary, primary.text() ?? (networking.get('networkID').text() ? undefined : DEFAULT_VPC)],
+    [primary, primary.text() ?? (isInExistingVpc ? undefined : DEFAULT_VPC)],
     ...networking
       .get('additionalNetworkCIDRs')
       .items()
