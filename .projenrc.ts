@@ -48,24 +48,28 @@ const project = new typescript.TypeScriptProject({
 
   deps: [
     'ci-info@^4',
+    'google-auth-library@^10', // Later versions need Node 22.
+    'https-proxy-agent@^7',
     'jsonc-parser@^3',
     'proper-lockfile@^4',
+    'proxy-from-env@^1',
     'whatwg-encoding@^3', // Its successor, @exodus/bytes, is an ES module, which `require` loads only from Node 20.19.
     'write-file-atomic@^5', // Later versions need Node 20.5.
     'yaml@^2.9',
   ],
   peerDeps: [
     '@aws-sdk/client-ec2@^3.700.0',
+    '@aws-sdk/credential-providers@^3.700.0',
     '@cdktf/provider-google@^16.12.1',
     'aws-cdk-lib@^2.182.0', // The first with the Cloud Control look-up.
     'cdktf@^0.21.0',
     'cdktn@>=0.24.0 <1',
     'constructs@^10.4.2',
-    'google-auth-library@^10',
   ],
   peerDependencyOptions: { pinnedDevDependency: false },
   devDeps: [
     '@aws-sdk/client-ec2@^3',
+    '@aws-sdk/credential-providers@^3',
     '@cdktf/provider-google@^16.12.1',
     '@aws-cdk/cloudformation-diff@^2',
     '@eslint/js@^9',
@@ -83,7 +87,6 @@ const project = new typescript.TypeScriptProject({
     'eslint@^9',
     'eslint-plugin-import-x@^4',
     'fast-check@^4',
-    'google-auth-library@^10',
     'jest@^30',
     'ts-jest@^29',
     'tsx@^4',

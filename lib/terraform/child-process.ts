@@ -2,15 +2,34 @@
 // Credentials travel over its standard streams, never on its command line.
 import { spawnSync } from 'node:child_process';
 
-/** Runs an async function, given as source text. */
-export function run<T>(source: string, argument: object, timeout: number): { value?: T; error?: string } {
+export interface Outcome<T> {
+  readonly value?: T;
+  /** Why there is no value. */
+  readonly error?: string;
+  /** The error's name, and the status of the answer that caused it. */
+  readonly name?: string;
+  readonly status?: number;
+}
+
+/** Terraform's providers reach these with no proxy, whatever the environment says. */
+const NEVER_PROXIED = 'localhost,127.0.0.1,169.254.169.254,metadata.google.internal.';
+
+/** Runs an async function, given as source text. `settings` are further environment variables. */
+export function run<T>(
+  source: string,
+  argument: object,
+  timeout: number,
+  settings: NodeJS.ProcessEnv = {},
+): Outcome<T> {
   const script = `(${source})(JSON.parse(require('node:fs').readFileSync(0, 'utf8')))
-    .then((value) => ({ value }), (error) => ({ error: error.cause?.message || error.cause?.code || error.message }))
+    .then((value) => ({ value }), (error) => ({ error: error.message || error.code, name: error.name, status: error.$metadata?.httpStatusCode }))
     .then((result) => process.stdout.write(JSON.stringify(result), () => process.exit()))`;
+  const env = { ...process.env, ...settings };
+  const direct = [env.NO_PROXY ?? env.no_proxy, NEVER_PROXIED].filter(Boolean).join();
   const child = spawnSync(process.execPath, ['--input-type=commonjs', '-e', script], {
     input: JSON.stringify(argument),
     encoding: 'utf8',
-    env: process.env,
+    env: { ...env, NO_PROXY: direct, no_proxy: direct },
     timeout: Math.max(1, Math.round(timeout)),
     maxBuffer: 256 * 2 ** 20,
   });
@@ -18,7 +37,7 @@ export function run<T>(source: string, argument: object, timeout: number): { val
   const timedOut = (child.error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT';
   return {
     error: timedOut
-      ? 'timed out'
+      ? `it timed out after ${timeout / 1000} s`
       : (child.error?.message ?? `the request's process ended with ${child.status ?? child.signal}`),
   };
 }

@@ -265,7 +265,7 @@ describe('the look-up', () => {
       body: { access_token: 'from-metadata', expires_in: 3600, token_type: 'Bearer' },
     });
     await compute.can({ match: '/computeMetadata/', headers, body: {} });
-    withEnv({ HOME: scratch(), HTTPS_PROXY: '' }, plan);
+    withEnv({ HOME: scratch() }, plan);
     expect((await gets()).at(-1).authorization).toBe('Bearer from-metadata');
   });
 
@@ -292,7 +292,7 @@ describe('the look-up', () => {
       match: '/exchange',
       body: { access_token: 'from-key', expires_in: 3600, token_type: 'Bearer' },
     });
-    withEnv({ GOOGLE_CREDENTIALS: form === 'text' ? key : file, HTTPS_PROXY: '' }, plan);
+    withEnv({ GOOGLE_CREDENTIALS: form === 'text' ? key : file }, plan);
     expect((await gets()).at(-1).authorization).toBe('Bearer from-key');
   });
 
@@ -306,7 +306,7 @@ describe('the look-up', () => {
   test.each(['environment', 'provider'])('impersonates the account that the %s names', async (source) => {
     const account = 'deploy@demo-project.iam.gserviceaccount.com';
     const env = {
-      GOOGLE_IAM_CREDENTIALS_CUSTOM_ENDPOINT: `http://${process.env.GCE_METADATA_HOST}/iam/`,
+      GOOGLE_IAM_CREDENTIALS_CUSTOM_ENDPOINT: `http://${process.env.GCE_METADATA_HOST}/iam/v1/`,
       GOOGLE_IMPERSONATE_SERVICE_ACCOUNT: source === 'environment' ? account : '',
     };
     const lookUp = () => {
@@ -314,10 +314,11 @@ describe('the look-up', () => {
       if (source === 'provider') (stack.node.findChild('google') as any).impersonateServiceAccount = account;
       withEnv(env, () => newNetwork({ existingNetwork: 'shared', contextFile }, stack));
     };
-    const match = `/iam/projects/-/serviceAccounts/${account}:generateAccessToken`;
+    const match = `/iam/v1/projects/-/serviceAccounts/${account}:generateAccessToken`;
     await compute.can({ match, times: 1, ...error(403, 'forbidden', 'Denied') });
     expect(refusal(lookUp)).toContain(`cannot run as "${account}": 403 Denied`);
-    await compute.can({ match, body: { accessToken: 'impersonated' } });
+    await compute.can({ match, times: 1, ...error(503, 'backendError') });
+    await compute.can({ match, body: { accessToken: 'impersonated', expireTime: '2100-01-01T00:00:00Z' } });
     lookUp();
     expect((await gets()).at(-1).authorization).toBe('Bearer impersonated');
   });

@@ -16,6 +16,10 @@ const SERVER = `
     const action = query.get('Action');
     const ready = canned.find((each) => each.action === action && (each.times ??= Infinity) > 0 && each.times--);
     if (ready) return ready.hang ? [] : ready.code ? failure(ready.status, ready.code, ready.code) : [200, xml({ Response: ready.body })];
+    if (action === 'AssumeRole') {
+      const Credentials = { AccessKeyId: query.get('RoleArn').split('/').at(-1), SecretAccessKey: 'x', SessionToken: 'x', Expiration: '2100-01-01T00:00:00Z' };
+      return [200, xml({ AssumeRoleResponse: { AssumeRoleResult: { Credentials } } })];
+    }
     const name = action.replace('Describe', '');
     const ids = [...query].filter(([key]) => /^(Subnet|Vpc)Id\\./.test(key)).map(([, id]) => id);
     const idOf = (item) => item.subnetId ?? item.vpcId;

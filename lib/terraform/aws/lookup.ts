@@ -7,16 +7,26 @@ import type { LiveVpc } from '../../model/aws/live';
 import { answerOf, type Ec2Lists, isWholeVpc, type VpcAnswer } from '../../model/aws/vpc-answer';
 import type { VpcQuery } from '../../synth/aws/network-sources';
 import type { Scope } from '../../synth/scope';
-import { run } from '../child-process';
+import { type Outcome, run } from '../child-process';
 import { lookUp, type LookupOptions } from '../lookup';
+import { identityOf } from './identity';
 
-const SDK = '@aws-sdk/client-ec2';
 /** A request that hangs is repeated after this share of the time. */
 const SHARE_PER_TRY = 0.25;
 
-const DESCRIBE = `async ({ library, region, requestTimeout, vpcId, subnetIds }) => {
-  const sdk = require(library);
-  const client = new sdk.EC2Client({ region, maxAttempts: 6, requestHandler: { requestTimeout, throwOnRequestTimeout: true } });
+const DESCRIBE = `async ({ libraries, identity, region, requestTimeout, vpcId, subnetIds }) => {
+  const { env } = process;
+  const sdk = require(libraries.sdk);
+  const endpoint = env.AWS_ENDPOINT_URL_EC2 || env.AWS_ENDPOINT_URL || 'https://ec2.' + (region ?? env.AWS_REGION) + '.amazonaws.com';
+  const proxy = libraries.proxies && require(libraries.proxies).getProxyForUrl(endpoint);
+  const httpsAgent = proxy ? new (require(libraries.agent).HttpsProxyAgent)(proxy) : undefined;
+  const clientConfig = { region, maxAttempts: 6, requestHandler: { requestTimeout, throwOnRequestTimeout: true, httpsAgent } };
+  const keys = { accessKeyId: env.AWS_ACCESS_KEY_ID, secretAccessKey: env.AWS_SECRET_ACCESS_KEY, sessionToken: env.AWS_SESSION_TOKEN };
+  const credentials = identity.roles.reduce(
+    (masterCredentials, params) => require(libraries.roles).fromTemporaryCredentials({ masterCredentials, params, clientConfig }),
+    identity.usesKeys ? keys : undefined,
+  );
+  const client = new sdk.EC2Client({ ...clientConfig, credentials });
   const list = async (name, input) => {
     const items = [];
     for await (const page of sdk['paginateDescribe' + name]({ client }, input)) {
@@ -37,7 +47,13 @@ const DESCRIBE = `async ({ library, region, requestTimeout, vpcId, subnetIds }) 
   };
 }`;
 
-export function lookUpVpc(scope: Scope, options: LookupOptions, query: VpcQuery, region?: string): LiveVpc {
+export function lookUpVpc(
+  scope: Scope,
+  options: LookupOptions,
+  query: VpcQuery,
+  region?: string,
+  provider?: object,
+): LiveVpc {
   const { vpcId, subnetIds = [], byZoneId } = query;
   if (vpcId !== undefined) checkText('vpcId', vpcId, awsId('vpc'));
   const isWanted = ({ id, subnets }: VpcAnswer): boolean =>
@@ -47,7 +63,7 @@ export function lookUpVpc(scope: Scope, options: LookupOptions, query: VpcQuery,
     subject: subjectOf(query),
     keyIn: (answers) => Object.values(answers).find(isWanted)?.id,
     ask(seconds) {
-      const vpc = readVpc(query, seconds, region);
+      const vpc = readVpc(query, seconds, region, provider);
       return [vpc.id, vpc];
     },
   });
@@ -62,19 +78,27 @@ function subjectOf({ vpcId, subnetIds }: VpcQuery): string {
   return subnetIds?.join(', ') ?? vpcId!;
 }
 
-function readVpc(query: VpcQuery, seconds: number, region?: string): VpcAnswer {
+function readVpc(query: VpcQuery, seconds: number, region?: string, provider?: object): VpcAnswer {
   const fail = (why: string): never =>
     refuse(
       'lookup-failed',
       `the look-up of ${subjectOf(query)}${region ? ` in ${region}` : ''} failed, and nothing was cached: ${why}`,
     );
-  const argument = { ...query, library: sdkPath(), region, requestTimeout: seconds * 1000 * SHARE_PER_TRY };
-  const { value, error } = run<Ec2Lists & { listed: { SubnetId: string; VpcId: string }[] }>(
+  const { env, ...identity } = identityOf(provider);
+  const hasProxy = env.https_proxy || process.env.https_proxy || process.env.HTTPS_PROXY;
+  const libraries = {
+    sdk: pathOf('@aws-sdk/client-ec2', 3),
+    roles: identity.roles.length > 0 && pathOf('@aws-sdk/credential-providers', 3),
+    ...(hasProxy && { proxies: pathOf('proxy-from-env', 1), agent: pathOf('https-proxy-agent', 7) }),
+  };
+  const argument = { ...query, libraries, identity, region, requestTimeout: seconds * 1000 * SHARE_PER_TRY };
+  const { value, ...failure } = run<Ec2Lists & { listed: { SubnetId: string; VpcId: string }[] }>(
     DESCRIBE,
     argument,
     seconds * 1000,
+    env,
   );
-  if (!value) return fail(`${error!.replace(/\.$/, '')}. ${adviceFor(error!)}`);
+  if (!value) return fail(`${failure.error!.replace(/\.$/, '')}. ${adviceFor(failure)}`);
 
   checkOneVpc(new Map(value.listed.map(({ SubnetId, VpcId }) => [SubnetId, VpcId])));
   const answer = answerOf(value);
@@ -83,17 +107,23 @@ function readVpc(query: VpcQuery, seconds: number, region?: string): VpcAnswer {
   return isPartial ? fail('the answer is partial; try again') : answer;
 }
 
-function adviceFor(error: string): string {
+function adviceFor({ error = '', name = '', status }: Outcome<never>): string {
   if (/region is missing/i.test(error)) return 'Give region, or set AWS_REGION';
-  if (/timed out/.test(error)) return 'Try again, or raise lookupTimeout';
-  if (/not exist|not found|malformed|invalid id/i.test(error)) return 'Check the ID, the account and the region';
-  return "It needs credentials that may call EC2's DescribeVpcs, DescribeSubnets, DescribeRouteTables and DescribeInternetGateways";
+  if (/sso/i.test(error)) return 'Run: aws sso login';
+  if (/NotFound|Malformed|InvalidID/i.test(name)) return 'Check the ID, the account and the region';
+  if (/timed out|Timeout/i.test(error + name)) return 'Try again, or raise lookupTimeout';
+  if (/Throttl|RequestLimitExceeded/.test(name) || Number(status) >= 500)
+    return 'AWS is throttling or failing; try again later';
+  if (/Credential|Token|Auth|AccessDenied|Expired/i.test(name))
+    return "It needs credentials that may call EC2's DescribeVpcs, DescribeSubnets, DescribeRouteTables and DescribeInternetGateways";
+  return 'Check the network, the endpoint and HTTPS_PROXY';
 }
 
-function sdkPath(): string {
+/** The child process loads a library by its path, since it has another working directory. */
+function pathOf(library: string, major: number): string {
   try {
-    return require.resolve(SDK);
+    return require.resolve(library);
   } catch {
-    return refuse('missing-peer', `a look-up on AWS needs the AWS SDK; run: npm install ${SDK}@3`);
+    return refuse('missing-peer', `this look-up on AWS needs ${library}; run: npm install ${library}@${major}`);
   }
 }

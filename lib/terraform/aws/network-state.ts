@@ -60,7 +60,7 @@ export function platformOf(
     environment,
     propNames: PROVIDER_PROPS,
     restrictsDefaultGroups: true,
-    lookUp: (query) => lookUpVpc(scope, options, query, withRegionOf(query.zones, environment).region),
+    lookUp: (query) => lookUpVpc(scope, options, query, withRegionOf(query.zones, environment).region, settings),
     newState: (props, claim, model) =>
       new NetworkState({ framework, environment, provider }, props as Partial<ClusterNetworkProps>, claim, model),
   };

@@ -1,17 +1,10 @@
 // Reads a network from the Compute REST API. A partial answer stops the synth.
 import { definedOnly } from '../../core/collections';
-import { refuse } from '../../core/findings';
+import { isRecord } from '../../core/source';
 import { isWholeSubnet, type LiveNetwork, type LiveSubnetwork } from '../../model/gce/live';
 import { ownerIn } from '../../model/gce/names';
-import { pause } from '../../synth/files';
-import { describe, type Headers, jsonOf, request, type Response } from './http';
-import { authorize, type Identity } from './identity';
-
-const ENDPOINT = 'https://compute.googleapis.com/compute/v1/';
-const ATTEMPTS = 6;
-const FIRST_BACKOFF_MS = 250;
-/** The first try of a request gets this share of the time, and each further try more, so that a hung one can be repeated. */
-const SHARE_PER_TRY = 0.25;
+import type { Identity } from './identity';
+import { lookupFailed, readPages } from './requests';
 
 interface Network {
   readonly name: string;
@@ -37,34 +30,26 @@ interface Subnetwork extends Regional {
   readonly role?: string;
 }
 
+type Collection = 'subnetworks' | 'routers';
+
 interface Page {
   readonly kind?: string;
   readonly items?: Record<string, { subnetworks?: object[]; routers?: object[]; warning?: { code: string } }>;
-  readonly nextPageToken?: string;
   readonly unreachables?: string[];
   readonly warning?: { code: string };
 }
 
 export class ComputeApi {
-  private readonly endpoint = (process.env.GOOGLE_COMPUTE_CUSTOM_ENDPOINT || ENDPOINT).replace(/\/?$/, '/');
-  private readonly deadline: number;
-  private readonly headers: Headers;
-
   constructor(
     private readonly project: string,
     private readonly seconds: number,
-    identity: Identity,
-  ) {
-    this.deadline = Date.now() + seconds * 1000;
-    this.headers = authorize(identity, project, seconds * 1000);
-  }
+    private readonly identity: Identity,
+  ) {}
 
   public readNetwork(name: string, region: string): LiveNetwork {
-    const network = this.read<Network>(`global/networks/${name}`);
-    if (network && network.name !== name)
-      this.fail(`the answer for network "${name}" is not that network; check the endpoint`);
+    const { network, lists } = this.read(name, ['subnetworks']);
     // A wrong project also gives a 404. Listing its subnets then fails, so we do not mistake that for an absent network.
-    const subnets = this.listAll<Subnetwork>('subnetworks')
+    const subnets = (lists[0] as Subnetwork[])
       .map(toLive)
       .filter((subnet) => subnet.network === name || subnet.region === region);
     this.checkListed(network, subnets);
@@ -87,12 +72,12 @@ export class ComputeApi {
     subnetworks: Subnetwork[];
     routers: Regional[];
   } {
-    const network =
-      this.read<Network>(`global/networks/${name}`) ?? this.fail(`it has no network "${name}"; check the name`);
+    const { network, lists } = this.read(name, ['subnetworks', 'routers']);
+    if (!network) this.fail(`it has no network "${name}"; check the name`);
     const isIn = (item: { network: string }): boolean => lastPart(item.network) === name;
-    const subnetworks = this.listAll<Subnetwork>('subnetworks').filter(isIn);
+    const subnetworks = (lists[0] as Subnetwork[]).filter(isIn);
     this.checkListed(network, subnetworks);
-    return { project: this.project, network, subnetworks, routers: this.listAll<Regional>('routers').filter(isIn) };
+    return { project: this.project, network, subnetworks, routers: lists[1].filter(isIn) };
   }
 
   private checkListed(network: Network | undefined, subnets: readonly { name: string; region: string }[]): void {
@@ -102,15 +87,22 @@ export class ComputeApi {
     if (unlisted) this.fail(`the list of subnetworks is partial: it lacks ${unlisted}; try again`);
   }
 
+  /** The network, if there is one, and all that the project has in these collections. */
+  private read(name: string, collections: readonly Collection[]): { network?: Network; lists: Regional[][] } {
+    const paths = [`global/networks/${name}`, ...collections.map((each) => `aggregated/${each}?maxResults=500`)];
+    const answers = readPages(this.project, paths, this.identity, this.seconds);
+    const odd = answers.findIndex((pages) => pages.some((page) => page !== null && !isRecord(page)));
+    if (odd >= 0) this.fail(`GET ${paths[odd]} did not answer with a JSON object; check the endpoint`);
+    const network = (answers[0][0] ?? undefined) as Network | undefined;
+    if (network && network.name !== name)
+      this.fail(`the answer for network "${name}" is not that network; check the endpoint`);
+    return { network, lists: collections.map((each, index) => this.itemsOf(each, answers[index + 1] as Page[])) };
+  }
+
   /** From every region, each with that region's name. */
-  private listAll<Item>(collection: 'subnetworks' | 'routers'): Item[] {
-    const items: Item[] = [];
-    let pageToken: string | undefined;
-    do {
-      const query = new URLSearchParams({ maxResults: '500', ...(pageToken && { pageToken }) });
-      const page =
-        this.read<Page>(`aggregated/${collection}?${query}`) ??
-        this.fail('the project was not found (404); check its ID');
+  private itemsOf(collection: Collection, pages: readonly (Page | null)[]): Regional[] {
+    return pages.flatMap((page) => {
+      if (!page) this.fail('the project was not found (404); check its ID');
       const scopes = Object.entries(page.items ?? {});
       const gaps = [
         ...(page.unreachables ?? []),
@@ -121,51 +113,15 @@ export class ComputeApi {
       if (gaps.length > 0)
         this.fail(`the list of ${collection} is partial: Google could not reach all of ${gaps.join(', ')}; try again`);
       if (!page.kind && !page.items) this.fail(`the answer is not a list of ${collection}; check the endpoint`);
-      for (const [scope, { [collection]: listed = [] }] of scopes)
-        items.push(...listed.map((item) => ({ ...item, region: lastPart(scope) }) as Item));
-      pageToken = page.nextPageToken;
-    } while (pageToken);
-    return items;
-  }
-
-  /** Undefined for a 404. */
-  private read<T>(path: string): T | undefined {
-    const url = `${this.endpoint}projects/${this.project}/${path}`;
-    for (let attempt = 1; ; attempt++) {
-      const timeout = Math.min(this.deadline - Date.now(), this.seconds * 1000 * SHARE_PER_TRY * attempt);
-      const response = request(url, this.headers, timeout);
-      if (response.status === 404) return undefined;
-      if (response.status === 200)
-        return jsonOf<T>(response) ?? this.fail(`GET ${url} did not answer with a JSON object; check the endpoint`);
-
-      const failure = `GET ${url}: ${describe(response)}`;
-      if (!isTransient(response))
-        this.fail(`${failure}. The look-up needs valid credentials with roles/compute.networkViewer`);
-      const backoff = Math.max(FIRST_BACKOFF_MS * 2 ** (attempt - 1), askedWait(response));
-      if (Date.now() + backoff >= this.deadline)
-        this.fail(`it timed out after ${this.seconds} s (${failure}); try again, or raise lookupTimeout`);
-      if (attempt === ATTEMPTS) this.fail(`${failure}, ${ATTEMPTS} times; try again later`);
-      pause(backoff);
-    }
+      return scopes.flatMap(([scope, { [collection]: listed = [] }]) =>
+        listed.map((item) => ({ ...item, region: lastPart(scope) }) as Regional),
+      );
+    });
   }
 
   private fail(why: string): never {
-    return refuse('lookup-failed', `the look-up in project ${this.project} failed, and nothing was cached: ${why}`);
+    return lookupFailed(this.project, why);
   }
-}
-
-/** The milliseconds that the server asks us to wait. */
-function askedWait({ retryAfter }: Response): number {
-  return Number(retryAfter) * 1000 || Date.parse(retryAfter ?? '') - Date.now() || 0;
-}
-
-function isTransient({ status, body }: Response): boolean {
-  return (
-    status === undefined ||
-    status === 429 ||
-    status >= 500 ||
-    (status === 403 && /rateLimitExceeded|RATE_LIMIT_EXCEEDED/i.test(body))
-  );
 }
 
 function modeOf(network?: Network): LiveNetwork['mode'] {

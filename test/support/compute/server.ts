@@ -125,7 +125,12 @@ function answer(request, body): any {
   if (url.pathname === '/stand-in/can') canned.push(body);
   if (url.pathname.startsWith('/stand-in/')) return { body: { log, resources: Object.fromEntries(store) } };
 
-  log.push({ method: request.method, url: request.url, authorization: request.headers.authorization });
+  log.push({
+    method: request.method,
+    url: request.url,
+    authorization: request.headers.authorization,
+    quotaProject: request.headers['x-goog-user-project'],
+  });
   const ready = canned.find(({ match, times = Infinity }) => request.url.includes(match) && times > 0);
   if (ready) return Object.assign(ready, { times: (ready.times ?? Infinity) - 1 });
   const fact = request.headers['metadata-flavor'] && METADATA[url.pathname.replace('/computeMetadata/v1/', '')];
@@ -151,7 +156,10 @@ const server = createServer(async (request, response) => {
       .writeHead(status, { 'content-type': 'application/json', connection: 'close', ...headers })
       .end(request.url!.startsWith('/computeMetadata/') && typeof body === 'string' ? body : JSON.stringify(body));
 });
-server.on('connect', (_, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
+server.on('connect', ({ method, url }, socket) => {
+  log.push({ method, url });
+  socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n');
+});
 server.listen(0, '127.0.0.1', () => console.log((server.address() as any).port));
 // Standard input closes when the test process ends, however it ends.
 process.stdin.on('end', () => process.exit()).resume();
