@@ -67,7 +67,11 @@ export class InternalLB extends Construct implements ec2.IConnectable {
     const state = (this.state = stateOf('aws', props?.network));
     const report = state.reporter(this, props.waivers);
     report(checkPropNames(props, PROP_NAMES.InternalLBProps, new.target !== InternalLB));
-    const site = { path: nameInLock(this, state), tags: state.props.tags };
+    const site = {
+      path: nameInLock(this, state),
+      tags: state.props.tags,
+      deployed: state.claim.recorder.history.deployed,
+    };
     const model = (this.model = planLoadBalancer(state.model, { ...props, ...frontOf(props) }, site));
     report(model.findings);
     state.add(this, model, { hostedZone: props.hostedZone });

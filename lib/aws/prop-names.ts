@@ -2,7 +2,7 @@
 // prettier-ignore
 export const PROP_NAMES = {
   ClusterNetworkLookupProps: ['capacity', 'clusterName', 'controlPlaneZones', 'frozenLock', 'lockFile', 'nodeSubnetIds', 'nodeZones', 'podNetworking', 'reserved', 'secondaryCidrs', 'subnetIds', 'subnets', 'vpcId', 'waivers'],
-  ClusterNetworkProps: ['adopted', 'capacity', 'cidr', 'clusterName', 'clusterTag', 'controlPlaneZones', 'dynamoDbEndpoint', 'egress', 'endpointPrivateDns', 'flowLogs', 'frozenLock', 'interfaceEndpoints', 'internetGatewayId', 'ipamPoolId', 'ipv6', 'karpenterDiscovery', 'lockFile', 'maxZones', 'nat', 'natZones', 'nodeZones', 'podCidr', 'podNetworking', 'pool', 'reserved', 'restrictDefaultSecurityGroup', 'routes', 's3Endpoint', 'secondaryCidrs', 'serviceCidr', 'subnetNames', 'tags', 'tiers', 'vpcId', 'waivers', 'zones'],
+  ClusterNetworkProps: ['adopted', 'capacity', 'cidr', 'clusterName', 'clusterTag', 'controlPlaneZones', 'dynamoDbEndpoint', 'egress', 'endpointPrivateDns', 'endpointZones', 'flowLogs', 'frozenLock', 'interfaceEndpoints', 'internetGatewayId', 'ipamPoolId', 'ipv6', 'karpenterDiscovery', 'lockFile', 'maxZones', 'nat', 'natZones', 'nodeZones', 'podCidr', 'podNetworking', 'pool', 'reserved', 'restrictDefaultSecurityGroup', 'routes', 's3Endpoint', 'secondaryCidrs', 'serviceCidr', 'subnetNames', 'tags', 'tiers', 'vpcId', 'waivers', 'zones'],
   InternalLBProps: ['addresses', 'allowPeers', 'allowedSources', 'certificates', 'endpointService', 'healthCheck', 'hostedZone', 'kind', 'network', 'ports', 'preserveClientIp', 'protocol', 'recordName', 'targetPorts', 'targetType', 'waivers'],
   UtilitySubnetsProps: ['cidr', 'frozenLock', 'internetGatewayId', 'lockFile', 'nat', 'network', 'prefixLength', 'routeSubnetIds', 'waivers', 'zones'],
 };

@@ -5,13 +5,9 @@ import type { Cloud } from '../layout/types';
 import type { Scope } from '../synth/scope';
 import { movedBlocks } from '../terraform/addresses';
 import { type Block, inSnakeCase, literal, type TakeOver, type TerraformFramework } from '../terraform/framework';
+import { requiredProviders } from './provider-versions';
 import { expression, resolve } from './tokens';
 import { BlockNode, blocksIn, TreeNode } from './tree';
-
-const PROVIDERS: Readonly<Record<Cloud, object>> = {
-  aws: { aws: { source: 'hashicorp/aws', version: '>= 6.0' } },
-  gce: { google: { source: 'hashicorp/google', version: '>= 6.0' } },
-};
 
 export interface Variable {
   readonly type: string;
@@ -129,7 +125,13 @@ export class ModuleWriter implements TerraformFramework {
     };
     const module = {
       '//': this.header,
-      terraform: { required_version: '>= 1.5', required_providers: PROVIDERS[this.cloud] },
+      terraform: {
+        required_version: '>= 1.5',
+        required_providers: requiredProviders(
+          this.cloud,
+          blocks.map(({ block }) => block),
+        ),
+      },
       ...Object.fromEntries(Object.entries(sections).filter(([, section]) => Object.keys(section).length > 0)),
     };
     return `${resolve(JSON.stringify(module, undefined, 2))}\n`;

@@ -92,7 +92,9 @@ function findingsOf({ model, subnets: byPath }: GuardedNetwork, inventory: Inven
 
   return [
     ...judge('multiZoneServices', ({ kind, name }, own) => {
-      const advice = multiZoneAdvice(model, terms, kind === 'eks' ? undefined : own[0].tier);
+      // A database that was left on the default subnets belongs in an isolated tier, if there is one.
+      const dataTier = [...own, ...model.subnets].find(({ type }) => type === 'isolated')?.tier;
+      const advice = multiZoneAdvice(model, terms, kind === 'eks' ? undefined : (dataTier ?? own[0].tier));
       return [
         zoneWithoutEks(advice),
         needsTwoZones(advice),

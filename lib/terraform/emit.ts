@@ -5,6 +5,7 @@ import type { Emitted } from '../synth/emitted';
 import { locate } from '../synth/framework';
 import type { Scope } from '../synth/scope';
 import { asAdopted } from './adopted';
+import { withDefaults } from './defaults';
 import type { Block, Element, TerraformFramework } from './framework';
 
 /** For each key of a model, its main block. */
@@ -55,10 +56,12 @@ export function emitBlocks<Resource extends ResourceBase, More>(
     const add = (scope: Scope, id: string, block: Block): Element => {
       // `depends_on` cannot reach into another stack. cdktf applies a stack after those that it refers to.
       const dependsOn = dependencies.filter((other) => inOneStack(framework, other, scope));
+      const own = { ...block, arguments: { ...destination.common, ...block.arguments } };
       return framework.addBlock(scope, id, {
         provider,
         ...(dependsOn.length > 0 && { dependsOn }),
-        ...asAdopted({ ...block, arguments: { ...destination.common, ...block.arguments } }, identity),
+        // What someone else has made keeps the settings that no prop states.
+        ...(identity || block.importId ? asAdopted(own, identity) : withDefaults(own)),
       });
     };
     const attribute = (link: Link, name: string): string => attributeOf(emitted, link, name);

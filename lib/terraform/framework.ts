@@ -8,7 +8,11 @@ export interface Block {
   readonly isData?: boolean;
   /** In camel case, as the model has them. An object is a nested block, unless it is `tags` or `labels`. */
   readonly arguments: object;
-  readonly lifecycle?: { readonly createBeforeDestroy?: boolean; readonly ignoreChanges?: string[] };
+  readonly lifecycle?: {
+    readonly createBeforeDestroy?: boolean;
+    readonly ignoreChanges?: string[];
+    readonly replaceTriggeredBy?: string[];
+  };
   readonly dependsOn?: readonly Element[];
   /** Such as `aws.west`. */
   readonly provider?: string;

@@ -15,7 +15,7 @@ test('it prints a table, a map, the free blocks, the spare zones and the finding
   expect(out).toContain('private-b  private  b     172.31.239.64/26       59\n');
   expect(out).toContain(`\nutility  ${'·'.repeat(48)}${'█'.repeat(12)}····   19%\n`);
   expect(out).toContain('Free:\n  172.31.239.240/28\n');
-  expect(out).toContain('No more zones fit.');
+  expect(out).toContain('No more zones of this size fit.');
   expect(out).toMatch(/\nwarning: tier "utility" has \/28 subnets.*\[small-load-balancer-subnet\]$/);
   expect(cli(SMALL, ['--waive', 'small-load-balancer-subnet=no load balancers']).out).not.toContain('warning');
 });
@@ -198,4 +198,13 @@ test('a tier can be planned within a further range', () => {
     'plan --json --cloud aws --cidr 10.0.0.0/19 --zones a --secondary-cidr 10.1.0.0/16 --tier private --tier more:private:/20@10.1.0.0/16',
   );
   expect(json.subnets).toContainEqual(expect.objectContaining({ name: 'more-a', cidr: '10.1.0.0/20' }));
+});
+
+test('as many zones fit as it says, and no more', () => {
+  const plan = (count) =>
+    cli(
+      `plan --cloud aws --cidr 10.0.0.0/16 --tier private:/19 --tier utility:/24 --zones ${[...'abcdefgh'.slice(0, count)]}`,
+    );
+  expect(plan(3).out).toContain('4 more zones fit.');
+  expect([plan(7).out, plan(8).status]).toEqual([expect.stringContaining('No more zones of this size fit.'), 1]);
 });

@@ -40,6 +40,27 @@ export function withoutNewFirewall(output) {
   );
 }
 
+/** Arguments that a provider would keep from an earlier apply are now written with their defaults. */
+const EXPLICIT_DEFAULTS = {
+  routing_mode: 'REGIONAL',
+  stack_type: 'IPV4_ONLY',
+  nat_ips: [],
+  min_ports_per_vm: 64,
+  enable_dynamic_port_allocation: false,
+  enable_endpoint_independent_mapping: false,
+  port_name: 'http',
+  timeout_sec: 30,
+  network_tier: 'PREMIUM',
+  ip_address_type: 'ipv4',
+  enforce_security_group_inbound_rules_on_private_link_traffic: 'on',
+};
+
+export function withoutExplicitDefaults(output) {
+  const isDefault = (key, value) =>
+    Object.hasOwn(EXPLICIT_DEFAULTS, key) && JSON.stringify(EXPLICIT_DEFAULTS[key]) === JSON.stringify(value);
+  return JSON.parse(JSON.stringify(output, (key, value) => (isDefault(key, value) ? undefined : value)));
+}
+
 const without = (output, pattern) =>
   Object.fromEntries(Object.entries(output).filter(([entry]) => !pattern.test(entry)));
 const replacing = (output, from, to) => JSON.parse(JSON.stringify(output).replaceAll(from, to));

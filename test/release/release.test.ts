@@ -9,7 +9,14 @@ import { config, subnet, template } from '../support/templates';
 import { ADDED_WARNINGS, corrected, withoutAddedFields } from './corrections';
 import { PROGRAMS, recorded, recordIfAsked } from './fixtures';
 import { fillProject } from './gce-programs';
-import { NEEDS_A_LOCK, RETIRED_WARNINGS, STOPS, withOldDefaults, withoutNewFirewall } from './new-defaults';
+import {
+  NEEDS_A_LOCK,
+  RETIRED_WARNINGS,
+  STOPS,
+  withOldDefaults,
+  withoutExplicitDefaults,
+  withoutNewFirewall,
+} from './new-defaults';
 import { outputOfCommand, STORED_FILES } from './outputs';
 
 const ROOT = join(__dirname, '../..');
@@ -33,7 +40,7 @@ function asVersion1(text = '{ "networks": [] }') {
 function comparable({ [LOCK]: lock, stop, ...output }, ignoredIds) {
   const kept = (finding) => !ignoredIds.includes(finding.id ?? idOf(finding));
   const text = JSON.stringify(output, (key, value) => (key === 'findings' ? value?.filter(kept) : value));
-  return withoutAddedFields(withoutNewFirewall(JSON.parse(text)));
+  return withoutAddedFields(withoutExplicitDefaults(withoutNewFirewall(JSON.parse(text))));
 }
 
 function restore(output) {

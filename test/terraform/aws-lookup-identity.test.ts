@@ -8,7 +8,7 @@ import { A } from '../support/aws';
 import { useCompute } from '../support/compute';
 import { accountOf, useEc2 } from '../support/ec2';
 import { refusal, scratch, withEnv } from '../support/scratch';
-import { newStack, Provider } from '../support/terraform';
+import { emitted, newNetwork, newStack, Provider } from '../support/terraform';
 
 const ec2 = useEc2();
 const proxy = useCompute();
@@ -111,4 +111,23 @@ describe('a failure names its cause', () => {
       /has expired.*Run: aws sso login/,
     );
   });
+});
+
+test("a peering with a VPC that another provider has looked up names that VPC's account", () => {
+  const stack = newStack();
+  const provider = new Provider(stack, 'us-east-2', 'other');
+  const props = {
+    clusterName: 'other',
+    subnetIds: ['subnet-0a'],
+    contextFile: scratch('context.json'),
+    lockFile: false as const,
+  };
+  const other = withEnv(ec2.env(), () => ClusterNetwork.fromLookup(stack, 'other', { ...props, provider }));
+  newNetwork({ cidr: '10.1.0.0/16' }, stack).network.peerWith(other);
+  const { all, config } = emitted(stack);
+  const [[name, vpc]] = Object.entries<any>(config.data.aws_vpc);
+  expect([all('vpc_peering_connection')[0].peer_owner_id, vpc]).toMatchObject([
+    `\${data.aws_vpc.${name}.owner_id}`,
+    { id: 'vpc-0abc', provider: 'aws.other' },
+  ]);
 });

@@ -307,3 +307,19 @@ describe('the lock', () => {
     );
   });
 });
+
+test('certificates and a health check over HTTP cannot go in one apply, and can in two', () => {
+  const lockFile = scratch('lock.json');
+  const synth = (props) => {
+    const { stack, network } = newNetwork({ lockFile });
+    new InternalLB(stack, 'api', { network, ports: [443], ...props });
+    return emitted(stack);
+  };
+  const healthCheck = { path: '/readyz' };
+  synth({ healthCheck, certificates: ['arn:aws:acm:us-east-2:111111111111:certificate/1'] });
+  expect(refusal(() => synth({}))).toContain('make one of those edits and apply it');
+  const [plain, overTcp] = [{ healthCheck }, {}].map((props) => accepting(() => synth(props)));
+  const [before, after] = [plain, overTcp].map(({ all }) => all('lb_target_group')[0].address);
+  expect(plain.all('lb_listener')[0].lifecycle).toEqual({ replace_triggered_by: [`${before}.name_prefix`] });
+  expect(after).not.toBe(before);
+});

@@ -1,4 +1,5 @@
-import { aws_ec2 as ec2 } from 'aws-cdk-lib';
+import { aws_ec2 as ec2, Stack } from 'aws-cdk-lib';
+import { REGION } from '../../model/aws/endpoint-services';
 import type { AwsEmitters } from './context';
 
 export const ENDPOINT_EMITTERS: AwsEmitters<'gateway-endpoint' | 'interface-endpoint'> = {
@@ -9,14 +10,22 @@ export const ENDPOINT_EMITTERS: AwsEmitters<'gateway-endpoint' | 'interface-endp
       subnets: [vpc.selection(subnets)],
     }),
 
-  'interface-endpoint': ({ service, privateDns, subnets, securityGroup }, { scope, vpc, emitted }) =>
-    new ec2.InterfaceVpcEndpoint(scope, `Endpoint-${service}`, {
+  'interface-endpoint': (
+    { service, serviceName, serviceRegion, privateDns, subnets, securityGroup },
+    { scope, vpc, emitted },
+  ) => {
+    const endpoint = new ec2.InterfaceVpcEndpoint(scope, `Endpoint-${service}`, {
       vpc,
-      service: new ec2.InterfaceVpcEndpointAwsService(service),
+      service: new ec2.InterfaceVpcEndpointService(serviceName.replace(REGION, () => Stack.of(scope).region)),
       privateDnsEnabled: privateDns,
       subnets: vpc.selection(subnets),
       securityGroups: [emitted.get(securityGroup)],
       // The model has every rule of the security group, so the CDK must add none.
       open: false,
-    }),
+    });
+    // Older versions of aws-cdk-lib have no prop for it.
+    if (serviceRegion)
+      (endpoint.node.defaultChild as ec2.CfnVPCEndpoint).addPropertyOverride('ServiceRegion', serviceRegion);
+    return endpoint;
+  },
 };

@@ -129,7 +129,15 @@ const RESOURCES: RulesFor<AwsResource> = {
         release: 'remove the egress entries and routes of kind "transit-gateway"',
       },
     ],
-    loss: lossOf(OTHER, 'the networks behind that gateway cannot be reached'),
+    loss: {
+      id: OTHER,
+      message(change, title) {
+        const ifRespelt = change.after
+          ? '. If the new ID is only another way to write that gateway, it stays: accept this'
+          : '';
+        return lossText(`the networks behind that gateway cannot be reached${ifRespelt}`, change, title);
+      },
+    },
   },
   'regional-nat-gateway': {
     title: called('the regional NAT gateway'),
@@ -292,7 +300,10 @@ export const AWS_TERRAFORM_CHANGE_RULES: ChangeRules = {
       ...RESOURCES.route,
       record: (route: RouteResource) => ({ ...RESOURCES.route.record!(route), logicalId: undefined }),
     },
-    'target-group': { ...RESOURCES['target-group'], replacedBy: ['port', 'protocol', 'targetType'] },
+    'target-group': {
+      ...RESOURCES['target-group'],
+      replacedBy: ['port', 'protocol', 'targetType', 'generation', 'listenerGeneration'],
+    },
     selection: selectionRule(TERMS.Terraform),
   },
 };

@@ -1,7 +1,9 @@
 import { type Finding, refuse, warning } from '../../core/findings';
-import { checkChoice, checkFlag, checkKeys, checkSet, checkText, quote } from '../../core/input';
-import { type ResourceList, textOf } from '../resources';
+import { checkChoice, checkFlag, checkKeys, checkSet, checkText, listOf, quote } from '../../core/input';
+import { checkZoneSubset, isZoneId, zonesIn } from '../../core/zones';
+import { refTo, type ResourceList, textOf } from '../resources';
 import type { Adopted } from '../adoption';
+import { endpointService } from './endpoint-services';
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
 import type { NetworkOptions } from './options';
 import type { AwsResource } from './resources';
@@ -12,18 +14,25 @@ import type { AwsResource } from './resources';
  */
 const FOR_A_CLUSTER = ['autoscaling', 'ec2', 'ecr.api', 'ecr.dkr', 'eks-auth', 'elasticloadbalancing', 'logs', 'sts'];
 
+const SMTP = 'email-smtp';
+const WITHOUT_SMTP = ['use1-az2', 'use1-az3', 'use1-az5', 'usw1-az2', 'usw2-az4', 'apne2-az4', 'cac1-az3', 'cac1-az4'];
+
 export interface Endpoints {
   /** The gateway endpoints, each with the tiers that it serves, unless it serves all. */
   readonly gateways: readonly { readonly service: 's3' | 'dynamodb'; readonly tiers?: readonly string[] }[];
   readonly services: readonly string[];
   readonly privateDns: boolean;
+  /** By service, the zones that the user has chosen for it. */
+  readonly zones: Readonly<Record<string, readonly string[]>>;
+  readonly region?: string;
 }
 
 export function checkEndpoints(
   props: Pick<
     NetworkOptions,
-    's3Endpoint' | 'dynamoDbEndpoint' | 'interfaceEndpoints' | 'endpointPrivateDns' | 'vpcId'
+    's3Endpoint' | 'dynamoDbEndpoint' | 'interfaceEndpoints' | 'endpointPrivateDns' | 'endpointZones' | 'vpcId'
   >,
+  region?: string,
 ): Endpoints {
   const { interfaceEndpoints: wanted = false } = props;
   const format = { pattern: /^[a-z0-9][a-z0-9.-]*$/, rule: 'the short name of a service', example: 'ecr.api' };
@@ -41,6 +50,8 @@ export function checkEndpoints(
       ...gatewayOf('dynamodb', 'dynamoDbEndpoint', props.dynamoDbEndpoint),
     ],
     services,
+    region,
+    zones: checkKeys('endpointZones', props.endpointZones ?? {}, services),
     // In someone else's VPC, private DNS would take over their calls too.
     privateDns: checkFlag('endpointPrivateDns', props.endpointPrivateDns, props.vpcId === undefined),
   };
@@ -58,7 +69,7 @@ function gatewayOf(
 /** Each interface endpoint has an address in each of `interfaceSubnets`. */
 export function addEndpoints(
   resources: ResourceList<AwsResource>,
-  { gateways, services, privateDns }: Endpoints,
+  { gateways, services, privateDns, zones, region }: Endpoints,
   { link: vpc, ranges }: VpcFacts,
   allSubnets: readonly NetworkSubnet[],
   interfaceSubnets: readonly NetworkSubnet[],
@@ -88,9 +99,49 @@ export function addEndpoints(
     ingress: ranges.map((peer) => ({ peer, protocol: 'tcp', port: 443 })),
     egress: [],
   });
-  const subnets = linksOf(interfaceSubnets);
-  for (const service of services)
-    resources.add([service], { kind: 'interface-endpoint', vpc, service, privateDns, subnets, securityGroup });
+  for (const service of services) {
+    // AWS gives S3's interface endpoint private DNS only beside its gateway endpoint.
+    const gateway = service === 's3' && privateDns ? refTo('gateway-endpoint', 's3') : undefined;
+    if (gateway && !gateways.some((each) => each.service === 's3'))
+      refuse(
+        'invalid-value',
+        'the "s3" interface endpoint needs the gateway endpoint for its private DNS; remove s3Endpoint: false',
+      );
+    resources.add([service], {
+      kind: 'interface-endpoint',
+      vpc,
+      service,
+      ...endpointService(service, region),
+      privateDns,
+      subnets: linksOf(subnetsFor(service, interfaceSubnets, zones[service])),
+      securityGroup,
+      dependsOn: gateway && [gateway],
+    });
+  }
+}
+
+function subnetsFor(service: string, subnets: readonly NetworkSubnet[], stated?: readonly string[]): NetworkSubnet[] {
+  const zones = stated
+    ? checkZoneSubset(`endpointZones.${service}`, stated, zonesIn(subnets))
+    : zonesIn(subnets).filter((zone) => service !== SMTP || !WITHOUT_SMTP.includes(zone));
+  if (zones.length === 0)
+    refuse(
+      'invalid-zone',
+      `AWS does not offer ${service} in ${listOf(zonesIn(subnets))}; add another node zone, or leave it out`,
+    );
+  return subnets.filter(({ zone }) => zones.includes(zone));
+}
+
+/** A zone's name does not tell its ID, which differs between accounts. */
+export function unknownEndpointZones({ services, zones }: Endpoints, nodeZones: readonly string[]): Finding[] {
+  if (!services.includes(SMTP) || zones[SMTP] || nodeZones.every(isZoneId)) return [];
+  return [
+    warning(
+      'endpoint-zones',
+      `AWS does not offer ${SMTP} in ${listOf(WITHOUT_SMTP)}, and refuses an endpoint that has such a zone. Find your zones' IDs ` +
+        `with aws ec2 describe-availability-zones, and list those that have it: endpointZones: { "${SMTP}": ${JSON.stringify(nodeZones)} }`,
+    ),
+  ];
 }
 
 export function endpointFindings(

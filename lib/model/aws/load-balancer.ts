@@ -1,8 +1,9 @@
 // The model of an internal load balancer on AWS.
-import { refuse } from '../../core/findings';
+import { type Finding, refuse, warning } from '../../core/findings';
 import { checkKeys } from '../../core/input';
 import { fieldsOf } from '../../core/source';
 import { isEdgeZone, zonesIn } from '../../core/zones';
+import type { Engine } from '../change-rules';
 import { CHOICE, Choices } from '../choices';
 import { checkFixedAddress, checkSources, peerSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList, textOf } from '../resources';
@@ -16,9 +17,11 @@ import {
 } from './load-balancer-options';
 import { type AwsPart, linksOf, type NetworkModel, type NetworkSubnet } from './network';
 import type { AwsResource, ListenerResource, Port, SecurityGroupRule, TagMap } from './resources';
+import { portGenerations } from './port-generations';
 import { applicationSubnets } from './subnet-selection';
 import { checkPlainTags } from './tags';
 
+const RULE_QUOTA = 60;
 const SSL_POLICY = 'ELBSecurityPolicy-TLS13-1-2-2021-06';
 const PROBE_TIMING = { intervalSeconds: 10, timeoutSeconds: 5, healthyThresholdCount: 2, unhealthyThresholdCount: 2 };
 
@@ -42,22 +45,24 @@ export interface LoadBalancerSite {
   readonly path: string;
   /** The network's tags, which the load balancer's resources get too. */
   readonly tags?: TagMap;
-  /** What Terraform has applied. CloudFormation needs no generations, and gives none. */
-  readonly applied?: Snapshot;
+  readonly deployed?: Snapshot;
+  /** Only Terraform needs generations. */
+  readonly engine?: Engine;
 }
 
 export function planLoadBalancer(
   network: NetworkModel,
   options: AwsLoadBalancerOptions & FrontOptions,
-  { path, tags, applied }: LoadBalancerSite,
+  { path, tags, deployed, engine }: LoadBalancerSite,
 ): LoadBalancerModel {
+  const applied = engine === 'Terraform' ? deployed : undefined;
   const spec = checkLoadBalancer(options);
   checkPlainTags(tags, 'a load balancer');
   const { type, protocol, healthCheck } = spec;
   const subnets = chooseSubnets(network, type);
   const addresses = network.pending ? {} : checkAddresses(options.addresses ?? {}, subnets);
   // AWS takes UDP over IPv6 only with source NAT and IPv6 targets, so a UDP load balancer stays on IPv4.
-  const ipv6Range = protocol.includes('udp') ? undefined : network.vpc.ipv6Range;
+  const ipv6Range = protocol.includes('udp') || wasKeptOnIpv4(path, deployed) ? undefined : network.vpc.ipv6Range;
   const targetPorts = targetPortsOf(spec);
 
   const resources = new ResourceList<AwsResource>();
@@ -100,7 +105,13 @@ export function planLoadBalancer(
 
   const listeners = spec.listeners.map(({ port, targetPort }) => {
     const names = [path, String(port)];
+    const front = listenerFront(spec, options);
+    const generations =
+      engine === 'Terraform'
+        ? portGenerations(names, healthCheck.protocol !== 'tcp', front.tls !== undefined, applied)
+        : undefined;
     const targetGroup = resources.add(names, {
+      ...generations,
       kind: 'target-group',
       vpc,
       loadBalancer,
@@ -110,7 +121,7 @@ export function planLoadBalancer(
       preserveClientIp: type === 'network' ? spec.preserveClientIp : undefined,
       healthCheck: { ...healthCheck, protocol: awsName(healthCheck.protocol), ...PROBE_TIMING },
     });
-    resources.add(names, { kind: 'listener', loadBalancer, port, ...listenerFront(spec, options), targetGroup });
+    resources.add(names, { kind: 'listener', loadBalancer, port, ...front, targetGroup });
     return { port, targetGroup };
   });
 
@@ -146,8 +157,28 @@ export function planLoadBalancer(
     resources: resources.byKey,
     tags,
     choices: choices.made,
-    findings: probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : [],
+    findings: [
+      ...(probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : []),
+      ...ruleQuota(path, Math.max(clientPorts.length * sources.length, targetPorts.length * ranges.length)),
+    ],
   };
+}
+
+/** A deploy changes a load balancer before its listeners, so one that has carried UDP cannot turn dual-stack with them. */
+function wasKeptOnIpv4(path: string, deployed: Snapshot = {}): boolean {
+  const fields = deployed[refTo('load-balancer', path).ref]?.fields;
+  return fields !== undefined && !fields.dualStack && refTo('ipv6-range').ref in deployed;
+}
+
+function ruleQuota(path: string, count: number): Finding[] {
+  if (count <= RULE_QUOTA) return [];
+  return [
+    warning(
+      'quota',
+      `the security group of ${path} gets ${count} rules in one direction, one for each port and range, and the default quota is ` +
+        `${RULE_QUOTA}; have it raised, or give fewer and wider ranges`,
+    ),
+  ];
 }
 
 /**

@@ -109,6 +109,11 @@ export interface NetworkOptions
    */
   readonly endpointPrivateDns?: boolean;
   /**
+   * By service, the node zones of its interface endpoint. It is for a service that AWS does not offer in every zone.
+   * @default - every node zone, but for the zone IDs that are known to lack the service
+   */
+  readonly endpointZones?: Readonly<Record<string, readonly string[]>>;
+  /**
    * Takes every rule out of the new VPC's default security group, as on `ec2.Vpc`.
    * @default - under the AWS CDK, its feature flag of this name; under Terraform, true
    */

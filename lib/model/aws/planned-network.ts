@@ -1,12 +1,12 @@
 // The model of a network that makes its own subnets, in a new VPC or in one that exists.
 import { refuse } from '../../core/findings';
 import { checkClusterName, checkFlag, checkTextOrToken } from '../../core/input';
-import { checkRealZones } from '../../core/zones';
+import { checkRealZones, isZoneId, regionOf } from '../../core/zones';
 import type { Engine } from '../change-rules';
 import { clusterRangesOf } from '../connections';
 import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList } from '../resources';
-import { addEndpoints, checkEndpoints, endpointFindings } from './endpoints';
+import { addEndpoints, checkEndpoints, endpointFindings, unknownEndpointZones } from './endpoints';
 import { awsId } from './ids';
 import { isMarked } from './live';
 import { chooseMultiZoneSubnets } from './multi-zone';
@@ -17,7 +17,7 @@ import { addRoutes } from './routes';
 import { withSharedTables } from './shared-tables';
 import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
 import { addSubnets, layOutSubnets, newSubnet, type Site } from './subnets';
-import { checkPlainTags, checkTags, visibleIdleZones } from './tags';
+import { checkTagCount, checkPlainTags, checkTags, visibleIdleZones } from './tags';
 import {
   addDefaultGroupRestriction,
   addVpc,
@@ -111,7 +111,11 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
   // An adopted gateway stays even if none of our routes needs it, since the user's routes may.
   if (adopted?.identities['internet-gateway']) viaInternetGateway(resources, vpc);
   if (adopted?.identities['egress-only-gateway']) viaEgressOnlyGateway(resources, vpc);
-  const endpoints = checkEndpoints(options);
+  checkTagCount(resources.byKey, options);
+  const endpoints = checkEndpoints(
+    options,
+    site.region ?? (isZoneId(nodeZones[0]) ? undefined : regionOf(nodeZones[0])),
+  );
   addEndpoints(resources, endpoints, vpc, subnets, loadBalancerSubnets.internal, adopted);
   if (options.flowLogs) {
     const { trafficType = 'ALL', destination } = options.flowLogs === true ? {} : options.flowLogs;
@@ -141,6 +145,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
       ...coverageFindings(inTierOrder, nodeZones),
       ...routes.findings,
       ...endpointFindings(endpoints, options),
+      ...unknownEndpointZones(endpoints, nodeZones),
       ...visibleIdleZones(othersSubnets, nodeZones, clusterName, pinnedIds),
     ],
   };

@@ -180,6 +180,9 @@ export interface GatewayEndpointResource extends ResourceBase {
 /** `interface-endpoint/SERVICE` */
 export interface InterfaceEndpointResource extends ResourceBase {
   readonly kind: 'interface-endpoint';
+  /** It may have `REGION` in it. */
+  readonly serviceName: string;
+  readonly serviceRegion?: string;
   readonly vpc: Link<'vpc'>;
   readonly service: string;
   readonly privateDns: boolean;
@@ -256,6 +259,10 @@ export interface TargetGroupResource extends ResourceBase {
   readonly targetType: 'instance' | 'ip';
   /** Only behind a network load balancer. */
   readonly preserveClientIp?: boolean;
+  /** These three are only for Terraform: see port-generations.ts. */
+  readonly probesOverHttp?: true;
+  readonly generation?: number;
+  readonly listenerGeneration?: number;
   readonly healthCheck: {
     readonly protocol: string;
     /** Absent to probe the port that traffic goes to. */

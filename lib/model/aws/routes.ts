@@ -12,6 +12,7 @@ import { type EgressOptions, type EgressPlan, needsEgress, planEgress, type Subn
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
 import { ANY_IPV4, ANY_IPV6, type AwsResource } from './resources';
 import { isPublic, subnetsIn } from './subnet-selection';
+import { attachmentNames } from './transit-gateways';
 import { type NextHop, viaEgressOnlyGateway, viaInternetGateway } from './vpc';
 
 const ELASTIC_IP_QUOTA = 5;
@@ -44,17 +45,19 @@ export function addRoutes(
     const routes = addDefaultRoutes(resources, subnet, hop, () => hop);
     if (!egress.gateways.has(subnet)) continue;
 
+    // AWS refuses a NAT gateway in a VPC with no internet gateway, even if something else routes its subnet.
+    const attached = hop?.dependsOn ?? (vpc.live ? undefined : viaInternetGateway(resources, vpc).dependsOn);
     const address =
       egress.gateways.get(subnet) ??
       resources.add([subnet.zone], {
         kind: 'elastic-ip',
         subnet: subnet.link,
         generation: addressGeneration(subnet, options),
-        dependsOn: hop?.dependsOn,
+        dependsOn: attached,
       });
     choices.record(CHOICE.natAddress(subnet.zone), natAddressValue(subnet.tier, egress.gateways.get(subnet)));
     // A NAT gateway that is created before its own subnet reaches the internet fails.
-    const dependsOn = [refTo('route-table-association', ...namesIn(subnet.link)), ...routes];
+    const dependsOn = [refTo('route-table-association', ...namesIn(subnet.link)), ...(hop ? routes : (attached ?? []))];
     resources.add([subnet.zone], { kind: 'nat-gateway', subnet: subnet.link, address, dependsOn });
   }
 
@@ -65,7 +68,7 @@ export function addRoutes(
 
   const connections = checkRoutes(options.routes, subnets, vpc);
   // Someone else's VPC is attached already, and AWS allows one attachment for each VPC and transit gateway.
-  const attachments = vpc.live ? new Map() : addTransitAttachments(resources, vpc, egress, connections, choices);
+  const attachments = vpc.live ? new Map() : addTransitAttachments(resources, options, egress, connections, choices);
   addConnections(resources, connections, vpc, attachments);
   const hopOf = (subnet: NetworkSubnet): NextHop | undefined => nextHop(egress.routes.get(subnet), attachments);
   for (const subnet of subnets.filter(needsEgress)) {
@@ -130,7 +133,7 @@ function nextHop(egress: SubnetEgress | undefined, attachments: ReadonlyMap<stri
 /** A transit gateway takes traffic only from zones where its attachment has a subnet. Returns them by gateway ID. */
 function addTransitAttachments(
   resources: ResourceList<AwsResource>,
-  vpc: VpcFacts,
+  { vpc, deployed }: RouteOptions,
   { routes }: EgressPlan,
   connections: readonly PlannedRoute[],
   choices: Choices,
@@ -142,9 +145,9 @@ function addTransitAttachments(
       .flatMap(({ id, subnets }) => subnets.map((subnet) => ({ subnet, id }))),
   ];
   const ids = [...new Set(users.map(({ id }) => id))];
+  const names = attachmentNames(ids, deployed);
   const attach = (id: string): Ref => {
-    // A token's text differs from one synth to the next, so its position stands for it.
-    const name = isToken(id) ? String(ids.filter(isToken).indexOf(id)) : id;
+    const name = names.get(id)!;
     const routed = users.filter((user) => user.id === id).map(({ subnet }) => subnet);
     // A Local or Wavelength Zone reaches the gateway through the region's zones.
     const zones = zonesIn(routed).filter((zone) => !isEdgeZone(zone));

@@ -5,7 +5,7 @@ import { isToken, listOf, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
 import { groupName, type LiveSubnet, originOf, subnetKind } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet } from './network';
-import type { SubnetResource, TagMap } from './resources';
+import type { AwsResource, SubnetResource, TagMap } from './resources';
 
 export const ROLE_TAGS = { internal: 'kubernetes.io/role/internal-elb', external: 'kubernetes.io/role/elb' } as const;
 /** Names a subnet's group, for the CDK's look-up. */
@@ -21,6 +21,7 @@ export const IDLE_TAG = `${CLUSTER_TAG_PREFIX}no-nodes-in-this-zone`;
 export const SUBNETS_ANNOTATION = 'service.beta.kubernetes.io/aws-load-balancer-subnets';
 
 const KARPENTER_TAG = 'karpenter.sh/discovery';
+const TAG_LIMIT = 50;
 const TAG_KEY_LIMIT = 128;
 
 export interface TagOptions {
@@ -94,6 +95,22 @@ export function checkTags(tags: Readonly<Record<string, string>> = {}): void {
         `tag ${quote(key)}: ${quote(value)} must be text, with a key of 1 to 128 characters and a value of up to 256`,
       );
     }
+  }
+}
+
+/** A subnet has the most tags: the user's, ours, and its name. */
+export function checkTagCount(
+  resources: Readonly<Record<string, AwsResource>>,
+  { tags }: { readonly tags?: TagMap },
+): void {
+  for (const subnet of Object.values(resources)) {
+    if (subnet.kind !== 'subnet') continue;
+    const count = Object.keys({ Name: '', ...tags, ...subnet.tags }).length;
+    if (count > TAG_LIMIT)
+      refuse(
+        'limit',
+        `subnet ${subnet.name} would have ${count} tags with ours, and AWS allows ${TAG_LIMIT}; remove ${count - TAG_LIMIT} of yours`,
+      );
   }
 }
 

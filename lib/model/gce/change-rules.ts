@@ -56,7 +56,6 @@ function named<Resource>(what: string, row: Partial<ChangeRule<Resource>> = {}):
 const KINDS: RulesFor<GceResource | SecondaryRange> = {
   network: named('network', {
     record: ({ name, mtu, routingMode }) => ({ name, mtu, routingMode }),
-    refusal: changedMtu,
     traffic: networkTraffic,
   }),
   subnetwork: named('subnet', {
@@ -224,16 +223,6 @@ export function secondaryRangesOf({ subnets }: LayoutRecord): Record<string, Sec
 }
 
 /** An MTU that is no longer stated stays as it is. */
-function changedMtu({ action, before, after }: Change): Finding | undefined {
-  const [from, to] = [before?.fields.mtu ?? 1460, after?.fields.mtu];
-  if (action !== 'change' || to === undefined || from === to) return undefined;
-  return failure(
-    'would-replace',
-    `mtu changes from ${from} to ${to}, and Terraform would replace network ${after!.fields.name} while subnets are in it. Undo the edit. ` +
-      'To change it, stop every VM, run gcloud compute networks update --mtu, and leave mtu out',
-  );
-}
-
 function natLoss(change: ChangeOfExisting, title: string): string | undefined {
   const [had, has] = [change.before, change.after].map((each) => each?.fields.addresses as string[] | undefined);
   // An address of our own has a warning of its own.

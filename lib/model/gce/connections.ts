@@ -2,7 +2,7 @@
 import { refuse } from '../../core/findings';
 import type { Subnet } from '../../layout/types';
 import { checkNoEarlierBalancer, checkPeer, type NamedRanges } from '../connections';
-import { ResourceList } from '../resources';
+import { refTo, ResourceList } from '../resources';
 import { deriveName } from './names';
 import type { GcePart, NetworkModel, SubnetHost } from './network';
 import type { GceResource } from './resources';
@@ -20,7 +20,10 @@ export function planPeering(network: NetworkModel, self: NamedRanges, peer: Peer
   checkPeer(self, network.peers ?? [], peer);
   const resources = new ResourceList<GceResource>();
   const name = deriveName(`${network.networkName}-to-${peer.key}`);
-  resources.add([peer.key], { kind: 'peering', name, network: network.link, peerNetwork: peer.selfLink });
+  // Google takes one peering operation at a time. The provider orders peerings, but not the connection to private services.
+  const connection = refTo('services-connection');
+  const dependsOn = connection.ref in network.resources ? [connection] : undefined;
+  resources.add([peer.key], { kind: 'peering', name, network: network.link, peerNetwork: peer.selfLink, dependsOn });
   const peers = [{ name: peer.name, ranges: peer.ranges }];
   return { peers, resources: resources.byKey, subnets: [], firewallRules: [], choices: {}, findings: [] };
 }

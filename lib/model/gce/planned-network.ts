@@ -20,7 +20,7 @@ import {
   selfLinkOf,
   type TargetNetwork,
 } from './network';
-import type { GceResource } from './resources';
+import { DEFAULT_MTU, type GceResource } from './resources';
 import { checkSettings, type GceOptions, type Settings } from './settings';
 import { layOutSubnets } from './subnet-layout';
 import { addNodeSubnets, addUtilitySubnets, isUtility, markedFor } from './subnets';
@@ -132,7 +132,8 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
         name: networkName,
         project: settings.hostProject,
         autoCreateSubnetworks: false,
-        mtu: options.mtu,
+        // The provider keeps an MTU that is left out. A network that never stated one is left alone, since a change cuts its VMs off.
+        mtu: options.mtu ?? (history.deployed?.network?.fields.mtu && !history.adopted ? DEFAULT_MTU : undefined),
         routingMode: options.routingMode,
         ...markedFor(settings.clusterName),
       })

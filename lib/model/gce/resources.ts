@@ -3,6 +3,8 @@
 import type { Link, Ref, ResourceBase } from '../resources';
 import type { FlowLogOptions } from './flow-logs';
 
+export const DEFAULT_MTU = 1460;
+
 interface Global extends ResourceBase {
   readonly name: string;
   readonly project: string;

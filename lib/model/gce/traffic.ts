@@ -5,16 +5,24 @@ import type { Change, Edit } from '../change-rules';
 import { namesIn, refTo } from '../resources';
 import { keysIn, kindOf, type Recorded, type Snapshot } from '../snapshot';
 import { cuts, listIn, listsOf, opens, outside, sourcesChange, updates, whenListChanges, without } from '../traffic';
+import { DEFAULT_MTU } from './resources';
 
 /** What Cloud NAT gives each VM unless it is told otherwise. */
 const DEFAULT_NAT_PORTS = 64;
 const INTERNAL_RULE = refTo('firewall-rule', 'internal').ref;
 
 export function networkTraffic(change: Change, title: string): Finding[] {
-  return cuts(
-    updates(change, 'routingMode') && change.before!.fields.routingMode === 'GLOBAL',
-    `${title} is no longer routed globally, so routes from a VPN or an Interconnect serve only their own region`,
-  );
+  const [from, to] = [change.before?.fields.mtu ?? DEFAULT_MTU, change.after?.fields.mtu];
+  return [
+    ...cuts(
+      updates(change, 'routingMode') && change.before!.fields.routingMode === 'GLOBAL',
+      `${title} is no longer routed globally, so routes from a VPN or an Interconnect serve only their own region`,
+    ),
+    ...cuts(
+      updates(change, 'mtu') && to !== undefined && from !== to,
+      `the MTU of ${title} changes from ${from} to ${to}, and a VM that runs keeps the old one. Stop every VM in it before the apply`,
+    ),
+  ];
 }
 
 export function subnetTraffic(change: Change, title: string): Finding[] {

@@ -15,6 +15,7 @@ import { type Framework, locate } from '../framework';
 import type { KopsManifestOptions } from '../kops';
 import { withRange } from '../pool';
 import type { Scope } from '../scope';
+import { withOneTokenForEachGateway } from './gateway-ids';
 import { watchConnections } from './connection-findings';
 import { type AwsNetworkState, type AwsProps, type Environment, siteOf, withRegionOf } from './network-state';
 
@@ -80,7 +81,9 @@ export function ofNewSubnets<State extends AwsNetworkState>(
   const claim = new AddressClaim(framework, scope, { ...identity, ...withRegionOf(zones, environment) }, props);
   const site = siteOf(scope, claim, environment, live);
   const plan = (each: NetworkOptions): NetworkModel => planNetwork(each, { ...site, restrictsDefaultGroups });
-  const ranged = withRange(claim, props, (trial) => plan({ ...trial, routes: undefined }));
+  const ranged = withRange(claim, withOneTokenForEachGateway(framework, scope, props), (trial) =>
+    plan({ ...trial, routes: undefined }),
+  );
   const model = plan(ranged);
   const state = platform.newState(ranged, claim, model);
   state.take(claim, site, model.layout, () => state.model.choices);

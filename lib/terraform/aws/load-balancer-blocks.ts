@@ -1,5 +1,5 @@
 // A load balancer, with its listeners, targets and DNS records.
-import type { TargetResource } from '../../model/aws/resources';
+import type { TargetGroupResource, TargetResource } from '../../model/aws/resources';
 import { namesIn } from '../../model/resources';
 import { type Element, literal } from '../framework';
 import { addOnce, type AwsBlocks, type AwsContext, idFrom, inUse, parentOf, tagsOf } from './blocks';
@@ -33,10 +33,14 @@ export const LOAD_BALANCER_BLOCKS: AwsBlocks<'load-balancer' | 'target-group' | 
       return context.add(context.scope, 'load-balancer', block);
     },
 
-    'target-group'({ vpc, port, protocol, targetType, preserveClientIp, healthCheck }, context) {
+    'target-group'(
+      { vpc, port, protocol, targetType, preserveClientIp, healthCheck, generation = '', listenerGeneration },
+      context,
+    ) {
       const { framework, scope, self } = context;
       const listenerPort = namesIn(self).at(-1);
       const block = inUse('aws_lb_target_group', {
+        namePrefix: listenerGeneration && `g${listenerGeneration}-`,
         vpcId: context.attribute(vpc, 'id'),
         port,
         protocol,
@@ -53,14 +57,18 @@ export const LOAD_BALANCER_BLOCKS: AwsBlocks<'load-balancer' | 'target-group' | 
         },
         tags: tagsOf(context, `${scope.node.id}-${listenerPort}`),
       });
-      return context.add(framework.childOf(scope, `port-${listenerPort}`), 'target-group', block);
+      return context.add(framework.childOf(scope, `port-${listenerPort}`), `target-group${generation}`, block);
     },
 
     listener({ loadBalancer, port, protocol, tls, targetGroup }, context) {
       const { add, attribute, emitted } = context;
       const [certificateArn, ...others] = tls?.certificateArns ?? [];
-      const listener = add(parentOf(emitted.get(targetGroup)), 'listener', {
+      const group = emitted.get(targetGroup);
+      const { listenerGeneration } = context.model.resources[targetGroup.ref] as TargetGroupResource;
+      const trigger = `${group.terraformResourceType}.${group.friendlyUniqueId}.name_prefix`;
+      const listener = add(parentOf(group), 'listener', {
         type: 'aws_lb_listener',
+        lifecycle: listenerGeneration ? { replaceTriggeredBy: [trigger] } : undefined,
         arguments: {
           loadBalancerArn: attribute(loadBalancer, 'arn'),
           port,

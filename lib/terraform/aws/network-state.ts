@@ -15,7 +15,7 @@ import { locate } from '../../synth/framework';
 import type { Scope } from '../../synth/scope';
 import { takeOver } from '../adopted';
 import { attributeOf, type Elements, emitBlocks, inOneStack } from '../emit';
-import type { TerraformFramework } from '../framework';
+import type { Element, TerraformFramework } from '../framework';
 import type { UserValues } from './blocks';
 import { CONNECTION_BLOCKS } from './connection-blocks';
 import { FLOW_LOG_BLOCKS } from './flow-log-blocks';
@@ -117,7 +117,7 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
     const { framework, claim } = this;
     // Its keys leave out the network's own stack, which can be renamed.
     const path = inOneStack(framework, scope, this.scope) ? locate(framework, scope).path : scope.node.path;
-    const site = { path, tags: this.props.tags, applied: claim.recorder.history.deployed };
+    const site = { path, tags: this.props.tags, deployed: claim.recorder.history.deployed, engine: framework.engine };
     const balancer = planLoadBalancer(this.model, { ...props, ...frontOf(props) }, site);
     this.reporter(scope, props.waivers)(balancer.findings);
     this.add(scope, balancer);
@@ -129,16 +129,24 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
     this.add(scope, planTarget(this.model, balancer, facts), { target });
   }
 
+  /** The account of the VPC, as a token. The look-up's cache lacks it, so Terraform reads it of a VPC that exists. */
+  public ownerId(): string {
+    const { link, live } = this.model.vpc;
+    if (!live) return attributeOf(this.emitted, link, 'owner_id');
+    const block = { type: 'aws_vpc', isData: true, provider: this.target.provider, arguments: { id: live.id } };
+    const found = this.scope.node.tryFindChild('vpc') as Element | undefined;
+    return (found ?? this.target.framework.addBlock(this.scope, 'vpc', block)).getStringAttribute('owner_id');
+  }
+
   /** Both sides go in this network's stack. The peer's blocks name its region, so only another account needs a provider of its own. */
   public peerWith(other: NetworkState, options?: PeeringOptions): void {
     const { framework, emitted } = this;
     const { region } = other.claim.identity;
     const isElsewhere = region !== this.claim.identity.region;
-    const { link, live } = other.model.vpc;
-    const mayBeAnotherAccount = other.target.provider !== this.target.provider && !live;
+    const mayBeAnotherAccount = other.target.provider !== this.target.provider;
     addPeering(this, other, options, {
       region: isElsewhere ? region : undefined,
-      ownerId: mayBeAnotherAccount ? attributeOf(other.emitted, link, 'owner_id') : undefined,
+      ownerId: mayBeAnotherAccount ? other.ownerId() : undefined,
       addOwn: (part) => {
         const scope = framework.childOf(this.scope, `peering-${peerKey(this, other)}`);
         this.add(scope, part);

@@ -1,4 +1,5 @@
 // The VPC, with its ranges, its gateways and its endpoints.
+import { REGION } from '../../model/aws/endpoint-services';
 import { refTo, textOf } from '../../model/resources';
 import { addOnce, type AwsBlocks, type AwsContext, idFrom, inUse, tagsOf } from './blocks';
 
@@ -66,20 +67,21 @@ export const VPC_BLOCKS: AwsBlocks<
       arguments: {
         vpcId: context.attribute(vpc, 'id'),
         vpcEndpointType: 'Gateway',
-        serviceName: serviceName(context, service),
+        serviceName: inRegion(context, `com.amazonaws.${REGION}.${service}`),
         routeTableIds: [...new Set(tables.map(textOf))].map((ref) => context.attribute({ ref }, 'id')),
         tags: tagsOf(context, service),
       },
     });
   },
 
-  'interface-endpoint': ({ vpc, service, privateDns, subnets, securityGroup }, context) =>
+  'interface-endpoint': ({ vpc, service, serviceName, serviceRegion, privateDns, subnets, securityGroup }, context) =>
     context.add(context.scope, idFrom(context, 'endpoint', service), {
       type: 'aws_vpc_endpoint',
       arguments: {
         vpcId: context.attribute(vpc, 'id'),
         vpcEndpointType: 'Interface',
-        serviceName: serviceName(context, service),
+        serviceName: inRegion(context, serviceName),
+        serviceRegion,
         privateDnsEnabled: privateDns,
         subnetIds: subnets.map((subnet) => context.attribute(subnet, 'id')),
         securityGroupIds: [context.attribute(securityGroup, 'id')],
@@ -89,7 +91,8 @@ export const VPC_BLOCKS: AwsBlocks<
 };
 
 /** Zone IDs do not tell the region, so there Terraform is asked for it. */
-function serviceName(context: AwsContext, service: string): string {
+function inRegion(context: AwsContext, name: string): string {
+  if (!name.includes(REGION)) return name;
   const region =
     context.region ??
     addOnce(context, context.networkScope, 'region', {
@@ -97,5 +100,5 @@ function serviceName(context: AwsContext, service: string): string {
       isData: true,
       arguments: {},
     }).getStringAttribute('region');
-  return `com.amazonaws.${region}.${service}`;
+  return name.replace(REGION, () => region);
 }

@@ -63,7 +63,9 @@ export const NETWORK_BLOCKS: GceBlocks<'network' | 'subnetwork' | 'ipv6-range' |
       ...rule,
       network: attribute(rule.network, 'self_link'),
       sourceRanges: sourceRangesOf(rule, emitted),
-      destinationRanges: destinationRangesOf(destination, emitted),
+      // The provider cannot take destinations away, so a load balancer that turns into a proxy names them all.
+      destinationRanges:
+        destinationRangesOf(destination, emitted) ?? (namesIn(self).length > 1 ? ['0.0.0.0/0'] : undefined),
       [action]: [{ protocol, ports }],
     });
     return add(scope, `firewall-${namesIn(self).at(-1)}`, block);

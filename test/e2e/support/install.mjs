@@ -28,6 +28,12 @@ const TOOLS = {
   terraform: conda('terraform=1.15.5', 'terraform-provider-google=6.49.2'),
   tofu: conda('opentofu=1.11.5', 'terraform-provider-google=7.33.0'),
   'aws-provider': conda('terraform-provider-aws=6.46.0'),
+  // The oldest providers that a module can ask for. conda-forge lacks Google's 6.0.0 and 6.28.
+  'google-6.0': conda('terraform-provider-google=6.0.1'),
+  'google-6.29': conda('terraform-provider-google=6.29.0'),
+  'google-6.37': conda('terraform-provider-google=6.37.0'),
+  'aws-6.0': conda('terraform-provider-aws=6.0.0'),
+  'aws-6.24': conda('terraform-provider-aws=6.24.0'),
   // The last release of Kubernetes on conda-forge that has the AWS and GCE cloud providers built in.
   kubernetes: conda('kubernetes-server=1.25.3', 'etcd=3.4'),
   cdktf: npm('cdktf-cli@0.21.0'),

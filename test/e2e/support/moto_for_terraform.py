@@ -1,4 +1,5 @@
 """Makes moto answer as AWS does where Terraform's provider depends on it, and refuse a deletion that AWS refuses."""
+from moto.core.exceptions import RESTError
 from moto.ec2.exceptions import EC2ClientError
 from moto.ec2.models.security_groups import SecurityGroupRule
 from moto.ec2.models.subnets import Subnet, SubnetBackend
@@ -6,6 +7,7 @@ from moto.ec2.models.transit_gateway_attachments import TransitGatewayAttachment
 from moto.ec2.models.vpcs import VPCEndPoint
 from moto.ec2.responses import nat_gateways
 from moto.elbv2.models import ELBv2Backend, FakeLoadBalancer, elbv2_backends
+from moto.elbv2.responses import ELBV2Response
 
 
 def wrap(owner):
@@ -73,6 +75,24 @@ def zones_with_addresses(balancer):
 
 
 FakeLoadBalancer.availability_zones = zones_with_addresses
+
+
+@wrap(ELBV2Response)
+def set_security_groups(old, response):
+    """A load balancer remembers whether its security groups apply to PrivateLink traffic."""
+    balancer = response.elbv2_backend.load_balancers[response._get_param("LoadBalancerArn")]
+    enforced = response._get_param("EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic")
+    if enforced:
+        balancer.enforce_security_group_inbound_rules_on_private_link_traffic = enforced
+    return old(response)
+
+
+@wrap(ELBv2Backend)
+def modify_listener(old, elb, arn, port=None, protocol=None, ssl_policy=None, *rest, **more):
+    """AWS refuses a TLS policy on a listener that has no TLS. moto gives every listener its default policy."""
+    if protocol in ("TCP", "HTTP") and ssl_policy and ssl_policy != "ELBSecurityPolicy-2016-08":
+        raise RESTError("ValidationError", f"A SSL policy cannot be specified for {protocol} listeners")
+    return old(elb, arn, port, protocol, ssl_policy, *rest, **more)
 
 
 @wrap(VPCEndPoint)

@@ -19,16 +19,19 @@ function providerIn(folder, name) {
 }
 
 /** A folder with a state of its own, where `engine` runs against `cloud`: the Compute stand-in, or moto. */
-export function workspace(engine, cloud) {
+export function workspace(engine, cloud, providers = {}) {
   const cwd = scratch();
   // The bindings pin a version that conda-forge lacks. An override takes the one that is installed, and needs no init.
-  const overrides = [
-    ['google', engine],
-    ['aws', 'aws-provider'],
-  ].map(([name, folder]) => `"hashicorp/${name}" = "${providerIn(folder, name)}"`);
+  const overrides = Object.entries({ google: engine, aws: 'aws-provider', ...providers }).map(
+    ([name, folder]) => `"hashicorp/${name}" = "${providerIn(folder, name)}"`,
+  );
   writeFileSync(join(cwd, 'cli.tfrc'), `provider_installation {\n dev_overrides {\n${overrides.join('\n')}\n}\n}`);
   const env = { ...cloud.env(), ...QUIET, HOME: cwd, TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc') };
-  const exec = (command, ...args) => run(tool(engine, 'bin', engine), [command, '-no-color', ...args], { cwd, env });
+  const exec = (command, ...args) =>
+    run(tool(engine, 'bin', engine), command === 'providers' ? [command, ...args] : [command, '-no-color', ...args], {
+      cwd,
+      env,
+    });
 
   const plan = async () => {
     await ok(exec('plan', '-out=plan'));

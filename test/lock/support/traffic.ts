@@ -115,7 +115,7 @@ export function trafficOnGce(before, after, kept) {
     ...packets.flatMap((packet) => verdictOn(admits(firewalls[0], packet), admits(firewalls[1], packet))),
     ...stays('subnetwork').flatMap(([old, next]) => [
       ...(behindNat(before, old) && !behindNat(after, next) ? ['traffic-cut'] : []),
-      ...(old.props.stack_type && !next.props.stack_type ? ['traffic-cut'] : []),
+      ...(old.props.ipv6_access_type && !next.props.ipv6_access_type ? ['traffic-cut'] : []),
     ]),
     ...stays('firewall').flatMap(([old, next]) =>
       portsOf(old).every((port) => portsOf(next).includes(port)) ? [] : 'traffic-cut',

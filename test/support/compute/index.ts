@@ -44,6 +44,7 @@ export function useCompute() {
       GCE_METADATA_HOST: host,
       HTTPS_PROXY: `http://${host}`,
     }),
+    reset: () => call('POST', 'stand-in/reset'),
     network: (name, fields = {}, project?) =>
       create('global/networks', { name, autoCreateSubnetworks: false, ...fields }, project),
     subnet: (network, name, ipCidrRange, { region = 'us-east4', project = 'demo-project', ...fields }: any = {}) =>

@@ -31,6 +31,11 @@ const RULES = {
     return clash && `An IP range in the peer network of ${clash.name} overlaps with one in the local network`;
   },
 
+  routers({ nats = [] }) {
+    const automatic = nats.find((nat) => nat.natIpAllocateOption === 'AUTO_ONLY' && nat.natIps?.length > 0);
+    return automatic && `NAT ${automatic.name} cannot have addresses with AUTO_ONLY`;
+  },
+
   subnetworks(subnet, store, before) {
     const others = subnetsOf(store, subnet.network).filter((other) => other !== before);
     const ranges = rangesOf(subnet);

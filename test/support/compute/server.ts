@@ -57,12 +57,21 @@ function complete(collection, resource) {
       resolve(store, resource.subnetwork).ipCidrRange.replace(/\d+\/.*/, (last) => parseInt(last) + 2 + index);
     resource.address = Array.from({ length: 12 }, (_, index) => nth(index)).find((address) => !taken.includes(address));
   }
+  if (collection === 'networks') resource.routingConfig = { routingMode: 'REGIONAL', ...resource.routingConfig };
+  if (collection === 'forwardingRules') resource.networkTier ??= 'PREMIUM';
+  if (collection === 'backendServices') resource.timeoutSec ??= 30;
+  if (resource.loadBalancingScheme === 'INTERNAL_MANAGED' && collection === 'backendServices')
+    resource.portName ??= 'http';
   if (collection === 'subnetworks') resource.purpose ??= 'PRIVATE';
+  if (resource.purpose === 'PRIVATE') resource.stackType ??= 'IPV4_ONLY';
+  if (resource.stackType === 'IPV4_ONLY')
+    Object.assign(resource, { ipv6AccessType: undefined, externalIpv6Prefix: undefined });
   if (resource.stackType === 'IPV4_IPV6') resource.externalIpv6Prefix ??= `2001:db8:${resource.id}::/64`;
   return resource;
 }
 
-function save(key, collection, resource, before?) {
+function save(key, collection, sent, before?) {
+  const resource = withoutNulls(sent);
   const message = objection(collection, resource, store, before);
   if (message) return failure(400, 'invalid', message);
   store.set(key, complete(collection, resource));
@@ -113,7 +122,30 @@ function compute(method, url, body) {
     return save(key, collection, { ...before, peerings: [...others, ...added] }, before);
   }
   if (verb?.startsWith('list')) return { body: { items: [] } };
-  return save(key, collection, { ...before, ...body, region: before.region, selfLink: before.selfLink }, before);
+  // A flag that is false is left out of the request.
+  if (verb === 'setPrivateIpGoogleAccess') body.privateIpGoogleAccess ??= false;
+  if (verb === 'setLabels') body.labels ??= {};
+  const { id, region, selfLink, fingerprint } = before;
+  return save(
+    key,
+    collection,
+    { ...(method === 'PUT' ? body : patched(before, body)), id, region, selfLink, fingerprint },
+    before,
+  );
+}
+
+/** A JSON merge patch: a null takes a field out, and a list is replaced whole. Labels are set whole too. */
+function patched(before, patch) {
+  if (typeof patch !== 'object' || patch === null || Array.isArray(patch)) return patch;
+  const fields = Object.entries(patch).map(([name, value]) => [
+    name,
+    name === 'labels' ? value : patched(before?.[name], value),
+  ]);
+  return { ...before, ...Object.fromEntries(fields) };
+}
+
+function withoutNulls(value) {
+  return JSON.parse(JSON.stringify(value, (_, field) => field ?? undefined));
 }
 
 function answer(request, body): any {
@@ -145,12 +177,7 @@ const server = createServer(async (request, response) => {
   const sent = await text(request);
   // A token exchange sends a form, which no test reads.
   const isJson = sent && !request.headers['content-type']?.includes('form-urlencoded');
-  const {
-    status = 200,
-    headers,
-    body,
-    hang,
-  } = answer(request, isJson ? JSON.parse(sent, (_, value) => value ?? undefined) : undefined);
+  const { status = 200, headers, body, hang } = answer(request, isJson ? JSON.parse(sent) : undefined);
   if (!hang)
     response
       .writeHead(status, { 'content-type': 'application/json', connection: 'close', ...headers })

@@ -1,0 +1,35 @@
+// Names the attachments of transit gateways. A name goes into a logical ID or an address, so it must outlast a new spelling of the ID.
+import { isToken } from '../../core/input';
+import { namesIn } from '../resources';
+import { kindOf, type Snapshot } from '../snapshot';
+
+/**
+ * By gateway ID. A literal ID is its own name. A token's text differs from one synth to the next, so its position stands
+ * for it. An ID that takes the place of a token, or the reverse, keeps the name, and the cloud then finds whether it is the same.
+ */
+export function attachmentNames(ids: readonly string[], deployed: Snapshot = {}): Map<string, string> {
+  const old = Object.entries(deployed).flatMap(([ref, { fields }]) =>
+    kindOf(ref) === 'transit-gateway-attachment'
+      ? { name: namesIn({ ref })[0], id: String(fields.transitGatewayId) }
+      : [],
+  );
+  const wasToken = ({ id }: { id: string }): boolean => !id.startsWith('tgw-');
+  const usual = (id: string): string => (isToken(id) ? String(ids.filter(isToken).indexOf(id)) : id);
+  const names = new Map<string, string>();
+  const isFree = (name: string): boolean => ![...names.values()].includes(name);
+  const keep = (fits: (id: string, attachment: (typeof old)[number]) => boolean): void => {
+    for (const id of ids.filter((each) => !names.has(each))) {
+      const found = old.find((attachment) => isFree(attachment.name) && fits(id, attachment));
+      if (found) names.set(id, found.name);
+    }
+  };
+  keep((id, attachment) => attachment.id === id);
+  keep((id, attachment) => isToken(id) && attachment.name === usual(id));
+  keep((id, attachment) => isToken(id) || wasToken(attachment));
+  for (const id of ids.filter((each) => !names.has(each))) {
+    let name = usual(id);
+    while (!isFree(name)) name += 'x';
+    names.set(id, name);
+  }
+  return names;
+}

@@ -1,0 +1,110 @@
+// On moto, applying A and then B leaves the cloud as applying B alone does. Set CONVERGE_RUNS and EDIT_SEED to search further.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { A, B } from '../support/aws';
+import { awsWorkspace, rootOf } from './support/aws-terraform';
+import { useMoto } from './support/moto';
+import { ok } from './support/run';
+import { acceptModuleIn } from './support/terraform';
+
+const moto = useMoto();
+
+async function apply(terraform, loadBalancers, more = {}) {
+  const tiers = [{ name: 'private', type: 'private' }];
+  const props = {
+    cloud: 'aws',
+    clusterName: 'test',
+    cidr: '10.0.0.0/16',
+    zones: [A],
+    tiers,
+    nat: 'none',
+    ipv6: true,
+    loadBalancers,
+    ...more,
+  };
+  writeFileSync(join(terraform.cwd, 'network.yaml'), JSON.stringify(props));
+  terraform.useHcl(rootOf());
+  const stop = await acceptModuleIn(terraform);
+  await ok(terraform.apply());
+  return stop;
+}
+
+/** Each port of each load balancer, as the provider reads it back. */
+async function settings(terraform) {
+  const { resources } = JSON.parse(await ok(terraform.exec('show', '-json'))).values.root_module.child_modules[0];
+  const FIELDS = {
+    aws_lb: ['enforce_security_group_inbound_rules_on_private_link_traffic', 'ip_address_type'],
+    aws_lb_listener: ['port', 'protocol', 'ssl_policy', 'certificate_arn'],
+    aws_lb_target_group: ['port', 'health_check', 'ip_address_type', 'preserve_client_ip'],
+  };
+  return resources
+    .filter(({ type }) => type in FIELDS)
+    .map(({ type, name, values }) =>
+      JSON.stringify([name.split('_')[0], ...FIELDS[type].map((field) => values[field] || null)]),
+    )
+    .sort();
+}
+
+test.concurrent('certificates, an HTTP health check, IPv6 targets and an endpoint service', async () => {
+  const { CertificateArn } = await moto.call('us-east-2', 'acm', 'request_certificate', { DomainName: 'api.test' });
+  const plain = { tls: { ports: [443] }, http: { ports: [80] }, six: { ports: [81], targetType: 'ip' } };
+  const [edited, fresh] = [awsWorkspace('terraform', moto), awsWorkspace('terraform', moto)];
+  await Promise.all([
+    apply(fresh, plain),
+    apply(edited, {
+      tls: { ...plain.tls, certificates: [CertificateArn] },
+      http: { ...plain.http, healthCheck: { path: '/readyz' }, endpointService: { allowedPrincipals: ['*'] } },
+      six: { ...plain.six, targets: ['2001:db8::1'] },
+    }),
+  ]);
+  expect(await settings(edited)).not.toEqual(await settings(fresh));
+  expect((await apply(edited, plain)).ids).toContain('load-balancer-changed');
+  expect([await edited.changes(), await settings(edited)]).toEqual([[], await settings(fresh)]);
+});
+
+/** A prop set has at most one entry of each group. */
+const NETWORK = [
+  [{ nodeZones: [A] }],
+  [{ nat: 'none' }, { natZones: [A] }],
+  [{ s3Endpoint: true }, { s3Endpoint: { tiers: ['private'] } }],
+  [{ dynamoDbEndpoint: true }],
+  [
+    { interfaceEndpoints: ['sts'] },
+    { interfaceEndpoints: ['sts'], endpointPrivateDns: false, endpointZones: { sts: [A] } },
+  ],
+  [{ tags: { team: 'platform' } }],
+  [{ clusterTag: true }],
+  [{ karpenterDiscovery: true }],
+];
+const propSet = fc
+  .tuple(...NETWORK.map((group) => fc.option(fc.constantFrom<object>(...group), { freq: 2 })))
+  .map((parts) => Object.assign({}, ...parts));
+const search = { seed: Number(process.env.EDIT_SEED ?? 13), numRuns: Number(process.env.CONVERGE_RUNS ?? 1) };
+
+/** Every resource as the provider reads it back, with the name of its block for each ID, and without what AWS picks. */
+async function cloud(terraform) {
+  const { resources } = JSON.parse(await terraform.plan()).prior_state.values.root_module.child_modules[0];
+  const names = new Map<string, string>(resources.map(({ name, values }) => [values.id, name]));
+  const isPicked = (key) =>
+    /^(arn|name|dns_entry|public_dns|(public|private)_ip|private_dns|ipv6_.*|cidr_blocks|network_interface_ids?|association_id|route|ingress|egress)$/.test(
+      key,
+    );
+  const text = JSON.stringify(
+    Object.fromEntries(resources.map(({ address, values }) => [address, values])),
+    (key, value) => {
+      if (isPicked(key) || value === null || value === '') return undefined;
+      if (Array.isArray(value)) return value.map((item) => names.get(item) ?? item).sort();
+      return names.get(value) ?? (typeof value === 'string' ? value.replace(/^(\w+)-[0-9a-f]{8,}$/, '$1') : value);
+    },
+  );
+  return JSON.parse(text);
+}
+
+test.concurrent.each(fc.sample(fc.tuple(propSet, propSet), search))('%j, and then %j', async (first, second) => {
+  const base = { zones: [A, B], tiers: undefined, nat: undefined, ipv6: undefined };
+  const [edited, fresh] = [awsWorkspace('terraform', moto), awsWorkspace('terraform', moto)];
+  await Promise.all([apply(edited, {}, { ...base, ...first }), apply(fresh, {}, { ...base, ...second })]);
+  await apply(edited, {}, { ...base, ...second });
+  expect([await edited.changes(), await cloud(edited)]).toEqual([[], await cloud(fresh)]);
+});
