@@ -8,6 +8,7 @@ import { fieldsOf } from '../core/source';
 import { shellWord } from '../lock/entries';
 import { targetOf } from '../synth/files';
 import { readLock } from '../synth/lock-file';
+import { defaultsOf } from '../terraform/defaults';
 import type { Origin } from './header';
 
 /** `earlier` is the origin of the module in `file`, which this run would overwrite. */
@@ -64,12 +65,16 @@ export function uncheckedChanges(file: string, current: string, next: string): F
   ];
 }
 
+/** An argument that is left out counts as its default, so that writing one out is no change. */
 function resourcesIn(module: string): Map<string, unknown> {
   // This parser gets past a merge conflict.
   const { parse }: typeof import('jsonc-parser') = require('jsonc-parser');
   return new Map(
     Object.entries(fieldsOf(parse(module)?.resource)).flatMap(([type, named]) =>
-      Object.entries(fieldsOf(named)).map(([name, body]) => [`${type}.${name}`, body]),
+      Object.entries(fieldsOf(named)).map(([name, body]) => [
+        `${type}.${name}`,
+        { ...defaultsOf(type), ...fieldsOf(body) },
+      ]),
     ),
   );
 }

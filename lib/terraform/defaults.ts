@@ -1,7 +1,7 @@
 // A provider keeps the last value of an argument that is optional and computed, once a configuration leaves it out. So each
 // such argument that we write only at times is written with its default at all others, and taking a prop out undoes it.
 import { definedOnly } from '../core/collections';
-import type { Block } from './framework';
+import { type Block, inSnakeCase } from './framework';
 
 type Arguments = Readonly<Record<string, unknown>>;
 
@@ -19,6 +19,8 @@ const DEFAULTS: Readonly<Record<string, ((stated: Arguments) => Arguments) | und
     enableDynamicPortAllocation: false,
     enableEndpointIndependentMapping: false,
   }),
+  // An internal rule can have no other tier, and one that names none takes the project's default.
+  google_compute_forwarding_rule: () => ({ networkTier: 'PREMIUM' }),
   google_compute_region_backend_service: ({ loadBalancingScheme }) =>
     loadBalancingScheme === 'INTERNAL' ? {} : { portName: 'http', timeoutSec: 30 },
 };
@@ -27,4 +29,9 @@ export function withDefaults(block: Block): Block {
   const stated = definedOnly(block.arguments) as Arguments;
   const defaults = block.isData ? undefined : DEFAULTS[block.type]?.(stated);
   return defaults ? { ...block, arguments: { ...stated, ...definedOnly(defaults), ...stated } } : block;
+}
+
+/** Every default that a block of this type can get, as Terraform's JSON has them. */
+export function defaultsOf(type: string): object {
+  return inSnakeCase(DEFAULTS[type]?.({ loadBalancerType: 'network' }) ?? {}) as object;
 }

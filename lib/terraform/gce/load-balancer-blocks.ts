@@ -42,8 +42,6 @@ export const LOAD_BALANCER_BLOCKS: GceBlocks<
     const { attribute } = context;
     const block = blockOf('forwarding_rule', {
       ...rule,
-      // An internal rule can have no other, and one that names none takes the project's default.
-      networkTier: 'PREMIUM',
       network: attribute(rule.network, 'self_link'),
       subnetwork: attribute(rule.subnetwork, 'self_link'),
       ipAddress: attribute(rule.ipAddress, 'address'),
