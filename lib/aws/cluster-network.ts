@@ -4,7 +4,7 @@ import { checkPropNames } from '../core/input';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { PeeringOptions } from '../model/aws/connections';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
-import { egressFindings, linksOf } from '../model/aws/network';
+import { findingsOfWhole, linksOf } from '../model/aws/network';
 import { hasUtilityTier } from '../model/aws/utility-subnets';
 import { namesIn } from '../model/resources';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
@@ -67,7 +67,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     guardPlacements(state);
     this.node.addValidation({
       validate: () => {
-        report(egressFindings(state.model));
+        report(findingsOfWhole(state.model));
         state.keepExports();
         return [];
       },

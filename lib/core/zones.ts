@@ -17,6 +17,11 @@ export function regionOf(zone: string): string | undefined {
   return (ZONE_NAME.exec(zone) ?? ZONE_ID.exec(zone))?.[1];
 }
 
+/** A zone's name has its region in full. Its ID does not. */
+export function regionOfZone(zone: string): string | undefined {
+  return ZONE_NAME.exec(zone)?.[1];
+}
+
 /** For `zone-1`, which stands for the first zone of any region, this is 0. Undefined for any other kind of zone. */
 export function positionOf(zone: string): number | undefined {
   return /^zone-[1-9]$/.test(zone) ? Number(zone.at(-1)) - 1 : undefined;

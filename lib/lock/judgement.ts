@@ -33,8 +33,9 @@ const UPGRADE = 'undo the edit, synthesize once to upgrade the lock, and make th
 
 /** What the entry says is deployed, for `History`. */
 export function deployedOf(entry: LockEntry): Snapshot {
-  // A version 1 entry does not say whether there is a Cloud NAT, so assume one.
-  return entry.resources ?? snapshotOfVersion1([entry], { nat: { owner: ownerOf(entry), fields: {} } });
+  // A version 1 entry does not say whether it has a GCE network and a Cloud NAT, so assume both.
+  const assumed = { owner: ownerOf(entry), fields: {} };
+  return entry.resources ?? snapshotOfVersion1([entry], { network: assumed, nat: assumed });
 }
 
 /** One judgement for each of `pairs`. The first has the findings. */

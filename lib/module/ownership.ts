@@ -8,7 +8,6 @@ import { fieldsOf } from '../core/source';
 import { shellWord } from '../lock/entries';
 import { targetOf } from '../synth/files';
 import { readLock } from '../synth/lock-file';
-import { defaultsOf } from '../terraform/defaults';
 import type { Origin } from './header';
 
 /** `earlier` is the origin of the module in `file`, which this run would overwrite. */
@@ -59,22 +58,17 @@ export function uncheckedChanges(file: string, current: string, next: string): F
       'unchecked-edit',
       `the lock has no entry for ${file}, so it cannot tell what this run would replace or cut. The run ${actions.join('; it ')}. ` +
         'If you have released the network in order to replace it, accept this. Otherwise restore the lock that the module was ' +
-        'written with. If it had none, first run this with the input that it was written from, and with the props that the ' +
-        'changelog gives for keeping a live network as it is',
+        'written with. If it had none, first make one: set lockFile, and run the release that wrote the module on the same input',
     ),
   ];
 }
 
-/** An argument that is left out counts as its default, so that writing one out is no change. */
 function resourcesIn(module: string): Map<string, unknown> {
   // This parser gets past a merge conflict.
   const { parse }: typeof import('jsonc-parser') = require('jsonc-parser');
   return new Map(
     Object.entries(fieldsOf(parse(module)?.resource)).flatMap(([type, named]) =>
-      Object.entries(fieldsOf(named)).map(([name, body]) => [
-        `${type}.${name}`,
-        { ...defaultsOf(type), ...fieldsOf(body) },
-      ]),
+      Object.entries(fieldsOf(named)).map(([name, body]) => [`${type}.${name}`, body]),
     ),
   );
 }

@@ -14,7 +14,7 @@ export function readText(file: string, limit = JSON_LIMIT): string | undefined {
   let descriptor: number | undefined;
   try {
     descriptor = file === STDIN ? 0 : openSync(file, 'r');
-    return decode(file === STDIN ? 'stdin' : file, readAll(file, descriptor, limit));
+    return decode(nameOf(file), readAll(nameOf(file), descriptor, limit));
   } catch (error) {
     if (error instanceof NetworkError) throw error;
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
@@ -26,7 +26,11 @@ export function readText(file: string, limit = JSON_LIMIT): string | undefined {
 
 export function readSource(file: string, limit: number): Source {
   const text = readText(file, limit) ?? refuse('unreadable-file', `${file} does not exist; check the path`);
-  return { file: file === STDIN ? 'stdin' : file, text };
+  return { file: nameOf(file), text };
+}
+
+function nameOf(file: string): string {
+  return file === STDIN ? 'stdin' : file;
 }
 
 /** UTF-8, unless a byte order mark says otherwise, as in what PowerShell's `>` writes. */
@@ -66,7 +70,7 @@ function readAll(file: string, descriptor: number, limit: number): Buffer {
       pause(10);
       continue;
     }
-    checkSize(file === STDIN ? 'stdin' : file, (total += count), limit);
+    checkSize(file, (total += count), limit);
     parts.push(Buffer.from(buffer.subarray(0, count)));
   }
   return Buffer.concat(parts);

@@ -5,7 +5,6 @@ import type { Emitted } from '../synth/emitted';
 import { locate } from '../synth/framework';
 import type { Scope } from '../synth/scope';
 import { asAdopted } from './adopted';
-import { withDefaults } from './defaults';
 import type { Block, Element, TerraformFramework } from './framework';
 
 /** For each key of a model, its main block. */
@@ -60,8 +59,7 @@ export function emitBlocks<Resource extends ResourceBase, More>(
       return framework.addBlock(scope, id, {
         provider,
         ...(dependsOn.length > 0 && { dependsOn }),
-        // What someone else has made keeps the settings that no prop states.
-        ...(identity || block.importId ? asAdopted(own, identity) : withDefaults(own)),
+        ...asAdopted(own, identity),
       });
     };
     const attribute = (link: Link, name: string): string => attributeOf(emitted, link, name);

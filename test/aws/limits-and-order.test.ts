@@ -28,6 +28,39 @@ test.each([
   expect(emitted(stack).warning('quota')).toEqual(warning);
 });
 
+test.each([
+  [5, []],
+  [6, [expect.stringContaining('gets 6 transit gateways, and the limit is 5')]],
+])('%i transit gateways are held to the limit', (length, errors) => {
+  const routes = Array.from({ length }, (_, index) => routeTo(`tgw-${index}`, index));
+  expect(emitted(newNetwork({ routes }).stack).errors).toEqual(errors);
+});
+
+test.each([
+  [499, undefined],
+  [500, expect.stringContaining('gets 501 routes')],
+])('%i routes beside the default one are held to the quota', (length, warning) => {
+  const routes = Array.from({ length }, (_, index) => ({
+    ...routeTo('tgw-1'),
+    destination: `192.168.${index >> 1}.${(index % 2) * 128}/25`,
+  }));
+  expect(terraform.emitted(terraform.newNetwork({ zones: [A], routes }).stack).warning('quota')).toEqual(warning);
+});
+
+test('a target group that goes from IPv6 to IPv4 targets is replaced, which stops', () => {
+  const lockFile = scratch('lock.json');
+  const withTarget = (address) =>
+    acceptOnAws(
+      {
+        network: { ipv6: true },
+        balancers: { api: { targetType: 'ip' } },
+        use: ({ node }) => node.scope.node.findChild('api').addTarget(address),
+      },
+      lockFile,
+    ).stop.ids;
+  expect(['2001:db8::1', '2001:db8::2', '10.0.0.10'].map(withTarget)).toEqual([[], [], ['load-balancer-changed']]);
+});
+
 describe('a transit gateway', () => {
   test('that is imported twice has one attachment, and two that are imported have two', () => {
     const attachments = (...names) =>

@@ -1,14 +1,23 @@
-// On moto, applying A and then B leaves the cloud as applying B alone does. Set CONVERGE_RUNS and EDIT_SEED to search further.
+// On moto, applying A and then B leaves the cloud as applying B alone does.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { A, B } from '../support/aws';
 import { awsWorkspace, rootOf } from './support/aws-terraform';
+import { randomPairs, testEachPropIsGenerated } from './support/convergence';
 import { useMoto } from './support/moto';
 import { ok } from './support/run';
 import { acceptModuleIn } from './support/terraform';
 
 const moto = useMoto();
+
+/** What the props name as `@NAME`. */
+const existing: Record<string, string> = {};
+beforeAll(async () => {
+  const call = (service, operation, parameters?) => moto.call('us-east-2', service, operation, parameters);
+  existing.certificate = (await call('acm', 'request_certificate', { DomainName: 'api.test' })).CertificateArn;
+  existing.gateway = (await call('ec2', 'create_transit_gateway')).TransitGateway.TransitGatewayId;
+  existing.peer = (await call('ec2', 'create_vpc', { CidrBlock: '10.9.0.0/16' })).Vpc.VpcId;
+});
 
 async function apply(terraform, loadBalancers, more = {}) {
   const tiers = [{ name: 'private', type: 'private' }];
@@ -23,7 +32,10 @@ async function apply(terraform, loadBalancers, more = {}) {
     loadBalancers,
     ...more,
   };
-  writeFileSync(join(terraform.cwd, 'network.yaml'), JSON.stringify(props));
+  writeFileSync(
+    join(terraform.cwd, 'network.yaml'),
+    JSON.stringify(props).replace(/@(\w+)/g, (_, name) => existing[name]),
+  );
   terraform.useHcl(rootOf());
   const stop = await acceptModuleIn(terraform);
   await ok(terraform.apply());
@@ -47,13 +59,12 @@ async function settings(terraform) {
 }
 
 test.concurrent('certificates, an HTTP health check, IPv6 targets and an endpoint service', async () => {
-  const { CertificateArn } = await moto.call('us-east-2', 'acm', 'request_certificate', { DomainName: 'api.test' });
   const plain = { tls: { ports: [443] }, http: { ports: [80] }, six: { ports: [81], targetType: 'ip' } };
   const [edited, fresh] = [awsWorkspace('terraform', moto), awsWorkspace('terraform', moto)];
   await Promise.all([
     apply(fresh, plain),
     apply(edited, {
-      tls: { ...plain.tls, certificates: [CertificateArn] },
+      tls: { ...plain.tls, certificates: ['@certificate'] },
       http: { ...plain.http, healthCheck: { path: '/readyz' }, endpointService: { allowedPrincipals: ['*'] } },
       six: { ...plain.six, targets: ['2001:db8::1'] },
     }),
@@ -63,24 +74,47 @@ test.concurrent('certificates, an HTTP health check, IPv6 targets and an endpoin
   expect([await edited.changes(), await settings(edited)]).toEqual([[], await settings(fresh)]);
 });
 
-/** A prop set has at most one entry of each group. */
+const toOffice = { destination: '192.168.0.0/16', kind: 'transit-gateway', id: '@gateway' };
 const NETWORK = [
   [{ nodeZones: [A] }],
-  [{ nat: 'none' }, { natZones: [A] }],
+  [{ nat: 'none' }, { nat: 'regional' }, { natZones: [A] }, { egress: [{ kind: 'transit-gateway', id: '@gateway' }] }],
+  [{ routes: [toOffice] }, { routes: [{ ...toOffice, tiers: ['utility'] }] }],
+  [{ peers: { hub: { vpcId: '@peer', ranges: ['10.9.0.0/16'] } } }],
+  [{ cidr: undefined, pool: { cidr: '10.0.0.0/8' } }],
   [{ s3Endpoint: true }, { s3Endpoint: { tiers: ['private'] } }],
   [{ dynamoDbEndpoint: true }],
   [
     { interfaceEndpoints: ['sts'] },
     { interfaceEndpoints: ['sts'], endpointPrivateDns: false, endpointZones: { sts: [A] } },
   ],
+  [{ flowLogs: true }, { flowLogs: { trafficType: 'REJECT' } }],
   [{ tags: { team: 'platform' } }],
   [{ clusterTag: true }],
   [{ karpenterDiscovery: true }],
 ];
-const propSet = fc
-  .tuple(...NETWORK.map((group) => fc.option(fc.constantFrom<object>(...group), { freq: 2 })))
-  .map((parts) => Object.assign({}, ...parts));
-const search = { seed: Number(process.env.EDIT_SEED ?? 13), numRuns: Number(process.env.CONVERGE_RUNS ?? 1) };
+const BALANCER = [
+  [
+    { protocol: 'udp' },
+    { kind: 'application' },
+    { certificates: ['@certificate'], healthCheck: { path: '/readyz' } },
+    { preserveClientIp: true },
+    { endpointService: { allowedPrincipals: ['*'] } },
+  ],
+  [{ ports: [80, 443] }],
+  [{ targetPorts: { 443: 8443 } }],
+  [{ targetType: 'ip' }, { targetType: 'ip', targets: ['10.0.0.10'] }],
+  [{ allowedSources: ['10.9.0.0/24'] }, { allowPeers: true }],
+];
+
+testEachPropIsGenerated('aws-new', [...NETWORK, ...BALANCER], {
+  'It changes no resource':
+    '$schema kubernetes waivers lockFile frozenLock lookups contextFile lookupTimeout serviceCidr podCidr controlPlaneZones',
+  'It says which network this is, or names something':
+    'cloud id stack clusterName region vpcId internetGatewayId ipamPoolId adopted subnetNames hostedZone recordName',
+  'The lock keeps ranges and addresses on purpose':
+    'zones maxZones tiers secondaryCidrs reserved capacity podNetworking ipv6 utilitySubnets addresses',
+  'Terraform never gives the default security group its rules back': 'restrictDefaultSecurityGroup',
+});
 
 /** Every resource as the provider reads it back, with the name of its block for each ID, and without what AWS picks. */
 async function cloud(terraform) {
@@ -101,10 +135,12 @@ async function cloud(terraform) {
   return JSON.parse(text);
 }
 
-test.concurrent.each(fc.sample(fc.tuple(propSet, propSet), search))('%j, and then %j', async (first, second) => {
+test.concurrent.each(randomPairs(NETWORK, BALANCER, 1))('%j, and then %j', async (first, second) => {
   const base = { zones: [A, B], tiers: undefined, nat: undefined, ipv6: undefined };
+  const applySet = (terraform, [network, api]) =>
+    apply(terraform, { api: { ports: [443], ...api } }, { ...base, ...network });
   const [edited, fresh] = [awsWorkspace('terraform', moto), awsWorkspace('terraform', moto)];
-  await Promise.all([apply(edited, {}, { ...base, ...first }), apply(fresh, {}, { ...base, ...second })]);
-  await apply(edited, {}, { ...base, ...second });
+  await Promise.all([applySet(edited, first), applySet(fresh, second)]);
+  await applySet(edited, second);
   expect([await edited.changes(), await cloud(edited)]).toEqual([[], await cloud(fresh)]);
 });

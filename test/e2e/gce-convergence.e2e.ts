@@ -1,21 +1,22 @@
-// On GCE, applying A and then B leaves the cloud as applying B alone does. Set CONVERGE_RUNS and EDIT_SEED to search further.
-import { readFileSync, writeFileSync } from 'node:fs';
+// On GCE, applying A and then B leaves the cloud as applying B alone does.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { useCompute } from '../support/compute';
 import { BASE, GROUP } from '../support/gce';
 import { rootOf } from './support/aws-terraform';
-import { ok, ROOT } from './support/run';
+import { randomPairs, testEachPropIsGenerated } from './support/convergence';
+import { ok } from './support/run';
 import { acceptModuleIn, workspace } from './support/terraform';
 
 const compute = useCompute();
+const HUB = 'projects/hub-project/global/networks/hub';
+const OTHER_GROUP = GROUP.replace(/nodes$/, 'more');
 const tiersWith = (more) => [
   { name: 'private', type: 'private', ...more },
   { name: 'pods', type: 'pods' },
   { name: 'utility', type: 'utility' },
 ];
 
-/** Each entry is some props that go together. A prop set has at most one entry of each group. */
 const NETWORK = [
   [{ natAddresses: 1 }, { natAddresses: 2 }],
   [{ natMinPortsPerVm: 128 }, { natMinPortsPerVm: 64, natMaxPortsPerVm: 1024 }, { natMaxPortsPerVm: 256 }],
@@ -30,6 +31,8 @@ const NETWORK = [
   [{ labels: { team: 'platform' } }],
   [{ iapSsh: true }, { firewall: false }],
   [{ nodeTags: ['workers'] }],
+  [{ cidr: undefined, pool: { cidr: '10.0.0.0/8' } }],
+  [{ peers: { hub: { network: HUB, ranges: ['10.9.0.0/16'] } } }],
   [{ tiers: tiersWith({ privateGoogleAccess: false }) }, { tiers: tiersWith({ flowLogs: true }) }],
 ];
 const BALANCER = [
@@ -43,6 +46,7 @@ const BALANCER = [
   [{ ports: [1, 2, 3, 4, 5, 443] }],
   [{ healthCheck: { path: '/readyz', port: 8080 } }],
   [{ globalAccess: true }],
+  [{ backends: [GROUP, OTHER_GROUP].map((instanceGroup) => ({ instanceGroup, portName: 'https' })) }, { backends: [] }],
   [{ targetTags: ['control-plane'] }],
 ];
 
@@ -52,17 +56,10 @@ const NOT_GENERATED = {
   'It says which network this is, or names something, so a change makes another':
     'cloud id stack clusterName project region hostProject network existingNetwork adopted adoptSubnets networkName subnetNames natName routerName name',
   'The lock keeps ranges and addresses on purpose':
-    'cidr pool secondaryCidrs reserved capacity podNetworking utilitySubnets existingProxyCidr address',
-  'It only adds or removes whole resources or list entries': 'peers backends',
+    'secondaryCidrs reserved capacity podNetworking utilitySubnets existingProxyCidr address',
 };
 
-const someOf = (groups) =>
-  fc
-    .tuple(...groups.map((group) => fc.option(fc.constantFrom(...group), { freq: 2 })))
-    .map((parts) => Object.assign({}, ...parts));
-const propSet = fc.tuple(someOf(NETWORK), someOf(BALANCER));
 const firstOf = (groups) => Object.assign({}, ...groups.map(([first]) => first));
-const search = { seed: Number(process.env.EDIT_SEED ?? 13), numRuns: Number(process.env.CONVERGE_RUNS ?? 2) };
 const PAIRS = [
   [
     [firstOf(NETWORK), { ...firstOf(BALANCER), protocol: undefined }],
@@ -72,7 +69,7 @@ const PAIRS = [
     [{ natMaxPortsPerVm: 256 }, { allowedSources: ['10.9.0.0/24'], healthCheck: { path: '/readyz', port: 8080 } }],
     [{}, { kind: 'proxy' }],
   ],
-  ...fc.sample(fc.tuple(propSet, propSet), search),
+  ...randomPairs(NETWORK, BALANCER, 2),
 ];
 
 async function apply(terraform, [network, api]) {
@@ -101,8 +98,12 @@ async function cloud() {
   );
 }
 
+async function addGroups() {
+  for (const name of ['nodes', 'more']) await compute.group('us-east4-a', name);
+}
+
 test.each(PAIRS)('%j, and then %j', async (first, second) => {
-  await compute.group('us-east4-a', 'nodes');
+  await addGroups();
   const edited = workspace('terraform', compute);
   await apply(edited, first);
   await apply(edited, second);
@@ -110,17 +111,9 @@ test.each(PAIRS)('%j, and then %j', async (first, second) => {
   const reached = await cloud();
 
   await compute.reset();
-  await compute.group('us-east4-a', 'nodes');
+  await addGroups();
   await apply(workspace('terraform', compute), second);
   expect(reached).toEqual(await cloud());
 });
 
-test('each prop of a new network is in a generator, or has a reason not to be', () => {
-  const { definitions } = JSON.parse(readFileSync(join(ROOT, 'network.schema.json'), 'utf8'));
-  const { loadBalancers, ...network } = definitions['gce-new'].properties;
-  const generated = Object.keys(Object.assign({}, ...[...NETWORK, ...BALANCER].flat()));
-  const all = Object.keys({ ...network, ...loadBalancers.additionalProperties.properties });
-  expect(all.filter((name) => !generated.includes(name)).sort()).toEqual(
-    Object.values(NOT_GENERATED).join(' ').split(' ').sort(),
-  );
-});
+testEachPropIsGenerated('gce-new', [...NETWORK, ...BALANCER], NOT_GENERATED);

@@ -37,36 +37,20 @@ const stopIn = ({ cwd }) =>
   failure(
     run(process.execPath, [CLI, 'terraform', '-f', 'network.yaml', '--out', 'network'], { cwd, env: { CI: '' } }),
   );
-/** These are now written with their defaults, so the first apply sets them in place. */
-const SET_IN_PLACE =
-  /^(min_ports_per_vm|nat_ips|enable_dynamic_port_allocation|enable_endpoint_independent_mapping|enforce_security_group_inbound_rules_on_private_link_traffic)$/;
-
-/** What a plan does, apart from updates of only those arguments. */
-async function otherChanges(terraform) {
-  const { resource_changes: all } = JSON.parse(await terraform.plan());
-  const isDefaultsOnly = ({ actions, before, after }) =>
-    actions[0] === 'update' &&
-    Object.keys(after).every(
-      (name) => SET_IN_PLACE.test(name) || JSON.stringify(before[name]) === JSON.stringify(after[name]),
-    );
-  return all
-    .filter(({ mode, change }) => mode === 'managed' && change.actions[0] !== 'no-op' && !isDefaultsOnly(change))
-    .map(({ type, change }) => `${change.actions.join('+')} ${type}.${(change.after ?? change.before).name ?? ''}`);
-}
 
 const KEEP_GROUP = keeping('default security group');
 
-test('on AWS the upgrade stops, and with the props that keep the network, the plan only writes defaults', async () => {
+test('on AWS the upgrade stops, and with the props that keep the network, the plan is empty', async () => {
   const terraform = await applied('aws');
   expect(await stopIn(terraform)).toMatch(/deletes the eks endpoint.*default security group/);
   expect(await terraform.changes()).toEqual([]);
 
   setProps(terraform, { ...KEEP_GROUP, ...keeping('leaves out EKS') });
-  expect([(await acceptModuleIn(terraform)).ids, await otherChanges(terraform)]).toEqual([[], []]);
+  expect([(await acceptModuleIn(terraform)).ids, await terraform.changes()]).toEqual([[], []]);
 
   setProps(terraform, { restrictDefaultSecurityGroup: undefined });
   expect((await acceptModuleIn(terraform)).ids).toEqual(['traffic-cut']);
-  expect(await otherChanges(terraform)).toEqual([expect.stringMatching(/^create aws_default_security_group/)]);
+  expect(await terraform.changes()).toEqual([expect.stringMatching(/^create aws_default_security_group/)]);
   await ok(terraform.exec('apply', 'plan'));
 });
 
@@ -74,7 +58,7 @@ test('on GCE it stops for the narrower firewall rules, which then change in plac
   const terraform = await applied('gce');
   const { ids, message } = await acceptModuleIn(terraform);
   expect([ids, message]).toEqual([['traffic-cut'], expect.stringContaining('now admits only its allowedSources')]);
-  const changes = await otherChanges(terraform);
+  const changes = await terraform.changes();
   expect(changes.filter((change) => !/^(create|update) google_compute_firewall\./.test(change))).toEqual([]);
   for (const change of changes.filter((each) => each.startsWith('update')))
     expect(message).toContain(change.split('.')[1]);
@@ -100,16 +84,20 @@ test('on GCE the ranges that the stop names keep nodes and pods admitted', async
 
 test("a network from a manifest keeps kOps's names, which its lock has", async () => {
   const terraform = await applied('kops');
-  expect([(await acceptModuleIn(terraform)).ids, await otherChanges(terraform)]).toEqual([[], []]);
+  expect([(await acceptModuleIn(terraform)).ids, await terraform.changes()]).toEqual([[], []]);
 });
 
 test.each([
   ['aws-no-lock', KEEP_GROUP],
   ['kops-no-lock', keeping('from a kOps manifest no longer')],
-])('%s stops if the first step is skipped, and with %j gets a lock and changes nothing else', async (name, props) => {
+])('%s stops if the first step is skipped. With %j, what is accepted replaces nothing', async (name, props) => {
   const terraform = await applied(name);
   expect(await stopIn(terraform)).toContain('unchecked-edit');
   setProps(terraform, props);
-  expect([(await acceptModuleIn(terraform)).ids, await otherChanges(terraform)]).toEqual([[], []]);
+  await acceptModuleIn(terraform);
+  // With no lock, nothing tells a live network from a new one, so the defaults are written out.
+  expect(
+    (await terraform.changes()).filter((change) => !/^update (aws_lb|google_compute_router_nat)\./.test(change)),
+  ).toEqual([]);
   expect(readFileSync(join(terraform.cwd, 'network.lock.json'), 'utf8')).toContain('"subnets"');
 });

@@ -1,6 +1,8 @@
 // What Google would refuse or ignore. test/e2e/gce-convergence.e2e.ts applies such edits.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { Backend } from '../../lib/gce';
 import { acceptOnGce, synthOnGce } from '../lock/support/programs';
-import { emitted, newNetwork } from '../support/gce';
+import { emitted, GROUP, newNetwork } from '../support/gce';
 import { scratch } from '../support/scratch';
 
 test('an internal forwarding rule names its network tier', () => {
@@ -37,4 +39,48 @@ test("a peering waits for its network's connection to private services", () => {
       .all('network_peering')
       .map(({ depends_on }) => depends_on),
   ).toEqual([undefined, connection]);
+});
+
+test('a live setting that the lock has no value for is left alone, until a prop has stated it', () => {
+  const lockFile = scratch('lock.json');
+  const program = (network = {}) => ({ network, balancers: { api: { kind: 'proxy', protocol: 'http' } } });
+  const settings = ({ all, stop }) => [
+    all('network')[0].routing_mode,
+    all('subnetwork')[0].stack_type,
+    all('router_nat')[0].min_ports_per_vm,
+    all('region_backend_service')[0].timeout_sec,
+    stop.ids,
+  ];
+  expect(settings(acceptOnGce(program(), lockFile))).toEqual(['REGIONAL', 'IPV4_ONLY', 64, 30, []]);
+
+  const isDefault = (key) => ['routingMode', 'stackType', 'minPortsPerVm', 'timeoutSec'].includes(key);
+  const lock = JSON.parse(readFileSync(lockFile, 'utf8'));
+  writeFileSync(
+    lockFile,
+    JSON.stringify(lock, (key, value) => (isDefault(key) ? undefined : value)),
+  );
+  const steps = [{}, { routingMode: 'GLOBAL', natMinPortsPerVm: 128 }, {}];
+  expect(steps.map((props) => settings(acceptOnGce(program(props), lockFile)))).toEqual([
+    [undefined, undefined, undefined, undefined, []],
+    ['GLOBAL', undefined, 128, undefined, []],
+    ['REGIONAL', undefined, 64, undefined, ['traffic-cut']],
+  ]);
+});
+
+const times = (length, make) => Array.from({ length }, (_, index) => make(index));
+
+test.each([50, 51])('%i backends are held to the quota', (count) => {
+  const backends = times(count, (index) => Backend.instanceGroup(`${GROUP}-${index}`));
+  expect(synthOnGce({ balancers: { api: { backends } } }, false).warning('quota')).toEqual(
+    count > 50 ? expect.stringContaining('gets 51 backends') : undefined,
+  );
+});
+
+test('more labels than Google allows are refused', () => {
+  const withLabels = (count) => {
+    const labels = Object.fromEntries(times(count, (index) => [`key${index}`, 'a']));
+    return synthOnGce({ network: { labels }, balancers: { api: {} } }, false);
+  };
+  expect(() => withLabels(65)).toThrow('gets 65 labels, and the limit is 64');
+  expect(Object.keys(withLabels(64).all('address')[0].labels)).toHaveLength(64);
 });

@@ -57,7 +57,7 @@ function emitLoadBalancer(
           ...common,
           securityGroups: [securityGroup],
           crossZoneEnabled: crossZone,
-          enforceSecurityGroupInboundRulesOnPrivateLinkTraffic: resource.admitsPrivateLink && false,
+          enforceSecurityGroupInboundRulesOnPrivateLinkTraffic: resource.admitsPrivateLink ? false : undefined,
         })
       : new elb.ApplicationLoadBalancer(scope, 'Application', { ...common, securityGroup, dropInvalidHeaderFields });
   if (addresses) {

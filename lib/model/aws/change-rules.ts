@@ -207,7 +207,7 @@ const RESOURCES: RulesFor<AwsResource> = {
 
   'load-balancer': {
     title: (_, path) => `load balancer ${path.join('/')}`,
-    record: ({ type, zones, subnets, addresses, dualStack, generation }) => {
+    record: ({ type, zones, subnets, addresses, dualStack, admitsPrivateLink, generation }) => {
       const byZone = (values: readonly unknown[]): object =>
         Object.fromEntries(zones.flatMap((zone, index) => (values[index] ? [[zone, values[index]]] : [])).sort());
       return {
@@ -215,6 +215,7 @@ const RESOURCES: RulesFor<AwsResource> = {
         subnets: byZone(subnets),
         addresses: addresses && byZone(addresses),
         dualStack: dualStack || undefined,
+        admitsPrivateLink,
         generation,
       };
     },
@@ -227,7 +228,9 @@ const RESOURCES: RulesFor<AwsResource> = {
   },
   'target-group': {
     title: (_, names) => `the target group for ${portOf(names)}`,
-    replacedBy: ['loadBalancer', 'port', 'protocol', 'targetType'],
+    replacedBy: ['loadBalancer', 'port', 'protocol', 'targetType', 'ipAddressType'],
+    // A lock that has no IP version does not tell which one the group has.
+    inPlace: { ipAddressType: (from) => from === undefined },
     loss: lossOf(LOAD_BALANCER, 'connections on that port are cut', ['loadBalancer']),
     traffic: targetGroupTraffic,
   },
@@ -302,7 +305,7 @@ export const AWS_TERRAFORM_CHANGE_RULES: ChangeRules = {
     },
     'target-group': {
       ...RESOURCES['target-group'],
-      replacedBy: ['port', 'protocol', 'targetType', 'generation', 'listenerGeneration'],
+      replacedBy: ['port', 'protocol', 'targetType', 'ipAddressType', 'generation', 'listenerGeneration'],
     },
     selection: selectionRule(TERMS.Terraform),
   },

@@ -1,10 +1,11 @@
 // The model of an internal load balancer on AWS.
-import { type Finding, refuse, warning } from '../../core/findings';
+import { refuse } from '../../core/findings';
 import { checkKeys } from '../../core/input';
 import { fieldsOf } from '../../core/source';
 import { isEdgeZone, zonesIn } from '../../core/zones';
 import type { Engine } from '../change-rules';
 import { CHOICE, Choices } from '../choices';
+import { safeDefaults } from '../defaults';
 import { checkFixedAddress, checkSources, peerSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList, textOf } from '../resources';
 import { type Fields, generationOf, keysIn, type Snapshot } from '../snapshot';
@@ -21,7 +22,6 @@ import { portGenerations } from './port-generations';
 import { applicationSubnets } from './subnet-selection';
 import { checkPlainTags } from './tags';
 
-const RULE_QUOTA = 60;
 const SSL_POLICY = 'ELBSecurityPolicy-TLS13-1-2-2021-06';
 const PROBE_TIMING = { intervalSeconds: 10, timeoutSeconds: 5, healthyThresholdCount: 2, unhealthyThresholdCount: 2 };
 
@@ -46,7 +46,7 @@ export interface LoadBalancerSite {
   /** The network's tags, which the load balancer's resources get too. */
   readonly tags?: TagMap;
   readonly deployed?: Snapshot;
-  /** Only Terraform needs generations. */
+  /** Only Terraform needs generations and stated defaults. */
   readonly engine?: Engine;
 }
 
@@ -56,6 +56,8 @@ export function planLoadBalancer(
   { path, tags, deployed, engine }: LoadBalancerSite,
 ): LoadBalancerModel {
   const applied = engine === 'Terraform' ? deployed : undefined;
+  const defaultsFor: <const T extends Fields>(ref: Ref, defaults: T) => Partial<T> = (ref, defaults) =>
+    engine === 'Terraform' ? safeDefaults(ref, { deployed }, defaults) : {};
   const spec = checkLoadBalancer(options);
   checkPlainTags(tags, 'a load balancer');
   const { type, protocol, healthCheck } = spec;
@@ -92,7 +94,8 @@ export function planLoadBalancer(
     addresses: Object.keys(addresses).length > 0 ? subnets.map(({ zone }) => addresses[zone] ?? null) : undefined,
     securityGroup,
     dualStack: ipv6Range !== undefined,
-    admitsPrivateLink: service && true,
+    ...(type === 'network' && defaultsFor(refTo('load-balancer', path), { admitsPrivateLink: false })),
+    ...(service && { admitsPrivateLink: true }),
     generation: generationOf(
       refTo('load-balancer', path).ref,
       applied,
@@ -112,6 +115,7 @@ export function planLoadBalancer(
         : undefined;
     const targetGroup = resources.add(names, {
       ...generations,
+      ...defaultsFor(refTo('target-group', ...names), { ipAddressType: 'ipv4' }),
       kind: 'target-group',
       vpc,
       loadBalancer,
@@ -157,10 +161,7 @@ export function planLoadBalancer(
     resources: resources.byKey,
     tags,
     choices: choices.made,
-    findings: [
-      ...(probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : []),
-      ...ruleQuota(path, Math.max(clientPorts.length * sources.length, targetPorts.length * ranges.length)),
-    ],
+    findings: probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : [],
   };
 }
 
@@ -168,17 +169,6 @@ export function planLoadBalancer(
 function wasKeptOnIpv4(path: string, deployed: Snapshot = {}): boolean {
   const fields = deployed[refTo('load-balancer', path).ref]?.fields;
   return fields !== undefined && !fields.dualStack && refTo('ipv6-range').ref in deployed;
-}
-
-function ruleQuota(path: string, count: number): Finding[] {
-  if (count <= RULE_QUOTA) return [];
-  return [
-    warning(
-      'quota',
-      `the security group of ${path} gets ${count} rules in one direction, one for each port and range, and the default quota is ` +
-        `${RULE_QUOTA}; have it raised, or give fewer and wider ranges`,
-    ),
-  ];
 }
 
 /**

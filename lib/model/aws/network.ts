@@ -4,7 +4,9 @@ import { zonesIn } from '../../core/zones';
 import type { LayoutData } from '../../layout/planner';
 import type { Subnet } from '../../layout/types';
 import type { NamedRanges } from '../connections';
+import { limitFindings } from '../limits';
 import type { Link, Part, Ref } from '../resources';
+import { AWS_LIMITS } from './limits';
 import type { LiveSubnet, LiveVpc } from './live';
 import type { AwsResource, TagMap } from './resources';
 
@@ -67,9 +69,12 @@ export function withPart(
   network: NetworkModel,
   { resources, choices, utility, peers, admitsPeers }: AwsPart,
 ): NetworkModel {
+  const forIpv6 = Object.values(resources)
+    .flatMap((each) => (each.kind === 'target' && each.ipAddressType ? each.targetGroups : []))
+    .map(({ ref }) => [ref, { ...network.resources[ref], ipAddressType: 'ipv6' }]);
   const combined = {
     ...network,
-    resources: { ...network.resources, ...resources },
+    resources: { ...network.resources, ...resources, ...Object.fromEntries(forIpv6) },
     choices: { ...network.choices, ...choices },
     peers: peers ? [...(network.peers ?? []), ...peers] : network.peers,
     admitsPeers: admitsPeers ?? network.admitsPeers,
@@ -89,8 +94,12 @@ export function linksOf(subnets: readonly NetworkSubnet[]): Link<'subnet'>[] {
   return subnets.map(({ link }) => link);
 }
 
-/** Ask once every part is in, since a later `UtilitySubnets` gives these subnets their route. */
-export function egressFindings({ subnetsWithoutEgress }: NetworkModel): Finding[] {
+/** What can be judged only once every part is in. A later `UtilitySubnets` can give subnets their route. */
+export function findingsOfWhole({ subnetsWithoutEgress, resources }: NetworkModel): Finding[] {
+  return [...egressFindings(subnetsWithoutEgress), ...limitFindings(AWS_LIMITS, resources)];
+}
+
+function egressFindings(subnetsWithoutEgress: readonly NetworkSubnet[]): Finding[] {
   if (subnetsWithoutEgress.length === 0) return [];
   return [
     warning(

@@ -1,7 +1,7 @@
 // The model of a network that makes its own subnets, in a new VPC or in one that exists.
 import { refuse } from '../../core/findings';
 import { checkClusterName, checkFlag, checkTextOrToken } from '../../core/input';
-import { checkRealZones, isZoneId, regionOf } from '../../core/zones';
+import { checkRealZones, regionOfZone } from '../../core/zones';
 import type { Engine } from '../change-rules';
 import { clusterRangesOf } from '../connections';
 import { choicesAfter, layoutFindings } from '../history';
@@ -112,10 +112,7 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
   if (adopted?.identities['internet-gateway']) viaInternetGateway(resources, vpc);
   if (adopted?.identities['egress-only-gateway']) viaEgressOnlyGateway(resources, vpc);
   checkTagCount(resources.byKey, options);
-  const endpoints = checkEndpoints(
-    options,
-    site.region ?? (isZoneId(nodeZones[0]) ? undefined : regionOf(nodeZones[0])),
-  );
+  const endpoints = checkEndpoints(options, site.region ?? regionOfZone(nodeZones[0]));
   addEndpoints(resources, endpoints, vpc, subnets, loadBalancerSubnets.internal, adopted);
   if (options.flowLogs) {
     const { trafficType = 'ALL', destination } = options.flowLogs === true ? {} : options.flowLogs;
@@ -143,7 +140,6 @@ export function planNetwork(options: NetworkOptions, site: NetworkSite): Network
     findings: [
       ...layoutFindings(layout, site.history),
       ...coverageFindings(inTierOrder, nodeZones),
-      ...routes.findings,
       ...endpointFindings(endpoints, options),
       ...unknownEndpointZones(endpoints, nodeZones),
       ...visibleIdleZones(othersSubnets, nodeZones, clusterName, pinnedIds),

@@ -259,6 +259,8 @@ export interface TargetGroupResource extends ResourceBase {
   readonly targetType: 'instance' | 'ip';
   /** Only behind a network load balancer. */
   readonly preserveClientIp?: boolean;
+  /** `withPart` sets it to `ipv6` for a group that gets such a target. */
+  readonly ipAddressType?: 'ipv4' | 'ipv6';
   /** These three are only for Terraform: see port-generations.ts. */
   readonly probesOverHttp?: true;
   readonly generation?: number;

@@ -1,6 +1,6 @@
 // Turns the egress that was chosen for each subnet into routes, NAT gateways and transit gateway attachments.
 import { groupBy } from '../../core/collections';
-import { type Finding, refuse, warning } from '../../core/findings';
+import { refuse } from '../../core/findings';
 import { isToken, listOf, quote } from '../../core/input';
 import { isEdgeZone, zonesIn } from '../../core/zones';
 import type { Adopted } from '../adoption';
@@ -14,8 +14,6 @@ import { ANY_IPV4, ANY_IPV6, type AwsResource } from './resources';
 import { isPublic, subnetsIn } from './subnet-selection';
 import { attachmentNames } from './transit-gateways';
 import { type NextHop, viaEgressOnlyGateway, viaInternetGateway } from './vpc';
-
-const ELASTIC_IP_QUOTA = 5;
 
 export interface RouteOptions extends EgressOptions {
   readonly vpc: VpcFacts;
@@ -33,7 +31,7 @@ export function addRoutes(
   subnets: readonly NetworkSubnet[],
   options: RouteOptions,
   choices: Choices,
-): { subnetsWithoutEgress: NetworkSubnet[]; findings: Finding[] } {
+): { subnetsWithoutEgress: NetworkSubnet[] } {
   const { vpc, alsoRoute = [] } = options;
   const egress = planEgress(subnets, alsoRoute, options.nodeZones, options, choices);
   const internetGatewayId = options.internetGatewayId ?? vpc.live?.internetGatewayId ?? undefined;
@@ -86,7 +84,6 @@ export function addRoutes(
   return {
     subnetsWithoutEgress:
       options.nat === 'none' ? [] : subnets.filter((subnet) => needsEgress(subnet) && !egress.routes.has(subnet)),
-    findings: addressQuota(egress),
   };
 }
 
@@ -218,16 +215,4 @@ function checkGateways({ routes }: EgressPlan, { vpc: { live }, internetGatewayI
       );
     }
   }
-}
-
-function addressQuota({ gateways }: EgressPlan): Finding[] {
-  const addresses = [...gateways.values()].filter((allocation) => allocation === undefined).length;
-  if (addresses <= ELASTIC_IP_QUOTA) return [];
-  return [
-    warning(
-      'quota',
-      `the NAT gateways take ${addresses} Elastic IPs, and the default quota is ${ELASTIC_IP_QUOTA} a region; ` +
-        'have it raised, or set nat: "single"',
-    ),
-  ];
 }

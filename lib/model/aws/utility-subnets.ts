@@ -111,7 +111,7 @@ export function planUtilitySubnets(
   });
   const listed = listedForRouting(network, options, site.marker);
   const alsoRoute = [...network.subnetsWithoutEgress, ...listed];
-  const routes = addRoutes(
+  addRoutes(
     resources,
     subnets,
     { vpc, nodeZones, nat: options.nat, internetGatewayId, alsoRoute, deployed: site.history.deployed },
@@ -123,12 +123,7 @@ export function planUtilitySubnets(
     resources: resources.byKey,
     tags: inherited.tags,
     choices: {},
-    findings: [
-      ...layoutFindings(layout, site.history),
-      ...coverage,
-      ...routes.findings,
-      ...routingFindings(network, listed, site.marker),
-    ],
+    findings: [...layoutFindings(layout, site.history), ...coverage, ...routingFindings(network, listed, site.marker)],
     utility: { subnets, forLoadBalancers: loadBalancerSubnets.external },
   };
   return { part, layout, choices: choices.made };

@@ -96,15 +96,17 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
   'ipv6-range': { title: () => '', record: () => undefined },
   router: named('router'),
   nat: named('Cloud NAT', {
-    record: ({ name, router, subnetwork, generation, natIps, minPortsPerVm, maxPortsPerVm, logConfig }) => ({
+    record: ({ name, router, subnetwork, generation, natIps, logConfig, ...nat }) => ({
       name,
       router,
       subnets: subnetwork.map((each) => each.name),
       generation,
       // As text, since Terraform updates the NAT before it deletes one of them.
-      addresses: natIps?.map(textOf),
-      minPortsPerVm,
-      maxPortsPerVm,
+      addresses: natIps?.length ? natIps.map(textOf) : undefined,
+      minPortsPerVm: nat.minPortsPerVm,
+      maxPortsPerVm: nat.maxPortsPerVm,
+      enableDynamicPortAllocation: nat.enableDynamicPortAllocation,
+      enableEndpointIndependentMapping: nat.enableEndpointIndependentMapping,
       logging: logConfig?.filter,
     }),
     reads: ['addresses'],
@@ -197,7 +199,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
 export const GCE_CHANGE_RULES: ChangeRules = {
   engine: 'Terraform',
   deletesFirst: true,
-  unrecorded: ['project', 'region', 'network', 'labels'],
+  unrecorded: ['project', 'region', 'network', 'networkTier', 'labels'],
   kinds: KINDS,
 };
 
@@ -222,7 +224,6 @@ export function secondaryRangesOf({ subnets }: LayoutRecord): Record<string, Sec
   return Object.fromEntries(ranges);
 }
 
-/** An MTU that is no longer stated stays as it is. */
 function natLoss(change: ChangeOfExisting, title: string): string | undefined {
   const [had, has] = [change.before, change.after].map((each) => each?.fields.addresses as string[] | undefined);
   // An address of our own has a warning of its own.

@@ -1,6 +1,8 @@
 // The chain of resources from a load balancer's forwarding rule to its backends, for each of the two kinds.
+import { safeDefaults } from '../defaults';
+import type { History } from '../history';
 import { type Ref, refTo, type ResourceList } from '../resources';
-import { generationOf, keysIn, type Snapshot } from '../snapshot';
+import { generationOf, keysIn } from '../snapshot';
 import { type Backend, portNameOf } from './backend';
 import type { LoadBalancerSpec } from './load-balancer-options';
 import { deriveName } from './names';
@@ -16,7 +18,7 @@ const IDLE_SECONDS = 3600;
 /** What every chain of one load balancer has in common. */
 export interface FrontendBase {
   readonly clusterName: string;
-  readonly deployed?: Snapshot;
+  readonly history?: History;
   readonly healthCheck: Ref<'health-check'>;
   readonly rule: Omit<ForwardingRuleResource, 'name' | 'loadBalancingScheme' | 'ipProtocol'>;
 }
@@ -45,7 +47,7 @@ export function addPassthrough(
 export function addProxies(
   resources: ResourceList<GceResource>,
   { name, label, ports, protocol, backends }: LoadBalancerSpec,
-  { clusterName, deployed, healthCheck, rule }: FrontendBase,
+  { clusterName, history, healthCheck, rule }: FrontendBase,
 ): Ref<'forwarding-rule'>[] {
   const http = protocol === 'http';
   const loadBalancingScheme = 'INTERNAL_MANAGED';
@@ -53,13 +55,17 @@ export function addProxies(
     const portRange = String(port);
     const names = [name, portRange];
     const common = { name: deriveName(clusterName, `${label}-${port}`), project: rule.project, region: rule.region };
+    const defaults = safeDefaults(refTo('backend-service', ...names), history ?? {}, {
+      portName: 'http',
+      timeoutSec: 30,
+    });
     const service = resources.add(names, {
       kind: 'backend-service',
       ...common,
       loadBalancingScheme,
       protocol: protocol.toUpperCase(),
-      portName: portNameOf(backends, port),
-      timeoutSec: http ? undefined : IDLE_SECONDS,
+      portName: portNameOf(backends, port) ?? defaults.portName,
+      timeoutSec: http ? defaults.timeoutSec : IDLE_SECONDS,
       healthCheck,
       backend: backends.map((backend) => proxyBackend(backend, http)),
     });
@@ -70,7 +76,7 @@ export function addProxies(
     // GCE can change neither the type of a rule's target nor its global access. A new description replaces the rule.
     const generation = generationOf(
       refTo('forwarding-rule', ...names).ref,
-      deployed,
+      history?.deployed,
       (fields) => keysIn(fields.target)[0] === target.ref && fields.allowGlobalAccess === rule.allowGlobalAccess,
     );
     const renewal = generation && { generation, description: `Generation ${generation}` };

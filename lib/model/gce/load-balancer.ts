@@ -66,7 +66,7 @@ export function planLoadBalancer(
   });
   const forwardingRules = (proxySubnet ? addProxies : addPassthrough)(resources, spec, {
     clusterName,
-    deployed: history?.deployed,
+    history,
     healthCheck: resources.add([name], {
       kind: 'health-check',
       project,
@@ -81,6 +81,8 @@ export function planLoadBalancer(
       network: network.link,
       subnetwork: subnet.link,
       ipAddress: address,
+      // An internal rule can have no other tier, and one that names none takes the project's default.
+      networkTier: 'PREMIUM',
       allowGlobalAccess: spec.globalAccess || undefined,
       labels,
       dependsOn: proxySubnet?.dependsOn,

@@ -2,16 +2,22 @@
 import { Cidr } from '../../core/cidr';
 import { refuse } from '../../core/findings';
 import { checkChoice, checkInteger, checkSet, checkText, checkTextOrToken, isToken, quote } from '../../core/input';
+import { safeDefaults } from '../defaults';
 import type { History } from '../history';
-import { type Link, type ResourceList, textOf } from '../resources';
+import { type Link, refTo, type ResourceList, textOf } from '../resources';
 import { generationOf, keysIn, kindOf, type Snapshot } from '../snapshot';
 import { deriveName, NAME, nameOfGeneration } from './names';
 import { type NetworkSubnet, selfLinkOf, type SubnetHost } from './network';
-import type { GceResource, NatResource } from './resources';
+import { DEFAULT_NAT_PORTS, type GceResource, type NatResource } from './resources';
 import type { Settings } from './settings';
 
 const ADDRESS_LIMIT = 300;
 const PORT_LIMIT = 65_536;
+const STATIC_PORTS = {
+  minPortsPerVm: DEFAULT_NAT_PORTS,
+  enableDynamicPortAllocation: false,
+  enableEndpointIndependentMapping: false,
+};
 
 export interface NatOptions {
   /**
@@ -52,8 +58,9 @@ export function addNat(
   { settings, link }: SubnetHost,
   nodeSubnets: readonly NetworkSubnet[],
   options: NatOptions & { readonly nat?: string },
-  { deployed }: History,
+  history: History,
 ): void {
+  const { deployed } = history;
   const subnets = nodeSubnets.filter(({ type }) => type === 'private');
   const { natName, routerName, natLogging } = options;
   if (subnets.length === 0 || options.nat === 'none') return refuseUnused(options);
@@ -87,7 +94,9 @@ export function addNat(
       network: link,
     }),
     natIpAllocateOption: natIps ? 'MANUAL_ONLY' : 'AUTO_ONLY',
-    natIps,
+    // The provider would keep the last addresses, and GCE refuses to delete one that a NAT has.
+    natIps: natIps ?? (history.adopted?.identities.nat && !deployed?.nat?.fields.addresses ? undefined : []),
+    ...safeDefaults(refTo('nat'), history, STATIC_PORTS),
     ...ports,
     logConfig: natLogging && {
       enable: true,

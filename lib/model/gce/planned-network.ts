@@ -4,6 +4,7 @@ import { checkChoice, checkFlag, checkInteger, checkText, quote } from '../../co
 import { CLOUDS, holdsNodes } from '../../layout/clouds';
 import type { AddressOptions } from '../../layout/types';
 import { type ClusterRanges, clusterRangesOf, type PoolOptions } from '../connections';
+import { safeDefaults } from '../defaults';
 import { choicesAfter, type History } from '../history';
 import { type Ref, refTo, ResourceList } from '../resources';
 import { addPrivateServices } from './connections';
@@ -42,7 +43,7 @@ export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, 
    */
   readonly networkName?: string;
   /**
-   * The largest packet of the new network, in bytes. It cannot be changed later.
+   * The largest packet of the new network, in bytes. Stop every VM in the network before you change it.
    * @default 1460
    */
   readonly mtu?: number;
@@ -134,7 +135,8 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
         autoCreateSubnetworks: false,
         // The provider keeps an MTU that is left out. A network that never stated one is left alone, since a change cuts its VMs off.
         mtu: options.mtu ?? (history.deployed?.network?.fields.mtu && !history.adopted ? DEFAULT_MTU : undefined),
-        routingMode: options.routingMode,
+        routingMode:
+          options.routingMode ?? safeDefaults(refTo('network'), history, { routingMode: 'REGIONAL' }).routingMode,
         ...markedFor(settings.clusterName),
       })
     : (sharedNetwork?.selfLink ?? selfLinkOf(settings, `global/networks/${networkName}`));
@@ -150,7 +152,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     tiers: options.tiers,
   };
 
-  const nodeSubnets = addNodeSubnets(resources, host, laidOut);
+  const nodeSubnets = addNodeSubnets(resources, host, laidOut, history);
   addNat(resources, host, nodeSubnets, options, history);
   addPrivateServices(resources, host, layout.subnets);
   const ipv6Ranges = host.dualStack
@@ -162,7 +164,9 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     { ...clusterAllowances(settings, layout.subnets, ipv6Ranges), ...sshAllowance(settings) },
     { targetTags: settings.nodeTags, managed: settings.firewall },
   );
-  const utilityTier = layout.subnets.some(isUtility) ? addUtilitySubnets(resources, host, laidOut, choices) : undefined;
+  const utilityTier = layout.subnets.some(isUtility)
+    ? addUtilitySubnets(resources, host, laidOut, history, choices)
+    : undefined;
 
   return {
     ...host,

@@ -4,6 +4,8 @@ import type { Link, Ref, ResourceBase } from '../resources';
 import type { FlowLogOptions } from './flow-logs';
 
 export const DEFAULT_MTU = 1460;
+/** What Cloud NAT gives each VM unless it is told otherwise. */
+export const DEFAULT_NAT_PORTS = 64;
 
 interface Global extends ResourceBase {
   readonly name: string;
@@ -51,7 +53,7 @@ export interface SubnetworkResource extends Regional, Marked {
   readonly secondaryIpRange?: readonly { readonly rangeName: string; readonly ipCidrRange: string }[];
   readonly sendSecondaryIpRangeIfEmpty?: boolean;
   readonly logConfig?: FlowLogOptions;
-  readonly stackType?: 'IPV4_IPV6';
+  readonly stackType?: 'IPV4_ONLY' | 'IPV4_IPV6';
   readonly ipv6AccessType?: 'EXTERNAL';
   /** Present if the subnet exists, and Terraform must import it. */
   readonly importId?: string;
@@ -209,6 +211,7 @@ export interface ForwardingRuleResource extends Regional, Renewable {
   readonly subnetwork: Link<'subnetwork'>;
   readonly ipAddress: Ref<'address'>;
   readonly ipProtocol: string;
+  readonly networkTier: 'PREMIUM';
   readonly ports?: readonly string[];
   readonly allPorts?: boolean;
   readonly portRange?: string;

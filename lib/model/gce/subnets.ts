@@ -3,6 +3,8 @@ import { checkFlag } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
 import type { Subnet } from '../../layout/types';
 import { CHOICE, type Choices } from '../choices';
+import { safeDefaults } from '../defaults';
+import type { History } from '../history';
 import { refTo, type ResourceList } from '../resources';
 import { checkFlowLogs } from './flow-logs';
 import { markerOf } from './names';
@@ -25,9 +27,10 @@ export function addNodeSubnets(
   resources: ResourceList<GceResource>,
   host: SubnetHost,
   laidOut: LivePlan,
+  history: History,
 ): NetworkSubnet[] {
   const planned = laidOut.plan.subnets.filter((subnet) => holdsNodes(subnet) || subnet.type === 'isolated');
-  return planned.map((subnet) => addSubnet(resources, host, laidOut, subnet));
+  return planned.map((subnet) => addSubnet(resources, subnetworkOf(host, laidOut, subnet, history), subnet));
 }
 
 /** Adds the utility and proxy-only subnets of a plan. */
@@ -35,28 +38,29 @@ export function addUtilitySubnets(
   resources: ResourceList<GceResource>,
   host: SubnetHost,
   laidOut: LivePlan,
+  history: History,
   choices: Choices,
 ): { subnets: NetworkSubnet[]; utility: UtilityFacts } {
   const { subnets, setAside } = laidOut.plan;
   const [ordinary, proxyOnly] = (['utility', 'proxy'] as const).map((type) =>
-    subnets.filter((subnet) => subnet.type === type).map((subnet) => addSubnet(resources, host, laidOut, subnet)),
+    subnets
+      .filter((subnet) => subnet.type === type)
+      .map((subnet) => addSubnet(resources, subnetworkOf(host, laidOut, subnet, history), subnet)),
   );
   return {
     subnets: [...ordinary, ...proxyOnly],
     utility: {
       addressSubnet: choices.pickTier(CHOICE.defaultLoadBalancerSubnet, ordinary),
-      spareProxySubnet: setAside && { subnet: newSubnet(setAside), resource: subnetworkOf(host, laidOut, setAside) },
+      spareProxySubnet: setAside && {
+        subnet: newSubnet(setAside),
+        resource: subnetworkOf(host, laidOut, setAside, history),
+      },
     },
   };
 }
 
-function addSubnet(
-  resources: ResourceList<GceResource>,
-  host: SubnetHost,
-  laidOut: LivePlan,
-  subnet: Subnet,
-): NetworkSubnet {
-  resources.add([subnet.name], subnetworkOf(host, laidOut, subnet));
+function addSubnet(resources: ResourceList<GceResource>, resource: SubnetworkResource, subnet: Subnet): NetworkSubnet {
+  resources.add([subnet.name], resource);
   return newSubnet(subnet);
 }
 
@@ -68,6 +72,7 @@ function subnetworkOf(
   host: SubnetHost,
   { plan, imports, foreignRanges }: LivePlan,
   subnet: Subnet,
+  history: History,
 ): SubnetworkResource {
   const { clusterName, hostProject: project, region } = host.settings;
   const { name, tier, type } = subnet;
@@ -104,6 +109,7 @@ function subnetworkOf(
     // Without this, the provider leaves the last secondary range in place.
     sendSecondaryIpRangeIfEmpty: ranges.length === 0 && plan.retired.some(isItsRange) ? true : undefined,
     logConfig: flowLogs === undefined ? host.flowLogs : checkFlowLogs(flowLogs),
+    ...(!common.importId && safeDefaults(refTo('subnetwork', name), history, { stackType: 'IPV4_ONLY' })),
     // IPv6 is external because internal IPv6 cannot reach the internet, and under provider 6 it replaces the network.
     ...(host.dualStack && type !== 'isolated' && { stackType: 'IPV4_IPV6', ipv6AccessType: 'EXTERNAL' }),
   };

@@ -5,10 +5,8 @@ import type { Change, Edit } from '../change-rules';
 import { namesIn, refTo } from '../resources';
 import { keysIn, kindOf, type Recorded, type Snapshot } from '../snapshot';
 import { cuts, listIn, listsOf, opens, outside, sourcesChange, updates, whenListChanges, without } from '../traffic';
-import { DEFAULT_MTU } from './resources';
+import { DEFAULT_MTU, DEFAULT_NAT_PORTS } from './resources';
 
-/** What Cloud NAT gives each VM unless it is told otherwise. */
-const DEFAULT_NAT_PORTS = 64;
 const INTERNAL_RULE = refTo('firewall-rule', 'internal').ref;
 
 export function networkTraffic(change: Change, title: string): Finding[] {

@@ -78,7 +78,7 @@ export function planUtilitySubnets(
     ),
   );
   const part = {
-    ...addUtilitySubnets(resources, network, laidOut, choices),
+    ...addUtilitySubnets(resources, network, laidOut, history, choices),
     resources: resources.byKey,
     firewallRules: [],
     choices: {},

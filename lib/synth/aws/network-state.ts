@@ -1,6 +1,6 @@
 // What a network on AWS shares with its `UtilitySubnets` and its load balancers, under any engine.
 import type { Waivers } from '../../core/findings';
-import { isZoneId, regionOf } from '../../core/zones';
+import { regionOfZone } from '../../core/zones';
 import type { EmittedIds } from '../../kubernetes/aws-settings';
 import { NetworkLayout } from '../../layout/network-layout';
 import type { LayoutData } from '../../layout/planner';
@@ -91,5 +91,5 @@ export function siteOf(scope: Scope, claim: AddressClaim, { region }: Environmen
 
 /** Where the region is not known, zone names tell it. */
 export function withRegionOf([zone = '']: readonly string[], { account, region }: Environment): Environment {
-  return { account, region: region ?? (isZoneId(zone) ? undefined : regionOf(zone)) };
+  return { account, region: region ?? regionOfZone(zone) };
 }

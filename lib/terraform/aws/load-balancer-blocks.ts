@@ -8,7 +8,7 @@ import { addRule, ruleArguments } from './security-group-blocks';
 export const LOAD_BALANCER_BLOCKS: AwsBlocks<'load-balancer' | 'target-group' | 'listener' | 'dns-record' | 'target'> =
   {
     'load-balancer'(resource, context) {
-      const { type, addresses, generation } = resource;
+      const { type, addresses, generation, admitsPrivateLink } = resource;
       const subnets = resource.subnets.map((subnet) => context.attribute(subnet, 'id'));
       const placement = addresses
         ? {
@@ -26,7 +26,8 @@ export const LOAD_BALANCER_BLOCKS: AwsBlocks<'load-balancer' | 'target-group' | 
         ...placement,
         securityGroups: [context.attribute(resource.securityGroup, 'id')],
         enableCrossZoneLoadBalancing: resource.crossZone,
-        enforceSecurityGroupInboundRulesOnPrivateLinkTraffic: resource.admitsPrivateLink && 'off',
+        enforceSecurityGroupInboundRulesOnPrivateLinkTraffic:
+          admitsPrivateLink === undefined ? undefined : admitsPrivateLink ? 'off' : 'on',
         dropInvalidHeaderFields: resource.dropInvalidHeaderFields,
         tags: tagsOf(context, context.scope.node.id),
       });
@@ -34,7 +35,17 @@ export const LOAD_BALANCER_BLOCKS: AwsBlocks<'load-balancer' | 'target-group' | 
     },
 
     'target-group'(
-      { vpc, port, protocol, targetType, preserveClientIp, healthCheck, generation = '', listenerGeneration },
+      {
+        vpc,
+        port,
+        protocol,
+        targetType,
+        ipAddressType,
+        preserveClientIp,
+        healthCheck,
+        generation = '',
+        listenerGeneration,
+      },
       context,
     ) {
       const { framework, scope, self } = context;
@@ -45,6 +56,7 @@ export const LOAD_BALANCER_BLOCKS: AwsBlocks<'load-balancer' | 'target-group' | 
         port,
         protocol,
         targetType,
+        ipAddressType,
         preserveClientIp: preserveClientIp?.toString(),
         healthCheck: {
           protocol: healthCheck.protocol,

@@ -3,7 +3,7 @@ import { isZoneId } from '../../core/zones';
 import type { EmittedIds } from '../../kubernetes/aws-settings';
 import type { PeeringOptions } from '../../model/aws/connections';
 import { type LoadBalancerModel, planLoadBalancer } from '../../model/aws/load-balancer';
-import { type AwsPart, egressFindings, type NetworkModel } from '../../model/aws/network';
+import { type AwsPart, findingsOfWhole, type NetworkModel } from '../../model/aws/network';
 import { planTarget } from '../../model/aws/targets';
 import { textOf } from '../../model/resources';
 import type { AddressClaim } from '../../synth/address-claim';
@@ -89,7 +89,7 @@ export class NetworkState extends AwsNetworkState<Partial<ClusterNetworkProps>> 
     takeOver(target.framework, claim, model, this.emitted);
     this.scope.node.addValidation({
       validate: () => {
-        this.reporter(this.scope)(egressFindings(this.model));
+        this.reporter(this.scope)(findingsOfWhole(this.model));
         return [];
       },
     });

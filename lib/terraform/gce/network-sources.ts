@@ -5,11 +5,13 @@ import { kopsManifestFindings } from '../../kubernetes/gce-kops';
 import { ownEntry } from '../../lock/entries';
 import type { LockEntry, LockIdentity } from '../../lock/entry';
 import { clusterRangesOf, hiddenRanges, rangesOfPeers, reservedRanges } from '../../model/connections';
+import { GCE_LIMITS } from '../../model/gce/limits';
 import { planLookedUpNetwork } from '../../model/gce/looked-up-network';
 import type { NetworkModel, SharedNetwork, TargetNetwork } from '../../model/gce/network';
 import { checkNetworkOptions, planNetwork } from '../../model/gce/planned-network';
 import { checkSettings, type Settings } from '../../model/gce/settings';
 import { layoutToLock } from '../../model/gce/subnet-layout';
+import { limitFindings } from '../../model/limits';
 import { AddressClaim } from '../../synth/address-claim';
 import { openLock } from '../../synth/app-locks';
 import { locate } from '../../synth/framework';
@@ -110,6 +112,12 @@ export function ofKopsManifest(
 
 function inFleet(state: NetworkState): NetworkState {
   fleetAround(state).push(state);
+  state.scope.node.addValidation({
+    validate: () => {
+      state.reporter(state.scope)(limitFindings(GCE_LIMITS, state.model.resources));
+      return [];
+    },
+  });
   return state;
 }
 

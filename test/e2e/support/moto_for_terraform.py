@@ -1,11 +1,14 @@
 """Makes moto answer as AWS does where Terraform's provider depends on it, and refuse a deletion that AWS refuses."""
 from moto.core.exceptions import RESTError
+from moto.core.utils import utcnow
 from moto.ec2.exceptions import EC2ClientError
+from moto.ec2.models.nat_gateways import NatGateway
 from moto.ec2.models.security_groups import SecurityGroupRule
 from moto.ec2.models.subnets import Subnet, SubnetBackend
 from moto.ec2.models.transit_gateway_attachments import TransitGatewayAttachmentBackend
 from moto.ec2.models.vpcs import VPCEndPoint
 from moto.ec2.responses import nat_gateways
+from moto.ec2.utils import add_tag_specification, random_nat_gateway_id
 from moto.elbv2.models import ELBv2Backend, FakeLoadBalancer, elbv2_backends
 from moto.elbv2.responses import ELBV2Response
 
@@ -109,9 +112,23 @@ def modify(old, endpoint, *changes):
             ec2.create_route(table, None, gateway_id=endpoint.id, destination_prefix_list_id=destination)
 
 
+@wrap(nat_gateways.NatGateways)
+def create_nat_gateway(old, response):
+    """A regional NAT gateway has a VPC, and no subnet or address of ours."""
+    if response._get_param("AvailabilityMode") != "regional":
+        return old(response)
+    gateway = NatGateway.__new__(NatGateway)
+    gateway.__dict__.update(id=random_nat_gateway_id(), vpc_id=response._get_param("VpcId"), ec2_backend=response.ec2_backend)
+    gateway.__dict__.update(subnet_id="", address_set=[], state="available", connectivity_type="public", _created_at=utcnow())
+    gateway.add_tags(add_tag_specification(response._get_param("TagSpecifications", [])).get("natgateway", {}))
+    response.ec2_backend.nat_gateways[gateway.id] = gateway
+    return response.response_template(nat_gateways.CREATE_NAT_GATEWAY).render(nat_gateway=gateway)
+
+
 # moto gives a rule's description only if its peer is a range.
 SecurityGroupRule.description = property(lambda rule: (rule.ip_range or rule.source_group).get("Description"))
 
 # The provider reads a NAT gateway's subnet and address only beside these two fields.
-for before, field in {"<subnetId>": "<availabilityMode>zonal</availabilityMode>", "<allocationId>": "<isPrimary>true</isPrimary>"}.items():
+MODE = "<availabilityMode>{{ 'zonal' if nat_gateway.subnet_id else 'regional' }}</availabilityMode>"
+for before, field in {"<subnetId>": MODE, "<allocationId>": "<isPrimary>true</isPrimary>"}.items():
     nat_gateways.DESCRIBE_NAT_GATEWAYS_RESPONSE = nat_gateways.DESCRIBE_NAT_GATEWAYS_RESPONSE.replace(before, field + before)
