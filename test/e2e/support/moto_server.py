@@ -2,6 +2,7 @@
 import json
 import logging
 import sys
+import threading
 
 import boto3
 from moto.core.common_models import CloudFormationModel
@@ -9,9 +10,10 @@ from moto.ec2.models import ec2_backends
 from moto.ec2.models.subnets import Subnet, SubnetRouteTableAssociation
 from moto.elb.models import ELBBackend
 from moto.elbv2.models import FakeLoadBalancer, elbv2_backends
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication
 from moto.server import ThreadedMotoServer
 
-import moto_for_terraform  # noqa: F401. Importing it applies its mends.
+from moto_for_terraform import wrap  # Importing it applies its mends.
 
 
 def mend(model):
@@ -75,6 +77,19 @@ def create_classic_with_health_check(backend, *args, **kwargs):
 
 
 ELBBackend.create_load_balancer = create_classic_with_health_check
+
+one_at_a_time = threading.Lock()
+
+
+@wrap(DomainDispatcherApplication)
+def __call__(old, *request):
+    """
+    moto's stores have no locks. If two regions are bootstrapped at once, one can add an IAM role while the other reads
+    the roles. That request fails, and the SDK's retry then marks a stack as complete that is only half made.
+    """
+    with one_at_a_time:
+        return old(*request)
+
 
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
 
