@@ -16,7 +16,7 @@ import { DEPTH_LIMIT, isRecord, tooDeep, VALUE_LIMIT } from './source';
 
 /** CloudFormation, kOps and eksctl read YAML 1.1, which has these beside `true` and `false`. */
 const OLD_BOOLEAN = /^(?:([Yy]es|YES|[Oo]n|ON)|[Nn]o|NO|[Oo]ff|OFF)$/;
-const ODD_START = new RegExp(`^${ODD_SPACE}`, 'u');
+const ODD_END = new RegExp(`^${ODD_SPACE}|${ODD_SPACE}$`, 'u');
 
 export type Fail = (offset: number, why: string) => never;
 
@@ -89,9 +89,12 @@ export function valueOf(file: string, document: Document.Parsed, fail: Fail): un
 
 function scalarOf({ value, source, type, tag, range }: Scalar.Parsed, isKey: boolean, fail: Fail): unknown {
   if (type !== 'PLAIN') return value;
-  // YAML takes such a space for a letter, so an indented key would be another key, which nobody reads.
-  if (ODD_START.test(source))
-    fail(range[0], `${quote(source)} starts with a no-break space or the like; type an ordinary one`);
+  // YAML takes such a space for a letter, so a key or a type with one at either end would be another, which nobody reads.
+  if (ODD_END.test(source))
+    fail(
+      range[0],
+      `${quote(source)} starts or ends with a no-break space or the like; delete it, or type an ordinary one`,
+    );
   // As numbers, the version 1.10 and the account 012345678901 would be other text.
   if (typeof value === 'number' && String(value) !== source) return source;
   const old = !isKey && !tag && OLD_BOOLEAN.exec(source);

@@ -21,7 +21,7 @@ const CAUSES = [
   },
   {
     id: 'invalid-yaml',
-    pattern: new RegExp(`(^ *|[-:,[{] *)${ODD_SPACE}|${ODD_SPACE}:`, 'u'),
+    pattern: new RegExp(`(^ *|[-:,[{}\\]'"] *|!\\S+)${ODD_SPACE}|${ODD_SPACE}:`, 'u'),
     describe: () =>
       'has a no-break space or the like, as text from a web page does; type an ordinary space in its place',
   },

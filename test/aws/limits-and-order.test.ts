@@ -122,3 +122,25 @@ test('a database in one zone is sent to its own tier', () => {
     expect(refusal(() => synth(() => subnets))).toContain('multiZoneSubnetsOf("data")');
   expect(synth((network) => network.multiZoneSubnetsOf('data'))).toEqual([]);
 });
+
+test('the loss of TLS is said even if the load balancer is replaced too', () => {
+  const file = scratch('network.yaml');
+  const certificates = ['arn:aws:acm:us-east-2:111111111111:certificate/1'];
+  const write = (api, more = {}) =>
+    terraform.writeModule(
+      { cloud: 'aws', ...terraform.BASE, ...more, loadBalancers: { api: { ports: [443], ...api } } },
+      { file },
+    );
+  write({ certificates });
+  expect(write({}, { nodeZones: [A] }).err).toMatch(/replaces load balancer api.*with no encryption/s);
+});
+
+test('under Terraform, a health check over HTTP states the statuses that pass', () => {
+  const loadBalancers = {
+    api: { ports: [1], healthCheck: { path: '/' } },
+    tcp: { ports: [2] },
+    web: { ports: [3], kind: 'application' },
+  };
+  const groups = terraform.writeModule({ cloud: 'aws', ...terraform.BASE, loadBalancers }).all('lb_target_group');
+  expect(groups.map(({ health_check }) => health_check.matcher)).toEqual(['200-399', undefined, '200']);
+});

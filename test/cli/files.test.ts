@@ -80,6 +80,8 @@ describe('network.yaml', () => {
     ['a no-break space after a colon', NETWORK.replace('cidr: ', `cidr:${NBSP}`), /network.yaml:3: .*no-break space/],
     ['one that indents a key', `${NETWORK}tags:\n${NBSP}${NBSP}team: a\n`, /network.yaml:8: .*no-break space/],
     ['one after a value', NETWORK.replace('/16', `/16${NBSP}`), /"10.0.0.0\/16\\u00a0"/],
+    ['one after a value', NETWORK.replace('cloud: aws', `cloud: aws${NBSP}`), /network.yaml:1: .*no-break space/],
+    ['one after a bracket', `${NETWORK}reserved: []${NBSP}\n`, /network.yaml:7: .*no-break space/],
     ['a Markdown fence', `\`\`\`yaml\n${NETWORK}\`\`\`\n`, /network.yaml:1: .*Markdown code fence/],
     ['the end of one', `${NETWORK}\`\`\`\n`, /network.yaml:7: .*Markdown code fence/],
     ['a NUL in lockFile', `${NETWORK}lockFile: "a\\0b"\n`, /has a NUL character/],

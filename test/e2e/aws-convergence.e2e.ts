@@ -96,7 +96,8 @@ const BALANCER = [
   [
     { protocol: 'udp' },
     { kind: 'application' },
-    { certificates: ['@certificate'], healthCheck: { path: '/readyz' } },
+    { certificates: ['@certificate'] },
+    { healthCheck: { path: '/readyz' } },
     { preserveClientIp: true },
     { endpointService: { allowedPrincipals: ['*'] } },
   ],
@@ -121,15 +122,17 @@ async function cloud(terraform) {
   const { resources } = JSON.parse(await terraform.plan()).prior_state.values.root_module.child_modules[0];
   const names = new Map<string, string>(resources.map(({ name, values }) => [values.id, name]));
   const isPicked = (key) =>
-    /^(arn|name|dns_entry|public_dns|(public|private)_ip|private_dns|ipv6_.*|cidr_blocks|network_interface_ids?|association_id|route|ingress|egress)$/.test(
+    /^(arn|arn_suffix|name|unique_id|create_date|dns_name|base_endpoint_dns_names|load_balancer_arns|subnet_configuration|dns_entry|public_dns|(public|private)_ip|private_dns|ipv6_.*|cidr_blocks|network_interface_ids?|association_id|route|ingress|egress)$/.test(
       key,
     );
+  const textOf = (item) => names.get(item?.subnet_id) ?? String(item);
   const text = JSON.stringify(
     Object.fromEntries(resources.map(({ address, values }) => [address, values])),
     (key, value) => {
       if (isPicked(key) || value === null || value === '') return undefined;
-      if (Array.isArray(value)) return value.map((item) => names.get(item) ?? item).sort();
-      return names.get(value) ?? (typeof value === 'string' ? value.replace(/^(\w+)-[0-9a-f]{8,}$/, '$1') : value);
+      if (Array.isArray(value))
+        return value.map((item) => names.get(item) ?? item).sort((a, b) => textOf(a).localeCompare(textOf(b)));
+      return names.get(value) ?? (typeof value === 'string' ? value.replace(/-[0-9a-f]{8,}\b/g, '') : value);
     },
   );
   return JSON.parse(text);

@@ -45,10 +45,7 @@ test.concurrent('on AWS the example applies, with routes to the office and both 
     '10.5.0.0/21',
   ]);
   expect((await terraform.outputs()).service).toMatch(/^com.amazonaws.vpce/);
-  // moto does not keep an attachment's tags.
-  expect((await terraform.changes()).map((change) => change.split('.')[0])).toEqual([
-    'update aws_ec2_transit_gateway_vpc_attachment',
-  ]);
+  expect(await terraform.changes()).toEqual([]);
 });
 
 test.concurrent('two modules in two regions peer in one apply', async () => {

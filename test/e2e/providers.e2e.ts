@@ -41,6 +41,7 @@ const PROXY = withApi(GCE, { kind: 'proxy', backends: [{ instanceGroup: GROUP, p
 /** Each is optional and computed, and is left out at times all the same. */
 const LEFT_OUT = {
   'aws_lb_listener.ssl_policy': 'It has no value for plain TCP, so the listener is replaced',
+  'aws_lb_target_group.health_check.matcher': 'It has no value for TCP, so the target group is replaced',
   'aws_lb_target_group.health_check.path': 'It has no value for TCP, so the target group is replaced',
   'aws_subnet.ipv6_cidr_block': 'Turning IPv6 off is refused',
   'google_compute_network.mtu': 'It is written from the first time that a prop states it',

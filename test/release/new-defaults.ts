@@ -52,6 +52,7 @@ const EXPLICIT_DEFAULTS = {
   timeout_sec: 30,
   network_tier: 'PREMIUM',
   ip_address_type: 'ipv4',
+  matcher: '200',
   enforce_security_group_inbound_rules_on_private_link_traffic: 'on',
 };
 

@@ -4,6 +4,7 @@ import { checkKeys } from '../../core/input';
 import { fieldsOf } from '../../core/source';
 import { isEdgeZone, zonesIn } from '../../core/zones';
 import type { Engine } from '../change-rules';
+import { isSame } from '../changes';
 import { CHOICE, Choices } from '../choices';
 import { safeDefaults } from '../defaults';
 import { checkFixedAddress, checkSources, peerSources, udpHealthCheck } from '../load-balancer';
@@ -106,6 +107,7 @@ export function planLoadBalancer(
     ...(type === 'network' ? { crossZone: true } : { dropInvalidHeaderFields: true }),
   });
 
+  const probe = { ...healthCheck, protocol: awsName(healthCheck.protocol), ...PROBE_TIMING };
   const listeners = spec.listeners.map(({ port, targetPort }) => {
     const names = [path, String(port)];
     const front = listenerFront(spec, options);
@@ -115,6 +117,7 @@ export function planLoadBalancer(
         : undefined;
     const targetGroup = resources.add(names, {
       ...generations,
+      matcher: engine === 'Terraform' ? matcherOf(refTo('target-group', ...names), type, probe, applied) : undefined,
       ...defaultsFor(refTo('target-group', ...names), { ipAddressType: 'ipv4' }),
       kind: 'target-group',
       vpc,
@@ -123,7 +126,7 @@ export function planLoadBalancer(
       protocol: awsName(protocol),
       targetType: spec.targetType,
       preserveClientIp: type === 'network' ? spec.preserveClientIp : undefined,
-      healthCheck: { ...healthCheck, protocol: awsName(healthCheck.protocol), ...PROBE_TIMING },
+      healthCheck: probe,
     });
     resources.add(names, { kind: 'listener', loadBalancer, port, ...front, targetGroup });
     return { port, targetGroup };
@@ -163,6 +166,19 @@ export function planLoadBalancer(
     choices: choices.made,
     findings: probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : [],
   };
+}
+
+/** When a health check turns from TCP to HTTP, the provider sends an empty matcher unless one is stated, and AWS refuses that. */
+function matcherOf(
+  group: Ref,
+  type: LoadBalancerSpec['type'],
+  probe: { protocol: string },
+  deployed?: Snapshot,
+): string | undefined {
+  if (probe.protocol === 'TCP') return undefined;
+  const defaults = { matcher: type === 'network' ? '200-399' : '200' };
+  const isEdited = !isSame(deployed?.[group.ref]?.fields.healthCheck, probe);
+  return (isEdited ? defaults : safeDefaults(group, { deployed }, defaults)).matcher;
 }
 
 /** A deploy changes a load balancer before its listeners, so one that has carried UDP cannot turn dual-stack with them. */

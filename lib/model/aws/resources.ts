@@ -261,6 +261,8 @@ export interface TargetGroupResource extends ResourceBase {
   readonly preserveClientIp?: boolean;
   /** `withPart` sets it to `ipv6` for a group that gets such a target. */
   readonly ipAddressType?: 'ipv4' | 'ipv6';
+  /** Only for Terraform: the HTTP statuses that pass the health check. */
+  readonly matcher?: string;
   /** These three are only for Terraform: see port-generations.ts. */
   readonly probesOverHttp?: true;
   readonly generation?: number;

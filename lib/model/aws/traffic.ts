@@ -80,11 +80,13 @@ export function securityGroupTraffic(change: Change, title: string, edit: Edit):
 }
 
 export function listenerTraffic(change: Change, title: string): Finding[] {
-  if (change.action !== 'change') return [];
+  if (!change.before || !change.after) return [];
   const [[from], [to]] = listsOf(change, 'protocol');
   const [had, has] = listsOf(change, 'certificates');
   if (had.length > 0 && has.length === 0)
     return opens(true, `${title} loses its certificates, so it speaks ${to} in place of ${from}, with no encryption`);
+  // The loss of a load balancer that is replaced has a finding already.
+  if (change.action === 'replace') return [];
   if (from !== to) return cuts(true, `${title} speaks ${to} in place of ${from}, so its clients must change too`);
   // A certificate that takes the place of another is a renewal.
   return cuts(has.length < had.length, `${title} loses a certificate, so clients of its names are refused`);

@@ -1,5 +1,6 @@
 // Who a look-up runs as, and where it asks: what Terraform's AWS provider would take.
 import { definedOnly } from '../../core/collections';
+import { isToken } from '../../core/input';
 import { cannotFollow, knownSettings, withHome } from '../provider-settings';
 
 interface AssumeRole {
@@ -31,7 +32,6 @@ const VARIABLES = {
 type ProviderSettings = Record<keyof typeof VARIABLES, string | boolean | readonly string[]> & {
   readonly assumeRole: readonly AssumeRole[];
   readonly assumeRoleWithWebIdentity: readonly object[];
-  readonly endpoints: readonly { readonly ec2?: string; readonly sts?: string }[];
 };
 
 export interface Identity {
@@ -45,19 +45,16 @@ export interface Identity {
 
 export function identityOf(provider?: object): Identity {
   const names = Object.keys(VARIABLES) as (keyof typeof VARIABLES)[];
-  const own = knownSettings<ProviderSettings>(provider, [
-    ...names,
-    'assumeRole',
-    'assumeRoleWithWebIdentity',
-    'endpoints',
-  ]);
+  if (isToken(Reflect.get(provider ?? {}, 'endpoints'))) cannotFollow('endpoints is known only to Terraform');
+  const own = knownSettings<ProviderSettings>(provider, [...names, 'assumeRole', 'assumeRoleWithWebIdentity']);
   if (own.assumeRoleWithWebIdentity?.length) cannotFollow('assumeRoleWithWebIdentity cannot be used at synth');
   const stated = names.flatMap((name) => {
     const values = [own[name] ?? []].flat();
     if (values.length > 1) cannotFollow(`${name} has several files, and the SDK reads one`);
     return values.map((value) => [VARIABLES[name], withHome(String(value))]);
   });
-  const { ec2, sts } = Object.assign({}, ...(own.endpoints ?? []));
+  const endpoints = Object.assign({}, ...[Reflect.get(provider ?? {}, 'endpoints')].flat());
+  const { ec2, sts } = knownSettings<Record<'ec2' | 'sts', string>>(endpoints, ['ec2', 'sts']);
   return {
     env: {
       ...definedOnly({

@@ -18,7 +18,10 @@ const READ = `async ({ library, identity, project, urls, timeout, deadline }) =>
   const isTransient = ({ status, response }) =>
     !status || status === 429 || status >= 500 || (status === 403 && /rate_?limit_?exceeded/i.test(JSON.stringify(response.data)));
   const retryConfig = () => ({
-    shouldRetry: (error) => isTransient(error) && error.config.retryConfig.currentRetryAttempt < 5 && Date.now() + waitOf(error) < deadline,
+    shouldRetry(error) {
+      const tries = error.config.retryConfig.currentRetryAttempt;
+      return isTransient(error) && tries < 5 && Date.now() + Math.max(waitOf(error), 500 * 2 ** tries) < deadline;
+    },
     retryBackoff: (error, delay) => new Promise((done) => setTimeout(done, Math.max(delay, waitOf(error)))),
   });
 

@@ -8,6 +8,8 @@ from moto.ec2.models.subnets import Subnet, SubnetBackend
 from moto.ec2.models.transit_gateway_attachments import TransitGatewayAttachmentBackend
 from moto.ec2.models.vpcs import VPCEndPoint
 from moto.ec2.responses import nat_gateways
+from moto.ec2.responses.transit_gateway_attachments import TransitGatewayAttachment
+from moto.ec2.responses.vpcs import VPCs
 from moto.ec2.utils import add_tag_specification, random_nat_gateway_id
 from moto.elbv2.models import ELBv2Backend, FakeLoadBalancer, elbv2_backends
 from moto.elbv2.responses import ELBV2Response
@@ -95,7 +97,34 @@ def modify_listener(old, elb, arn, port=None, protocol=None, ssl_policy=None, *r
     """AWS refuses a TLS policy on a listener that has no TLS. moto gives every listener its default policy."""
     if protocol in ("TCP", "HTTP") and ssl_policy and ssl_policy != "ELBSecurityPolicy-2016-08":
         raise RESTError("ValidationError", f"A SSL policy cannot be specified for {protocol} listeners")
-    return old(elb, arn, port, protocol, ssl_policy, *rest, **more)
+    # moto knows only three protocols here, and checks a certificate only for HTTPS.
+    listener = old(elb, arn, port, {"TLS": "HTTPS", "UDP": "TCP"}.get(protocol, protocol), ssl_policy, *rest, **more)
+    listener.protocol = protocol or listener.protocol
+    return listener
+
+
+@wrap(ELBv2Backend)
+def modify_target_group(old, elb, arn, protocol, port, path, interval, timeout, healthy, unhealthy, codes, **more):
+    """moto keeps the codes of a health check only if the targets themselves speak HTTP."""
+    group = old(elb, arn, protocol, port, path, interval, timeout, healthy, unhealthy, codes, **more)
+    if codes:
+        group.matcher = {"HttpCode": codes}
+    return group
+
+
+@wrap(VPCs)
+def modify_vpc_endpoint(old, response):
+    """An endpoint remembers a change of its private DNS."""
+    enabled = response._get_param("PrivateDnsEnabled")
+    if enabled is not None:
+        response.ec2_backend.vpc_end_points[response._get_param("VpcEndpointId")].private_dns_enabled = enabled
+    return old(response)
+
+
+@wrap(TransitGatewayAttachment)
+def _parse_tag_specification(old, response):
+    """moto looks for an attachment's tags under the type of a route table."""
+    return {"transit-gateway-route-table": old(response).get("transit-gateway-attachment", {})}
 
 
 @wrap(VPCEndPoint)
