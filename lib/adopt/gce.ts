@@ -115,6 +115,7 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
   const model = planNetwork(props, checkNetworkOptions(props), {
     taken: [],
     locked: { subnets, retired: [], choices: {} },
+    adopted: { identities: {} },
   });
 
   const regional = `projects/${project}/regions/${region}`;

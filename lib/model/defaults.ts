@@ -13,6 +13,7 @@ export function safeDefaults<const Defaults extends Readonly<Record<string, unkn
   { deployed, adopted }: Partial<History>,
   defaults: Defaults,
 ): Partial<Defaults> {
-  const locked = deployed?.[ref]?.fields ?? (adopted?.identities[ref] && {});
+  // While a network is being adopted, all of it is live, and none of it is in a lock yet.
+  const locked = deployed ? deployed[ref]?.fields : adopted && {};
   return filterRecord(defaults, (_, field) => !locked || field in locked) as Partial<Defaults>;
 }

@@ -178,6 +178,7 @@ describe('a GCE look-up', () => {
       [],
       [],
     ]);
+    expect(all('subnetwork')[0].stack_type).toBeUndefined();
     expect(readFileSync(lockFile, 'utf8')).not.toContain('unclaimed');
   });
 
