@@ -41,6 +41,7 @@ const project = new typescript.TypeScriptProject({
       skipLibCheck: true,
       inlineSourceMap: false,
       inlineSources: false,
+      emitDeclarationOnly: true, // scripts/bundle.mjs writes the JavaScript.
       // The examples import the package by name, as users do, and get the source.
       paths: { 'cdk-cluster-network': ['./lib'], 'cdk-cluster-network/*': ['./lib/*'] },
     },
@@ -48,9 +49,12 @@ const project = new typescript.TypeScriptProject({
 
   deps: [
     'ci-info@^4',
+    'fastest-levenshtein@^1',
     'google-auth-library@^10', // Later versions need Node 22.
     'https-proxy-agent@^7',
+    'ip-address@^10',
     'jsonc-parser@^3',
+    'kleur@^4',
     'proper-lockfile@^4',
     'proxy-from-env@^1',
     'whatwg-encoding@^3', // Its successor, @exodus/bytes, is an ES module, which `require` loads only from Node 20.19.
@@ -73,6 +77,7 @@ const project = new typescript.TypeScriptProject({
     '@cdktf/provider-google@^16.12.1',
     '@aws-cdk/cloudformation-diff@^2',
     '@eslint/js@^9',
+    '@microsoft/api-extractor@^7',
     '@types/jest@^30',
     '@types/proper-lockfile@^4',
     '@types/whatwg-encoding@^2',
@@ -89,7 +94,10 @@ const project = new typescript.TypeScriptProject({
     'fast-check@^4',
     'jest@^30',
     'ts-jest@^29',
+    'ts-json-schema-generator@~2.4', // Later versions need Node 22.
     'tsx@^4',
+    'typedoc@^0.28',
+    'typedoc-plugin-missing-exports@^4',
     'typescript-eslint@^8',
   ],
   gitignore: ['/cdk.out/', '/cdktf.out/', '/artifacts/', '/.tools/'],
@@ -124,10 +132,11 @@ project.testTask.reset('npm test');
 const install = 'node scripts/install-if-needed.mjs';
 project.addScripts({
   // An install from git runs this twice. `npm test` checks the types.
-  prepare: 'tsc --noCheck',
+  prepare: 'tsc --noCheck && node scripts/bundle.mjs',
   start: `${install} && tsx examples/synth-all.ts`,
   test: `${install} && prettier --check . && eslint . && tsc && tsx scripts/api --check && jest`,
-  api: 'tsx scripts/api',
+  'test:fast': `${install} && tsc && jest --config test/fast.config.mjs`,
+  api: 'tsc --noCheck && tsx scripts/api',
   bench: `${install} && npm run prepare && node bench/index.mjs`,
   'test:e2e': `${install} && jest --config test/e2e/jest.config.mjs && npm run test:controller`,
   // The controller runs in a network namespace that has only loopback, so nothing that it tries can leave the machine.

@@ -58,7 +58,15 @@ export default tseslint.config(
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    languageOptions: { globals: { process: 'readonly', console: 'readonly', require: 'readonly', module: 'readonly' } },
+    languageOptions: {
+      globals: {
+        process: 'readonly',
+        console: 'readonly',
+        require: 'readonly',
+        module: 'readonly',
+        __dirname: 'readonly',
+      },
+    },
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       '@typescript-eslint/no-empty-object-type': ['error', { allowInterfaces: 'with-single-extends' }],
@@ -85,11 +93,11 @@ export default tseslint.config(
       // `no-cycle` finds a circle with one `require` in it, but not with two. The layers rule out any circle between
       // folders, so `require` may leave its folder, and within a folder only one file may use it.
       'no-restricted-syntax': allowRequireOf(
-        '^((yaml|jsonc-parser|whatwg-encoding|write-file-atomic|proper-lockfile)$|\\.\\.)',
+        '^((node:child_process|yaml|fastest-levenshtein|jsonc-parser|whatwg-encoding|write-file-atomic|proper-lockfile)$|\\.\\.)',
       ),
     },
   },
-  { files: ['lib/cli/run.ts', 'lib/module/index.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^\\.') } },
+  { files: ['lib/cli/run.ts', 'lib/module/input.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^\\.') } },
   { files: ['lib/aws/peers.ts'], rules: { 'no-restricted-syntax': allowRequireOf('^(aws-cdk-lib|constructs)$') } },
   {
     files: ['lib/{gce,aws-terraform}/peers.ts', 'lib/gce/cdktf.ts', 'lib/cdktf/library.ts'],

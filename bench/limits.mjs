@@ -55,8 +55,10 @@ const FILES = [
 ];
 
 /** Runs the command, and has it print its peak memory as it exits. */
-const RUN = `process.on('exit', () => console.error(process.resourceUsage().maxRSS));
-process.exitCode = require('./dist/cli/run.js').run(['check', process.argv[1]], { out() {}, err() {} });`;
+const RUN = `process.on('exit', () => require('node:fs').writeSync(2, String(process.resourceUsage().maxRSS)));
+process.stdout.write = process.stderr.write = () => true;
+process.argv.splice(1, 0, 'cluster-network', 'check');
+require('./dist/cli/main.js');`;
 
 export function limits() {
   const folder = mkdtempSync(join(tmpdir(), 'bench-'));

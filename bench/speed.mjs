@@ -3,9 +3,7 @@ import { deepStrictEqual, strictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { cpSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { NetworkLayout } from 'cdk-cluster-network';
-import { check } from '../dist/checks/check.js';
-import { readFiles } from '../dist/checks/readers/index.js';
-import { RULES } from '../dist/checks/rules/index.js';
+import { require as requireSource } from 'tsx/cjs/api';
 import { alternating, median, milliseconds, node, ratioRow } from './measure.mjs';
 
 /** The library as installed: the CDK keeps a stack trace for each resource, and shortens only what is in node_modules. */
@@ -114,6 +112,10 @@ function checking(count) {
     add('Nodes', 'AutoScaling::AutoScalingGroup', { VPCZoneIdentifier: [ref('a')], TargetGroupARNs: [ref('Group')] });
   }
   const text = JSON.stringify({ Resources });
+  // The package exports none of these.
+  const [{ check }, { readFiles }, { RULES }] = ['check', 'readers', 'rules'].map((name) =>
+    requireSource(`../lib/checks/${name}`, import.meta.url),
+  );
   return () => strictEqual(check(readFiles([{ file: 'stack.json', text }]).inputs, RULES).findings.length, count / 10);
 }
 
@@ -139,7 +141,7 @@ export function estate() {
 }
 
 export function checks() {
-  return Object.entries({ cdk: 'the CDK', cdktf: 'cdktf' }).map(([framework, title]) => {
+  return Object.entries({ cdk: 'the CDK', cdktf: 'cdktf', ours: 'our own networks' }).map(([framework, title]) => {
     const runs = ['checked', 'plain'].map(
       (mode) => () => JSON.parse(node(`${PROJECT}/checks.cjs`, framework, mode)).cpu,
     );

@@ -31,19 +31,22 @@ test.each([
   ['sourceRanges', () => beside(terraform.newNetwork(), InternalLB, { ports: [1], sourceRanges: [] })],
 ])('%s, which is no prop, is refused: %#', (name, action) => {
   expect(refusal(action)).toMatch(
-    new RegExp(`^there is no prop "${name}", so it would have no effect; remove it. The props are`),
+    new RegExp(`^${name} is unknown, so it would have no effect; remove it. The names here are`),
   );
 });
 
 test.each([
-  [() => balancer({ certificates: ['arn:aws:acm:x'] }), 'certificate "arn:aws:acm:x" has no certificateArn'],
+  [() => balancer({ certificates: ['arn:aws:acm:x'] }), 'certificates[0] "arn:aws:acm:x" has no certificateArn'],
   [() => balancer({ certificates: 'arn:aws:acm:x' }), 'certificates "arn:aws:acm:x" must be a list'],
-  [() => balancer({ allowedSources: null }), 'allowedSources null must be a list'],
+  [
+    () => balancer({ allowedSources: null }),
+    'allowedSources is empty, and leaving it out would admit the whole network',
+  ],
   [
     () => beside(gce.newNetwork(), onGce.InternalLB, { ports: [1], backends: [], allowedSources: null }),
-    'allowedSources null must be a list',
+    'allowedSources is empty, and leaving it out would admit the whole network',
   ],
-  [() => newNetwork({ lockFile: true }), 'lockFile true must be false or a path'],
+  [() => newNetwork({ lockFile: true }), 'lockFile true must be text or false'],
   [() => balancer({ hostedZone: 'Z123' }), 'hostedZone "Z123" is not a zone'],
   [() => newNetwork({ flowLogs: 'false' }), 'flowLogs "false" must be true or false'],
 ])('a value of the wrong type is refused: %#', (action, message) => {
@@ -57,6 +60,6 @@ test.each(['peers', 'users', 'ingress', 'logs', 'nodeZone'])('a subclass may pas
   const [awsStack, gceStack] = [newStack(), gce.newStack()];
   new OnAws(awsStack, 'Network', { ...props, zones: [A] });
   new OnGce(gceStack, 'network', { ...props, ...gce.BASE });
-  expect(emitted(awsStack).warning('unknown-prop')).toContain(`there is no prop "${name}"`);
-  expect(gce.emitted(gceStack).warning('unknown-prop')).toContain(`there is no prop "${name}"`);
+  expect(emitted(awsStack).warning('unknown-prop')).toContain(`${name} is unknown`);
+  expect(gce.emitted(gceStack).warning('unknown-prop')).toContain(`${name} is unknown`);
 });

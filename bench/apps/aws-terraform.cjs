@@ -5,7 +5,6 @@ function withLibrary(stack) {
   const { ClusterNetwork, InternalLB } = require('cdk-cluster-network/aws-terraform');
   const network = new ClusterNetwork(stack, 'network', {
     clusterName: 'bench',
-    lockFile: false,
     cidr: '10.0.0.0/16',
     zones,
   });

@@ -10,7 +10,6 @@ require('./usage.cjs')((outdir) => {
       const { ClusterNetwork } = require('cdk-cluster-network/aws');
       new ClusterNetwork(stack, 'Network', {
         clusterName: `cluster-${index}`,
-        lockFile: false,
         cidr: '10.0.0.0/16',
         zones,
       });

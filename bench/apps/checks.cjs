@@ -1,4 +1,4 @@
-// Arguments: `cdk` or `cdktf`, and `checked` to add the checks to each of 100 stacks. No stack uses our constructs.
+// Arguments: `cdk`, `cdktf` or `ours`, and `checked` to add the checks to each of 100 stacks. Only `ours` uses our constructs.
 const [, , framework, mode] = process.argv;
 const STACKS = 100;
 
@@ -11,6 +11,32 @@ function withCdk(outdir) {
     if (mode === 'checked') require('cdk-cluster-network/aws').NetworkChecks.addTo(stack);
   }
   app.synth();
+}
+
+/** Returns the CPU time that loading the libraries took, which is left out. */
+function withOurs(outdir) {
+  const { App, Stack } = require('aws-cdk-lib');
+  const { ClusterNetwork, InternalLB, NetworkChecks } = require('cdk-cluster-network/aws');
+  const synthesize = (count, lockFile) => {
+    const app = new App({ outdir });
+    for (let index = 0; index < count; index++) {
+      const stack = new Stack(app, `Stack${index}`);
+      const zones = ['us-east-2a', 'us-east-2b', 'us-east-2c'];
+      const network = new ClusterNetwork(stack, 'Network', {
+        clusterName: `cluster-${index}`,
+        cidr: '10.0.0.0/16',
+        zones,
+        lockFile,
+      });
+      new InternalLB(stack, 'Api', { network, ports: [443] });
+      if (mode === 'checked') NetworkChecks.addTo(stack);
+    }
+    app.synth();
+  };
+  synthesize(1, false);
+  const { user, system } = process.cpuUsage();
+  synthesize(STACKS);
+  return (user + system) / 1000;
 }
 
 function withCdktf(outdir) {
@@ -40,6 +66,6 @@ function withCdktf(outdir) {
 }
 
 require('./usage.cjs')((outdir) => {
-  (framework === 'cdk' ? withCdk : withCdktf)(outdir);
-  return () => [];
+  const startUp = { cdk: withCdk, cdktf: withCdktf, ours: withOurs }[framework](outdir);
+  return Object.assign(() => [], { startUp });
 });

@@ -13,7 +13,6 @@ function withLibrary(stack) {
   const { Backend, ClusterNetwork, InternalLB } = require('cdk-cluster-network/gce');
   const network = new ClusterNetwork(stack, 'network', {
     clusterName: 'bench',
-    lockFile: false,
     project,
     region,
     cidr: '10.0.0.0/16',

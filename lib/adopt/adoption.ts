@@ -1,7 +1,7 @@
 // What every source of an adoption gives, and the lock entry that is made from it.
 import type { Resource } from '../checks/readers/resources';
 import { mapRecord } from '../core/collections';
-import { refuse } from '../core/findings';
+import { refuse, refuseAll, worded } from '../core/findings';
 import { quote } from '../core/input';
 import { shellWord } from '../lock/entries';
 import { type LockEntry, type LockIdentity, ownerOf, rulesOf } from '../lock/entry';
@@ -40,8 +40,9 @@ export function nameOf({ at }: Resource): string {
   return at.resource;
 }
 
-export function cannotAdopt(resource: Resource, why: string): never {
-  return refuse('cannot-adopt', `${resource.at.file}: ${nameOf(resource)} ${why}`);
+export function cannotAdopt(resource: Resource, fault: string, fix?: string): never {
+  const { file, resource: name } = resource.at;
+  return refuseAll([worded({ id: 'cannot-adopt', severity: 'error', file, path: [name], fault, fix })]);
 }
 
 /** The only one of `candidates`, or the one that `--network` names by any of its `names`. */
@@ -52,15 +53,15 @@ export function chooseNetwork<T>(
   wanted?: string,
 ): T {
   if (candidates.length === 0)
-    refuse('unknown-network', `${source} has no VPC and no GCE network; give the stack or the state that makes one`);
+    refuse('unknown-network', `${source} has no VPC and no GCE network`, 'give the stack or the state that makes one');
   const matches = candidates.filter((candidate) => wanted === undefined || names(candidate).includes(wanted));
   if (matches.length === 1) return matches[0];
   const listing = (matches.length > 0 ? matches : candidates)
     .map((candidate) => `  --network ${shellWord(names(candidate).find(Boolean)!)}`)
     .join('\n');
   return matches.length > 0
-    ? refuse('ambiguous-network', `${source} has ${matches.length} networks; choose one:\n${listing}`)
-    : refuse('unknown-network', `${source} has no network ${quote(wanted)}; choose one:\n${listing}`);
+    ? refuse('ambiguous-network', `${source} has ${matches.length} networks`, `choose one:\n${listing}`)
+    : refuse('unknown-network', `${source} has no network ${quote(wanted)}`, `choose one:\n${listing}`);
 }
 
 /** A name for a tier, from what the source calls its subnets. */

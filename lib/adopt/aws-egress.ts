@@ -6,8 +6,8 @@ import type { Egress, EgressOptions } from '../model/aws/egress';
 import { ANY_IPV4 } from '../model/aws/resources';
 import { isPublic } from '../model/aws/subnet-selection';
 import { CHOICE } from '../model/choices';
-import { cannotAdopt, tierName } from './adoption';
-import { type VpcSurvey, withoutValue } from './aws-survey';
+import { tierName } from './adoption';
+import { type VpcSurvey, refuseUnknown } from './aws-survey';
 import type { SortedSubnet } from './aws-tiers';
 
 export interface FoundEgress {
@@ -32,7 +32,7 @@ export function egressOf(survey: VpcSurvey, subnets: readonly SortedSubnet[]): F
       egress.push({
         kind: 'elastic-ip',
         zones: [zone],
-        id: allocation.text() ?? cannotAdopt(gateway, `has an address ${withoutValue(allocation)}`),
+        id: allocation.text() ?? refuseUnknown(gateway, 'an address', allocation),
       });
     found.set(`nat-gateway/${zone}`, gateway);
     zoneOfGateway.set(gateway, zone);

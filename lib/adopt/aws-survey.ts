@@ -40,7 +40,8 @@ export class VpcSurvey {
     if (undecided)
       cannotAdopt(
         undecided,
-        'has a condition that cannot be worked out; give the deployed values with --parameter KEY=VALUE and --region',
+        'has a condition that cannot be worked out',
+        'give the deployed values with --parameter KEY=VALUE and --region',
       );
 
     this.attachment = this.inVpc('AWS::EC2::VPCGatewayAttachment', 'aws_internet_gateway_attachment').find(
@@ -53,7 +54,7 @@ export class VpcSurvey {
     this.subnets = this.inVpc('AWS::EC2::Subnet', 'aws_subnet')
       .filter(({ props }) => props.get('ipv6_native').flag(false) === false)
       .map((subnet) => this.subnetOf(subnet));
-    if (this.subnets.length === 0) cannotAdopt(vpc, 'has no subnet here; give the stack or the state that has both');
+    if (this.subnets.length === 0) cannotAdopt(vpc, 'has no subnet here', 'give the stack or the state that has both');
   }
 
   public inVpc(...types: string[]): Resource[] {
@@ -79,7 +80,8 @@ export class VpcSurvey {
     if (!isPlain) {
       cannotAdopt(
         resource,
-        "routes through the VPC's main table, or through one that is made elsewhere; give it a route table of its own beside it, deploy, and adopt again",
+        "routes through the VPC's main table, or through one that is made elsewhere",
+        'give it a route table of its own beside it, deploy, and adopt again',
       );
     }
     return { resource, cidr, association, table, routes: table ? this.routesOf(table) : [] };
@@ -122,21 +124,25 @@ export function rangeOf(resource: Resource): Cidr {
   const value = resource.props.get('cidr_block');
   return (
     value.cidr() ??
-    cannotAdopt(
-      resource,
-      value.text() ? `has the invalid range "${value.text()}"` : `has a range ${withoutValue(value)}`,
-    )
+    (value.text()
+      ? cannotAdopt(resource, `has the invalid range "${value.text()}"`)
+      : refuseUnknown(resource, 'a range', value))
   );
 }
 
 /** The rest of a sentence about something that is known only at deploy time. */
-export function withoutValue({ unknown }: Value): string {
+export function refuseUnknown(resource: Resource, what: string, { unknown }: Value): never {
   const parameter = /"Ref":"([\w:]+)"|^Ref "([\w:]+)"/
     .exec(unknown?.key ?? '')
     ?.slice(1)
     .find(Boolean);
-  if (parameter === 'AWS::Region') return 'that depends on the region; give --region';
-  return `with no value${parameter ? `, from the parameter ${parameter}` : ''}; give what is deployed with --parameter ${parameter ?? 'KEY'}=VALUE, or write it in the template`;
+  if (parameter === 'AWS::Region')
+    return cannotAdopt(resource, `has ${what} that depends on the region`, 'give --region');
+  return cannotAdopt(
+    resource,
+    `has ${what} with no value${parameter ? `, from the parameter ${parameter}` : ''}`,
+    `give what is deployed with --parameter ${parameter ?? 'KEY'}=VALUE, or write it in the template`,
+  );
 }
 
 /** A value is undefined if it is known only at deploy time. */
@@ -147,7 +153,7 @@ export function tagsOf(resource: Resource): Record<string, string | undefined> {
     tags
       .list()
       .map((tag) => [
-        tag.get('key').text() ?? cannotAdopt(resource, `has a tag ${withoutValue(tag.get('key'))}`),
+        tag.get('key').text() ?? refuseUnknown(resource, 'a tag', tag.get('key')),
         tag.get('value').text(''),
       ]),
   );

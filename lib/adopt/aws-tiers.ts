@@ -6,7 +6,7 @@ import { ANY_IPV4 } from '../model/aws/resources';
 import { GROUP_TAG, ROLE_TAGS } from '../model/aws/tags';
 import type { TierType } from '../layout/types';
 import { cannotAdopt, nameOf, tierName } from './adoption';
-import { type FoundSubnet, tagsOf, type VpcSurvey, withoutValue } from './aws-survey';
+import { type FoundSubnet, tagsOf, type VpcSurvey, refuseUnknown } from './aws-survey';
 
 export interface SortedSubnet extends FoundSubnet {
   readonly zone: string;
@@ -21,7 +21,7 @@ export function sortSubnets(survey: VpcSurvey): SortedSubnet[] {
   const described = survey.subnets.map((subnet) => {
     const { props } = subnet.resource;
     const flag = (name: string): boolean =>
-      props.get(name).flag(false) ?? cannotAdopt(subnet.resource, `has a setting ${withoutValue(props.get(name))}`);
+      props.get(name).flag(false) ?? refuseUnknown(subnet.resource, 'a setting', props.get(name));
     const stem = stemOf(subnet);
     const settings = {
       mapsPublicIp: flag('map_public_ip_on_launch'),
@@ -56,17 +56,22 @@ export function sortSubnets(survey: VpcSurvey): SortedSubnet[] {
 function zoneOf({ resource }: FoundSubnet): string {
   const value = resource.props.get('availability_zone', 'availability_zone_id');
   if (value.absent)
-    cannotAdopt(resource, 'names no zone, so AWS picked one; write that zone in the template, which replaces nothing');
-  const zone = value.text() ?? cannotAdopt(resource, `has a zone ${withoutValue(value)}`);
-  if (zone.startsWith('REGION-')) cannotAdopt(resource, 'has a zone that depends on the region; give --region');
+    cannotAdopt(
+      resource,
+      'names no zone, so AWS picked one',
+      'write that zone in the template, which replaces nothing',
+    );
+  const zone = value.text() ?? refuseUnknown(resource, 'a zone', value);
+  if (zone.startsWith('REGION-')) cannotAdopt(resource, 'has a zone that depends on the region', 'give --region');
   const [, list = 'zone'] = /^(.*) #\d+$/.exec(zone) ?? [];
   if (list !== 'zone')
     cannotAdopt(
       resource,
-      `has a zone from the parameter ${list}; give what is deployed with --parameter ${list}=ZONE,ZONE`,
+      `has a zone from the parameter ${list}`,
+      `give what is deployed with --parameter ${list}=ZONE,ZONE`,
     );
   if (zone.startsWith('dummy'))
-    cannotAdopt(resource, `is in the placeholder zone ${zone}; run cdk synth with credentials first`);
+    cannotAdopt(resource, `is in the placeholder zone ${zone}`, 'run cdk synth with credentials first');
   return zone.replace('zone #', 'zone-');
 }
 

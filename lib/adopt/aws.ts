@@ -1,6 +1,7 @@
 // From a VPC that was found to the props that make the same one. The props are then planned, and compared with what was found.
 import type { Resource } from '../checks/readers/resources';
 import { definedOnly, filterRecord, groupBy, mapRecord } from '../core/collections';
+import { checkRules } from '../core/props';
 import { zonesIn } from '../core/zones';
 import { holdsNodes } from '../layout/clouds';
 import type { Identities, Identity } from '../model/adoption';
@@ -8,6 +9,7 @@ import { markerOf } from '../model/aws/live';
 import type { NetworkModel } from '../model/aws/network';
 import type { AwsTier, NetworkOptions } from '../model/aws/options';
 import { planNetwork } from '../model/aws/planned-network';
+import { networkRules } from '../model/aws/prop-rules';
 import { DISCOVERY_TAG, ROLE_TAGS } from '../model/aws/tags';
 import { CHOICE } from '../model/choices';
 import { textOf } from '../model/resources';
@@ -59,7 +61,8 @@ export function adoptVpc(source: AwsSource): AwsAdoption {
   return mismatch
     ? cannotAdopt(
         source.survey.vpc,
-        `has routes that no props give: ${mismatch} would be added or changed; use it as it is, with ClusterNetwork.fromLookup`,
+        `has routes that no props give: ${mismatch} would be added or changed`,
+        'use it as it is, with ClusterNetwork.fromLookup',
       )
     : adoption;
 }
@@ -140,6 +143,7 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
     locked: { cidr, secondaryCidrs, subnets: locked, retired: [], choices },
     adopted: { identities },
   };
+  checkRules(networkRules('CloudFormation'), props);
   const model = planNetwork(props, { name: clusterName, marker: markerOf(clusterName, 'network'), history });
 
   const keyOf = (resource?: Resource): string | undefined => present.find((entry) => entry[1] === resource)?.[0];

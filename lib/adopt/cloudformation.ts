@@ -16,6 +16,8 @@ import { tagsOf, VpcSurvey } from './aws-survey';
 import { keptOf } from './kept-properties';
 import { namesIn, TemplateSource } from './template';
 
+/** The ID of the construct that we print. The lock calls the network STACK/ID. */
+const ID = 'Network';
 /** What belongs to a network, and so must not be lost when its code is replaced. */
 const NETWORK_TYPES =
   /^AWS::EC2::(.*Route|Subnet|NetworkAcl|VPC|VPN|FlowLog|TransitGateway|NatGateway|EIP|ClientVpn|.*Gateway$)/;
@@ -33,6 +35,7 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
       each.at.construct?.replace(/\/Resource$/, ''),
       template.stackName && `${template.stackName}/${nameOf(each)}`,
       nameOf(each),
+      template.stackName && `${template.stackName}/${ID}`,
       tagsOf(each).Name,
       template.stackName,
     ],
@@ -79,7 +82,7 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
   const yours = usersOwn(source, adopted, inside);
 
   const { stackName: stack, environment = '' } = source.template;
-  const id = path?.split('/').at(-1) === 'Network' ? 'ClusterNetwork' : 'Network';
+  const id = path?.split('/').at(-1) === 'Network' ? 'ClusterNetwork' : ID;
   const { model, props } = adoption;
   const place = {
     cloud: 'aws',
@@ -252,7 +255,8 @@ function usersOwn(
     'cannot-adopt',
     `${source.template.file}: the ec2.Vpc makes what we cannot, and no code of yours could keep it:\n` +
       lost.map(({ id, type }) => `  ${type === 'AWS::EC2::Instance' ? 'the NAT instance' : type} ${id}\n`).join('') +
-      'Change the ec2.Vpc to have at most one NAT gateway in a zone and no NAT instance, deploy, and adopt again. Or keep it, and use ClusterNetwork.fromLookup',
+      'Change the ec2.Vpc to have at most one NAT gateway in a zone and no NAT instance, deploy, and adopt again',
+    'Or keep it, and use ClusterNetwork.fromLookup',
   );
 }
 

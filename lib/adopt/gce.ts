@@ -3,6 +3,7 @@ import type { Resource, Resources, Value } from '../checks/readers/resources';
 import { Cidr, outermost } from '../core/cidr';
 import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
+import { checkRules } from '../core/props';
 import { listOf } from '../core/input';
 import type { Subnet, TierType } from '../layout/types';
 import type { Identity } from '../model/adoption';
@@ -10,7 +11,8 @@ import { secondaryRangesOf } from '../model/gce/change-rules';
 import type { FlowLogOptions } from '../model/gce/flow-logs';
 import { isOrdinary, isProxyOnly } from '../model/gce/live';
 import type { GceTier } from '../model/gce/network';
-import { checkNetworkOptions, type NetworkOptions, planNetwork } from '../model/gce/planned-network';
+import { type NetworkOptions, planNetwork, targetNetwork } from '../model/gce/planned-network';
+import { NETWORK_RULES } from '../model/gce/prop-rules';
 import { type Adoption, type AdoptOptions, cannotAdopt, entryOf, tierName } from './adoption';
 import { identityIn, leftoversOf } from './state';
 
@@ -34,7 +36,8 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
   if (network.props.get('auto_create_subnetworks').flag(false) || !network.props.get('ipv4_range').absent)
     cannotAdopt(
       network,
-      'is not a custom-mode network; convert it with gcloud compute networks update --switch-to-custom-subnet-mode, or use ClusterNetwork.fromLookup',
+      'is not a custom-mode network',
+      'convert it with gcloud compute networks update --switch-to-custom-subnet-mode, or use ClusterNetwork.fromLookup',
     );
   const inNetwork = (each: Resource): boolean =>
     text(each, 'network') === networkName && text(each, 'project') === project;
@@ -112,7 +115,7 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
     // Our rules would open ports that are closed today.
     firewall: false,
   });
-  const model = planNetwork(props, checkNetworkOptions(props), {
+  const model = planNetwork(checkRules(NETWORK_RULES, props), targetNetwork(props), {
     taken: [],
     locked: { subnets, retired: [], choices: {} },
     adopted: { identities: {} },
@@ -167,11 +170,12 @@ function chooseRegion(network: Resource, subnets: readonly Resource[], wanted?: 
   const regions = [
     ...new Set(subnets.filter((each) => isOrdinary(purposeOf(each))).map((each) => text(each, 'region')!)),
   ].sort();
-  if (regions.length === 0) cannotAdopt(network, 'has no subnet here; give the state that has both');
+  if (regions.length === 0) cannotAdopt(network, 'has no subnet here', 'give the state that has both');
   if (wanted ? regions.includes(wanted) : regions.length === 1) return wanted ?? regions[0];
   return refuse(
     'ambiguous-network',
-    `network "${text(network, 'name')}" has subnets in ${listOf(regions)}; choose the cluster's with --region. The others stay yours`,
+    `network "${text(network, 'name')}" has subnets in ${listOf(regions)}`,
+    "choose the cluster's with --region. The others stay yours",
   );
 }
 

@@ -5,7 +5,7 @@ import { fieldsOf } from '../core/source';
 import type { Identity } from '../model/adoption';
 import { kindOf } from '../model/snapshot';
 import { cannotAdopt } from './adoption';
-import { withoutValue } from './aws-survey';
+import { refuseUnknown } from './aws-survey';
 import type { TemplateSource } from './template';
 
 /** The properties that come from the model, on whichever kind has them. */
@@ -56,11 +56,7 @@ export function keptOf(
   const withoutInputs = (value: unknown, name: string): unknown => {
     if (!source.needsInputs(value)) return value;
     const known = resource.props.get(name);
-    return known.absent
-      ? null
-      : known.text() === undefined
-        ? cannotAdopt(resource, `has ${name} ${withoutValue(known)}`)
-        : known.raw;
+    return known.absent ? null : known.text() === undefined ? refuseUnknown(resource, name, known) : known.raw;
   };
   const properties = mapRecord(filterRecord({ ...IF_ABSENT[kindOf(key)], ...written }, isKept), withoutInputs);
   const { DeletionPolicy, UpdateReplacePolicy } =
@@ -73,7 +69,7 @@ export function keptOf(
   const writtenTag = (name: string): unknown => {
     const { Value: value } = fieldsOf([written.Tags].flat().find((tag) => fieldsOf(tag).Key === name));
     return value === undefined || source.needsInputs(value)
-      ? cannotAdopt(resource, `has the tag ${name} with no value; give its parameters with --parameter KEY=VALUE`)
+      ? cannotAdopt(resource, `has the tag ${name} with no value`, 'give its parameters with --parameter KEY=VALUE')
       : value;
   };
   return {

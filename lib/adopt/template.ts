@@ -30,7 +30,7 @@ export class TemplateSource {
   }
 
   public checkParameters(names: readonly string[]): void {
-    for (const name of names) checkChoice('--parameter', name, Object.keys(this.section('Parameters')));
+    for (const name of names) checkChoice(['--parameter'], name, Object.keys(this.section('Parameters')));
   }
 
   public section(name: string): Record<string, Fields> {

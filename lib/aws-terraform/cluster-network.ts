@@ -1,72 +1,69 @@
 import { Construct } from 'constructs';
 import { frameworkOf } from '../cdktf/framework';
-import { checkPropNames } from '../core/input';
+import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { PeeringOptions } from '../model/aws/connections';
 import type { SubnetKind } from '../model/aws/live';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
 import { selectedSubnets } from '../model/aws/selections';
-import { hasUtilityTier } from '../model/aws/utility-subnets';
 import { textOf } from '../model/resources';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
-import { ofExistingSubnets, ofKopsManifest, ofNewSubnets, type Platform } from '../synth/aws/network-sources';
-import { stateOf } from '../synth/network-parts';
+import { assembleNetwork, rulesOfForm } from '../synth/aws/assemble';
+import { currentLayout, type Form, networkOf, report } from '../synth/network';
 import { attributesOf, type ByTierAndZone, idsOf } from '../terraform/aws/attributes';
-import { type NetworkState, platformOf } from '../terraform/aws/network-state';
-import type {
-  ClusterNetworkKopsProps,
-  ClusterNetworkLookupProps,
-  ClusterNetworkProps,
-  ProviderOptions,
-} from '../terraform/aws/props';
+import { peer } from '../terraform/aws/peering';
+import { type TerraformNetwork, terraformPlatform } from '../terraform/aws/platform';
+import { checkFlowLogs } from '../terraform/aws/user-values';
+import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from '../terraform/aws/props';
 import { guardPlacements } from './placement-guard';
-import { PROP_NAMES } from './prop-names';
+import SHAPES from './shapes.json';
 import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
-
-type NetworkSource = (platform: Platform<NetworkState>) => NetworkState;
 
 /** The network under a Kubernetes cluster on AWS: a VPC or a part of one, with subnets, routes and discovery tags. */
 export class ClusterNetwork extends Construct implements IClusterNetwork {
   /** A network of subnets that exist. Their IDs are enough: the rest is looked up, and cached in cluster-network.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
-    checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
-    return new ClusterNetwork(scope, id, props, (platform) => ofExistingSubnets(platform, props));
+    return new ClusterNetwork(scope, id, props, 'lookup');
   }
 
   /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made. */
   public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
-    return new ClusterNetwork(scope, id, props, (platform) => ofKopsManifest(platform, props));
+    return new ClusterNetwork(scope, id, props, 'kops');
   }
 
   public readonly clusterName: string;
   public readonly kubernetes: KubernetesSettings;
 
   /** @internal */
-  public readonly _state: NetworkState;
+  public _state: TerraformNetwork;
 
   /** Makes subnets in a new VPC, or with `vpcId`, in the free space of one that exists. */
   constructor(scope: Construct, id: string, props: ClusterNetworkProps);
   /** @internal */
-  constructor(scope: Construct, id: string, props: ProviderOptions, source: NetworkSource);
-  constructor(scope: Construct, id: string, props: ProviderOptions, source?: NetworkSource) {
+  constructor(scope: Construct, id: string, props: object, form: Form);
+  constructor(scope: Construct, id: string, given: object, form: Form = 'new') {
     super(scope, id);
     const framework = frameworkOf(this, 'aws-terraform', 'ClusterNetwork');
-    const unknownProps = source
-      ? []
-      : checkPropNames(props, PROP_NAMES.ClusterNetworkProps, new.target !== ClusterNetwork);
-    const platform = platformOf(framework, this, props);
-    const state = (this._state = source?.(platform) ?? ofNewSubnets(platform, props as ClusterNetworkProps));
-    const { model } = state;
-    state.reporter(this)([...unknownProps, ...model.findings]);
+    const rules = [...rulesOfForm(form, 'Terraform'), checkFlowLogs];
+    const [props, warnings] = checkConstructProps(SHAPES[form], given, rules, new.target !== ClusterNetwork);
+    const network = (this._state = assembleNetwork(
+      terraformPlatform(framework, this, props),
+      form,
+      props,
+      (planned) => {
+        this._state = planned;
+        new UtilitySubnets(this, 'utility', { network: this });
+      },
+    ));
+    report(network, this, warnings);
+    guardPlacements(framework.library, this, network);
 
-    this.clusterName = model.clusterName;
-    this.kubernetes = new KubernetesSettings(state);
-    if (hasUtilityTier(model)) new UtilitySubnets(this, 'utility', { network: this });
-    guardPlacements(framework.library, this, state);
+    this.clusterName = network.model.clusterName;
+    this.kubernetes = new KubernetesSettings(network);
   }
 
   public get layout(): NetworkLayout {
-    return this._state.layout;
+    return currentLayout(this._state);
   }
 
   public get utilitySubnets(): UtilitySubnets | undefined {
@@ -79,7 +76,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
-    this._state.peerWith(stateOf('aws-terraform', other), options);
+    peer(this._state, networkOf('aws-terraform', other), options);
   }
 
   public multiZoneSubnetIdsOf(tier: string): string[] {
@@ -137,7 +134,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
 }
 
 /** Notes that the app may build on these subnets, so that the lock stops an edit which changes them. */
-function select(state: NetworkState, kind: SubnetKind): string[] {
+function select(state: TerraformNetwork, kind: SubnetKind): string[] {
   const subnets = selectedSubnets(state.model, kind);
   for (const { link } of subnets) state.use.selected.add(textOf(link));
   return idsOf(state, subnets);

@@ -1,12 +1,13 @@
 import { Construct } from 'constructs';
-import { checkPropNames } from '../core/input';
+import { checkConstructProps, checkProps } from '../core/props';
 import type { LoadBalancerModel } from '../model/aws/load-balancer';
-import { stateOf } from '../synth/network-parts';
+import { LOAD_BALANCER_RULES } from '../model/aws/load-balancer-options';
+import { networkOf, report } from '../synth/network';
 import { type LoadBalancerAttributes, loadBalancerAttributesOf } from '../terraform/aws/attributes';
-import type { NetworkState } from '../terraform/aws/network-state';
+import { addBalancerBlocks, addTargetBlocks, type TerraformNetwork } from '../terraform/aws/platform';
 import type { InternalLBTarget, LoadBalancerOptions } from '../terraform/aws/props';
 import type { ClusterNetwork } from './cluster-network';
-import { PROP_NAMES } from './prop-names';
+import SHAPES from './shapes.json';
 
 /** The props of `InternalLB`. */
 export interface InternalLBProps extends LoadBalancerOptions {
@@ -22,16 +23,21 @@ export class InternalLB extends Construct implements LoadBalancerAttributes {
   public readonly endpointServiceName?: string;
   public readonly targetGroupArns: Readonly<Record<number, string>>;
 
-  private readonly state: NetworkState;
+  private readonly state: TerraformNetwork;
   private readonly model: LoadBalancerModel;
 
   /** Makes the load balancer, with a listener and a target group for each port. */
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
-    const state = (this.state = stateOf('aws-terraform', props?.network));
-    const unknownProps = checkPropNames(props, PROP_NAMES.InternalLBProps, new.target !== InternalLB);
-    state.reporter(this, props.waivers)(unknownProps);
-    this.model = state.addLoadBalancer(this, props);
+    const state = (this.state = networkOf('aws-terraform', props?.network));
+    const [checked, warnings] = checkConstructProps(
+      SHAPES.balancer,
+      props,
+      LOAD_BALANCER_RULES,
+      new.target !== InternalLB,
+    );
+    report(state, this, warnings, checked.waivers);
+    this.model = addBalancerBlocks(state, this, checked);
 
     const attributes = loadBalancerAttributesOf(state, this.model);
     this.arn = attributes.arn;
@@ -43,6 +49,7 @@ export class InternalLB extends Construct implements LoadBalancerAttributes {
 
   /** Sends every port to the target, and lets the load balancer through the security groups that it names. */
   public addTarget(target: InternalLBTarget): void {
-    this.state.addTarget(this, this.model, target);
+    const { target: checked } = checkProps<{ target: InternalLBTarget }>(SHAPES.target, { target });
+    addTargetBlocks(this.state, this, this.model, checked);
   }
 }

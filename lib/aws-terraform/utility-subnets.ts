@@ -1,13 +1,16 @@
 import { Construct } from 'constructs';
-import { checkPropNames } from '../core/input';
+import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
+import { utilityRules } from '../layout/prop-rules';
 import type { PeeringOptions } from '../model/aws/connections';
 import type { UtilityOptions } from '../model/aws/utility-subnets';
 import type { KubernetesSettings } from '../synth/aws/kubernetes';
-import { stateOf, type UtilityLockOptions } from '../synth/network-parts';
+import { addUtilitySubnets } from '../synth/aws/network';
+import type { UtilityLockOptions } from '../synth/lock-options';
+import { networkOf, report } from '../synth/network';
 import { idsOf, type NetworkAttributes } from '../terraform/aws/attributes';
-import type { NetworkState } from '../terraform/aws/network-state';
-import { PROP_NAMES } from './prop-names';
+import type { TerraformNetwork } from '../terraform/aws/platform';
+import SHAPES from './shapes.json';
 
 // It is declared here because `ClusterNetwork` imports this file, which therefore cannot import it back.
 /** What every `ClusterNetwork` offers. The two types can be used in place of each other. */
@@ -27,12 +30,12 @@ export interface IClusterNetwork extends Construct, NetworkAttributes {
   /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */
   peerWith(other: IClusterNetwork, options?: PeeringOptions): void;
   /** @internal */
-  readonly _state: NetworkState;
+  readonly _state: TerraformNetwork;
 }
 
 /** The props of `UtilitySubnets`. */
 export interface UtilitySubnetsProps extends UtilityOptions, UtilityLockOptions {
-  /** The network to add the subnets to. It must have no utility tier. */
+  /** The network to add the subnets to. It must have no utility tier. @opaque */
   readonly network: IClusterNetwork;
 }
 
@@ -40,19 +43,28 @@ export interface UtilitySubnetsProps extends UtilityOptions, UtilityLockOptions 
 export class UtilitySubnets extends Construct {
   /** The layout that these subnets are in: their own if they were added to a network, otherwise the network's. */
   public readonly layout: NetworkLayout;
-  /** One subnet in each zone. */
-  public readonly subnetIds: string[];
+
+  private readonly state: TerraformNetwork;
 
   /** Adds utility subnets, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const state = stateOf('aws-terraform', props?.network);
-    const unknownProps = checkPropNames(props, PROP_NAMES.UtilitySubnetsProps, new.target !== UtilitySubnets);
-    state.reporter(this, props.waivers)(unknownProps);
-    this.layout = state.addUtilitySubnets(this, props);
-    this.subnetIds = idsOf(
-      state,
-      state.model.subnets.filter(({ type, existing }) => type === 'utility' && !existing),
+    const state = (this.state = networkOf('aws-terraform', props?.network));
+    const [checked, warnings] = checkConstructProps(
+      SHAPES.utility,
+      props,
+      utilityRules('aws'),
+      new.target !== UtilitySubnets,
+    );
+    report(state, this, warnings, checked.waivers);
+    this.layout = addUtilitySubnets(state, this, checked);
+  }
+
+  /** One subnet in each zone. */
+  public get subnetIds(): string[] {
+    return idsOf(
+      this.state,
+      this.state.model.subnets.filter(({ type, existing }) => type === 'utility' && !existing),
     );
   }
 }

@@ -3,7 +3,14 @@ import { join } from 'node:path';
 import { Annotations, CfnOutput, cx_api, Stack, Stage, Token } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import { readText } from '../synth/files';
-import { type Framework, hasMetadata, refuseFramework, saveLocksNow, withId } from '../synth/framework';
+import {
+  addNodeValidation,
+  type Framework,
+  hasMetadata,
+  refuseFramework,
+  saveLocksNow,
+  withId,
+} from '../synth/framework';
 import { isTemporary } from '../synth/output-folder';
 import { keepLogicalIds } from './emit/former-ids';
 
@@ -14,6 +21,7 @@ export const CDK: Framework = {
     finding.severity === 'error'
       ? Annotations.of(scope).addError(withId(finding))
       : Annotations.of(scope).addWarningV2(`cdk-cluster-network:${finding.id}`, finding.message),
+  addValidation: addNodeValidation,
   stackName: (construct) => (Stack.isStack(construct) && !construct.nested ? construct.stackName : undefined),
   isNestedStack: (construct) => Stack.isStack(construct) && construct.nested,
   environmentOf,

@@ -5,20 +5,22 @@ import {
   Stack,
 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { refuse } from '../core/findings';
-import { checkList, checkPropNames, quote } from '../core/input';
+import { refuseAt } from '../core/findings';
+import { checkEach, quote } from '../core/input';
+import { checkConstructProps } from '../core/props';
 import { ownerOf } from '../lock/entry';
-import { type LoadBalancerModel, planLoadBalancer } from '../model/aws/load-balancer';
-import type { AwsLoadBalancerOptions, FrontOptions } from '../model/aws/load-balancer-options';
+import type { LoadBalancerModel } from '../model/aws/load-balancer';
+import { type AwsLoadBalancerOptions, LOAD_BALANCER_RULES } from '../model/aws/load-balancer-options';
 import { planTarget } from '../model/aws/targets';
 import { namesIn } from '../model/resources';
 import { kindOf } from '../model/snapshot';
+import { addLoadBalancer, addPart } from '../synth/aws/network';
 import { locate } from '../synth/framework';
-import { stateOf } from '../synth/network-parts';
+import { networkOf, report, wholeHistory } from '../synth/network';
 import { CDK } from './cdk';
 import type { ClusterNetwork } from './cluster-network';
-import type { NetworkState } from './network-state';
-import { PROP_NAMES } from './prop-names';
+import type { CdkNetwork } from './platform';
+import SHAPES from './shapes.json';
 import { describeTarget, type InternalLBTarget } from './targets';
 
 /** The props of `InternalLB`. */
@@ -28,6 +30,7 @@ export interface InternalLBProps extends AwsLoadBalancerOptions {
   /**
    * Ends TLS at the load balancer, on every port. An ACM certificate will do.
    * @default - no TLS
+   * @maxItems 25 @whenEmpty turn TLS off
    */
   readonly certificates?: readonly elb.IListenerCertificate[];
   /**
@@ -58,23 +61,32 @@ export class InternalLB extends Construct implements ec2.IConnectable {
   /** With `endpointService`, the name that other VPCs make their endpoints to. */
   public readonly endpointServiceName?: string;
 
-  private readonly state: NetworkState;
+  private readonly state: CdkNetwork;
   private readonly model: LoadBalancerModel;
 
   /** Makes the load balancer, with a listener and a target group for each port. */
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
-    const state = (this.state = stateOf('aws', props?.network));
-    const report = state.reporter(this, props.waivers);
-    report(checkPropNames(props, PROP_NAMES.InternalLBProps, new.target !== InternalLB));
-    const site = {
-      path: nameInLock(this, state),
-      tags: state.props.tags,
-      deployed: state.claim.recorder.history.deployed,
+    const state = (this.state = networkOf('aws', props?.network));
+    const [checked, warnings] = checkConstructProps(
+      SHAPES.balancer,
+      props,
+      [...LOAD_BALANCER_RULES, checkObjects],
+      new.target !== InternalLB,
+    );
+    report(state, this, warnings, checked.waivers);
+    const { certificates, hostedZone } = checked;
+    const front = {
+      certificateArns: certificates?.map(({ certificateArn }) => certificateArn),
+      hostedZoneId: hostedZone?.hostedZoneId,
     };
-    const model = (this.model = planLoadBalancer(state.model, { ...props, ...frontOf(props) }, site));
-    report(model.findings);
-    state.add(this, model, { hostedZone: props.hostedZone });
+    const model = (this.model = addLoadBalancer(
+      state,
+      this,
+      nameInLock(this, state),
+      { ...checked, ...front },
+      { hostedZone },
+    ));
 
     const { emitted } = state;
     this.loadBalancer = emitted.get(model.loadBalancer);
@@ -91,31 +103,30 @@ export class InternalLB extends Construct implements ec2.IConnectable {
   /** Sends every port to the target, and lets the load balancer through the target's security groups. */
   public addTarget(target: InternalLBTarget): void {
     const { facts, objects } = describeTarget(target, this.state.vpc);
-    this.state.add(this, planTarget(this.state.model, this.model, facts), objects);
+    addPart(this.state, this, planTarget(this.state.model, this.model, facts), objects);
   }
 }
 
-/** The props that are CDK objects, as the text that the model takes. */
-function frontOf({ certificates = [], hostedZone }: InternalLBProps): FrontOptions {
-  const example = 'acm.Certificate.fromCertificateArn(scope, id, arn)';
-  const certificateArns = checkList('certificates', certificates, 25, `[${example}]`).map((certificate) =>
-    typeof certificate?.certificateArn === 'string'
-      ? certificate.certificateArn
-      : refuse('invalid-value', `certificate ${quote(certificate)} has no certificateArn; use ${example}`),
-  );
-  if (hostedZone !== undefined && typeof hostedZone?.hostedZoneId !== 'string') {
-    refuse(
+/** No shape describes the CDK's own objects. */
+function checkObjects({ certificates, hostedZone }: InternalLBProps): void {
+  const fix = 'use acm.Certificate.fromCertificateArn(scope, id, arn)';
+  checkEach(certificates, (certificate, index) => {
+    if (typeof certificate?.certificateArn !== 'string')
+      refuseAt(['certificates', index], 'invalid-value', `${quote(certificate)} has no certificateArn`, fix);
+  });
+  if (hostedZone !== undefined && typeof hostedZone.hostedZoneId !== 'string')
+    refuseAt(
+      ['hostedZone'],
       'invalid-value',
-      `hostedZone ${quote(hostedZone)} is not a zone; use route53.HostedZone.fromHostedZoneAttributes()`,
+      `${quote(hostedZone)} is not a zone`,
+      'use route53.HostedZone.fromHostedZoneAttributes()',
     );
-  }
-  return { certificateArns, hostedZoneId: hostedZone?.hostedZoneId };
 }
 
 /** Its path, or the one that it was deployed under: a stack or a stage can get another ID, and keep its `stackName`. */
-function nameInLock(scope: Construct, { claim }: NetworkState): string {
+function nameInLock(scope: Construct, network: CdkNetwork): string {
   const owner = ownerOf(locate(CDK, scope));
-  const deployed = Object.entries(claim.recorder.history.deployed ?? {});
+  const deployed = Object.entries(wholeHistory(network).deployed ?? {});
   const [ref] = deployed.find(([key, each]) => kindOf(key) === 'load-balancer' && each.owner === owner) ?? [];
   return ref ? namesIn({ ref }).join('/') : scope.node.path;
 }

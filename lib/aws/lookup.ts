@@ -3,11 +3,9 @@
 import { ContextProvider, type cx_api, Stack } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import { refuse } from '../core/findings';
-import { checkText } from '../core/input';
-import { awsId } from '../model/aws/ids';
 import { checkOneVpc } from '../model/aws/listed-subnets';
 import type { LiveSubnet, LiveVpc } from '../model/aws/live';
-import type { VpcQuery } from '../synth/aws/network-sources';
+import type { VpcQuery } from '../synth/aws/assemble';
 import { environmentOf } from './cdk';
 
 export function lookUp(scope: Construct, query: VpcQuery): LiveVpc | undefined {
@@ -22,7 +20,6 @@ function lookUpVpcOf(scope: Construct, subnetIds: readonly string[]): string | u
 }
 
 function lookUpVpc(scope: Construct, vpcId: string, byZoneId: boolean): LiveVpc | undefined {
-  checkText('vpcId', vpcId, awsId('vpc'));
   const query = { provider: 'vpc-provider', props: { filter: { 'vpc-id': vpcId }, returnAsymmetricSubnets: true } };
   const answer = ask<cx_api.VpcContextResponse>(scope, query);
   if (!answer) return undefined;
@@ -40,7 +37,7 @@ function lookUpVpc(scope: Construct, vpcId: string, byZoneId: boolean): LiveVpc 
   );
   const refresh = `cdk context --reset '${ContextProvider.getKey(scope, query).key}'`;
   const cidr =
-    answer.vpcCidrBlock ?? refuse('stale-lookup', `the cached look-up of ${vpcId} has no range; run: ${refresh}`);
+    answer.vpcCidrBlock ?? refuse('stale-lookup', `the cached look-up of ${vpcId} has no range`, `run: ${refresh}`);
   const located = byZoneId ? withZoneIds(scope, subnets) : subnets;
   return located && { id: vpcId, cidr, subnets: located, vpnGatewayId: answer.vpnGatewayId, refresh };
 }
@@ -60,7 +57,7 @@ function lookUpSubnets(scope: Construct, ids: readonly string[], property: strin
       const props = { typeName: 'AWS::EC2::Subnet', exactIdentifier: id, propertiesToReturn: [property] };
       const answer = ask<Record<string, string>[]>(scope, { provider: 'cc-api-provider', props });
       if (answer?.length === 0)
-        refuse('unknown-subnet', `subnet "${id}" was not found; check the ID, the account and the region`);
+        refuse('unknown-subnet', `subnet "${id}" was not found`, 'check the ID, the account and the region');
       return answer ? [[id, answer[0][property]]] : [];
     }),
   );
@@ -71,8 +68,8 @@ function ask<T>(scope: Construct, query: { provider: string; props: Record<strin
   if (account === undefined || region === undefined) {
     refuse(
       'no-environment',
-      `stack "${Stack.of(scope).node.path}" has no account or region, and a look-up needs both; give it ` +
-        'env: { account: process.env.CDK_DEFAULT_ACCOUNT, region: process.env.CDK_DEFAULT_REGION }',
+      `stack "${Stack.of(scope).node.path}" has no account or region, and a look-up needs both`,
+      'give it ' + 'env: { account: process.env.CDK_DEFAULT_ACCOUNT, region: process.env.CDK_DEFAULT_REGION }',
     );
   }
   return ContextProvider.getValue(scope, { ...query, dummyValue: undefined }).value;

@@ -4,7 +4,7 @@ import type { Waivers } from '../core/findings';
 import { appState } from '../synth/app-state';
 import type { Fault } from '../synth/faults';
 import { withId } from '../synth/framework';
-import { type NetworkChecksOptions, waive, waiversIn } from '../synth/waivers';
+import { type NetworkChecksOptions, waive } from '../synth/waivers';
 import { CDK, checkFramework, stageOf } from './cdk';
 import { resourcesIn, validateTemplates } from './templates';
 
@@ -15,7 +15,7 @@ export class NetworkChecks {
   /** Checks an app, a stack or any other construct, including whatever is added to it later. */
   public static addTo(scope: IConstruct, options: NetworkChecksOptions = {}): void {
     checkFramework(scope, 'NetworkChecks');
-    waive(scope, waiversIn(options));
+    waive(scope, options);
     const stage = stageOf(scope);
     const scopes = scopesByStage(stage);
     if (!scopes.has(stage)) scopes.set(stage, validateStage(stage));
@@ -24,7 +24,7 @@ export class NetworkChecks {
 
   /** Leaves out some findings on a construct and on everything in it: id → reason. */
   public static waive(scope: IConstruct, waivers: Waivers): void {
-    waive(scope, waivers);
+    waive(scope, { waivers });
   }
 
   private constructor() {}

@@ -3,21 +3,22 @@ import { aws_iam as iam, Names, Stack, Stage } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { refuse } from '../core/findings';
 import type { PeeringOptions } from '../model/aws/connections';
+import { addPart } from '../synth/aws/network';
 import { addPeering, peerKey } from '../synth/aws/peering';
 import { environmentOf } from './cdk';
-import type { NetworkState } from './network-state';
+import type { CdkNetwork } from './platform';
 
 /**
  * The connection needs the peer's VPC, and the peer's routes need the connection. So those routes go beside the
  * connection, or if the peer is in another environment, in a stack of their own there.
  */
-export function peer(own: NetworkState, other: NetworkState, options?: PeeringOptions): void {
+export function peer(own: CdkNetwork, other: CdkNetwork, options?: PeeringOptions): void {
   const [here, there] = [own, other].map(({ scope }) => Stack.of(scope));
   if (Stage.of(here) !== Stage.of(there)) {
     refuse(
       'invalid-value',
-      `${own.scope.node.path} and ${other.scope.node.path} are in different stages, and the CDK allows no reference between those; ` +
-        'put both stacks in one, or look the peer up here with ClusterNetwork.fromLookup',
+      `${own.scope.node.path} and ${other.scope.node.path} are in different stages, and the CDK allows no reference between those`,
+      'put both stacks in one, or look the peer up here with ClusterNetwork.fromLookup',
     );
   }
   const isApart = here.environment !== there.environment;
@@ -28,19 +29,19 @@ export function peer(own: NetworkState, other: NetworkState, options?: PeeringOp
     ownerId: inOtherAccount ? account : undefined,
     addOwn(part) {
       const scope = new Construct(own.scope, `Peering-${peerKey(own, other)}`);
-      own.add(scope, part, { peerRoleArn: inOtherAccount ? accepterRole(own, other) : undefined });
+      addPart(own, scope, part, { peerRoleArn: inOtherAccount ? accepterRole(own, other) : undefined });
       return { scope, connectionId: own.emitted.get(part.connection as { ref: string & { kind?: 'peering' } }).ref };
     },
     addTheirs(part, connection) {
       const scope = new Construct(isApart ? routesStack(here, there, own) : (connection as Construct), 'PeerRoutes');
       // A reference between accounts does not order the two stacks by itself.
       if (isApart) scope.node.addDependency(connection as Construct);
-      other.add(scope, part);
+      addPart(other, scope, part);
     },
   });
 }
 
-function routesStack(here: Stack, { node, account, region, stackName }: Stack, { scope }: NetworkState): Stack {
+function routesStack(here: Stack, { node, account, region, stackName }: Stack, { scope }: CdkNetwork): Stack {
   const suffix = `routes-to-${here.node.id}-${scope.node.id}`.replace(/[^A-Za-z0-9-]/g, '-');
   const id = `${node.id}-${suffix}`;
   const props = { env: { account, region }, stackName: `${stackName}-${suffix}`, crossRegionReferences: true };
@@ -48,7 +49,7 @@ function routesStack(here: Stack, { node, account, region, stackName }: Stack, {
 }
 
 /** CloudFormation takes this role to accept the connection. Its name is fixed, so that its ARN needs no reference. */
-function accepterRole({ scope: asker }: NetworkState, { scope, vpc }: NetworkState): string {
+function accepterRole({ scope: asker }: CdkNetwork, { scope, vpc }: CdkNetwork): string {
   const stack = Stack.of(scope);
   const holder = new Construct(scope, `Accepter-${Names.uniqueId(asker)}`);
   const roleName = Names.uniqueResourceName(holder, { maxLength: 64 });

@@ -6,17 +6,18 @@ import type { IConstruct } from 'constructs';
 import { linksOf, type NetworkSubnet } from '../model/aws/network';
 import { appState } from '../synth/app-state';
 import { withId } from '../synth/framework';
+import { report } from '../synth/network';
 import type { GuardedNetwork } from '../synth/placement-findings';
 import { stageOf } from './cdk';
-import type { NetworkState } from './network-state';
+import type { CdkNetwork } from './platform';
 import { resourcesIn, validateTemplates } from './templates';
 
 const GUARDED = /EKS(::|-)Cluster$|EKS::Nodegroup$|DBSubnetGroup$|VPCEndpoint$|TransitGateway(Vpc)?Attachment$/;
 
-const networksByStage = appState('guarded-networks', () => new Map<IConstruct, NetworkState[]>());
+const networksByStage = appState('guarded-networks', () => new Map<IConstruct, CdkNetwork[]>());
 
 /** Each stage has one validation for all its networks, so that its templates are read once. */
-export function guardPlacements(network: NetworkState): void {
+export function guardPlacements(network: CdkNetwork): void {
   if (network.model.pending) return;
   const stage = stageOf(network.scope);
   const others = networksByStage(stage).get(stage);
@@ -41,7 +42,11 @@ export function guardPlacements(network: NetworkState): void {
       return placementsInTemplates(templates, networks.map(describe)).flatMap(({ findings, eksClusters }, index) => {
         networks[index].use.eksClusters = eksClusters;
         const { scope } = networks[index];
-        networks[index].reporter(scope)(findings.filter(({ severity }) => severity === 'warning'));
+        report(
+          networks[index],
+          scope,
+          findings.filter(({ severity }) => severity === 'warning'),
+        );
         return findings.filter(({ severity }) => severity === 'error').map(withId);
       });
     },
@@ -56,11 +61,11 @@ function mayBeMisplaced(resource: CfnResource): boolean {
   return kind !== 'network' || scheme !== 'internal';
 }
 
-function subnetConstructs({ vpc, model }: NetworkState): IConstruct[] {
+function subnetConstructs({ vpc, model }: CdkNetwork): IConstruct[] {
   return vpc.selection(linksOf(model.subnets)).subnets;
 }
 
-function describe({ vpc, model }: NetworkState): GuardedNetwork {
+function describe({ vpc, model }: CdkNetwork): GuardedNetwork {
   const pathOf = ({ link }: NetworkSubnet): string => {
     const { node } = vpc.subnet(link);
     return (node.defaultChild?.node ?? node).path;

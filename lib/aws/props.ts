@@ -1,7 +1,7 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import type { LookupNetworkOptions, NetworkOptions } from '../model/aws/options';
 import type { AdoptionOptions, LockOptions } from '../synth/lock-options';
-import type { KopsPropName } from '../synth/aws/network-sources';
+import type { KopsPropName } from '../synth/aws/assemble';
 import type { KopsManifestOptions } from '../synth/kops';
 
 /** The props of a network that makes its own subnets. */

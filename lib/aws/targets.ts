@@ -33,8 +33,8 @@ export function describeTarget(
   if (!isElbTarget && instanceId === undefined) {
     refuse(
       'invalid-target',
-      `target ${node?.path ?? quote(target)} cannot be put behind a load balancer; ` +
-        'give an Auto Scaling group made in this app, an instance, an IP address or an ELB target',
+      `target ${node?.path ?? quote(target)} cannot be put behind a load balancer`,
+      'give an Auto Scaling group made in this app, an instance, an IP address or an ELB target',
     );
   }
   const construct = node ? fields : findInstance(vpc.node.root, instanceId);

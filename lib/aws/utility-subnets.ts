@@ -1,15 +1,18 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { checkPropNames } from '../core/input';
+import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
+import { utilityRules } from '../layout/prop-rules';
 import type { PeeringOptions } from '../model/aws/connections';
 import { linksOf } from '../model/aws/network';
 import type { UtilityOptions } from '../model/aws/utility-subnets';
 import type { KubernetesSettings } from '../synth/aws/kubernetes';
-import { stateOf, type UtilityLockOptions } from '../synth/network-parts';
+import { addUtilitySubnets } from '../synth/aws/network';
+import type { UtilityLockOptions } from '../synth/lock-options';
+import { networkOf, report } from '../synth/network';
 import type { IClusterVpc } from './emit/cluster-vpc';
-import type { NetworkState } from './network-state';
-import { PROP_NAMES } from './prop-names';
+import type { CdkNetwork } from './platform';
+import SHAPES from './shapes.json';
 
 // It is declared here because `ClusterNetwork` imports this file, which therefore cannot import it back.
 /** What every `ClusterNetwork` offers. The two types can be used in place of each other. */
@@ -33,12 +36,12 @@ export interface IClusterNetwork extends Construct {
   /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */
   peerWith(other: IClusterNetwork, options?: PeeringOptions): void;
   /** @internal */
-  readonly _state: NetworkState;
+  readonly _state: CdkNetwork;
 }
 
 /** The props of `UtilitySubnets`. */
 export interface UtilitySubnetsProps extends UtilityOptions, UtilityLockOptions {
-  /** The network to add the subnets to. It must have no utility tier. */
+  /** The network to add the subnets to. It must have no utility tier. @opaque */
   readonly network: IClusterNetwork;
 }
 
@@ -47,15 +50,20 @@ export class UtilitySubnets extends Construct {
   /** The layout that these subnets are in: their own if they were added to a network, otherwise the network's. */
   public readonly layout: NetworkLayout;
 
-  private readonly state: NetworkState;
+  private readonly state: CdkNetwork;
 
   /** Adds utility subnets, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const state = (this.state = stateOf('aws', props?.network));
-    const unknownProps = checkPropNames(props, PROP_NAMES.UtilitySubnetsProps, new.target !== UtilitySubnets);
-    state.reporter(this, props.waivers)(unknownProps);
-    this.layout = state.addUtilitySubnets(this, props);
+    const state = (this.state = networkOf('aws', props?.network));
+    const [checked, warnings] = checkConstructProps(
+      SHAPES.utility,
+      props,
+      utilityRules('aws'),
+      new.target !== UtilitySubnets,
+    );
+    report(state, this, warnings, checked.waivers);
+    this.layout = addUtilitySubnets(state, this, checked);
   }
 
   /** One subnet in each zone. */

@@ -6,7 +6,7 @@ import { groupBy } from '../core/collections';
 import { appState, PerSynth } from '../synth/app-state';
 import type { Fault } from '../synth/faults';
 import { withId } from '../synth/framework';
-import { type NetworkChecksOptions, waive, waiversIn } from '../synth/waivers';
+import { type NetworkChecksOptions, waive } from '../synth/waivers';
 import type { Cdktf } from './framework';
 import { stacksIn, validateEachStack } from './stack-validation';
 
@@ -14,7 +14,7 @@ const surveys = appState('surveys', () => new PerSynth<Survey>());
 
 export function addChecks(framework: Cdktf, scope: IConstruct, options: NetworkChecksOptions): void {
   const { library } = framework;
-  waive(scope, waiversIn(options));
+  waive(scope, options);
   // The cdktf CLI sets this, and shows error annotations itself. Elsewhere only a failed validation is sure to be seen.
   const cliShowsErrors = Boolean(process.env.CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS);
 

@@ -62,7 +62,8 @@ export function elementsOf(library: Library): Elements {
       if (this.sort === 'removed' && this.blocks().length > 0) {
         refuse(
           'cannot-build',
-          'this adopted network needs `removed` blocks, which cdktf cannot write as HCL, so an apply would destroy what they keep; write JSON',
+          'this adopted network needs `removed` blocks, which cdktf cannot write as HCL, so an apply would destroy what they keep',
+          'write JSON',
         );
       }
       const inHcl = (block: object): object =>

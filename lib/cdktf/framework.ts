@@ -3,7 +3,15 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { App, TerraformProvider, TerraformResource } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
-import { type EntryPoint, hasMetadata, locate, refuseFramework, saveLocksNow, withId } from '../synth/framework';
+import {
+  addNodeValidation,
+  type EntryPoint,
+  hasMetadata,
+  locate,
+  refuseFramework,
+  saveLocksNow,
+  withId,
+} from '../synth/framework';
 import { isTemporary } from '../synth/output-folder';
 import { movedBlocks } from '../terraform/addresses';
 import { type Block, type Element, literal, type TerraformFramework } from '../terraform/framework';
@@ -36,6 +44,7 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
     seesWholeApp: true,
     annotate: (scope: IConstruct, finding) =>
       Annotations.of(scope)[finding.severity === 'error' ? 'addError' : 'addWarning'](withId(finding)),
+    addValidation: addNodeValidation,
     stackName: (construct) => (TerraformStack.isStack(construct) ? construct.node.path : undefined),
     isNestedStack: () => false,
     environmentOf: () => ({}),

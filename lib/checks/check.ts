@@ -1,17 +1,17 @@
-import type { Finding } from '../core/findings';
+import { type Finding, worded } from '../core/findings';
 import { listOf } from '../core/input';
 import type { Assumption, Parameters } from './assumptions';
 import type { Origin } from './inventory';
 import type { Rule } from './rule';
 import { type Input, verdictsOn } from './scenarios';
 
-export interface CheckFinding extends Finding, Origin {
+export interface CheckFinding extends Omit<Finding, 'file'>, Origin {
   /** The parameters, conditions and lists that were assumed in order to find it. Absent if nothing was. */
   readonly restsOn?: readonly Omit<Assumption, 'key'>[];
 }
 
 export interface CheckResult {
-  /** Each message starts with the resource. */
+  /** The path of each is its resource. */
   readonly findings: readonly CheckFinding[];
   /** Each resource that a rule could not judge, with the rule's id. */
   readonly unchecked: readonly (Origin & { readonly id: string })[];
@@ -21,17 +21,15 @@ export function check(inputs: readonly Input[], rules: readonly Rule[], paramete
   const verdicts = inputs.flatMap((input) => verdictsOn(input, rules, parameters));
   const distinct = [...new Map(verdicts.map((verdict) => [JSON.stringify(verdict), verdict])).values()];
   return {
-    findings: distinct.flatMap(({ id, severity, message, at, restsOn }) =>
-      severity
-        ? {
-            id,
-            severity,
-            message: `${at.resource} ${message}${restsOn ? `. This rests on ${describe(restsOn)}` : ''}`,
-            ...at,
-            ...(restsOn && { restsOn: restsOn.map(({ kind, name }) => ({ kind, name })) }),
-          }
-        : [],
-    ),
+    findings: distinct.flatMap(({ id, severity, fault, fix, at, restsOn }) => {
+      if (!severity) return [];
+      const advice = restsOn ? [fix, `This rests on ${describe(restsOn)}`].filter(Boolean).join('. ') : fix;
+      return {
+        ...worded({ id, severity, path: [at.resource], fault: fault!, fix: advice }),
+        ...at,
+        ...(restsOn && { restsOn: restsOn.map(({ kind, name }) => ({ kind, name })) }),
+      };
+    }),
     unchecked: distinct.filter(({ severity }) => !severity).map(({ id, at }) => ({ id, ...at })),
   };
 }

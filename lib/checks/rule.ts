@@ -1,26 +1,28 @@
-import type { Finding } from '../core/findings';
+import type { FindingId } from '../core/catalogue';
+import type { Finding, Problem } from '../core/findings';
 import type { Inventory, Located, Range } from './inventory';
 
-/** A fault, or with no message, something that the rule could not judge. */
+/** A fault, or with no severity, something that the rule could not judge. */
 export interface Verdict extends Located {
   readonly severity?: Finding['severity'];
   /** The rest of a sentence that starts with the name of the resource. */
-  readonly message?: string;
+  readonly fault?: string;
+  readonly fix?: string;
 }
 
 export interface Rule {
-  readonly id: string;
+  readonly id: FindingId;
   /** What it finds, in a few words. */
   readonly title: string;
   check(inventory: Inventory): Iterable<Verdict>;
 }
 
-export function error({ at }: Located, message: string): Verdict {
-  return { at, severity: 'error', message };
+export function error({ at }: Located, fault: string, fix?: string): Verdict {
+  return { at, severity: 'error', fault, fix };
 }
 
-export function warn({ at }: Located, message: string): Verdict {
-  return { at, severity: 'warning', message };
+export function warn({ at }: Located, fault: string, fix?: string): Verdict {
+  return { at, severity: 'warning', fault, fix };
 }
 
 export function unchecked({ at }: Located): Verdict {
@@ -31,11 +33,11 @@ export function hasRange({ label = 'range', text }: Range): string {
   return `has the ${label} ${text}`;
 }
 
-/** A rule that judges each of the network's ranges alone. `fault` returns the rest of a sentence that starts with the range. */
+/** A rule that judges each of the network's ranges alone. The fault is the rest of a sentence that starts with the range. */
 export function rangeRule(
-  id: string,
+  id: FindingId,
   title: string,
-  fault: (range: Required<Pick<Range, 'cidr'>> & Range) => string | undefined,
+  judge: (range: Required<Pick<Range, 'cidr'>> & Range) => Problem | undefined,
 ): Rule {
   return {
     id,
@@ -44,8 +46,8 @@ export function rangeRule(
       for (const range of ranges) {
         if (range.kind === 'cluster') continue;
         if (range.text === undefined) yield unchecked(range);
-        const why = range.cidr && fault({ ...range, cidr: range.cidr });
-        if (why) yield error(range, `${hasRange(range)}, which ${why}`);
+        const [fault, fix] = (range.cidr && judge({ ...range, cidr: range.cidr })) ?? [];
+        if (fault) yield error(range, `${hasRange(range)}, which ${fault}`, fix);
       }
     },
   };

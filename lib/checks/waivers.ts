@@ -23,23 +23,24 @@ export interface Waiver {
 export function readWaivers(source: Source, ids: readonly string[]): Waiver[] {
   return parseYaml(source).flatMap((document) => {
     if (!Array.isArray(document.value))
-      document.fail('must be a list of waivers, each with an id, a resource and a reason', INVALID);
+      document.refuse(INVALID, 'must be a list of waivers, each with an id, a resource and a reason');
     return document.items().map((field) => waiverOf(field, ids));
   });
 }
 
 function waiverOf(field: Field, ids: readonly string[]): Waiver {
-  if (!field.isMap()) field.fail(`is ${quote(field.value)}; write { id: RULE, resource: NAME, reason: WHY }`, INVALID);
+  if (!field.isMap())
+    field.refuse(INVALID, `is ${quote(field.value)}`, 'write { id: RULE, resource: NAME, reason: WHY }');
   const unknown = Object.keys(fieldsOf(field.value)).find((key) => !KEYS.includes(key));
-  if (unknown !== undefined) field.get(unknown).fail(`is not a field of a waiver; use ${KEYS.join(', ')}`, INVALID);
+  if (unknown !== undefined) field.get(unknown).refuse(INVALID, 'is not a field of a waiver', `use ${KEYS.join(', ')}`);
   const textOf = (key: string, fix: string): string => {
     const { value } = field.get(key);
     const text = typeof value === 'object' ? '' : String(value ?? '').trim();
-    return text || field.get(key).fail(`${value === undefined ? 'is missing' : `is ${quote(value)}`}; ${fix}`, INVALID);
+    return text || field.get(key).refuse(INVALID, `${value === undefined ? 'is missing' : `is ${quote(value)}`}`, fix);
   };
   const id = textOf('id', 'give the id that ends the finding');
   if (!ids.includes(id))
-    field.get('id').fail(`is ${quote(id)}, which is no rule; use one of ${ids.join(', ')}`, INVALID);
+    field.get('id').refuse(INVALID, `is ${quote(id)}, which is no rule`, `use one of ${ids.join(', ')}`);
   const resource = textOf('resource', 'give the name that starts the finding, as text');
   textOf('reason', 'say why the finding does not apply');
   const file = field.get('file').value === undefined ? undefined : textOf('file', 'give a path');

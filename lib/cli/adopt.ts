@@ -5,7 +5,8 @@ import type { Adoption, AdoptOptions } from '../adopt/adoption';
 import { adoptTemplates } from '../adopt/cloudformation';
 import { stacksOfAssembly } from '../checks/readers/assembly';
 import { refuse } from '../core/findings';
-import { checkClusterName, quote } from '../core/input';
+import { checkText } from '../core/formats';
+import { quote } from '../core/input';
 import { JSON_LIMIT, type Source } from '../core/source';
 import { entryName, lockCommand, sameEnvironment } from '../lock/entries';
 import { entryKey, type LockEntry, rulesOf } from '../lock/entry';
@@ -57,7 +58,7 @@ export const command: Command = {
     if (!flags['cluster-name'] || !flags.lock)
       usageError('give --cluster-name NAME and --lock FILE, such as network.lock.json');
     const { lock, network, region } = flags;
-    const clusterName = checkClusterName(flags['cluster-name'], '--cluster-name');
+    const clusterName = checkText(['--cluster-name'], flags['cluster-name'], 'cluster-name');
     const parameters = pairsOf('--parameter', flags.parameter);
 
     const { entry, ...adoption } = read(positionals[0], {
@@ -124,8 +125,8 @@ function withEntry(file: string, entries: readonly LockEntry[], entry: LockEntry
   if (used) {
     refuse(
       'duplicate',
-      `lock file ${file} has ${entryName(used)} already, for cluster ${used.clusterName}${entry.adopted!.unclaimed === 'in any stack' ? '. If this is another network, give it another --cluster-name' : ''}. ` +
-        `To adopt it again before it is deployed, forget that entry first: ${lockCommand('release', file, used, entries, '--all')}`,
+      `lock file ${file} has ${entryName(used)} already, for cluster ${used.clusterName}${entry.adopted!.unclaimed === 'in any stack' ? '. If this is another network, give it another --cluster-name' : ''}`,
+      `To adopt it again before it is deployed, forget that entry first: ${lockCommand('release', file, used, entries, '--all')}`,
     );
   }
   return [...entries.filter((other) => !isSame(other, entry)), entry];

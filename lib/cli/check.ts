@@ -49,7 +49,7 @@ Examples:
   cluster-network check template.yaml --parameter VpcCidr=10.8.0.0/16 --strict`;
 
 const NAMES_SHOWN = 3;
-const IDS = RULES.map(({ id }) => id);
+const IDS: string[] = RULES.map(({ id }) => id);
 
 export const command: Command = {
   help,
@@ -109,9 +109,7 @@ function waiverOfRule(id: string): Waiver {
 function print({ findings, unchecked, waived }: CheckResult & { waived: number }, terminal: Terminal): void {
   for (const finding of findings) {
     const within = finding.construct ?? (finding.nestedStack && `nested stack ${finding.nestedStack}`);
-    terminal.out(
-      `${printable(placeOf(finding) + (within ? ` (${within})` : ''))}\n  ${findingLine(finding, terminal)}\n`,
-    );
+    terminal.out(`${printable(placeOf(finding) + (within ? ` (${within})` : ''))}\n  ${findingLine(finding)}\n`);
   }
   if (findings.some(restsOnDefault))
     terminal.out('To check the values that you deploy with, give --parameter KEY=VALUE or --parameters FILE.');

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { red, yellow } from 'kleur/colors';
 import type { Finding, Waivers } from '../core/findings';
 import { quote } from '../core/input';
 
 export interface Terminal {
   out(text: string): void;
   err(text: string): void;
-  readonly colour: boolean;
 }
 
 export interface Command {
@@ -59,8 +59,12 @@ export function pairsOf(name: string, flags: readonly string[] = []): Record<str
   );
 }
 
-export function findingLine({ id, severity, message }: Finding, { colour }: Pick<Terminal, 'colour'>): string {
-  const label = colour ? `\x1b[${severity === 'error' ? 31 : 33}m${severity}\x1b[0m` : severity;
+/** In colour, if the output is a terminal. */
+export function findingLine(finding: Finding): string {
+  return plainLine(finding, (finding.severity === 'error' ? red : yellow)(finding.severity));
+}
+
+export function plainLine({ id, severity, message }: Finding, label: string = severity): string {
   return `${label}: ${printable(message)} [${id}]`;
 }
 

@@ -16,7 +16,8 @@ export function fileOf(path: string): string {
     [MANIFEST, 'cdk.tf.json'].map((name) => join(path, name)).find(existsSync) ??
     refuse(
       'unknown-format',
-      `${path} has no ${MANIFEST}, so it is not a cdk.out or cdktf.out folder; synthesize first, or name the files`,
+      `${path} has no ${MANIFEST}, so it is not a cdk.out or cdktf.out folder`,
+      'synthesize first, or name the files',
     )
   );
 }

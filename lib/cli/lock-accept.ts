@@ -52,12 +52,14 @@ function chooseEdit(file: string, lock: Lock, flags: LockFlags): PendingEdit | u
   if (found.length > 1)
     refuse(
       'ambiguous-lock',
-      `lock file ${file} has ${found.length} pending edits, so none is accepted; choose one:\n${listing(found)}`,
+      `lock file ${file} has ${found.length} pending edits, so none is accepted`,
+      `choose one:\n${listing(found)}`,
     );
   if (flags.edit !== undefined) {
     refuse(
       'unknown-edit',
-      `lock file ${file} has no pending edit ${quote(flags.edit)}, so nothing is accepted. It is accepted already, or a later ` +
+      `lock file ${file} has no pending edit ${quote(flags.edit)}, so nothing is accepted`,
+      'It is accepted already, or a later ' +
         'edit has taken its place, or it was shown in CI, which records nothing. Synthesize here, and run the command that you then get',
     );
   }

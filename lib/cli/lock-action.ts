@@ -2,6 +2,7 @@
 import { JSON_LIMIT } from '../core/source';
 import type { Lock, PendingEdit } from '../lock/entry';
 import { parseLock } from '../lock/parse';
+import { nameInLock } from '../lock/release';
 import { readSource } from '../synth/files';
 import { updateLock } from '../synth/lock-file';
 import { FLAG, LIST, type parse, TEXT } from './command';
@@ -38,7 +39,8 @@ export function readLockFile(file: string): Lock {
 }
 
 /** The pending edits that `--network` and `--env` name. */
-export function matchingEdits({ pending }: Lock, { network, env }: LockFlags): PendingEdit[] {
+export function matchingEdits({ entries, pending }: Lock, flags: LockFlags): PendingEdit[] {
+  const [network, env] = [nameInLock(entries, flags.network), flags.env];
   return pending.filter(
     (edit) => (network ?? edit.network) === edit.network && (env ?? edit.environment) === edit.environment,
   );

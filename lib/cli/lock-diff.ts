@@ -4,17 +4,18 @@ import { JSON_LIMIT } from '../core/source';
 import { diffLocks, type NetworkDiff, type ResourceDiff } from '../lock/diff';
 import { parseLock } from '../lock/parse';
 import { acceptCommand, entriesAfter } from '../lock/pending';
-import { matchingEntries } from '../lock/release';
+import { matchingEntries, nameInLock } from '../lock/release';
 import { destroys, isSame } from '../model/changes';
 import { isDigest } from '../model/snapshot';
 import { readSource, STDIN } from '../synth/files';
-import { findingLine, usageError } from './command';
+import { plainLine, usageError } from './command';
 import { type LockAction, matchingEdits, readLockFile } from './lock-action';
 
 const NO_CHANGES = 'The deploy changes no resource that the lock records.';
-const EMPTY =
-  'the old lock is empty, so everything counts as new. Unless this is the first lock, the command that should have ' +
-  'printed it has failed, and this comparison says nothing';
+const EMPTY = [
+  'the old lock is empty, so everything counts as new',
+  'Unless this is the first lock, the command that should have printed it has failed, and this comparison says nothing',
+] as const;
 const INCOMPLETE =
   'A version 1 lock records only subnets, NAT gateways and fixed addresses, so other changes are not shown.';
 
@@ -33,22 +34,21 @@ export const DIFF: LockAction = {
     const newer = lock.pending.reduce(entriesAfter, lock.entries);
     // It refuses a network or an environment that neither file has.
     if (flags.network || flags.env) matchingEntries(newFile, [...older, ...newer], flags);
+    const wanted = nameInLock([...older, ...newer], flags.network);
     const networks = diffLocks(older, newer).filter(
-      ({ network, environment }) =>
-        (flags.network ?? network) === network && (flags.env ?? environment) === environment,
+      ({ network, environment }) => (wanted ?? network) === network && (flags.env ?? environment) === environment,
     );
     const findings = [
-      ...(oldIsEmpty ? [warning('empty-lock', EMPTY)] : []),
+      ...(oldIsEmpty ? [warning('empty-lock', ...EMPTY)] : []),
       ...matchingEdits(lock, flags).map((edit) =>
         failure(
           'not-accepted',
-          `${edit.network} has an edit that nobody has accepted, so no synth passes with it. Undo it and synthesize, or run: ${acceptCommand(newFile, edit)}`,
+          `${edit.network} has an edit that nobody has accepted, so no synth passes with it`,
+          `Undo it and synthesize, or run: ${acceptCommand(newFile, edit)}`,
         ),
       ),
     ];
-    const notes = findings.map((finding) =>
-      flags.markdown ? markdownNote(finding) : findingLine(finding, { colour: false }),
-    );
+    const notes = findings.map((finding) => (flags.markdown ? markdownNote(finding) : plainLine(finding)));
     const all = [...findings, ...networks.flatMap((network) => network.findings)];
     return {
       json: { networks, findings },
@@ -85,7 +85,7 @@ function textOfDiff(diff: NetworkDiff): string {
   return [
     `${diff.network} in ${diff.environment}: ${summaryOf(diff)}`,
     columns(rows),
-    ...diff.findings.map((finding) => findingLine(finding, { colour: false })),
+    ...diff.findings.map((finding) => plainLine(finding)),
     ...(diff.complete ? [] : [INCOMPLETE]),
   ].join('\n\n');
 }

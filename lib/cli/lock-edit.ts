@@ -67,7 +67,8 @@ export const MOVE: LockAction = {
       if (twice)
         refuse(
           'duplicate',
-          `lock file ${file} has ${entryName(twice)} already; release that entry first, or choose another name`,
+          `lock file ${file} has ${entryName(twice)} already`,
+          'release that entry first, or choose another name',
         );
       return [moved, name];
     });
@@ -86,7 +87,8 @@ function withConstructMoved(
   if (!to.startsWith(template) || to === template) {
     refuse(
       'invalid-value',
-      `--to ${quote(to)} must start with ${quote(template)}, since resources cannot leave their stack. For a renamed cdktf stack, use --stack`,
+      `--to ${quote(to)} must start with ${quote(template)}, since resources cannot leave their stack`,
+      'For a renamed cdktf stack, use --stack',
     );
   }
   return [moveConstruct(entries, entry, to.slice(entry.stack.length + 1)), entryName(entry)];
@@ -101,7 +103,8 @@ function withStackMoved(file: string, entries: readonly LockEntry[], from: strin
   if (!stacks.has(from))
     refuse(
       'unknown-network',
-      `lock file ${file} has no cdktf stack ${quote(from)}; it has ${[...stacks].join(', ') || 'none'}`,
+      `lock file ${file} has no cdktf stack ${quote(from)}`,
+      `it has ${[...stacks].join(', ') || 'none'}`,
     );
   return [...entries.filter((entry) => !inTerraform.includes(entry)), ...moveStack(inTerraform, from, to)];
 }

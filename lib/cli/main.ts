@@ -9,5 +9,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 process.exitCode = run(process.argv.slice(2), {
   out: (text) => process.stdout.write(`${text}\n`),
   err: (text) => process.stderr.write(`${text}\n`),
-  colour: process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
 });

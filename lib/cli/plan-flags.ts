@@ -1,5 +1,6 @@
 // The flags of `plan`, as the planner's props.
 import { definedOnly } from '../core/collections';
+import { type Finding, worded } from '../core/findings';
 import { quote } from '../core/input';
 import type { NetworkLayoutProps, Tier } from '../layout/types';
 import { FLAG, LIST, type parse, TEXT, usageError } from './command';
@@ -58,6 +59,16 @@ export function propsOf(flags: PlanFlags): Partial<NetworkLayoutProps> {
     capacity: { nodes: number('nodes'), podsPerNode: number('pods-per-node'), instanceType: flags['instance-type'] },
     ipv6: flags.ipv6,
   });
+}
+
+/** Names the flag that gave the value at fault. */
+export function asFlag(finding: Finding): Finding {
+  if (finding.file || !finding.path) return finding;
+  // The fault quotes the value, so its place in a list says nothing more.
+  const [prop, ...members] = finding.path.filter((key) => typeof key === 'string' && key !== 'capacity').map(String);
+  const name = prop?.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const flag = Object.keys(PLAN_FLAGS).find((each) => name === each || name === `${each}s`);
+  return flag ? worded(finding, [`--${flag}`, ...members].join(' ')) : finding;
 }
 
 function tierOf(value: string): Tier {

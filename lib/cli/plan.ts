@@ -1,10 +1,10 @@
-import { refuse } from '../core/findings';
+import { placing, refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { YAML_LIMIT } from '../core/source';
-import { NetworkLayout } from '../layout/network-layout';
+import { checkLayoutProps, NetworkLayout } from '../layout/network-layout';
 import { type LayoutData, planLayout } from '../layout/planner';
 import { planSmallest } from '../layout/smallest-range';
-import { checkSpec } from '../layout/spec';
+import { toSpec } from '../layout/spec';
 import type { NetworkLayoutProps } from '../layout/types';
 import { oneEntry } from '../lock/release';
 import { propsOnTopOf, replan } from '../lock/replan';
@@ -12,7 +12,7 @@ import { readSource } from '../synth/files';
 import type { Planner } from '../synth/manifest-layout';
 import { type Command, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
 import { readLockFile } from './lock-action';
-import { PLAN_FLAGS, type PlanFlags, propsOf } from './plan-flags';
+import { asFlag, PLAN_FLAGS, type PlanFlags, propsOf } from './plan-flags';
 import { changesText, layoutText } from './plan-text';
 import { layoutSvg } from './svg';
 import { writeSvg } from './svg-file';
@@ -81,17 +81,21 @@ export const command: Command = {
 
     const entries = flags.lock === undefined ? undefined : readLockFile(flags.lock).entries;
     const entry = entries && oneEntry(flags.lock!, entries, flags);
-    const plan: Planner = (props, context) => {
-      if (!entry) return planLayout(checkSpec(props, context));
+    const plan: Planner = (given, context) => {
+      // The props of a manifest are those of a whole network, and a layout ignores the others.
+      const props = checkLayoutProps(given, { warnings: [] });
+      if (!entry) return planLayout(toSpec(props, context));
       if (props.cloud !== entry.cloud)
         refuse(
           'other-cloud',
-          `the locked network is on ${entry.cloud}, not ${props.cloud}; choose another with --network`,
+          `the locked network is on ${entry.cloud}, not ${props.cloud}`,
+          'choose another with --network',
         );
       return replan(flags.lock!, entries, entry, props);
     };
     const props = entry ? propsOnTopOf(entry, stated) : stated;
-    const layout = NetworkLayout.of(flags.file ? fromManifest(flags, stated, plan) : fromFlags(props, plan), waivers);
+    const data = placing(asFlag, () => (flags.file ? fromManifest(flags, stated, plan) : fromFlags(props, plan)));
+    const layout = NetworkLayout.of({ ...data, findings: data.findings.map(asFlag) }, waivers);
     const changes = entry && layout.diff(entry);
     if (flags.svg !== undefined) writeSvg(flags.svg, layoutSvg(layout));
 
@@ -104,7 +108,7 @@ export const command: Command = {
         layoutText(layout),
         ...(changes ? [changesText(changes), ...(flags.file ? [] : [NOT_IN_A_LOCK])] : []),
       ].map(printable);
-      terminal.out([...parts, ...layout.findings.map((finding) => findingLine(finding, terminal))].join('\n\n'));
+      terminal.out([...parts, ...layout.findings.map((finding) => findingLine(finding))].join('\n\n'));
     }
     return 0;
   },

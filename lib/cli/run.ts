@@ -1,6 +1,15 @@
-import { failure, findingsOf, NetworkError } from '../core/findings';
+import { failure, NetworkError, StoppedSynth } from '../core/findings';
 import { quote } from '../core/input';
-import { type Command, printable, type Terminal, toJson, usageError, UsageError, version } from './command';
+import {
+  type Command,
+  findingLine,
+  printable,
+  type Terminal,
+  toJson,
+  usageError,
+  UsageError,
+  version,
+} from './command';
 
 const HELP = `Plan, write, check and lock the network under a Kubernetes cluster. Only a look-up needs credentials.
 
@@ -49,12 +58,13 @@ export function run([name, ...args]: string[], terminal: Terminal): number {
     return 0;
   } catch (error) {
     const { message } = error as Error;
-    terminal.err(`error: ${printable(message)}`);
     if (error instanceof UsageError) {
+      terminal.err(`error: ${printable(message)}`);
       terminal.err(`See cluster-network ${known ? `${name} ` : ''}--help`);
       return 2;
     }
-    const findings = error instanceof NetworkError ? findingsOf(error) : [failure('internal', message)];
+    const findings = error instanceof NetworkError ? error.findings : [failure('internal', message)];
+    terminal.err(error instanceof StoppedSynth ? `error: ${printable(message)}` : findings.map(findingLine).join('\n'));
     if (args.includes('--json')) terminal.out(toJson({ findings }));
     return 1;
   }

@@ -4,7 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { type JSONPath, visit } from 'jsonc-parser';
 import type { CheckFinding } from '../checks/check';
 import { memoized } from '../checks/readers/resources';
+import type { Rule } from '../checks/rule';
 import { RULES } from '../checks/rules';
+import { ENTRIES } from '../core/catalogue';
 import { parseIfJson } from '../core/json';
 import { fieldsOf, type Source } from '../core/source';
 import { parseYaml } from '../core/yaml';
@@ -24,15 +26,14 @@ export function toSarif(findings: readonly CheckFinding[], sources: ReadonlyMap<
           driver: {
             name: 'cluster-network',
             version: version(),
-            rules: RULES.map(({ id, title }) => ({ id, shortDescription: { text: title } })),
+            rules: RULES.map(describeRule),
           },
         },
         results: findings.map((finding) => ({
           ruleId: finding.id,
           ruleIndex: RULES.findIndex(({ id }) => id === finding.id),
           level: finding.severity,
-          // In a SARIF message, square brackets can start a link.
-          message: { text: finding.message.replace(/\[[^[\]]*\](?=\()/g, (text) => `\\${text.slice(0, -1)}\\]`) },
+          message: { text: escape(finding.message) },
           locations: [
             {
               physicalLocation: {
@@ -46,6 +47,22 @@ export function toSarif(findings: readonly CheckFinding[], sources: ReadonlyMap<
       },
     ],
   };
+}
+
+function describeRule({ id, title }: Rule): object {
+  // The catalogue is Markdown, whose links lead into our docs.
+  const [, cause, fix] = ENTRIES[id].map((text) => `${text.replace(/\[(.*?)\]\(.*?\)/g, '$1')}.`);
+  return {
+    id,
+    shortDescription: { text: title },
+    fullDescription: { text: cause.replaceAll('`', '') },
+    help: { text: `${cause} ${fix}`.replaceAll('`', ''), markdown: `${cause}\n\n${fix}` },
+  };
+}
+
+/** In a SARIF message, braces mark a placeholder, and square brackets can start a link. */
+function escape(message: string): string {
+  return message.replace(/[{}]/g, '$&$&').replace(/\[[^[\]]*\](?=\()/g, (text) => `\\${text.slice(0, -1)}\\]`);
 }
 
 /** Relative to the working directory, which in CI is the root of the repository. */

@@ -7,6 +7,10 @@ export function writeSvg(file: string, svg: string): void {
   if (file === STDIN) usageError('--svg needs the path of a file, such as map.svg');
   const current = readText(file)?.trim();
   if (current && !/^(<\?xml.*?\?>\s*)?<svg\b/.test(current))
-    refuse('unwritable-file', `${file} is not a picture, and would be lost; give --svg another path, such as map.svg`);
+    refuse(
+      'unwritable-file',
+      `${file} is not a picture, and would be lost`,
+      'give --svg another path, such as map.svg',
+    );
   writeAtomically(file, svg);
 }

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { NetworkError, refuse } from '../core/findings';
+import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { buildModule, type Module } from '../module';
 import { HEADER, isSameModule } from '../module/header';
@@ -51,17 +51,17 @@ export const command: Command = {
     if (current !== undefined && !current.includes(HEADER))
       refuse(
         'unwritable-file',
-        `${file} was not written by this command, and would be lost; give --out a folder of its own`,
+        `${file} was not written by this command, and would be lost`,
+        'give --out a folder of its own',
       );
     const frozen = flags.check && ({ frozenLock: true, lookups: 'forbid' } as const);
-    const target = { name: flags.module, file, current, takesOver: flags.moved };
-    const module = advisingFor(flags.check, () =>
-      buildModule(flags.file!, target, { lockFile: flags.lock, ...frozen }),
-    );
+    const staleLockFix = flags.check ? WITHOUT_CHECK : 'run this on your machine and commit the file';
+    const target = { name: flags.module, file, current, takesOver: flags.moved, staleLockFix };
+    const module = buildModule(flags.file, target, { lockFile: flags.lock, ...frozen });
 
     const isCurrent = current !== undefined && isSameModule(current, module.text);
     if (flags.check && !isCurrent)
-      refuse('stale-module', `${file} is ${current === undefined ? 'missing' : 'out of date'}; ${WITHOUT_CHECK}`);
+      refuse('stale-module', `${file} is ${current === undefined ? 'missing' : 'out of date'}`, WITHOUT_CHECK);
 
     const { resources } = module;
     const findings = module.warnings.filter(({ id }) => !(flags.moved && id.endsWith('-in-root')));
@@ -69,7 +69,7 @@ export const command: Command = {
     const notes = flags.check || fails ? [] : save(file, current, module);
     if (flags.json) terminal.out(toJson({ file, resources, findings }));
     else {
-      for (const finding of findings) terminal.err(findingLine(finding, terminal));
+      for (const finding of findings) terminal.err(findingLine(finding));
       const summary = `${file} ${isCurrent ? 'is up to date' : 'is written'}, with ${count(resources.length, 'resource')}`;
       if (fails) terminal.err('error: --strict fails on these warnings, so nothing is written');
       else terminal.out(flags.moved ? module.rootBlocks : printable([summary, ...notes].join('\n')));
@@ -88,20 +88,5 @@ function save(file: string, current: string | undefined, { text, saveLock }: Mod
     if (current === undefined) rmSync(file);
     else writeAtomically(file, current);
     throw error;
-  }
-}
-
-/** A stale lock's own advice is for an app. Under `--check`, the flag is what freezes the lock, and no prop undoes that. */
-function advisingFor<T>(check: boolean | undefined, action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    if (!(error instanceof NetworkError) || error.id !== 'stale-lock') throw error;
-    return refuse(
-      error.id,
-      check
-        ? error.message.replace(/, and is not written.*/, `; ${WITHOUT_CHECK}`)
-        : error.message.replace('synthesize on', 'run this on'),
-    );
   }
 }

@@ -1,6 +1,10 @@
-import { isIPv4 } from 'node:net';
-import { refuse } from './findings';
+import { Address4 } from 'ip-address';
+import { type Path, refuseAt } from './findings';
 import { checkLiteral, quote } from './input';
+
+// A synth parses and prints the same few ranges thousands of times.
+const parsed = new Map<string, Cidr>();
+const printed = new Map<number, string>();
 
 export function addressesIn(prefix: number): number {
   return 2 ** (32 - prefix);
@@ -15,27 +19,31 @@ export function prefixFor(addresses: number): number {
 export class Cidr {
   /** Like `parse`, but it clears host bits, and returns undefined for anything that is not IPv4 CIDR notation. */
   public static tryParse(text: unknown): Cidr | undefined {
-    const [, address = '', prefix] = (typeof text === 'string' && /^(.*)\/(\d\d?)$/.exec(text)) || [];
-    if (!isIPv4(address) || Number(prefix) > 32) return undefined;
-    const start = address.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0);
-    return new Cidr(start, 32).widen(Number(prefix));
+    if (typeof text !== 'string' || !text.includes('/')) return undefined;
+    if (!parsed.has(text) && Address4.isValid(text)) {
+      const address = new Address4(text);
+      parsed.set(
+        text,
+        new Cidr(
+          address.toArray().reduce((sum, octet) => sum * 256 + octet),
+          32,
+        ).widen(address.subnetMask),
+      );
+    }
+    return parsed.get(text);
   }
 
-  public static parse(text: unknown, field = 'cidr'): Cidr {
-    checkLiteral(field, text, '"10.0.0.0/16"');
-    if (text === undefined) refuse('missing-value', `${field} is missing; give a range such as 10.0.0.0/16`);
-    const block =
-      Cidr.tryParse(text) ??
-      refuse(
-        'invalid-cidr',
-        `${field} ${quote(text)} is not an IPv4 range; write an address and a prefix, as in 10.0.0.0/16`,
-      );
-    if (String(block) !== text) {
-      const fault =
-        String(block).split('/')[0] === String(text).split('/')[0] ? 'has a padded prefix' : 'has host bits set';
-      refuse('host-bits', `${field} ${text} ${fault}; use ${block}`);
+  public static parse(text: unknown, path: Path = ['cidr']): Cidr {
+    const block = Cidr.tryParse(text);
+    if (!block) {
+      checkLiteral(path, text, 'pass a literal such as "10.0.0.0/16"');
+      if (text === undefined) refuseAt(path, 'missing-value', 'is missing', 'give a range such as 10.0.0.0/16');
+      const fix = 'write an address and a prefix, as in 10.0.0.0/16';
+      refuseAt(path, 'invalid-cidr', `${quote(text)} is not an IPv4 range`, fix);
     }
-    return block;
+    if (String(block) === text) return block;
+    const fault = String(text).startsWith(`${block.address}/`) ? 'has a padded prefix' : 'has host bits set';
+    return refuseAt(path, 'host-bits', `${text} ${fault}`, `use ${block}`);
   }
 
   constructor(
@@ -45,6 +53,12 @@ export class Cidr {
 
   public get size(): number {
     return addressesIn(this.prefix);
+  }
+
+  /** Its first address, as text. */
+  public get address(): string {
+    if (!printed.has(this.start)) printed.set(this.start, Address4.fromInteger(this.start).address);
+    return printed.get(this.start)!;
   }
 
   /** The first address past the block. */
@@ -75,7 +89,7 @@ export class Cidr {
   }
 
   public toString(): string {
-    return `${[24, 16, 8, 0].map((shift) => (this.start >>> shift) & 255).join('.')}/${this.prefix}`;
+    return `${this.address}/${this.prefix}`;
   }
 }
 

@@ -1,19 +1,37 @@
-/** Something wrong or risky. The message quotes the value, says why, and gives a fix. */
+import type { FindingId } from './catalogue';
+
+/** The keys that lead to a value, as in `['routes', 1, 'destination']`. */
+export type Path = readonly (string | number)[];
+
+/** Something wrong or risky. */
 export interface Finding {
   /** Stable across releases. A warning is waived by it. */
   readonly id: string;
   /** An error stops the synth or fails the command. A warning does not. */
   readonly severity: 'error' | 'warning';
-  /** What is wrong, and how to fix it. The wording may change between releases. */
+  /** The value at fault, in the props or in `file`. Absent if no single value is. */
+  readonly path?: Path;
+  /** The file that has the fault, if it was read from one. */
+  readonly file?: string;
+  /** The line in that file. */
+  readonly line?: number;
+  /** What is wrong. With a `path`, it is the rest of a sentence that starts with the name of that value. */
+  readonly fault: string;
+  /** What to do about it, unless the fault says that already. */
+  readonly fix?: string;
+  /** The place, the fault and the fix, in one text. The wording may change between releases. */
   readonly message: string;
 }
+
+/** What is wrong and what to do, before it has an id and a place. */
+export type Problem = readonly [fault: string, fix?: string];
 
 /** Finding id → the reason it does not apply. */
 export type Waivers = Readonly<Record<string, string>>;
 
 /** Thrown for input that the cloud would refuse, or that would destroy something. */
 export class NetworkError extends Error {
-  /** Makes `instanceof` work for an error from another installed copy of this package. */
+  /** Makes `instanceof` work for an error from another installed copy of this package. @internal */
   public static override [Symbol.hasInstance](value: unknown): boolean {
     return (value as Error | undefined)?.name === 'NetworkError' && 'id' in (value as Error);
   }
@@ -21,33 +39,82 @@ export class NetworkError extends Error {
   /** Always `NetworkError`. */
   public override readonly name = 'NetworkError';
 
+  // It is private because Node prints an uncaught error's fields, which would say everything twice.
+  readonly #findings: readonly Finding[];
+
   /** Makes the error. Its message should quote the value, say why it is refused, and give a fix. */
   constructor(
-    /** The kind of fault, such as `overlap`. It stays the same across releases, so programs can test for it. */
+    /** The kind of the first fault, such as `overlap`. It stays the same across releases, so programs can test for it. */
     public readonly id: string,
     message: string,
+    findings: readonly Finding[] = [{ id, severity: 'error', fault: message, message }],
   ) {
     super(message);
+    this.#findings = findings;
+  }
+
+  /** Each fault that was found. */
+  public get findings(): readonly Finding[] {
+    return this.#findings;
   }
 }
 
-export function refuse(id: string, message: string): never {
-  throw new NetworkError(id, message);
+/** A synth that has stopped for edits that nobody has accepted. Its message lists them by network. */
+export class StoppedSynth extends NetworkError {
+  public static override [Symbol.hasInstance] = Function.prototype[Symbol.hasInstance];
 }
 
-/** A refusal for several causes at once. */
-export function refuseAll(message: string, findings: readonly Finding[]): never {
-  // Node prints an uncaught error's enumerable fields, which would say everything twice.
-  throw Object.defineProperty(new NetworkError(findings[0].id, message), 'findings', { value: findings });
+/** As in `routes[1].destination`. */
+export function pathText(path: Path): string {
+  return path.map((key, depth) => (typeof key === 'number' ? `[${key}]` : depth ? `.${key}` : key)).join('');
 }
 
-/** The causes of a refusal. */
-export function findingsOf(error: NetworkError): readonly Finding[] {
-  return Reflect.get(error, 'findings') ?? [failure(error.id, error.message)];
+/** A fix that starts with a capital letter is a sentence of its own. */
+export function sentence(fault: string, fix?: string): string {
+  if (!fix) return fault;
+  return fault + (fault.includes('\n') ? '\n' : /^[A-Z]/.test(fix) ? '. ' : '; ') + fix;
 }
 
-export function warning(id: string, message: string): Finding {
-  return { id, severity: 'warning', message };
+/** Gives a finding its message. `subject` is what the user calls the value at fault, such as a flag. */
+export function worded(finding: Omit<Finding, 'message'>, subject = finding.path && pathText(finding.path)): Finding {
+  const { file, line, fault, fix } = finding;
+  const place = file && `${[file, line].filter(Boolean).join(':')}:`;
+  return { ...finding, message: [place, subject, sentence(fault, fix)].filter(Boolean).join(' ') };
+}
+
+export function warning(id: FindingId, fault: string, fix?: string): Finding {
+  return worded({ id, severity: 'warning', fault, fix });
+}
+
+export function warningAt(path: Path, id: FindingId, fault: string, fix?: string): Finding {
+  return worded({ id, severity: 'warning', path, fault, fix });
+}
+
+export function failure(id: FindingId, fault: string, fix?: string): Finding {
+  return worded({ id, severity: 'error', fault, fix });
+}
+
+export function refuse(id: FindingId, fault: string, fix?: string): never {
+  return refuseAll([failure(id, fault, fix)]);
+}
+
+export function refuseAt(path: Path, id: FindingId, fault: string, fix?: string): never {
+  return refuseAll([worded({ id, severity: 'error', path, fault, fix })]);
+}
+
+export function refuseAll(findings: readonly Finding[]): never {
+  const errors = findings.map((finding): Finding => ({ ...finding, severity: 'error' }));
+  throw new NetworkError(errors[0].id, errors.map(({ message }) => message).join('\n'), errors);
+}
+
+/** Runs `action`. If it is refused, `place` says where each fault is in what the user wrote. */
+export function placing<T>(place: (finding: Finding) => Finding, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof NetworkError && !(error instanceof StoppedSynth)) refuseAll(error.findings.map(place));
+    throw error;
+  }
 }
 
 /** The result of `action`, or undefined if it is refused. */
@@ -60,26 +127,6 @@ export function attempt<T>(action: () => T): T | undefined {
   }
 }
 
-export function checkWaivers(waivers: Waivers = {}): Waivers {
-  if (typeof waivers !== 'object' || waivers === null || Array.isArray(waivers)) {
-    refuse(
-      'invalid-waiver',
-      `waivers ${JSON.stringify(waivers)} must map ids to reasons; use { 'an-id': 'the reason' }`,
-    );
-  }
-  for (const [id, reason] of Object.entries(waivers)) {
-    if (typeof reason !== 'string' || reason.trim() === '') {
-      refuse('invalid-waiver', `the waiver of "${id}" has no reason; say why the finding does not apply`);
-    }
-  }
-  return waivers;
-}
-
-export function withoutWaived<T extends Finding>(findings: readonly T[], waivers?: Waivers): T[] {
-  const waived = checkWaivers(waivers);
-  return findings.filter((finding) => !Object.hasOwn(waived, finding.id));
-}
-
-export function failure(id: string, message: string): Finding {
-  return { id, severity: 'error', message };
+export function withoutWaived<T extends Finding>(findings: readonly T[], waivers: Waivers = {}): T[] {
+  return findings.filter((finding) => !Object.hasOwn(waivers, finding.id));
 }

@@ -1,7 +1,10 @@
-// Props may come from plain JavaScript or a file, so nothing here trusts its argument's type.
+// Small checks of what a user has given, and how a message quotes it.
 import { inspect } from 'node:util';
-import { type Finding, refuse, warning } from './findings';
-import { isTypoOf } from './typos';
+import { type Finding, NetworkError, type Path, refuseAll, refuseAt } from './findings';
+import { nearestWord } from './typos';
+
+/** Past this many faults, a list is not checked further. */
+const MOST_FAULTS = 100;
 
 /** A pattern for what looks like a space or like nothing, and is neither: a no-break space, or a zero-width one. */
 export const ODD_SPACE = '[\\u00a0\\u2000-\\u200b\\u202f\\u205f\\u2060\\u3000]';
@@ -19,122 +22,61 @@ export function isToken(value: unknown): boolean {
   return typeof (value as { resolve?: unknown } | undefined)?.resolve === 'function';
 }
 
-export function checkLiteral(field: string, value: unknown, example: string): void {
-  if (isToken(value)) {
-    refuse(
-      'token',
-      `${field} ${quote(String(value))} is a token, known only at deploy time, but is needed at synth; ` +
-        `pass a literal such as ${example}`,
-    );
-  }
+export function checkLiteral(path: Path, value: unknown, fix = 'pass a literal'): void {
+  if (!isToken(value)) return;
+  const fault = `${quote(String(value))} is a token, known only at deploy time, but is needed at synth`;
+  refuseAt(path, 'token', fault, fix);
 }
 
-export interface TextFormat {
-  readonly pattern: RegExp;
-  /** The pattern in words. It completes the sentence "… must be". */
-  readonly rule: string;
-  readonly example: string;
+export function checkBetween(path: Path, value: number, min: number, max: number): number {
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  return refuseAt(path, 'invalid-value', `${quote(value)} must be a whole number from ${min} to ${max}`);
 }
 
-export function checkText(field: string, value: unknown, format: TextFormat): string {
-  checkLiteral(field, value, quote(format.example));
-  if (value === undefined) refuse('missing-value', `${field} is missing; give one such as ${quote(format.example)}`);
-  if (typeof value !== 'string' || !format.pattern.test(value)) {
-    refuse('invalid-value', `${field} ${quote(value)} must be ${format.rule}, such as ${quote(format.example)}`);
-  }
-  return value;
-}
-
-/** For a value that is only passed on, and so may be known at deploy time. */
-export function checkTextOrToken(field: string, value: unknown, format: TextFormat): string {
-  return isToken(value) ? (value as string) : checkText(field, value, format);
-}
-
-export function checkInteger(field: string, value: unknown, min: number, max: number): number {
-  checkLiteral(field, value, String(min));
-  if (typeof value !== 'number' || !Number.isInteger(value) || value < min || value > max) {
-    refuse('invalid-value', `${field} ${quote(value)} must be a whole number from ${min} to ${max}`);
-  }
-  return value;
-}
-
-export function checkFlag(field: string, value: unknown, fallback = false): boolean {
-  checkLiteral(field, value, 'true');
-  if (value === undefined) return fallback;
-  return typeof value === 'boolean' ? value : refuse('invalid-value', `${field} ${quote(value)} must be true or false`);
-}
-
-export function checkChoice<T extends string>(field: string, value: unknown, choices: readonly T[]): T {
-  checkLiteral(field, value, quote(choices[0]));
+export function checkChoice<T>(path: Path, value: unknown, choices: readonly T[]): T {
   if (choices.includes(value as T)) return value as T;
-  const nearest = choices.find((choice) => isTypoOf(String(value), choice));
-  const hint = nearest === undefined ? '' : `; did you mean ${quote(nearest)}?`;
-  return refuse('invalid-choice', `${field} ${quote(value)} is not one of ${choices.map(quote).join(', ')}${hint}`);
+  checkLiteral(path, value, `pass a literal such as ${quote(choices[0])}`);
+  const fault = `${quote(value)} is not one of ${choices.map(quote).join(', ') || 'the choices, since there are none'}`;
+  const nearest = nearestWord(String(value), choices.map(String));
+  return refuseAt(path, 'invalid-choice', fault, nearest && `did you mean ${quote(nearest)}?`);
 }
 
-export function checkList<T>(
-  field: string,
-  value: readonly T[] | undefined,
-  limit: number,
-  example: string,
-): readonly T[] {
-  // A list that is itself a token has one entry, which starts with #.
-  checkLiteral(
-    field,
-    Array.isArray(value) ? /^#.*/s.exec(typeof value[0] === 'string' ? value[0] : '')?.[0] : value,
-    example,
-  );
-  if (value === undefined) refuse('missing-value', `${field} is missing; give a list such as ${example}`);
-  if (!Array.isArray(value)) refuse('invalid-value', `${field} ${quote(value)} must be a list, such as ${example}`);
-  if (value.length > limit) refuse('limit', `${field} has ${value.length} entries; the limit is ${limit}`);
-  return value;
+/** Refuses each entry of a list that is not among `choices`. */
+export function checkSubset<T>(path: Path, list: readonly T[] | undefined, choices: readonly T[]): void {
+  checkEach(list, (entry, index) => checkChoice([...path, index], entry, choices));
 }
 
-/** A list with at least one entry and no entry twice. */
-export function checkSet<T>(
-  field: string,
-  value: readonly T[] | undefined,
-  limit: number,
-  example: string,
-): readonly T[] {
-  const list = checkList(field, value, limit, example);
-  if (list.length === 0) refuse('missing-value', `${field} is empty; give at least one, such as ${example}`);
-  const repeated = list.find((entry, index) => list.indexOf(entry) !== index);
-  if (repeated !== undefined) refuse('duplicate', `${field} has ${quote(repeated)} twice; list it once`);
-  return list;
-}
-
-/** An object with no key but those named, so that a misspelt one is not silently ignored. */
-export function checkKeys<T>(field: string, value: T, keys: readonly string[]): T {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
-    refuse('invalid-value', `${field} ${quote(value)} must be an object with keys among ${keys.join(', ')}`);
-  }
-  for (const key of Object.keys(value)) checkChoice(`${field} key`, key, keys);
-  return value;
-}
-
-export function checkClusterName(value: unknown, field = 'clusterName'): string {
-  return checkText(field, value, {
-    pattern: /^[A-Za-z0-9][\w.-]{0,252}$/,
-    rule: 'up to 253 letters, digits, dots, hyphens and underscores',
-    example: 'staging.example.com',
+/** Refuses each key of a mapping that is not among `keys`. */
+export function checkKeys(path: Path, mapping: object | undefined, keys: readonly string[]): void {
+  checkEach(Object.keys(mapping ?? {}), (key) => {
+    if (keys.includes(key)) return;
+    const fix = keys.length > 0 ? `use one of ${keys.map(quote).join(', ')}` : 'remove it';
+    refuseAt([...path, key], 'invalid-choice', 'names nothing that is there', fix);
   });
 }
 
-/**
- * Refuses a prop that is not among `known`, since the default would then apply in place of what the user meant. A subclass
- * only gets a warning, as it may pass props of its own to `super`.
- */
-export function checkPropNames(props: object | undefined, known: readonly string[], isSubclass = false): Finding[] {
-  const given = Object.entries(props ?? {}).flatMap(([key, value]) => (value === undefined ? [] : key));
-  return given
-    .filter((key) => !known.includes(key))
-    .map((key) => {
-      const nearest = known.find((name) => !given.includes(name) && isTypoOf(key, name));
-      const fix = `${nearest ? `did you mean ${quote(nearest)}? Otherwise remove` : 'remove'} it. The props are ${known.join(', ')}`;
-      const message = `there is no prop ${quote(key)}, so it would have no effect; ${fix}`;
-      return isSubclass ? warning('unknown-prop', message) : refuse('invalid-choice', message);
-    });
+/** Refuses the second of two equal values. `pathOf` gives the path of the value at an index. */
+export function checkDistinct(values: readonly unknown[], pathOf: (index: number) => Path): void {
+  const seen = new Set<unknown>();
+  const index = values.findIndex((value) => seen.size === seen.add(value).size);
+  if (index >= 0) refuseAt(pathOf(index), 'duplicate', `${quote(values[index])} is there twice`, 'have it once');
+}
+
+/** Thrown on reading a value that has been refused already, so that one mistake gives one finding. */
+export class Unusable extends Error {}
+
+/** Runs `check` on every item, even after one is refused, and then refuses all the faults together. */
+export function checkEach<T>(items: readonly T[] | undefined, check: (item: T, index: number) => unknown): void {
+  const faults: Finding[] = [];
+  for (let index = 0; index < (items?.length ?? 0) && faults.length < MOST_FAULTS; index++) {
+    try {
+      check(items![index], index);
+    } catch (error) {
+      if (error instanceof NetworkError) faults.push(...error.findings);
+      else if (!(error instanceof Unusable)) throw error;
+    }
+  }
+  if (faults.length > 0) refuseAll(faults);
 }
 
 /** As in "a, b and c". */

@@ -16,7 +16,7 @@ export function parseJson<T = never>({ file, text }: Source, onError: (why: stri
 export function parseIfJson(source: Source): unknown {
   return parseJson(source, (why) =>
     source.file.endsWith('.json')
-      ? refuse('invalid-json', `${source.file} is not valid JSON: ${why}; synthesize or export it again`)
+      ? refuse('invalid-json', `${source.file} is not valid JSON: ${why}`, 'synthesize or export it again')
       : undefined,
   );
 }
@@ -36,7 +36,8 @@ function checkShape(file: string, text: string): void {
       if (++values > VALUE_LIMIT)
         refuse(
           'limit',
-          `${file} has more than the limit of five million values; give only the part that has the network`,
+          `${file} has more than the limit of five million values`,
+          'give only the part that has the network',
         );
     }
   }

@@ -16,12 +16,12 @@ export interface Source {
 
 export function checkSize(file: string, bytes: number, limit: number): void {
   if (bytes > limit) {
-    refuse('limit', `${file} is larger than the limit of ${limit / MB} MB; give only the part that has the network`);
+    refuse('limit', `${file} is larger than the limit of ${limit / MB} MB`, 'give only the part that has the network');
   }
 }
 
 export function tooDeep(file: string): never {
-  return refuse('limit', `${file} is nested too deeply: the limit is ${DEPTH_LIMIT} levels; flatten it`);
+  return refuse('limit', `${file} is nested too deeply: the limit is ${DEPTH_LIMIT} levels`, 'flatten it');
 }
 
 /** How many values there are in `value`, itself included. */

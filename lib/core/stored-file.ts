@@ -8,20 +8,21 @@ export function parseStoredFile(title: string, text: string, version: number, ad
   if (conflict >= 0) {
     refuse(
       'merge-conflict',
-      `${title} has a merge conflict at line ${lineOf(text, conflict)}; do not merge it by hand. Take the whole file from the branch that is deployed, and synthesize again`,
+      `${title} has a merge conflict at line ${lineOf(text, conflict)}`,
+      'do not merge it by hand. Take the whole file from the branch that is deployed, and synthesize again',
     );
   }
   const content = parseJson({ file: title, text }, (why) =>
-    refuse('corrupt-file', `${title} is corrupt: ${why}. ${advice}`),
+    refuse('corrupt-file', `${title} is corrupt: ${why}`, advice),
   ) as Record<string, unknown> | null;
   if (typeof content?.version === 'number' && content.version > version) {
     refuse(
       'newer-format',
-      `${title} has format ${content.version}, and this release reads up to ${version}; ` +
-        'upgrade cdk-cluster-network',
+      `${title} has format ${content.version}, and this release reads up to ${version}`,
+      'upgrade cdk-cluster-network',
     );
   }
   return Number.isInteger(content?.version) && Number(content!.version) >= 1
     ? content!
-    : refuse('corrupt-file', `${title} is corrupt: it has no valid version. ${advice}`);
+    : refuse('corrupt-file', `${title} is corrupt: it has no valid version`, advice);
 }

@@ -1,21 +1,13 @@
-// Whether a word that a user typed was meant to be one that we know.
-
-/** Close enough to suggest: the same apart from case, punctuation, and up to two letters in one place. */
-export function isTypoOf(typed: string, word: string): boolean {
-  const { length, differences } = compare(typed, word);
-  return (
-    differences.every((part) => part === '') ||
-    (length > 3 && !/\d/.test(word) && differences.every((part) => part.length <= 2))
-  );
-}
-
-/** The length of the shorter word, and what is left of each once their common start and end are taken away. */
-function compare(typed: string, word: string): { length: number; differences: string[] } {
-  const [a, b] = [typed, word].map((text) => text.toLowerCase().replace(/[^a-z0-9]/g, ''));
-  const length = Math.min(a.length, b.length);
-  let start = 0;
-  while (start < length && a[start] === b[start]) start++;
-  let end = 0;
-  while (start + end < length && a.at(-1 - end) === b.at(-1 - end)) end++;
-  return { length, differences: [a, b].map((text) => text.slice(start, text.length - end)) };
+/** The word that a user most likely meant: the same apart from case, punctuation, and a letter or two. */
+export function nearestWord(typed: string, words: readonly string[]): string | undefined {
+  const { distance }: typeof import('fastest-levenshtein') = require('fastest-levenshtein');
+  const plain = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, '');
+  // A short word, or a name with a digit such as a zone's, is close to many that mean something else.
+  const allowance = (word: string): number =>
+    /\d/.test(word) ? 0 : Math.min(2, Math.floor(Math.min(word.length, typed.length) / 3));
+  return words
+    .map((word) => ({ word, edits: distance(plain(typed), plain(word)) }))
+    .filter(({ word, edits }) => edits <= allowance(word))
+    .sort((a, b) => a.edits - b.edits)
+    .at(0)?.word;
 }

@@ -47,8 +47,8 @@ function checkDensity(file: string, text: string): void {
     if (token >= '!' && ++count > TOKEN_LIMIT)
       refuse(
         'limit',
-        `${file} has more than the limit of a million keys, values and punctuation marks; ` +
-          'give only the part that has the network, or give it as JSON',
+        `${file} has more than the limit of a million keys, values and punctuation marks`,
+        'give only the part that has the network, or give it as JSON',
       );
   }
 }

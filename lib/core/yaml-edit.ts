@@ -26,7 +26,11 @@ export function withValue(field: Field, value: unknown): string {
   // An edit can reach further than it should through an anchor, so the result is read back.
   const valueIn = (document: Field): unknown => keys.reduce((part, key) => Object(part)[key], document.value);
   if (!attempt(() => parseYaml({ file, text }))?.some((document) => isDeepStrictEqual(valueIn(document), value)))
-    field.fail('cannot be filled in where it has an alias or a merge key; write out what they stand for');
+    field.refuse(
+      'invalid-manifest',
+      'cannot be filled in where it has an alias or a merge key',
+      'write out what they stand for',
+    );
   return text;
 }
 

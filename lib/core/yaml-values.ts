@@ -18,14 +18,18 @@ import { DEPTH_LIMIT, isRecord, tooDeep, VALUE_LIMIT } from './source';
 const OLD_BOOLEAN = /^(?:([Yy]es|YES|[Oo]n|ON)|[Nn]o|NO|[Oo]ff|OFF)$/;
 const ODD_END = new RegExp(`^${ODD_SPACE}|${ODD_SPACE}$`, 'u');
 
-export type Fail = (offset: number, why: string) => never;
+export type Fail = (offset: number, fault: string, fix?: string) => never;
 
 /** It refuses what has no meaning as JSON: a key that is repeated or is not text, and an alias of the value around it. */
 export function valueOf(file: string, document: Document.Parsed, fail: Fail): unknown {
   const [syntaxError] = document.errors;
   if (syntaxError) {
-    const hint = syntaxError.message.includes('flow-map-start') ? '; put a value that has ${…} in quotes' : '';
-    fail(syntaxError.pos[0], `this is not valid YAML: ${syntaxError.message}${hint}`);
+    const fix = syntaxError.code === 'UNEXPECTED_TOKEN' && syntaxError.message.includes('flow-map-start');
+    fail(
+      syntaxError.pos[0],
+      `this is not valid YAML: ${syntaxError.message}`,
+      fix ? 'put a value that has ${…} in quotes' : undefined,
+    );
   }
   const anchors = new Map<string, { value: unknown; size: number; height: number }>();
   let [size, deepest] = [0, 0];
@@ -39,7 +43,8 @@ export function valueOf(file: string, document: Document.Parsed, fail: Fail): un
       if ((size += target.size) > VALUE_LIMIT)
         fail(
           node.range[0],
-          'aliases expand to millions of values, which is past the limit; write out what they stand for',
+          'aliases expand to millions of values, which is past the limit',
+          'write out what they stand for',
         );
       return target.value;
     }
@@ -70,7 +75,7 @@ export function valueOf(file: string, document: Document.Parsed, fail: Fail): un
       const name = isScalar(key) ? read(key, depth, true) : fail(offset, 'a key must be plain text');
       const value = read(node, depth);
       if (typeof name !== 'symbol') {
-        if (written.has(String(name))) fail(offset, `the key ${quote(String(name))} is there twice; keep one`);
+        if (written.has(String(name))) fail(offset, `the key ${quote(String(name))} is there twice`, 'keep one');
         written.add(String(name));
         fields.set(String(name), value);
         continue;
@@ -93,7 +98,8 @@ function scalarOf({ value, source, type, tag, range }: Scalar.Parsed, isKey: boo
   if (ODD_END.test(source))
     fail(
       range[0],
-      `${quote(source)} starts or ends with a no-break space or the like; delete it, or type an ordinary one`,
+      `${quote(source)} starts or ends with a no-break space or the like`,
+      'delete it, or type an ordinary one',
     );
   // As numbers, the version 1.10 and the account 012345678901 would be other text.
   if (typeof value === 'number' && String(value) !== source) return source;

@@ -1,6 +1,7 @@
 // Reads YAML and JSON into values that know their file, line and field, so that a message can point at them.
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter } from 'yaml';
-import { refuse } from './findings';
+import type { FindingId } from './catalogue';
+import { type Finding, type Path, pathText, type Problem, refuseAll, worded } from './findings';
 import { ODD_SPACE, quote } from './input';
 import { checkSize, fieldsOf, isRecord, type Source, YAML_LIMIT } from './source';
 import { documentsOf } from './yaml-documents';
@@ -17,17 +18,17 @@ const CAUSES = [
   {
     id: 'invalid-yaml',
     pattern: /^(```|~~~)/,
-    describe: () => 'is a Markdown code fence; delete it, and its partner',
+    describe: (): Problem => ['is a Markdown code fence', 'delete it, and its partner'],
   },
   {
     id: 'invalid-yaml',
     pattern: new RegExp(`(^ *|[-:,[{}\\]'"] *|!\\S+)${ODD_SPACE}|${ODD_SPACE}:`, 'u'),
-    describe: () =>
-      'has a no-break space or the like, as text from a web page does; type an ordinary space in its place',
+    describe: (): Problem => [
+      'has a no-break space or the like, as text from a web page does',
+      'type an ordinary space in its place',
+    ],
   },
-];
-
-type Keys = readonly (string | number)[];
+] as const;
 
 /** The document that a field was read from. The ranges of its nodes are offsets in `text`. */
 export interface Parsed {
@@ -45,14 +46,14 @@ export class Field {
     public readonly file: string,
     value: unknown,
     public readonly parsed: Parsed,
-    public readonly keys: Keys = [],
+    public readonly keys: Path = [],
   ) {
     this.value = value ?? undefined;
   }
 
   /** The way from the top of the document, such as `spec.subnets[0].cidr`. */
   public get path(): string {
-    return this.keys.map((key, depth) => (typeof key === 'number' ? `[${key}]` : depth ? `.${key}` : key)).join('');
+    return pathText(this.keys);
   }
 
   /** If the field is absent, or comes from a merge key, this is the line of the nearest field around it. */
@@ -67,12 +68,18 @@ export class Field {
   }
 
   public get(key: string): Field {
-    if (this.value !== undefined && !this.isMap()) this.fail(`must be a mapping, not ${quote(this.value)}`);
+    if (this.value !== undefined && !this.isMap())
+      this.refuse('invalid-manifest', `must be a mapping, not ${quote(this.value)}`);
     const fields = fieldsOf(this.value);
     // Whoever else reads the file would ignore this too, and the user would get a default that they did not mean.
     const misspelt =
       !Object.hasOwn(fields, key) && Object.keys(fields).find((each) => each.toLowerCase() === key.toLowerCase());
-    if (misspelt) this.child(misspelt, fields[misspelt]).fail(`is no field, since case matters; write ${quote(key)}`);
+    if (misspelt)
+      this.child(misspelt, fields[misspelt]).refuse(
+        'invalid-manifest',
+        'is no field, since case matters',
+        `write ${quote(key)}`,
+      );
     return this.child(key, fields[key]);
   }
 
@@ -82,30 +89,37 @@ export class Field {
 
   public items(): Field[] {
     const list = this.value ?? [];
-    if (!Array.isArray(list)) this.fail(`must be a list, not ${quote(list)}`);
+    if (!Array.isArray(list)) this.refuse('invalid-manifest', `must be a list, not ${quote(list)}`);
     return list.map((item, index) => this.child(index, item));
   }
 
   /** Undefined if the field is absent or empty. */
   public text(): string | undefined {
-    if (typeof this.value === 'object') this.fail(`must be text, not ${quote(this.value)}`);
+    if (typeof this.value === 'object') this.refuse('invalid-manifest', `must be text, not ${quote(this.value)}`);
     const text = String(this.value ?? '');
     this.checkLength();
-    if (TEMPLATE.test(text) || VARIABLE.test(text)) this.fail(unrendered(text), 'unrendered-template');
+    if (TEMPLATE.test(text) || VARIABLE.test(text)) this.refuse('unrendered-template', ...unrendered(text));
     return text || undefined;
   }
 
   public checkLength(): void {
     const { length } = String(this.value);
-    if (length > TEXT_LIMIT) this.fail(`has ${length} characters, and the limit is ${TEXT_LIMIT}; shorten it`, 'limit');
+    if (length > TEXT_LIMIT)
+      this.refuse('limit', `has ${length} characters, and the limit is ${TEXT_LIMIT}`, 'shorten it');
   }
 
-  public fail(why: string, id = 'invalid-manifest'): never {
-    return refuse(id, this.describe(why));
+  /** The field at a path from this one. It may be absent. */
+  public at([key, ...rest]: Path): Field {
+    return key === undefined ? this : this.child(key, Object(this.value)[key]).at(rest);
   }
 
-  public describe(what: string): string {
-    return `${this.file}:${this.line}: ${this.path || 'the document'} ${what}`;
+  /** Makes a finding about this field's value. */
+  public place(finding: Omit<Finding, 'message'>): Finding {
+    return worded({ ...finding, path: this.keys, file: this.file, line: this.line }, this.path || 'the document');
+  }
+
+  public refuse(id: FindingId, fault: string, fix?: string): never {
+    return refuseAll([this.place({ id, severity: 'error', fault, fix })]);
   }
 
   private child(key: string | number, value: unknown): Field {
@@ -119,13 +133,17 @@ export function parseYaml({ file, text: raw }: Source): Field[] {
   const text = plainText(raw);
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  const fail: Fail = (offset, why) => {
+  const refuseLine = (line: number, id: FindingId, [fault, fix]: Problem): never =>
+    refuseAll([worded({ id, severity: 'error', file, line, fault, fix })]);
+  const fail: Fail = (offset, ...problem) => {
     const lines = text.split('\n', lineAt(offset) + 1);
     for (const { id, pattern, describe } of CAUSES) {
       const index = lines.findLastIndex((line) => line.length < 1000 && pattern.test(line.replace(/(^|\s)#.*/, '')));
-      if (index >= 0) refuse(id, `${file}:${index + 1}: the line ${describe(lines[index].trim())}`);
+      if (index < 0) continue;
+      const [fault, fix] = describe(lines[index].trim());
+      refuseLine(index + 1, id, [`the line ${fault}`, fix]);
     }
-    return refuse('invalid-yaml', `${file}:${lineAt(offset)}: ${why}`);
+    return refuseLine(lineAt(offset), 'invalid-yaml', problem);
   };
   return documentsOf(file, text, lineCounter)
     .map((document) => new Field(file, valueOf(file, document, fail), { text, document, lineAt }))
@@ -140,17 +158,22 @@ export function plainText(text: string): string {
     .replace(/(?<!\n)$/, '\n');
 }
 
-function unrendered(text: string): string {
-  return `has ${quote(text)}, so this is an unrendered template; render it first, as with kops toolbox template or envsubst`;
+function unrendered(text: string): Problem {
+  return [
+    `has ${quote(text)}, so this is an unrendered template`,
+    'render it first, as with kops toolbox template or envsubst',
+  ];
 }
 
 /** The node at `keys`, and where it is written, or else where the deepest field on the way to it is. */
-function placeOf(document: Document, keys: Keys): { node?: unknown; offset: number } {
+function placeOf(document: Document, keys: Path): { node?: unknown; offset: number } {
   const resolved = (node: unknown): unknown => (isAlias(node) ? node.resolve(document) : node);
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const key of keys) {
-    const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
+    const pair = isMap(node)
+      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+      : undefined;
     const child = isSeq(node) ? node.items[key as number] : pair?.value;
     const start = pair?.key ?? child;
     if (!isNode(start) || !start.range) return { offset };

@@ -1,5 +1,6 @@
-import { refuse } from './findings';
-import { checkChoice, checkSet, checkText, listOf, quote } from './input';
+import { type Path, refuseAt } from './findings';
+import { checkText } from './formats';
+import { checkSubset, listOf, quote } from './input';
 
 export const ZONE_LIMIT = 32;
 
@@ -33,72 +34,62 @@ export function isEdgeZone(zone: string): boolean {
   return region !== undefined && !/^([a-z]|-az\d+)$/.test(zone.slice(region.length));
 }
 
-export function checkZones(field: string, value: readonly string[] | undefined, region?: string): readonly string[] {
-  const zones = checkSet(field, value, ZONE_LIMIT, '["us-east-2a", "us-east-2b"]');
-  for (const zone of zones) {
-    checkText(`${field} entry`, zone, {
-      pattern: /^[a-z][a-z0-9-]{0,62}$/,
-      rule: 'a zone name or ID',
-      example: 'us-east-2a',
-    });
-    if (REGION.exec(zone)?.[0] === zone) {
-      refuse('invalid-zone', `${field} entry ${quote(zone)} is a region; name its zones, such as "${zone}a"`);
-    }
-    if (isZoneId(zone) !== isZoneId(zones[0])) {
-      refuse(
-        'mixed-zones',
-        `${field} mixes ${quote(zones[0])} and ${quote(zone)}, which may be the same place; ` +
-          'use only zone names or only zone IDs',
-      );
-    }
-    if (regionOf(zone) !== regionOf(zones[0])) {
-      refuse(
-        'mixed-regions',
-        `${field} has ${quote(zones[0])} and ${quote(zone)}, which are not in one region; ` +
-          (positionOf(zones[0]) === undefined
-            ? 'a VPC lies in one region, so make a network for each'
-            : `name each by its place, as in zone-${zones.length}`),
-      );
-    }
-  }
-  if (region !== undefined && !mayBeIn(region, zones[0])) {
-    refuse(
-      'mixed-regions',
-      `${field} entry ${quote(zones[0])} is not in region ${region}; change the zones or the region`,
-    );
-  }
-  return zones;
+/** Whether these are what `stack.availabilityZones` holds until the CDK CLI has looked the zones up. */
+export function arePlaceholders(zones: readonly string[] = []): boolean {
+  return zones.some((zone) => /^dummy\d[a-z]$/.test(zone));
 }
 
-/** For constructs. The planner alone accepts short labels such as a, b and c, but a deploy needs real zones. */
-export function checkRealZones(
-  field: string,
-  value: readonly string[] | undefined,
-  region?: string,
-  byPosition = false,
-): void {
-  const unreal = checkZones(field, value, region).find(
-    (zone) => !regionOf(zone) && !(byPosition && positionOf(zone) !== undefined),
-  );
-  if (unreal) {
-    refuse(
-      'invalid-zone',
-      `${field} entry ${quote(unreal)} is neither a zone name, such as "us-east-2a", nor a zone ID, such as "use2-az1"`,
+/** Refuses a zone that cannot be in one network with `first`. */
+export function checkZone(path: Path, zone: string, first: string): void {
+  if (REGION.exec(zone)?.[0] === zone)
+    refuseAt(path, 'invalid-zone', `${quote(zone)} is a region`, `name its zones, such as "${zone}a"`);
+  if (isZoneId(zone) !== isZoneId(first))
+    refuseAt(
+      path,
+      'mixed-zones',
+      `${quote(zone)} may be the same place as ${quote(first)}`,
+      'use only zone names or only zone IDs',
     );
+  if (regionOf(zone) !== regionOf(first) && REGION.exec(first)?.[0] !== first) {
+    const fix =
+      positionOf(first) === undefined
+        ? 'a VPC lies in one region, so make a network for each'
+        : 'name each by its place, as in zone-2';
+    refuseAt(path, 'mixed-regions', `${quote(zone)} is not in one region with ${quote(first)}`, fix);
   }
+}
+
+export function checkRegionOfZones([first]: readonly string[], region?: string): void {
+  if (region !== undefined && !mayBeIn(region, first))
+    refuseAt(
+      ['zones', 0],
+      'mixed-regions',
+      `${quote(first)} is not in region ${region}`,
+      'change the zones or the region',
+    );
+}
+
+/** The planner alone accepts short labels such as a, b and c, but a deploy needs real zones. */
+export function checkRealZone(path: Path, zone: string): void {
+  if (regionOf(zone) || REGION.exec(zone)?.[0] === zone) return;
+  refuseAt(
+    path,
+    'invalid-zone',
+    `${quote(zone)} is no zone`,
+    'give a name such as "us-east-2a", or an ID such as "use2-az1"',
+  );
 }
 
 /** Checks that `value` lists some of `zones`, and returns them in the order of `zones`. */
-export function checkZoneSubset(field: string, value: readonly string[], zones: readonly string[]): readonly string[] {
-  const subset = checkSet(field, value, ZONE_LIMIT, `[${quote(zones[0])}]`);
-  subset.forEach((zone) => checkChoice(`${field} entry`, zone, zones));
-  return zones.filter((zone) => subset.includes(zone));
+export function checkZoneSubset(path: Path, value: readonly string[], zones: readonly string[]): readonly string[] {
+  checkSubset(path, value, zones);
+  return zones.filter((zone) => value.includes(zone));
 }
 
-export function checkGceRegion(value: unknown, field = 'region'): string {
-  const zone = typeof value === 'string' ? /^([a-z-]+\d+)-[a-z]$/.exec(value) : null;
-  if (zone) refuse('invalid-zone', `${field} ${quote(value)} is a zone; use "${zone[1]}"`);
-  return checkText(field, value, { pattern: /^[a-z]+(-[a-z]+)+\d+$/, rule: 'a GCE region', example: 'us-east4' });
+export function checkGceRegion(path: Path, value: string | undefined): string {
+  const [, region] = /^([a-z-]+\d+)-[a-z]$/.exec(value ?? '') ?? [];
+  if (region) refuseAt(path, 'invalid-zone', `${quote(value)} is a zone`, `use "${region}"`);
+  return checkText(path, value, 'gce-region');
 }
 
 function mayBeIn(region: string, zone: string): boolean {

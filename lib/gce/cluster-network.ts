@@ -1,19 +1,20 @@
 import { Construct } from 'constructs';
-import { checkPropNames } from '../core/input';
+import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { FirewallRule } from '../model/gce/firewall';
-import type { SharedNetwork } from '../model/gce/network';
+
 import type { Settings } from '../model/gce/settings';
-import { stateOf } from '../synth/network-parts';
+import { currentLayout, type Form, networkOf, report } from '../synth/network';
 import { attributeOf } from '../terraform/emit';
 import { sharedNetworkOf } from '../terraform/gce/fleet';
 import { KubernetesSettings } from '../terraform/gce/kubernetes';
 import { firewallRulesOf } from '../terraform/gce/network-blocks';
-import { ofExistingSubnets, ofKopsManifest, ofNewSubnets } from '../terraform/gce/network-sources';
-import type { NetworkState } from '../terraform/gce/network-state';
+import { assembleNetwork, RULES_OF_FORM } from '../terraform/gce/assemble';
+import { connectionAttributes, type GceNetwork } from '../terraform/gce/network';
+import { peer } from '../terraform/gce/peering';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, NewNetworkProps } from '../terraform/gce/props';
 import { CDKTF, checkFramework } from './cdktf';
-import { PROP_NAMES } from './prop-names';
+import SHAPES from './shapes.json';
 import { type Subnetwork, subnetworkOf } from './subnetwork';
 import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
 
@@ -22,23 +23,21 @@ export interface ClusterNetworkProps extends NewNetworkProps {
   /**
    * Another cluster, whose network this one goes in, in any region. It needs no look-up, and one apply makes both.
    * @default - a new network
+   * @opaque
    */
   readonly network?: IClusterNetwork;
 }
-
-type NetworkSource = (network: Construct) => NetworkState;
 
 /** The network under a Kubernetes cluster on GCE: a custom-mode network or a part of one, with subnets, NAT and firewall rules. */
 export class ClusterNetwork extends Construct implements IClusterNetwork {
   /** A network of subnets that exist. They are looked up, and cached in cluster-network.context.json. */
   public static fromLookup(scope: Construct, id: string, props: ClusterNetworkLookupProps): ClusterNetwork {
-    checkPropNames(props, PROP_NAMES.ClusterNetworkLookupProps);
-    return new ClusterNetwork(scope, id, (self) => ofExistingSubnets(CDKTF, self, props));
+    return new ClusterNetwork(scope, id, props, 'lookup');
   }
 
   /** The network that a kOps manifest describes. If its subnets have IDs they are looked up, and otherwise made. */
   public static fromKopsManifest(scope: Construct, id: string, props: ClusterNetworkKopsProps): ClusterNetwork {
-    return new ClusterNetwork(scope, id, (self) => ofKopsManifest(CDKTF, self, props));
+    return new ClusterNetwork(scope, id, props, 'kops');
   }
 
   public readonly clusterName: string;
@@ -55,25 +54,31 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public readonly kubernetes: KubernetesSettings;
 
   /** @internal */
-  public readonly _state: NetworkState;
+  public _state: GceNetwork;
 
   /** Makes subnets in a new network, or with `existingNetwork`, in the free space of one that exists. */
   constructor(scope: Construct, id: string, props: ClusterNetworkProps);
   /** @internal */
-  constructor(scope: Construct, id: string, source: NetworkSource);
-  constructor(scope: Construct, id: string, input: ClusterNetworkProps | NetworkSource) {
+  constructor(scope: Construct, id: string, props: object, form: Form);
+  constructor(scope: Construct, id: string, given: object, form: Form = 'new') {
     super(scope, id);
     checkFramework(this, 'ClusterNetwork');
-    const isSource = typeof input === 'function';
-    const unknownProps = isSource
-      ? []
-      : checkPropNames(input, PROP_NAMES.ClusterNetworkProps, new.target !== ClusterNetwork);
-    const state = (this._state = isSource ? input(this) : ofNewSubnets(CDKTF, this, input, sharedBy(input)));
-    const { model } = state;
-    state.reporter(this)([...unknownProps, ...model.findings]);
-    if (model.utility) new UtilitySubnets(this, 'utility', { network: this });
-    state.emit(this, model);
+    const [props, warnings] = checkConstructProps(
+      SHAPES[form],
+      given,
+      RULES_OF_FORM[form],
+      new.target !== ClusterNetwork,
+    );
+    const { network: other } = props as ClusterNetworkProps;
+    const shared =
+      form === 'new' && other ? (settings: Settings) => sharedNetworkOf(networkOf('gce', other), settings) : undefined;
+    const state = (this._state = assembleNetwork({ framework: CDKTF, scope: this, shared }, form, props, (planned) => {
+      this._state = planned;
+      new UtilitySubnets(this, 'utility', { network: this });
+    }));
+    report(state, this, warnings);
 
+    const { model } = state;
     this.clusterName = model.settings.clusterName;
     this.networkName = model.networkName;
     this.networkSelfLink = attributeOf(state.emitted, model.link, 'self_link');
@@ -85,13 +90,13 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
       controlPlaneCidr: this.controlPlaneCidr,
       natAddresses: this.natAddresses,
       privateServicesPeering: this.privateServicesPeering,
-    } = state.connections);
+    } = connectionAttributes(state));
     this.nodeTags = [...model.settings.nodeTags];
     this.kubernetes = new KubernetesSettings(state);
   }
 
   public get layout(): NetworkLayout {
-    return this._state.layout;
+    return currentLayout(this._state);
   }
 
   public get utilitySubnets(): UtilitySubnets | undefined {
@@ -112,16 +117,10 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public peerWith(other: IClusterNetwork): void {
-    this._state.peerWith(stateOf('gce', other));
+    peer(this._state, networkOf('gce', other));
   }
 
   public get cloudProviderConfig(): string {
     return this.kubernetes.gceConf().text;
   }
-}
-
-function sharedBy(props?: ClusterNetworkProps): ((settings: Settings) => SharedNetwork) | undefined {
-  return props?.network === undefined
-    ? undefined
-    : (settings) => sharedNetworkOf(stateOf('gce', props.network), settings);
 }

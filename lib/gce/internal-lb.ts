@@ -1,13 +1,13 @@
 import type { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-forwarding-rule';
 import { Construct } from 'constructs';
-import { checkPropNames } from '../core/input';
+import { checkConstructProps } from '../core/props';
 import { managerFindings } from '../model/gce/backend';
-import type { GceLoadBalancerOptions } from '../model/gce/load-balancer-options';
-import { withId } from '../synth/framework';
-import { stateOf } from '../synth/network-parts';
+import { type GceLoadBalancerOptions, LOAD_BALANCER_RULES } from '../model/gce/load-balancer-options';
+import { networkOf, report } from '../synth/network';
+import { addLoadBalancer } from '../terraform/gce/network';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
-import { PROP_NAMES } from './prop-names';
+import SHAPES from './shapes.json';
 
 /** The props of `InternalLB`. */
 export interface InternalLBProps extends GceLoadBalancerOptions {
@@ -25,15 +25,19 @@ export class InternalLB extends Construct {
   /** Makes the load balancer, with its address, health check and firewall rules. */
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
-    const state = stateOf('gce', props?.network);
-    const unknownProps = checkPropNames(props, PROP_NAMES.InternalLBProps, new.target !== InternalLB);
-    state.reporter(this, props.waivers)(unknownProps);
-    const model = state.addLoadBalancer(this, props);
+    const state = networkOf('gce', props?.network);
+    const [checked, warnings] = checkConstructProps(
+      SHAPES.balancer,
+      props,
+      LOAD_BALANCER_RULES,
+      new.target !== InternalLB,
+    );
+    report(state, this, warnings, checked.waivers);
+    const model = addLoadBalancer(state, this, checked);
     // A token may not be ready to resolve until the app is whole.
-    const links = props.backends.map(({ selfLink }) => selfLink);
-    this.node.addValidation({
-      validate: () => links.flatMap((link) => managerFindings(String(CDKTF.resolve(this, link)))).map(withId),
-    });
+    CDKTF.addValidation(this, () =>
+      checked.backends.flatMap(({ selfLink }) => managerFindings(String(CDKTF.resolve(this, selfLink)))),
+    );
 
     this.address = state.emitted.get(model.address).getStringAttribute('address');
     this.forwardingRules = model.forwardingRules.map((rule) => state.emitted.get(rule) as ComputeForwardingRule);

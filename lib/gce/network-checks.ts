@@ -13,7 +13,7 @@ export class NetworkChecks {
 
   /** Leaves out some findings on a construct and on everything in it: id → reason. */
   public static waive(scope: IConstruct, waivers: Waivers): void {
-    waive(scope, waivers);
+    waive(scope, { waivers });
   }
 
   private constructor() {}

@@ -1,13 +1,15 @@
 import { Construct } from 'constructs';
-import { checkPropNames } from '../core/input';
+import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
+import { utilityRules } from '../layout/prop-rules';
 import type { TierType } from '../layout/types';
 import type { FirewallRule } from '../model/gce/firewall';
 import type { UtilityOptions } from '../model/gce/utility-subnets';
-import { stateOf, type UtilityLockOptions } from '../synth/network-parts';
+import type { UtilityLockOptions } from '../synth/lock-options';
+import { networkOf, report } from '../synth/network';
 import type { KubernetesSettings } from '../terraform/gce/kubernetes';
-import type { NetworkState } from '../terraform/gce/network-state';
-import { PROP_NAMES } from './prop-names';
+import { addUtilitySubnets, type GceNetwork } from '../terraform/gce/network';
+import SHAPES from './shapes.json';
 import { type Subnetwork, subnetworkOf } from './subnetwork';
 
 // It is declared here because `ClusterNetwork` imports this file, which therefore cannot import it back.
@@ -52,12 +54,12 @@ export interface IClusterNetwork extends Construct {
   /** Peers the two networks, which then have routes to each other's subnets. Both sides go in this network's stack. */
   peerWith(other: IClusterNetwork): void;
   /** @internal */
-  readonly _state: NetworkState;
+  readonly _state: GceNetwork;
 }
 
 /** The props of `UtilitySubnets`. */
 export interface UtilitySubnetsProps extends UtilityOptions, UtilityLockOptions {
-  /** The network to add the subnets to. It must have no utility tier. */
+  /** The network to add the subnets to. It must have no utility tier. @opaque */
   readonly network: IClusterNetwork;
 }
 
@@ -66,15 +68,20 @@ export class UtilitySubnets extends Construct {
   /** The layout that these subnets are in: their own if they were added to a network, otherwise the network's. */
   public readonly layout: NetworkLayout;
 
-  private readonly state: NetworkState;
+  private readonly state: GceNetwork;
 
   /** Adds a utility subnet, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const state = (this.state = stateOf('gce', props?.network));
-    const unknownProps = checkPropNames(props, PROP_NAMES.UtilitySubnetsProps, new.target !== UtilitySubnets);
-    state.reporter(this, props.waivers)(unknownProps);
-    this.layout = state.addUtilitySubnets(this, props);
+    const state = (this.state = networkOf('gce', props?.network));
+    const [checked, warnings] = checkConstructProps(
+      SHAPES.utility,
+      props,
+      utilityRules('gce'),
+      new.target !== UtilitySubnets,
+    );
+    report(state, this, warnings, checked.waivers);
+    this.layout = addUtilitySubnets(state, this, checked);
   }
 
   /** The utility subnets. The proxy-only subnet is not among them. */

@@ -63,7 +63,8 @@ export function kopsFindings({ vpc, layout }: NetworkModel): Finding[] {
   return [
     warning(
       'cluster-range-overlap',
-      `kOps takes ${taken} for ${what} by default, which overlaps the VPC's ${range}; in the Cluster's spec, set ` +
+      `kOps takes ${taken} for ${what} by default, which overlaps the VPC's ${range}`,
+      "in the Cluster's spec, set " +
         `nonMasqueradeCIDR${free ? `: ${free}, or another` : ' to a'} range that no connected network has, and waive this`,
     ),
   ];

@@ -1,10 +1,9 @@
 // What eksctl, the load balancer controllers and the VPC CNI need to know of a network on AWS.
 import { definedOnly, groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
-import { checkChoice, checkKeys, checkSet, checkTextOrToken } from '../core/input';
+import { checkChoice } from '../core/input';
 import { zonesIn } from '../core/zones';
 import { holdsNodes } from '../layout/clouds';
-import { awsId } from '../model/aws/ids';
 import { requireMultiZoneSubnets } from '../model/aws/multi-zone';
 import type { NetworkModel, NetworkSubnet, Scheme } from '../model/aws/network';
 import { applicationSubnets, internalTypes, isPublic } from '../model/aws/subnet-selection';
@@ -31,6 +30,7 @@ export interface EniConfigOptions {
   /**
    * The security groups of the pods.
    * @default - those of each node's primary interface
+   * @format security-group-id @deferred @minItems 1 @maxItems 16 @uniqueItems
    */
   readonly securityGroupIds?: readonly string[];
   /**
@@ -117,15 +117,18 @@ export function eksctlConfig(network: NetworkModel, ids: EmittedIds, path: strin
   };
 }
 
-export function subnetSelector(network: NetworkModel, ids: EmittedIds, options: SubnetSelectorOptions): SubnetSelector {
-  const { tier } = checkKeys('options', options, ['tier']);
+export function subnetSelector(
+  network: NetworkModel,
+  ids: EmittedIds,
+  { tier }: SubnetSelectorOptions,
+): SubnetSelector {
   const usable = network.subnets.filter(({ zone, type }) => network.nodeZones.includes(zone) && type !== 'pods');
   if (tier !== undefined && !network.pending)
-    checkChoice('tier', tier, [...new Set(usable.map((subnet) => subnet.tier))]);
+    checkChoice(['tier'], tier, [...new Set(usable.map((subnet) => subnet.tier))]);
   const type = internalTypes(usable).find((each) => usable.some((subnet) => subnet.type === each));
   const subnets = usable.filter((subnet) => (tier === undefined ? subnet.type === type : subnet.tier === tier));
   if (subnets.length === 0 && !network.pending)
-    refuse('no-subnet', 'the network has no subnet for nodes; add a tier of type "private"');
+    refuse('no-subnet', 'the network has no subnet for nodes', 'add a tier of type "private"');
   return { subnetSelectorTerms: idsOf(subnets, ids).map((id) => ({ id })) };
 }
 
@@ -136,7 +139,7 @@ export function serviceAnnotations(
   options: AnnotationOptions,
   path: string,
 ): Annotations {
-  const { scheme, role } = checkScheme(network, options, path);
+  const { scheme, role } = chooseScheme(network, options, path);
   return {
     [SUBNETS_ANNOTATION]: idsOf(network.loadBalancerSubnets[role], ids).join(','),
     [`${SERVICE}-scheme`]: scheme,
@@ -150,7 +153,7 @@ export function ingressAnnotations(
   options: AnnotationOptions,
   path: string,
 ): Annotations {
-  const { scheme, role } = checkScheme(network, options, path);
+  const { scheme, role } = chooseScheme(network, options, path);
   return {
     'alb.ingress.kubernetes.io/subnets': idsOf(applicationSubnets(network, role), ids).join(','),
     'alb.ingress.kubernetes.io/scheme': scheme,
@@ -162,12 +165,7 @@ export function ingressAnnotations(
  * ENI_CONFIG_LABEL_DEF=topology.kubernetes.io/zone. A node chooses another with the label vpc.amazonaws.com/externalEniConfig.
  */
 export function eniConfigs(network: NetworkModel, ids: EmittedIds, options: EniConfigOptions): EniConfig[] {
-  const { securityGroupIds, tier } = checkKeys('options', options, ['securityGroupIds', 'tier']);
-  const securityGroups =
-    securityGroupIds &&
-    checkSet('securityGroupIds', securityGroupIds, 16, '["sg-0a1b2c3d"]').map((id) =>
-      checkTextOrToken('securityGroupIds entry', id, awsId('sg')),
-    );
+  const { securityGroupIds: securityGroups, tier } = options;
   if (network.pending) return [];
   const configOf = ({ link }: NetworkSubnet, suffix = ''): EniConfig => {
     const { subnetId, availabilityZone } = ids.subnet(link);
@@ -183,10 +181,14 @@ export function eniConfigs(network: NetworkModel, ids: EmittedIds, options: EniC
   const byZone = network.nodeZones.map((zone) => {
     const own = podSubnets.filter((subnet) => subnet.zone === zone);
     if (own.length === 0)
-      refuse('no-subnet', `an ENIConfig needs a pod subnet, and node zone ${zone} has none; add a tier of type "pods"`);
+      refuse(
+        'no-subnet',
+        `an ENIConfig needs a pod subnet, and node zone ${zone} has none`,
+        'add a tier of type "pods"',
+      );
     return own;
   });
-  if (tier !== undefined) checkChoice('tier', tier, [...new Set(podSubnets.map((subnet) => subnet.tier))]);
+  if (tier !== undefined) checkChoice(['tier'], tier, [...new Set(podSubnets.map((subnet) => subnet.tier))]);
   return [
     ...byZone.map((own) => configOf(own.find((subnet) => subnet.tier === tier) ?? own[0])),
     // A name does not depend on `tier`, so that changing the default strands no node that has a label.
@@ -196,17 +198,15 @@ export function eniConfigs(network: NetworkModel, ids: EmittedIds, options: EniC
   ];
 }
 
-function checkScheme(
+function chooseScheme(
   network: NetworkModel,
-  options: AnnotationOptions,
+  { scheme = 'internal' }: AnnotationOptions,
   path: string,
 ): { scheme: LoadBalancerScheme; role: Scheme } {
-  const stated = checkKeys('options', options, ['scheme']).scheme;
-  const scheme = checkChoice('scheme', stated ?? 'internal', ['internal', 'internet-facing'] as const);
   const role = scheme === 'internal' ? scheme : 'external';
   if (network.loadBalancerSubnets[role].length === 0) {
     const fix = role === 'internal' ? 'a tier of type "private"' : 'a utility tier or UtilitySubnets first';
-    refuse('no-subnet', `${path} has no subnet in a node zone for scheme "${scheme}"; add ${fix}`);
+    refuse('no-subnet', `${path} has no subnet in a node zone for scheme "${scheme}"`, `add ${fix}`);
   }
   return { scheme, role };
 }

@@ -76,7 +76,8 @@ export function kopsFindings(network: NetworkModel): Finding[] {
       warning(
         'kops-node-tags',
         `kOps's nodes lack the nodeTags ${quote(settings.nodeTags)}, so no firewall rule of this network or its load ` +
-          `balancers reaches them; set nodeTags: ["${nodeTag}"]`,
+          'balancers reaches them',
+        `set nodeTags: ["${nodeTag}"]`,
       ),
     );
   }
@@ -84,8 +85,8 @@ export function kopsFindings(network: NetworkModel): Finding[] {
     findings.push(
       warning(
         'kops-ipv6',
-        'kOps turns IPv6 off in the subnets of an IPv4 cluster, and the next apply turns it on again; remove ipv6, ' +
-          'or waive this for an IPv6 cluster',
+        'kOps turns IPv6 off in the subnets of an IPv4 cluster, and the next apply turns it on again',
+        'remove ipv6, ' + 'or waive this for an IPv6 cluster',
       ),
     );
   }
@@ -97,7 +98,8 @@ export function kopsFindings(network: NetworkModel): Finding[] {
         warning(
           'kops-pod-range',
           `kOps gives each node a /24 of ${cidr} and uses no other pod range, so it holds ${nodes} nodes, ` +
-            `and not ${layout.maxNodes}; plan one pod tier with capacity.podsPerNode: 110, or waive this if ${nodes} are enough`,
+            `and not ${layout.maxNodes}`,
+          `plan one pod tier with capacity.podsPerNode: 110, or waive this if ${nodes} are enough`,
         ),
       );
     }
@@ -110,7 +112,8 @@ export function kopsManifestFindings(network: NetworkModel, origin: KopsOrigin):
   const names = origin.subnets.map(({ name }) => `"${name}"`);
   const oneSubnet = warning(
     'kops-one-subnet',
-    `with alias ranges kOps takes exactly one subnet, and the manifest has ${listOf(names)}. The filled manifest keeps ` +
+    `with alias ranges kOps takes exactly one subnet, and the manifest has ${listOf(names)}`,
+    'The filled manifest keeps ' +
       'the first one for nodes, and any that an instance group names, and kOps refuses it if that is more than one; remove the others, or choose a CNI with an overlay',
   );
   return [
@@ -136,8 +139,8 @@ function deletedByKops({ settings, link, networkName, subnets }: NetworkModel): 
   return [
     warning(
       'kops-deletes-network',
-      `\`kops delete cluster\` takes ${listOf(taken)} for its own, by name, and deletes what Terraform manages. ` +
-        `Before the first apply, set ${fix}, and drop the old names from the lock with \`cluster-network lock release --all\`. ` +
+      `\`kops delete cluster\` takes ${listOf(taken)} for its own, by name, and deletes what Terraform manages`,
+      `Before the first apply, set ${fix}, and drop the old names from the lock with \`cluster-network lock release --all\`. ` +
         `After it a new name replaces them, so waive this instead`,
     ),
   ];
@@ -162,8 +165,8 @@ function aliasRange(network: NetworkModel, type: 'pods' | 'services'): Subnet {
     allRanges(network).find((subnet) => subnet.type === type && subnet.name === name) ??
     refuse(
       'no-subnet',
-      `with alias ranges kOps needs a secondary range named "${name}", and would add its own; ` +
-        `give the subnet one, as the tier { name: "${type}", type: "${type}" } does for a new subnet, or set podNetworking: "overlay"`,
+      `with alias ranges kOps needs a secondary range named "${name}", and would add its own`,
+      `give the subnet one, as the tier { name: "${type}", type: "${type}" } does for a new subnet, or set podNetworking: "overlay"`,
     )
   );
 }

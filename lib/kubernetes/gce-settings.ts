@@ -1,7 +1,6 @@
 // What the cloud controller and GKE need to know of a network on GCE.
 import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
-import { checkFlag, checkKeys } from '../core/input';
 import { addressSubnetOf, type NetworkModel } from '../model/gce/network';
 import type { Annotations } from './setting';
 
@@ -61,7 +60,7 @@ export function gkeIpAllocation({
 }: NetworkModel): GkeIpAllocation {
   return definedOnly({
     clusterSecondaryRangeName:
-      first ?? refuse('no-subnet', 'GKE needs a secondary range for pods; add a tier of type "pods"'),
+      first ?? refuse('no-subnet', 'GKE needs a secondary range for pods', 'add a tier of type "pods"'),
     servicesSecondaryRangeName: servicesRangeName,
     additionalPodRangesConfig: others.length > 0 ? { podRangeNames: others } : undefined,
   });
@@ -76,8 +75,7 @@ export interface AnnotationOptions {
   readonly globalAccess?: boolean;
 }
 
-export function serviceAnnotations(network: NetworkModel, options: AnnotationOptions): Annotations {
-  const globalAccess = checkFlag('globalAccess', checkKeys('options', options, ['globalAccess']).globalAccess);
+export function serviceAnnotations(network: NetworkModel, { globalAccess }: AnnotationOptions): Annotations {
   return {
     [`${SERVICE}/load-balancer-type`]: 'Internal',
     [`${SERVICE}/internal-load-balancer-subnet`]: addressSubnetOf(network).name,

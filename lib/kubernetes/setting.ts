@@ -1,4 +1,4 @@
-import { refuse } from '../core/findings';
+import { type Finding, refuse } from '../core/findings';
 import type { TierType } from '../layout/types';
 
 /** Configuration for a Kubernetes tool. Values that are known only after the deploy are tokens in it. */
@@ -29,8 +29,8 @@ export interface KopsOrigin {
     readonly named: boolean;
   }[];
   readonly nonMasqueradeCIDR?: string;
-  /** A message about props, with a line that says what those are in a manifest. */
-  explain(message: string): string;
+  /** Points a finding about the props that we derived at the field of the manifest that they came from. */
+  place(finding: Finding): Finding;
   /** The whole manifest, with these fields in its Cluster. */
   filledIn(fields: { readonly subnets: readonly { readonly name: string }[] }): string;
 }
@@ -40,7 +40,8 @@ export function requireManifest(origin: KopsOrigin | undefined, path: string): K
     origin ??
     refuse(
       'missing-value',
-      `${path} has no manifest to fill in; make it with fromKopsManifest, or use kubernetes.kops()`,
+      `${path} has no manifest to fill in`,
+      'make it with fromKopsManifest, or use kubernetes.kops()',
     )
   );
 }

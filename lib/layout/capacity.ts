@@ -1,6 +1,6 @@
 // How many addresses a node takes, and so how many nodes a layout holds.
 import { Cidr } from '../core/cidr';
-import { type Finding, warning } from '../core/findings';
+import { type Finding, refuseAt, warningAt } from '../core/findings';
 import { holdsNodes, isSecondaryRange, prefixForHosts, usableAddresses } from './clouds';
 import { addressesForPods, type Instance, maxPodsOn, usualInstance } from './instance-types';
 import type { Spec } from './spec';
@@ -115,10 +115,10 @@ export function prefixesForCapacity(
   return { share: prefixFor(share), all: prefixFor(spec.nodes / tiers.length) };
 }
 
-/** Why `subnets` are too small for `capacity.nodes`, if they are. */
-export function capacityFault(spec: Spec, subnets: readonly Subnet[]): string | undefined {
+/** Refuses subnets that are too small for `capacity.nodes`. */
+export function checkCapacity(spec: Spec, subnets: readonly Subnet[]): void {
   const ceiling = maxNodesIn(spec, subnets);
-  if (spec.nodes === undefined || ceiling >= spec.nodes) return undefined;
+  if (spec.nodes === undefined || ceiling >= spec.nodes) return;
   const fixes = spec.tiers.flatMap((tier) => {
     // Several secondary ranges need not be alike, and cannot be resized, so what one of them would need is no help.
     if (isSecondaryRange(spec.cloud, tier.type) && tiersLike(spec, tier).length > 1) return [];
@@ -126,9 +126,14 @@ export function capacityFault(spec: Spec, subnets: readonly Subnet[]): string | 
     const small = subnets.find((subnet) => subnet.tier === tier.name && Cidr.parse(subnet.cidr).prefix > share);
     return small ? [`tier "${tier.name}" has ${small.cidr} and needs a /${share}`] : [];
   });
-  return (
-    `capacity.nodes is ${spec.nodes}, but the layout holds ${ceiling} at ${spec.podsPerNode} pods a node: ` +
-    `${fixes.join(', and ') || (spec.podNetworking === 'alias' ? 'it needs another tier of type "pods"' : 'it has too few node subnets')}. Add a tier, or lower the capacity. A larger size replaces a tier, so it is for a network that is not deployed yet`
+  const lack =
+    fixes.join(', and ') ||
+    (spec.podNetworking === 'alias' ? 'it needs another tier of type "pods"' : 'it has too few node subnets');
+  refuseAt(
+    ['capacity', 'nodes'],
+    'capacity',
+    `is ${spec.nodes}, but the layout holds ${ceiling} at ${spec.podsPerNode} pods a node: ${lack}`,
+    'Add a tier, or lower the capacity. A larger size replaces a tier, so it is for a network that is not deployed yet',
   );
 }
 
@@ -151,19 +156,21 @@ export function capacityWarnings(spec: Spec, subnets: readonly Subnet[]): Findin
         ]
       : ['kOps gives each node a /24', 'capacity.podsPerNode: 110'];
     findings.push(
-      warning(
+      warningAt(
+        ['capacity', 'nodes'],
         'capacity-short',
-        `capacity.nodes is ${nodes}, but only ${maxNodes} fit at ${podsPerNode} pods a node, as ${why}. ` +
-          `Before the first deploy, set ${fix}, which changes the ranges. After it, add a tier or lower the capacity`,
+        `is ${nodes}, but only ${maxNodes} fit at ${podsPerNode} pods a node, as ${why}`,
+        `Before the first deploy, set ${fix}, which changes the ranges. After it, add a tier or lower the capacity`,
       ),
     );
   }
   if (most !== undefined && most < podsPerNode) {
     findings.push(
-      warning(
+      warningAt(
+        ['capacity', 'podsPerNode'],
         'too-many-pods',
-        `capacity.podsPerNode is ${podsPerNode}, but a node of ${instanceType} has addresses for ${most}; ` +
-          'lower it, choose a larger type, or set podNetworking: "vpc-cni-prefix"',
+        `is ${podsPerNode}, but a node of ${instanceType} has addresses for ${most}`,
+        'lower it, choose a larger type, or set podNetworking: "vpc-cni-prefix"',
       ),
     );
   }

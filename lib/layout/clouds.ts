@@ -31,12 +31,14 @@ const blocks = (...texts: string[]): Cidr[] => texts.map((text) => Cidr.parse(te
 
 const UNROUTABLE = blocks('0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/4');
 export const RFC_1918 = blocks('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16');
+/** It is kept for carriers, and AWS can add a part of it to any VPC. */
+export const CARRIER_RANGE = Cidr.parse('100.64.0.0/10');
 /** Docker's default bridge. A container on it cannot reach a network that has this range too. */
 export const DOCKER_BRIDGE = Cidr.parse('172.17.0.0/16');
 /** Ranges that no internet host has. */
 export const NON_PUBLIC = RFC_1918.concat(
+  CARRIER_RANGE,
   blocks(
-    '100.64.0.0/10',
     '192.0.0.0/24',
     '192.0.2.0/24',
     '192.88.99.0/24',

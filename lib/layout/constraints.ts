@@ -1,6 +1,6 @@
 // Finds the ranges that are not ours to choose: those of a previous layout, and those that the user has pinned.
 import { Cidr } from '../core/cidr';
-import { refuse } from '../core/findings';
+import { refuse, refuseAt } from '../core/findings';
 import { listOf } from '../core/input';
 import { isZoneId, positionOf } from '../core/zones';
 import { prefixesForCapacity, tiersLike } from './capacity';
@@ -61,7 +61,7 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
     if ([...replaced.keys()].some(({ name }) => name === child.parent))
       replaced.set(child, `it is a secondary range of ${child.parent}`);
   }
-  if (replaced.size > 0) refuse('would-replace', explainReplacement(spec, replaced, Boolean(newVpc)));
+  if (replaced.size > 0) refuse('would-replace', ...explainReplacement(spec, replaced, Boolean(newVpc)));
 
   const retired = [...previous.retired.filter((subnet) => !kept.has(subnet)), ...removed];
   const held = [...spec.obstacles, ...retired.map(heldByRetired)];
@@ -177,9 +177,11 @@ function checkAssociations({ ranges }: Spec, { secondaryCidrs = [] }: LayoutReco
   for (const before of secondaryCidrs.map((text) => Cidr.parse(text))) {
     const after = ranges.find((range) => range.overlaps(before) && !range.equals(before));
     if (after) {
-      refuse(
+      refuseAt(
+        ['secondaryCidrs', ranges.indexOf(after) - 1],
         'would-replace',
-        `secondaryCidrs entry ${before} changes to ${after}, and AWS cannot resize a VPC's range. Undo the edit and add ` +
+        `changes from ${before} to ${after}, and AWS cannot resize a VPC's range`,
+        'Undo the edit and add ' +
           'another range, or take two steps: remove it with its subnets and deploy, then add the new one',
       );
     }
@@ -196,17 +198,20 @@ function checkPins(
     if (earlier.has(slot)) continue;
     const other = [...fixed].find(([candidate, range]) => candidate !== slot && range.overlaps(cidr));
     if (other)
-      refuse(
+      refuseAt(
+        slot.pinPath!,
         'overlap',
-        `${slot.name} is pinned to ${cidr}, which overlaps ${other[0].name} (${other[1]}); move one of them`,
+        `pins ${slot.name} to ${cidr}, which overlaps ${other[0].name} (${other[1]})`,
+        'move one of them',
       );
     const obstacle = held.find((range) => range.cidr.overlaps(cidr));
     if (obstacle) {
       const release = obstacle.kind === 'retired' && spec.context.howToReplace ? ', or release the retired range' : '';
-      refuse(
+      refuseAt(
+        slot.pinPath!,
         'overlap',
-        `${slot.name} is pinned to ${cidr}, which overlaps ${obstacle.cidr}, ${obstacle.reason}; ` +
-          `move the pin, or remove it to have a free range chosen${release}`,
+        `pins ${slot.name} to ${cidr}, which overlaps ${obstacle.cidr}, ${obstacle.reason}`,
+        `move the pin, or remove it to have a free range chosen${release}`,
       );
     }
   }

@@ -4,7 +4,7 @@ import { checkZoneSubset, zonesIn } from '../core/zones';
 import { ceilingOf } from './capacity';
 import { holdsNodes, usableAddresses } from './clouds';
 import { accountFor, type LayoutData } from './planner';
-import { checkCluster, type HeldBlock, type PlanContext } from './spec';
+import { toClusterSpec, type HeldBlock, type PlanContext } from './spec';
 import type { AddressOptions, Cloud, Subnet, ZoneOptions } from './types';
 
 /** The layout of subnets that exist already. `others` are the ranges of the network's other subnets. */
@@ -24,9 +24,9 @@ export function layoutOfExisting(
   const awaited = subnets.some(({ zone }) => zone === undefined);
   const nodeZones =
     props.nodeZones && !awaited
-      ? checkZoneSubset('nodeZones', props.nodeZones, withNodeSubnets)
+      ? checkZoneSubset(['nodeZones'], props.nodeZones, withNodeSubnets)
       : (props.nodeZones ?? withNodeSubnets);
-  const { obstacles, ...cluster } = checkCluster(cloud, props, subnets);
+  const { obstacles, ...cluster } = toClusterSpec(cloud, props, subnets);
   return {
     cloud,
     zones,
@@ -34,7 +34,7 @@ export function layoutOfExisting(
     subnets,
     retired: [],
     ...accountFor(
-      ranges.map((range) => Cidr.parse(range, 'secondaryCidrs entry')),
+      ranges.map((range) => Cidr.parse(range)),
       subnets.flatMap(({ cidr }) => Cidr.tryParse(cidr) ?? []),
       [...obstacles, ...others],
     ),

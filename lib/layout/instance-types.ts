@@ -1,6 +1,6 @@
 // How many network interfaces an EC2 instance has, and so how many addresses the VPC CNI takes for it.
-import { refuse } from '../core/findings';
-import { checkInteger, checkKeys, quote } from '../core/input';
+import { refuseAt } from '../core/findings';
+import { quote } from '../core/input';
 import type { InterfaceLimits } from './types';
 
 export interface Instance extends InterfaceLimits {
@@ -41,19 +41,18 @@ const USUAL_TYPES = ['m5.large', 'm5.xlarge', 'm5.4xlarge', 'm5.16xlarge'];
 const HOST_PODS = 2;
 export const KUBELET_MAX_PODS = 110;
 
-export function checkInstanceType(type: string | InterfaceLimits): Instance {
+export function instanceOfType(type: string | InterfaceLimits): Instance {
   if (typeof type === 'object') {
-    const limits = checkKeys('capacity.instanceType', type, ['interfaces', 'addressesPerInterface']);
-    const interfaces = checkInteger('capacity.instanceType.interfaces', limits.interfaces, 2, 100);
-    const addresses = checkInteger('capacity.instanceType.addressesPerInterface', limits.addressesPerInterface, 2, 100);
-    return { name: `${interfaces} interfaces of ${addresses} addresses`, interfaces, addressesPerInterface: addresses };
+    return { name: `${type.interfaces} interfaces of ${type.addressesPerInterface} addresses`, ...type };
   }
   const [, family = '', size] = (!EXCEPTIONS.test(type) && /^([^.]+)\.([^.]+)$/.exec(type)) || [];
   const [, interfaces, addressesPerInterface] =
     FAMILIES.find(([pattern]) => pattern.test(family))?.[1].find(([pattern]) => pattern.test(size)) ??
-    refuse(
+    refuseAt(
+      ['capacity', 'instanceType'],
       'invalid-value',
-      `capacity.instanceType ${quote(type)} is not one whose limits are built in, as "m5.xlarge" is; give ` +
+      `${quote(type)} is not one whose limits are built in, as "m5.xlarge" is`,
+      'give ' +
         '{ interfaces, addressesPerInterface }, from: aws ec2 describe-instance-types --query InstanceTypes[].NetworkInfo --instance-types TYPE',
     );
   return { name: type, interfaces, addressesPerInterface };
@@ -61,7 +60,7 @@ export function checkInstanceType(type: string | InterfaceLimits): Instance {
 
 /** The smallest usual type that can run this many pods. */
 export function usualInstance(pods: number, hasPodSubnets: boolean): Instance {
-  const types = USUAL_TYPES.map(checkInstanceType);
+  const types = USUAL_TYPES.map(instanceOfType);
   return types.find((type) => maxPodsOn(type, hasPodSubnets) >= pods) ?? types.at(-1)!;
 }
 

@@ -17,7 +17,7 @@ export function numberIpv6(spec: Spec, { earlier, retired }: Constraints): Map<S
     const index = earlier.get(slot)?.ipv6Index ?? slot.ipv6Pin;
     if (index === undefined) continue;
     if (owners.has(index))
-      refuse('overlap', `${slot.name} and ${owners.get(index)} both have IPv6 index ${index}; change one`);
+      refuse('overlap', `${slot.name} and ${owners.get(index)} both have IPv6 index ${index}`, 'change one');
     owners.set(index, slot.name);
     indexes.set(slot, index);
   }
@@ -31,7 +31,8 @@ export function numberIpv6(spec: Spec, { earlier, retired }: Constraints): Map<S
       unused.shift() ??
         refuse(
           'limit',
-          `no /64 is left for ${slot.name}: a VPC has ${IPV6_SUBNETS}; use fewer subnets, or release retired ones`,
+          `no /64 is left for ${slot.name}: a VPC has ${IPV6_SUBNETS}`,
+          'use fewer subnets, or release retired ones',
         ),
     );
   }

@@ -1,9 +1,11 @@
 import { type Finding, type Waivers, withoutWaived } from '../core/findings';
-import { checkPropNames } from '../core/input';
+import { checkProps, checkRules } from '../core/props';
+import type { Reading } from '../core/shape';
 import { diffLayouts, type LayoutDiff } from './diff';
 import { type LayoutData, planLayout } from './planner';
-import { PROP_NAMES } from './prop-names';
-import { checkSpec } from './spec';
+import { layoutRules } from './prop-rules';
+import SHAPES from './shapes.json';
+import { toSpec } from './spec';
 import { layoutTable } from './table';
 import type { Cloud, HeldRange, LayoutRecord, NetworkLayoutProps, PodNetworking, Subnet } from './types';
 
@@ -11,11 +13,11 @@ import type { Cloud, HeldRange, LayoutRecord, NetworkLayoutProps, PodNetworking,
 export class NetworkLayout implements LayoutRecord {
   /** Plans a layout, or throws a `NetworkError` that says why there is none. */
   public static plan(props: NetworkLayoutProps): NetworkLayout {
-    checkPropNames(props, PROP_NAMES.NetworkLayoutProps);
-    return new NetworkLayout(planLayout(checkSpec(props), props.previous), props.waivers);
+    const checked = checkLayoutProps(props);
+    return new NetworkLayout(planLayout(toSpec(checked), checked.previous), checked.waivers);
   }
 
-  /** Makes `instanceof` work for a layout from another installed copy of this package. */
+  /** Makes `instanceof` work for a layout from another installed copy of this package. @internal */
   public static [Symbol.hasInstance](value: unknown): boolean {
     return Object.prototype.toString.call(value) === '[object NetworkLayout]';
   }
@@ -73,6 +75,7 @@ export class NetworkLayout implements LayoutRecord {
     this.findings = withoutWaived(data.findings, waivers);
   }
 
+  /** @internal */
   public get [Symbol.toStringTag](): string {
     return 'NetworkLayout';
   }
@@ -86,4 +89,13 @@ export class NetworkLayout implements LayoutRecord {
   public toString(): string {
     return layoutTable(this);
   }
+}
+
+export function checkLayoutProps(props: NetworkLayoutProps, reading?: Reading): NetworkLayoutProps {
+  return checkProps<NetworkLayoutProps>(
+    SHAPES.NetworkLayoutProps,
+    props,
+    [(each) => checkRules(layoutRules(each.cloud), each)],
+    reading,
+  );
 }

@@ -1,13 +1,13 @@
 import { byAddress, Cidr, overlapping } from '../core/cidr';
 import { definedOnly } from '../core/collections';
 import { type Finding, refuse } from '../core/findings';
-import { capacityFault, type Ceiling, ceilingOf } from './capacity';
+import { type Ceiling, ceilingOf, checkCapacity } from './capacity';
 import { CLOUDS, holdsNodes, isSecondaryRange, usableAddresses } from './clouds';
 import { type Constraints, findConstraints, heldByRetired } from './constraints';
 import { FreeSpace } from './free-space';
 import { numberIpv6 } from './ipv6';
 import { place } from './placement';
-import { explainShortfall } from './shortfall';
+import { refuseShortfall } from './shortfall';
 import type { HeldBlock, Spec } from './spec';
 import type { Slot } from './tiers';
 import type { Cloud, HeldRange, LayoutRecord, Subnet } from './types';
@@ -31,15 +31,13 @@ export interface Plan extends LayoutData {
 
 export function planLayout(spec: Spec, previous?: LayoutRecord): Plan {
   const constraints = findConstraints(spec, previous);
-  const { cidrs, growth, spareZones } =
-    place(spec, constraints) ?? refuse('does-not-fit', explainShortfall(spec, constraints));
+  const { cidrs, growth, spareZones } = place(spec, constraints) ?? refuseShortfall(spec, constraints);
 
   const all = describeSubnets(spec, cidrs, constraints, previous);
   const asideTier = spec.tiers.find((tier) => tier.setAside);
   const setAside = all.find((subnet) => subnet.tier === asideTier?.name);
   const subnets = all.filter((subnet) => subnet !== setAside);
-  const fault = capacityFault(spec, subnets);
-  if (fault) refuse('capacity', fault);
+  checkCapacity(spec, subnets);
 
   const held: HeldBlock[] = [...spec.obstacles, ...constraints.retired.map(heldByRetired), ...growth];
   if (setAside)
@@ -125,8 +123,8 @@ function nodeSubnetName(spec: Spec, { earlier, retired }: Constraints, previous?
   if (inUse) {
     refuse(
       'would-replace',
-      `${inUse.name} (${inUse.cidr}) is a secondary range of ${parent}, and would be replaced ` +
-        'along with it. Undo the edit, or take two steps: remove the secondary ranges and apply, then add them again',
+      `${inUse.name} (${inUse.cidr}) is a secondary range of ${parent}, and would be replaced ` + 'along with it',
+      'Undo the edit, or take two steps: remove the secondary ranges and apply, then add them again',
     );
   }
   const formerTier = retired.find(({ name }) => name === parent)?.tier;

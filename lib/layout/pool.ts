@@ -1,7 +1,7 @@
 // A pool is a large range from which each network of one lock file gets a range of its own.
 import { addressesIn, byAddress, Cidr } from '../core/cidr';
-import { refuse } from '../core/findings';
-import { checkInteger, checkKeys, checkList } from '../core/input';
+import { refuseAt } from '../core/findings';
+import { checkBetween, quote } from '../core/input';
 import { CLOUDS, DOCKER_BRIDGE } from './clouds';
 import { FreeSpace } from './free-space';
 import { inSmallest } from './smallest-range';
@@ -12,7 +12,7 @@ const LISTING_LIMIT = 40;
 
 /** Where a network's range comes from, when it states no `cidr`. */
 export interface Pool {
-  /** The range that all the networks share out, such as 10.0.0.0/8. */
+  /** The range that all the networks share out, such as 10.0.0.0/8. @format ipv4-range */
   readonly cidr: string;
   /**
    * The size of this network's range.
@@ -22,6 +22,7 @@ export interface Pool {
   /**
    * Parts of the pool that no network may get, such as an office's.
    * @default - none
+   * @format ipv4-range @maxItems 100000
    */
   readonly reserved?: readonly string[];
 }
@@ -39,22 +40,27 @@ export interface UsedRange {
 }
 
 /** `avoided` has the network's own `reserved` and `secondaryCidrs`. */
-export function checkPool(cloud: Cloud, pool: Pool, avoided: readonly unknown[]): PoolSpec {
-  const { prefixLength, reserved = [], ...rest } = checkKeys('pool', pool, ['cidr', 'prefixLength', 'reserved']);
-  const cidr = Cidr.parse(rest.cidr, 'pool.cidr');
-  const { largest, smallest } = CLOUDS[cloud];
-  const stated = checkList('pool.reserved', reserved, 100_000, '["10.0.0.0/14"]');
+export function toPoolSpec({ cidr, prefixLength, reserved = [] }: Pool, avoided: readonly string[]): PoolSpec {
   return {
-    cidr,
-    prefix:
-      prefixLength === undefined
-        ? undefined
-        : checkInteger('pool.prefixLength', prefixLength, Math.max(largest, cidr.prefix), smallest),
-    reserved: [
-      ...stated.map((text) => Cidr.parse(text, 'pool.reserved entry')),
-      ...avoided.flatMap((text) => Cidr.tryParse(text) ?? []),
-    ],
+    cidr: Cidr.parse(cidr),
+    prefix: prefixLength,
+    reserved: [...reserved, ...avoided].map((text) => Cidr.parse(text)),
   };
+}
+
+/** A network of new subnets gets its range from one of `cidr` and `pool`. */
+export function checkPool(cloud: Cloud, cidr: string | undefined, pool: Pool | undefined): void {
+  if (!pool) return void Cidr.parse(cidr);
+  if (cidr !== undefined)
+    refuseAt(['cidr'], 'invalid-value', `${quote(cidr)} and pool both give the network's range`, 'keep one');
+  const { largest, smallest } = CLOUDS[cloud];
+  if (pool.prefixLength !== undefined)
+    checkBetween(
+      ['pool', 'prefixLength'],
+      pool.prefixLength,
+      Math.max(largest, Cidr.parse(pool.cidr).prefix),
+      smallest,
+    );
 }
 
 /** `plan` is present if the network has a capacity to fit. It throws for a range that is too small. */
@@ -101,15 +107,16 @@ export class AddressPlan {
       .sort((a, b) => byAddress(a.cidr, b.cidr));
     const lines = [...new Set(inside.map(({ cidr, holder }) => `  ${cidr}  ${holder}`))];
     const largest = Math.min(...free.blocks.map((block) => block.prefix));
-    return refuse(
+    return refuseAt(
+      ['pool'],
       'pool-full',
       [
-        `pool ${pool} has no free /${prefix} (${addressesIn(prefix)} addresses). It holds:`,
+        `${pool} has no free /${prefix} (${addressesIn(prefix)} addresses). It holds:`,
         ...lines.slice(0, LISTING_LIMIT),
         ...(lines.length > LISTING_LIMIT ? [`  and ${lines.length - LISTING_LIMIT} more`] : []),
-        `Widen pool.cidr, which moves no network${free.size > 0 ? `, or take the /${largest} that is free` : ''}. Or free a retired ` +
-          'range with: npx cluster-network lock release --network NAME --all',
       ].join('\n'),
+      `Widen pool.cidr, which moves no network${free.size > 0 ? `, or take the /${largest} that is free` : ''}. Or free a retired ` +
+        'range with: npx cluster-network lock release --network NAME --all',
     );
   }
 }

@@ -1,5 +1,6 @@
 // The message for an edit that would replace subnets: which ones, why, and what to do instead.
 import { Cidr } from '../core/cidr';
+import type { Problem } from '../core/findings';
 import { listOf } from '../core/input';
 import { prefixesForCapacity } from './capacity';
 import type { Spec } from './spec';
@@ -7,13 +8,10 @@ import type { TierSpec } from './tiers';
 import type { Subnet } from './types';
 
 /** `replaced` has the reason for each subnet. */
-export function explainReplacement(spec: Spec, replaced: ReadonlyMap<Subnet, string>, newVpc: boolean): string {
+export function explainReplacement(spec: Spec, replaced: ReadonlyMap<Subnet, string>, newVpc: boolean): Problem {
   const lines = [...replaced].map(([{ name, cidr }, why]) => `  ${name} (${cidr}): ${why}`);
-  return [
-    'this edit would replace subnets that may be in use:',
-    ...lines,
-    ...adviceFor(spec, [...replaced.keys()], newVpc),
-  ].join('\n');
+  const fault = ['this edit would replace subnets that may be in use:', ...lines].join('\n');
+  return [fault, adviceFor(spec, [...replaced.keys()], newVpc).join('\n')];
 }
 
 function adviceFor(spec: Spec, subnets: readonly Subnet[], newVpc: boolean): string[] {

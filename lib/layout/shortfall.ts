@@ -1,13 +1,14 @@
-// The message for a layout that does not fit: how many addresses it needs, and what range would hold them.
+// The refusal of a layout that does not fit: how many addresses it needs, and what range would hold them.
 import { addressesIn, type Cidr } from '../core/cidr';
+import { refuseAt } from '../core/findings';
 import { CLOUDS } from './clouds';
 import { FreeSpace } from './free-space';
 import { demandsOn, type FixedRanges, spareZoneChoices } from './placement';
 import { forbidden } from './range-faults';
 import { type Demand, minimumSizes, needsOf } from './sizing';
-import type { Spec } from './spec';
+import { pathOfRange, type Spec } from './spec';
 
-export function explainShortfall(spec: Spec, fixedRanges: FixedRanges): string {
+export function refuseShortfall(spec: Spec, fixedRanges: FixedRanges): never {
   const tiers = spec.tiers.filter((tier) => !tier.setAside);
   const demands = (range: Cidr, spareZones: number): Demand[] =>
     demandsOn(spec, range, fixedRanges, spareZones, tiers).filter((demand) => demand.count > 0);
@@ -17,13 +18,25 @@ export function explainShortfall(spec: Spec, fixedRanges: FixedRanges): string {
   const spareZones = spareZoneChoices(spec, fixedRanges).at(-1)!;
   const range = spec.ranges.find((candidate) => !fits(candidate, demands(candidate, spareZones)))!;
   const cover = spec.obstacles.find(({ cidr }) => cidr.contains(range));
-  if (cover) return `cidr ${range} lies inside ${cover.cidr}, which is ${cover.reason}; choose a range outside it`;
+  const path = pathOfRange(spec, range);
+  if (cover)
+    refuseAt(
+      path,
+      'does-not-fit',
+      `${range} lies inside ${cover.cidr}, which is ${cover.reason}`,
+      'choose a range outside it',
+    );
 
   const wanted = demands(range, spareZones);
   const fixes = [widerRange(spec, fixedRanges, range, wanted, (wider) => fits(wider, wanted))];
   if (spareZones > 0 && fits(range, demands(range, 0))) fixes.push(`or lower maxZones from ${spec.maxZones}`);
   if (spec.nodes !== undefined) fixes.push(`or lower capacity.nodes from ${spec.nodes}`);
-  return `cidr ${range} is too small: ${sum(wanted)}, and ${supply(range, fixedRanges)}. ${fixes.join(', ')}`;
+  return refuseAt(
+    path,
+    'does-not-fit',
+    `${range} is too small: ${sum(wanted)}, and ${supply(range, fixedRanges)}`,
+    fixes.join(', '),
+  );
 }
 
 function sum(demands: readonly Demand[]): string {

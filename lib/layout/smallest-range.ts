@@ -3,7 +3,8 @@ import { NetworkError } from '../core/findings';
 import { CLOUDS, RFC_1918 } from './clouds';
 import { FreeSpace } from './free-space';
 import { type Plan, planLayout } from './planner';
-import { checkSpec } from './spec';
+import { checkLayoutProps } from './network-layout';
+import { toSpec } from './spec';
 import type { Cloud, NetworkLayoutProps } from './types';
 
 /** Plans in the smallest range that fits. Of each size, it tries the first private range that is not reserved. */
@@ -14,7 +15,7 @@ export function planSmallest(props: Omit<NetworkLayoutProps, 'cidr'>): Plan {
   );
   return inSmallest(props.cloud, first.prefix, (prefix) => {
     const space = RFC_1918.map((block) => FreeSpace.of(block, used)).find((free) => free.fits([{ prefix, count: 1 }]));
-    return planLayout(checkSpec({ ...props, cidr: String(space?.take(prefix) ?? first.widen(prefix)) }));
+    return planLayout(toSpec(checkLayoutProps({ ...props, cidr: String(space?.take(prefix) ?? first.widen(prefix)) })));
   });
 }
 

@@ -1,31 +1,12 @@
-import { Cidr, overlapping } from '../core/cidr';
-import { refuse } from '../core/findings';
-import {
-  checkChoice,
-  checkFlag,
-  checkInteger,
-  checkKeys,
-  checkList,
-  checkSet,
-  checkText,
-  quote,
-  type TextFormat,
-} from '../core/input';
-import { checkGceRegion, checkZones, checkZoneSubset, ZONE_LIMIT } from '../core/zones';
+// Checked props, as the planner needs them.
+import { Cidr } from '../core/cidr';
+import { type Path, refuseAt } from '../core/findings';
+import { checkDistinct, checkKeys } from '../core/input';
 import { CLOUDS, holdsNodes } from './clouds';
-import { checkInstanceType, type Instance, KUBELET_MAX_PODS, maxPodsOn } from './instance-types';
-import { cannotAssociate, checkRange } from './range-faults';
-import { checkTiers, defaultTiers, type TierContext, type TierSpec } from './tiers';
+import { type Instance, instanceOfType, KUBELET_MAX_PODS, maxPodsOn } from './instance-types';
+import { cannotAssociate } from './range-faults';
+import { defaultTiers, type TierContext, type TierSpec, toTierSpec } from './tiers';
 import type { AddressOptions, Cloud, HeldRange, NetworkLayoutProps, PodNetworking, Tier, Subnet } from './types';
-
-const RESERVED_LIMIT = 100_000;
-const RANGE_LIMIT = 50;
-
-export const SUBNET_NAME: TextFormat = {
-  pattern: /^[A-Za-z0-9][\w.-]{0,127}$/,
-  rule: 'letters, digits, dots and hyphens',
-  example: 'nodes-a',
-};
 
 export interface HeldBlock extends Omit<HeldRange, 'cidr'> {
   readonly cidr: Cidr;
@@ -42,7 +23,6 @@ export interface PlanContext {
   /** The region has a proxy-only subnet already, so no room is held for one. */
   readonly hasProxySubnet?: boolean;
   readonly nameOf?: TierContext['nameOf'];
-  readonly tierKeys?: TierContext['tierKeys'];
   /** Whether something else made this subnet, and so chose its size. */
   readonly isAdopted?: (subnet: Subnet) => boolean;
   /** The advice that ends a refusal: how to replace these subnets on purpose, or with no names, the whole network. */
@@ -70,120 +50,80 @@ export interface Spec {
   readonly context: PlanContext;
 }
 
-export function checkSpec(props: NetworkLayoutProps, context: PlanContext = {}): Spec {
-  const cloud = checkChoice('cloud', props?.cloud, ['aws', 'gce'] as const);
-  const ranges = checkRanges(cloud, props, context);
-  const { zonalSubnets } = CLOUDS[cloud];
-  const zones = zonalSubnets ? checkZones('zones', props.zones, props.region) : checkNoZones(props);
-  const places = zonalSubnets ? zones : [checkGceRegion(props.region)];
-  const tierContext: TierContext = { cloud, ranges, places, nameOf: namer(props, context), tierKeys: context.tierKeys };
-
-  const listed = checkTiers(
-    props.tiers ?? defaultTiers(cloud === 'gce' && props.podNetworking !== 'overlay'),
-    tierContext,
+export function toSpec(props: NetworkLayoutProps, context: PlanContext = {}): Spec {
+  const { cloud, zones = [], maxZones, ipv6 = false } = props;
+  const ranges = networkRanges(props, context);
+  const places = CLOUDS[cloud].zonalSubnets ? zones : [props.region!];
+  const tierContext: TierContext = { cloud, ranges, places, nameOf: namer(props, context) };
+  const listed = (props.tiers ?? defaultTiers(cloud === 'gce' && props.podNetworking !== 'overlay')).map(
+    (tier, index) => toTierSpec(tier, props.tiers && ['tiers', index], tierContext),
   );
   const tiers = cloud === 'gce' && !context.hasProxySubnet ? withProxyRoom(listed, tierContext) : listed;
   checkNames(props, tiers);
-
-  return {
-    cloud,
-    ranges,
-    zones,
-    nodeZones: checkNodeZones(props.nodeZones, zones, tiers),
-    maxZones:
-      props.maxZones === undefined ? undefined : checkInteger('maxZones', props.maxZones, zones.length, ZONE_LIMIT),
-    tiers,
-    ...checkCluster(cloud, props, tiers),
-    ipv6: checkFlag('ipv6', props.ipv6),
-    context,
-  };
+  const nodeZones = chooseNodeZones(props.nodeZones, zones, tiers);
+  return { cloud, ranges, zones, nodeZones, maxZones, tiers, ...toClusterSpec(cloud, props, tiers), ipv6, context };
 }
 
 /** The props that mean the same whether the subnets are new or exist. */
-export function checkCluster(
+export function toClusterSpec(
   cloud: Cloud,
-  props: AddressOptions,
+  { capacity = {}, reserved = [], ...props }: AddressOptions,
   tiers: readonly Pick<Tier, 'type'>[],
 ): Pick<Spec, 'obstacles' | 'podNetworking' | 'podsPerNode' | 'instance' | 'nodes'> {
   const hasPods = tiers.some((tier) => tier.type === 'pods');
-  const choices = CLOUDS[cloud].podNetworking;
-  const fallback = cloud === 'gce' && !hasPods ? 'overlay' : choices[0];
-  const podNetworking = checkChoice('podNetworking', props.podNetworking ?? fallback, choices);
-  if (podNetworking === 'alias' && !hasPods) {
-    refuse('invalid-tier', 'podNetworking "alias" needs a tier of type "pods"; add one, or use "overlay"');
-  }
-  const { nodes, podsPerNode, instanceType } = checkKeys('capacity', props.capacity ?? {}, [
-    'nodes',
-    'podsPerNode',
-    'instanceType',
-  ]);
-  if (instanceType !== undefined && cloud === 'gce')
-    refuse(
-      'invalid-value',
-      `capacity.instanceType ${quote(instanceType)} has no meaning on GCE, where a node takes a range; remove it`,
-    );
-  const stated = instanceType === undefined ? undefined : checkInstanceType(instanceType);
-  const instance = podNetworking === 'vpc-cni' ? stated : undefined;
+  const { podNetworking = cloud === 'gce' && !hasPods ? 'overlay' : CLOUDS[cloud].podNetworking[0] } = props;
+  if (podNetworking === 'alias' && !hasPods)
+    refuseAt(['podNetworking'], 'invalid-tier', '"alias" needs a tier of type "pods"', 'add one, or use "overlay"');
+  const { nodes, podsPerNode, instanceType } = capacity;
+  const instance = podNetworking === 'vpc-cni' && instanceType ? instanceOfType(instanceType) : undefined;
   const usualPods = podNetworking === 'vpc-cni' ? 29 : KUBELET_MAX_PODS;
-  const defaultPods = instance ? Math.min(maxPodsOn(instance, hasPods), KUBELET_MAX_PODS) : usualPods;
   return {
-    obstacles: checkList('reserved', props.reserved ?? [], RESERVED_LIMIT, '["10.1.0.0/16"]').map(
-      (text): HeldBlock => ({
-        cidr: Cidr.parse(text, 'reserved range'),
-        kind: 'reserved',
-        reason: 'reserved',
-      }),
-    ),
+    obstacles: reserved.map((text) => ({ cidr: Cidr.tryParse(text)!, kind: 'reserved', reason: 'reserved' })),
     podNetworking,
-    podsPerNode: checkInteger('capacity.podsPerNode', podsPerNode ?? defaultPods, 1, 1024),
+    podsPerNode: podsPerNode ?? (instance ? Math.min(maxPodsOn(instance, hasPods), KUBELET_MAX_PODS) : usualPods),
     instance,
-    nodes: nodes === undefined ? undefined : checkInteger('capacity.nodes', nodes, 1, 1_000_000),
+    nodes,
   };
+}
+
+export function pathOfRange({ ranges }: Spec, range: Cidr): Path {
+  return range === ranges[0] ? ['cidr'] : ['secondaryCidrs', ranges.indexOf(range) - 1];
 }
 
 export function withTaken(spec: Spec, taken: readonly HeldBlock[]): Spec {
   return { ...spec, obstacles: spec.obstacles.concat(taken) };
 }
 
-function checkRanges(cloud: Cloud, props: NetworkLayoutProps, { inSharedVpc }: PlanContext): Cidr[] {
-  const ranges = [checkRange(cloud, 'cidr', props.cidr)];
-  for (const text of checkList('secondaryCidrs', props.secondaryCidrs ?? [], RANGE_LIMIT - 1, '["100.64.0.0/16"]')) {
-    const cidr = checkRange(cloud, 'secondaryCidrs entry', text);
-    const [clash] = overlapping([...ranges, cidr].map((range) => ({ cidr: range })));
-    if (clash)
-      refuse('overlap', `the network's ranges ${clash[0].cidr} and ${clash[1].cidr} overlap; make them disjoint`);
-    const fault = CLOUDS[cloud].networkHasRanges && !inSharedVpc && cannotAssociate(cidr, ranges);
-    if (fault) refuse('forbidden-range', `secondaryCidrs entry ${cidr} ${fault}`);
-    ranges.push(cidr);
+/** It refuses a further range that does not go with the first, which may come from a pool or a look-up. */
+function networkRanges({ cloud, cidr, secondaryCidrs = [] }: NetworkLayoutProps, { inSharedVpc }: PlanContext): Cidr[] {
+  const ranges = [Cidr.parse(cidr)];
+  for (const [index, range] of secondaryCidrs.map((text) => Cidr.parse(text)).entries()) {
+    const path = ['secondaryCidrs', index];
+    const other = ranges.find((each) => each.overlaps(range));
+    if (other) refuseAt(path, 'overlap', `${range} overlaps the network's range ${other}`, 'make them disjoint');
+    const [fault, fix] = (CLOUDS[cloud].networkHasRanges && !inSharedVpc && cannotAssociate(range, ranges)) || [];
+    if (fault) refuseAt(path, 'forbidden-range', `${range} ${fault}`, fix);
+    ranges.push(range);
   }
   return ranges;
 }
 
-function checkNoZones(props: NetworkLayoutProps): string[] {
-  for (const key of ['zones', 'nodeZones', 'maxZones'] as const) {
-    if (props[key] !== undefined) {
-      refuse(
-        'invalid-value',
-        `${key} ${quote(props[key])} has no meaning on GCE, where a subnet spans its region; remove it`,
-      );
-    }
-  }
-  return [];
-}
-
-function checkNodeZones(
+function chooseNodeZones(
   stated: readonly string[] | undefined,
   zones: readonly string[],
   tiers: TierSpec[],
 ): readonly string[] {
   const slots = tiers.filter(holdsNodes).flatMap((tier) => tier.slots);
   const withNodeSubnets = slots.length === 0 ? zones : zones.filter((zone) => slots.some((slot) => slot.zone === zone));
-  if (stated === undefined) return withNodeSubnets;
-  const nodeZones = checkZoneSubset('nodeZones', stated, zones);
-  const withoutSubnet = nodeZones.find((zone) => !withNodeSubnets.includes(zone));
-  if (withoutSubnet)
-    refuse('invalid-zone', `nodeZones has "${withoutSubnet}", where no private or public tier is; add the zone to one`);
-  return nodeZones;
+  const index = stated?.findIndex((zone) => !withNodeSubnets.includes(zone)) ?? -1;
+  if (index >= 0)
+    refuseAt(
+      ['nodeZones', index],
+      'invalid-zone',
+      `"${stated![index]}" is where no private or public tier is`,
+      'add the zone to one',
+    );
+  return withNodeSubnets.filter((zone) => stated?.includes(zone) ?? true);
 }
 
 /** Holds room for a proxy-only subnet from the start, since there may be none left later, and it cannot grow. */
@@ -199,8 +139,8 @@ function withProxyRoom(tiers: TierSpec[], tierContext: TierContext): TierSpec[] 
 
 /** The name of the proxy-only tier, or a default name if `tiers` has none. */
 export function proxyTierName(tiers: readonly Pick<Tier, 'name' | 'type'>[]): string {
-  const fallback = tiers.some((tier) => tier?.name === 'proxy') ? 'proxy-only' : 'proxy';
-  return tiers.find((tier) => tier?.type === 'proxy')?.name ?? fallback;
+  const fallback = tiers.some((tier) => tier.name === 'proxy') ? 'proxy-only' : 'proxy';
+  return tiers.find((tier) => tier.type === 'proxy')?.name ?? fallback;
 }
 
 /** What a subnet is called in `subnetNames`, and by default in a layout. */
@@ -213,16 +153,12 @@ function namer(props: NetworkLayoutProps, { nameOf = subnetKey }: PlanContext): 
   return (tier, zone) => names.get(subnetKey(tier, zone)) ?? nameOf(tier, zone);
 }
 
-function checkNames(props: NetworkLayoutProps, tiers: TierSpec[]): void {
-  if (props.subnetNames === undefined) return;
+function checkNames({ subnetNames }: NetworkLayoutProps, tiers: TierSpec[]): void {
+  if (!subnetNames) return;
   const keys = tiers.flatMap((tier) => tier.slots.map((slot) => subnetKey(tier, slot.zone)));
-  Object.values(checkKeys('subnetNames', props.subnetNames, keys)).forEach((name) =>
-    checkText('subnet name', name, SUBNET_NAME),
-  );
-  checkSet(
-    'subnetNames',
-    tiers.flatMap((tier) => tier.slots.map((slot) => slot.name)),
-    Infinity,
-    SUBNET_NAME.example,
+  checkKeys(['subnetNames'], subnetNames, keys);
+  checkDistinct(
+    tiers.flatMap((tier) => tier.slots.map(({ name }) => name)),
+    (index) => ['subnetNames', keys[index]],
   );
 }

@@ -16,7 +16,7 @@ export type PodNetworking = 'overlay' | 'vpc-cni' | 'vpc-cni-prefix' | 'alias';
 
 /** A group of subnets with one purpose: one in each zone on AWS, and one regional range on GCE. State at most one of `prefixLength`, `minHosts` and `weight`. */
 export interface Tier {
-  /** Its name, of lower-case letters, digits and hyphens. It is part of each logical ID and Terraform address. */
+  /** Its name, of lower-case letters, digits and hyphens. It is part of each logical ID and Terraform address. @format tier-name */
   readonly name: string;
   /** What its subnets hold, which decides their routes, tags and default size. */
   readonly type: TierType;
@@ -33,16 +33,19 @@ export interface Tier {
   /**
    * A share of the room left, beside other weighted tiers. Ratios are rounded to powers of two.
    * @default - 1 for node and pod tiers on AWS; otherwise the default size of the type
+   * @format decimal @minimum 0.000001 @maximum 1000000
    */
   readonly weight?: number;
   /**
    * Pinned ranges, by zone on AWS and by region on GCE.
    * @default - none
+   * @format ipv4-range
    */
   readonly cidrs?: Readonly<Record<string, string>>;
   /**
    * The zones that have this tier. AWS only.
    * @default - all zones
+   * @minItems 1 @maxItems 32 @uniqueItems @whenEmpty mean every zone
    */
   readonly zones?: readonly string[];
   /**
@@ -53,6 +56,7 @@ export interface Tier {
   /**
    * Pinned IPv6 ranges, by zone: which /64 of the VPC's /56, from 0 to 255. AWS only.
    * @default - the lowest unused
+   * @minimum 0 @maximum 255
    */
   readonly ipv6Indexes?: Readonly<Record<string, number>>;
 }
@@ -62,11 +66,13 @@ export interface Capacity {
   /**
    * Sizes the node and pod tiers that state no size.
    * @default - default sizes
+   * @minimum 1 @maximum 1000000
    */
   readonly nodes?: number;
   /**
    * The most pods on one node, which decides how many addresses a node takes.
    * @default - with `vpc-cni`, what `instanceType` holds, up to 110, or else 29 (an m5.large); otherwise 110
+   * @minimum 1 @maximum 1024
    */
   readonly podsPerNode?: number;
   /**
@@ -78,9 +84,9 @@ export interface Capacity {
 
 /** The network limits of an EC2 instance type. */
 export interface InterfaceLimits {
-  /** Its `MaximumNetworkInterfaces`. */
+  /** Its `MaximumNetworkInterfaces`. @minimum 2 @maximum 100 */
   readonly interfaces: number;
-  /** Its `Ipv4AddressesPerInterface`. */
+  /** Its `Ipv4AddressesPerInterface`. @minimum 2 @maximum 100 */
   readonly addressesPerInterface: number;
 }
 
@@ -89,16 +95,19 @@ export interface AddressOptions {
   /**
    * Further ranges to plan in, such as 100.64.0.0/16 for pods.
    * @default - none
+   * @format ipv4-range @maxItems 49
    */
   readonly secondaryCidrs?: readonly string[];
   /**
    * Ranges to keep out of: peers, on-premises networks.
    * @default - none
+   * @format ipv4-range @maxItems 100000
    */
   readonly reserved?: readonly string[];
   /**
    * The groups of subnets to make.
    * @default - `private` and `utility`; on GCE with alias ranges also `pods` and `services`
+   * @minItems 1 @maxItems 64
    */
   readonly tiers?: readonly Tier[];
   /**
@@ -119,11 +128,13 @@ export interface AddressOptions {
   /**
    * Other names for subnets, keyed by `TIER-ZONE` on AWS and by tier on GCE.
    * @default - derived names
+   * @format subnet-name
    */
   readonly subnetNames?: Readonly<Record<string, string>>;
   /**
    * Warnings to leave out: id → reason.
    * @default - none
+   * @format reason
    */
   readonly waivers?: Waivers;
 }
@@ -133,6 +144,7 @@ export interface ZoneOptions {
   /**
    * The zones that run nodes. The others are idle.
    * @default - every zone with a node subnet
+   * @minItems 1 @maxItems 32 @uniqueItems @whenEmpty mean every zone
    */
   readonly nodeZones?: readonly string[];
   /**
@@ -146,11 +158,12 @@ export interface ZoneOptions {
 export interface NetworkLayoutProps extends AddressOptions, ZoneOptions {
   /** The cloud whose limits and default sizes apply. */
   readonly cloud: Cloud;
-  /** The range to plan in, such as 10.0.0.0/16. */
+  /** The range to plan in, such as 10.0.0.0/16. @format ipv4-range */
   readonly cidr: string;
   /**
    * Zone names or zone IDs. Required on AWS.
    * @default - none on GCE
+   * @format zone @minItems 1 @maxItems 32 @uniqueItems
    */
   readonly zones?: readonly string[];
   /**
@@ -161,6 +174,7 @@ export interface NetworkLayoutProps extends AddressOptions, ZoneOptions {
   /**
    * An earlier layout, whose subnets stay where they are.
    * @default - plan from nothing
+   * @opaque
    */
   readonly previous?: LayoutRecord;
 }

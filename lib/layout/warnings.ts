@@ -1,12 +1,12 @@
 // Warnings about a layout that is valid, but may cause trouble.
 import { Cidr } from '../core/cidr';
-import { type Finding, warning } from '../core/findings';
+import { type Finding, type Path, warning, warningAt } from '../core/findings';
 import { listOf } from '../core/input';
 import { capacityWarnings, ceilingOf } from './capacity';
 import { CLOUDS, DOCKER_BRIDGE, holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX, NON_PUBLIC } from './clouds';
 import type { Constraints } from './constraints';
 import { place } from './placement';
-import type { PlanContext, Spec } from './spec';
+import { pathOfRange, type PlanContext, type Spec } from './spec';
 import type { TierSpec } from './tiers';
 import type { Subnet } from './types';
 
@@ -15,7 +15,7 @@ const AWS_QUOTAS = { subnets: 200, ranges: 5 };
 
 export function layoutWarnings(spec: Spec, constraints: Constraints, subnets: readonly Subnet[]): Finding[] {
   return [
-    ...spec.ranges.flatMap(aboutRange),
+    ...spec.ranges.flatMap((range) => aboutRange(pathOfRange(spec, range), range)),
     ...(spec.cloud === 'aws'
       ? [...smallForLoadBalancers(spec, constraints, subnets), ...quotas(spec, subnets)]
       : fewNodes(spec, subnets)),
@@ -28,27 +28,30 @@ export function layoutWarnings(spec: Spec, constraints: Constraints, subnets: re
 function removalWarning({ name, cidr }: Subnet, { howToFree }: PlanContext): Finding {
   return warning(
     'subnet-removed',
-    `subnet ${name} (${cidr}) is removed, and the next deploy deletes it. Its range is retired, ` +
+    `subnet ${name} (${cidr}) is removed, and the next deploy deletes it`,
+    'Its range is retired, ' +
       `not reused; once it is gone, free the range${howToFree ? `: ${howToFree}` : ' by dropping it from `retired`'}`,
   );
 }
 
-function aboutRange(range: Cidr): Finding[] {
+function aboutRange(path: Path, range: Cidr): Finding[] {
   if (range.overlaps(DOCKER_BRIDGE)) {
     return [
-      warning(
+      warningAt(
+        path,
         'docker-range',
-        `${range} overlaps ${DOCKER_BRIDGE}, the default of Docker's bridge, ` +
-          'so containers there cannot reach it; use another range, or move the bridge',
+        `${range} overlaps ${DOCKER_BRIDGE}, the default of Docker's bridge, ` + 'so containers there cannot reach it',
+        'use another range, or move the bridge',
       ),
     ];
   }
   if (NON_PUBLIC.some((block) => block.contains(range))) return [];
   return [
-    warning(
+    warningAt(
+      path,
       'public-range',
-      `${range} is public address space, so the cluster cannot reach the internet hosts ` +
-        'that have it; unless it is yours, use a private range such as 10.0.0.0/16',
+      `${range} is public address space, so the cluster cannot reach the internet hosts ` + 'that have it',
+      'unless it is yours, use a private range such as 10.0.0.0/16',
     ),
   ];
 }
@@ -64,7 +67,8 @@ function smallForLoadBalancers(spec: Spec, constraints: Constraints, subnets: re
     warning(
       'small-load-balancer-subnet',
       `tier ${names} has /28 subnets, such as ${small[0].cidr}, but load balancers ` +
-        `want /${LOAD_BALANCER_PREFIX} or larger, with 8 addresses free; ${howToEnlarge(spec, constraints, tiers)}`,
+        `want /${LOAD_BALANCER_PREFIX} or larger, with 8 addresses free`,
+      howToEnlarge(spec, constraints, tiers),
     ),
   ];
 }
@@ -114,7 +118,8 @@ function quotas(spec: Spec, subnets: readonly Subnet[]): Finding[] {
     .map(([what, count]) =>
       warning(
         'quota',
-        `the VPC has ${count} ${what}, and the default quota is ${AWS_QUOTAS[what]}; have it raised before you deploy`,
+        `the VPC has ${count} ${what}, and the default quota is ${AWS_QUOTAS[what]}`,
+        'have it raised before you deploy',
       ),
     );
 }
@@ -124,15 +129,10 @@ function fewNodes(spec: Spec, subnets: readonly Subnet[]): Finding[] {
   if (spec.nodes !== undefined || nodes >= FEW_NODES || !subnets.some(holdsNodes)) return [];
   const pods = spec.podNetworking === 'alias' && subnets.find((subnet) => subnet.type === 'pods');
   const fit = `only ${nodes} ${nodes === 1 ? 'node fits' : 'nodes fit'}`;
-  return [
-    warning(
-      'few-nodes',
-      pods && !spec.context.underKops
-        ? `${fit} at ${spec.podsPerNode} pods a node, with pod range ${pods.cidr}; use a larger range, lower ` +
-            'capacity.podsPerNode, or set podNetworking: "overlay"'
-        : `${fit} in ${(pods || subnets.find(holdsNodes)!).cidr}; use a larger range`,
-    ),
-  ];
+  if (!pods || spec.context.underKops)
+    return [warning('few-nodes', `${fit} in ${(pods || subnets.find(holdsNodes)!).cidr}`, 'use a larger range')];
+  const fix = 'use a larger range, lower capacity.podsPerNode, or set podNetworking: "overlay"';
+  return [warning('few-nodes', `${fit} at ${spec.podsPerNode} pods a node, with pod range ${pods.cidr}`, fix)];
 }
 
 /** A zone that is added late gets what room is left. A pin says that the user has seen its size. */
@@ -148,7 +148,8 @@ function smallerThanTier({ tiers, context }: Spec, subnets: readonly Subnet[]): 
         .map(({ name, zone, cidr }) =>
           warning(
             'smaller-subnet',
-            `${name} has ${cidr}, while tier "${tier.name}" has a /${usual} in another zone. To keep it, give the tier ` +
+            `${name} has ${cidr}, while tier "${tier.name}" has a /${usual} in another zone`,
+            'To keep it, give the tier ' +
               `cidrs: { "${zone}": "${cidr}" }. For a larger one, restore the lock from before the zone was added, and ` +
               'then pin the subnet in one of secondaryCidrs, or release retired ranges whose subnets are gone',
           ),

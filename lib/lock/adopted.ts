@@ -1,5 +1,6 @@
 // The life of an entry that `cluster-network adopt` wrote: which construct takes it, and when an identity ends.
 import { filterRecord, mapRecord } from '../core/collections';
+import type { Problem } from '../core/findings';
 import type { Adopted } from '../model/adoption';
 import { namesIn } from '../model/resources';
 import { entryName, sameEnvironment } from './entries';
@@ -34,15 +35,15 @@ export function claimed(entry: LockEntry, self: LockIdentity): LockEntry {
 }
 
 /** Refuses a new network while an adopted one waits. If it was meant to be that one, the deploy would replace everything. */
-export function passedOver({ file, entries }: LockInApp, { before, after }: EntryPair): string | undefined {
+export function passedOver({ file, entries }: LockInApp, { before, after }: EntryPair): Problem | undefined {
   const waiting = entries.find(({ adopted, cloud }) => adopted?.unclaimed && cloud === after.cloud);
   if (before || !waiting || after.construct !== 'ClusterNetwork') return undefined;
   const stack = waiting.adopted!.unclaimed === 'in its stack' ? ` in stack "${waiting.stack}"` : '';
   const region = waiting.region ? ` in ${waiting.region}` : '';
-  return (
-    `lock file ${file} has an adopted network that nothing has used yet, and ${entryName(after)} would be a new one. To be the adopted one, ` +
-    `it needs clusterName "${waiting.clusterName}"${stack}${region}, under ${rulesOf(waiting).engine}. Otherwise synthesize the adopted one first`
-  );
+  return [
+    `lock file ${file} has an adopted network that nothing has used yet, and ${entryName(after)} would be a new one`,
+    `To be the adopted one, it needs clusterName "${waiting.clusterName}"${stack}${region}, under ${rulesOf(waiting).engine}. Otherwise synthesize the adopted one first`,
+  ];
 }
 
 /** Once these resources are deleted, one that is made under the same key is a new one. */

@@ -1,7 +1,7 @@
 // Which entry of a lock file is a construct's own, and what the other entries mean for it.
 import { Cidr } from '../core/cidr';
 import { groupBy } from '../core/collections';
-import { refuse } from '../core/findings';
+import { type Problem, refuse } from '../core/findings';
 import { listOf } from '../core/input';
 import type { HeldBlock, PlanContext } from '../layout/spec';
 import type { Subnet } from '../layout/types';
@@ -10,6 +10,12 @@ import { type EntryPlace, type LockEntry, type LockIdentity, rulesOf } from './e
 /** How messages and the command name an entry. */
 export function entryName({ stack, path }: EntryPlace): string {
   return `${stack}/${path}`;
+}
+
+/** What `--network` can call an entry. An adopted one also answers to the name that `adopt --network` took. */
+export function answersTo(entry: LockEntry, name: string): boolean {
+  const { id, path } = entry.adopted?.identities[entry.cloud === 'aws' ? 'vpc' : 'network'] ?? {};
+  return [entryName(entry), id, path, id && `${entry.stack}/${id}`].includes(name);
 }
 
 export function environmentLabel({ account, region }: Environment): string {
@@ -72,7 +78,8 @@ export function ownEntry(
     refuse(
       'ambiguous-lock',
       `lock file ${file} has ${entryName(self)} in ${listOf(candidates.map(environmentLabel))}, ` +
-        `and this stack is in ${environmentLabel(self)}; give it a literal account and region`,
+        `and this stack is in ${environmentLabel(self)}`,
+      'give it a literal account and region',
     );
   }
   return exact ?? candidates[0];
@@ -144,12 +151,14 @@ export function neighbours(entries: readonly LockEntry[], self: LockIdentity, ow
     );
 }
 
-export function wouldReplace(subnets: readonly Subnet[], why: string, command: string): string {
+/** `move` is the command that keeps them, if one can. It comes first, since a release gives them up. */
+export function wouldReplace(subnets: readonly Subnet[], why: string, release: string, move?: string): Problem {
+  const list = subnets.map(({ name, cidr }) => `\n  ${name} (${cidr})`).join('');
+  const keep = move ? `To keep every resource under the new name, run: ${move}\nOtherwise undo` : 'Undo';
   return [
-    `${why}, which would replace subnets that may be in use:`,
-    ...subnets.map(({ name, cidr }) => `  ${name} (${cidr})`),
-    `Undo the edit, or release them on purpose: ${command}`,
-  ].join('\n');
+    `${why}, which would replace subnets that may be in use:${list}`,
+    `${keep} the edit, or release them on purpose: ${release}`,
+  ];
 }
 
 /** The commands that the planner's messages offer, for a construct that has this entry. */

@@ -68,8 +68,8 @@ function subnetFault(cloud: Cloud, subnet: Subnet): string | undefined {
 function rangeFault(cloud: Cloud, text: unknown, type?: TierType): string | undefined {
   const cidr = Cidr.tryParse(text);
   if (!cidr || String(cidr) !== text) return 'its cidr is not an IPv4 range';
-  const fault = tooSmall(cloud, cidr, type) ?? tooLarge(cloud, cidr) ?? forbidden(cloud, cidr);
-  return fault && `its range ${fault.split(';')[0]}`;
+  const [fault] = tooSmall(cloud, cidr, type) ?? tooLarge(cloud, cidr) ?? forbidden(cloud, cidr) ?? [];
+  return fault && `its range ${fault}`;
 }
 
 function historyFault({

@@ -36,7 +36,8 @@ export function keptRange(file: string, entries: readonly LockEntry[], entry: Lo
   if (!fault) return String(range);
   return refuse(
     'would-replace',
-    `${entryName(entry)} has ${range}, which ${fault}, and another range would replace the network. To keep it, give cidr: "${range}" in ` +
+    `${entryName(entry)} has ${range}, which ${fault}, and another range would replace the network`,
+    `To keep it, give cidr: "${range}" in ` +
       `place of pool. To replace it, remove its peerings and deploy${rulesOf(entry).engine === 'CloudFormation' ? ', and give it a new construct ID' : ''}. Then release it on purpose: ${lockCommand('release', file, entry, entries, '--all')}`,
   );
 }
@@ -64,13 +65,11 @@ export function poolFindings(pairs: readonly EntryPair[], others: readonly LockE
     // A range that is not locked yet can still go elsewhere.
     const finding =
       pooled.pair && !pooled.pair.before
-        ? failure(
-            'pool-overlap',
-            `${why}; make ${entryName(stated.entry)} first, or add ${stated.cidr} to pool.reserved`,
-          )
+        ? failure('pool-overlap', why, `make ${entryName(stated.entry)} first, or add ${stated.cidr} to pool.reserved`)
         : warning(
             'pool-overlap',
-            `${why}, so the two could never be connected; give it the pool in place of its range`,
+            `${why}, so the two could never be connected`,
+            'give it the pool in place of its range',
           );
     const pair = stated.pair ?? pooled.pair;
     if (pair) findings.set(pair, finding);

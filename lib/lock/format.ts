@@ -1,6 +1,8 @@
 // The lock file's text. Every later release must read what this one writes.
+import { isDeepStrictEqual } from 'node:util';
 import { byAddress, Cidr } from '../core/cidr';
 import { byKey, groupBy, mapRecord } from '../core/collections';
+import { isRecord } from '../core/source';
 import type { Subnet } from '../layout/types';
 import { digestOf, type Fields, type Snapshot } from '../model/snapshot';
 import { entryKey, type Lock, type LockEntry } from './entry';
@@ -29,26 +31,21 @@ export function formatLock({ entries, pending }: Lock): string {
   const edits = pending
     .toSorted((a, b) => (a.network + a.environment < b.network + b.environment ? -1 : 1))
     .map((edit) => ({ ...edit, losses: edit.losses.map(onOneLine), entries: written(edit.entries) }));
-  // A file stays at version 1, which the first release can read, until something needs more.
-  const version =
-    edits.length > 0 || entries.some(({ resources, formerly }) => resources ?? formerly) ? LOCK_VERSION : 1;
-  const content = { version, networks: written(entries), pending: edits.length > 0 ? edits : undefined };
+  const content = { version: LOCK_VERSION, networks: written(entries), pending: edits.length > 0 ? edits : undefined };
   return `${JSON.stringify(content, undefined, 2).replace(/"\\u0000(\d+)"/g, (_, index) => lines[index])}\n`;
 }
 
+/** It is the same for entries that differ only in the order of their keys, which a JSON formatter may have sorted. */
 export function digestOfEntries(...entries: readonly LockEntry[]): string {
-  return digestOf(contentOf(entries));
+  const sorted = (_: string, value: unknown): unknown => (isRecord(value) ? byKey(value) : value);
+  return digestOf(JSON.stringify(JSON.parse(formatLock({ entries, pending: [] }), sorted)));
 }
 
+/** Whether the file would say the same of both. */
 export function isSameEntry(a: LockEntry | undefined, b: LockEntry | undefined): boolean {
-  return a && b ? contentOf([a]) === contentOf([b]) : a === b;
-}
-
-/** The same text for entries that differ only in the order of their keys, which a JSON formatter may have sorted. */
-function contentOf(entries: readonly LockEntry[]): string {
-  const sorted = (_: string, value: unknown): unknown =>
-    value && typeof value === 'object' && !Array.isArray(value) ? byKey(value as Record<string, unknown>) : value;
-  return JSON.stringify(JSON.parse(formatLock({ entries, pending: [] }), sorted));
+  if (a === b || !a || !b) return a === b;
+  const [first, second] = [a, b].map((entry) => JSON.parse(JSON.stringify(canonical(entry))));
+  return isDeepStrictEqual(first, second);
 }
 
 /** The entry with its fields in a fixed order, and none but those of the format. */

@@ -1,6 +1,8 @@
 // Compares a network with its lock entry: what would fail, what must be accepted, and what to write.
 import { filterRecord } from '../core/collections';
-import { type Finding, warning } from '../core/findings';
+import { type Finding, warning, worded } from '../core/findings';
+import { selectionRule } from '../model/aws/selections';
+import type { Terms } from '../model/aws/terms';
 import { addsOrRemoves, compare, losses } from '../model/changes';
 import { failures } from '../model/failures';
 import { type Recorded, type Snapshot, stackOf } from '../model/snapshot';
@@ -27,6 +29,8 @@ export interface NetworkInApp {
   readonly snapshot: Snapshot;
   /** The names of the app's top-level stacks. */
   readonly stacks: ReadonlySet<string>;
+  /** What messages call the subnets, if not what the engine's constructs do. */
+  readonly terms?: Terms;
 }
 
 const UPGRADE = 'undo the edit, synthesize once to upgrade the lock, and make the edit again';
@@ -39,9 +43,10 @@ export function deployedOf(entry: LockEntry): Snapshot {
 }
 
 /** One judgement for each of `pairs`. The first has the findings. */
-export function judgeNetwork({ file, pairs, snapshot, stacks }: NetworkInApp): Judgement[] {
+export function judgeNetwork({ file, pairs, snapshot, stacks, terms }: NetworkInApp): Judgement[] {
   const [first, ...others] = pairs;
-  const rules = rulesOf(first.after);
+  const usual = rulesOf(first.after);
+  const rules = terms ? { ...usual, kinds: { ...usual.kinds, selection: selectionRule(terms) } } : usual;
   const isVersion1 = first.before !== undefined && !first.before.resources;
   const before = isVersion1
     ? snapshotOfVersion1(
@@ -66,13 +71,16 @@ export function judgeNetwork({ file, pairs, snapshot, stacks }: NetworkInApp): J
   const partlyChecked = warning(
     'lock-upgraded',
     'the lock has version 1, which records no routes and little of load balancers, so this edit may do more than is ' +
-      `listed. To check all of it, ${UPGRADE}`,
+      'listed',
+    `To check all of it, ${UPGRADE}`,
   );
   const isReplanned = isPlanChanged(first);
   return [
     {
       entry: { ...first.after, resources: deploy.after },
-      errors: failures(deploy, changes).map((error) => ({ ...error, message: [error.message, ...hints].join('\n') })),
+      errors: failures(deploy, changes).map((error) =>
+        worded({ ...error, fix: [error.fix, ...hints].filter(Boolean).join('\n') }),
+      ),
       losses: [...losses(rules, deploy, changes), ...(isVersion1 && isReplanned ? [partlyChecked] : [])],
       isStale: isReplanned || addsOrRemoves(changes),
     },

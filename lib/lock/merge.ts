@@ -19,7 +19,8 @@ export function mergeEntries(
   const outOfDate = (why: string): never =>
     refuse(
       'lock-changed',
-      `lock file ${file} changed during this synth: ${why}. Do not deploy this output; synthesize again`,
+      `lock file ${file} changed during this synth: ${why}`,
+      'Do not deploy this output; synthesize again',
     );
   const [before, merged] = [asRead, current].map(
     (entries) => new Map(entries.map((entry) => [entryKey(entry), entry])),

@@ -10,7 +10,7 @@ import { separateUnaccepted } from './unaccepted';
 export function parseLock(file: string, text: string): Lock {
   const advice = 'Restore it from version control: a new lock could move live subnets';
   const { networks, pending = [] } = parseStoredFile(`lock file ${file}`, text, LOCK_VERSION, advice);
-  const corrupt = (why: string): never => refuse('corrupt-file', `lock file ${file} is corrupt: ${why}. ${advice}`);
+  const corrupt = (why: string): never => refuse('corrupt-file', `lock file ${file} is corrupt: ${why}`, advice);
   const entriesIn = (field: string, list: readonly LockEntry[]): LockEntry[] => {
     const keys = new Set<string>();
     return list.map((stored, index) => {

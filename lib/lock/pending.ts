@@ -74,7 +74,7 @@ export function accept(file: string, { entries, pending }: Lock, edit: PendingEd
   for (const entry of edit.entries) {
     const clash = rangeTakenBy(others, entry, !old.some(({ cidr }) => cidr === entry.cidr));
     if (clash)
-      refuse('lock-changed', `lock file ${file} has changed since this edit was shown: ${clash}. Synthesize again`);
+      refuse('lock-changed', `lock file ${file} has changed since this edit was shown: ${clash}`, 'Synthesize again');
   }
 
   const remaining = edit.entries.flatMap(({ resources = {} }) => Object.keys(resources));

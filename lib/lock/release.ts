@@ -1,10 +1,10 @@
 // What the `lock` command does to an entry: choose it, and release what it keeps.
 import { filterRecord } from '../core/collections';
 import { refuse } from '../core/findings';
-import { checkChoice, quote } from '../core/input';
+import { checkChoice, checkEach, quote } from '../core/input';
 import { type Recorded, stackOf } from '../model/snapshot';
 import { withoutKeptRanges } from './adopted';
-import { areNeighbours, entryName, environmentLabel } from './entries';
+import { answersTo, areNeighbours, entryName, environmentLabel } from './entries';
 import type { Lock, LockEntry } from './entry';
 import { digestOfEntries } from './format';
 import { acceptCommand } from './pending';
@@ -16,7 +16,7 @@ export interface EntryFilter {
 
 export function matches(entry: LockEntry, { network, env }: EntryFilter): boolean {
   return (
-    (network ?? entryName(entry)) === entryName(entry) && (env ?? environmentLabel(entry)) === environmentLabel(entry)
+    (network === undefined || answersTo(entry, network)) && (env ?? environmentLabel(entry)) === environmentLabel(entry)
   );
 }
 
@@ -27,21 +27,22 @@ export function matchingEntries(file: string, entries: readonly LockEntry[], fil
   const wanted = [network ?? 'network', ...(env ? ['in', env] : [])].join(' ');
   return refuse(
     'unknown-network',
-    `lock file ${file} has no ${wanted}${entries.length > 0 ? `; it has:\n${listing(entries)}` : ''}`,
+    `lock file ${file} has no ${wanted}`,
+    entries.length > 0 ? `it has:\n${listing(entries)}` : undefined,
   );
 }
 
 export function oneEntry(file: string, entries: readonly LockEntry[], filter: EntryFilter): LockEntry {
   const found = matchingEntries(file, entries, filter);
   if (found.length > 1)
-    refuse('ambiguous-lock', `lock file ${file} has ${found.length} networks; choose one:\n${listing(found)}`);
+    refuse('ambiguous-lock', `lock file ${file} has ${found.length} networks`, `choose one:\n${listing(found)}`);
   return found[0];
 }
 
 /** Their ranges are retired and not freed, since CloudFormation creates the new subnets before it deletes the old. */
 export function releaseSubnets(entry: LockEntry, names: readonly string[]): LockEntry {
   const locked = entry.subnets.map(({ name }) => name);
-  names.forEach((name) => checkChoice('subnet', name, locked));
+  checkEach(names, (name) => checkChoice(['--subnet'], name, locked));
   const released = entry.subnets.filter(({ name }) => names.includes(name));
   return {
     ...entry,
@@ -72,7 +73,7 @@ export function releaseRetired(file: string, { entries, pending }: Lock, chosen:
     const [what, fix] = edit
       ? [`${edit.network} has an edit`, `Undo it and synthesize, or accept it and deploy: ${acceptCommand(file, edit)}`]
       : [`${live!.name} (${live!.cidr}) is retired by an edit`, 'Synthesize, accept the edit, and deploy it first'];
-    refuse('still-in-use', `${what} that nobody has accepted, so its old subnets are still there. ${fix}`);
+    refuse('still-in-use', `${what} that nobody has accepted, so its old subnets are still there`, fix);
   }
   if (chosen.retired.length + unusedExports(chosen).length === 0)
     refuse('missing-value', `${entryName(chosen)} has no retired range to release`);
@@ -87,8 +88,8 @@ export function releaseStack(file: string, entries: readonly LockEntry[], stack:
   if (!others.includes(stack)) {
     refuse(
       'unknown-network',
-      `lock file ${file} has no resources of stack ${quote(stack)} in another stack's network; ` +
-        `it has those of ${[...new Set(others)].join(', ') || 'no stack'}. To forget a network, use --all`,
+      `lock file ${file} has no resources of stack ${quote(stack)} in another stack's network`,
+      `it has those of ${[...new Set(others)].join(', ') || 'no stack'}. To forget a network, use --all`,
     );
   }
   return entries.map((entry) =>
@@ -107,4 +108,10 @@ function forget(entry: LockEntry, isGone: (recorded: Recorded) => unknown): Lock
 
 function listing(entries: readonly LockEntry[]): string {
   return entries.map((entry) => `  --network ${entryName(entry)} --env ${environmentLabel(entry)}`).join('\n');
+}
+
+/** What `--network` names, as pending edits and diffs call it. */
+export function nameInLock(entries: readonly LockEntry[], network?: string): string | undefined {
+  const entry = network === undefined ? undefined : entries.find((each) => answersTo(each, network));
+  return entry ? entryName(entry) : network;
 }

@@ -34,8 +34,8 @@ export function removalOf(entry: LockEntry): Finding {
     : '';
   return warning(
     'network-removed',
-    `${entryName(entry)} is no longer in its stack, or no longer names this lock. If it is gone, the next deploy ` +
-      `deletes ${deleted}${addresses}${exported}`,
+    `${entryName(entry)} is no longer in its stack, or no longer names this lock`,
+    'If it is gone, the next deploy ' + `deletes ${deleted}${addresses}${exported}`,
   );
 }
 

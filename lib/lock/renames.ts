@@ -1,5 +1,5 @@
 // Edits that leave no two models to compare: a construct is there under another name, or in another network.
-import { refuse, warning } from '../core/findings';
+import { type Problem, refuse, warning } from '../core/findings';
 import { listOf, quote } from '../core/input';
 import type { Subnet } from '../layout/types';
 import {
@@ -34,37 +34,39 @@ export function checkIdentity(
 ): void {
   const change = hasResources(locked) && identityChange(locked, self);
   if (!change) return;
-  const refusal = wouldReplace(locked.subnets, change, lockCommand('release', file, locked, entries, '--all'));
   // A new VPC is known by the name of its construct, so standalone utility subnets are the first to notice a rename.
   const renamed =
     locked.network !== self.network &&
     self.network.startsWith(`${locked.stack}/`) &&
     entries.find((entry) => entryName(entry) === locked.network && sameEnvironment(entry, self));
-  refuse('would-replace', renamed ? withMove(refusal, file, entries, renamed, self.network) : refusal);
+  const move = renamed ? moveCommand(file, entries, renamed, self.network) : undefined;
+  refuse(
+    'would-replace',
+    ...wouldReplace(locked.subnets, change, lockCommand('release', file, locked, entries, '--all'), move),
+  );
 }
 
-function withMove(
-  refusal: string,
-  file: string,
-  entries: readonly LockEntry[],
-  old: LockEntry,
-  newName: string,
-): string {
-  return `${refusal}\nOr keep every resource under the new name: ${lockCommand('move', file, old, entries, `--to ${shellWord(newName)}`)}`;
+function moveCommand(file: string, entries: readonly LockEntry[], old: LockEntry, newName: string): string {
+  return lockCommand('move', file, old, entries, `--to ${shellWord(newName)}`);
 }
 
 /** Refuses a new entry that looks like an old one under another path. */
-export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): string | undefined {
+export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): Problem | undefined {
   const old = lock.others.find(
     (entry) =>
       !before && mayHaveMoved(entry, after, after.cidr) && lock.stacks.some(({ stack }) => stack === entry.stack),
   );
   if (!old) return undefined;
   const why = `${entryName(old)} in lock file ${lock.file} seems to have been renamed or moved to ${entryName(after)}`;
-  const refusal = wouldReplace(old.subnets, why, releaseOf(lock, old, isInSharedVpc(old) ? old.subnets : undefined));
+  const release = releaseOf(lock, old, isInSharedVpc(old) ? old.subnets : undefined);
   // IDs can be kept only within one template.
-  if (old.stack !== after.stack || old.nestedStack !== after.nestedStack) return refusal;
-  return withMove(refusal, lock.file, lock.entries, old, entryName(after));
+  const canMove = old.stack === after.stack && old.nestedStack === after.nestedStack;
+  return wouldReplace(
+    old.subnets,
+    why,
+    release,
+    canMove ? moveCommand(lock.file, lock.entries, old, entryName(after)) : undefined,
+  );
 }
 
 /** `entry` is new. If its cluster is locked in a stack that the app lacks, that stack has probably been renamed. */
@@ -77,20 +79,26 @@ export function renamedStack(lock: LockInApp, entry: LockEntry): EntryEdit | und
   );
   if (!old) return undefined;
   const move = `npx cluster-network lock move ${shellWord(lock.file)} --stack ${shellWord(old.stack)} --to ${shellWord(entry.stack)}`;
-  const effect =
+  const [effect, keep] =
     rulesOf(entry).engine === 'Terraform'
-      ? 'With the old state, the next apply could replace its subnets, and with a new one it makes a second network. To keep the ' +
-        `network, keep its state and carry the entry over:\n${move}\n`
-      : 'The next deploy makes a second network, and leaves the first where it is. To keep using the first, give the stack ' +
-        `stackName: ${quote(old.stack)}. `;
-  const message =
-    `cluster ${old.clusterName} is locked in stack "${old.stack}", which seems to have been renamed "${entry.stack}". ` +
-    `${effect}Accept this only if you want both networks`;
-  return { losses: [warning('stack-renamed', message)], old: [old], entries: [old] };
+      ? [
+          'With the old state, the next apply could replace its subnets, and with a new one it makes a second network',
+          `To keep the network, keep its state and carry the entry over:\n${move}\n`,
+        ]
+      : [
+          'The next deploy makes a second network, and leaves the first where it is',
+          `To keep using the first, give the stack stackName: ${quote(old.stack)}. `,
+        ];
+  const fault = `cluster ${old.clusterName} is locked in stack "${old.stack}", which seems to have been renamed "${entry.stack}". ${effect}`;
+  return {
+    losses: [warning('stack-renamed', fault, `${keep}Accept this only if you want both networks`)],
+    old: [old],
+    entries: [old],
+  };
 }
 
 /** Refuses utility subnets that pass between a network's tier and a standalone `UtilitySubnets`. */
-export function movedUtility(lock: LockInApp, { before, after }: EntryPair): string | undefined {
+export function movedUtility(lock: LockInApp, { before, after }: EntryPair): Problem | undefined {
   if (utilityOf(before).length > 0 || utilityOf(after).length === 0) return undefined;
   const old = lock.entries.find((entry) => {
     if (entry.clusterName !== after.clusterName || !areNeighbours(entry, after) || utilityOf(entry).length === 0)
@@ -104,7 +112,7 @@ export function movedUtility(lock: LockInApp, { before, after }: EntryPair): str
 }
 
 /** Refuses a network that takes as existing what it has made so far. The deploy would delete that from under it. */
-export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, after: LockEntry): string | undefined {
+export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, after: LockEntry): Problem | undefined {
   if (!before?.resources) return undefined;
   const makesNetwork = ({ resources = {} }: LockEntry): boolean => 'network' in resources;
   const made = [
@@ -113,11 +121,10 @@ export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, afte
   ];
   if (made.length === 0) return undefined;
   return [
-    `${entryName(after)} now uses what exists in place of what it made, so the next deploy would delete:`,
-    ...made.map((each) => `  ${each}`),
+    `${entryName(after)} now uses what exists in place of what it made, so the next deploy would delete:${made.map((each) => `\n  ${each}`).join('')}`,
     'Undo the edit. With kOps, keep the IDs out of the manifest that the network is made from. To give these up on purpose, ' +
       `first remove from the stack or its state any that must not be deleted, and then run: ${releaseOf(lock, before)}`,
-  ].join('\n');
+  ];
 }
 
 /** Unlike a CloudFormation stack, a Terraform state follows its code into another project or region. `entry` is new. */
@@ -127,9 +134,9 @@ export function changedEnvironment(lock: LockInApp, entry: LockEntry): EntryEdit
     (other) => entryName(other) === entryName(entry) && rulesOf(other).engine === 'Terraform' && hasResources(other),
   );
   if (old.length === 0) return undefined;
-  const message =
+  const fault =
     `${entryName(entry)} moves from ${listOf(old.map(environmentLabel))} to ${environmentLabel(entry)}, so the next apply ` +
-    'destroys the network there, and makes a new one. If this is another network, with a state of its own, give it a ' +
-    'stack name or a lockFile of its own';
-  return { losses: [warning('project-changed', message)], old, entries: old.flatMap(remainsOf) };
+    'destroys the network there, and makes a new one';
+  const fix = 'If this is another network, with a state of its own, give it a stack name or a lockFile of its own';
+  return { losses: [warning('project-changed', fault, fix)], old, entries: old.flatMap(remainsOf) };
 }

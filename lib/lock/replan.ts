@@ -3,7 +3,7 @@ import { groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
 import { zonesIn } from '../core/zones';
 import { type LayoutData, planLayout } from '../layout/planner';
-import { checkSpec, type PlanContext, subnetKey, withTaken } from '../layout/spec';
+import { type PlanContext, subnetKey, toSpec, withTaken } from '../layout/spec';
 import type { NetworkLayoutProps } from '../layout/types';
 import { entryName, isInSharedVpc, neighbours, releaseAdvice } from './entries';
 import type { LockEntry } from './entry';
@@ -13,7 +13,8 @@ export function propsOnTopOf(entry: LockEntry, stated: Partial<NetworkLayoutProp
   if (entry.cidr === undefined)
     refuse(
       'invalid-value',
-      `${entryName(entry)} is looked up, so it has no layout to plan; choose another with --network`,
+      `${entryName(entry)} is looked up, so it has no layout to plan`,
+      'choose another with --network',
     );
   const locked = propsOfEntry(entry);
   const { tiers = [] } = stated;
@@ -52,7 +53,7 @@ export function replan(
       subnetKey(tier, zone),
     ...releaseAdvice(file, entry, entries),
   };
-  const spec = checkSpec({ ...props, subnetNames: entry.cloud === 'aws' ? props.subnetNames : undefined }, context);
+  const spec = toSpec({ ...props, subnetNames: entry.cloud === 'aws' ? props.subnetNames : undefined }, context);
   const plan = planLayout(withTaken(spec, neighbours(entries, entry, entry)), entry);
   // If the range that is held for a proxy-only subnet is in use, list it as a subnet.
   const claimed = entry.subnets.filter(({ cidr }) => cidr === plan.setAside?.cidr).map(() => plan.setAside!);

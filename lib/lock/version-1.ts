@@ -4,7 +4,7 @@ import { definedOnly, filterRecord, mapRecord } from '../core/collections';
 import { fieldsOf } from '../core/source';
 import { zonesIn } from '../core/zones';
 import type { Subnet } from '../layout/types';
-import { awsId } from '../model/aws/ids';
+import { awsId } from '../core/formats';
 import { STANDALONE_GROUP } from '../model/aws/utility-subnets';
 import { CHOICE, natAddressValue } from '../model/choices';
 import { deriveName } from '../model/gce/names';

@@ -1,4 +1,5 @@
 // The form of a cloud's change rules: one row for each kind of resource. changes.ts works out the rest from them.
+import type { FindingId } from '../core/catalogue';
 import type { Finding } from '../core/findings';
 import type { ResourceBase } from './resources';
 import { digestIfLong, type Fields, type Recorded, shorten, type Snapshot } from './snapshot';
@@ -57,7 +58,7 @@ export interface Holding {
 
 export interface Loss {
   /** The id of the finding. */
-  readonly id: string;
+  readonly id: FindingId;
   /** The whole message, or undefined if this change does no harm. It is also asked about an update in place. */
   message(change: ChangeOfExisting, title: string, edit: Edit): string | undefined;
   /** The fields that refer to what this resource is a part of. If the loss of that is reported, this one is left out. */
@@ -82,7 +83,7 @@ export type RulesFor<Resource extends ResourceBase> = {
 };
 
 /** The usual loss: the resource is deleted or replaced, and `effect` says what that does. */
-export function lossOf(id: string, effect: string, partOf?: readonly string[]): Loss {
+export function lossOf(id: FindingId, effect: string, partOf?: readonly string[]): Loss {
   return { id, partOf, message: (change, title) => lossText(effect, change, title) };
 }
 

@@ -44,7 +44,8 @@ function clash(deploy: Deploy, taker: Change, changes: ReadonlyMap<string, Chang
     const to = holder === taker ? 'its replacement' : titleOf(rules, { ...taker, before: undefined });
     return failure(
       'would-replace',
-      `${held.what} moves from ${from} to ${to}, and ${rules.engine} would not free it in time. ${twoSteps(held.release)}`,
+      `${held.what} moves from ${from} to ${to}, and ${rules.engine} would not free it in time`,
+      twoSteps(held.release),
     );
   }
   return undefined;
@@ -82,6 +83,7 @@ function stillInUse(
   const title = titleOf(rules, { key: user, before: before[user] });
   return failure(
     'still-in-use',
-    `Terraform would delete ${titleOf(rules, change)} while ${title} still uses it. ${twoSteps(`remove ${title}`)}`,
+    `Terraform would delete ${titleOf(rules, change)} while ${title} still uses it`,
+    `${twoSteps(`remove ${title}`)}`,
   );
 }

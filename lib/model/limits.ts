@@ -25,10 +25,11 @@ export function limitFindings<Resource>(
     const [holder, total] = [...totals].find(([, each]) => each > most) ?? [];
     if (!holder) return [];
     return isFixed
-      ? failure('limit', `${holder} gets ${total} ${what}, and the limit is ${most}; ${fix}`)
+      ? failure('limit', `${holder} gets ${total} ${what}, and the limit is ${most}`, fix)
       : warning(
           'quota',
-          `${holder} gets ${total} ${what}, and the default quota is ${most}; have it raised, or ${fix}`,
+          `${holder} gets ${total} ${what}, and the default quota is ${most}`,
+          `have it raised, or ${fix}`,
         );
   });
 }

@@ -1,18 +1,7 @@
 // What an internal load balancer takes on either cloud.
 import { Cidr } from '../core/cidr';
-import { type Finding, refuse, type Waivers, warning } from '../core/findings';
-import {
-  checkChoice,
-  checkFlag,
-  checkInteger,
-  checkKeys,
-  checkList,
-  checkSet,
-  checkText,
-  isToken,
-  listOf,
-  quote,
-} from '../core/input';
+import { type Finding, type Path, refuseAt, type Waivers, warning } from '../core/findings';
+import { listOf, quote } from '../core/input';
 import type { NamedRanges } from './connections';
 
 /** How a load balancer tests whether a target is ready for traffic. */
@@ -25,17 +14,19 @@ export interface HealthCheck {
   /**
    * The port to check.
    * @default - the port that traffic goes to; on GCE, the first such port
+   * @minimum 1 @maximum 65535
    */
   readonly port?: number;
   /**
    * The path that an HTTP or HTTPS check asks for.
    * @default '/'
+   * @format url-path
    */
   readonly path?: string;
 }
 
 export interface LoadBalancerOptions {
-  /** The ports that clients connect to. */
+  /** The ports that clients connect to. @minimum 1 @maximum 65535 @minItems 1 @maxItems 256 @uniqueItems */
   readonly ports: readonly number[];
   /**
    * How the targets are checked.
@@ -45,6 +36,7 @@ export interface LoadBalancerOptions {
   /**
    * The IPv4 ranges that may connect. An empty list admits nobody.
    * @default - the network's own ranges
+   * @format ipv4-range @deferred @maxItems 1000 @whenEmpty admit the whole network, while [] admits nobody
    */
   readonly allowedSources?: readonly string[];
   /**
@@ -55,75 +47,73 @@ export interface LoadBalancerOptions {
   /**
    * Warnings to leave out: id → reason.
    * @default - none
+   * @format reason
    */
   readonly waivers?: Waivers;
 }
 
-export type CheckedHealthCheck = HealthCheck & Required<Pick<HealthCheck, 'protocol'>>;
+export type FullHealthCheck = HealthCheck & Required<Pick<HealthCheck, 'protocol'>>;
 
-export function checkPort(field: string, port: unknown): number {
-  return checkInteger(field, port, 1, 65_535);
+export function checkPortCount({ ports }: LoadBalancerOptions, limit: number): void {
+  if (ports.length > limit)
+    refuseAt(['ports'], 'limit', `has ${ports.length} entries, and the limit is ${limit}`, 'give fewer');
 }
 
-export function checkPorts(ports: readonly number[], limit: number): readonly number[] {
-  return checkSet('ports', ports, limit, '[6443]').map((port) => checkPort('port', port));
-}
-
-export function checkHealthCheck(check: HealthCheck = {}, speaksHttp: boolean): CheckedHealthCheck {
-  checkKeys('healthCheck', check, ['protocol', 'port', 'path']);
-  const fallback = speaksHttp || check.path !== undefined ? 'http' : 'tcp';
-  const protocol = checkChoice('healthCheck.protocol', check.protocol ?? fallback, ['tcp', 'http', 'https'] as const);
-  if (protocol === 'tcp' && check.path !== undefined) {
-    refuse(
+export function checkHealthCheck({ healthCheck: { protocol, path } = {} }: LoadBalancerOptions): void {
+  if (protocol === 'tcp' && path !== undefined)
+    refuseAt(
+      ['healthCheck', 'path'],
       'invalid-value',
-      `healthCheck.path ${quote(check.path)} has no meaning in a TCP check; use protocol "http" or "https"`,
+      `${quote(path)} has no meaning in a TCP check`,
+      'use protocol "http" or "https"',
     );
-  }
-  const pathFormat = { pattern: /^\/[\w\-./?=&~]{0,1023}$/, rule: 'a URL path', example: '/readyz' };
-  return {
-    protocol,
-    port: check.port === undefined ? undefined : checkPort('healthCheck.port', check.port),
-    path: protocol === 'tcp' ? undefined : checkText('healthCheck.path', check.path ?? '/', pathFormat),
-  };
+}
+
+export function fullHealthCheck(check: HealthCheck = {}, speaksHttp: boolean): FullHealthCheck {
+  const { protocol = speaksHttp || check.path !== undefined ? 'http' : 'tcp', port, path = '/' } = check;
+  return { protocol, port, path: protocol === 'tcp' ? undefined : path };
 }
 
 export function udpHealthCheck(ports: readonly number[]): Finding {
   return warning(
     'udp-health-check',
-    `health checks are TCP even for UDP, so targets must also accept TCP on port ${listOf(ports)}; ` +
-      'if they do not, set healthCheck.port',
+    `health checks are TCP even for UDP, so targets must also accept TCP on port ${listOf(ports)}`,
+    'if they do not, set healthCheck.port',
   );
 }
 
-/** `own` are the network's ranges. Only undefined stands for those: null is what an emptied list in YAML or JSON becomes. */
-export function checkSources({ allowedSources }: LoadBalancerOptions, own: readonly string[]): string[] {
-  const sources = checkList(
-    'allowedSources',
-    allowedSources === undefined ? own : allowedSources,
-    1000,
-    '["10.0.0.0/8"]',
-  );
-  for (const source of sources.filter((each) => !isToken(each))) Cidr.parse(source, 'allowedSources entry');
-  return [...new Set(sources)];
+/** The ranges that may connect. `own` are the network's. */
+export function clientSources(
+  options: LoadBalancerOptions,
+  own: readonly string[],
+  peers: readonly NamedRanges[] = [],
+): string[] {
+  return [
+    ...new Set([
+      ...(options.allowedSources ?? own),
+      ...(options.allowPeers ? peers.flatMap(({ ranges }) => ranges) : []),
+    ]),
+  ];
 }
 
 /** Refuses a fixed address that the subnet cannot give out. Each cloud keeps some at either end. */
-export function checkFixedAddress(address: string, subnet: string, kept: { first: number; last: number }): string {
+export function checkFixedAddress(
+  path: Path,
+  address: string,
+  subnet: string,
+  kept: { first: number; last: number },
+): string {
   const host = Cidr.tryParse(`${address}/32`);
   const range = Cidr.parse(subnet);
   const [lowest, highest] = [range.start + kept.first, range.end - 1 - kept.last];
   if (!host || host.start < lowest || host.start > highest) {
-    const text = (start: number): string => String(new Cidr(start, 32)).slice(0, -3);
-    refuse(
+    const text = (start: number): string => new Cidr(start, 32).address;
+    refuseAt(
+      path,
       'invalid-address',
-      `address ${quote(address)} is not one that the load balancer's subnet ${subnet} can give out; ` +
-        `use one from ${text(lowest)} to ${text(highest)}`,
+      `${quote(address)} is not one that the load balancer's subnet ${subnet} can give out`,
+      `use one from ${text(lowest)} to ${text(highest)}`,
     );
   }
   return address;
-}
-
-/** The ranges that `allowPeers` adds to a load balancer's sources. */
-export function peerSources({ allowPeers }: LoadBalancerOptions, peers: readonly NamedRanges[] = []): string[] {
-  return checkFlag('allowPeers', allowPeers) ? peers.flatMap(({ ranges }) => ranges) : [];
 }

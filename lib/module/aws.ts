@@ -1,72 +1,92 @@
 // The module of a network on AWS.
-import { Cidr } from '../core/cidr';
-import { attempt, refuse } from '../core/findings';
+import { attempt, refuseAt } from '../core/findings';
+import { checkEach } from '../core/input';
+import { checkRules, type PropRule, within } from '../core/props';
+import { utilityRules } from '../layout/prop-rules';
 import { rangesOf } from '../lock/estate';
 import { planPeering } from '../model/aws/connections';
 import type { LoadBalancerModel } from '../model/aws/load-balancer';
+import { LOAD_BALANCER_RULES } from '../model/aws/load-balancer-options';
 import { multiZoneSubnetsOf } from '../model/aws/multi-zone';
-import { hasUtilityTier } from '../model/aws/utility-subnets';
+import { assembleNetwork, rulesOfForm } from '../synth/aws/assemble';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
-import { ofExistingSubnets, ofKopsManifest, ofNewSubnets } from '../synth/aws/network-sources';
+import { addPart, addUtilitySubnets } from '../synth/aws/network';
+import type { Form } from '../synth/network';
 import { attributesOf, idsOf, loadBalancerAttributesOf } from '../terraform/aws/attributes';
-import { type NetworkState, platformOf } from '../terraform/aws/network-state';
+import {
+  addBalancerBlocks,
+  addTargetBlocks,
+  type TerraformNetwork,
+  terraformPlatform,
+} from '../terraform/aws/platform';
+import { checkFlowLogs } from '../terraform/aws/user-values';
 import { attributeOf } from '../terraform/emit';
-import type { AwsPeer, NetworkFile } from './file';
+import type { AwsLoadBalancer, AwsPeer, Forms } from './file';
 import { neighbourIn } from './peers';
-import { nameFor, outputsOf, type Sections } from './sections';
+import { checkEntries, nameFor, outputsOf, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
 import type { ModuleWriter } from './writer';
 
-export function addNetwork(
-  sections: Sections,
-  { form, props: file }: NetworkFile<'aws-new' | 'aws-lookup' | 'aws-kops'>,
-): void {
+type File = Forms[`aws-${Form}`];
+
+export function rulesOfFile(form: Form): PropRule<never>[] {
+  const ofParts: PropRule<File>[] = [
+    ({ utilitySubnets = {} }) => within(['utilitySubnets'], () => checkRules(utilityRules('aws'), utilitySubnets)),
+    ({ peers }) => checkEntries('peers', peers, 'peer-name', [checkPeerSide]),
+    ({ loadBalancers }) =>
+      checkEntries<AwsLoadBalancer>('loadBalancers', loadBalancers, 'construct-path', LOAD_BALANCER_RULES),
+  ];
+  return [...rulesOfForm(form, 'Terraform'), checkFlowLogs, ...ofParts];
+}
+
+function checkPeerSide({ vpcId, connectionId }: AwsPeer): void {
+  if ((vpcId === undefined) === (connectionId === undefined))
+    refuseAt([], 'invalid-value', 'needs one of vpcId, to ask for the connection, and connectionId, to accept it');
+}
+
+export function addNetwork(sections: Sections, form: Form, file: File): void {
   const { writer } = sections;
   const { cloud, id = 'network', stack, utilitySubnets, peers = {}, loadBalancers = {}, kubernetes, ...props } = file;
-  const state = sections.add([], id, (scope) => {
-    const plan = { 'aws-new': ofNewSubnets, 'aws-lookup': ofExistingSubnets, 'aws-kops': ofKopsManifest }[form];
-    const network = plan(platformOf(writer, scope, props), props as never);
-    network.reporter(scope)(network.model.findings);
-    if (hasUtilityTier(network.model)) network.addUtilitySubnets(writer.childOf(scope, 'utility'), {});
-    return network;
-  });
+  const network = sections.add([], id, (scope) =>
+    assembleNetwork(terraformPlatform(writer, scope, props), form, props, (planned) =>
+      addUtilitySubnets(planned, writer.childOf(scope, 'utility'), {}),
+    ),
+  );
   if (utilitySubnets)
     sections.add(['utilitySubnets'], utilitySubnets.id ?? 'utility-subnets', (scope) =>
-      state.addUtilitySubnets(scope, utilitySubnets),
+      addUtilitySubnets(network, scope, utilitySubnets),
     );
   for (const [name, peer] of Object.entries(peers))
-    sections.add(['peers', name], `${id}/peering-${name}`, (scope) => addPeer(writer, state, scope, name, peer));
-  writer.addOutputs(outputsOf({ ...attributesOf(state), ...multiZoneSelections(state) }));
+    sections.add(['peers', name], `${id}/peering-${name}`, (scope) => addPeer(writer, network, scope, name, peer));
+  writer.addOutputs(outputsOf({ ...attributesOf(network), ...multiZoneSelections(network) }));
 
-  for (const [path, { targets = [], ...options }] of Object.entries(loadBalancers)) {
-    sections.add(['loadBalancers', path], path, (scope) => {
-      const balancer = state.addLoadBalancer(scope, options);
-      for (const target of targets) state.addTarget(scope, balancer, target);
-      addTargetVariables(writer, state, scope, balancer);
-      writer.addOutputs(outputsOf(loadBalancerAttributesOf(state, balancer), (name) => nameFor(path, name)));
+  for (const [path, { targets, ...options }] of Object.entries(loadBalancers)) {
+    const keys = ['loadBalancers', path];
+    sections.add(keys, path, (scope) => {
+      const balancer = addBalancerBlocks(network, scope, options);
+      checkEach(targets, (target, index) =>
+        sections.at([...keys, 'targets', index], () => addTargetBlocks(network, scope, balancer, target, [])),
+      );
+      addTargetVariables(writer, network, scope, balancer);
+      writer.addOutputs(outputsOf(loadBalancerAttributesOf(network, balancer), (name) => nameFor(path, name)));
     });
   }
-  const serviceAnnotations = state.model.loadBalancerSubnets.internal.length > 0;
-  sections.addSettings(new KubernetesSettings(state), {
-    kopsManifest: form === 'aws-kops',
+  const serviceAnnotations = network.model.loadBalancerSubnets.internal.length > 0;
+  sections.addSettings(new KubernetesSettings(network), {
+    kopsManifest: form === 'kops',
     serviceAnnotations,
     ...kubernetes,
   });
 }
 
-function addPeer(writer: ModuleWriter, state: NetworkState, scope: TreeNode, name: string, peer: AwsPeer): void {
-  if ((peer.vpcId === undefined) === (peer.connectionId === undefined))
-    refuse(
-      'invalid-value',
-      `peer "${name}" needs one of vpcId, to ask for the connection, and connectionId, to accept it`,
-    );
+function addPeer(writer: ModuleWriter, network: TerraformNetwork, scope: TreeNode, name: string, peer: AwsPeer): void {
   const entry = peer.ranges
     ? undefined
-    : neighbourIn(state.props.lockFile, 'aws', name, ' without peers. Or give the peer its ranges');
-  const ranges = (peer.ranges ?? rangesOf(entry!)).map((range) => String(Cidr.parse(range, 'ranges entry')));
-  const region = peer.region ?? (entry?.region === state.claim.identity.region ? undefined : entry?.region);
-  const part = planPeering(state.model, state.model.clusterName, {
+    : neighbourIn(network.props.lockFile, 'aws', name, ' without peers. Or give the peer its ranges');
+  const ranges = peer.ranges ?? rangesOf(entry!);
+  const region = peer.region ?? (entry?.region === network.entry.identity.region ? undefined : entry?.region);
+  const part = planPeering(network.model, network.model.clusterName, {
     ...peer,
     name,
     key: name,
@@ -74,20 +94,20 @@ function addPeer(writer: ModuleWriter, state: NetworkState, scope: TreeNode, nam
     region,
     accepts: true,
   });
-  state.add(scope, { ...part, tags: state.props.tags });
+  addPart(network, scope, { ...part, tags: network.props.tags });
   if (peer.vpcId)
-    writer.addOutputs({ [nameFor(name, 'peering_id')]: attributeOf(state.emitted, part.connection, 'id') });
+    writer.addOutputs({ [nameFor(name, 'peering_id')]: attributeOf(network.emitted, part.connection, 'id') });
 }
 
 /** What is not in two zones is left out, so that whatever needs it fails in the plan and not in the apply. */
-function multiZoneSelections(state: NetworkState): object {
-  const { model } = state;
+function multiZoneSelections(network: TerraformNetwork): object {
+  const { model } = network;
   const byTier = [...new Set(model.subnets.map(({ tier }) => tier))].flatMap((tier) => {
     const subnets = attempt(() => multiZoneSubnetsOf(model, tier, ''));
-    return subnets ? [[tier, idsOf(state, subnets)]] : [];
+    return subnets ? [[tier, idsOf(network, subnets)]] : [];
   });
   return {
-    multiZoneSubnetIds: model.multiZoneSubnets.length > 1 ? idsOf(state, model.multiZoneSubnets) : undefined,
+    multiZoneSubnetIds: model.multiZoneSubnets.length > 1 ? idsOf(network, model.multiZoneSubnets) : undefined,
     multiZoneSubnetIdsOf: Object.fromEntries(byTier),
   };
 }
@@ -95,7 +115,7 @@ function multiZoneSelections(state: NetworkState): object {
 /** Adds a target that stands for any, and repeats each of its blocks over a variable. Maps let Terraform plan unknown IDs. */
 function addTargetVariables(
   writer: ModuleWriter,
-  state: NetworkState,
+  network: TerraformNetwork,
   scope: TreeNode,
   balancer: LoadBalancerModel,
 ): void {
@@ -113,8 +133,8 @@ function addTargetVariables(
   };
   const before = blocksIn(scope);
   const each = expression('each.value');
-  state.addTarget(scope, balancer, { [isIp ? 'ipAddress' : 'instanceId']: each, securityGroupIds: [each] });
-  if (!isIp) state.addTarget(scope, balancer, { autoScalingGroupName: each });
+  addTargetBlocks(network, scope, balancer, { [isIp ? 'ipAddress' : 'instanceId']: each, securityGroupIds: [each] });
+  if (!isIp) addTargetBlocks(network, scope, balancer, { autoScalingGroupName: each });
 
   for (const block of blocksIn(scope).filter((other) => !before.includes(other))) {
     const [name, what] = variables[block.terraformResourceType];

@@ -1,4 +1,4 @@
-// What network.yaml can have. `npm run api` makes network.schema.json from these types, and a file is checked against that.
+// What network.yaml can have. `npm run api` makes network.schema.json from these types, and the shapes that a file is checked against.
 import type * as awsSettings from '../kubernetes/aws-settings';
 import type * as gceSettings from '../kubernetes/gce-settings';
 import type { PeerTiers } from '../model/aws/connections';
@@ -10,9 +10,12 @@ import type * as aws from '../terraform/aws/props';
 import type * as gce from '../terraform/gce/props';
 
 interface Place {
+  /** The schema that an editor checks this file against. */
+  readonly $schema?: string;
   /**
    * The network's path in the lock and in the names of its resources. To leave cdktf, give that of its construct.
    * @default 'network'
+   * @format construct-path
    */
   readonly id?: string;
   /**
@@ -26,6 +29,7 @@ interface UtilityPlace {
   /**
    * Their path in the lock and in the names of their resources.
    * @default 'utility-subnets'
+   * @format construct-path
    */
   readonly id?: string;
 }
@@ -39,9 +43,9 @@ export interface AwsLoadBalancer extends aws.LoadBalancerOptions {
 }
 
 export interface BackendEntry extends InstanceGroupOptions {
-  /** The self link of an instance group. */
+  /** The self link of an instance group. @deferred */
   readonly instanceGroup?: string;
-  /** The self link of a network endpoint group. */
+  /** The self link of a network endpoint group. @deferred */
   readonly neg?: string;
 }
 
@@ -50,39 +54,44 @@ export interface GceLoadBalancer extends Omit<GceLoadBalancerOptions, 'backends'
    * The backends that are known now: self links, or for a named port, `{ instanceGroup, portName }`. The module has a
    * variable for the others.
    * @default - none
+   * @deferred
    */
   readonly backends?: readonly (string | BackendEntry)[];
 }
 
 /** One side gives `vpcId`, and has the output `NAME_peering_id`. The other gives that as `connectionId`. */
 export interface AwsPeer extends PeerTiers {
-  /** The peer's VPC, on the side that asks for the connection. */
+  /** The peer's VPC, on the side that asks for the connection. @format vpc-id @deferred */
   readonly vpcId?: string;
-  /** The connection, on the side that accepts it. */
+  /** The connection, on the side that accepts it. @format peering-id @deferred */
   readonly connectionId?: string;
   /**
    * The peer's ranges.
    * @default - those that the lock has for the stack or the cluster of this name
+   * @format ipv4-range @minItems 1 @maxItems 50
    */
   readonly ranges?: readonly string[];
   /**
    * The peer's region.
    * @default - that in the lock, or this network's
+   * @format aws-region
    */
   readonly region?: string;
   /**
    * The peer's account.
    * @default - this network's
+   * @format aws-account @deferred
    */
   readonly ownerId?: string;
 }
 
 export interface GcePeer {
-  /** The self link of the peer's network. The peer must name this network in the same way. */
+  /** The self link of the peer's network. The peer must name this network in the same way. @deferred */
   readonly network: string;
   /**
    * The peer's ranges.
    * @default - those that the lock has for the stack or the cluster of this name
+   * @format ipv4-range @minItems 1 @maxItems 1000
    */
   readonly ranges?: readonly string[];
 }
@@ -91,6 +100,7 @@ interface InNetworkOf {
   /**
    * The stack or the cluster, in the same lock, whose network this cluster goes in. The module gets the variable `network_self_link`.
    * @default - a new network
+   * @format peer-name
    */
   readonly network?: string;
 }
@@ -142,8 +152,3 @@ export interface Forms {
   readonly 'gce-lookup': GceParts & gce.ClusterNetworkLookupProps;
   readonly 'gce-kops': GceParts & gce.ClusterNetworkKopsProps;
 }
-
-/** A file that has been checked, with the form that it has. */
-export type NetworkFile<Form extends keyof Forms = keyof Forms> = {
-  [Each in Form]: { form: Each; props: Forms[Each] };
-}[Form];

@@ -1,57 +1,73 @@
 // The module of a network on GCE.
-import { Cidr } from '../core/cidr';
-import { refuse } from '../core/findings';
+import { refuse, refuseAt } from '../core/findings';
 import { quote } from '../core/input';
+import { checkRules, type PropRule, within } from '../core/props';
+import { utilityRules } from '../layout/prop-rules';
 import { Backend } from '../model/gce/backend';
 import { planPeering } from '../model/gce/connections';
+import { LOAD_BALANCER_RULES } from '../model/gce/load-balancer-options';
 import type { SharedNetwork } from '../model/gce/network';
 import type { BackendServiceResource } from '../model/gce/resources';
 import type { Settings } from '../model/gce/settings';
 import { readLock } from '../synth/lock-file';
+import type { Form } from '../synth/network';
 import { attributeOf } from '../terraform/emit';
 import { inSnakeCase, literal } from '../terraform/framework';
+import { assembleNetwork, RULES_OF_FORM } from '../terraform/gce/assemble';
 import { rangesInFleet } from '../terraform/gce/fleet';
 import { KubernetesSettings } from '../terraform/gce/kubernetes';
+import {
+  addLoadBalancer,
+  addPart,
+  addUtilitySubnets,
+  connectionAttributes,
+  type GceNetwork,
+} from '../terraform/gce/network';
 import { firewallRulesOf } from '../terraform/gce/network-blocks';
-import { ofExistingSubnets, ofKopsManifest, ofNewSubnets } from '../terraform/gce/network-sources';
-import type { NetworkState } from '../terraform/gce/network-state';
-import type { BackendEntry, GceLoadBalancer, GcePeer, NetworkFile } from './file';
+import type { BackendEntry, Forms, GceLoadBalancer, GcePeer } from './file';
 import { neighbourIn } from './peers';
-import { nameFor, outputsOf, type Sections } from './sections';
+import { checkEntries, nameFor, outputsOf, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
 import type { ModuleWriter } from './writer';
 
-export function addNetwork(
-  sections: Sections,
-  { form, props: file }: NetworkFile<'gce-new' | 'gce-lookup' | 'gce-kops'>,
-): void {
+type File = Forms[`gce-${Form}`];
+
+export function rulesOfFile(form: Form): PropRule<never>[] {
+  const ofParts: PropRule<File>[] = [
+    ({ utilitySubnets = {} }) => within(['utilitySubnets'], () => checkRules(utilityRules('gce'), utilitySubnets)),
+    ({ peers }) => checkEntries('peers', peers, 'peer-name'),
+    ({ loadBalancers }) =>
+      checkEntries<GceLoadBalancer>('loadBalancers', loadBalancers, 'construct-path', [
+        ...LOAD_BALANCER_RULES,
+        ({ backends }) => backends?.map(backendOf),
+      ]),
+  ];
+  return [...RULES_OF_FORM[form], ...ofParts];
+}
+
+export function addNetwork(sections: Sections, form: Form, file: File): void {
   const { writer } = sections;
   const { cloud, id = 'network', stack, utilitySubnets, peers = {}, loadBalancers = {}, kubernetes, ...props } = file;
-  const state = sections.add([], id, (scope) => {
-    const plan = { 'gce-new': ofNewSubnets, 'gce-lookup': ofExistingSubnets, 'gce-kops': ofKopsManifest }[form];
-    const host = form === 'gce-new' ? (props as { network?: string }).network : undefined;
-    const network = host
-      ? ofNewSubnets(writer, scope, props as never, (settings) => networkOf(writer, props.lockFile, host, settings))
-      : plan(writer, scope, props as never);
-    const { model } = network;
-    network.reporter(scope)(model.findings);
-    if (model.utility) network.addUtilitySubnets(writer.childOf(scope, 'utility'), {});
-    network.emit(scope, model);
-    return network;
-  });
+  const host = form === 'new' && 'network' in props ? props.network : undefined;
+  const shared = host ? (settings: Settings) => networkOf(writer, props.lockFile, host, settings) : undefined;
+  const network = sections.add([], id, (scope) =>
+    assembleNetwork({ framework: writer, scope, shared }, form, props, (planned) =>
+      addUtilitySubnets(planned, writer.childOf(scope, 'utility'), {}),
+    ),
+  );
   if (utilitySubnets)
     sections.add(['utilitySubnets'], utilitySubnets.id ?? 'utility-subnets', (scope) =>
-      state.addUtilitySubnets(scope, utilitySubnets),
+      addUtilitySubnets(network, scope, utilitySubnets),
     );
   for (const [name, peer] of Object.entries(peers))
-    sections.add(['peers', name], `${id}/peering-${name}`, (scope) => addPeer(state, scope, name, peer));
+    sections.add(['peers', name], `${id}/peering-${name}`, (scope) => addPeer(network, scope, name, peer));
   for (const [path, options] of Object.entries(loadBalancers))
-    sections.add(['loadBalancers', path], path, (scope) => addLoadBalancer(writer, state, scope, options));
+    sections.add(['loadBalancers', path], path, (scope) => addBalancerWithVariable(writer, network, scope, options));
 
-  writer.addOutputs(outputsOf({ ...attributesOf(state), ...state.connections }));
-  const usual = { kopsManifest: form === 'gce-kops', gceConf: true, serviceAnnotations: true };
-  sections.addSettings(new KubernetesSettings(state), { ...usual, ...kubernetes });
+  writer.addOutputs(outputsOf({ ...attributesOf(network), ...connectionAttributes(network) }));
+  const usual = { kopsManifest: form === 'kops', gceConf: true, serviceAnnotations: true };
+  sections.addSettings(new KubernetesSettings(network), { ...usual, ...kubernetes });
 }
 
 function networkOf(
@@ -62,7 +78,7 @@ function networkOf(
 ): SharedNetwork {
   const host = neighbourIn(lockFile, 'gce', name, '. For a network that is in no lock, give existingNetwork');
   if (host.clusterName === clusterName)
-    refuse('duplicate', `cluster "${clusterName}" is in that network already; give this one another clusterName`);
+    refuse('duplicate', `cluster "${clusterName}" is in that network already`, 'give this one another clusterName');
   const others = readLock(lockFile as string).entries.filter(
     (entry) => entry.network === host.network && entry.account === host.account && entry.clusterName !== clusterName,
   );
@@ -83,21 +99,21 @@ function networkOf(
 }
 
 function addPeer(
-  state: NetworkState,
+  network: GceNetwork,
   scope: TreeNode,
   name: string,
   { network: selfLink, ranges: stated }: GcePeer,
 ): void {
   const locked = (): string[] =>
-    neighbourIn(state.props.lockFile, 'gce', name, ' without peers. Or give the peer its ranges').subnets.map(
+    neighbourIn(network.props.lockFile, 'gce', name, ' without peers. Or give the peer its ranges').subnets.map(
       ({ cidr }) => cidr!,
     );
-  const ranges = (stated ?? locked()).map((range) => String(Cidr.parse(range, 'ranges entry')));
-  const self = { name: state.model.settings.clusterName, ranges: rangesInFleet(state) };
-  state.add(scope, planPeering(state.model, self, { name, key: name, ranges, selfLink: literal(selfLink) }));
+  const ranges = stated ?? locked();
+  const self = { name: network.model.settings.clusterName, ranges: rangesInFleet(network) };
+  addPart(network, scope, planPeering(network.model, self, { name, key: name, ranges, selfLink: literal(selfLink) }));
 }
 
-function attributesOf({ model, emitted }: NetworkState): object {
+function attributesOf({ model, emitted }: GceNetwork): object {
   const { networkName, link, nodeSubnet, subnets, podsRangeNames, servicesRangeName, settings } = model;
   const describe = ({ name, cidr, link: own }: typeof nodeSubnet): object => ({
     name,
@@ -119,13 +135,18 @@ function attributesOf({ model, emitted }: NetworkState): object {
 }
 
 /** It gets one more backend, which stands for any, and whose entry is repeated over a variable. */
-function addLoadBalancer(writer: ModuleWriter, state: NetworkState, scope: TreeNode, options: GceLoadBalancer): void {
+function addBalancerWithVariable(
+  writer: ModuleWriter,
+  network: GceNetwork,
+  scope: TreeNode,
+  options: GceLoadBalancer,
+): void {
   const stated = (options.backends ?? []).map(backendOf);
   // A proxy needs an instance group's named port, which only a stated backend can give.
   const { type = options.kind === 'proxy' ? 'neg' : 'instance-group', portName } = stated.at(0) ?? {};
   const each = expression('backend.value');
   const any = type === 'neg' ? Backend.neg(each) : Backend.instanceGroup(each, { portName });
-  const { address } = state.addLoadBalancer(scope, { ...options, backends: [...stated, any] });
+  const { address } = addLoadBalancer(network, scope, { ...options, backends: [...stated, any] });
 
   const variable = writer.addVariable(nameFor(scope.pathInStack, 'backends'), {
     type: 'list(string)',
@@ -138,14 +159,18 @@ function addLoadBalancer(writer: ModuleWriter, state: NetworkState, scope: TreeN
     node.addOverride('backend', stated.length > 0 ? inSnakeCase(backend.slice(0, -1)) : undefined);
     node.addOverride('dynamic', { backend: { for_each: variable, content: inSnakeCase(backend.at(-1)) } });
   }
-  writer.addOutputs({ [nameFor(scope.pathInStack, 'address')]: attributeOf(state.emitted, address, 'address') });
+  writer.addOutputs({ [nameFor(scope.pathInStack, 'address')]: attributeOf(network.emitted, address, 'address') });
 }
 
-function backendOf(entry: string | BackendEntry): Backend {
+function backendOf(entry: string | BackendEntry, index: number): Backend {
   if (typeof entry === 'string')
     return entry.includes('/networkEndpointGroups/') ? Backend.neg(entry) : Backend.instanceGroup(entry);
   const { instanceGroup, neg, portName } = entry;
   if (instanceGroup && !neg) return Backend.instanceGroup(instanceGroup, { portName });
   if (neg && !instanceGroup && !portName) return Backend.neg(neg);
-  return refuse('invalid-backend', `backends entry ${quote(entry)} must be { instanceGroup, portName } or { neg }`);
+  return refuseAt(
+    ['backends', index],
+    'invalid-backend',
+    `${quote(entry)} must be { instanceGroup, portName } or { neg }`,
+  );
 }

@@ -1,11 +1,10 @@
 // From a file to the text of a Terraform module. Like a synth, this reads the lock, and reads and writes the look-up cache.
 import { dirname } from 'node:path';
-import { type Finding, findingsOf, NetworkError, refuseAll, withoutWaived } from '../core/findings';
+import { type Finding, placing, withoutWaived } from '../core/findings';
+import { moduleTerms } from '../model/aws/terms';
 import { STDIN } from '../synth/files';
-import { snakeCase } from '../terraform/framework';
-import { withPlace } from './blame';
 import { headerFor, originOf } from './header';
-import { type Overrides, readInput } from './input';
+import { loadCloud, type Overrides, readInput } from './input';
 import { checkLocked, checkSameOrigin, uncheckedChanges } from './ownership';
 import { rootBlocks, rootFindings } from './root-blocks';
 import { Sections } from './sections';
@@ -34,66 +33,46 @@ export interface Target {
   readonly current?: string;
   /** Whether the root module is to hand it resources that are deployed. */
   readonly takesOver?: boolean;
+  /** How to bring a frozen lock up to date. */
+  readonly staleLockFix: string;
 }
 
 export function buildModule(paths: readonly string[], target: Target, overrides: Overrides): Module {
-  try {
-    return build(paths, target, overrides);
-  } catch (error) {
-    if (!(error instanceof NetworkError)) throw error;
-    const reword = (message: string): string => withOutputs(target.name, resolve(message));
-    return refuseAll(
-      reword(error.message),
-      findingsOf(error).map((finding) => ({ ...finding, message: reword(finding.message) })),
-    );
-  }
+  return placing(withExpressions, () => build(paths, target, overrides));
+}
+
+/** A fault may quote a token, which the user knows as `${var.NAME}`. */
+function withExpressions({ fault, fix, message, ...finding }: Finding): Finding {
+  return { ...finding, fault: resolve(fault), fix: fix && resolve(fix), message: resolve(message) };
 }
 
 function build(paths: readonly string[], target: Target, overrides: Overrides): Module {
-  const { name, current, takesOver } = target;
-  const { file, document, stack, variables, warnings } = readInput(paths, overrides);
-  const { waivers } = file.props;
-  const lockFile = file.props.lockFile || undefined;
+  const { name, current, takesOver, staleLockFix } = target;
+  const { form, props, document, stack, variables, warnings } = readInput(paths, overrides);
+  const { cloud, waivers } = props;
+  const lockFile = props.lockFile || undefined;
   const [folder, input] = [dirname(target.file), paths[0] === STDIN ? undefined : paths[0]];
   checkSameOrigin(target.file, originOf(current ?? '', folder), { lockFile, stack, input });
   if (lockFile && takesOver) checkLocked(lockFile, stack);
   const header = headerFor(lockFile ? { lockFile, stack } : { input }, folder);
-  const writer = new ModuleWriter(file.props.cloud, stack, header, (text) =>
-    current === undefined ? [] : uncheckedChanges(target.file, current, text),
-  );
+  const unchecked = (text: string): Finding[] =>
+    current === undefined ? [] : uncheckedChanges(target.file, current, text);
+  const writer = new ModuleWriter(cloud, stack, header, unchecked, staleLockFix, moduleTerms(name));
   for (const [variable, field] of variables)
     writer.addVariable(variable, { type: 'string', description: `The value of ${field}.` });
 
   const sections = new Sections(writer, document);
-  // Most of the command's time goes to loading code, so it loads only one cloud's.
-  const { addNetwork } = file.props.cloud === 'aws' ? require('./aws') : require('./gce');
-  addNetwork(sections, file);
+  loadCloud(cloud).addNetwork(sections, form, props as never);
   const text = writer.app.synth();
   const resources = blocksIn(writer.app).filter(({ block }) => !block.isData);
-  const placed = writer.findings.map(({ scope, finding }) => ({
-    ...finding,
-    message: withOutputs(
-      name,
-      resolve(document ? withPlace(sections.fieldOf(scope), finding.message) : forManifest(finding.message)),
-    ),
-  }));
   return {
     text,
-    warnings: [...placed, ...withoutWaived([...warnings, ...rootFindings(name, resources, writer.adopted)], waivers)],
+    warnings: [
+      ...sections.findings().map(withExpressions),
+      ...withoutWaived([...warnings, ...rootFindings(name, resources, writer.adopted)], waivers),
+    ],
     resources: resources.map(({ address }) => address),
     rootBlocks: rootBlocks(name, resources, writer.adopted),
     saveLock: writer.writeLocks,
   };
-}
-
-/** What the constructs have as members, a module has as outputs. */
-function withOutputs(module: string, message: string): string {
-  return message.replace(/\bnetwork\.(\w*[sS]ubnetIds)/g, (_, member) => `module.${module}.${snakeCase(member)}`);
-}
-
-/** A manifest has no place for the props that a message may advise. */
-function forManifest(message: string): string {
-  return /\bset \w+:/.test(message)
-    ? `${message}. Props go in a network.yaml that names the manifest in manifestFile`
-    : message;
 }

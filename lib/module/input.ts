@@ -1,16 +1,20 @@
 // Reads the input of `cluster-network terraform`: a network.yaml, or a kOps manifest.
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { definedOnly } from '../core/collections';
-import { type Finding, refuse, warning } from '../core/findings';
-import { quote } from '../core/input';
+import { type Finding, placing, refuse } from '../core/findings';
+import { checkChoice, quote } from '../core/input';
+import { checkProps } from '../core/props';
 import { fieldsOf, type Source, YAML_LIMIT } from '../core/source';
 import { type Field, parseYaml } from '../core/yaml';
-import type { LockOptions } from '../synth/lock-options';
+import type { Cloud } from '../layout/types';
 import { readSource, STDIN } from '../synth/files';
 import { DEFAULT_LOCK } from '../synth/lock-file';
+import type { LockOptions } from '../synth/lock-options';
+import type { Form } from '../synth/network';
 import { DEFAULT_CACHE, type LookupOptions } from '../terraform/lookup';
-import type { Forms, NetworkFile } from './file';
-import { checked, schemaOf } from './schema';
+import type { Forms } from './file';
+import type { CloudModule } from './sections';
+import SHAPES from './shapes.json';
 import { expression } from './tokens';
 
 const VARIABLE = /^\$\{var\.([A-Za-z_][\w-]*)\}$/;
@@ -20,8 +24,12 @@ const RESERVED_NAMES = ['source', 'version', 'providers', 'count', 'for_each', '
 /** What the command's flags set, whatever the file says. */
 export type Overrides = LockOptions & Pick<LookupOptions, 'lookups'>;
 
-export interface Input {
-  readonly file: NetworkFile;
+interface NetworkFile {
+  readonly form: Form;
+  readonly props: Forms[keyof Forms];
+}
+
+export interface Input extends NetworkFile {
   /** The document. Undefined if the input is a kOps manifest. */
   readonly document?: Field;
   readonly stack: string;
@@ -57,12 +65,18 @@ export function readInput(paths: readonly string[], overrides: Overrides): Input
       .filter(Boolean)
       .join('-');
   return {
-    file: { form, props: all } as NetworkFile,
+    form,
+    props: all,
     document: isManifest ? undefined : documents[0],
     stack,
     variables,
     warnings,
   };
+}
+
+/** The command loads only one cloud's code. */
+export function loadCloud(cloud: Cloud): CloudModule {
+  return cloud === 'aws' ? require('./aws') : require('./gce');
 }
 
 function ofManifest(paths: readonly string[], sources: readonly Source[]): NetworkFile {
@@ -72,7 +86,7 @@ function ofManifest(paths: readonly string[], sources: readonly Source[]): Netwo
   const given = paths.includes(STDIN)
     ? { manifest: sources.map(({ text }) => text).join('\n---\n') }
     : { manifestFile: paths };
-  return { form: `${cloud}-kops`, props: { cloud, ...given } } as NetworkFile;
+  return { form: 'kops', props: { cloud, ...given } } as NetworkFile;
 }
 
 function ofNetworkFile(
@@ -83,21 +97,22 @@ function ofNetworkFile(
   warnings: Finding[],
 ): NetworkFile {
   const [document, second] = documents;
-  if (!document) refuse('missing-value', `${name} is empty; start it with cloud: aws or cloud: gce`);
-  second?.fail(
-    'is a second one, and a module has one network; give each a file and a module of its own',
+  if (!document) refuse('missing-value', `${name} is empty`, 'start it with cloud: aws or cloud: gce');
+  second?.refuse(
     'invalid-value',
+    'is a second one, and a module has one network',
+    'give each a file and a module of its own',
   );
-  const cloud = checked(document.get('cloud'), { type: 'string', enum: ['aws', 'gce'] }, String);
-  const has = (...keys: string[]): boolean => keys.some((key) => document.get(key).value !== undefined);
-  const source = has('manifestFile', 'manifest')
-    ? 'kops'
-    : (cloud === 'aws' ? has('subnetIds') : has('network') && !has('cidr', 'pool'))
-      ? 'lookup'
-      : 'new';
-  const form = `${cloud}-${source}` as keyof Forms;
+  const place = (finding: Finding): Finding =>
+    finding.file ? finding : document.at(finding.path ?? []).place(finding);
+  const stated = document.get('cloud');
+  if (stated.value === undefined) stated.refuse('missing-value', 'is missing', 'give aws or gce');
+  const cloud = placing(place, () => checkChoice(['cloud'], stated.value, ['aws', 'gce'] as const));
+  const has = (...keys: string[]): boolean => keys.some((key) => document.at([key]).value !== undefined);
+  const isListed = cloud === 'aws' ? has('subnetIds') : has('network') && !has('cidr', 'pool');
+  const form = has('manifestFile', 'manifest') ? 'kops' : isListed ? 'lookup' : 'new';
 
-  const { $schema, ...props } = checked(document, schemaOf(form), (text, field) => {
+  const readText = (text: string, field: Field): string => {
     if (field.keys[0] === 'manifest') return text;
     field.checkLength();
     if (['lockFile', 'contextFile', 'manifestFile'].includes(String(field.keys[0]))) return beside(folder, text);
@@ -108,11 +123,25 @@ function ofNetworkFile(
       return text.replaceAll('$${', '${');
     }
     if (RESERVED_NAMES.includes(variable))
-      field.fail(`is ${quote(text)}, and Terraform keeps that name for itself; choose another`, 'invalid-value');
+      field.refuse('invalid-value', `is ${quote(text)}, and Terraform keeps that name for itself`, 'choose another');
     if (!variables.has(variable)) variables.set(variable, field.path);
     return expression(`var.${variable}`);
-  }) as Record<string, unknown>;
-  return { form, props } as unknown as NetworkFile;
+  };
+  const props = placing(place, () =>
+    checkProps(SHAPES[`${cloud}-${form}`], document.value, loadCloud(cloud).rulesOfFile(form), {
+      otherMeanings: (path) => otherMeanings(document.at(path)),
+      readText: (text, path) => readText(text, document.at(path)),
+    }),
+  );
+  return { form, props };
+}
+
+/** What else a scalar can mean: `"20"` is a number where one is wanted, and `no` is text where that is. */
+function otherMeanings(field: Field): unknown[] {
+  const { value } = field;
+  if (typeof value !== 'string') return value === undefined || typeof value === 'object' ? [] : [field.spelling];
+  if (/^[-+]?\d*\.?\d+$/.test(value)) return [Number(value)];
+  return /^(true|false)$/i.test(value) ? [/^t/i.test(value)] : [];
 }
 
 /** A path in the file starts at the file's folder, so that the command can be run from any other. */
@@ -120,10 +149,11 @@ function beside(folder: string, path: string): string {
   return isAbsolute(path) || path === '' ? path : join(folder, path);
 }
 
-function staysText(text: string, { file, line, path }: Field): Finding {
-  return warning(
-    'literal-expression',
-    `${file}:${line}: ${path}: ${quote(text)} stays text, since only \${var.NAME} as a whole value is evaluated; ` +
-      'write that, and give the variable your expression in the root module. If it is meant as text, write $${ for ${',
-  );
+function staysText(text: string, field: Field): Finding {
+  return field.place({
+    id: 'literal-expression',
+    severity: 'warning',
+    fault: `${quote(text)} stays text, since only \${var.NAME} as a whole value is evaluated`,
+    fix: 'write that, and give the variable your expression in the root module. If it is meant as text, write $${ for ${',
+  });
 }

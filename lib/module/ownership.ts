@@ -18,7 +18,8 @@ export function checkSameOrigin(file: string, earlier: Origin, now: Origin): voi
   const stop = (why: string, fix: string): never =>
     refuse(
       'would-replace',
-      `${file} ${why}, so this run could replace subnets that are in use. If this is another network, give it an --out of its own. ${fix}`,
+      `${file} ${why}, so this run could replace subnets that are in use`,
+      `If this is another network, give it an --out of its own. ${fix}`,
     );
   const startOver = `To start over, delete ${file}, and read the next plan before you apply it`;
 
@@ -56,7 +57,8 @@ export function uncheckedChanges(file: string, current: string, next: string): F
   return [
     warning(
       'unchecked-edit',
-      `the lock has no entry for ${file}, so it cannot tell what this run would replace or cut. The run ${actions.join('; it ')}. ` +
+      `the lock has no entry for ${file}, so it cannot tell what this run would replace or cut`,
+      `The run ${actions.join('; it ')}. ` +
         'If you have released the network in order to replace it, accept this. Otherwise restore the lock that the module was ' +
         'written with. If it had none, first make one: set lockFile, and run the release that wrote the module on the same input',
     ),
@@ -80,6 +82,7 @@ export function checkLocked(lockFile: string, stack: string): void {
   const choices = entries.map((entry) => `  stack: ${entry.stack}, id: ${entry.path}   (${entry.clusterName})`);
   refuse(
     'unknown-network',
-    `--moved is for a network that is deployed, and lock file ${lockFile} has no stack "${stack}"; give the file one of these:\n${choices.join('\n')}`,
+    `--moved is for a network that is deployed, and lock file ${lockFile} has no stack "${stack}"`,
+    `give the file one of these:\n${choices.join('\n')}`,
   );
 }

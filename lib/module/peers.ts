@@ -1,16 +1,10 @@
 // A module cannot refer to another, so it knows its neighbours from the lock that they share, and gets their IDs as variables.
 import { refuse } from '../core/findings';
-import { checkText, listOf } from '../core/input';
+import { listOf } from '../core/input';
 import type { LockEntry } from '../lock/entry';
 import { isRetired } from '../lock/estate';
 import type { Cloud } from '../layout/types';
 import { readLock } from '../synth/lock-file';
-
-const KEY = {
-  pattern: /^[A-Za-z][\w-]*$/,
-  rule: 'letters, digits and hyphens, with a letter first',
-  example: 'production',
-};
 
 /** `name` is the stack of another module, or the name of its cluster. */
 export function neighbourIn(
@@ -19,7 +13,6 @@ export function neighbourIn(
   name: string,
   otherwise: string,
 ): LockEntry {
-  checkText('the name', name, KEY);
   const entries = (lockFile ? readLock(lockFile).entries : []).filter(
     (entry) => entry.cloud === cloud && entry.construct === 'ClusterNetwork' && !isRetired(entry),
   );
@@ -30,6 +23,7 @@ export function neighbourIn(
     entries.length > 0 ? `it has ${listOf(entries.map(({ stack }) => stack))}` : 'it has none on this cloud';
   return refuse(
     'unknown-network',
-    `the lock has ${found.length > 0 ? 'several networks' : 'no network'} called "${name}" (${known}); give both files one lockFile, and write that module first${otherwise}`,
+    `the lock has ${found.length > 0 ? 'several networks' : 'no network'} called "${name}" (${known})`,
+    `give both files one lockFile, and write that module first${otherwise}`,
   );
 }

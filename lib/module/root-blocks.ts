@@ -22,10 +22,13 @@ export function rootBlocks(module: string, resources: readonly BlockNode[], adop
 export function rootFindings(module: string, resources: readonly BlockNode[], adopted?: TakeOver): Finding[] {
   const imports = importBlocks(module, resources);
   if (adopted) {
-    const message =
-      'this network is adopted, so the root module needs blocks that hand its resources to this module, or Terraform would make ' +
-      'them anew. Run this command with --moved > moved.tf in the root, and then waive this';
-    return [warning('moved-in-root', message)];
+    return [
+      warning(
+        'moved-in-root',
+        'this network is adopted, so the root module needs blocks that hand its resources to this module, or Terraform would make them anew',
+        'Run this command with --moved > moved.tf in the root, and then waive this',
+      ),
+    ];
   }
   return imports.length > 0
     ? [

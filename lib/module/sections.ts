@@ -1,21 +1,26 @@
 // The parts of a file that become constructs, and the outputs that both clouds' modules have.
-import { checkText } from '../core/input';
+import { type Finding, type Path, pathText, placing, worded } from '../core/findings';
+import { checkText, type FormatName } from '../core/formats';
+import { checkEach } from '../core/input';
+import { checkRules, type PropRule, within } from '../core/props';
 import type { Field } from '../core/yaml';
 import type { Setting } from '../kubernetes/setting';
+import type { Form } from '../synth/network';
 import type { Scope } from '../synth/scope';
 import { snakeCase } from '../terraform/framework';
-import { blaming } from './blame';
 import type { TreeNode } from './tree';
 import type { ModuleWriter } from './writer';
 
-const PATH = {
-  pattern: /^[A-Za-z][\w.-]*(\/[\w.-]+)*$/,
-  rule: 'letters, digits and hyphens, with a letter first',
-  example: 'api',
-};
+/** What each cloud's file in this folder exports. */
+export interface CloudModule {
+  rulesOfFile(form: Form): readonly PropRule<never>[];
+  addNetwork(sections: Sections, form: Form, file: never): void;
+}
+
+const WHERE_PROPS_GO = 'Props go in a network.yaml that names the manifest in manifestFile';
 
 export class Sections {
-  private readonly fields = new Map<Scope, Field | undefined>();
+  private readonly keysOfScope = new Map<Scope, Path>();
 
   /** `document` is undefined for a kOps manifest. */
   constructor(
@@ -24,32 +29,60 @@ export class Sections {
   ) {}
 
   /** Makes the scope of the section at `keys`, and runs `action` there. */
-  public add<T>(keys: readonly string[], path: string, action: (scope: TreeNode) => T): T {
-    const field = this.fieldAt(keys);
-    return blaming(field, () => {
-      const scope = this.writer.scopeAt(checkText('id', path, PATH));
-      this.fields.set(scope, field);
+  public add<T>(keys: Path, path: string, action: (scope: TreeNode) => T): T {
+    return this.at(keys, () => {
+      const scope = this.writer.scopeAt(path);
+      this.keysOfScope.set(scope, keys);
       return action(scope);
     });
   }
 
-  public fieldOf(scope: Scope): Field | undefined {
-    return this.fields.get(scope) ?? this.document;
+  /** Runs `action`, whose faults have paths that start at `keys`. */
+  public at<T>(keys: Path, action: () => T): T {
+    return placing((finding) => this.place(finding, keys), action);
+  }
+
+  /** What the constructs have been annotated with, each at its line. */
+  public findings(): Finding[] {
+    return this.writer.findings.map(({ scope, finding }) => this.place(finding, this.keysOfScope.get(scope) ?? []));
   }
 
   /** Makes an output of each setting that is wanted, by calling the method of that name. */
   public addSettings(settings: object, wanted: Readonly<Record<string, boolean | object | undefined>>): void {
     for (const [name, options] of Object.entries(wanted).filter(([, each]) => each)) {
       const method: (options?: object) => Setting<object> = Reflect.get(settings, name);
-      blaming(this.fieldAt(['kubernetes', name]), () =>
+      this.at(['kubernetes', name], () =>
         method.call(settings, typeof options === 'object' ? options : undefined).addOutput(snakeCase(name)),
       );
     }
   }
 
-  private fieldAt(keys: readonly string[]): Field | undefined {
-    return keys.reduce((field, key) => field?.get(key), this.document);
+  private place(finding: Finding, keys: Path): Finding {
+    const { document } = this;
+    if (finding.file) return finding;
+    if (!document) {
+      const mayNameProps = finding.severity === 'warning' && finding.fix;
+      return mayNameProps ? worded({ ...finding, fix: `${finding.fix}. ${WHERE_PROPS_GO}` }) : finding;
+    }
+    if (finding.path) return document.at([...keys, ...finding.path]).place(finding);
+    const { file, line } = document.at(keys);
+    return worded({ ...finding, file, line }, keys.length > 0 ? `${pathText(keys)}:` : undefined);
   }
+}
+
+/** Checks each entry of a mapping, and the name that it is under. */
+export function checkEntries<Entry>(
+  key: string,
+  entries: Readonly<Record<string, Entry>> = {},
+  nameFormat: FormatName,
+  rules: readonly PropRule<Entry>[] = [],
+): void {
+  checkEach(Object.keys(entries), (name) =>
+    within([key, name], () => {
+      checkText([], name, nameFormat);
+      checkRules(rules, entries[name]);
+    }),
+  );
 }
 
 /** The name of an output or a variable of the load balancer at `path`. */

@@ -1,4 +1,4 @@
-// The little of a construct tree that a network needs, so that the command needs no framework.
+// A minimal construct tree, for the command, which has no CDK.
 import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import type { Scope } from '../synth/scope';
@@ -10,7 +10,6 @@ import { expression } from './tokens';
 export class TreeNode implements Scope {
   public readonly node = this;
   public readonly scopes: readonly TreeNode[];
-  public readonly validations: { validate(): string[] }[] = [];
   private readonly children = new Map<string, TreeNode>();
 
   constructor(
@@ -19,7 +18,7 @@ export class TreeNode implements Scope {
   ) {
     this.scopes = [...(parent?.scopes ?? []), this];
     if (parent?.children.has(id))
-      refuse('duplicate', `two things would both be called ${quote(this.pathInStack)}; give one of them another ID`);
+      refuse('duplicate', `two things would both be called ${quote(this.pathInStack)}`, 'give one of them another ID');
     parent?.children.set(id, this);
   }
 
@@ -48,10 +47,6 @@ export class TreeNode implements Scope {
 
   public findAll(): TreeNode[] {
     return [this, ...[...this.children.values()].flatMap((child) => child.findAll())];
-  }
-
-  public addValidation(validation: { validate(): string[] }): void {
-    this.validations.push(validation);
   }
 }
 

@@ -1,7 +1,8 @@
 // A plain Terraform module, as a framework that a network can be emitted to.
 import { definedOnly, groupBy } from '../core/collections';
-import { type Finding, refuse } from '../core/findings';
+import { type Finding, refuse, refuseAll } from '../core/findings';
 import type { Cloud } from '../layout/types';
+import type { Terms } from '../model/aws/terms';
 import type { Scope } from '../synth/scope';
 import { movedBlocks } from '../terraform/addresses';
 import { type Block, inSnakeCase, literal, type TakeOver, type TerraformFramework } from '../terraform/framework';
@@ -28,6 +29,7 @@ export class ModuleWriter implements TerraformFramework {
   private readonly stack: TreeNode;
   private readonly variables: Record<string, Variable> = {};
   private readonly outputs: Record<string, { value: unknown }> = {};
+  private readonly validations: (() => readonly Finding[])[] = [];
   private readonly moves: (() => object[])[] = [];
 
   constructor(
@@ -35,6 +37,8 @@ export class ModuleWriter implements TerraformFramework {
     stackName: string,
     private readonly header: string,
     public readonly lossesWithoutEntry: (text: string) => Finding[],
+    public readonly staleLockFix: string,
+    public readonly terms?: Terms,
   ) {
     this.stack = new TreeNode(this.app, stackName);
   }
@@ -51,7 +55,7 @@ export class ModuleWriter implements TerraformFramework {
   /** Returns its token. */
   public addVariable(name: string, variable: Variable): string {
     if (Object.hasOwn(this.variables, name) && this.variables[name].type !== variable.type)
-      refuse('duplicate', `the module has a variable "${name}" already; give var.${name} another name`);
+      refuse('duplicate', `the module has a variable "${name}" already`, `give var.${name} another name`);
     this.variables[name] = variable;
     return expression(`var.${name}`);
   }
@@ -67,6 +71,10 @@ export class ModuleWriter implements TerraformFramework {
 
   public annotate(scope: Scope, finding: Finding): void {
     this.findings.push({ scope, finding });
+  }
+
+  public addValidation(_: Scope, validate: () => readonly Finding[]): void {
+    this.validations.push(validate);
   }
 
   public stackName(scope: Scope): string | undefined {
@@ -108,12 +116,10 @@ export class ModuleWriter implements TerraformFramework {
 
   private text(): string {
     const errors = [
-      ...this.app.findAll().flatMap(({ validations }) => validations.flatMap(({ validate }) => validate())),
-      ...this.findings.flatMap(({ finding }) => (finding.severity === 'error' ? finding.message : [])),
+      ...this.validations.flatMap((validate) => validate()),
+      ...this.findings.flatMap(({ finding }) => (finding.severity === 'error' ? finding : [])),
     ];
-    // A validation gives only text, which ends in the finding's id.
-    if (errors.length > 0)
-      refuse(/\[cdk-cluster-network:([\w-]+)\]$/.exec(errors[0])?.[1] ?? 'would-replace', errors.join('\n'));
+    if (errors.length > 0) refuseAll(errors);
 
     const blocks = blocksIn(this.app);
     const sections = {

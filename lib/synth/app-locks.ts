@@ -1,5 +1,5 @@
 // The lock files of one app. Once the app has synthesized, they either stop it or are written, all together.
-import { failure, refuseAll } from '../core/findings';
+import { StoppedSynth, worded } from '../core/findings';
 import { acceptCommand } from '../lock/pending';
 import { afterSynth } from './after-synth';
 import { appState } from './app-state';
@@ -45,14 +45,17 @@ function finish(framework: Framework, app: Scope, sessions: readonly LockSession
   if (stops.length > 0) {
     verdicts.forEach((verdict) => verdict.recordStops());
     const placeholders = failures.map((why) => `A look-up has failed, so this may be about placeholders: ${why}`);
-    refuseAll(
-      [...stops.map(describe), ...new Set(placeholders)].join('\n\n'),
-      stops.flatMap(({ file, edit }) =>
-        edit.losses.map(({ id, message }) =>
-          failure(id, `${message}\nUndo the edit, or accept it: ${acceptCommand(file, edit)}`),
-        ),
+    const findings = stops.flatMap(({ file, edit }) =>
+      edit.losses.map(({ id, message }) =>
+        worded({
+          id,
+          severity: 'error',
+          fault: message,
+          fix: `Undo the edit, or accept it: ${acceptCommand(file, edit)}`,
+        }),
       ),
     );
+    throw new StoppedSynth(findings[0].id, [...stops.map(describe), ...new Set(placeholders)].join('\n\n'), findings);
   }
   verdicts.forEach((verdict) => verdict.checkFrozen());
   if (framework.isDeployable(app, result)) framework.saveLocks(() => verdicts.flatMap((verdict) => verdict.write()));

@@ -25,7 +25,7 @@ export function readText(file: string, limit = JSON_LIMIT): string | undefined {
 }
 
 export function readSource(file: string, limit: number): Source {
-  const text = readText(file, limit) ?? refuse('unreadable-file', `${file} does not exist; check the path`);
+  const text = readText(file, limit) ?? refuse('unreadable-file', `${file} does not exist`, 'check the path');
   return { file: nameOf(file), text };
 }
 
@@ -38,10 +38,13 @@ function decode(file: string, bytes: Buffer): string {
   if (bytes.subarray(0, 3).toString() === 'PK\x03')
     refuse(
       'unknown-format',
-      `${file} is a zip file. If it is a saved plan, give the output of \`terraform show -json\` for it`,
+      `${file} is a zip file`,
+      `If it is a saved plan, give the output of \`terraform show -json\` for it`,
     );
-  const { getBOMEncoding }: typeof import('whatwg-encoding') = require('whatwg-encoding');
-  const encoding = getBOMEncoding(bytes) ?? 'UTF-8';
+  // No mark starts with an ASCII character, so most files are read without loading the library.
+  const encoding =
+    (bytes[0] > 0x7f && (require('whatwg-encoding') as typeof import('whatwg-encoding')).getBOMEncoding(bytes)) ||
+    'UTF-8';
   try {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
     // UTF-16 with no mark passes for UTF-8 with a NUL after each letter.
@@ -53,7 +56,8 @@ function decode(file: string, bytes: Buffer): string {
   const line = lineOf(text, text.search(/[\0\uFFFD]/));
   return refuse(
     'unreadable-file',
-    `${file}:${line}: this is not ${encoding} text. It may be Windows-1252, or UTF-16 with no byte order mark; save the file as UTF-8`,
+    `${file}:${line}: this is not ${encoding} text`,
+    'It may be Windows-1252, or UTF-16 with no byte order mark; save the file as UTF-8',
   );
 }
 
@@ -108,7 +112,7 @@ export function pause(milliseconds: number): void {
 
 /** The file that a path leads to through symbolic links, even if that file does not exist yet. */
 export function targetOf(file: string, links = 0): string {
-  if (file.includes('\0')) refuse('invalid-value', `the path ${quote(file)} has a NUL character; remove it`);
+  if (file.includes('\0')) refuse('invalid-value', `the path ${quote(file)} has a NUL character`, 'remove it');
   if (links > LINK_LIMIT || !isLink(file)) return resolve(file);
   return targetOf(resolve(realpathSync(dirname(file)), readlinkSync(file)), links + 1);
 }

@@ -1,7 +1,8 @@
 // What code that serves both clouds needs from aws-cdk-lib, from cdktf, or from the command's own module writer.
 import type { IConstruct } from 'constructs';
-import { checkWaivers, type Finding, refuse, type Waivers, withoutWaived } from '../core/findings';
+import { type Finding, refuse } from '../core/findings';
 import type { LockIdentity, StackIdentity } from '../lock/entry';
+import type { Terms } from '../model/aws/terms';
 import type { Engine } from '../model/change-rules';
 import type { Scope } from './scope';
 
@@ -9,7 +10,13 @@ export interface Framework {
   readonly engine: Engine;
   /** False for a module, which cannot see what the root module builds on its outputs. */
   readonly seesWholeApp: boolean;
+  /** How to bring a frozen lock up to date, if not by a synth on the user's machine. */
+  readonly staleLockFix?: string;
+  /** What users call the network's subnets, if not the members of its construct. */
+  readonly terms?: Terms;
   annotate(scope: Scope, finding: Finding): void;
+  /** Calls `validate` once the app is complete. The findings that it returns fail the synth. */
+  addValidation(scope: Scope, validate: () => readonly Finding[]): void;
   /** The name of the stack that `construct` is, if it is one. */
   stackName(construct: Scope): string | undefined;
   /** Whether `construct` is a nested stack. */
@@ -53,16 +60,16 @@ export function refuseFramework(own: EntryPoint, className: string): never {
       : 'in one made with aws-cdk-lib, import it from cdk-cluster-network/aws';
   return refuse(
     'other-cloud',
-    `${className} from cdk-cluster-network/${own} works only in an app made with ${ENTRY_POINTS[own]}; ${fix}`,
+    `${className} from cdk-cluster-network/${own} works only in an app made with ${ENTRY_POINTS[own]}`,
+    fix,
   );
 }
 
 export type Report = (findings: readonly Finding[]) => void;
 
-/** Makes a function that annotates `scope` with the findings that are not waived. */
-export function reporter(framework: Framework, scope: Scope, waivers: Waivers | undefined): Report {
-  checkWaivers(waivers);
-  return (findings) => withoutWaived(findings, waivers).forEach((finding) => framework.annotate(scope, finding));
+/** For a framework, whose validations return text. */
+export function addNodeValidation({ node }: IConstruct, validate: () => readonly Finding[]): void {
+  node.addValidation({ validate: () => validate().map(withId) });
 }
 
 export function withId({ id, message }: Pick<Finding, 'id' | 'message'>): string {
@@ -77,7 +84,7 @@ export function hasMetadata(root: IConstruct, type: string): boolean {
 export function locate(framework: Framework, construct: Scope): Pick<LockIdentity, 'stack' | 'path' | 'nestedStack'> {
   const { scopes } = construct.node;
   const index = scopes.findLastIndex((scope) => framework.stackName(scope) !== undefined);
-  if (index < 0) refuse('no-stack', `${construct.node.path} is not in a stack; give it a stack as its scope`);
+  if (index < 0) refuse('no-stack', `${construct.node.path} is not in a stack`, 'give it a stack as its scope');
   const inStack = scopes.slice(index + 1);
   const pathOf = (some: readonly Scope[]): string => some.map(({ node }) => node.id).join('/');
   return {

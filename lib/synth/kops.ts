@@ -1,11 +1,11 @@
 import { definedOnly } from '../core/collections';
-import { type Finding, NetworkError, refuse } from '../core/findings';
-import { checkKeys, checkText, quote } from '../core/input';
+import { type Finding, refuse, refuseAll, refuseAt } from '../core/findings';
+import { quote } from '../core/input';
 import { type Source, YAML_LIMIT } from '../core/source';
 import { type AwsKopsNetwork, awsNetworkOf } from '../kubernetes/kops/aws';
 import { type GceKopsNetwork, type GceManifestOptions, gceNetworkOf, hasKopsNames } from '../kubernetes/kops/gce';
 import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
-import type { KopsNetwork } from '../kubernetes/kops/network';
+
 import { originOf } from '../kubernetes/kops/origin';
 import type { KopsOrigin } from '../kubernetes/setting';
 import type { Cloud } from '../layout/types';
@@ -18,6 +18,7 @@ export interface KopsManifestOptions {
   /**
    * The path of each file that holds the Cluster or its InstanceGroups.
    * @default - `manifest`
+   * @format file-path
    */
   readonly manifestFile?: string | readonly string[];
   /**
@@ -34,93 +35,65 @@ type LoadedManifest<Network, Props> = Network & {
   readonly origin: KopsOrigin;
 };
 
-/** `common` are the props that can go with any manifest, and `forNewSubnets` those that only new subnets take. */
+/** `forNewSubnets` are the props that mean nothing beside a manifest whose subnets exist. */
 export function loadAwsManifest<Props extends KopsManifestOptions>(
   props: Props,
-  common: readonly string[],
   forNewSubnets: readonly (keyof Props & string)[],
 ): LoadedManifest<AwsKopsNetwork, Props> {
-  const { cluster, sources } = loadCluster('aws', props, [...common, ...forNewSubnets]);
-  const findings = checkManifestRanges(cluster);
-  const network = awsNetworkOf(cluster);
-  const origin = originOf(cluster, network.stated, sources);
-  return { ...network, findings, origin, given: checkBuildable(network, props, forNewSubnets) };
+  return load('aws', props, forNewSubnets, awsNetworkOf);
 }
 
 /** As `loadAwsManifest`, for GCE. `lockedIn` gives the network's lock entry in a project, whose names it then keeps. */
 export function loadGceManifest<Props extends KopsManifestOptions & GceManifestOptions>(
   props: Props,
-  common: readonly string[],
   forNewSubnets: readonly (keyof Props & string)[],
   lockedIn: (project?: string) => LockEntry | undefined,
 ): LoadedManifest<GceKopsNetwork, Props> {
-  const { cluster, sources } = loadCluster('gce', props, [...common, ...forNewSubnets]);
-  const findings = checkManifestRanges(cluster);
-  const locked = lockedIn(gceNetworkOf(cluster, props).planned?.project);
-  // The subnets that a manifest's cluster can adopt are those that kOps has made.
-  const { kopsNames = locked ? hasKopsNames(locked) : props.adoptSubnets !== undefined } = props;
-  const network = gceNetworkOf(cluster, { ...props, kopsNames });
-  const origin = originOf(cluster, network.stated, sources);
-  return { ...network, findings, origin, given: checkBuildable(network, props, forNewSubnets) };
+  return load('gce', props, forNewSubnets, (cluster) => {
+    const locked = lockedIn(gceNetworkOf(cluster, props).planned?.project);
+    // The subnets that a manifest's cluster can adopt are those that kOps has made.
+    const { kopsNames = locked ? hasKopsNames(locked) : props.adoptSubnets !== undefined } = props;
+    return gceNetworkOf(cluster, { ...props, kopsNames });
+  });
 }
 
-/** Plans the network of a manifest. From then on, its messages say what the props that they name are in a manifest. */
-export function withOrigin<State extends { kopsOrigin?: KopsOrigin }>(origin: KopsOrigin, plan: () => State): State {
-  try {
-    return Object.assign(plan(), { kopsOrigin: origin });
-  } catch (error) {
-    throw error instanceof NetworkError ? new NetworkError(error.id, origin.explain(error.message)) : error;
-  }
-}
-
-/** `keys` are the props that can go with a manifest. The manifest itself states all others. */
-function loadCluster(
+function load<Network extends AwsKopsNetwork | GceKopsNetwork, Props extends KopsManifestOptions>(
   cloud: Cloud,
-  options: KopsManifestOptions,
-  keys: readonly string[],
-): { cluster: KopsCluster; sources: Source[] } {
-  const { manifestFile, manifest } = checkKeys('props', options, ['manifestFile', 'manifest', ...keys]);
-  if ((manifestFile === undefined) === (manifest === undefined)) {
-    refuse('missing-value', 'give either manifestFile, such as "cluster.yaml", or its text as manifest');
-  }
-  if (manifest !== undefined && (typeof manifest !== 'string' || /^\S+\.(ya?ml|json)$/.test(manifest))) {
-    refuse('invalid-value', `manifest ${quote(manifest)} must be YAML or JSON text; for a path, use manifestFile`);
-  }
-  const path = { pattern: /./, rule: 'a path', example: 'cluster.yaml' };
-  const sources =
-    manifest === undefined
-      ? [manifestFile].flat().map((file) => readSource(checkText('manifestFile', file, path), YAML_LIMIT))
-      : [{ file: 'manifest', text: manifest }];
+  props: Props,
+  forNewSubnets: readonly (keyof Props & string)[],
+  toNetwork: (cluster: KopsCluster) => Network,
+): LoadedManifest<Network, Props> {
+  const sources = readManifests(props);
   const cluster = readCluster(sources);
   if (cluster.cloud !== cloud) {
-    cluster.spec
-      .get('cloudProvider')
-      .fail(
-        `is ${cluster.cloud}; import ClusterNetwork from cdk-cluster-network/${cluster.cloud}${cloud === 'gce' ? '-terraform' : ''}`,
-        'other-cloud',
-      );
+    const fix = `import ClusterNetwork from cdk-cluster-network/${cluster.cloud}${cloud === 'gce' ? '-terraform' : ''}`;
+    cluster.spec.get('cloudProvider').refuse('other-cloud', `is ${cluster.cloud}`, fix);
   }
-  return { cluster, sources };
+  const findings = checkManifestRanges(cluster);
+  const network = toNetwork(cluster);
+  if (network.unbuildable.length > 0) refuseAll(network.unbuildable);
+  const unused = network.listed && forNewSubnets.find((key) => props[key] !== undefined);
+  if (unused)
+    refuseAt(
+      [unused],
+      'invalid-value',
+      "has no effect, as the manifest's subnets have ids and are used as they are",
+      'If these are the IDs that were filled in for kOps, give the manifest that has none. Otherwise remove it',
+    );
+  const given = definedOnly({ ...props, manifest: undefined, manifestFile: undefined });
+  return { ...network, findings, given, origin: originOf(cluster, network, sources) };
 }
 
-/** Refuses a part of the manifest that cannot be built, and a prop that would have no effect. Returns the props to pass on. */
-function checkBuildable<T extends object>(
-  network: KopsNetwork<unknown, unknown>,
-  props: T,
-  forNewSubnets: readonly (keyof T)[],
-): T {
-  const { unbuildable, listed } = network;
-  if (unbuildable.length > 0) refuse('cannot-build', unbuildable.map(({ message }) => message).join('\n'));
-  const unused = listed && forNewSubnets.find((key) => props[key] !== undefined);
-  if (unused)
-    refuse(
+function readManifests({ manifestFile, manifest }: KopsManifestOptions): Source[] {
+  if ((manifestFile === undefined) === (manifest === undefined))
+    refuse('missing-value', 'give either manifestFile, such as "cluster.yaml", or its text as manifest');
+  if (manifest === undefined) return [manifestFile!].flat().map((file) => readSource(file, YAML_LIMIT));
+  if (/^\S+\.(ya?ml|json)$/.test(manifest))
+    refuseAt(
+      ['manifest'],
       'invalid-value',
-      `${String(unused)} has no effect, as the manifest's subnets have ids and are used as they are. ` +
-        'If these are the IDs that were filled in for kOps, give the manifest that has none. Otherwise remove it',
+      `${quote(manifest)} must be YAML or JSON text`,
+      'for a path, use manifestFile',
     );
-  return definedOnly({
-    ...props,
-    manifest: undefined,
-    manifestFile: undefined,
-  });
+  return [{ file: 'manifest', text: manifest }];
 }

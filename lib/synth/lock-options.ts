@@ -1,6 +1,5 @@
 // The props by which a construct names its lock.
-import { checkFlag, checkText } from '../core/input';
-import { isCi } from './ci';
+import type { Waivers } from '../core/findings';
 import { DEFAULT_LOCK } from './lock-file';
 
 export interface LockOptions {
@@ -8,6 +7,7 @@ export interface LockOptions {
    * A JSON file, to be committed, that keeps subnets where they are, and by which each edit is judged. Networks can share one.
    * With `false` there is none, so any edit can replace subnets.
    * @default - network.lock.json, in the working directory or beside a network.yaml
+   * @format file-path
    */
   readonly lockFile?: string | false;
   /**
@@ -25,12 +25,28 @@ export interface AdoptionOptions {
   readonly adopted?: boolean;
 }
 
-/** Undefined if the construct has opted out. */
-export function lockFileOf({ lockFile = DEFAULT_LOCK }: LockOptions): string | undefined {
-  const format = { pattern: /./, rule: 'false or a path', example: DEFAULT_LOCK };
-  return lockFile === false ? undefined : checkText('lockFile', lockFile, format);
+/** What a `UtilitySubnets` that stands alone can set for itself. */
+export interface UtilityLockOptions {
+  /**
+   * The lock file for these subnets, or `false` for none.
+   * @default - the network's
+   * @format file-path
+   */
+  readonly lockFile?: string | false;
+  /**
+   * Makes a lock that is missing or out of date an error, instead of writing it.
+   * @default - the network's; otherwise true in CI
+   */
+  readonly frozenLock?: boolean;
+  /**
+   * Warnings to leave out: id → reason.
+   * @default - the network's
+   * @format reason
+   */
+  readonly waivers?: Waivers;
 }
 
-export function isFrozen({ frozenLock }: LockOptions): boolean {
-  return checkFlag('frozenLock', frozenLock, isCi());
+/** Undefined if the construct has opted out. */
+export function lockFileOf({ lockFile = DEFAULT_LOCK }: LockOptions): string | undefined {
+  return lockFile || undefined;
 }

@@ -1,4 +1,4 @@
-import { failure, type Finding, refuse } from '../core/findings';
+import { failure, type Finding, NetworkError, refuse } from '../core/findings';
 import { AddressPlan } from '../layout/pool';
 import { claimed, entryToClaim, passedOver } from '../lock/adopted';
 import { entryName, ownEntry } from '../lock/entries';
@@ -11,6 +11,7 @@ import {
   type PendingEdit,
 } from '../lock/entry';
 import { poolFindings, reservedIn, usedBy } from '../lock/estate';
+import { isSameEntry } from '../lock/format';
 import type { Judgement } from '../lock/judgement';
 import { mergeEntries } from '../lock/merge';
 import { withEdits } from '../lock/pending';
@@ -68,6 +69,7 @@ export class LockSession {
   private readonly overview = new PerSynth<Overview>();
   private readonly asStored = new Map<LockEntry | undefined, LockEntry>();
   private lastSeen: readonly LockEntry[];
+  private mayHavePendingEdits: boolean;
   private readonly users: LockUser[] = [];
 
   constructor(
@@ -77,7 +79,9 @@ export class LockSession {
     private readonly isForDeploy: () => boolean,
   ) {
     this.path = targetOf(file);
-    this.entries = this.lastSeen = readLock(file).entries;
+    const { entries, pending } = readLock(file);
+    this.entries = this.lastSeen = entries;
+    this.mayHavePendingEdits = pending.length > 0;
   }
 
   /** The ranges of the file's networks, and of those that the app has made so far. */
@@ -103,49 +107,48 @@ export class LockSession {
     return entry;
   }
 
-  /** Has the construct's refusals reported when the app is validated, which a unit test does too. */
+  /** `report` annotates the construct, when the app is validated. */
   public add(scope: Scope, user: LockUser, report: Report): void {
     const index = this.users.push(user) - 1;
     this.overview.reset();
-    scope.node.addValidation({
-      validate: () => {
-        const overview = this.overview.get(user, () => this.survey());
-        const judgement = user.judge(overview.stacks);
-        const refusals = this.refusalsOf(overview, index, judgement);
-        if (refusals.length > 0) return refusals.map(withId);
-        // Nobody deploys what a unit test makes, so there a loss is only a warning.
-        report(
-          [...(this.isForDeploy() ? [] : judgement.losses)].concat(
-            overview.aboutPools.get(overview.lock.pairs[index]) ?? [],
-          ),
-        );
-        return [];
-      },
+    this.framework.addValidation(scope, () => {
+      const overview = this.overview.get(user, () => this.survey());
+      const aboutPool = overview.aboutPools.get(overview.lock.pairs[index]);
+      if (aboutPool?.severity === 'warning') report([aboutPool]);
+      if (this.isForDeploy()) return [];
+      // A unit test never gets to `judge`. Nobody deploys what it makes, so there a loss is only a warning.
+      const judgement = user.judge(overview.stacks);
+      const refusals = this.refusalsOf(overview, index, judgement);
+      if (refusals.length === 0) report(judgement.losses);
+      return refusals;
     });
   }
 
   /** Call it once the app has synthesized. `result` is what that returned. */
   public judge(result: unknown): Verdict {
     const overview = this.survey();
+    const judgements = this.users.map((user) => user.judge(overview.stacks));
+    const refusals = judgements.flatMap((judgement, index) => this.refusalsOf(overview, index, judgement));
+    if (refusals.length > 0) throw new NetworkError(refusals[0].id, refusals.map(withId).join('\n'), refusals);
     const judged = this.users.map((user, index) => {
-      const judgement = user.judge(overview.stacks);
-      // An app can skip its validations.
-      const [refusal] = this.refusalsOf(overview, index, judgement);
-      if (refusal) refuse(refusal.id, withId(refusal));
+      const judgement = judgements[index];
       const isKnown = user.before ?? changedEnvironment(overview.lock, judgement.entry);
       const ofOutput = isKnown || index > 0 ? [] : (this.framework.lossesWithoutEntry?.(result) ?? []);
       const before = this.asStored.get(user.before) ?? user.before;
       return { ...user, ...judgement, before, losses: [...judgement.losses, ...ofOutput] };
     });
 
-    const { file } = this;
+    const { file, framework } = this;
     const writable = judged.filter(({ frozen }) => !frozen);
     const stops = editsToAccept(overview.lock, judged).map((edit) => {
       const user = judged.find(({ entry }) => edit.entries.includes(entry));
       return { file, edit, frozen: user?.frozen ?? writable.length === 0 };
     });
     const update = (pairs: readonly EntryPair[]): void => {
-      if (writable.length === 0) return;
+      this.mayHavePendingEdits ||= stops.length > 0;
+      const seen = new Map(this.lastSeen.map((entry) => [entryKey(entry), entry]));
+      const isCurrent = pairs.every(({ after }) => isSameEntry(seen.get(entryKey(after)), after));
+      if (writable.length === 0 || (isCurrent && !this.mayHavePendingEdits)) return;
       const merge = (current: readonly LockEntry[]): LockEntry[] => mergeEntries(file, this.lastSeen, current, pairs);
       const own = writable.flatMap(({ before, entry }) => [before ?? [], entry].flat());
       const edits = stops.flatMap(({ edit, frozen }) => (frozen ? [] : edit));
@@ -162,7 +165,8 @@ export class LockSession {
         refuse(
           'stale-lock',
           `lock file ${file} ${stale.before ? 'is out of date for' : 'is missing, or has no entry for'} ${entryName(stale.entry)}, and is ` +
-            'not written in CI or under frozenLock; synthesize on your machine and commit the file',
+            'not written in CI or while it is frozen',
+          framework.staleLockFix ?? 'synthesize on your machine and commit the file',
         );
       },
       write: () => {
@@ -204,7 +208,7 @@ export class LockSession {
       movedConstruct(lock, pair) ||
       movedUtility(lock, pair) ||
       nowLookedUp(lock, pair.before, entry);
-    if (moved) return [failure('would-replace', moved)];
+    if (moved) return [failure('would-replace', ...moved)];
     const aboutPool = aboutPools.get(pair);
     return aboutPool?.severity === 'error' ? [aboutPool] : errors;
   }

@@ -1,9 +1,10 @@
 // The layout of a manifest, as far as it can be worked out with no look-up.
 import { IDLE_ZONES_VISIBLE } from '../checks/rules/idle-zones-visible';
-import { warning } from '../core/findings';
+import { placing, warning } from '../core/findings';
 import { awsNetworkOf } from '../kubernetes/kops/aws';
 import { gceNetworkOf } from '../kubernetes/kops/gce';
 import type { KopsCluster } from '../kubernetes/kops/manifest';
+import { type DerivedNetwork, originOf } from '../kubernetes/kops/origin';
 import { layoutOfExisting } from '../layout/existing-layout';
 import type { LayoutData } from '../layout/planner';
 import type { PlanContext } from '../layout/spec';
@@ -30,18 +31,21 @@ export function offlineLayout(cluster: KopsCluster, plan: Planner, cidr?: string
     free: [],
     findings: [
       ...layout.findings,
-      warning('awaits-lookup', `${message}; ClusterNetwork.fromKopsManifest looks up the rest`),
+      warning('awaits-lookup', message, 'ClusterNetwork.fromKopsManifest looks up the rest'),
     ],
   };
 }
 
 function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
   const findings = checkManifestRanges(cluster);
-  const { planned, stated, ranges, nodeZones, unbuildable } = awsNetworkOf(cluster);
+  const network = awsNetworkOf(cluster);
+  const { planned, stated, ranges, nodeZones, unbuildable } = network;
   const shared = planned?.vpcId !== undefined;
   const layout =
     planned && planned.tiers!.length > 0 && ranges.length > 0
-      ? plan({ ...planned, cloud: 'aws', cidr: ranges[0] }, { inSharedVpc: shared, capDefaultSizes: shared })
+      ? inManifest(cluster, network, () =>
+          plan({ ...planned, cloud: 'aws', cidr: ranges[0] }, { inSharedVpc: shared, capDefaultSizes: shared }),
+        )
       : layoutOfExisting(
           'aws',
           { podNetworking: cluster.podNetworking, nodeZones: nodeZones.length > 0 ? nodeZones : undefined },
@@ -58,10 +62,18 @@ function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
 
 function onGce(cluster: KopsCluster, plan: Planner, cidr?: string): LayoutData {
   const findings = checkManifestRanges(cluster);
-  const { planned, stated, unbuildable } = gceNetworkOf(cluster, { cidr });
+  const network = gceNetworkOf(cluster, { cidr });
+  const { planned, stated, unbuildable } = network;
   const subnetNames = Object.fromEntries(stated.map(({ tier, name }) => [tier, name]));
   const layout = planned
-    ? plan({ ...planned, cloud: 'gce', subnetNames }, { underKops: true })
+    ? inManifest(cluster, network, () => plan({ ...planned, cloud: 'gce', subnetNames }, { underKops: true }))
     : layoutOfExisting('gce', { podNetworking: cluster.podNetworking, underKops: true }, stated);
   return { ...layout, findings: [...unbuildable, ...findings, ...layout.findings] };
+}
+
+/** Plans a layout, and points each of its findings at the manifest's own field. */
+function inManifest(cluster: KopsCluster, network: DerivedNetwork, plan: () => LayoutData): LayoutData {
+  const { place } = originOf(cluster, network, []);
+  const layout = placing(place, plan);
+  return { ...layout, findings: layout.findings.map(place) };
 }

@@ -18,7 +18,8 @@ export function checkPeers(entryPoint: string, peers: Readonly<Record<string, ()
   if (missing.length > 0) {
     refuse(
       'missing-peer',
-      `cdk-cluster-network/${entryPoint} needs packages that are not installed; run: npm install ${missing.join(' ')}`,
+      `cdk-cluster-network/${entryPoint} needs packages that are not installed`,
+      `run: npm install ${missing.join(' ')}`,
     );
   }
 }

@@ -14,7 +14,7 @@ import { publicLoadBalancerInPrivateSubnet } from '../checks/rules/public-load-b
 import { subnetsOfAnotherCluster } from '../checks/rules/subnets-of-another-cluster';
 import { twoSubnetsInZone } from '../checks/rules/two-subnets-in-zone';
 import { zoneWithoutEks } from '../checks/rules/zone-without-eks';
-import type { Finding } from '../core/findings';
+import { type Finding, worded } from '../core/findings';
 import { multiZoneAdvice } from '../model/aws/multi-zone';
 import type { NetworkModel, NetworkSubnet } from '../model/aws/network';
 import type { EksCluster } from '../model/aws/selections';
@@ -84,8 +84,8 @@ function findingsOf({ model, subnets: byPath }: GuardedNetwork, inventory: Inven
       const subnets = placed.subnets.map((subnet) => described.get(subnet) ?? subnet);
       const part = inventoryOf({ [kind]: [{ ...placed, subnets }], subnets: [...described.values()] });
       return rulesFor(placed, own).flatMap((rule) =>
-        [...rule.check(part)].flatMap(({ severity, message }) =>
-          severity ? { id: rule.id, severity, message: `${placed.at.construct} ${message}` } : [],
+        [...rule.check(part)].flatMap(({ severity, fault, fix }) =>
+          severity ? worded({ id: rule.id, severity, fault: `${placed.at.construct} ${fault}`, fix }) : [],
         ),
       );
     });

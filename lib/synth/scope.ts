@@ -9,6 +9,5 @@ export interface Scope {
     tryFindChild(id: string): Scope | undefined;
     /** This one, and everything in it. */
     findAll(): Scope[];
-    addValidation(validation: { validate(): string[] }): void;
   };
 }

@@ -1,7 +1,8 @@
 // Waivers of the in-app checks, kept on the construct that they cover.
 import type { IConstruct } from 'constructs';
-import { checkWaivers, type Finding, type Waivers } from '../core/findings';
-import { checkKeys } from '../core/input';
+import type { Finding, Waivers } from '../core/findings';
+import { checkProps } from '../core/props';
+import SHAPES from './shapes.json';
 
 const METADATA = 'cdk-cluster-network:waivers';
 
@@ -10,16 +11,14 @@ export interface NetworkChecksOptions {
   /**
    * Findings to leave out: id → reason.
    * @default - none
+   * @format reason
    */
   readonly waivers?: Waivers;
 }
 
-export function waiversIn(options: NetworkChecksOptions): Waivers {
-  return checkKeys('options', options, ['waivers']).waivers ?? {};
-}
-
-export function waive(scope: IConstruct, waivers: Waivers): void {
-  scope.node.addMetadata(METADATA, checkWaivers(waivers));
+export function waive(scope: IConstruct, options: NetworkChecksOptions): void {
+  const { waivers = {} } = checkProps<NetworkChecksOptions>(SHAPES.NetworkChecksOptions, options);
+  scope.node.addMetadata(METADATA, waivers);
 }
 
 export function isWaived({ node: { scopes } }: IConstruct, { id }: Finding): boolean {

@@ -1,8 +1,8 @@
 // How Terraform takes over the resources of an adopted network, and leaves alone what no prop of ours states.
 import { identityOf, type Identity } from '../model/adoption';
 import type { Part, ResourceBase } from '../model/resources';
-import type { AddressClaim } from '../synth/address-claim';
 import type { Emitted } from '../synth/emitted';
+import type { OpenEntry } from '../synth/open-entry';
 import { nameAt } from './addresses';
 import { type Block, type Element, snakeCase, type TerraformFramework } from './framework';
 
@@ -49,7 +49,7 @@ export function asAdopted(block: Block, identity?: Identity): Block {
 /** Call it once the network's own part is emitted. */
 export function takeOver(
   framework: TerraformFramework,
-  { scope, identity: place, origin, history: { adopted } }: AddressClaim,
+  { scope, identity: place, origin, history: { adopted } }: OpenEntry,
   { resources }: Part<ResourceBase>,
   emitted: Emitted<Record<string, Element>>,
 ): void {

@@ -18,7 +18,7 @@ export interface Cache {
 export function parseCache(file: string, text: string): Cache {
   const advice = 'Restore it from version control, or delete it and synthesize with credentials';
   const { networks, vpcs = {} } = parseStoredFile(`look-up cache ${file}`, text, CACHE_VERSION, advice);
-  const corrupt = (why: string): never => refuse('corrupt-file', `look-up cache ${file} is corrupt: ${why}. ${advice}`);
+  const corrupt = (why: string): never => refuse('corrupt-file', `look-up cache ${file} is corrupt: ${why}`, advice);
   if (!isRecord(networks) || !isRecord(vpcs)) return corrupt('it has no networks');
   const cache = { networks, vpcs } as Cache;
   const [broken] =

@@ -1,6 +1,5 @@
 // Constructors are synchronous and Node's HTTP is not, so each call runs in a short child process.
 // Credentials travel over its standard streams, never on its command line.
-import { spawnSync } from 'node:child_process';
 
 export interface Outcome<T> {
   readonly value?: T;
@@ -26,6 +25,7 @@ export function run<T>(
     .then((result) => process.stdout.write(JSON.stringify(result), () => process.exit()))`;
   const env = { ...process.env, ...settings };
   const direct = [env.NO_PROXY ?? env.no_proxy, NEVER_PROXIED].filter(Boolean).join();
+  const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
   const child = spawnSync(process.execPath, ['--input-type=commonjs', '-e', script], {
     input: JSON.stringify(argument),
     encoding: 'utf8',
@@ -37,7 +37,7 @@ export function run<T>(
   const timedOut = (child.error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT';
   return {
     error: timedOut
-      ? `it timed out after ${timeout / 1000} s`
+      ? `it timed out, with a limit of ${timeout / 1000} s`
       : (child.error?.message ?? `the request's process ended with ${child.status ?? child.signal}`),
   };
 }

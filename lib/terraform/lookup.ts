@@ -1,6 +1,6 @@
 // Look-ups at synth, on either cloud, and the cache that spares later synths from needing credentials.
 import { refuse } from '../core/findings';
-import { checkChoice, checkInteger } from '../core/input';
+import { checkChoice } from '../core/input';
 import { appState } from '../synth/app-state';
 import { exclusively, readText, writeAtomically } from '../synth/files';
 import type { Scope } from '../synth/scope';
@@ -18,11 +18,13 @@ export interface LookupOptions {
   /**
    * The cache, to be committed.
    * @default 'cluster-network.context.json'
+   * @format file-path
    */
   readonly contextFile?: string;
   /**
    * The seconds that a look-up may take, retries included.
    * @default 60
+   * @minimum 1 @maximum 3600
    */
   readonly lookupTimeout?: number;
 }
@@ -47,11 +49,7 @@ export function lookUp<Section extends keyof Cache>(
   { section, subject, keyIn, ask }: Question<Section>,
 ): Cache[Section][string] {
   const override = process.env.CLUSTER_NETWORK_LOOKUPS || undefined;
-  const mode = checkChoice(override ? 'CLUSTER_NETWORK_LOOKUPS' : 'lookups', override ?? lookups, [
-    'cached',
-    'refresh',
-    'forbid',
-  ]);
+  const mode = override ? checkChoice(['CLUSTER_NETWORK_LOOKUPS'], override, ['cached', 'refresh', 'forbid']) : lookups;
   const readCache = (): Cache => {
     const text = readText(file);
     return text === undefined ? { networks: {}, vpcs: {} } : parseCache(file, text);
@@ -64,11 +62,11 @@ export function lookUp<Section extends keyof Cache>(
   if (mode === 'forbid') {
     refuse(
       'lookup-forbidden',
-      `look-ups are forbidden, and ${file} has no answer for ${subject}; synthesize once with credentials and ` +
-        'CLUSTER_NETWORK_LOOKUPS=cached, and commit the file',
+      `look-ups are forbidden, and ${file} has no answer for ${subject}`,
+      'synthesize once with credentials and ' + 'CLUSTER_NETWORK_LOOKUPS=cached, and commit the file',
     );
   }
-  const [key, answer] = ask(checkInteger('lookupTimeout', lookupTimeout, 1, 3600));
+  const [key, answer] = ask(lookupTimeout);
   exclusively(file, () => {
     const cache = readCache();
     writeAtomically(file, formatCache({ ...cache, [section]: { ...cache[section], [key]: answer } }));

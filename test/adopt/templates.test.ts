@@ -175,7 +175,7 @@ describe('the lock', () => {
   test('that is the wrong one is refused', () => {
     const adoption = adopt(withVpc(SMALL).directory);
     expect(refusal(() => withNetwork(adoption, {}, { lockFile: scratch('other.json') }))).toMatch(
-      /other.json has no adopted network for it/,
+      /other.json has no adopted network for Base\/Network/,
     );
   });
 
@@ -188,7 +188,7 @@ describe('the lock', () => {
     const before = appOf((stack) => new ec2.Vpc(stack, 'Vpc', SMALL));
     const { id, props, lockFile } = adopt(before.directory, '--network Prod/Vpc');
     const after = () => appOf((stack) => new ClusterNetwork(stack, id, props));
-    expect(refusal(after)).toContain('Dev/Network has adopted: true, but');
+    expect(refusal(after)).toContain('has no adopted network for Dev/Network');
     adopt(before.directory, '--network Dev/Vpc', lockFile);
     expect(after().stacks.map(({ template }, index) => diff(before.stacks[index].template, template))).toEqual([
       ONLY_TAGS,
@@ -199,7 +199,7 @@ describe('the lock', () => {
   test('refuses names for zones that were known by their place', () => {
     const adoption = adopt(withVpc(SMALL, { env: false }).directory);
     const edit = (zones) => refusal(() => withNetwork(adoption, { env: false }, { zones }));
-    expect(edit(['zone-1', 'zone-2', C])).toContain('name each by its place, as in zone-3');
+    expect(edit(['zone-1', 'zone-2', C])).toContain('name each by its place, as in zone-2');
     expect(edit([A, B])).toContain('which makes new subnets');
   });
 

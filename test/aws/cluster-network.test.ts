@@ -95,7 +95,7 @@ describe('resources', () => {
     [{ clusterName: 'a b' }, 'clusterName "a b" must be'],
     [{ clusterName: 'x${y}' }, 'clusterName "x${y}" must be'],
     [{ cidr: undefined }, 'cidr is missing'],
-    [{ zones: ['a', 'b'] }, '"a" is neither a zone name'],
+    [{ zones: ['a', 'b'] }, 'zones[0] "a" is no zone; give a name'],
     [{ zones: Fn.getAzs() }, 'is a token'],
     [{ nat: 'perZone' }, 'did you mean "per-zone"?'],
     [{ nat: 'single', tiers: [PRIVATE] }, 'nat "single" needs a public subnet'],

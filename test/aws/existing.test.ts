@@ -93,17 +93,17 @@ describe('fromLookup', () => {
   });
 
   test.each([
-    [{ subnets: { [IDS[0]]: { zone: B } } }, `${IDS[0]} is stated to have zone "${B}", but AWS says "${A}"`],
+    [{ subnets: { [IDS[0]]: { zone: B } } }, `subnets.${IDS[0]}.zone is "${B}", but AWS says "${A}"`],
     [
       { subnets: { [IDS[0]]: { cidr: '10.0.5.0/24' } } },
-      'stated to have cidr "10.0.5.0/24", but AWS says "10.0.0.0/24"',
+      'subnets.subnet-private-a.cidr is "10.0.5.0/24", but AWS says "10.0.0.0/24"',
     ],
-    [{ subnetIds: ['subnet-nope'], vpcId: VPC }, 'subnet "subnet-nope" is not in vpc-0abc'],
+    [{ subnetIds: ['subnet-nope'], vpcId: VPC }, 'subnetIds[0] "subnet-nope" is not in vpc-0abc'],
     [{ subnetIds: [IDS[0], 'subnet-far'] }, `${IDS[0]} is in vpc-0abc, but subnet-far is in vpc-far`],
     [{ subnetIds: [Fn.importValue('Subnet')] }, 'cannot be looked up. Pass the literal ID'],
     [{ subnetIds: Fn.split(',', Fn.importValue('Subnets')) }, 'cannot be looked up'],
     [{ subnetIds: [IDS[0], IDS[0]] }, 'twice'],
-    [{ nodeZones: ['us-east-2z'] }, 'nodeZones entry "us-east-2z" is not one of'],
+    [{ nodeZones: ['us-east-2z'] }, 'nodeZones[0] "us-east-2z" is not one of'],
   ])('%#: refuses what AWS contradicts or cannot answer', (props, message) => {
     const far = { id: 'subnet-far', zone: A, kind: 'Private', cidr: '10.0.0.0/24', vpc: 'vpc-far' };
     expect(refusal(() => synthIn([...NINE, far], lookUp(props)))).toContain(message);
@@ -233,7 +233,7 @@ describe('new subnets in a VPC that exists', () => {
     ],
     [{ cidr: '10.0.0.0/20' }, 'cidr 10.0.0.0/20 is outside vpc-0abc, which has 172.31.0.0/16'],
     [{ cidr: '172.31.0.0/24' }, 'lies inside 172.31.0.0/20, which is taken by subnet-0'],
-    [{ ipv6: true }, 'no look-up tells which of its /64s are free'],
+    [{ ipv6: true }, "which of the VPC's /64s are free, and no look-up tells that"],
   ])('refuse %j', (props, message) => {
     expect(refusal(() => run(inVpc(props)))).toContain(message);
   });

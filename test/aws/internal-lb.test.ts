@@ -176,12 +176,12 @@ test('on a dual-stack network it is dual-stack', () => {
 
 test.each([
   [{ ports: [] }, {}, 'ports is empty'],
-  [{ ports: [0] }, {}, 'port 0 must be a whole number from 1 to 65535'],
-  [{ ports: ['443'] }, {}, 'port "443" must be a whole number'],
-  [{ ports: [443, 443] }, {}, 'ports has 443 twice'],
+  [{ ports: [0] }, {}, 'ports[0] 0 must be a whole number from 1 to 65535'],
+  [{ ports: ['443'] }, {}, 'ports[0] "443" must be a number'],
+  [{ ports: [443, 443] }, {}, 'ports[1] 443 is there twice'],
   [{ kind: 'Application' }, {}, 'did you mean "application"?'],
-  [{ protocol: 'http' }, {}, 'protocol of kind "network" "http" is not one of'],
-  [{ targetPorts: { 80: 8080 } }, {}, 'targetPorts key "80" is not one of "6443"'],
+  [{ protocol: 'http' }, {}, 'protocol "http" is not one of'],
+  [{ targetPorts: { 80: 8080 } }, {}, 'targetPorts.80 names nothing that is there; use one of "6443"'],
   [{ allowedSources: ['10.0.0.1/8'] }, {}, 'has host bits set; use 10.0.0.0/8'],
   [{ addresses: { [A]: '10.0.0.3' } }, {}, 'use one from 10.0.0.4 to 10.0.63.254'],
   [{ protocol: 'udp', preserveClientIp: false }, {}, 'AWS keeps it on for UDP'],

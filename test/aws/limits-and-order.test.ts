@@ -14,7 +14,7 @@ const routeTo = (id, index = 0) => ({ destination: `172.${16 + index * 2}.0.0/16
 test('more tags than a subnet can have beside ours are refused, and the count in the message is enough', () => {
   const withTags = (length) =>
     newNetwork({ tags: Object.fromEntries(Array.from({ length }, (_, index) => [`key${index}`, 'a'])) });
-  expect(refusal(() => withTags(48))).toContain('would have 52 tags with ours, and AWS allows 50; remove 2');
+  expect(refusal(() => withTags(48))).toContain('52 tags with ours, and AWS allows 50; remove 2');
   expect(Math.max(...emitted(withTags(46).stack).subnets.map(({ Tags }) => Tags.length))).toBe(50);
 });
 
@@ -132,7 +132,7 @@ test('the loss of TLS is said even if the load balancer is replaced too', () => 
       { file },
     );
   write({ certificates });
-  expect(write({}, { nodeZones: [A] }).err).toMatch(/replaces load balancer api.*with no encryption/s);
+  expect(write({}, { nodeZones: [A] }).err).toMatch(/with no encryption.*replaces load balancer api/s);
 });
 
 test('under Terraform, a health check over HTTP states the statuses that pass', () => {

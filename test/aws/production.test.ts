@@ -88,7 +88,7 @@ describe('egress', () => {
     [{ kind: 'elastic-ip', id: 'eipalloc-1', zones: [C] }, 'would serve no NAT gateway'],
     [{ kind: 'nat-gateway', id: 'nat-1' }, 'belongs to another VPC than this new one'],
     [{ kind: 'transit-gateway', id: 'nat-1' }, '"nat-1" must be an ID that starts with "tgw-"'],
-    [{ kind: 'external', tiers: ['nodes'] }, 'egress tier "nodes" is not one of'],
+    [{ kind: 'external', tiers: ['nodes'] }, 'egress[0].tiers[0] "nodes" is not one of'],
   ])('refuses %j', (rule, message) => {
     expect(refusal(() => newNetwork({ nodeZones: [A, B], egress: [rule] }))).toContain(message);
   });

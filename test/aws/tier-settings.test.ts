@@ -38,7 +38,7 @@ test.each([
   [{ natZones: ['us-east-2f'] }, '"us-east-2f"'],
   [{ natZones: [A], nat: 'single' }, 'natZones'],
   [{ s3Endpoint: { tiers: ['nods'] } }, '"nods" is not one of'],
-  [{ tiers: [{ name: 'a', type: 'private', tags: { 'aws:x': 'y' } }] }, '"aws:x"'],
+  [{ tiers: [{ name: 'a', type: 'private', tags: { 'aws:x': 'y' } }] }, 'tiers[0].tags.aws:x is'],
   [{ tiers: [{ name: 'a', type: 'public', mapPublicIpOnLaunch: 'no' }] }, '"no"'],
 ])('%j is refused', (props, message) => {
   expect(refusal(() => synth(props))).toContain(message);

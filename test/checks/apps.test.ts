@@ -118,7 +118,7 @@ describe('in a CDK app', () => {
     });
     app.synth();
     expect(reported(app)).toEqual(['Web/Tiny aws:cdk:error range-too-small']);
-    expect(refusal(() => NetworkChecks.waive(app, { overlap: '' }))).toContain('has no reason');
+    expect(refusal(() => NetworkChecks.waive(app, { overlap: '' }))).toContain('waivers.overlap "" must be a reason');
   });
 
   test('checks on each stack, and on the app too, report a fault once', () => {

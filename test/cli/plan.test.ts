@@ -60,11 +60,12 @@ test.each([
 
 test('a refusal is status 1, on stderr, and with --json also a finding', () => {
   const { status, err, json } = cli('plan --cloud aws --cidr 10.0.0.5/16 --zones a --json');
-  const message = 'cidr 10.0.0.5/16 has host bits set; use 10.0.0.0/16';
+  const [fault, fix] = ['10.0.0.5/16 has host bits set', 'use 10.0.0.0/16'];
+  const message = `--cidr ${fault}; ${fix}`;
   expect([status, err, json]).toEqual([
     1,
-    `error: ${message}`,
-    { findings: [{ id: 'host-bits', severity: 'error', message }] },
+    `error: ${message} [host-bits]`,
+    { findings: [{ id: 'host-bits', severity: 'error', path: ['cidr'], fault, fix, message }] },
   ]);
 });
 

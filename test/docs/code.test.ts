@@ -104,13 +104,19 @@ test('every network.yaml that no command uses makes a module', () => {
   for (const text of files) expect(terraform.writeModule(text)).toMatchObject({ status: 0, err: '' });
 });
 
+/** As GitHub makes them: a heading that comes again gets a number. */
+function anchorsOf(page) {
+  const names = [...textOf(page).matchAll(/^#+ (.*)$/gm)].map(([, text]) => text.toLowerCase().replaceAll(' ', '-'));
+  return names.map((name, index) => {
+    const earlier = names.slice(0, index).filter((other) => other === name).length;
+    return earlier ? `${name}-${earlier}` : name;
+  });
+}
+
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
   const broken = [...textOf(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)].filter(([, path, anchor]) => {
     const target = path ? join(dirname(page), path) : page;
-    return (
-      !existsSync(join(ROOT, target)) ||
-      (anchor && !new RegExp(`^#+ ${anchor.replaceAll('-', '[ -]')}$`, 'im').test(textOf(target)))
-    );
+    return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
 });

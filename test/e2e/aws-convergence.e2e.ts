@@ -120,14 +120,16 @@ testEachPropIsGenerated('aws-new', [...NETWORK, ...BALANCER], {
 /** Every resource as the provider reads it back, with the name of its block for each ID, and without what AWS picks. */
 async function cloud(terraform) {
   const { resources } = JSON.parse(await terraform.plan()).prior_state.values.root_module.child_modules[0];
-  const names = new Map<string, string>(resources.map(({ name, values }) => [values.id, name]));
+  // A target group that was replaced has its generation in the name of its block.
+  const stable = (name) => name.replace(/target-group\d*_\w{8}/, 'target-group');
+  const names = new Map<string, string>(resources.map(({ name, values }) => [values.id, stable(name)]));
   const isPicked = (key) =>
-    /^(arn|arn_suffix|name|unique_id|create_date|dns_name|base_endpoint_dns_names|load_balancer_arns|subnet_configuration|dns_entry|public_dns|(public|private)_ip|private_dns|ipv6_.*|cidr_blocks|network_interface_ids?|association_id|route|ingress|egress)$/.test(
+    /^(arn|arn_suffix|name|name_prefix|unique_id|create_date|dns_name|base_endpoint_dns_names|load_balancer_arns|subnet_configuration|dns_entry|public_dns|(public|private)_ip|private_dns|ipv6_.*|cidr_blocks|network_interface_ids?|association_id|route|ingress|egress)$/.test(
       key,
     );
   const textOf = (item) => names.get(item?.subnet_id) ?? String(item);
   const text = JSON.stringify(
-    Object.fromEntries(resources.map(({ address, values }) => [address, values])),
+    Object.fromEntries(resources.map(({ address, values }) => [stable(address), values])),
     (key, value) => {
       if (isPicked(key) || value === null || value === '') return undefined;
       if (Array.isArray(value))

@@ -77,7 +77,7 @@ describe('routes', () => {
   test.each([
     [[toGateway('0.0.0.0/0')], 'give that in egress'],
     [[toGateway('10.0.4.0/24')], "inside the VPC's own 10.0.0.0/16"],
-    [[toGateway(), toGateway()], 'would have two routes to 10.0.0.0/8'],
+    [[toGateway(), toGateway()], 'routes[1].destination 10.0.0.0/8 would be a second route there'],
     [[toGateway(undefined, { id: 'pcx-0abc' })], '"pcx-0abc"'],
     [[toGateway(undefined, { tiers: ['privat'] })], '"privat"'],
     [[toGateway(undefined, { kind: 'tgw' })], '"tgw" is not one of'],

@@ -216,7 +216,7 @@ describe('Cloud NAT', () => {
     [{ natAddresses: ['203.0.113.7'] }, '"203.0.113.7"'],
     [{ natAddresses: 2, nat: 'none' }, 'needs a Cloud NAT'],
     [{ natMinPortsPerVm: 100, natMaxPortsPerVm: 4096 }, 'use 128'],
-    [{ natLogging: true }, 'is not one of'],
+    [{ natLogging: true }, 'natLogging true must be "ERRORS_ONLY" or'],
   ])('refuses %j', (props, message) => {
     expect(refusal(() => synth(props))).toContain(message);
   });

@@ -171,7 +171,7 @@ test.each([
   [{ pool: POOL, cidr: '10.0.0.0/16' }, 'keep one'],
   [sized(8), 'pool.prefixLength 8'],
   [{ pool: { cidr: '10.0.0.1/8' } }, 'use 10.0.0.0/8'],
-  [{ pool: { ...POOL, size: 16 } }, '"size"'],
+  [{ pool: { ...POOL, size: 16 } }, 'pool.size is unknown'],
   [{ pool: '10.0.0.0/8' }, '"10.0.0.0/8"'],
 ])('%j is refused', (props, message) => {
   expect(refusal(() => synth({ a: props }))).toContain(message);

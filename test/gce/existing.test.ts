@@ -384,7 +384,7 @@ describe('the look-up', () => {
       'raise lookupTimeout',
     ],
     [{ match: 'aggregated', body: 'Sign in' }, 'did not answer with a JSON object'],
-    [{ match: 'aggregated', hang: true }, 'timed out after 2 s'],
+    [{ match: 'aggregated', hang: true }, 'timed out, with a limit of 2 s'],
   ])('%#: a failure or a partial answer stops the synth, and is not cached', async (answer, message) => {
     await compute.subnet('shared', 'there', '10.0.0.0/24');
     await compute.can(answer);

@@ -144,10 +144,10 @@ describe('proxy', () => {
 });
 
 test.each([
-  [{ ports: [65_536] }, {}, 'port 65536 must be'],
+  [{ ports: [65_536] }, {}, 'ports[0] 65536 must be'],
   [{ kind: 'pass-through' }, {}, 'did you mean "passthrough"?'],
   [{ kind: 'proxy', protocol: 'udp' }, {}, '"udp" is not one of "tcp", "http"'],
-  [{ backends: [GROUP] }, {}, 'is not a Backend; use [Backend.instanceGroup(selfLink)]'],
+  [{ backends: [GROUP] }, {}, 'is not a Backend; use Backend.instanceGroup(selfLink)'],
   [{ backends: [...backends, Backend.neg(NEG)] }, {}, 'mix instance groups and NEGs'],
   [{}, { region: 'us-west1' }, 'is in us-east4, and the load balancer in us-west1'],
   [{ kind: 'proxy', backends: [Backend.instanceGroup(GROUP)] }, {}, 'has no portName for port 6443'],
@@ -206,5 +206,5 @@ describe('two load balancers on one port', () => {
 });
 
 test('a prop that does not exist is refused', () => {
-  expect(refusal(() => build({ sourceRanges: ['10.9.0.0/24'] }))).toContain('"sourceRanges"');
+  expect(refusal(() => build({ sourceRanges: ['10.9.0.0/24'] }))).toContain('sourceRanges is unknown');
 });

@@ -372,7 +372,9 @@ describe('advice to someone who gave a manifest', () => {
 
   test('on GCE names podCIDR, which makes room', () => {
     const build = (spec) => fromGce(gceManifest({ networking: { gce: {} }, ...spec }), { capacity: { nodes: 2000 } });
-    expect(refusal(() => build({}))).toContain('In the manifest, podCIDR and serviceClusterIPRange state those tiers');
+    expect(refusal(() => build({}))).toContain(
+      'In the manifest, podCIDR and serviceClusterIPRange state the tiers for pods and Services',
+    );
     expect(build({ podCIDR: '10.8.0.0/13' }).network.layout.maxNodes).toBe(2048);
   });
 

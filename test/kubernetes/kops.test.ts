@@ -7,7 +7,7 @@ import { cli, saved } from '../support/cli';
 import { useCompute } from '../support/compute';
 import { emitted as emittedOnGce, newStack as newGceStack } from '../support/gce';
 import { cluster, group, subnet, yaml } from '../support/kops';
-import { refusal, scratch, withEnv } from '../support/scratch';
+import { findingsOf, refusal, scratch, withEnv } from '../support/scratch';
 
 const SUBNETS = [
   subnet('Private', A, { cidr: '10.0.64.0/19' }),
@@ -256,7 +256,7 @@ describe('on GCE', () => {
     expect([network.nodeSubnet.cidr, addresses]).toEqual(['10.7.0.0/20', []]);
     expect(network.kubernetes.serviceAnnotations().text).toContain('internal-load-balancer-subnet: edge');
     expect(refusal(() => look('10.0.32.0/20'))).toContain(
-      'stated to have cidr "10.0.32.0/20", but GCE says "10.7.0.0/20"',
+      'manifest:13: spec.subnets[0].cidr is "10.0.32.0/20", but GCE says "10.7.0.0/20"',
     );
   });
 
@@ -326,7 +326,7 @@ describe('files as people save them', () => {
     [text.replace(`      zone: ${B}\n`, ''), ':13: spec.subnets[1].zone is missing'],
     [
       text.replace(`zone: ${B}`, 'zone: eu-west-1a'),
-      ':15: spec.subnets[1].zone has "us-east-2a" and "eu-west-1a", which are not in one region',
+      ':15: spec.subnets[1].zone "eu-west-1a" is not in one region with "us-east-2a"',
     ],
     [text.replace(`    - ${A}`, '    - nowhere'), ':30: spec.subnets[0] "nowhere" is not one of'],
     [text.replace(`name: ${B}`, `name: ${A}`), `:13: spec.subnets[1].name is "${A}", as an earlier subnet's is`],
@@ -363,7 +363,8 @@ describe('files as people save them', () => {
   ])('bad file %# is refused by the construct and the command', (content, message) => {
     const manifestFile = saved(content);
     const { status, err } = cli('plan -f', [manifestFile]);
-    expect([status, err]).toEqual([1, `error: ${refusal(() => build(undefined, { manifestFile }))}`]);
+    const [{ id, message: ofConstruct }] = findingsOf(() => build(undefined, { manifestFile }));
+    expect([status, err]).toEqual([1, `error: ${ofConstruct} [${id}]`]);
     expect(err).toContain(manifestFile);
     expect(err).toMatch(message);
   });
@@ -372,7 +373,7 @@ describe('files as people save them', () => {
     [{ manifest: undefined }, 'give either manifestFile'],
     [{ manifest: 'cluster.yaml' }, 'for a path, use manifestFile'],
     [{ manifest: undefined, manifestFile: 'absent.yaml' }, 'absent.yaml does not exist'],
-    [{ zones: [A] }, 'props key "zones" is not one of'],
+    [{ zones: [A] }, 'zones is unknown'],
   ])('the props %j are refused', (props, message) => {
     expect(refusal(() => build(text, props))).toContain(message);
   });

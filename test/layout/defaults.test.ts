@@ -58,7 +58,7 @@ describe('AWS', () => {
   test('a range that is too small shows the sum and the smallest that fits', () => {
     expect(refusal(() => aws('10.0.0.64/26', 3))).toBe(
       'cidr 10.0.0.64/26 is too small: private /28 × 3 + utility /28 × 3 = ' +
-        '96 addresses, and it has 64. /25 is the smallest range that fits: use 10.0.0.0/25',
+        '96 addresses, and it has 64; /25 is the smallest range that fits: use 10.0.0.0/25',
     );
     expect(refusal(() => aws('10.0.0.0/26', 1, { maxZones: 3 }))).toContain('or lower maxZones from 3');
     expect(

@@ -16,7 +16,7 @@ let lockFile;
 beforeEach(() => (lockFile = scratch('lock.json')));
 
 function follow(message) {
-  expect(cli(/npx cluster-network (.*?)(?: \[|$)/m.exec(message)![1])).toMatchObject({ status: 0 });
+  expect(cli(/npx cluster-network (lock release .*?)(?: \[|$)/m.exec(message)![1])).toMatchObject({ status: 0 });
 }
 
 describe('on AWS', () => {
@@ -85,7 +85,7 @@ describe('on AWS', () => {
   test('resizing a secondary range is refused', () => {
     synth({ secondaryCidrs: ['100.64.0.0/16'] });
     expect(refusal(() => synth({ secondaryCidrs: ['100.64.0.0/17'] }))).toContain(
-      '100.64.0.0/16 changes to 100.64.0.0/17',
+      'secondaryCidrs[0] changes from 100.64.0.0/16 to 100.64.0.0/17',
     );
   });
 

@@ -26,7 +26,7 @@ const balancerOnAws = (network, props: any = {}) =>
 
 function onGce(props: any = {}) {
   const options = { clusterName: 'test', project: 'demo-project', region: 'us-east4', cidr: '10.0.0.0/16', ...props };
-  return gcePlan.planNetwork(options, gcePlan.checkNetworkOptions(options), history);
+  return gcePlan.planNetwork(options, gcePlan.targetNetwork(options), history);
 }
 const backends = [Backend.neg('projects/demo-project/zones/us-east4-a/networkEndpointGroups/nodes')];
 const balancerOnGce = (network, props: any = {}) =>

@@ -58,4 +58,9 @@ export function corrected(name, released) {
 
 /** Programs do not notice a field that was added. */
 export const withoutAddedFields = (value) =>
-  JSON.parse(JSON.stringify(value, (key, field) => (key === 'instanceType' ? undefined : field)));
+  JSON.parse(
+    JSON.stringify(value, (key, field) => {
+      if (field?.severity) return { ...field, path: undefined, fault: undefined, fix: undefined };
+      return key === 'instanceType' ? undefined : field;
+    }),
+  );

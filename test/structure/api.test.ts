@@ -1,42 +1,50 @@
-import { writeFileSync } from 'node:fs';
+// TypeDoc is an ES module, which jest cannot load, so the page is made in a process of its own.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { extractApi, undescribed } from '../../scripts/api/extract';
 import { scratch } from '../support/scratch';
 
-const root = scratch();
-writeFileSync(
-  join(root, 'index.ts'),
-  `/** A thing. */
-  export class Thing {
-    /** Fixed. */
-    public readonly fixed = 1;
-    public loose = 1;
-    /** From text. */
-    public add(value: string): void;
-    public add(value: number): void;
-    public add(value: unknown): void {}
-    /** @internal */
-    public hidden = 1;
-  }
-  export interface Options {
-    /** @default 1 */
-    readonly size?: number;
-  }`,
-);
-const api = extractApi(root, { sample: '' });
-
-test('the report tells readonly from writable, and has each overload', () => {
-  expect(api.sample[0].members.map(({ modifiers, name, signature }) => `${modifiers}${name} ${signature}`)).toEqual([
-    'readonly fixed 1',
-    'loose number',
-    'add (value: string): void',
-    'add (value: number): void',
+test('the page has each overload and no inherited member, and a member with no description is named', () => {
+  const root = scratch();
+  writeFileSync(
+    join(root, 'index.d.ts'),
+    `/** A thing. */
+    export declare class Thing {
+      /** Makes one. */
+      constructor();
+      /** Fixed. */
+      readonly fixed: 1;
+      loose: number;
+      /** From text. */
+      add(value: string): void;
+      /** From a number. */
+      add(value: number): void;
+    }
+    export interface Options {
+      /** @default 1 */
+      readonly size?: number;
+    }
+    /** More. */
+    export interface More extends Options {}`,
+  );
+  const script = `require('./scripts/api/reference').apiReference({ sample: '' }, process.argv[1]).then((result) => console.log(JSON.stringify(result)))`;
+  const { page, undescribed } = JSON.parse(
+    String(execFileSync(process.execPath, ['-r', 'tsx/cjs', '-e', script, root])),
+  );
+  expect(page).toContain(
+    '| `add(value: string): void` | From text. |\n| `add(value: number): void` | From a number. |',
+  );
+  expect(page).toContain('More. Extends [Options](#options).');
+  expect(page.match(/size\?: number/g)).toHaveLength(1);
+  expect(undescribed.map((name) => name.replace(/^.*?\./, '')).sort()).toEqual([
+    'Options',
+    'Options.size',
+    'Thing.loose',
   ]);
 });
 
-test('a member with no description is named, even if it has a default', () => {
-  expect(undescribed(api)).toEqual(
-    expect.arrayContaining(['sample: Thing.loose', 'sample: Options', 'sample: Options.size?']),
-  );
-  expect(undescribed(api)).not.toContain('sample: Thing.fixed');
+test('the API page states no long description twice', () => {
+  const rows = readFileSync('docs/api.md', 'utf8').match(/^\| `.{100,}$/gm)!;
+  // What is left is what the CDK's and Terraform's constructs each declare.
+  expect(new Set(rows).size / rows.length).toBeGreaterThan(0.9);
 });

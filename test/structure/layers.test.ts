@@ -11,10 +11,10 @@ const CASES = [
   ['lib/cli/command.ts', "require('./run');", 'no-restricted-syntax'],
   ['lib/core/columns.ts', "export type { Tier } from '../layout/types';", 'import-x/no-restricted-paths'],
   ['lib/core/columns.ts', "require('../lock/format');", 'import-x/no-restricted-paths'],
-  ['lib/model/aws/ids.ts', "import '../gce/names';", 'import-x/no-restricted-paths'],
+  ['lib/model/aws/terms.ts', "import '../gce/names';", 'import-x/no-restricted-paths'],
   ['lib/aws/cdk.ts', "import '../cdktf/hcl';", 'import-x/no-restricted-paths'],
-  ['lib/model/aws/ids.ts', "import 'aws-cdk-lib';", 'no-restricted-imports'],
-  ['lib/model/aws/ids.ts', "require('node:fs');", 'no-restricted-syntax'],
+  ['lib/model/aws/terms.ts', "import 'aws-cdk-lib';", 'no-restricted-imports'],
+  ['lib/model/aws/terms.ts', "require('node:fs');", 'no-restricted-syntax'],
 ];
 
 // ESLint loads its configuration with `import()`, which jest does not allow, so it runs in a process of its own.
@@ -37,7 +37,9 @@ test('a circle, an import that points down, and a framework in a pure folder eac
 });
 
 test('every folder of lib/ has a place in the layers, and in the architecture', () => {
-  const folders = readdirSync('lib', { recursive: true, encoding: 'utf8' }).filter((name) => !name.endsWith('.ts'));
+  const folders = readdirSync('lib', { recursive: true, encoding: 'utf8' }).filter(
+    (name) => !/\.(ts|json)$/.test(name),
+  );
   const [config, page] = ['eslint.config.mjs', 'docs/architecture.md'].map((file) => readFileSync(file, 'utf8'));
   expect(folders.filter((folder) => !config.includes(`'${folder}'`) || !page.includes(`\`${folder}\``))).toEqual([]);
 });

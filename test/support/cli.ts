@@ -1,12 +1,15 @@
 import { writeFileSync } from 'node:fs';
+import { $ as colours } from 'kleur/colors';
 import { run } from '../../lib/cli/run';
 import { scratch } from './scratch';
+
+colours.enabled = false;
 
 /** Runs the command in this process. A string is split at spaces. */
 export function cli(...words) {
   const [out, err]: string[][] = [[], []];
   const args = words.flatMap((word) => (Array.isArray(word) ? word : word.split(' ')));
-  const status = run(args, { out: (text) => out.push(text), err: (text) => err.push(text), colour: false });
+  const status = run(args, { out: (text) => out.push(text), err: (text) => err.push(text) });
   return {
     status,
     out: out.join('\n'),

@@ -20,6 +20,17 @@ export function refusal(action): string {
   throw new Error('expected a refusal');
 }
 
+/** The faults that an action is refused for. */
+export function findingsOf(action): any[] {
+  try {
+    action();
+  } catch (error: any) {
+    if (!error.findings) throw error;
+    return error.findings;
+  }
+  throw new Error('expected a refusal');
+}
+
 export function withEnv(values, action) {
   const before = { ...process.env };
   Object.assign(process.env, values);

@@ -75,7 +75,7 @@ test("a user's text is never evaluated, unless it is a whole variable", () => {
     d: '${var.env}',
   });
   expect(writeModule({ ...AWS, tags }).err).toMatch(
-    /^warning: network.yaml:\d+: tags.b: "env-\$\{var.env\}" stays text.*literal-expression/,
+    /^warning: network.yaml:\d+: tags.b "env-\$\{var.env\}" stays text.*literal-expression/,
   );
 });
 
@@ -108,26 +108,26 @@ describe('an error gives the file, line and field', () => {
   const HEAD = `cloud: aws\nclusterName: test\ncidr: 10.0.0.0/16\nzones:\n  - ${A}\n  - ${B}\n`;
   test.each([
     ['', 'network.yaml is empty'],
-    ['cloud: azure', ':1: cloud is "azure", which is not one of aws, gce'],
-    ['clusterName: test', ':1: cloud must be "aws" or "gce", not empty'],
-    [`${HEAD}nodezones: []`, ':7: nodezones is no field here; the fields are'],
-    [`${HEAD}ipv6: maybe`, ':7: ipv6 must be true or false, not "maybe"'],
-    [`${HEAD}tags:\n  cost: [12]`, ':8: tags.cost must be text, not [ 12 ]'],
+    ['cloud: azure', ':1: cloud "azure" is not one of "aws", "gce"'],
+    ['clusterName: test', ':1: cloud is missing; give aws or gce'],
+    [`${HEAD}nodezones: []`, ':7: nodezones is unknown, so it would have no effect; did you mean "nodeZones"?'],
+    [`${HEAD}ipv6: maybe`, ':7: ipv6 "maybe" must be true or false'],
+    [`${HEAD}tags:\n  cost: [12]`, ':8: tags.cost [ 12 ] must be text'],
     [`${HEAD}tiers:\n  - name: a`, ':8: tiers[0].type is missing'],
-    [`${HEAD}nat: singel`, ':7: nat is "singel", which is not one of'],
+    [`${HEAD}nat: singel`, ':7: nat "singel" is not one of'],
     [`${HEAD}---\n${HEAD}`, ':8: the document is a second one'],
     [`${HEAD}tags: [a`, 'this is not valid YAML'],
     [`${HEAD}tags: { env: \${var.env} }`, 'put a value that has ${…} in quotes'],
-    [HEAD.replace('/16', '/8'), ':3: cidr: '],
-    [HEAD.replace(B, 'eu-west-1a'), ':5: zones[0]: zones has "us-east-2a" and "eu-west-1a"'],
-    [`${HEAD}nodeZones:\n  - ${A}\n  - ${C}`, `:9: nodeZones[1]: nodeZones entry "${C}"`],
-    [`${HEAD}capacity:\n  podsPerNode: 0`, ':8: capacity.podsPerNode: '],
+    [HEAD.replace('/16', '/8'), ':3: cidr 10.0.0.0/8 is larger than /16'],
+    [HEAD.replace(B, 'eu-west-1a'), ':6: zones[1] "eu-west-1a" is not in one region with "us-east-2a"'],
+    [`${HEAD}nodeZones:\n  - ${A}\n  - ${C}`, `:9: nodeZones[1] "${C}"`],
+    [`${HEAD}capacity:\n  podsPerNode: 0`, ':8: capacity.podsPerNode 0 must be'],
     [`${HEAD}tiers:\n  - { name: a, type: private }\n  - { name: b, type: utility, prefixLength: 30 }`, ':9: tiers[1]'],
-    [HEAD.replace('10.0.0.0/16', '${var.cidr}'), ':3: cidr: cidr "${var.cidr}" is a token'],
+    [HEAD.replace('10.0.0.0/16', '${var.cidr}'), ':3: cidr "${var.cidr}" is a token'],
     [`${HEAD}tags:\n  a: \${var.source}`, ':8: tags.a is "${var.source}", and Terraform keeps that name'],
     [
       `${HEAD}loadBalancers:\n  api:\n    ports:\n      - 1\n      - 70000`,
-      ':11: loadBalancers.api.ports[1]: port 70000 must be',
+      ':11: loadBalancers.api.ports[1] 70000 must be',
     ],
     [
       `${HEAD}loadBalancers:\n  network: { ports: [1] }`,
@@ -141,7 +141,7 @@ describe('an error gives the file, line and field', () => {
 
   test('and so does a warning', () => {
     expect(writeModule(HEAD.replace('10.0.0.0', '172.17.0.0')).err).toMatch(
-      /warning: network.yaml:3: cidr: .*docker-range/,
+      /warning: network.yaml:3: cidr 172.17.0.0\/16 overlaps .*docker-range/,
     );
   });
 
@@ -202,7 +202,7 @@ describe('the lock', () => {
       /is not written in CI.*; run this on your machine/,
     );
     expect(run({ s3Endpoint: true }, '--check').err).toMatch(
-      /out of date for network\/network; run this without --check/,
+      /out of date for network\/network, .*; run this without --check/,
     );
   });
 

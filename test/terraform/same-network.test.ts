@@ -53,7 +53,14 @@ function outcome(action) {
 function check(cloud, numRuns, ...sides) {
   let built = 0;
   const property = fc.property(programs(cloud), (program) => {
-    const [one, other] = sides.map((side) => outcome(() => side(program)));
+    const outcomes = (each) => sides.map((side) => outcome(() => side(each)));
+    let [one, other] = outcomes(program);
+    // The command checks all the props before it plans anything, and an app goes construct by construct. So of several
+    // faults they may name different ones, and must then agree on the first construct that has one.
+    if (one.refused && other.refused && one.refused !== other.refused) {
+      const parts = [{}, ...Object.entries(program.balancers).map(([id, props]) => ({ [id]: props }))];
+      [one, other] = parts.map((balancers) => outcomes({ ...program, balancers })).find(([{ refused }]) => refused)!;
+    }
     expect(other).toEqual(one);
     if (!one.refused) built++;
   });

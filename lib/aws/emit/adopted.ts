@@ -47,10 +47,8 @@ export function placeOf(network: Construct, path: string): [Construct, string] {
   if (other) {
     refuse(
       'duplicate',
-      `the adopted VPC keeps the path ${other.node.path}, which is taken; ` +
-        (other === network
-          ? 'give the ClusterNetwork another ID, such as "Network"'
-          : 'remove the ec2.Vpc that is there'),
+      `the adopted VPC keeps the path ${other.node.path}, which is taken`,
+      other === network ? 'give the ClusterNetwork another ID, such as "Network"' : 'remove the ec2.Vpc that is there',
     );
   }
   return [scope, ids.at(-1)!];

@@ -250,7 +250,8 @@ export class ClusterVpc extends VpcBase implements IClusterVpc {
       (this.options.find('vpc') as ec2.CfnVPC | undefined) ??
       refuse(
         'missing-value',
-        `${this.vpcId} was looked up, and the look-up does not return this attribute; pass the value itself`,
+        `${this.vpcId} was looked up, and the look-up does not return this attribute`,
+        'pass the value itself',
       )
     );
   }

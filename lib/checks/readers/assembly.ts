@@ -21,12 +21,13 @@ export function stacksOfAssembly(
   if (stacks === undefined && artifacts === undefined) {
     refuse(
       'unknown-format',
-      `${manifestFile} is not the manifest of a cdk.out or cdktf.out folder; give such a folder`,
+      `${manifestFile} is not the manifest of a cdk.out or cdktf.out folder`,
+      'give such a folder',
     );
   }
   const configs = Object.entries(fieldsOf(stacks)).map(([stackName, stack]) => {
     const file = join(dirname(manifestFile), String(fieldsOf(stack).synthesizedStackPath));
-    if (!file.endsWith('.json')) refuse('unknown-format', `${file} is not JSON; synthesize without --hcl`);
+    if (!file.endsWith('.json')) refuse('unknown-format', `${file} is not JSON`, 'synthesize without --hcl');
     return { file, stackName, body: load(file) };
   });
   return { configs, templates: templatesOf(manifestFile, artifacts, load, withPaths) };
@@ -34,7 +35,7 @@ export function stacksOfAssembly(
 
 function templatesOf(manifestFile: string, artifacts: unknown, load: Load, withPaths: boolean, depth = 0): Template[] {
   if (depth > STAGE_LIMIT)
-    refuse('limit', `${manifestFile} is more than ${STAGE_LIMIT} stages deep; synthesize it again`);
+    refuse('limit', `${manifestFile} is more than ${STAGE_LIMIT} stages deep`, 'synthesize it again');
   const beside = (name: unknown): string => join(dirname(manifestFile), String(name));
   const template = (name: unknown): Template => ({ file: beside(name), body: load(beside(name)) });
 

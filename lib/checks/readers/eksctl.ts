@@ -38,7 +38,7 @@ export function eksctlInventory(config: Field): Inventory {
   const listed = (['public', 'private'] as const).flatMap((tier) => {
     const map = vpc.get('subnets').get(tier);
     if (isSet(map) && !map.isMap())
-      map.fail('must map zones or names to subnets, as in us-east-2a: { id: subnet-0abc }');
+      map.refuse('invalid-manifest', 'must map zones or names to subnets, as in us-east-2a: { id: subnet-0abc }');
     return Object.keys(fieldsOf(map.value)).map((key) => ({ tier, key, field: map.get(key) }));
   });
   const exists = isSet(vpc.get('id')) || listed.some(({ field }) => isSet(field.get('id')));

@@ -70,7 +70,8 @@ function parse(source: Source): { json: unknown; yaml?: Field[]; bodies: Templat
 function refuseFormat(file: string): never {
   return refuse(
     'unknown-format',
-    `${file} is in no known format; give a CloudFormation template, a cdk.out or cdktf.out folder, a cdk.tf.json, ` +
+    `${file} is in no known format`,
+    'give a CloudFormation template, a cdk.out or cdktf.out folder, a cdk.tf.json, ' +
       'a kOps manifest, or an eksctl ClusterConfig. For Terraform, give the output of `terraform show -json` for a plan or a state',
   );
 }

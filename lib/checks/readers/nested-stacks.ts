@@ -43,7 +43,7 @@ export function familiesOf(
         else if (!isWithin(template, child.file)) family.push({ ...child, parent: { template, logicalId } });
       }
       if (family.length > STACK_LIMIT)
-        refuse('limit', `${root.file} has more than ${STACK_LIMIT} nested stacks; check a part of it`);
+        refuse('limit', `${root.file} has more than ${STACK_LIMIT} nested stacks`, 'check a part of it');
     }
     return family;
   });

@@ -12,13 +12,17 @@ const INVALID = 'invalid-parameters';
 /** It takes the lists that the AWS CLI takes, the files of CodePipeline and of Git sync, and a plain mapping. */
 export function readParameters(source: Source): Parameters {
   const [document, second] = parseYaml(source);
-  second?.fail('is a second one in its file; keep one', INVALID);
+  second?.refuse(INVALID, 'is a second one in its file', 'keep one');
   if (!document)
-    refuse(INVALID, `${source.file} is empty, so every parameter would have its default; give it values, or write {}`);
+    refuse(
+      INVALID,
+      `${source.file} is empty, so every parameter would have its default`,
+      'give it values, or write {}',
+    );
   const inner = ['Parameters', 'parameters'].find((key) => typeof fieldsOf(document.value)[key] === 'object');
   const values = inner ? document.get(inner) : document;
   if (values.value !== undefined && typeof values.value !== 'object')
-    values.fail('must be a list of { ParameterKey, ParameterValue }, or map names to values', INVALID);
+    values.refuse(INVALID, 'must be a list of { ParameterKey, ParameterValue }, or map names to values');
   return new Map(
     values.isMap()
       ? Object.keys(fieldsOf(values.value)).map((name) => [name, valueOf(values.get(name))])
@@ -31,7 +35,7 @@ function entryOf(entry: Field): [string, string | undefined] {
   if (key) return [key, text];
   const { ParameterKey: name, UsePreviousValue: previous } = fieldsOf(entry.value);
   if (typeof name !== 'string')
-    entry.fail(`is ${quote(entry.value)}; write { "ParameterKey": "NAME", "ParameterValue": "VALUE" }`, INVALID);
+    entry.refuse(INVALID, `is ${quote(entry.value)}`, 'write { "ParameterKey": "NAME", "ParameterValue": "VALUE" }');
   return [name, String(previous) === 'true' ? undefined : valueOf(entry.get('ParameterValue'))];
 }
 
@@ -53,13 +57,14 @@ export function checkParameters(parameters: Parameters, stacks: readonly Stacks[
       const names = [...new Set(declared.flatMap(Object.keys))];
       refuse(
         INVALID,
-        `no stack here has the parameter ${quote(name)}; ${names.length > 0 ? `give one of ${listOf(names)}` : 'leave it out'}`,
+        `no stack here has the parameter ${quote(name)}`,
+        `${names.length > 0 ? `give one of ${listOf(names)}` : 'leave it out'}`,
       );
     }
     const [{ AllowedValues: allowed }] = definitions;
     const isRefusedBy = ({ AllowedValues: values, Type: type }: Record<string, unknown>): boolean =>
       Array.isArray(values) && !/List|^AWS::SSM/.test(String(type)) && !values.map(String).includes(value!);
     if (value !== undefined && definitions.every(isRefusedBy))
-      refuse(INVALID, `the parameter ${name} cannot be ${quote(value)}; give one of ${listOf(allowed as string[])}`);
+      refuse(INVALID, `the parameter ${name} cannot be ${quote(value)}`, `give one of ${listOf(allowed as string[])}`);
   }
 }

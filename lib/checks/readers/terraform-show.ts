@@ -22,7 +22,8 @@ export function readShown(file: string, shown: Fields, reading = AS_WRITTEN): Re
   if (parseInt(String(version)) > 1)
     refuse(
       'newer-format',
-      `${file} has format_version ${quote(version)}, and this release reads up to 1; upgrade cdk-cluster-network`,
+      `${file} has format_version ${quote(version)}, and this release reads up to 1`,
+      'upgrade cdk-cluster-network',
     );
   const plan = new Plan(shown);
   const unknownsOf = new Map(

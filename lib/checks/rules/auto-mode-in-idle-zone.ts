@@ -17,7 +17,8 @@ export function autoModeInIdleZone(
         if (zones.length > 0) {
           yield warn(
             cluster,
-            `is in Auto Mode, whose built-in node pools start nodes in all of its subnets, and so in the idle ${listZones(zones)}; ${fix}`,
+            `is in Auto Mode, whose built-in node pools start nodes in all of its subnets, and so in the idle ${listZones(zones)}`,
+            fix,
           );
         } else if (!cluster.subnets.every((subnet) => subnet && isComplete(subnet.tagKeys ?? [])))
           yield unchecked(cluster);

@@ -11,7 +11,8 @@ export const AUTO_MODE_NETWORK: Rule = {
       if (mode !== 'auto-by-default') continue;
       yield warn(
         { at },
-        `is in auto mode by default, so it gets a subnet of ${AUTO_MODE_RANGE} in every region; set ` +
+        `is in auto mode by default, so it gets a subnet of ${AUTO_MODE_RANGE} in every region`,
+        'set ' +
           'auto_create_subnetworks = false before the first apply, or to true if you mean it: a later change replaces the network',
       );
     }

@@ -22,7 +22,8 @@ export const BALANCING_MODE: Rule = {
           yield error(
             service,
             `has a backend with the balancing mode ${mode}${defaulted ? ', by default' : ''}, which GCE refuses ` +
-              `for it under the scheme ${service.scheme}; set balancing_mode = "${modes[0]}"`,
+              `for it under the scheme ${service.scheme}`,
+            `set balancing_mode = "${modes[0]}"`,
           );
         }
       }

@@ -14,7 +14,8 @@ export const CLUSTER_RANGE_OVERLAP: Rule = {
       yield warn(
         range,
         `${hasRange(range)}, which overlaps the network's ${other.text} (${other.at.resource}), so the cluster cannot ` +
-          'reach those addresses; set it to a range outside the network',
+          'reach those addresses',
+        'set it to a range outside the network',
       );
     }
   },

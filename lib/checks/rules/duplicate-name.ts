@@ -15,7 +15,8 @@ export const DUPLICATE_NAME: Rule = {
         yield (inOneStack ? error : warn)(
           other,
           `is named "${other.name}", as ${first.at.resource}${inOneStack ? '' : ` of ${first.at.file}`} is in the same ` +
-            'project and place, so GCE refuses the second with a 409; rename one',
+            'project and place, so GCE refuses the second with a 409',
+          'rename one',
         );
       }
     }

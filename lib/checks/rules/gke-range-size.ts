@@ -17,7 +17,8 @@ export const GKE_RANGE_SIZE: Rule = {
       if (services?.prefix && services.prefix > SMALLEST_FOR_SERVICES) {
         yield error(
           cluster,
-          `has its Services in ${services.label}, with room for ${addressesIn(services.prefix)} addresses; GKE takes a /${SMALLEST_FOR_SERVICES} to a /${LARGEST_FOR_SERVICES}, so use one of those`,
+          `has its Services in ${services.label}, with room for ${addressesIn(services.prefix)} addresses`,
+          `GKE takes a /${SMALLEST_FOR_SERVICES} to a /${LARGEST_FOR_SERVICES}, so use one of those`,
         );
       }
       for (const sharing of groupBy(pools, (pool) => pool.pods?.key ?? pool.pods).values()) {
@@ -65,5 +66,5 @@ function shortfall(cluster: GkeCluster, { has, pools, room, perNode, fix }: Dema
   if (most <= room) return [];
   const report = first > room && !cluster.deployed ? error : warn;
   const nodes = `${first === most ? 'its' : 'the'} ${sum((pool) => pool.most)} nodes${first === most ? '' : ' that it can grow to'}`;
-  return [report(cluster, `${has}, with room for ${room} addresses, and ${nodes} take ${most}; ${fix(most)}`)];
+  return [report(cluster, `${has}, with room for ${room} addresses, and ${nodes} take ${most}`, fix(most))];
 }

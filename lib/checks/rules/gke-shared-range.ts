@@ -22,7 +22,8 @@ export const GKE_SHARED_RANGE: Rule = {
         yield warn(
           cluster,
           `uses ${shared.label}, as the pods of ${podsOf.get(shared.key)!.at.resource} do, so either can take the ` +
-            'addresses that the other needs; give each cluster a range of its own',
+            'addresses that the other needs',
+          'give each cluster a range of its own',
         );
       } else if ([pods, services].some((range) => range && !range.key && !range.prefix)) yield unchecked(cluster);
     }

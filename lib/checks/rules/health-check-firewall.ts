@@ -28,7 +28,8 @@ export const HEALTH_CHECK_FIREWALL: Rule = {
         : warn(
             service,
             `has a health check, but no firewall rule of ${network.at.resource} here lets the probes in, so every backend ` +
-              `is unhealthy; allow TCP${port ? ` port ${port}` : ''} from ${listOf(PROBE_RANGES)}`,
+              'is unhealthy',
+            `allow TCP${port ? ` port ${port}` : ''} from ${listOf(PROBE_RANGES)}`,
           );
     }
   },

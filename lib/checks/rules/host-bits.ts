@@ -9,7 +9,7 @@ export const HOST_BITS: Rule = {
       if (!range.cidr || range.text === String(range.cidr)) continue;
       // EC2 clears the bits silently. GCE refuses them.
       const report = range.network.cloud === 'aws' ? warn : error;
-      yield report(range, `${hasRange(range)}, which has host bits set; use ${range.cidr}`);
+      yield report(range, `${hasRange(range)}, which has host bits set`, `use ${range.cidr}`);
     }
   },
 };

@@ -58,7 +58,8 @@ export const IDLE_ZONES_VISIBLE: Rule = {
           yield warn(
             subnet,
             `is in ${subnet.zone}, and nodes are only in ${listZones(nodeZones as string[])}, but Kubernetes can put load ` +
-              `balancers in it; ${FIXES[network.tool ?? 'other']}`,
+              'balancers in it',
+            FIXES[network.tool ?? 'other'],
           );
         }
       }

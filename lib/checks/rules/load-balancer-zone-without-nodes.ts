@@ -23,7 +23,8 @@ export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
       yield warn(
         balancer,
         `is in ${listZones(idle)}, but its targets are only in ${listZones(used as string[])}, so it has addresses with ` +
-          `nothing behind them; ${fix}${required ? ', but for one that makes its second zone' : ''}`,
+          'nothing behind them',
+        `${fix}${required ? ', but for one that makes its second zone' : ''}`,
       );
     }
   },

@@ -22,7 +22,8 @@ export function needsTwoZones(fix = 'add a subnet in another zone, which needs n
         else if (new Set(zones).size === 1 && !isEdgeZone(zones[0]))
           yield error(
             service,
-            `is ${SERVICES[kind]} with subnets only in ${zones[0]}, and AWS requires two zones; ${fix}`,
+            `is ${SERVICES[kind]} with subnets only in ${zones[0]}, and AWS requires two zones`,
+            fix,
           );
       }
     },

@@ -13,7 +13,8 @@ export const NLB_HAIRPIN: Rule = {
           ? warn(
               group,
               `preserves client addresses behind the internal load balancer ${balancer.at.resource}, so a target that ` +
-                'calls it times out whenever it reaches itself; set the attribute preserve_client_ip.enabled to false',
+                'calls it times out whenever it reaches itself',
+              'set the attribute preserve_client_ip.enabled to false',
             )
           : unchecked(group);
       }

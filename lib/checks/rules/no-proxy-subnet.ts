@@ -23,8 +23,8 @@ export const NO_PROXY_SUBNET: Rule = {
         ? unchecked(frontend)
         : report(
             frontend,
-            `is a proxy load balancer, and ${network.at.resource} has no proxy-only subnet ${place}; add a ` +
-              `/23 with purpose = "${purpose}_MANAGED_PROXY" and role = "ACTIVE", and make the rule depend on it`,
+            `is a proxy load balancer, and ${network.at.resource} has no proxy-only subnet ${place}`,
+            `add a /23 with purpose = "${purpose}_MANAGED_PROXY" and role = "ACTIVE", and make the rule depend on it`,
           );
     }
   },

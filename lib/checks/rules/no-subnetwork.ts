@@ -7,8 +7,8 @@ export const NO_SUBNETWORK: Rule = {
     for (const controller of cloudControllers) {
       yield warn(
         controller,
-        'never reach the cloud controller, so on a custom-mode network an internal Service gets no load balancer; ' +
-          `annotate each with networking.gke.io/internal-load-balancer-subnet: ${controller.subnetName}` +
+        'never reach the cloud controller, so on a custom-mode network an internal Service gets no load balancer',
+        `annotate each with networking.gke.io/internal-load-balancer-subnet: ${controller.subnetName}` +
           (controller.isKopsName
             ? '. That is the name which kOps gives the subnet. If you name it otherwise, check the manifest that has its id'
             : ''),
@@ -21,12 +21,14 @@ export const NO_SUBNETWORK: Rule = {
       if (network !== 'unnamed' && network.mode === 'custom') {
         yield error(
           frontend,
-          `${fault}, which GCE refuses on the custom-mode network ${network.at!.resource}; set subnetwork`,
+          `${fault}, which GCE refuses on the custom-mode network ${network.at!.resource}`,
+          'set subnetwork',
         );
       } else if (network === 'unnamed' && custom) {
         yield warn(
           frontend,
-          `${fault}, so it goes to the network "default" and not to ${custom.at!.resource}; set subnetwork`,
+          `${fault}, so it goes to the network "default" and not to ${custom.at!.resource}`,
+          'set subnetwork',
         );
       } else if (network === 'unnamed' || !network.mode) yield unchecked(frontend);
     }

@@ -20,7 +20,8 @@ export function nodesWithoutPublicAddress(
           ? (managed ? error : warn)(
               group,
               `has nodes in the public ${listOf(bare.map(({ at }) => at.resource))}, where they get no public address, ` +
-                `so they have no egress and cannot join the cluster; ${fix}`,
+                `so they have no egress and cannot join the cluster`,
+              fix,
             )
           : unchecked(group);
       }

@@ -16,8 +16,8 @@ export const OUTSIDE_NETWORK: Rule = {
       else {
         yield error(
           range,
-          `${hasRange(range)}, which is outside its VPC's ${listOf(blocks)}; ` +
-            'move it inside, or add a range that holds it to the VPC',
+          `${hasRange(range)}, which is outside its VPC's ${listOf(blocks)}`,
+          'move it inside, or add a range that holds it to the VPC',
         );
       }
     }

@@ -22,8 +22,8 @@ export const OVERLAP: Rule = {
       for (const [outer, inner] of [subnets, own.filter(({ kind }) => kind === 'block')].flatMap(overlapping)) {
         yield error(
           inner,
-          `${hasRange(inner)}, which overlaps the ${outer.label ?? 'range'} ${outer.text} of ${outer.at.resource}; ` +
-            `make them disjoint${scope}`,
+          `${hasRange(inner)}, which overlaps the ${outer.label ?? 'range'} ${outer.text} of ${outer.at.resource}`,
+          `make them disjoint${scope}`,
         );
       }
       // A deployed subnet in that range is one of the automatic ones, imported.
@@ -31,8 +31,8 @@ export const OVERLAP: Rule = {
       for (const range of subnets.filter(({ kind, cidr }) => isSubnet(kind) && cidr.overlaps(AUTO_MODE_RANGE))) {
         yield error(
           range,
-          `${hasRange(range)}, which overlaps ${AUTO_MODE_RANGE}, kept by an auto-mode network for its own subnets; ` +
-            'move it, or set auto_create_subnetworks = false',
+          `${hasRange(range)}, which overlaps ${AUTO_MODE_RANGE}, kept by an auto-mode network for its own subnets`,
+          'move it, or set auto_create_subnetworks = false',
         );
       }
     }

@@ -33,7 +33,8 @@ export const PEERS_OVERLAP: Rule = {
         yield error(
           peering,
           `peers ${qualifiedName(own.at!)} with ${qualifiedName(peer.at!)}, whose range ${theirs.text} overlaps ${other.text} of ` +
-            `${qualifiedName(other.at)}${other.network === own ? '' : ', in another peer'}; give one of them another range`,
+            `${qualifiedName(other.at)}${other.network === own ? '' : ', in another peer'}`,
+          'give one of them another range',
         );
       } else if (!all.every(isReadable) || !isComplete([...own.blocks, ...peer.blocks])) yield unchecked(peering);
     }

@@ -18,8 +18,8 @@ export const PROXY_SUBNET_ADDRESS: Rule = {
       if (proxy) {
         yield error(
           frontend,
-          `takes its address from the proxy-only subnet ${proxy.at.resource}, which holds only Google's proxies; ` +
-            'take it from an ordinary subnet',
+          `takes its address from the proxy-only subnet ${proxy.at.resource}, which holds only Google's proxies`,
+          'take it from an ordinary subnet',
         );
       } else if (subnet !== 'unnamed' && named?.proxyOnly === undefined) yield unchecked(frontend);
     }

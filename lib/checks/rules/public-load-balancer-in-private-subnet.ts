@@ -17,7 +17,8 @@ export function publicLoadBalancerInPrivateSubnet(fix?: string): Rule {
         yield balancer.internal === false && closed.length > 0
           ? warn(
               balancer,
-              `faces the internet, which cannot reach it in ${listOf(closed.map(({ at }) => at.resource))}; ${fix ?? usual}`,
+              `faces the internet, which cannot reach it in ${listOf(closed.map(({ at }) => at.resource))}`,
+              fix ?? usual,
             )
           : unchecked(balancer);
       }

@@ -8,6 +8,9 @@ export const RANGE_TOO_LARGE = rangeRule(
   'A range that is larger than the cloud allows',
   ({ network, cidr, kind }) =>
     kind === 'control-plane' && cidr.prefix < CONTROL_PLANE_PREFIX
-      ? `is larger than /${CONTROL_PLANE_PREFIX}, the one size that GKE takes; use ${new Cidr(cidr.start, CONTROL_PLANE_PREFIX)}`
+      ? [
+          `is larger than /${CONTROL_PLANE_PREFIX}, the one size that GKE takes`,
+          `use ${new Cidr(cidr.start, CONTROL_PLANE_PREFIX)}`,
+        ]
       : tooLarge(network.cloud, cidr),
 );

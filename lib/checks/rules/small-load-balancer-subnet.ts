@@ -18,7 +18,8 @@ export const SMALL_LOAD_BALANCER_SUBNET: Rule = {
       yield report(
         balancer,
         `is in ${small.at.resource} (${small.cidr}), but a load balancer needs 8 free addresses, ` +
-          `and so a /${LOAD_BALANCER_PREFIX} or larger; use a larger subnet`,
+          `and so a /${LOAD_BALANCER_PREFIX} or larger`,
+        'use a larger subnet',
       );
     }
   },

@@ -16,7 +16,8 @@ export const SMALL_PRIVATE_SERVICES_RANGE: Rule = {
       yield own.every(isReadable)
         ? warn(
             own[0],
-            `${hasRange(own[0])}, but a service such as Cloud SQL takes a /${SMALLEST} in each region; use a /${SMALLEST} or larger`,
+            `${hasRange(own[0])}, but a service such as Cloud SQL takes a /${SMALLEST} in each region`,
+            `use a /${SMALLEST} or larger`,
           )
         : unchecked(own[0]);
     }

@@ -33,7 +33,8 @@ export function subnetsOfAnotherCluster(fix?: string): Rule {
         yield warn(
           cluster,
           `is named "${cluster.name}", but its subnets are all tagged for ${listOf(others.map((tag) => `"${tag.slice(CLUSTER_TAG_PREFIX.length)}"`))}, ` +
-            `so Kubernetes finds none for its load balancers; ${fix ?? `tag those that it may use ${ours}=shared`}`,
+            'so Kubernetes finds none for its load balancers',
+          `${fix ?? `tag those that it may use ${ours}=shared`}`,
         );
       }
     },

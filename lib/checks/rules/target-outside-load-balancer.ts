@@ -19,7 +19,8 @@ export const TARGET_OUTSIDE_LOAD_BALANCER: Rule = {
         if (fault) {
           yield error(
             balancer,
-            `has the target ${target.at.resource}, which ${fault}; give the load balancer a subnet there, or move the target`,
+            `has the target ${target.at.resource}, which ${fault}`,
+            'give the load balancer a subnet there, or move the target',
           );
         }
       }

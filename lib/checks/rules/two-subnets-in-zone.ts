@@ -15,7 +15,7 @@ export function twoSubnetsInZone(fix = 'keep one'): Rule {
         const crowded = [...byZone].filter(([zone, subnets]) => zone !== undefined && subnets.length > 1);
         for (const [zone, subnets] of crowded) {
           const names = listOf(subnets.map(({ at }) => at.resource));
-          yield error(placed, `has ${names}, all in ${zone}, and AWS allows one subnet a zone; ${fix}`);
+          yield error(placed, `has ${names}, all in ${zone}, and AWS allows one subnet a zone`, fix);
         }
         if (crowded.length === 0 && !areComparable(zonesOf(placed))) yield unchecked(placed);
       }

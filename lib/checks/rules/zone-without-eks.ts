@@ -11,8 +11,7 @@ export function zoneWithoutEks(fix = 'leave that subnet out'): Rule {
     *check({ multiZoneServices }) {
       for (const cluster of multiZoneServices.filter(({ kind }) => kind === 'eks')) {
         const refused = zonesOf(cluster).find((zone) => zone !== undefined && lacksEks(zone));
-        if (refused)
-          yield error(cluster, `is an EKS cluster with a subnet in ${refused}, where EKS does not run; ${fix}`);
+        if (refused) yield error(cluster, `is an EKS cluster with a subnet in ${refused}, where EKS does not run`, fix);
         else if (!isComplete(zonesOf(cluster))) yield unchecked(cluster);
       }
     },

@@ -1,11 +1,11 @@
 // A kOps cluster on AWS, as the props of a network.
 import { definedOnly, groupBy } from '../../core/collections';
 import type { Finding } from '../../core/findings';
-import { checkText, quote } from '../../core/input';
-import { checkRealZones, zonesIn } from '../../core/zones';
+import { awsId, checkText } from '../../core/formats';
+import { quote } from '../../core/input';
+import { checkRealZone, checkZone, zonesIn } from '../../core/zones';
 import type { AddressOptions, Subnet, Tier, ZoneOptions } from '../../layout/types';
 import { type Egress, ID_PREFIXES } from '../../model/aws/egress';
-import { awsId } from '../../model/aws/ids';
 import type { ListedSubnets } from '../../model/aws/listed-subnets';
 import { checked, type KopsCluster, type KopsSubnet, nodeSubnets, tagsSubnets, vpcRanges } from './manifest';
 import { type KopsNetwork, mixedIds, findingsAbout, TIER_TYPES, tierNames } from './network';
@@ -34,7 +34,7 @@ export interface AwsKopsNetwork extends KopsNetwork<PlannedProps, Common & Liste
 
 export function awsNetworkOf(cluster: KopsCluster): AwsKopsNetwork {
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
-  const vpcId = checked(networking.get('networkID'), (path, text) => text && checkText(path, text, awsId('vpc')));
+  const vpcId = checked(networking.get('networkID'), (path, text) => text && checkText(path, text, 'vpc-id'));
   const exist = subnets.some(({ id }) => id);
   checkPlaces(subnets, exist);
 
@@ -99,11 +99,16 @@ function checkPlaces(subnets: readonly KopsSubnet[], exist: boolean): void {
   const first = subnets.find(({ zone }) => zone)?.zone;
   for (const subnet of subnets) {
     const { id, zone, field } = subnet;
-    if (id) checked(field.get('id'), (path) => checkText(path, id, awsId('subnet')));
+    if (id) checked(field.get('id'), (path) => checkText(path, id, 'subnet-id'));
     if (id && subnets.find((other) => other.id === id) !== subnet)
-      field.get('id').fail(`is "${id}", as an earlier subnet's is; list it once`);
-    if (zone) checked(field.get('zone'), (path) => checkRealZones(path, [...new Set([first!, zone])]));
-    else if (!exist) field.get('zone').fail('is missing; give the zone, or the id of a subnet that exists');
+      field.get('id').refuse('invalid-manifest', `is "${id}", as an earlier subnet's is`, 'list it once');
+    if (zone)
+      checked(field.get('zone'), (path) => {
+        checkRealZone(path, checkText(path, zone, 'zone'));
+        checkZone(path, zone, first!);
+      });
+    else if (!exist)
+      field.get('zone').refuse('invalid-manifest', 'is missing', 'give the zone, or the id of a subnet that exists');
   }
 }
 
@@ -128,9 +133,17 @@ function egressOf({ field, type, zone }: KopsSubnet, tier: string): Egress[] {
   if (id === 'External') return [{ kind: 'external', zones: [zone!], tiers: [tier] }];
   const [kind] =
     Object.entries(ID_PREFIXES).find(([, prefix]) => awsId(prefix).pattern.test(id)) ??
-    field.get('egress').fail(`is ${quote(id)}; use External, or an ID that starts with nat-, eipalloc-, i- or tgw-`);
+    field
+      .get('egress')
+      .refuse(
+        'invalid-manifest',
+        `is ${quote(id)}`,
+        'use External, or an ID that starts with nat-, eipalloc-, i- or tgw-',
+      );
   if (TIER_TYPES[type] !== 'private')
-    field.get('egress').fail(`is "${id}", but a ${type} subnet can only have External; remove it`);
+    field
+      .get('egress')
+      .refuse('invalid-manifest', `is "${id}", but a ${type} subnet can only have External`, 'remove it');
   return [{ kind: kind as Egress['kind'], id, zones: [zone!], tiers: [tier] }];
 }
 
@@ -141,37 +154,44 @@ function unbuildableFields(subnet: KopsSubnet, vpcId: string | undefined, nodeZo
     [
       'cidr',
       ipv6Only,
-      'is missing beside ipv6CIDR, and an IPv6-only subnet cannot be built; give it an IPv4 range too',
+      'is missing beside ipv6CIDR, and an IPv6-only subnet cannot be built',
+      'give it an IPv4 range too',
     ],
     [
       'ipv6CIDR',
       ipv6 && !ipv6Only && !IPV6_INDEX.test(ipv6),
-      `is ${quote(ipv6)}, but AWS picks a new VPC's IPv6 range; write /64#0 to /64#ff`,
+      `is ${quote(ipv6)}, but AWS picks a new VPC's IPv6 range`,
+      'write /64#0 to /64#ff',
     ],
     [
       'ipv6CIDR',
       ipv6 && vpcId,
-      `cannot be built in ${vpcId}, since no look-up tells which of its /64s are free; remove it`,
+      `cannot be built in ${vpcId}, since no look-up tells which of its /64s are free`,
+      'remove it',
     ],
     [
       'egress',
       !vpcId && /^(nat|i)-/.test(egress),
-      `is "${egress}", which a new VPC cannot reach; give the networkID that it is in, or remove it`,
+      `is "${egress}", which a new VPC cannot reach`,
+      'give the networkID that it is in, or remove it',
     ],
     [
       'egress',
       egress.startsWith('eipalloc-') && !nodeZones.includes(zone!),
-      `is "${egress}", but a zone with no nodes gets no NAT gateway; remove it`,
+      `is "${egress}", but a zone with no nodes gets no NAT gateway`,
+      'remove it',
     ],
     [
       'publicIP',
       field.get('publicIP').value,
-      "cannot be built; write the address's eipalloc- ID as the egress of a private subnet",
+      'cannot be built',
+      "write the address's eipalloc- ID as the egress of a private subnet",
     ],
     [
       'additionalRoutes',
       field.get('additionalRoutes').items().length,
-      'cannot be built; remove them, and call addRoute on the subnet in network.vpc',
+      'cannot be built',
+      'remove them, and call addRoute on the subnet in network.vpc',
     ],
   ]);
 }

@@ -2,21 +2,13 @@
 import { Cidr } from '../../core/cidr';
 import { definedOnly } from '../../core/collections';
 import type { Finding } from '../../core/findings';
-import { checkFlag, checkText } from '../../core/input';
+import { checkText } from '../../core/formats';
 import { checkGceRegion } from '../../core/zones';
 import type { AddressOptions, Subnet, Tier } from '../../layout/types';
 import type { LockEntry } from '../../lock/entry';
 import type { ListedSubnetwork } from '../../model/gce/listed-subnetwork';
 import type { FromManifest } from '../../model/gce/settings';
-import {
-  deriveName,
-  isKopsSubnetName,
-  kopsName,
-  kopsPrefixed,
-  kopsRoleTag,
-  NAME,
-  PROJECT,
-} from '../../model/gce/names';
+import { deriveName, isKopsSubnetName, kopsName, kopsPrefixed, kopsRoleTag } from '../../model/gce/names';
 import { checked, type KopsCluster, type KopsSubnet } from './manifest';
 import { type KopsNetwork, mixedIds, findingsAbout, TIER_TYPES, tierNames } from './network';
 
@@ -60,7 +52,7 @@ export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManif
   const tiers = tierNames(subnets, ({ name }) => (name.includes(suffix) ? name.slice(name.indexOf(suffix)) : region));
   const common = definedOnly({
     clusterName,
-    project: checked(projectField.get('project'), (path, text) => text && checkText(path, text, PROJECT)),
+    project: checked(projectField.get('project'), (path, text) => text && checkText(path, text, 'gce-project')),
     hostProject,
     region,
     nodeTags: ['node', 'control-plane'].map((role) => kopsRoleTag(clusterName, role)),
@@ -73,7 +65,7 @@ export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManif
   });
   const nodes =
     primary.find(({ type }) => type !== 'utility') ??
-    networking.get('subnets').fail('has none for nodes; add one of type Private or Public');
+    networking.get('subnets').refuse('invalid-manifest', 'has none for nodes', 'add one of type Private or Public');
   const secondary = (podNetworking === 'alias' ? (['pods', 'services'] as const) : []).map((type): Subnet => {
     const range = networking.get(type === 'pods' ? 'podCIDR' : 'serviceClusterIPRange').text();
     return definedOnly({ name: kopsName(clusterName, type), tier: type, type, cidr: range, parent: nodes.name });
@@ -81,13 +73,15 @@ export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManif
   const stated = [...primary, ...secondary];
 
   if (subnets.some(({ id }) => id)) {
-    for (const { id, field } of subnets) if (id) checked(field.get('id'), (path) => checkText(path, id, NAME));
+    for (const { id, field } of subnets) if (id) checked(field.get('id'), (path) => checkText(path, id, 'gce-name'));
     const listed = {
       ...common,
       podNetworking,
       network:
         network ??
-        networking.get('networkID').fail('is missing, and subnets have ids; name the network that they are in'),
+        networking
+          .get('networkID')
+          .refuse('invalid-manifest', 'is missing, and subnets have ids', 'name the network that they are in'),
       subnetwork: nodes.id,
       subnets: Object.fromEntries(primary.map(({ id, tier, type, cidr: range }) => [id, { tier, type, cidr: range }])),
       podsRange: secondary[0]?.name,
@@ -106,7 +100,6 @@ export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManif
     prefixLength: pin || cidr ? undefined : SIZES[(type in SIZES ? type : podNetworking) as keyof typeof SIZES],
   });
   const clusterRanges = podNetworking === 'alias' ? [] : ['podCIDR', 'serviceClusterIPRange', 'nonMasqueradeCIDR'];
-  const likeKops = checkFlag('kopsNames', kopsNames);
   // The dot makes the name end in a hash of ours, which no name of kOps's does.
   const apart = (name: string): string => deriveName(`${clusterName}.${name}`);
   const planned = {
@@ -120,10 +113,10 @@ export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManif
       .map(String),
     ...(network
       ? { existingNetwork: network }
-      : { networkName: likeKops ? kopsPrefixed(clusterName) : apart('network') }),
+      : { networkName: kopsNames ? kopsPrefixed(clusterName) : apart('network') }),
     tiers: stated.map(tierOf),
     subnetNames: Object.fromEntries(
-      primary.map(({ tier, name }) => [tier, likeKops ? kopsName(clusterName, name) : apart(name)]),
+      primary.map(({ tier, name }) => [tier, kopsNames ? kopsName(clusterName, name) : apart(name)]),
     ),
     ipv6: subnets.some(({ type }) => type === 'DualStack'),
     nat: subnets.some(isExternal) ? ('none' as const) : ('single' as const),
@@ -142,13 +135,13 @@ function networkOf({ networking }: KopsCluster): (string | undefined)[] {
 
 function regionOf(subnets: readonly KopsSubnet[]): string {
   const regions = subnets.map(({ field, zone }) =>
-    checked(field.get('region'), (path, text) => checkGceRegion(text ?? zone?.replace(/-[a-z]$/, ''), path)),
+    checked(field.get('region'), (path, text) => checkGceRegion(path, text ?? zone?.replace(/-[a-z]$/, ''))),
   );
   const other = regions.findIndex((region) => region !== regions[0]);
   if (other > 0)
     subnets[other].field
       .get('region')
-      .fail(`is ${regions[other]}, and the first subnet's ${regions[0]}; use one region`);
+      .refuse('invalid-manifest', `is ${regions[other]}, and the first subnet's ${regions[0]}`, 'use one region');
   return regions[0];
 }
 
@@ -163,16 +156,18 @@ function unbuildableFields(subnet: KopsSubnet, all: readonly KopsSubnet[]): Find
     [
       'ipv6CIDR',
       field.get('ipv6CIDR').value,
-      'cannot be built, as Google picks IPv6 ranges; remove it, and use type DualStack',
+      'cannot be built, as Google picks IPv6 ranges',
+      'remove it, and use type DualStack',
     ],
-    ['egress', egress && egress !== 'External', `is "${egress}", and GCE has only External; remove it`],
+    ['egress', egress && egress !== 'External', `is "${egress}", and GCE has only External`, 'remove it'],
     [
       'egress',
       !egress && TIER_TYPES[type] === 'private' && all.some(isExternal),
-      'is not External, as another is, and one NAT serves all or none; make them agree',
+      'is not External, as another is, and one NAT serves all or none',
+      'make them agree',
     ],
-    ['publicIP', field.get('publicIP').value, 'cannot be built on GCE; remove it'],
-    ['additionalRoutes', field.get('additionalRoutes').items().length, 'cannot be built on GCE; remove them'],
+    ['publicIP', field.get('publicIP').value, 'cannot be built on GCE', 'remove it'],
+    ['additionalRoutes', field.get('additionalRoutes').items().length, 'cannot be built on GCE', 'remove them'],
   ]);
 }
 

@@ -1,9 +1,9 @@
 // What a kOps Cluster and its InstanceGroups say about the network, in either API version.
-import { type Finding, NetworkError, refuse, warning } from '../../core/findings';
-import { checkChoice, checkClusterName, checkText, listOf, quote } from '../../core/input';
+import { type Finding, type Path, placing, refuse } from '../../core/findings';
+import { checkText } from '../../core/formats';
+import { checkChoice, listOf, quote } from '../../core/input';
 import { fieldsOf, type Source } from '../../core/source';
 import { type Field, parseYaml } from '../../core/yaml';
-import { SUBNET_NAME } from '../../layout/spec';
 import type { Cloud, PodNetworking } from '../../layout/types';
 
 const VERSIONS = ['kops.k8s.io/v1alpha2', 'kops.k8s.io/v1alpha3', 'kops/v1alpha2'];
@@ -57,7 +57,11 @@ export function kopsObjects(documents: readonly Field[]): Field[] {
 
 export function readCluster(sources: readonly Source[]): KopsCluster {
   const [cluster, other] = readClusters(kopsObjects(sources.flatMap(parseYaml)), sources);
-  other?.spec.fail(`is of a second Cluster, "${other.name}", beside "${cluster.name}"; give one at a time`);
+  other?.spec.refuse(
+    'invalid-manifest',
+    `is of a second Cluster, "${other.name}", beside "${cluster.name}"`,
+    'give one at a time',
+  );
   return cluster;
 }
 
@@ -71,8 +75,8 @@ export function readClusters(
   if (clusters.length === 0) {
     refuse(
       'invalid-manifest',
-      `${listOf(sources.map(({ file }) => file))} has no kOps Cluster; ` +
-        'give the output of `kops get all -o yaml`, or the Cluster beside its InstanceGroups',
+      `${listOf(sources.map(({ file }) => file))} has no kOps Cluster`,
+      'give the output of `kops get all -o yaml`, or the Cluster beside its InstanceGroups',
     );
   }
   return clusters.map((cluster) =>
@@ -80,15 +84,13 @@ export function readClusters(
   );
 }
 
-/** Runs one of the planner's checks on a field, so that a refusal has the file and line. */
-export function checked<T>(field: Field, check: (path: string, text: string | undefined) => T): T {
+/** Runs a check on a field's text, so that a refusal has the file and the line. */
+export function checked<T>(field: Field, check: (path: Path, text: string | undefined) => T): T {
   const text = field.text();
-  try {
-    return check(field.path, text);
-  } catch (error) {
-    if (error instanceof NetworkError) refuse(error.id, `${field.file}:${field.line}: ${error.message}`);
-    throw error;
-  }
+  return placing(
+    (finding) => field.place(finding),
+    () => check(field.keys, text),
+  );
 }
 
 /** The subnets that nodes can be in. With no instance groups, all subnets count. */
@@ -106,7 +108,7 @@ function describeCluster(
   const version = checked(object.get('apiVersion'), (path, text) => checkChoice(path, text, VERSIONS));
   const stated = object.get('metadata').get('name');
   const isNameless = nameIsOptional && stated.text() === undefined;
-  const name = isNameless ? NO_NAME : checked(stated, (path, text) => checkClusterName(text, path));
+  const name = isNameless ? NO_NAME : checked(stated, (path, text) => checkText(path, text, 'cluster-name'));
   const spec = object.get('spec');
   const cloud = cloudOf(spec.get('cloudProvider'));
   const networking = version.endsWith('3') ? spec.get('networking') : spec;
@@ -125,21 +127,21 @@ function describeCluster(
     groups: instanceGroups.flatMap((group) => readGroup(group, subnets)),
     instanceGroups,
     findings: (isOnlyCluster ? ofOtherClusters : []).map((group) =>
-      warning(
-        'other-cluster',
-        label(group).describe(
-          `is ${quote(label(group).value)}, so the group is left out; if it is of "${name}", say so`,
-        ),
-      ),
+      label(group).place({
+        id: 'other-cluster',
+        severity: 'warning',
+        fault: `is ${quote(label(group).value)}, so the group is left out`,
+        fix: `if it is of "${name}", say so`,
+      }),
     ),
   };
 }
 
 function cloudOf(field: Field): Cloud {
   const cloud = field.isMap() ? Object.keys(field.value as object)[0] : field.text();
-  if (cloud === undefined) field.fail('is missing; set it to aws or gce');
+  if (cloud === undefined) field.refuse('invalid-manifest', 'is missing', 'set it to aws or gce');
   if (cloud !== 'aws' && cloud !== 'gce')
-    field.fail(`is ${quote(cloud)}, and only aws and gce are supported`, 'other-cloud');
+    field.refuse('other-cloud', `is ${quote(cloud)}, and only aws and gce are supported`);
   return cloud;
 }
 
@@ -158,12 +160,14 @@ function podNetworkingOf(cloud: Cloud, cni: Field): PodNetworking {
 
 function readSubnets(list: Field): KopsSubnet[] {
   const fields = list.items();
-  if (fields.length === 0) list.fail('is missing or empty; list the subnets, each with a name and a type');
-  if (fields.length > SUBNET_LIMIT) list.fail(`has ${fields.length} entries; the limit is ${SUBNET_LIMIT}`, 'limit');
+  if (fields.length === 0)
+    list.refuse('invalid-manifest', 'is missing or empty', 'list the subnets, each with a name and a type');
+  if (fields.length > SUBNET_LIMIT)
+    list.refuse('limit', `has ${fields.length} entries`, `the limit is ${SUBNET_LIMIT}`);
   const names = new Set<string>();
   return fields.map((field) => {
-    const name = checked(field.get('name'), (path, text) => checkText(path, text, SUBNET_NAME));
-    if (names.has(name)) field.get('name').fail(`is "${name}", as an earlier subnet's is; rename one`, 'duplicate');
+    const name = checked(field.get('name'), (path, text) => checkText(path, text, 'subnet-name'));
+    if (names.has(name)) field.get('name').refuse('duplicate', `is "${name}", as an earlier subnet's is`, 'rename one');
     names.add(name);
     const type = checked(field.get('type'), (path, text) => checkChoice(path, text, SUBNET_TYPES));
     const [id, zone, cidr, ipv6] = ['id', 'zone', 'cidr', 'ipv6CIDR'].map((key) => field.get(key).text());

@@ -1,6 +1,6 @@
 // The parts of turning a manifest into a network that are the same on both clouds.
 import { createHash } from 'node:crypto';
-import { type Finding, warning } from '../../core/findings';
+import type { Finding } from '../../core/findings';
 import type { Field } from '../../core/yaml';
 import type { TierType } from '../../layout/types';
 import type { KopsCluster, KopsSubnet } from './manifest';
@@ -20,18 +20,18 @@ export interface KopsNetwork<Planned, Listed> {
   readonly unbuildable: readonly Finding[];
 }
 
-/** A `cannot-build` finding for each case that applies. A case is a field of the subnet, a condition, and the reason. */
+/** A `cannot-build` finding for each case that applies. `key` is a field of the subnet. */
 export function findingsAbout(
   { name, field }: KopsSubnet,
-  cases: [key: string, applies: unknown, why: string][],
+  cases: [key: string, applies: unknown, fault: string, fix: string][],
 ): Finding[] {
   return cases
     .filter(([, applies]) => applies)
-    .map(([key, , why]) => cannotBuild(field.get(key), `of "${name}" ${why}`));
+    .map(([key, , fault, fix]) => cannotBuild(field.get(key), `of "${name}" ${fault}`, fix));
 }
 
-function cannotBuild(field: Field, why: string): Finding {
-  return warning('cannot-build', field.describe(why));
+function cannotBuild(field: Field, fault: string, fix: string): Finding {
+  return field.place({ id: 'cannot-build', severity: 'warning', fault, fix });
 }
 
 export function mixedIds({ subnets }: KopsCluster): Finding[] {
@@ -41,7 +41,8 @@ export function mixedIds({ subnets }: KopsCluster): Finding[] {
     .map(({ name, field }) =>
       cannotBuild(
         field,
-        `("${name}") has no id and "${existing!.name}" has one, which kOps refuses; give all an id, or none`,
+        `("${name}") has no id and "${existing!.name}" has one, which kOps refuses`,
+        'give all an id, or none',
       ),
     );
 }

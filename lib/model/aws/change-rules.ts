@@ -315,8 +315,8 @@ function changedIpamPool({ fields, before, after }: Change): Finding | undefined
   if (!before || !after || !fields.includes('ipamPoolId')) return undefined;
   return failure(
     'would-replace',
-    `ipamPoolId changes from ${before.fields.ipamPoolId ?? 'none'} to ${after.fields.ipamPoolId ?? 'none'}, which replaces the VPC. ` +
-      'Undo the edit. A pool that imports discovered ranges records a live VPC by itself',
+    `ipamPoolId changes from ${before.fields.ipamPoolId ?? 'none'} to ${after.fields.ipamPoolId ?? 'none'}, which replaces the VPC`,
+    'Undo the edit. A pool that imports discovered ranges records a live VPC by itself',
   );
 }
 
@@ -342,8 +342,8 @@ function changedInAZone({ key, action, before, after }: Change, all: ReadonlyMap
     const what = moved ? `its subnet in ${zone}` : `its address in ${zone} from ${oldAddress} to ${newAddress}`;
     return failure(
       LOAD_BALANCER,
-      `load balancer ${key.slice('load-balancer/'.length)} would change ${what}, which AWS refuses once it is deployed. ` +
-        `${twoSteps('remove the InternalLB')}. Or replace it in one deploy, by giving the InternalLB a new ID and addresses that are not in use`,
+      `load balancer ${key.slice('load-balancer/'.length)} would change ${what}, which AWS refuses once it is deployed`,
+      `${twoSteps('remove the InternalLB')}. Or replace it in one deploy, by giving the InternalLB a new ID and addresses that are not in use`,
     );
   }
   return undefined;

@@ -1,22 +1,20 @@
 // Routes to other networks, and the peerings that some of them go through.
 import { Cidr } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
-import { refuse } from '../../core/findings';
-import { checkChoice, checkKeys, checkList, checkSet, checkTextOrToken, quote } from '../../core/input';
+import { type Path, refuse, refuseAt } from '../../core/findings';
+import { checkSubset } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
 import type { LayoutRecord } from '../../layout/types';
 import { checkNoEarlierBalancer, checkPeer, type NamedRanges } from '../connections';
 import { type Link, namesIn, ResourceList, textOf } from '../resources';
-import { awsId } from './ids';
-import type { AwsPart, NetworkModel, NetworkSubnet, VpcFacts } from './network';
-import { ANY_IPV4, type AwsResource } from './resources';
-import type { NextHop } from './vpc';
 
-const ID_PREFIXES = { 'transit-gateway': 'tgw', peering: 'pcx', 'vpn-gateway': 'vgw' } as const;
+import type { AwsPart, NetworkModel, NetworkSubnet, VpcFacts } from './network';
+import type { AwsResource } from './resources';
+import type { NextHop } from './vpc';
 
 /** A route to another network. */
 export interface Route {
-  /** The IPv4 range to reach. It may contain the VPC's own, which stays local. */
+  /** The IPv4 range to reach. It may contain the VPC's own, which stays local. @format ipv4-range */
   readonly destination: string;
   /** What the traffic goes through. A new VPC is attached to a transit gateway or a VPN gateway. */
   readonly kind: 'transit-gateway' | 'peering' | 'vpn-gateway';
@@ -25,11 +23,12 @@ export interface Route {
   /**
    * The tiers that get the route, in every zone. Pod tiers get it with any tier that holds nodes.
    * @default - the tiers that hold nodes or pods
+   * @minItems 1 @maxItems 64 @uniqueItems @whenEmpty mean every usual tier
    */
   readonly tiers?: readonly string[];
 }
 
-/** A route that has been checked, with the subnets that get it. */
+/** A route, with the subnets that get it. */
 export interface PlannedRoute extends Route {
   readonly subnets: readonly NetworkSubnet[];
 }
@@ -39,6 +38,7 @@ export interface PeerTiers {
   /**
    * This network's tiers that get routes to the peer. Pod tiers get them with any tier that holds nodes.
    * @default - every tier but the utility one
+   * @minItems 1 @maxItems 64 @uniqueItems @whenEmpty mean every usual tier
    */
   readonly tiers?: readonly string[];
 }
@@ -48,57 +48,38 @@ export interface PeeringOptions extends PeerTiers {
   /**
    * The same as `tiers`, for the peer.
    * @default - every tier but the utility one
+   * @minItems 1 @maxItems 64 @uniqueItems @whenEmpty mean every usual tier
    */
   readonly peerTiers?: readonly string[];
 }
 
-export function checkRoutes(
+export function planRoutes(
   routes: readonly Route[] = [],
   subnets: readonly NetworkSubnet[],
   vpc: VpcFacts,
 ): PlannedRoute[] {
-  const example = '[{ destination: "10.0.0.0/8", kind: "transit-gateway", id: "tgw-0abc" }]';
-  const planned = checkList('routes', routes, 1000, example).map((route) => {
-    const { kind, id, tiers } = checkKeys('routes entry', route, ['destination', 'kind', 'id', 'tiers']);
-    const destination = Cidr.parse(route.destination, 'routes destination');
-    checkChoice('routes kind', kind, Object.keys(ID_PREFIXES));
-    checkTextOrToken(`routes id of a ${kind}`, id, awsId(ID_PREFIXES[kind]));
-    if (route.destination === ANY_IPV4)
-      refuse(
-        'invalid-route',
-        `routes destination ${ANY_IPV4} is the default route; give that in egress, or name the ranges to reach`,
-      );
-    const local = vpc.ranges.find((range) => Cidr.parse(range).contains(destination));
-    if (local)
-      refuse(
-        'invalid-route',
-        `routes destination ${destination} is inside the VPC's own ${local}, and AWS refuses that; name a range outside it`,
-      );
-    return {
-      ...route,
-      subnets: subnetsOf('routes tiers', tiers, subnets, (each) => holdsNodes(each) || each.type === 'pods'),
-    };
+  return routes.map((route, index) => {
+    const local = vpc.ranges.find((range) => Cidr.parse(range).contains(Cidr.parse(route.destination)));
+    if (local) {
+      const fault = `${route.destination} is inside the VPC's own ${local}, and AWS refuses that`;
+      refuseAt(['routes', index, 'destination'], 'invalid-route', fault, 'name a range outside it');
+    }
+    const isDefault = (subnet: NetworkSubnet): boolean => holdsNodes(subnet) || subnet.type === 'pods';
+    return { ...route, subnets: subnetsOfTiers(['routes', index, 'tiers'], route.tiers, subnets, isDefault) };
   });
-  const gateways = new Set(planned.filter(({ kind }) => kind === 'vpn-gateway').map(({ id }) => id));
-  if (gateways.size > 1)
-    refuse(
-      'invalid-route',
-      `routes have the VPN gateways ${quote([...gateways])}, and a VPC can have one; use one, or a transit gateway`,
-    );
-  return planned;
 }
 
-function subnetsOf(
-  field: string,
+function subnetsOfTiers(
+  path: Path,
   tiers: readonly string[] | undefined,
   subnets: readonly NetworkSubnet[],
   isDefault: (subnet: NetworkSubnet) => boolean,
 ): NetworkSubnet[] {
   const known = [...new Set(subnets.map(({ tier }) => tier))];
-  if (tiers) checkSet(field, tiers, 64, '["private"]').forEach((tier) => checkChoice(`${field} entry`, tier, known));
+  checkSubset(path, tiers, known);
   const chosen = subnets.filter((subnet) => tiers?.includes(subnet.tier) ?? isDefault(subnet));
   if (chosen.length === 0)
-    refuse('no-subnet', `no subnet would get the route; set ${field} to some of ${known.join(', ')}`);
+    refuseAt(path, 'no-subnet', 'is missing, so no subnet would get the route', `give some of ${known.join(', ')}`);
   return subnets.filter((subnet) => chosen.includes(subnet) || (subnet.type === 'pods' && chosen.some(holdsNodes)));
 }
 
@@ -109,12 +90,13 @@ export function addConnections(
   vpc: VpcFacts,
   attachments: ReadonlyMap<string, NonNullable<NextHop['dependsOn']>[number]>,
 ): void {
-  for (const { destination, kind, id, subnets } of routes) {
+  for (const [index, { destination, kind, id, subnets }] of routes.entries()) {
     const attachment =
       kind === 'vpn-gateway' && !vpc.live
         ? resources.add([], { kind: 'vpn-attachment', vpc: vpc.link, vpnGatewayId: id })
         : attachments.get(id);
-    addRoutesTo(resources, destination, subnets, { target: { type: kind, id }, dependsOn: attachment && [attachment] });
+    const hop = { target: { type: kind, id }, dependsOn: attachment && [attachment] };
+    addRoutesTo(resources, destination, subnets, hop, ['routes', index, 'destination']);
   }
 }
 
@@ -124,14 +106,15 @@ function addRoutesTo(
   destination: string,
   subnets: readonly NetworkSubnet[],
   hop: NextHop,
+  path?: Path,
 ): void {
   for (const [{ routeTable, name }] of groupBy(subnets, (subnet) => textOf(subnet.routeTable)).values()) {
     const names = [...namesIn(routeTable), destination];
-    if (resources.has('route', names))
-      refuse(
-        'invalid-route',
-        `subnet ${name} would have two routes to ${destination}; remove one from routes, or give each its own tiers`,
-      );
+    if (resources.has('route', names)) {
+      const fix = 'remove one from routes, or give each its own tiers';
+      if (path) refuseAt(path, 'invalid-route', `${destination} would be a second route there for subnet ${name}`, fix);
+      refuse('invalid-route', `subnet ${name} would have two routes to ${destination}`, fix);
+    }
     resources.add(names, { kind: 'route', routeTable, destination, ...hop });
   }
 }
@@ -170,7 +153,7 @@ export function planPeering(
       : accepts
         ? resources.add([key], { kind: 'peering-accepter', connectionId })
         : connectionId;
-  const subnets = subnetsOf('tiers', peer.tiers, network.subnets, ({ type }) => type !== 'utility');
+  const subnets = subnetsOfTiers(['tiers'], peer.tiers, network.subnets, ({ type }) => type !== 'utility');
   for (const range of peer.ranges)
     addRoutesTo(resources, range, subnets, { target: { type: 'peering', id: connection } });
   return {

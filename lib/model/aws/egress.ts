@@ -1,9 +1,9 @@
 // Where each subnet's default route leads, and which NAT gateways that takes.
-import { refuse } from '../../core/findings';
-import { checkChoice, checkKeys, checkList, checkSet, checkTextOrToken, listOf, quote } from '../../core/input';
+import { refuseAt } from '../../core/findings';
+import { listOf, quote } from '../../core/input';
 import { checkZoneSubset, zonesIn } from '../../core/zones';
 import { CHOICE, type Choices } from '../choices';
-import { awsId } from './ids';
+
 import type { NetworkSubnet } from './network';
 import { isPublic, subnetsIn, withoutEdgeZones } from './subnet-selection';
 
@@ -22,11 +22,13 @@ export interface Egress {
   /**
    * The zones that this entry applies to.
    * @default - all zones
+   * @minItems 1 @maxItems 32 @uniqueItems @whenEmpty mean every zone
    */
   readonly zones?: readonly string[];
   /**
    * The tiers that this entry applies to.
    * @default - all private and pod tiers
+   * @minItems 1 @maxItems 64 @uniqueItems @whenEmpty mean every usual tier
    */
   readonly tiers?: readonly string[];
 }
@@ -40,11 +42,13 @@ export interface EgressOptions {
   /**
    * Exactly the zones that have a NAT gateway, in place of `nat`. Subnets in other zones route through one of them.
    * @default - as `nat` says
+   * @minItems 1 @maxItems 32 @uniqueItems
    */
   readonly natZones?: readonly string[];
   /**
    * Exceptions to `nat`. The first that matches a subnet applies.
    * @default - none
+   * @maxItems 1000
    */
   readonly egress?: readonly Egress[];
 }
@@ -66,7 +70,7 @@ export interface EgressPlan {
 
 export const ID_PREFIXES = { 'elastic-ip': 'eipalloc', 'nat-gateway': 'nat', 'transit-gateway': 'tgw', instance: 'i' };
 
-export function needsEgress({ type }: NetworkSubnet): boolean {
+export function needsEgress({ type }: Pick<NetworkSubnet, 'type'>): boolean {
   return type === 'private' || type === 'pods';
 }
 
@@ -78,10 +82,7 @@ export function planEgress(
   options: EgressOptions,
   choices: Choices,
 ): EgressPlan {
-  const nat = checkChoice('nat', options.nat ?? 'per-zone', ['per-zone', 'single', 'regional', 'none'] as const);
-  const rules = checkList('egress', options.egress ?? [], 1000, '[{ kind: "external" }]').map((rule) =>
-    checkRule(rule, subnets),
-  );
+  const { nat = 'per-zone', egress: rules = [] } = options;
   const ruleFor = (tier: string, zone: string): Egress | undefined =>
     rules.find(
       (rule) =>
@@ -92,7 +93,9 @@ export function planEgress(
       (rule) => rule.kind === 'external' && rule.tiers?.includes(tier) && (rule.zones?.includes(zone) ?? true),
     );
 
-  const natZones = checkNatZones(options, subnets);
+  const natZones =
+    options.natZones &&
+    checkZoneSubset(['natZones'], options.natZones, withoutEdgeZones(zonesIn(subnets.filter(isPublic))));
   const hostFor = natHosts(subnets, natZones ?? nodeZones, nat, choices);
   const routes = new Map<NetworkSubnet, SubnetEgress>();
   for (const subnet of subnets.filter(isPublic))
@@ -106,10 +109,11 @@ export function planEgress(
     else if (nat === 'regional') routes.set(subnet, { via: 'regional-nat-gateway' });
     else if (host) routes.set(subnet, { via: 'new-nat-gateway', host });
     else if (options.nat !== undefined && nat !== 'none') {
-      refuse(
+      refuseAt(
+        ['nat'],
         'no-public-subnet',
-        `nat "${nat}" needs a public subnet to hold a gateway for ${subnet.name}; ` +
-          'add a tier of type "utility", or set nat: "none"',
+        `"${nat}" needs a public subnet to hold a gateway for ${subnet.name}`,
+        'add a tier of type "utility", or set nat: "none"',
       );
     }
   }
@@ -119,21 +123,8 @@ export function planEgress(
   ]);
   return {
     routes,
-    gateways: withAddresses(
-      [...hosts],
-      rules.filter((rule) => rule.kind === 'elastic-ip'),
-    ),
+    gateways: withAddresses([...hosts], rules),
   };
-}
-
-function checkNatZones(
-  { nat, natZones }: EgressOptions,
-  subnets: readonly NetworkSubnet[],
-): readonly string[] | undefined {
-  if (natZones === undefined) return undefined;
-  if (nat !== undefined)
-    refuse('invalid-value', `nat "${nat}" and natZones ${quote(natZones)} both say where gateways go; keep one`);
-  return checkZoneSubset('natZones', natZones, withoutEdgeZones(zonesIn(subnets.filter(isPublic))));
 }
 
 /** Finds the subnet whose NAT gateway serves another. The lock keeps a gateway in place, as a move changes its address. */
@@ -164,42 +155,32 @@ function natHosts(
   };
 }
 
-function withAddresses(hosts: readonly NetworkSubnet[], addresses: readonly Egress[]): EgressPlan['gateways'] {
+function withAddresses(hosts: readonly NetworkSubnet[], rules: readonly Egress[]): EgressPlan['gateways'] {
+  const addresses = rules.filter(({ kind }) => kind === 'elastic-ip');
   const ruleOf = new Map(
     hosts.map((host) => [host, addresses.find((rule) => rule.zones?.includes(host.zone) ?? true)]),
   );
-  for (const { id } of addresses) {
+  for (const rule of addresses) {
+    const { id } = rule;
+    const path = ['egress', rules.indexOf(rule), 'id'];
     const users = hosts.filter((host) => ruleOf.get(host)?.id === id).map((host) => host.zone);
     if (users.length > 1) {
-      refuse(
+      refuseAt(
+        path,
         'invalid-egress',
-        `Elastic IP ${quote(id)} would serve the NAT gateways of ${listOf(users)}; ` +
-          'give each zone its own, with zones: [...], or set nat: "single"',
+        `${quote(id)} would serve the NAT gateways of ${listOf(users)}`,
+        'give each zone its own, with zones: [...], or set nat: "single"',
       );
     }
     if (users.length === 0) {
-      refuse(
+      refuseAt(
+        path,
         'invalid-egress',
-        `Elastic IP ${quote(id)} would serve no NAT gateway, as those are in ` +
-          `${listOf(hosts.map((host) => host.zone)) || 'no zone'}; change its zones, or remove it`,
+        `${quote(id)} would serve no NAT gateway, as those are in ` + listOf(hosts.map((host) => host.zone)) ||
+          'no zone',
+        'change its zones, or remove it',
       );
     }
   }
   return new Map(hosts.map((host) => [host, ruleOf.get(host)?.id]));
-}
-
-function checkRule(rule: Egress, subnets: readonly NetworkSubnet[]): Egress {
-  const kinds = ['elastic-ip', 'nat-gateway', 'transit-gateway', 'instance', 'external'] as const;
-  const kind = checkChoice(
-    'egress kind',
-    checkKeys('egress entry', rule, ['kind', 'id', 'zones', 'tiers']).kind,
-    kinds,
-  );
-  if (kind !== 'external') checkTextOrToken(`egress id of a ${kind}`, rule.id, awsId(ID_PREFIXES[kind]));
-  if (rule.zones) checkZoneSubset('egress zones', rule.zones, zonesIn(subnets));
-  const routed = subnets.filter((subnet) => needsEgress(subnet) || (kind === 'external' && isPublic(subnet)));
-  for (const tier of rule.tiers ? checkSet('egress tiers', rule.tiers, 64, '["private"]') : []) {
-    checkChoice('egress tier', tier, [...new Set(routed.map((subnet) => subnet.tier))]);
-  }
-  return rule;
 }

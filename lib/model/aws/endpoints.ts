@@ -1,5 +1,5 @@
-import { type Finding, refuse, warning } from '../../core/findings';
-import { checkChoice, checkFlag, checkKeys, checkSet, checkText, listOf, quote } from '../../core/input';
+import { type Finding, refuse, refuseAt, warning, warningAt } from '../../core/findings';
+import { listOf, quote } from '../../core/input';
 import { checkZoneSubset, isZoneId, zonesIn } from '../../core/zones';
 import { refTo, type ResourceList, textOf } from '../resources';
 import type { Adopted } from '../adoption';
@@ -27,43 +27,28 @@ export interface Endpoints {
   readonly region?: string;
 }
 
-export function checkEndpoints(
-  props: Pick<
-    NetworkOptions,
-    's3Endpoint' | 'dynamoDbEndpoint' | 'interfaceEndpoints' | 'endpointPrivateDns' | 'endpointZones' | 'vpcId'
-  >,
-  region?: string,
-): Endpoints {
-  const { interfaceEndpoints: wanted = false } = props;
-  const format = { pattern: /^[a-z0-9][a-z0-9.-]*$/, rule: 'the short name of a service', example: 'ecr.api' };
-  const services =
-    typeof wanted === 'boolean'
-      ? wanted
-        ? FOR_A_CLUSTER
-        : []
-      : checkSet('interfaceEndpoints', wanted, 50, '["sts"]').map((service) =>
-          checkText('interfaceEndpoints entry', service, format),
-        );
+export function chooseEndpoints(props: NetworkOptions, region?: string): Endpoints {
+  const services = interfaceServices(props);
+  const gateways = [
+    ['s3', props.s3Endpoint ?? services.length > 0],
+    ['dynamodb', props.dynamoDbEndpoint],
+  ] as const;
   return {
-    gateways: [
-      ...gatewayOf('s3', 's3Endpoint', props.s3Endpoint ?? services.length > 0),
-      ...gatewayOf('dynamodb', 'dynamoDbEndpoint', props.dynamoDbEndpoint),
-    ],
+    gateways: gateways.flatMap(([service, wanted]) => (wanted ? { service, ...(wanted !== true && wanted) } : [])),
     services,
     region,
-    zones: checkKeys('endpointZones', props.endpointZones ?? {}, services),
-    // In someone else's VPC, private DNS would take over their calls too.
-    privateDns: checkFlag('endpointPrivateDns', props.endpointPrivateDns, props.vpcId === undefined),
+    zones: props.endpointZones ?? {},
+    privateDns: hasPrivateDns(props),
   };
 }
 
-function gatewayOf(
-  service: 's3' | 'dynamodb',
-  field: string,
-  wanted: NetworkOptions['s3Endpoint'],
-): Endpoints['gateways'] {
-  if (typeof wanted !== 'object') return checkFlag(field, wanted) ? [{ service }] : [];
-  return [{ service, tiers: checkSet(`${field}.tiers`, checkKeys(field, wanted, ['tiers']).tiers, 64, '["private"]') }];
+export function interfaceServices({ interfaceEndpoints }: NetworkOptions): readonly string[] {
+  return interfaceEndpoints === true ? FOR_A_CLUSTER : interfaceEndpoints || [];
+}
+
+/** In someone else's VPC, private DNS would take over their calls too. */
+export function hasPrivateDns({ endpointPrivateDns, vpcId }: NetworkOptions): boolean {
+  return endpointPrivateDns ?? vpcId === undefined;
 }
 
 /** Each interface endpoint has an address in each of `interfaceSubnets`. */
@@ -76,9 +61,6 @@ export function addEndpoints(
   adopted?: Adopted,
 ): void {
   for (const { service, tiers } of gateways) {
-    tiers?.forEach((tier) =>
-      checkChoice(`the ${service} endpoint's tier`, tier, [...new Set(allSubnets.map((subnet) => subnet.tier))]),
-    );
     const served = allSubnets.filter(({ tier }) => tiers?.includes(tier) ?? true);
     const { order = [] } = adopted?.identities[`gateway-endpoint/${service}`] ?? {};
     served.sort((a, b) => order.indexOf(textOf(a.link)) - order.indexOf(textOf(b.link)));
@@ -87,9 +69,11 @@ export function addEndpoints(
   if (services.length === 0) return;
 
   if (interfaceSubnets.length === 0)
-    refuse(
+    refuseAt(
+      ['interfaceEndpoints'],
       'no-subnet',
-      `interfaceEndpoints ${quote(services)} need a subnet in a node zone; add a tier of type "private", or remove them`,
+      `${quote(services)} need a subnet in a node zone`,
+      'add a tier of type "private", or remove them',
     );
   const securityGroup = resources.add(['endpoints'], {
     kind: 'security-group',
@@ -102,11 +86,7 @@ export function addEndpoints(
   for (const service of services) {
     // AWS gives S3's interface endpoint private DNS only beside its gateway endpoint.
     const gateway = service === 's3' && privateDns ? refTo('gateway-endpoint', 's3') : undefined;
-    if (gateway && !gateways.some((each) => each.service === 's3'))
-      refuse(
-        'invalid-value',
-        'the "s3" interface endpoint needs the gateway endpoint for its private DNS; remove s3Endpoint: false',
-      );
+
     resources.add([service], {
       kind: 'interface-endpoint',
       vpc,
@@ -122,12 +102,13 @@ export function addEndpoints(
 
 function subnetsFor(service: string, subnets: readonly NetworkSubnet[], stated?: readonly string[]): NetworkSubnet[] {
   const zones = stated
-    ? checkZoneSubset(`endpointZones.${service}`, stated, zonesIn(subnets))
+    ? checkZoneSubset(['endpointZones', service], stated, zonesIn(subnets))
     : zonesIn(subnets).filter((zone) => service !== SMTP || !WITHOUT_SMTP.includes(zone));
   if (zones.length === 0)
     refuse(
       'invalid-zone',
-      `AWS does not offer ${service} in ${listOf(zonesIn(subnets))}; add another node zone, or leave it out`,
+      `AWS does not offer ${service} in ${listOf(zonesIn(subnets))}`,
+      'add another node zone, or leave it out',
     );
   return subnets.filter(({ zone }) => zones.includes(zone));
 }
@@ -138,7 +119,8 @@ export function unknownEndpointZones({ services, zones }: Endpoints, nodeZones: 
   return [
     warning(
       'endpoint-zones',
-      `AWS does not offer ${SMTP} in ${listOf(WITHOUT_SMTP)}, and refuses an endpoint that has such a zone. Find your zones' IDs ` +
+      `AWS does not offer ${SMTP} in ${listOf(WITHOUT_SMTP)}, and refuses an endpoint that has such a zone`,
+      "Find your zones' IDs " +
         `with aws ec2 describe-availability-zones, and list those that have it: endpointZones: { "${SMTP}": ${JSON.stringify(nodeZones)} }`,
     ),
   ];
@@ -151,10 +133,12 @@ export function endpointFindings(
   const others = services.filter((service) => service !== 'eks');
   if (privateDns && services.includes('eks')) {
     return [
-      warning(
+      warningAt(
+        ['interfaceEndpoints', services.indexOf('eks')],
         'endpoint-hides-oidc',
-        'the "eks" endpoint stops oidc.eks.REGION.amazonaws.com from resolving in the VPC, so nothing there can set up or verify ' +
-          `IAM roles for service accounts; set interfaceEndpoints: ${others.length > 0 ? JSON.stringify(others) : false}, or waive this if that is done elsewhere`,
+        '"eks" stops oidc.eks.REGION.amazonaws.com from resolving in the VPC, so nothing there can set up or verify ' +
+          'IAM roles for service accounts',
+        `set interfaceEndpoints: ${others.length > 0 ? JSON.stringify(others) : false}, or waive this if that is done elsewhere`,
       ),
     ];
   }
@@ -163,7 +147,8 @@ export function endpointFindings(
     warning(
       'endpoint-without-dns',
       `the endpoints have no private DNS, since it would take over everyone's calls in ${vpcId}, so nodes with no NAT cannot reach ` +
-        'these services by their usual names. If the VPC has no such endpoints and its other users agree, set endpointPrivateDns: true',
+        'these services by their usual names',
+      'If the VPC has no such endpoints and its other users agree, set endpointPrivateDns: true',
     ),
   ];
 }

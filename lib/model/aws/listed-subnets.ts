@@ -1,15 +1,14 @@
 // A network made of subnets that exist, given by ID.
 import { Cidr } from '../../core/cidr';
-import { refuse } from '../../core/findings';
-import { checkChoice, checkKeys, checkSet, checkText, isToken, quote } from '../../core/input';
+import { type Path, refuse, refuseAt } from '../../core/findings';
+import { quote } from '../../core/input';
 import { zonesIn } from '../../core/zones';
-import { CLOUDS, holdsNodes } from '../../layout/clouds';
+import { holdsNodes } from '../../layout/clouds';
 import { layoutOfExisting } from '../../layout/existing-layout';
 import type { LayoutData } from '../../layout/planner';
-import { type HeldBlock, SUBNET_NAME } from '../../layout/spec';
-import { TIER_NAME } from '../../layout/tiers';
+import type { HeldBlock } from '../../layout/spec';
 import type { AddressOptions, Subnet, TierType } from '../../layout/types';
-import { awsId } from './ids';
+
 import { type LiveSubnet, type LiveVpc, originOf, TYPE_OF_KIND } from './live';
 import { typeByTierName } from './own-subnets';
 import { IDLE_TAG } from './tags';
@@ -30,16 +29,19 @@ export interface SubnetFacts {
   /**
    * Its range. It is an error if the look-up finds another.
    * @default - looked up
+   * @format ipv4-range
    */
   readonly cidr?: string;
   /**
    * Its name in the layout and in settings for Kubernetes.
    * @default - its ID
+   * @format subnet-name
    */
   readonly name?: string;
   /**
    * Its tier, which `subnetGroupName` selects by.
    * @default - the tier that this library made it in, or else its type
+   * @format tier-name
    */
   readonly tier?: string;
 }
@@ -48,7 +50,11 @@ export interface ListedSubnets extends Pick<
   AddressOptions,
   'reserved' | 'secondaryCidrs' | 'podNetworking' | 'capacity' | 'waivers'
 > {
-  /** The IDs of the subnets that make up the network. */
+  /**
+   * The IDs of the subnets that make up the network.
+   * @format subnet-id @minItems 1 @maxItems 1000 @uniqueItems
+   * @whenToken It cannot be looked up. Pass the literal ID, or under the AWS CDK, ssm.StringParameter.valueFromLookup(); for subnets made in this app, pass their ClusterNetwork itself
+   */
   readonly subnetIds: readonly string[];
   /**
    * Facts by subnet ID.
@@ -58,45 +64,15 @@ export interface ListedSubnets extends Pick<
   /**
    * The zones that run nodes.
    * @default - every zone with a node subnet, unless the look-up sees that it is tagged as idle
+   * @minItems 1 @maxItems 32 @uniqueItems @whenEmpty mean every zone
    */
   readonly nodeZones?: readonly string[];
   /**
    * The subnets that run nodes. Their zones become the node zones, so you need not know them.
    * @default - `nodeZones`
+   * @minItems 1 @maxItems 1000 @uniqueItems
    */
   readonly nodeSubnetIds?: readonly string[];
-}
-
-export function checkListed({ subnetIds, subnets = {}, nodeSubnetIds, nodeZones }: ListedSubnets): void {
-  const token = [subnetIds].flat().find(isToken);
-  if (token !== undefined) {
-    refuse(
-      'token',
-      `subnet ID ${quote(String(token))} is a token, known only at deploy time, so it cannot be looked up. Pass the literal ` +
-        'ID, or under the AWS CDK, ssm.StringParameter.valueFromLookup(); for subnets made in this app, pass their ClusterNetwork itself',
-    );
-  }
-  for (const id of checkSet('subnetIds', subnetIds, 1000, '["subnet-0a1b2c3d"]'))
-    checkText('subnetIds entry', id, awsId('subnet'));
-  for (const [id, facts] of Object.entries(checkKeys('subnets', subnets, subnetIds))) {
-    checkKeys(`subnets["${id}"]`, facts, ['type', 'zone', 'cidr', 'name', 'tier']);
-    if (facts.type !== undefined) checkChoice(`the type of ${id}`, facts.type, CLOUDS.aws.tierTypes);
-    if (facts.cidr !== undefined) Cidr.parse(facts.cidr, `the cidr of ${id}`);
-    if (facts.name !== undefined) checkText(`the name of ${id}`, facts.name, SUBNET_NAME);
-    if (facts.tier !== undefined) checkText(`the tier of ${id}`, facts.tier, TIER_NAME);
-  }
-  checkSet(
-    'the names of the subnets',
-    subnetIds.map((id) => subnets[id]?.name ?? id),
-    1000,
-    SUBNET_NAME.example,
-  );
-  if (nodeSubnetIds === undefined) return;
-  if (nodeZones)
-    refuse('invalid-value', `nodeZones ${quote(nodeZones)} and nodeSubnetIds say the same thing; keep one`);
-  checkSet('nodeSubnetIds', nodeSubnetIds, 1000, '["subnet-0a1b2c3d"]').forEach((id) =>
-    checkChoice('nodeSubnetIds entry', id, subnetIds),
-  );
 }
 
 /** `vpcIds` has each subnet's VPC, where that is known yet. */
@@ -106,13 +82,14 @@ export function checkOneVpc(vpcIds: ReadonlyMap<string, string>): void {
   if (other) {
     refuse(
       'two-vpcs',
-      `${first[0]} is in ${first[1]}, but ${other[0]} is in ${other[1]}; a network lies in one VPC, so list the subnets of one`,
+      `${first[0]} is in ${first[1]}, but ${other[0]} is in ${other[1]}`,
+      'a network lies in one VPC, so list the subnets of one',
     );
   }
 }
 
 export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
-  const listed = props.subnetIds.map((id) => findSubnet(vpc, id, props.subnets?.[id]));
+  const listed = props.subnetIds.map((id, index) => findSubnet(vpc, ['subnetIds', index], id, props.subnets?.[id]));
   const typeOf = (live: LiveSubnet): TierType =>
     props.subnets?.[live.id]?.type ?? typeByTierName(live) ?? TYPE_OF_KIND[live.kind];
   const publicHoldsNodes = !listed.some((live) => holdsNodes({ type: typeOf(live) }));
@@ -148,19 +125,21 @@ export function listedLayout(props: ListedSubnets, vpc: LiveVpc): LayoutData {
   );
 }
 
-function findSubnet(vpc: LiveVpc, id: string, { zone, cidr }: SubnetFacts = {}): LiveSubnet {
+function findSubnet(vpc: LiveVpc, path: Path, id: string, { zone, cidr }: SubnetFacts = {}): LiveSubnet {
   const live =
     vpc.subnets.find((subnet) => subnet.id === id) ??
-    refuse(
+    refuseAt(
+      path,
       'unknown-subnet',
-      `subnet "${id}" is not in ${vpc.id}, which has ${vpc.subnets.map((subnet) => subnet.id).join(', ') || 'none'}. ` +
-        `Check the ID; if the subnet is new, run: ${vpc.refresh}`,
+      `"${id}" is not in ${vpc.id}, which has ${vpc.subnets.map((subnet) => subnet.id).join(', ') || 'none'}`,
+      `Check the ID; if the subnet is new, run: ${vpc.refresh}`,
     );
   const contradiction = (what: string, stated: string, actual?: string): never =>
-    refuse(
+    refuseAt(
+      ['subnets', id, what],
       'contradicted',
-      `${id} is stated to have ${what} ${quote(stated)}, but AWS says ${quote(actual ?? 'none')}; ` +
-        `correct the ID, or leave the ${what} out`,
+      `is ${quote(stated)}, but AWS says ${quote(actual ?? 'none')}`,
+      `correct the ID, or leave the ${what} out`,
     );
   if (zone !== undefined && zone !== live.zone && zone !== live.zoneName) contradiction('zone', zone, live.zone);
   if (cidr !== undefined && cidr !== live.cidr) contradiction('cidr', cidr, live.cidr);

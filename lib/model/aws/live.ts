@@ -95,7 +95,8 @@ export function sortLiveSubnets(
       refuse(
         'lock-mismatch',
         `${recorded.name} is recorded at ${recorded.cidr}, but the look-up has it as ${live.id} at ${live.cidr}, so a deploy ` +
-          `would replace it. If the look-up is old, run: ${vpc.refresh}. Otherwise restore the lock that was deployed`,
+          'would replace it',
+        `If the look-up is old, run: ${vpc.refresh}. Otherwise restore the lock that was deployed`,
       );
     }
     const { zone, cidr } = live;

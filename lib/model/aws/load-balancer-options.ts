@@ -1,19 +1,22 @@
-// The props of an internal load balancer on AWS, and the checks that they must pass.
-import { refuse } from '../../core/findings';
-import { checkChoice, checkFlag, checkKeys, checkSet, checkTextOrToken, quote } from '../../core/input';
+// The props of an internal load balancer on AWS, and the rules that they must meet.
+import { refuseAt } from '../../core/findings';
+import { checkChoice, checkEach, checkKeys, quote } from '../../core/input';
+import type { PropRule } from '../../core/props';
 import {
-  type CheckedHealthCheck,
   checkHealthCheck,
-  checkPort,
-  checkPorts,
+  checkPortCount,
+  type FullHealthCheck,
+  fullHealthCheck,
   type LoadBalancerOptions,
 } from '../load-balancer';
 
 const LISTENER_LIMIT = 50;
+/** By kind. The default comes first. */
+const PROTOCOLS = { network: ['tcp', 'udp', 'tcp-udp'], application: ['http', 'https'] } as const;
 
 /** Who may reach a load balancer through PrivateLink. */
 export interface EndpointServiceOptions {
-  /** The ARNs of the accounts, roles or users that may make an endpoint. */
+  /** The ARNs of the accounts, roles or users that may make an endpoint. @format iam-principal @deferred @minItems 1 @maxItems 1000 @uniqueItems */
   readonly allowedPrincipals: readonly string[];
   /**
    * Whether each new endpoint waits for you to accept it.
@@ -37,8 +40,9 @@ export interface AwsLoadBalancerOptions extends LoadBalancerOptions {
   /**
    * Listener port → the port on the targets, such as `{ 443: 30443 }`.
    * @default - the same port
+   * @minimum 1 @maximum 65535
    */
-  readonly targetPorts?: Readonly<Record<number, number>>;
+  readonly targetPorts?: { readonly [port: number]: number };
   /**
    * Whether targets are instances and Auto Scaling groups, or IP addresses.
    * @default 'instance'
@@ -68,96 +72,96 @@ export interface FrontOptions {
   readonly recordName?: string;
 }
 
-/** The props once they are checked, with every default filled in. */
+/** The props, with every default filled in. */
 export interface LoadBalancerSpec {
   readonly type: NonNullable<AwsLoadBalancerOptions['kind']>;
   readonly protocol: NonNullable<AwsLoadBalancerOptions['protocol']>;
   readonly listeners: readonly { readonly port: number; readonly targetPort: number }[];
-  readonly healthCheck: CheckedHealthCheck;
+  readonly healthCheck: FullHealthCheck;
   readonly targetType: 'instance' | 'ip';
   readonly preserveClientIp: boolean;
 }
 
-export function checkLoadBalancer(options: AwsLoadBalancerOptions & FrontOptions): LoadBalancerSpec {
-  const type = checkChoice('kind', options.kind ?? 'network', ['network', 'application'] as const);
-  const protocols = type === 'network' ? (['tcp', 'udp', 'tcp-udp'] as const) : (['http', 'https'] as const);
-  const protocol = checkChoice<LoadBalancerSpec['protocol']>(
-    `protocol of kind "${type}"`,
-    options.protocol ?? protocols[0],
-    protocols,
-  );
-  const ports = checkPorts(options.ports, LISTENER_LIMIT);
-  const targetPorts = checkKeys('targetPorts', options.targetPorts ?? {}, ports.map(String));
-  const healthCheck = checkHealthCheck(
-    { ...(protocol === 'https' && { protocol }), ...options.healthCheck },
-    type === 'application',
-  );
-  if (type === 'application') checkApplication(options, healthCheck);
-
-  const udp = protocol.includes('udp');
-  const preserveClientIp = checkFlag('preserveClientIp', options.preserveClientIp, udp);
-  if (udp && !preserveClientIp) {
-    refuse(
-      'invalid-value',
-      `preserveClientIp false is not possible with protocol "${protocol}": AWS keeps it on for UDP; remove it`,
-    );
-  }
-  if (udp && options.certificateArns?.length)
-    refuse('invalid-value', `certificates are not possible with protocol "${protocol}"; use "tcp", or remove them`);
-  if (options.recordName !== undefined && options.hostedZoneId === undefined)
-    refuse('missing-value', `recordName "${options.recordName}" has no zone to be in; give hostedZone`);
+export function toLoadBalancerSpec(options: AwsLoadBalancerOptions): LoadBalancerSpec {
+  const {
+    kind: type = 'network',
+    protocol = PROTOCOLS[type][0],
+    ports,
+    targetPorts = {},
+    targetType = 'instance',
+  } = options;
   return {
     type,
     protocol,
-    listeners: ports.map((port) => ({ port, targetPort: checkPort('targetPorts entry', targetPorts[port] ?? port) })),
-    healthCheck,
-    targetType: checkChoice('targetType', options.targetType ?? 'instance', ['instance', 'ip'] as const),
-    preserveClientIp,
+    listeners: ports.map((port) => ({ port, targetPort: targetPorts[port] ?? port })),
+    healthCheck: fullHealthCheck(
+      { ...(protocol === 'https' && { protocol }), ...options.healthCheck },
+      type === 'application',
+    ),
+    targetType,
+    preserveClientIp: options.preserveClientIp ?? protocol.includes('udp'),
   };
 }
 
-function checkApplication(options: AwsLoadBalancerOptions, healthCheck: CheckedHealthCheck): void {
-  if (healthCheck.protocol === 'tcp') {
-    refuse(
-      'invalid-value',
-      'healthCheck.protocol "tcp" is not possible on an application load balancer; use "http" or "https"',
-    );
-  }
-  for (const key of ['addresses', 'preserveClientIp'] as const) {
-    if (options[key] !== undefined) {
-      refuse(
+/** Each framework has its own type for a certificate and for a zone. */
+type Props = AwsLoadBalancerOptions & {
+  readonly certificates?: readonly unknown[];
+  readonly hostedZone?: unknown;
+  readonly recordName?: string;
+};
+
+export const LOAD_BALANCER_RULES: PropRule<Props>[] = [
+  ({ kind = 'network', protocol }) => protocol && checkChoice<string>(['protocol'], protocol, PROTOCOLS[kind]),
+  (props) => checkPortCount(props, LISTENER_LIMIT),
+  ({ targetPorts, ports }) => checkKeys(['targetPorts'], targetPorts, ports.map(String)),
+  checkHealthCheck,
+  ({ kind, healthCheck }) => {
+    if (kind === 'application' && healthCheck?.protocol === 'tcp')
+      refuseAt(
+        ['healthCheck', 'protocol'],
         'invalid-value',
-        `${key} ${quote(options[key])} is not possible on an application load balancer; use kind: "network"`,
+        '"tcp" is not possible on an application load balancer',
+        'use "http" or "https"',
       );
-    }
-  }
-}
-
-export function checkEndpointService(
-  options: EndpointServiceOptions,
-  { type, protocol }: LoadBalancerSpec,
-): Required<EndpointServiceOptions> {
-  const { allowedPrincipals, acceptanceRequired } = checkKeys('endpointService', options, [
-    'allowedPrincipals',
-    'acceptanceRequired',
-  ]);
-  if (type !== 'network' || protocol !== 'tcp')
-    refuse(
-      'invalid-value',
-      `endpointService needs kind "network" and protocol "tcp", not ${type} and ${protocol}; change those, or remove it`,
-    );
-  const format = {
-    pattern: /^(\*|arn:aws[\w-]*:iam::\d{12}:[\w+=,.@/-]+)$/,
-    rule: 'an IAM ARN',
-    example: 'arn:aws:iam::111122223333:root',
-  };
-  return {
-    allowedPrincipals: checkSet(
-      'endpointService.allowedPrincipals',
-      allowedPrincipals,
-      1000,
-      `["${format.example}"]`,
-    ).map((arn) => checkTextOrToken('endpointService.allowedPrincipals entry', arn, format)),
-    acceptanceRequired: checkFlag('endpointService.acceptanceRequired', acceptanceRequired, true),
-  };
-}
+  },
+  (props) =>
+    checkEach(['addresses', 'preserveClientIp'] as const, (key) => {
+      if (props.kind === 'application' && props[key] !== undefined)
+        refuseAt(
+          [key],
+          'invalid-value',
+          `${quote(props[key])} is not possible on an application load balancer`,
+          'use kind: "network"',
+        );
+    }),
+  ({ protocol, preserveClientIp, certificates }) => {
+    if (!protocol?.includes('udp')) return;
+    if (preserveClientIp === false)
+      refuseAt(
+        ['preserveClientIp'],
+        'invalid-value',
+        `false is not possible with protocol "${protocol}": AWS keeps it on for UDP`,
+        'remove it',
+      );
+    if (certificates?.length)
+      refuseAt(
+        ['certificates'],
+        'invalid-value',
+        `are not possible with protocol "${protocol}"`,
+        'use "tcp", or remove them',
+      );
+  },
+  ({ recordName, hostedZone }) => {
+    if (recordName !== undefined && hostedZone === undefined)
+      refuseAt(['recordName'], 'missing-value', `"${recordName}" has no zone to be in`, 'give hostedZone');
+  },
+  ({ endpointService, kind = 'network', protocol = PROTOCOLS[kind][0] }) => {
+    if (endpointService && protocol !== 'tcp')
+      refuseAt(
+        ['endpointService'],
+        'invalid-value',
+        `needs kind "network" and protocol "tcp", not ${kind} and ${protocol}`,
+        'change those, or remove it',
+      );
+  },
+];

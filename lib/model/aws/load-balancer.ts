@@ -7,15 +7,14 @@ import type { Engine } from '../change-rules';
 import { isSame } from '../changes';
 import { CHOICE, Choices } from '../choices';
 import { safeDefaults } from '../defaults';
-import { checkFixedAddress, checkSources, peerSources, udpHealthCheck } from '../load-balancer';
+import { checkFixedAddress, clientSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList, textOf } from '../resources';
 import { type Fields, generationOf, keysIn, type Snapshot } from '../snapshot';
 import {
   type AwsLoadBalancerOptions,
-  checkEndpointService,
-  checkLoadBalancer,
   type FrontOptions,
   type LoadBalancerSpec,
+  toLoadBalancerSpec,
 } from './load-balancer-options';
 import { type AwsPart, linksOf, type NetworkModel, type NetworkSubnet } from './network';
 import type { AwsResource, ListenerResource, Port, SecurityGroupRule, TagMap } from './resources';
@@ -42,7 +41,7 @@ export interface LoadBalancerModel extends AwsPart {
   readonly targetPorts: readonly Port[];
 }
 
-export interface LoadBalancerSite {
+export interface LoadBalancerInputs {
   readonly path: string;
   /** The network's tags, which the load balancer's resources get too. */
   readonly tags?: TagMap;
@@ -54,12 +53,12 @@ export interface LoadBalancerSite {
 export function planLoadBalancer(
   network: NetworkModel,
   options: AwsLoadBalancerOptions & FrontOptions,
-  { path, tags, deployed, engine }: LoadBalancerSite,
+  { path, tags, deployed, engine }: LoadBalancerInputs,
 ): LoadBalancerModel {
   const applied = engine === 'Terraform' ? deployed : undefined;
   const defaultsFor: <const T extends Fields>(ref: Ref, defaults: T) => Partial<T> = (ref, defaults) =>
     engine === 'Terraform' ? safeDefaults(ref, { deployed }, defaults) : {};
-  const spec = checkLoadBalancer(options);
+  const spec = toLoadBalancerSpec(options);
   checkPlainTags(tags, 'a load balancer');
   const { type, protocol, healthCheck } = spec;
   const subnets = chooseSubnets(network, type);
@@ -71,9 +70,11 @@ export function planLoadBalancer(
   const resources = new ResourceList<AwsResource>();
   const { link: vpc, ranges } = network.vpc;
   const { allowedSources } = options;
-  const sources = [...new Set([...checkSources(options, ranges), ...peerSources(options, network.peers)])];
-  const service =
-    options.endpointService === undefined ? undefined : checkEndpointService(options.endpointService, spec);
+  const sources = clientSources(options, ranges, network.peers);
+  const service = options.endpointService && {
+    allowedPrincipals: options.endpointService.allowedPrincipals,
+    acceptanceRequired: options.endpointService.acceptanceRequired ?? true,
+  };
   const clients = [...sources, ...(ipv6Range && !allowedSources ? [ipv6Range] : [])];
   const clientPorts = spec.listeners.flatMap(({ port }) => portsFor(protocol, port));
   // A network load balancer that is created without a security group can never be given one.
@@ -246,15 +247,16 @@ function chooseSubnets(network: NetworkModel, type: LoadBalancerSpec['type']): r
   if (internal.length === 0) {
     refuse(
       'no-subnet',
-      'the network has no private or public subnet in a node zone for the load balancer; add a tier of type "private"',
+      'the network has no private or public subnet in a node zone for the load balancer',
+      'add a tier of type "private"',
     );
   }
   if (type === 'application') return applicationSubnets(network, 'internal', ', or use kind: "network"');
   if (isEdgeZone(internal[0].zone)) {
     refuse(
       'invalid-zone',
-      `"${internal[0].zone}" is a Local or Wavelength Zone, which has no network load balancers; ` +
-        'add a node zone of the region itself, or use kind: "application"',
+      `"${internal[0].zone}" is a Local or Wavelength Zone, which has no network load balancers`,
+      'add a node zone of the region itself, or use kind: "application"',
     );
   }
   return internal;
@@ -264,8 +266,8 @@ function checkAddresses(
   addresses: Readonly<Record<string, string>>,
   subnets: readonly NetworkSubnet[],
 ): Readonly<Record<string, string>> {
-  checkKeys('addresses', addresses, zonesIn(subnets));
+  checkKeys(['addresses'], addresses, zonesIn(subnets));
   for (const { zone, cidr } of subnets.filter((subnet) => subnet.zone in addresses))
-    checkFixedAddress(addresses[zone], cidr!, { first: 4, last: 1 });
+    checkFixedAddress(['addresses', zone], addresses[zone], cidr!, { first: 4, last: 1 });
   return addresses;
 }

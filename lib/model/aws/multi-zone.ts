@@ -1,5 +1,5 @@
 // Subnets for what AWS will not run in one zone: an EKS control plane, a DB subnet group, an ALB.
-import { refuse } from '../../core/findings';
+import { refuse, refuseAt } from '../../core/findings';
 import { checkChoice } from '../../core/input';
 import { checkZoneSubset, isEdgeZone, zonesIn } from '../../core/zones';
 import { CHOICE, type Choices } from '../choices';
@@ -41,12 +41,12 @@ export function chooseMultiZoneSubnets(
 }
 
 function checkStated(stated: readonly string[], withSubnets: readonly string[]): readonly string[] {
-  const zones = checkZoneSubset('controlPlaneZones', stated, withSubnets);
+  const zones = checkZoneSubset(['controlPlaneZones'], stated, withSubnets);
   if (zones.length < 2)
-    refuse('needs-two-zones', `controlPlaneZones has only "${zones[0]}", and EKS needs two; add another zone`);
+    refuseAt(['controlPlaneZones'], 'needs-two-zones', `has only "${zones[0]}", and EKS needs two`, 'add another zone');
   const refused = zones.find(lacksEks);
   if (refused)
-    refuse('invalid-zone', `controlPlaneZones has "${refused}", where EKS does not run; choose another zone`);
+    refuseAt(['controlPlaneZones'], 'invalid-zone', `has "${refused}", where EKS does not run`, 'choose another zone');
   return zones;
 }
 
@@ -59,7 +59,8 @@ export function requireMultiZoneSubnets(
     refuse(
       'needs-two-zones',
       `multiZoneSubnets needs two zones that EKS runs in, and ${path} has ` +
-        `${multiZoneSubnets.map(({ zone }) => `only ${zone}`).join('') || 'none'}; add a zone, and keep nodeZones: ${JSON.stringify(nodeZones)}`,
+        `${multiZoneSubnets.map(({ zone }) => `only ${zone}`).join('') || 'none'}`,
+      `add a zone, and keep nodeZones: ${JSON.stringify(nodeZones)}`,
     );
   }
   return multiZoneSubnets;
@@ -71,13 +72,13 @@ export function requireMultiZoneSubnets(
  */
 export function multiZoneSubnetsOf(network: NetworkModel, tier: string, path: string): readonly NetworkSubnet[] {
   if (network.pending) return network.multiZoneSubnets;
-  checkChoice('tier', tier, [...new Set(network.subnets.map((subnet) => subnet.tier))]);
+  checkChoice(['tier'], tier, [...new Set(network.subnets.map((subnet) => subnet.tier))]);
   const subnets = tierInTwoZones(network, tier);
   if (subnets.length < 2) {
     refuse(
       'needs-two-zones',
-      `tier "${tier}" of ${path} is in ${subnets.map(({ zone }) => `only ${zone}`).join('') || 'no zone of the region itself'}; ` +
-        `give it a second zone, and keep nodeZones: ${JSON.stringify(network.nodeZones)}`,
+      `tier "${tier}" of ${path} is in ${subnets.map(({ zone }) => `only ${zone}`).join('') || 'no zone of the region itself'}`,
+      `give it a second zone, and keep nodeZones: ${JSON.stringify(network.nodeZones)}`,
     );
   }
   return subnets;

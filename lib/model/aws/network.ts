@@ -105,7 +105,8 @@ function egressFindings(subnetsWithoutEgress: readonly NetworkSubnet[]): Finding
     warning(
       'no-egress',
       `${subnetsWithoutEgress.map(({ name }) => name).join(', ')} cannot reach the internet, as no public subnet can ` +
-        'hold a NAT gateway; add a utility tier or UtilitySubnets, give egress, or set nat: "none"',
+        'hold a NAT gateway',
+      'add a utility tier or UtilitySubnets, give egress, or set nat: "none"',
     ),
   ];
 }

@@ -7,11 +7,12 @@ import type { ListedSubnets } from './listed-subnets';
 
 /** What a network takes whether its subnets are new or looked up. */
 export interface CommonNetworkOptions {
-  /** The name of the Kubernetes cluster. It goes in discovery tags, and in no logical ID. */
+  /** The name of the Kubernetes cluster. It goes in discovery tags, and in no logical ID. @format cluster-name */
   readonly clusterName: string;
   /**
    * The zones of `multiZoneSubnets`.
    * @default - the node zones, with an idle zone if that makes two, but no zone ID that EKS refuses
+   * @minItems 1 @maxItems 32 @uniqueItems
    */
   readonly controlPlaneZones?: readonly string[];
 }
@@ -21,6 +22,7 @@ export interface AwsTier extends Tier {
   /**
    * Tags for this tier's subnets, beside the network's.
    * @default - none
+   * @format aws-tag @deferred
    */
   readonly tags?: Readonly<Record<string, string>>;
   /**
@@ -37,7 +39,7 @@ export interface AwsTier extends Tier {
 
 /** Which subnets get a route to a gateway endpoint. */
 export interface GatewayEndpointOptions {
-  /** The tiers that use it. */
+  /** The tiers that use it. @minItems 1 @maxItems 64 @uniqueItems */
   readonly tiers: readonly string[];
 }
 
@@ -46,36 +48,43 @@ export interface NetworkOptions
   /**
    * The zones to make subnets in, as names (`us-east-2a`) or as IDs (`use2-az1`). Under CloudFormation, `zone-1` is the
    * first zone of whichever region the stack is in.
+   * @format zone @minItems 1 @maxItems 32 @uniqueItems
    */
   readonly zones: readonly string[];
   /**
    * The groups of subnets to make.
    * @default - `private` and `utility`
+   * @minItems 1 @maxItems 64
    */
   readonly tiers?: readonly AwsTier[];
   /**
    * The range of the new VPC, or with `vpcId`, the part of that VPC to plan in.
    * @default - required without `pool` or `vpcId`; with it, up to a /20 and a /24 a zone anywhere in the VPC
+   * @format ipv4-range
    */
   readonly cidr?: string;
   /**
    * An IPAM pool to claim the new VPC's range from, so that AWS records it. Under Terraform it cannot be changed later.
    * @default - none
+   * @format ipam-pool-id @deferred
    */
   readonly ipamPoolId?: string;
   /**
    * Routes to other networks. The default route stays with NAT.
    * @default - none
+   * @maxItems 1000
    */
   readonly routes?: readonly Route[];
   /**
    * An existing VPC to put the subnets in. The CDK's look-up returns only its primary range, so there list any others in `secondaryCidrs`.
    * @default - a new VPC
+   * @format vpc-id
    */
   readonly vpcId?: string;
   /**
    * The internet gateway of `vpcId`, which public subnets need.
    * @default - a new one in a new VPC; under Terraform, the one that the look-up finds
+   * @format internet-gateway-id @deferred
    */
   readonly internetGatewayId?: string;
   /**
@@ -101,6 +110,7 @@ export interface NetworkOptions
   /**
    * Adds interface endpoints: `true` for those that a cluster with no NAT needs, or short service names such as `ssm`.
    * @default - none
+   * @format aws-service @minItems 1 @maxItems 50 @uniqueItems
    */
   readonly interfaceEndpoints?: boolean | readonly string[];
   /**
@@ -123,6 +133,7 @@ export interface NetworkOptions
   /**
    * Tags for every resource of the network and its load balancers.
    * @default - none
+   * @format aws-tag @deferred
    */
   readonly tags?: Readonly<Record<string, string>>;
 }
@@ -131,6 +142,7 @@ export interface LookupNetworkOptions extends CommonNetworkOptions, ListedSubnet
   /**
    * The VPC that the subnets are in. Giving it saves a round of look-ups.
    * @default - the VPC of the subnets
+   * @format vpc-id
    */
   readonly vpcId?: string;
 }

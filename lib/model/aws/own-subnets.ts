@@ -25,7 +25,8 @@ export function unknownIdleZones(subnets: readonly NetworkSubnet[], nodeZones: r
     warning(
       'idle-zones-unknown',
       `a ClusterNetwork made these subnets, and the look-up cannot tell which of its zones are idle, so ` +
-        `${listZones(nodeZones)} all count as node zones; state the nodeZones that it has`,
+        `${listZones(nodeZones)} all count as node zones`,
+      'state the nodeZones that it has',
     ),
   ];
 }

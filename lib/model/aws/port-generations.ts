@@ -28,7 +28,8 @@ export function portGenerations(
     refuse(
       'would-replace',
       `port ${names.at(-1)} of ${names[0]} loses both its certificates and its health check over HTTP, which Terraform cannot ` +
-        'apply at once; make one of those edits and apply it, and then the other',
+        'apply at once',
+      'make one of those edits and apply it, and then the other',
     );
   const last = group?.listenerGeneration as number | undefined;
   return {

@@ -1,13 +1,13 @@
 // Turns the egress that was chosen for each subnet into routes, NAT gateways and transit gateway attachments.
 import { groupBy } from '../../core/collections';
-import { refuse } from '../../core/findings';
+import { refuse, refuseAt } from '../../core/findings';
 import { isToken, listOf, quote } from '../../core/input';
 import { isEdgeZone, zonesIn } from '../../core/zones';
 import type { Adopted } from '../adoption';
 import { CHOICE, type Choices, natAddressValue } from '../choices';
 import { namesIn, type Ref, refTo, type ResourceList, textOf } from '../resources';
 import { generationOf, keysIn, type Snapshot } from '../snapshot';
-import { addConnections, checkRoutes, type PlannedRoute, type Route } from './connections';
+import { addConnections, planRoutes, type PlannedRoute, type Route } from './connections';
 import { type EgressOptions, type EgressPlan, needsEgress, planEgress, type SubnetEgress } from './egress';
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
 import { ANY_IPV4, ANY_IPV6, type AwsResource } from './resources';
@@ -64,7 +64,7 @@ export function addRoutes(
     resources.addOnce([], { kind: 'regional-nat-gateway', vpc: vpc.link, dependsOn });
   }
 
-  const connections = checkRoutes(options.routes, subnets, vpc);
+  const connections = planRoutes(options.routes, subnets, vpc);
   // Someone else's VPC is attached already, and AWS allows one attachment for each VPC and transit gateway.
   const attachments = vpc.live ? new Map() : addTransitAttachments(resources, options, egress, connections, choices);
   addConnections(resources, connections, vpc, attachments);
@@ -152,7 +152,8 @@ function addTransitAttachments(
       refuse(
         'invalid-egress',
         `transit gateway ${quote(id)} would be attached only in ${listOf(zonesIn(routed))}, and AWS refuses a Local or ` +
-          'Wavelength Zone; route a zone of the region itself through it too',
+          'Wavelength Zone',
+        'route a zone of the region itself through it too',
       );
     }
     const subnets = zones.map((zone) =>
@@ -175,43 +176,49 @@ function addTransitAttachments(
 /** Refuses a gateway that cannot serve this VPC, and a missing one that it needs. */
 function checkGateways({ routes }: EgressPlan, { vpc: { live }, internetGatewayId }: RouteOptions): void {
   if (!live && internetGatewayId !== undefined) {
-    refuse(
+    refuseAt(
+      ['internetGatewayId'],
       'invalid-value',
-      `internetGatewayId ${quote(internetGatewayId)} is for a VPC that exists, and a new one gets its own; ` +
-        'remove it, or give vpcId',
+      `${quote(internetGatewayId)} is for a VPC that exists, and a new one gets its own`,
+      'remove it, or give vpcId',
     );
   }
   if (live?.internetGatewayId && !isToken(internetGatewayId) && internetGatewayId !== live.internetGatewayId) {
-    refuse(
+    refuseAt(
+      ['internetGatewayId'],
       'contradicted',
-      `internetGatewayId is ${quote(internetGatewayId)}, but ${live.id} has ${live.internetGatewayId}; remove it, since the look-up finds it`,
+      `is ${quote(internetGatewayId)}, but ${live.id} has ${live.internetGatewayId}`,
+      'remove it, since the look-up finds it',
     );
   }
   for (const [subnet, route] of routes) {
     if (live?.internetGatewayId === null && route.via === 'regional-nat-gateway')
-      refuse(
+      refuseAt(
+        ['nat'],
         'missing-value',
-        `nat "regional" needs an internet gateway, and ${live.id} has none; attach one, or set nat: "none"`,
+        `"regional" needs an internet gateway, and ${live.id} has none`,
+        'attach one, or set nat: "none"',
       );
     if (live?.internetGatewayId === null && route.via === 'internet-gateway' && internetGatewayId === undefined) {
       refuse(
         'missing-value',
-        `${live.id} has no internet gateway for public subnet ${subnet.name}; use only private tiers, or make one ` +
-          'and give it as internetGatewayId',
+        `${live.id} has no internet gateway for public subnet ${subnet.name}`,
+        'use only private tiers, or make one ' + 'and give it as internetGatewayId',
       );
     }
     if (live && route.via === 'internet-gateway' && internetGatewayId === undefined) {
-      refuse(
+      refuseAt(
+        ['internetGatewayId'],
         'missing-value',
-        `internetGatewayId is missing: public subnet ${subnet.name} routes through it, and no look-up returns it. ` +
-          'Find it with: aws ec2 describe-internet-gateways --filters Name=attachment.vpc-id,Values=VPC_ID',
+        `is missing: public subnet ${subnet.name} routes through it, and no look-up returns it`,
+        'Find it with: aws ec2 describe-internet-gateways --filters Name=attachment.vpc-id,Values=VPC_ID',
       );
     }
     if (!live && (route.via === 'nat-gateway' || route.via === 'instance')) {
       refuse(
         'invalid-egress',
-        `${subnet.name} would route through ${quote(route.id)}, which belongs to another VPC than this new one; ` +
-          'give the vpcId that it is in, or remove that egress',
+        `${subnet.name} would route through ${quote(route.id)}, which belongs to another VPC than this new one`,
+        'give the vpcId that it is in, or remove that egress',
       );
     }
   }

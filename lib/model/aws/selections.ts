@@ -89,7 +89,8 @@ function changedClusterZones(change: Change, terms: Terms): Finding | undefined 
   return failure(
     'eks-zones-changed',
     `EKS cluster ${namesIn({ ref: change.key }).slice(1).join('/')} would go from ${listOf(from)} to ${listOf(to)}, and AWS ` +
-      `refuses to change a cluster's zones. Keep it in ${listOf(from)}: ${terms.pin}. If it is not deployed yet, or you ` +
+      "refuses to change a cluster's zones",
+    `Keep it in ${listOf(from)}: ${terms.pin}. If it is not deployed yet, or you ` +
       'mean to replace it, give it a new construct ID',
   );
 }

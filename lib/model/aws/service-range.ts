@@ -1,5 +1,6 @@
 // The range that an EKS cluster gives its Services. It lies outside the VPC, and can never be changed.
 import { Cidr } from '../../core/cidr';
+import type { Problem } from '../../core/findings';
 
 const [LARGEST, SMALLEST] = [12, 24];
 /** EKS takes one of the first two when it is given none. */
@@ -10,12 +11,12 @@ export function defaultServiceRange(vpcRanges: readonly string[]): string {
 }
 
 /** Why EKS would refuse the range, as the rest of a sentence that starts with it. */
-export function serviceRangeFault(range: Cidr, vpcRanges: readonly Cidr[]): string | undefined {
+export function serviceRangeFault(range: Cidr, vpcRanges: readonly Cidr[]): Problem | undefined {
   const free = USUAL.find((usual) => !vpcRanges.some((each) => each.overlaps(usual)));
   const example = free ? `, such as ${free}` : '';
   const overlapped = vpcRanges.find((each) => each.overlaps(range));
   if (overlapped)
-    return `overlaps the VPC's ${overlapped}, and EKS refuses that; use a range outside the VPC${example}`;
+    return [`overlaps the VPC's ${overlapped}, and EKS refuses that`, `use a range outside the VPC${example}`];
   if (range.prefix >= LARGEST && range.prefix <= SMALLEST) return undefined;
-  return `is not between /${LARGEST} and /${SMALLEST}, the sizes that EKS takes; use one that is${example}`;
+  return [`is not between /${LARGEST} and /${SMALLEST}, the sizes that EKS takes`, `use one that is${example}`];
 }

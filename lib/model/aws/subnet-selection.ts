@@ -81,8 +81,8 @@ export function applicationSubnets(network: NetworkModel, scheme: Scheme, otherF
   if (subnets.length < 2 && !isEdgeZone(zone)) {
     refuse(
       'needs-two-zones',
-      `an application load balancer needs two zones, and the network has ${type === 'utility' ? 'public' : 'node'} subnets only in ${zone}; ` +
-        `add a second zone to zones and keep nodeZones: ["${zone}"]${otherFix}`,
+      `an application load balancer needs two zones, and the network has ${type === 'utility' ? 'public' : 'node'} subnets only in ${zone}`,
+      `add a second zone to zones and keep nodeZones: ["${zone}"]${otherFix}`,
     );
   }
   const small = subnets.find(({ cidr }) => isSmallForLoadBalancers(Cidr.tryParse(cidr)));
@@ -90,7 +90,8 @@ export function applicationSubnets(network: NetworkModel, scheme: Scheme, otherF
     refuse(
       'small-load-balancer-subnet',
       `${small.name} (${small.cidr}) is too small for an application load balancer, which needs ` +
-        `/${LOAD_BALANCER_PREFIX} or larger; use a larger range or tier${otherFix}`,
+        `/${LOAD_BALANCER_PREFIX} or larger`,
+      `use a larger range or tier${otherFix}`,
     );
   }
   return subnets;
@@ -118,8 +119,8 @@ export function coverageFindings(subnets: readonly Subnet[], nodeZones: readonly
   return [
     warning(
       'nodes-without-load-balancer',
-      `no internet-facing load balancer reaches the nodes in ${listOf(unreached)}, ` +
-        `as there is no public subnet; ${fix}`,
+      `no internet-facing load balancer reaches the nodes in ${listOf(unreached)}, ` + 'as there is no public subnet',
+      fix,
     ),
     ...(idle.length === 0
       ? []
@@ -127,7 +128,8 @@ export function coverageFindings(subnets: readonly Subnet[], nodeZones: readonly
           warning(
             'load-balancer-zone-without-nodes',
             `there is a public subnet in ${listOf(idle)} but there are no nodes, ` +
-              `so a load balancer there has nothing to send to; ${fix}, and use that`,
+              'so a load balancer there has nothing to send to',
+            `${fix}, and use that`,
           ),
         ]),
   ];

@@ -1,8 +1,8 @@
 // New subnets, for a network or for a `UtilitySubnets` that stands alone: first their ranges, then their resources.
-import { checkFlag } from '../../core/input';
+
 import { isZoneId } from '../../core/zones';
 import { type LayoutData, planLayout } from '../../layout/planner';
-import { checkSpec, type PlanContext, withTaken } from '../../layout/spec';
+import { type PlanContext, toSpec, withTaken } from '../../layout/spec';
 import type { NetworkLayoutProps, Subnet } from '../../layout/types';
 import type { Adopted } from '../adoption';
 import type { History } from '../history';
@@ -11,14 +11,13 @@ import { type LiveVpc, sortLiveSubnets } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet, VpcFacts } from './network';
 import type { AwsTier } from './options';
 import type { AwsResource, TagMap } from './resources';
-import { checkClusterTag, checkTags, groupOf, subnetTags, type TagOptions } from './tags';
+import { checkClusterTag, groupOf, subnetTags, type TagOptions } from './tags';
 import { rangesHolding } from './vpc';
 
-const TIER_KEYS = ['tags', 'mapPublicIpOnLaunch', 'assignIpv6AddressOnCreation'];
 const WITHOUT_A_LOCK = 'remove those tiers, deploy, refresh the look-up, and add them again.';
 
 /** What a plan needs to know beyond its props. */
-export interface Site {
+export interface PlanInputs {
   /** What to call a new VPC. */
   readonly name: string;
   /** The stack's region, if it is known at synth. */
@@ -33,16 +32,13 @@ export interface Site {
 /** Gives each subnet a range, keeping clear of the lock's history and of what the look-up found. */
 export function layOutSubnets(
   props: Omit<NetworkLayoutProps, 'cloud'>,
-  { region, marker, history, live }: Site,
+  { region, marker, history, live }: PlanInputs,
   context: PlanContext,
 ): LayoutData {
   const { locked, adopted, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
   const isAdopted = ({ tier, zone }: Subnet): boolean =>
     refTo('subnet', tier, zone!).ref in (adopted?.identities ?? {});
-  const spec = checkSpec(
-    { ...props, cloud: 'aws', region },
-    { ...context, tierKeys: TIER_KEYS, howToReplace, howToFree, isAdopted },
-  );
+  const spec = toSpec({ ...props, cloud: 'aws', region }, { ...context, howToReplace, howToFree, isAdopted });
   const { previous, taken } = live ? sortLiveSubnets(live, marker, spec, locked) : { previous: locked, taken: [] };
   return planLayout(withTaken(spec, [...taken, ...history.taken]), previous);
 }
@@ -69,12 +65,7 @@ export function addSubnets(
     const names = namesIn(planned.link);
     const cidr = planned.cidr!;
     const stated: Partial<AwsTier> = tiers.find((each) => each.name === tier) ?? {};
-    checkTags(stated.tags);
-    const assignOnCreation = checkFlag(
-      `tier "${tier}" assignIpv6AddressOnCreation`,
-      stated.assignIpv6AddressOnCreation,
-      true,
-    );
+    const { assignIpv6AddressOnCreation: assignOnCreation = true, mapPublicIpOnLaunch = type === 'public' } = stated;
     const ipv6 = vpc.ipv6Range && index !== undefined ? { range: vpc.ipv6Range, index, assignOnCreation } : undefined;
     const found = adopted && (foundOn(planned) ?? groupOf(subnets.filter((each) => each.tier === tier).map(foundOn)));
     const { tags, forbiddenTags } = subnetTags(planned, loadBalancerSubnets, tagOptions, found);
@@ -89,11 +80,7 @@ export function addSubnets(
       zoneIsId: isZoneId(zone),
       cidr,
       ipv6,
-      mapPublicIpOnLaunch: checkFlag(
-        `tier "${tier}" mapPublicIpOnLaunch`,
-        stated.mapPublicIpOnLaunch,
-        type === 'public',
-      ),
+      mapPublicIpOnLaunch,
       tags: { ...stated.tags, ...tags },
       forbiddenTags,
       dependsOn: [...rangesHolding(vpc, cidr), ...(ipv6 ? [ipv6.range] : [])],

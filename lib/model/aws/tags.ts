@@ -1,7 +1,7 @@
 // The tags of a subnet. Kubernetes finds load balancer subnets by them, and a later look-up finds our subnets.
 import { filterRecord } from '../../core/collections';
-import { type Finding, refuse, warning } from '../../core/findings';
-import { isToken, listOf, quote } from '../../core/input';
+import { type Finding, type Path, refuse, refuseAt, warning } from '../../core/findings';
+import { checkEach, isToken, listOf, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
 import { groupName, type LiveSubnet, originOf, subnetKind } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet } from './network';
@@ -70,32 +70,25 @@ export function groupOf(foundInTier: readonly (TagMap | undefined)[]): TagMap | 
   return name === undefined ? undefined : { [GROUP_TAG]: name };
 }
 
-export function checkClusterTag({ clusterName, clusterTag }: TagOptions): void {
-  if (clusterTag && CLUSTER_TAG_PREFIX.length + clusterName.length > TAG_KEY_LIMIT) {
-    refuse(
-      'invalid-value',
-      `clusterName "${clusterName}" is too long for the cluster tag, whose key AWS limits to ` +
-        `${TAG_KEY_LIMIT} characters; shorten it, or set clusterTag: false`,
-    );
-  }
+export function checkClusterTag({ clusterName, clusterTag }: Pick<TagOptions, 'clusterName' | 'clusterTag'>): void {
+  if (!clusterTag || CLUSTER_TAG_PREFIX.length + clusterName.length <= TAG_KEY_LIMIT) return;
+  const fault = `"${clusterName}" is too long for the cluster tag, whose key AWS limits to ${TAG_KEY_LIMIT} characters`;
+  refuseAt(['clusterName'], 'invalid-value', fault, 'shorten it, or set clusterTag: false');
 }
 
 /** The user's tags go on every resource, so they must not include a key that differs from subnet to subnet. */
-export function checkTags(tags: Readonly<Record<string, string>> = {}): void {
-  for (const [key, value] of Object.entries(tags)) {
-    if (/^(aws:|aws-cdk:|kubernetes\.io\/(role|cluster)\/)/.test(key)) {
-      refuse(
+export function checkTagKeys(path: Path, tags: TagMap = {}): void {
+  checkEach(Object.keys(tags), (key) => {
+    if (/^(aws:|aws-cdk:|kubernetes\.io\/(role|cluster)\/)/.test(key))
+      refuseAt(
+        [...path, key],
         'invalid-tag',
-        `tag ${quote(key)} is set subnet by subnet, or kept by AWS; remove it. For the cluster tag, set clusterTag: true`,
+        'is set subnet by subnet, or kept by AWS',
+        'remove it. For the cluster tag, set clusterTag: true',
       );
-    }
-    if (key === '' || key.length > TAG_KEY_LIMIT || typeof value !== 'string' || value.length > 256) {
-      refuse(
-        'invalid-tag',
-        `tag ${quote(key)}: ${quote(value)} must be text, with a key of 1 to 128 characters and a value of up to 256`,
-      );
-    }
-  }
+    if (key === '' || key.length > TAG_KEY_LIMIT)
+      refuseAt([...path, key], 'invalid-tag', `has a key of ${key.length} characters`, `use 1 to ${TAG_KEY_LIMIT}`);
+  });
 }
 
 /** A subnet has the most tags: the user's, ours, and its name. */
@@ -107,9 +100,11 @@ export function checkTagCount(
     if (subnet.kind !== 'subnet') continue;
     const count = Object.keys({ Name: '', ...tags, ...subnet.tags }).length;
     if (count > TAG_LIMIT)
-      refuse(
+      refuseAt(
+        ['tags'],
         'limit',
-        `subnet ${subnet.name} would have ${count} tags with ours, and AWS allows ${TAG_LIMIT}; remove ${count - TAG_LIMIT} of yours`,
+        `would give subnet ${subnet.name} ${count} tags with ours, and AWS allows ${TAG_LIMIT}`,
+        `remove ${count - TAG_LIMIT} of yours`,
       );
   }
 }
@@ -123,8 +118,8 @@ export function checkPlainTags(tags: Readonly<Record<string, string>> = {}, reso
     if (refused) {
       refuse(
         'invalid-tag',
-        `tag ${quote(key)}: ${quote(value)} has ${quote(refused)}, which AWS refuses on ${resource}; ` +
-          'use only letters, digits, spaces and _ . : / = + - @',
+        `tag ${quote(key)}: ${quote(value)} has ${quote(refused)}, which AWS refuses on ${resource}`,
+        'use only letters, digits, spaces and _ . : / = + - @',
       );
     }
   }
@@ -159,11 +154,10 @@ export function visibleIdleZones(
   return [
     warning(
       'idle-zones-visible',
-      [
-        `there are no nodes in ${listOf(zones)}, but Kubernetes may put load balancers in the subnets there, which are not ` +
-          `ours to tag. ${ids.length > 0 ? hiding.join('\n') : 'Pin each Service:'}`,
-        `  ${SUBNETS_ANNOTATION}: ${pinnedIds.join(',')}`,
-      ].join('\n'),
+      `there are no nodes in ${listOf(zones)}, but Kubernetes may put load balancers in the subnets there, which are not ours to tag`,
+      [...(ids.length > 0 ? hiding : ['Pin each Service:']), `  ${SUBNETS_ANNOTATION}: ${pinnedIds.join(',')}`].join(
+        '\n',
+      ),
     ),
   ];
 }
@@ -189,10 +183,8 @@ export function missingTags(balancers: LoadBalancerSubnets, clusterName: string)
   return [
     warning(
       'subnet-tags',
-      [
-        `Kubernetes finds load balancer subnets by tags, which ${seen ? 'these subnets lack. Add them, and refresh the look-up' : 'the look-up cannot read. If these subnets lack them, run'}:`,
-        ...commands.map((command) => `  ${command}`),
-      ].join('\n'),
+      `Kubernetes finds load balancer subnets by tags, which ${seen ? 'these subnets lack' : 'the look-up cannot read'}`,
+      [seen ? 'Add them, and refresh the look-up:' : 'If these subnets lack them, run:', ...commands].join('\n  '),
     ),
   ];
 }

@@ -1,17 +1,17 @@
 // The model of one target of a load balancer on AWS.
-import { isIPv6 } from 'node:net';
+import { Address6 } from 'ip-address';
 import { Cidr } from '../../core/cidr';
 import { refuse } from '../../core/findings';
 import { isToken, listOf, quote } from '../../core/input';
 import { listZones, zonesIn } from '../../core/zones';
-import { RFC_1918 } from '../../layout/clouds';
+import { CARRIER_RANGE, RFC_1918 } from '../../layout/clouds';
 import { ResourceList } from '../resources';
 import { type LoadBalancerModel, rulesFor } from './load-balancer';
 import type { AwsPart, NetworkModel } from './network';
 import type { AwsResource } from './resources';
 
 /** The only ranges outside its VPC that a load balancer can send to. */
-const REACHABLE = [...RFC_1918, Cidr.parse('100.64.0.0/10')];
+const REACHABLE = [...RFC_1918, CARRIER_RANGE];
 
 /** What is known of a target at synth. */
 export interface TargetFacts {
@@ -24,11 +24,16 @@ export interface TargetFacts {
   readonly zones: readonly string[];
 }
 
+function isIPv6(address: string): boolean {
+  return !address.includes('/') && Address6.isValid(address);
+}
+
 export function addressTarget(address: string): TargetFacts {
   if (!isToken(address) && !Cidr.tryParse(`${address}/32`) && !isIPv6(address))
     refuse(
       'invalid-target',
-      `target ${quote(address)} is not an IPv4 address or an IPv6 one; give one such as "10.0.0.10"`,
+      `target ${quote(address)} is not an IPv4 address or an IPv6 one`,
+      'give one such as "10.0.0.10"',
     );
   return { name: quote(address), type: 'ip', address, zones: [] };
 }
@@ -38,7 +43,8 @@ export function planTarget(network: NetworkModel, balancer: LoadBalancerModel, t
   if (type !== balancer.targetType) {
     refuse(
       'invalid-target',
-      `target ${name} is not of the load balancer's targetType "${balancer.targetType}"; set targetType: "${type}"`,
+      `target ${name} is not of the load balancer's targetType "${balancer.targetType}"`,
+      `set targetType: "${type}"`,
     );
   }
   const ipv6 = isIPv6(address ?? '');
@@ -48,12 +54,13 @@ export function planTarget(network: NetworkModel, balancer: LoadBalancerModel, t
   const zones = [...target.zones, ...zonesIn(network.subnets.filter(({ cidr }) => holdsHost(cidr)))];
   const fault = !network.pending && uncoveredFault(balancer.zones, zones);
   if (fault)
-    refuse('target-outside-load-balancer', `target ${name} ${fault}; add the zone to nodeZones, or move the target`);
+    refuse('target-outside-load-balancer', `target ${name} ${fault}`, 'add the zone to nodeZones, or move the target');
   const outsideVpc = host !== undefined && !network.vpc.ranges.some(holdsHost);
   if (outsideVpc && !REACHABLE.some((range) => range.contains(host)))
     refuse(
       'invalid-target',
-      `target ${host} is a public address, which AWS refuses; use one in ${REACHABLE.join(', ')}`,
+      `target ${host} is a public address, which AWS refuses`,
+      `use one in ${REACHABLE.join(', ')}`,
     );
 
   // A live subnet may be in a range of the VPC that we were not told of.
@@ -61,8 +68,8 @@ export function planTarget(network: NetworkModel, balancer: LoadBalancerModel, t
   if (outsideVpc && !inLiveSubnet && balancer.targetPorts.some(({ protocol }) => protocol === 'udp')) {
     refuse(
       'invalid-target',
-      `target ${host} is outside the VPC's ${listOf(network.vpc.ranges)}, and AWS sends UDP only inside it; ` +
-        'use a target there, or if the VPC has a further range, name it in secondaryCidrs',
+      `target ${host} is outside the VPC's ${listOf(network.vpc.ranges)}, and AWS sends UDP only inside it`,
+      'use a target there, or if the VPC has a further range, name it in secondaryCidrs',
     );
   }
 
@@ -87,8 +94,8 @@ function checkIpVersion(network: NetworkModel, balancer: LoadBalancerModel, name
   if (ipv6 && !balancer.dualStack && !network.pending) {
     refuse(
       'invalid-target',
-      `target ${name} is an IPv6 address, and the load balancer is not dual-stack; give the target's IPv4 address, ` +
-        'or set ipv6: true on the network and use another protocol than UDP',
+      `target ${name} is an IPv6 address, and the load balancer is not dual-stack`,
+      "give the target's IPv4 address, " + 'or set ipv6: true on the network and use another protocol than UDP',
     );
   }
   const ofOtherVersion = Object.values(network.resources).some(
@@ -101,7 +108,8 @@ function checkIpVersion(network: NetworkModel, balancer: LoadBalancerModel, name
   if (ofOtherVersion)
     refuse(
       'invalid-target',
-      `target ${name} would mix IPv4 and IPv6 in one target group, which AWS refuses; use one for every target`,
+      `target ${name} would mix IPv4 and IPv6 in one target group, which AWS refuses`,
+      'use one for every target',
     );
 }
 

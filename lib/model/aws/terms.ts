@@ -15,6 +15,16 @@ export interface Terms {
   readonly noNodePools: string;
 }
 
+/** What the constructs have as members, a module has as outputs. `name` is what the root module calls it. */
+export function moduleTerms(name: string): Terms {
+  return {
+    ...TERMS.Terraform,
+    multiZone: `module.${name}.multi_zone_subnet_ids`,
+    selected: (kind) => `the subnets in module.${name}.${kind.toLowerCase()}_subnet_ids`,
+    pin: `take its subnets from module.${name}.subnet_ids, by tier and zone`,
+  };
+}
+
 export const TERMS: Readonly<Record<Engine, Terms>> = {
   CloudFormation: {
     multiZone: 'network.multiZoneSubnets',

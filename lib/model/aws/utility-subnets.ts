@@ -1,25 +1,26 @@
 // Utility subnets that are added to a network which has no utility tier.
-import { type Finding, refuse, warning } from '../../core/findings';
-import { checkChoice, checkSet, checkTextOrToken, listOf } from '../../core/input';
+import { type Finding, refuseAt, warning } from '../../core/findings';
+import { checkSubset, listOf } from '../../core/input';
 import { checkZoneSubset, zonesIn } from '../../core/zones';
 import type { LayoutData } from '../../layout/planner';
 import type { ChoiceRecord } from '../choices';
 import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList, textOf } from '../resources';
 import type { Nat } from './egress';
-import { awsId } from './ids';
+
 import { isMarked } from './live';
 import type { AwsPart, NetworkModel, NetworkSubnet } from './network';
 import type { NetworkOptions } from './options';
 import { addRoutes } from './routes';
 import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
-import { addSubnets, layOutSubnets, newSubnet, type Site } from './subnets';
+import { addSubnets, layOutSubnets, newSubnet, type PlanInputs } from './subnets';
 import { rangesToPlanIn } from './vpc';
 
 export interface UtilityOptions {
   /**
    * Where in the VPC to find room.
    * @default - anywhere that is free; in someone else's VPC, up to a /24 a zone
+   * @format ipv4-range
    */
   readonly cidr?: string;
   /**
@@ -30,16 +31,19 @@ export interface UtilityOptions {
   /**
    * The zones to make subnets in.
    * @default - the network's zones
+   * @minItems 1 @maxItems 32 @uniqueItems @whenEmpty mean every zone
    */
   readonly zones?: readonly string[];
   /**
    * The internet gateway that the subnets route through. It is required in a VPC that exists.
    * @default - the network's
+   * @format internet-gateway-id @deferred
    */
   readonly internetGatewayId?: string;
   /**
    * Looked-up subnets whose route tables are to get a default route through new NAT gateways here. List every subnet of such a table.
    * @default - none. The network's own private subnets are always routed if they have no egress
+   * @minItems 1 @maxItems 1000 @uniqueItems
    */
   readonly routeSubnetIds?: readonly string[];
   /**
@@ -68,18 +72,18 @@ export function hasUtilityTier({ layout }: NetworkModel): boolean {
 }
 
 export function utilityZones({ layout }: NetworkModel, { zones }: UtilityOptions): readonly string[] {
-  return zones ? checkZoneSubset('zones', zones, layout.zones) : layout.zones;
+  return zones ? checkZoneSubset(['zones'], zones, layout.zones) : layout.zones;
 }
 
 export function planUtilitySubnets(
   network: NetworkModel,
   options: UtilityOptions,
   inherited: InheritedOptions,
-  site: Site,
+  inputs: PlanInputs,
 ): UtilityPlan {
   const { clusterName, vpc, nodeZones } = network;
   const internetGatewayId = options.internetGatewayId ?? inherited.internetGatewayId;
-  if (internetGatewayId !== undefined) checkTextOrToken('internetGatewayId', internetGatewayId, awsId('igw'));
+
   const layout = layOutSubnets(
     {
       cidr: rangesToPlanIn(vpc, options.cidr).cidr,
@@ -88,12 +92,12 @@ export function planUtilitySubnets(
       reserved: inherited.reserved,
       ipv6: inherited.ipv6,
     },
-    site,
+    inputs,
     { inSharedVpc: true, capDefaultSizes: vpc.live !== undefined && options.cidr === undefined },
   );
 
   const resources = new ResourceList(network.resources);
-  const choices = choicesAfter(site.history);
+  const choices = choicesAfter(inputs.history);
   const subnets = layout.subnets.map((subnet) => newSubnet(subnet, STANDALONE_GROUP));
   // A zone needs one subnet with the internet-facing role tag. We know only of the tags that we set ourselves.
   const taggedZones = zonesIn(network.loadBalancerSubnets.external.filter(({ existing }) => !existing));
@@ -105,16 +109,16 @@ export function planUtilitySubnets(
   addSubnets(resources, subnets, vpc, loadBalancerSubnets, {
     clusterName,
     nodeZones,
-    marker: site.marker,
+    marker: inputs.marker,
     clusterTag: inherited.clusterTag ?? vpc.live !== undefined,
     karpenterDiscovery: false,
   });
-  const listed = listedForRouting(network, options, site.marker);
+  const listed = listedForRouting(network, options, inputs.marker);
   const alsoRoute = [...network.subnetsWithoutEgress, ...listed];
   addRoutes(
     resources,
     subnets,
-    { vpc, nodeZones, nat: options.nat, internetGatewayId, alsoRoute, deployed: site.history.deployed },
+    { vpc, nodeZones, nat: options.nat, internetGatewayId, alsoRoute, deployed: inputs.history.deployed },
     choices,
   );
 
@@ -123,7 +127,11 @@ export function planUtilitySubnets(
     resources: resources.byKey,
     tags: inherited.tags,
     choices: {},
-    findings: [...layoutFindings(layout, site.history), ...coverage, ...routingFindings(network, listed, site.marker)],
+    findings: [
+      ...layoutFindings(layout, inputs.history),
+      ...coverage,
+      ...routingFindings(network, listed, inputs.marker),
+    ],
     utility: { subnets, forLoadBalancers: loadBalancerSubnets.external },
   };
   return { part, layout, choices: choices.made };
@@ -131,16 +139,15 @@ export function planUtilitySubnets(
 
 function listedForRouting(
   { subnets, vpc: { live } }: NetworkModel,
-  { routeSubnetIds }: UtilityOptions,
+  { routeSubnetIds: ids }: UtilityOptions,
   marker: string,
 ): NetworkSubnet[] {
-  if (routeSubnetIds === undefined) return [];
-  const ids = checkSet('routeSubnetIds', routeSubnetIds, 1000, '["subnet-0a1b2c3d"]');
+  if (!ids) return [];
   const listed = ids.flatMap((id) => subnets.find((subnet) => subnet.id === id) ?? []);
   const tables = listed.map(({ routeTable }) => textOf(routeTable));
   const routed = live?.subnets.filter(({ routeTableId }) => tables.includes(routeTableId)) ?? [];
   const known = [...new Set([...subnets, ...routed].flatMap(({ id }) => id ?? []))];
-  ids.forEach((id) => checkChoice('routeSubnetIds entry', id, known));
+  checkSubset(['routeSubnetIds'], ids, known);
 
   // Once the utility subnets are deployed, a default route that a fresh look-up finds is the one that they made.
   const deployed = live?.subnets.some((subnet) => isMarked(subnet, marker));
@@ -149,17 +156,21 @@ function listedForRouting(
       ids.includes(id) && (kind === 'Public' || (hasDefaultRoute && !deployed)),
   );
   if (withRoute) {
-    refuse(
+    refuseAt(
+      ['routeSubnetIds', ids.indexOf(withRoute.id)],
       'route-exists',
-      `routeSubnetIds has "${withRoute.id}", whose route table ${withRoute.routeTableId} has a default route already, and AWS ` +
-        'refuses a second; leave it out, or delete that route first',
+      `is "${withRoute.id}", whose route table ${withRoute.routeTableId} has a default route already, and AWS ` +
+        'refuses a second',
+      'leave it out, or delete that route first',
     );
   }
   const sharers = routed.map(({ id }) => id).filter((id) => !ids.includes(id));
   if (sharers.length > 0) {
-    refuse(
+    refuseAt(
+      ['routeSubnetIds'],
       'route-table-shared',
-      `routeSubnetIds would give ${listOf(sharers)} a route to the internet too, through a shared route table; give the ` +
+      `would give ${listOf(sharers)} a route to the internet too, through a shared route table`,
+      'give the ' +
         `listed subnets tables of their own first. If all may have it, set routeSubnetIds: ${JSON.stringify([...ids, ...sharers])}`,
     );
   }
@@ -175,7 +186,8 @@ function routingFindings({ vpc: { live } }: NetworkModel, listed: readonly Netwo
     warning(
       'route-may-exist',
       `the look-up cannot see a default route to an instance, a firewall or a VPN, and the deploy fails if ${tables.join(' or ')} ` +
-        `has one; check with \`aws ec2 describe-route-tables --route-table-ids ${tables.join(' ')}\`, and then waive this`,
+        'has one',
+      `check with \`aws ec2 describe-route-tables --route-table-ids ${tables.join(' ')}\`, and then waive this`,
     ),
   ];
 }

@@ -1,7 +1,7 @@
 // A new VPC, with its ranges and its gateways to the internet.
 import { Cidr } from '../../core/cidr';
-import { type Finding, refuse, warning } from '../../core/findings';
-import { checkFlag, listOf, quote } from '../../core/input';
+import { type Finding, refuseAt, warning } from '../../core/findings';
+import { listOf, quote } from '../../core/input';
 import type { LayoutData } from '../../layout/planner';
 import { type Ref, refTo, type ResourceList } from '../resources';
 import type { LiveVpc } from './live';
@@ -38,10 +38,11 @@ export function existingVpc(live: LiveVpc, stated: readonly string[] = []): VpcF
   const { id, cidr, secondaryCidrs = stated } = live;
   const absent = stated.find((range) => !secondaryCidrs.includes(range));
   if (absent) {
-    refuse(
+    refuseAt(
+      ['secondaryCidrs', stated.indexOf(absent)],
       'contradicted',
-      `secondaryCidrs has ${quote(absent)}, but ${id} has ${listOf([cidr, ...secondaryCidrs])}; remove it, since ` +
-        `the look-up finds them all. If the range is new, run: ${live.refresh}`,
+      `is ${quote(absent)}, but ${id} has ${listOf([cidr, ...secondaryCidrs])}`,
+      'remove it, since ' + `the look-up finds them all. If the range is new, run: ${live.refresh}`,
     );
   }
   return { link: id, ranges: [cidr, ...secondaryCidrs], live };
@@ -55,7 +56,8 @@ export function unknownRanges({ ranges, live }: VpcFacts, subnets: readonly Netw
     warning(
       'unknown-vpc-range',
       `the VPC has a range that no look-up returns, since ${listOf(ranges)} cannot hold ` +
-        `${outside.map(({ id, cidr }) => `${id} (${cidr})`).join(', ')}. Load balancers' security groups and the settings for ` +
+        `${outside.map(({ id, cidr }) => `${id} (${cidr})`).join(', ')}`,
+      "Load balancers' security groups and the settings for " +
         "Kubernetes leave it out; name it in secondaryCidrs, or in a kOps manifest's additionalNetworkCIDRs. Find it with: " +
         `aws ec2 describe-vpcs --vpc-ids ${live!.id} --query Vpcs[].CidrBlockAssociationSet[].CidrBlock`,
     ),
@@ -69,12 +71,7 @@ export function addDefaultGroupRestriction(
   wanted: boolean | undefined,
   byDefault = false,
 ): void {
-  if (!checkFlag('restrictDefaultSecurityGroup', wanted, byDefault && !live)) return;
-  if (live)
-    refuse(
-      'invalid-value',
-      `restrictDefaultSecurityGroup would change ${live.id}, which is not this stack's; remove it`,
-    );
+  if (!(wanted ?? (byDefault && !live))) return;
   resources.add([], { kind: 'default-group-restriction', vpc: link, byDefault: wanted === undefined || undefined });
 }
 
@@ -106,11 +103,13 @@ export function rangesToPlanIn(
   cidr: string | undefined,
 ): { cidr: string; secondaryCidrs: string[] } {
   const wanted = Cidr.parse(cidr ?? ranges[0]);
-  const holder = ranges.find((range) => Cidr.parse(range, 'secondaryCidrs entry').contains(wanted));
+  const holder = ranges.find((range) => Cidr.parse(range).contains(wanted));
   if (!holder) {
-    refuse(
+    refuseAt(
+      ['cidr'],
       'outside-network',
-      `cidr ${wanted} is outside ${live?.id ?? 'the VPC'}, which has ${listOf(ranges)}; choose a range inside it` +
+      `${wanted} is outside ${live?.id ?? 'the VPC'}, which has ${listOf(ranges)}`,
+      'choose a range inside it' +
         (live?.secondaryCidrs
           ? ''
           : '. If the VPC has a further range, which no look-up returns, name it in secondaryCidrs'),

@@ -33,11 +33,8 @@ export function adoptionFindings({ plan, imports }: LivePlan, live: LiveNetwork,
     if (changes.length === 0) return [];
     return warning(
       'adoption-changes',
-      [
-        `the apply that imports subnet "${name}" also:`,
-        ...changes.map((change) => `  - ${change}`),
-        'Waive this once it is applied.',
-      ].join('\n'),
+      [`the apply that imports subnet "${name}" also:`, ...changes.map((change) => `  - ${change}`)].join('\n'),
+      'Waive this once it is applied.',
     );
   });
 }

@@ -1,6 +1,7 @@
-import { failure, type Finding, refuse } from '../../core/findings';
-import { checkList, checkSet, checkText, checkTextOrToken, isToken, quote } from '../../core/input';
-import { COMPUTE_API, NAME } from './names';
+import { failure, type Finding, refuse, refuseAt } from '../../core/findings';
+import { checkText } from '../../core/formats';
+import { checkDistinct, checkEach, isToken, quote } from '../../core/input';
+import { COMPUTE_API } from './names';
 
 /** The options of `Backend.instanceGroup`. */
 export interface InstanceGroupOptions {
@@ -8,21 +9,23 @@ export interface InstanceGroupOptions {
    * The group's named port, or one for each port of the load balancer. The proxy kind needs it.
    * @default - none
    */
-  readonly portName?: string | Readonly<Record<number, string>>;
+  readonly portName?: string | { readonly [port: number]: string };
 }
 
 /** Where a load balancer sends traffic. */
 export class Backend {
   /** For a managed group, pass its `instanceGroup` attribute. */
-  public static instanceGroup(selfLink: string, { portName }: InstanceGroupOptions = {}): Backend {
+  public static instanceGroup(selfLink: string, options: InstanceGroupOptions = {}): Backend {
+    const { portName } = options;
     if (/\/(regionI|i)nstanceGroupManagers\//.test(selfLink)) {
       refuse(
         'invalid-backend',
-        `backend "${selfLink}" is a group's manager; pass the manager's instanceGroup attribute`,
+        `backend "${selfLink}" is a group's manager`,
+        "pass the manager's instanceGroup attribute",
       );
     }
     for (const name of typeof portName === 'object' ? Object.values(portName) : [portName ?? []].flat())
-      checkText('portName', name, NAME);
+      checkText(['portName'], name, 'gce-name');
     return new Backend('instance-group', fullLink(selfLink, 'instanceGroups'), portName);
   }
 
@@ -42,12 +45,13 @@ export class Backend {
 }
 
 function fullLink(link: string, collection: string): string {
-  checkTextOrToken('backend', link, {
+  if (isToken(link)) return link;
+  checkText(['backend'], link, {
     pattern: new RegExp(`^(https?://\\S+/)?projects/[\\w.:-]+/(zones|regions)/[\\w-]+/${collection}/[\\w-]+$`),
     rule: 'a self link',
     example: `projects/demo-project/zones/us-east4-a/${collection}/nodes`,
   });
-  return !isToken(link) && link.startsWith('projects/') ? COMPUTE_API + link : link;
+  return link.startsWith('projects/') ? COMPUTE_API + link : link;
 }
 
 /**
@@ -60,40 +64,32 @@ export function managerFindings(expression: string): Finding[] {
   return [
     failure(
       'invalid-backend',
-      `backend "${expression}" is a group's manager; pass the manager's instanceGroup attribute`,
+      `backend "${expression}" is a group's manager`,
+      "pass the manager's instanceGroup attribute",
     ),
   ];
 }
 
-export function checkBackends(value: readonly Backend[], region: string): readonly Backend[] {
-  const example = '[Backend.instanceGroup(selfLink)]';
-  const backends = checkList('backends', value, 250, example);
-  for (const backend of backends) {
+export function checkBackends(backends: readonly Backend[], region: string): void {
+  checkEach(backends, (backend, index) => {
+    const refuseIt = (fault: string, fix: string): never =>
+      refuseAt(['backends', index], 'invalid-backend', fault, fix);
     if (typeof backend?.selfLink !== 'string' || !backend.type)
-      refuse('invalid-backend', `backend ${quote(backend)} is not a Backend; use ${example}`);
-    if (backend.type !== backends[0].type) {
-      refuse(
-        'invalid-backend',
-        `backends "${backends[0].selfLink}" and "${backend.selfLink}" mix instance groups and NEGs, which GCE refuses; ` +
-          'use one sort',
+      refuseIt(`${quote(backend)} is not a Backend`, 'use Backend.instanceGroup(selfLink)');
+    const { type, selfLink } = backend;
+    if (backends[0].type && type !== backends[0].type)
+      refuseIt(
+        `"${selfLink}" and "${backends[0].selfLink}" mix instance groups and NEGs, which GCE refuses`,
+        'use one sort',
       );
-    }
-    const place = /\/(?:zones|regions)\/([a-z-]+\d+)(?:-[a-z0-9]+)?\//.exec(backend.selfLink)?.[1];
-    if (place !== undefined && place !== region) {
-      refuse(
-        'invalid-backend',
-        `backend "${backend.selfLink}" is in ${place}, and the load balancer in ${region}; use a backend in ${region}`,
-      );
-    }
-  }
-  if (backends.length > 0)
-    checkSet(
-      'backends',
-      backends.map(({ selfLink }) => selfLink),
-      250,
-      example,
-    );
-  return backends;
+    const [, place = region] = /\/(?:zones|regions)\/([a-z-]+\d+)(?:-[a-z0-9]+)?\//.exec(selfLink) ?? [];
+    if (place !== region)
+      refuseIt(`"${selfLink}" is in ${place}, and the load balancer in ${region}`, `use a backend in ${region}`);
+  });
+  checkDistinct(
+    backends.map(({ selfLink }) => selfLink),
+    (index) => ['backends', index],
+  );
 }
 
 /** What the instance groups call `port`. They must agree, since a backend service has one port name for all of them. */
@@ -106,14 +102,16 @@ export function portNameOf(backends: readonly Backend[], port: number): string |
         refuse(
           'invalid-backend',
           `backend "${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named ` +
-            'port; give it one, as in Backend.instanceGroup(selfLink, { portName: "api" }), or in a file, { instanceGroup, portName }',
+            'port',
+          'give it one, as in Backend.instanceGroup(selfLink, { portName: "api" }), or in a file, { instanceGroup, portName }',
         ),
     );
   const other = names.find((name) => name !== names[0]);
   if (other)
     refuse(
       'invalid-backend',
-      `the backends name port ${port} both "${names[0]}" and "${other}"; use one name in every group`,
+      `the backends name port ${port} both "${names[0]}" and "${other}"`,
+      'use one name in every group',
     );
   return names[0];
 }

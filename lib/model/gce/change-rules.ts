@@ -253,8 +253,8 @@ function addedBesideARemoval({ action, after }: Change, all: ReadonlyMap<string,
   if (!removed) return undefined;
   return failure(
     'would-replace',
-    `secondary range ${after.fields.name} is added while ${removed} is removed, and GCE cannot do both in one update. ` +
-      twoSteps(`only remove the tier of ${removed}`),
+    `secondary range ${after.fields.name} is added while ${removed} is removed, and GCE cannot do both in one update`,
+    twoSteps(`only remove the tier of ${removed}`),
   );
 }
 

@@ -39,8 +39,8 @@ export function addPrivateServices(
   if (host.sharedNetwork?.hasPrivateServices) {
     refuse(
       'duplicate',
-      `tier "${own[0].tier}" would be a second connection to private services in network "${host.networkName}", and GCE allows one; ` +
-        'remove it, since the first serves every region',
+      `tier "${own[0].tier}" would be a second connection to private services in network "${host.networkName}", and GCE allows one`,
+      'remove it, since the first serves every region',
     );
   }
   const { link: network, settings } = host;

@@ -1,9 +1,9 @@
 // A network made of a subnetwork that exists.
-import { refuse } from '../../core/findings';
-import { checkChoice, checkKeys, checkSet, checkText, quote } from '../../core/input';
+import { refuse, refuseAt } from '../../core/findings';
+import { checkChoice, checkDistinct, quote } from '../../core/input';
 import { layoutOfExisting } from '../../layout/existing-layout';
 import type { LayoutData } from '../../layout/planner';
-import { TIER_NAME } from '../../layout/tiers';
+
 import type { AddressOptions, Subnet, TierType } from '../../layout/types';
 import { isOrdinary, type LiveNetwork, type LiveSubnetwork, REFRESH } from './live';
 import { deriveName } from './names';
@@ -19,17 +19,19 @@ export interface SubnetFacts {
   /**
    * Its range. It is an error if the look-up finds another.
    * @default - looked up
+   * @format ipv4-range
    */
   readonly cidr?: string;
   /**
    * Its key in `network.subnets`.
    * @default - its type
+   * @format tier-name
    */
   readonly tier?: string;
 }
 
 export interface ListedSubnetwork extends Pick<AddressOptions, 'reserved' | 'podNetworking' | 'capacity' | 'waivers'> {
-  /** The network's name. */
+  /** The network's name. @format gce-name */
   readonly network: string;
   /**
    * The name of the nodes' subnet.
@@ -67,8 +69,8 @@ function findSubnetwork(live: LiveNetwork, region: string, clusterName: string, 
       : 'is not there';
     return refuse(
       'unknown-subnet',
-      `subnetwork "${name}" of network "${live.name}" in ${region} ${why}; those that can be used are: ` +
-        `${list(usable)}. If it is new, ${REFRESH}`,
+      `subnetwork "${name}" of network "${live.name}" in ${region} ${why}`,
+      'those that can be used are: ' + `${list(usable)}. If it is new, ${REFRESH}`,
     );
   }
   // The cluster's own utility subnet, once deployed, must not make the choice ambiguous.
@@ -80,8 +82,8 @@ function findSubnetwork(live: LiveNetwork, region: string, clusterName: string, 
   if (forNodes.length === 1) return forNodes[0];
   return refuse(
     'ambiguous-subnet',
-    `network "${live.name}" has ${candidates.length} subnets in ${region}: ${list(candidates)}; ` +
-      (candidates.length > 0 ? 'name one in subnetwork' : 'use existingNetwork to add one'),
+    `network "${live.name}" has ${candidates.length} subnets in ${region}: ${list(candidates)}`,
+    candidates.length > 0 ? 'name one in subnetwork' : 'use existingNetwork to add one',
   );
 }
 
@@ -106,17 +108,15 @@ export function listedLayout(
   const subnets = [nodes, ...others.map((name) => findSubnetwork(live, region, clusterName, name))].map((subnet) =>
     describe(subnet, props.subnets?.[subnet.name] ?? {}, subnet === nodes),
   );
-  checkSet(
-    'the tiers of the subnets',
+  checkDistinct(
     subnets.map(({ tier }) => tier),
-    Infinity,
-    TIER_NAME.example,
+    (index) => ['subnets', subnets[index].name, 'tier'],
   );
 
   const secondary = (type: 'pods' | 'services', hint: RegExp): Subnet[] => {
     const field = `${type}Range` as const;
     const names = nodes.secondaryRanges.map(({ name }) => name);
-    const stated = props[field] && checkChoice(field, props[field], names);
+    const stated = props[field] && checkChoice([field], props[field], names);
     const range = nodes.secondaryRanges.find(({ name }) => (stated ? name === stated : hint.test(name)));
     return range ? [{ ...range, tier: type, type, parent: nodes.name, id: range.name }] : [];
   };
@@ -128,14 +128,15 @@ export function listedLayout(
 }
 
 function describe({ name, cidr }: LiveSubnetwork, facts: SubnetFacts, forNodes: boolean): Subnet {
-  checkKeys(`subnets["${name}"]`, facts, ['type', 'cidr', 'tier']);
   if (facts.cidr !== undefined && facts.cidr !== cidr) {
-    refuse(
+    refuseAt(
+      ['subnets', name, 'cidr'],
       'contradicted',
-      `${name} is stated to have cidr ${quote(facts.cidr)}, but GCE says "${cidr}"; correct the name, or leave the cidr out`,
+      `is ${quote(facts.cidr)}, but GCE says "${cidr}"`,
+      'correct the name, or leave the cidr out',
     );
   }
   const types: TierType[] = forNodes ? ['private', 'public'] : ['private', 'public', 'utility', 'isolated'];
-  const type = checkChoice(`the type of ${name}`, facts.type ?? 'private', types);
-  return { name, tier: checkText(`the tier of ${name}`, facts.tier ?? type, TIER_NAME), type, cidr, id: name };
+  const type = checkChoice(['subnets', name, 'type'], facts.type ?? 'private', types);
+  return { name, tier: facts.tier ?? type, type, cidr, id: name };
 }

@@ -53,13 +53,15 @@ export function checkUsable({ name, project, mode }: LiveNetwork): void {
   if (mode === 'absent') {
     refuse(
       'unknown-network',
-      `network "${name}" is not in project ${project}; check the name and hostProject. If it is new, ${REFRESH}`,
+      `network "${name}" is not in project ${project}`,
+      `check the name and hostProject. If it is new, ${REFRESH}`,
     );
   }
   if (mode === 'legacy') {
     refuse(
       'legacy-network',
-      `network "${name}" is a legacy network, which cannot have subnets; convert it to a VPC network, or use another`,
+      `network "${name}" is a legacy network, which cannot have subnets`,
+      'convert it to a VPC network, or use another',
     );
   }
 }
@@ -97,8 +99,8 @@ export function peeringFindings({ name, peerings }: LiveNetwork): Finding[] {
   return [
     warning(
       'peered-network',
-      `network "${name}" has the peerings ${peerings.join(', ')}, whose ranges the look-up cannot see; ` +
-        'list them in reserved, and then waive this',
+      `network "${name}" has the peerings ${peerings.join(', ')}, whose ranges the look-up cannot see`,
+      'list them in reserved, and then waive this',
     ),
   ];
 }

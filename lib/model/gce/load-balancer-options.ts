@@ -1,20 +1,20 @@
-// The props of an internal load balancer on GCE, and the checks that they must pass.
-import { refuse } from '../../core/findings';
-import { checkChoice, checkFlag, checkKeys, checkText, quote } from '../../core/input';
+// The props of an internal load balancer on GCE, and the rules that they must meet.
+import { refuseAt } from '../../core/findings';
+import { checkChoice, checkKeys, quote } from '../../core/input';
+import type { PropRule } from '../../core/props';
 import {
-  type CheckedHealthCheck,
   checkHealthCheck,
-  checkPort,
-  checkPorts,
+  checkPortCount,
+  type FullHealthCheck,
+  fullHealthCheck,
   type LoadBalancerOptions,
 } from '../load-balancer';
-import { type Backend, checkBackends } from './backend';
-import { deriveName, NAME } from './names';
-import { checkNetworkTags, type Settings } from './settings';
+import type { Backend } from './backend';
+import { deriveName } from './names';
+import type { Settings } from './settings';
 
 /** The most forwarding rules that can share an address. The proxy kind has one for each port. */
 const PROXY_PORT_LIMIT = 10;
-const PASSTHROUGH_PORT_LIMIT = 256;
 
 export interface GceLoadBalancerOptions extends LoadBalancerOptions {
   /**
@@ -27,16 +27,18 @@ export interface GceLoadBalancerOptions extends LoadBalancerOptions {
    * @default 'tcp'
    */
   readonly protocol?: 'tcp' | 'udp' | 'http';
-  /** Where traffic goes: instance groups or network endpoint groups, not both. */
+  /** Where traffic goes: instance groups or network endpoint groups, not both. @maxItems 250 */
   readonly backends: readonly Backend[];
   /**
    * For the proxy kind: load balancer port → the number of the backends' port, which the firewall opens.
    * @default - the same port
+   * @minimum 1 @maximum 65535
    */
-  readonly targetPorts?: Readonly<Record<number, number>>;
+  readonly targetPorts?: { readonly [port: number]: number };
   /**
    * The network tags of the backends.
    * @default - the network's `nodeTags`
+   * @format gce-name @deferred @minItems 1 @maxItems 64 @uniqueItems @whenEmpty open every node
    */
   readonly targetTags?: readonly string[];
   /**
@@ -52,11 +54,12 @@ export interface GceLoadBalancerOptions extends LoadBalancerOptions {
   /**
    * A short name for the load balancer. Its resources are named `NAME-CLUSTER`.
    * @default - the construct's path in its stack
+   * @format gce-name
    */
   readonly name?: string;
 }
 
-/** The props once they are checked, with every default filled in. */
+/** The props, with every default filled in. */
 export interface LoadBalancerSpec {
   /** The user's name for it, or its construct's path. */
   readonly label: string;
@@ -68,57 +71,53 @@ export interface LoadBalancerSpec {
   readonly targetPorts: readonly number[];
   readonly backends: readonly Backend[];
   /** With no port, each backend is probed on the port that it serves. */
-  readonly healthCheck: CheckedHealthCheck;
+  readonly healthCheck: FullHealthCheck;
   readonly targetTags: readonly string[];
   readonly globalAccess: boolean;
 }
 
 /** `pathInStack` is that of the construct, from which the default name is made. */
-export function checkLoadBalancer(
+export function toLoadBalancerSpec(
   options: GceLoadBalancerOptions,
   settings: Settings,
   pathInStack: string,
 ): LoadBalancerSpec {
-  const kind = checkChoice('kind', options.kind ?? 'passthrough', ['passthrough', 'proxy'] as const);
-  const proxy = kind === 'proxy';
-  const protocol = checkChoice(`protocol of kind "${kind}"`, options.protocol ?? 'tcp', [
-    'tcp',
-    proxy ? 'http' : 'udp',
-  ] as const);
-  const ports = checkPorts(options.ports, proxy ? PROXY_PORT_LIMIT : PASSTHROUGH_PORT_LIMIT);
-  const backends = checkBackends(options.backends, settings.region);
-  checkKind(options, proxy);
-
-  const label = options.name === undefined ? pathInStack.replaceAll('/', '-') : checkText('name', options.name, NAME);
-  const stated = checkKeys('targetPorts', options.targetPorts ?? {}, ports.map(String));
-  const healthCheck = checkHealthCheck(options.healthCheck, protocol === 'http');
+  const {
+    kind = 'passthrough',
+    protocol = 'tcp',
+    ports,
+    backends,
+    targetTags = settings.nodeTags,
+    globalAccess = false,
+  } = options;
+  const label = options.name ?? pathInStack.replaceAll('/', '-');
+  const healthCheck = fullHealthCheck(options.healthCheck, protocol === 'http');
   return {
     label,
     name: deriveName(settings.clusterName, label),
     kind,
     protocol,
     ports,
-    targetPorts: [...new Set(ports.map((port) => checkPort('targetPorts entry', stated[port] ?? port)))],
+    targetPorts: [...new Set(ports.map((port) => options.targetPorts?.[port] ?? port))],
     backends,
-    healthCheck: proxy ? healthCheck : { ...healthCheck, port: healthCheck.port ?? ports[0] },
-    targetTags: checkNetworkTags('targetTags', options.targetTags ?? settings.nodeTags),
-    globalAccess: checkFlag('globalAccess', options.globalAccess),
+    healthCheck: kind === 'proxy' ? healthCheck : { ...healthCheck, port: healthCheck.port ?? ports[0] },
+    targetTags,
+    globalAccess,
   };
 }
 
-function checkKind({ allowedSources, targetPorts }: GceLoadBalancerOptions, proxy: boolean): void {
-  if (proxy && allowedSources !== undefined) {
-    refuse(
-      'invalid-value',
-      `allowedSources ${quote(allowedSources)} cannot be enforced on a proxy load balancer, as the firewall sees only ` +
-        'the proxy\'s address; use kind: "passthrough", or remove it',
-    );
-  }
-  if (!proxy && targetPorts !== undefined) {
-    refuse(
-      'invalid-value',
-      `targetPorts ${quote(targetPorts)} is not possible on a passthrough load balancer, which does not change ports; ` +
-        'use kind: "proxy", or remove it',
-    );
-  }
-}
+export const LOAD_BALANCER_RULES: PropRule<Omit<GceLoadBalancerOptions, 'backends'>>[] = [
+  ({ kind, protocol }) => protocol && checkChoice(['protocol'], protocol, ['tcp', kind === 'proxy' ? 'http' : 'udp']),
+  (props) => props.kind === 'proxy' && checkPortCount(props, PROXY_PORT_LIMIT),
+  checkHealthCheck,
+  ({ kind, allowedSources }) => {
+    if (kind !== 'proxy' || !allowedSources) return;
+    const fault = `${quote(allowedSources)} cannot be enforced on a proxy load balancer, as the firewall sees only the proxy's address`;
+    refuseAt(['allowedSources'], 'invalid-value', fault, 'use kind: "passthrough", or remove it');
+  },
+  ({ kind, targetPorts, ports }) => {
+    if (kind === 'proxy' || !targetPorts) return checkKeys(['targetPorts'], targetPorts, ports.map(String));
+    const fault = `${quote(targetPorts)} is not possible on a passthrough load balancer, which does not change ports`;
+    return refuseAt(['targetPorts'], 'invalid-value', fault, 'use kind: "proxy", or remove it');
+  },
+];

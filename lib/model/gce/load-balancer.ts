@@ -5,12 +5,12 @@ import { type Finding, refuse, warning } from '../../core/findings';
 import { isForGoogle } from '../../layout/clouds';
 import { CHOICE } from '../choices';
 import { choicesAfter, type History } from '../history';
-import { checkFixedAddress, checkSources, peerSources, udpHealthCheck } from '../load-balancer';
+import { checkFixedAddress, clientSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList } from '../resources';
 import { generationOf, type Snapshot } from '../snapshot';
 import { addFirewallRules, PROBE_RANGES, type RulesByLabel } from './firewall';
 import { addPassthrough, addProxies } from './frontends';
-import { checkLoadBalancer, type GceLoadBalancerOptions, type LoadBalancerSpec } from './load-balancer-options';
+import { type GceLoadBalancerOptions, type LoadBalancerSpec, toLoadBalancerSpec } from './load-balancer-options';
 import { nameOfGeneration } from './names';
 import { addressSubnetOf, allRanges, type GcePart, type NetworkModel, type NetworkSubnet } from './network';
 import type { GceResource, HealthCheckResource } from './resources';
@@ -21,7 +21,7 @@ export interface LoadBalancerModel extends GcePart {
   readonly forwardingRules: readonly Ref<'forwarding-rule'>[];
 }
 
-export interface LoadBalancerSite {
+export interface LoadBalancerInputs {
   /** The path of its construct in the app, and in its stack. */
   readonly path: string;
   readonly pathInStack: string;
@@ -34,10 +34,10 @@ export interface LoadBalancerSite {
 export function planLoadBalancer(
   network: NetworkModel,
   options: GceLoadBalancerOptions,
-  { path, pathInStack, networkPath, history }: LoadBalancerSite,
+  { path, pathInStack, networkPath, history }: LoadBalancerInputs,
 ): LoadBalancerModel {
   const { clusterName, project, region, labels, firewall } = network.settings;
-  const spec = checkLoadBalancer(options, network.settings, pathInStack);
+  const spec = toLoadBalancerSpec(options, network.settings, pathInStack);
   const { name, label, targetTags } = spec;
   checkNameIsFree(network, name, path);
 
@@ -60,7 +60,7 @@ export function planLoadBalancer(
     address:
       options.address === undefined
         ? undefined
-        : checkFixedAddress(options.address, subnet.cidr, { first: 2, last: 2 }),
+        : checkFixedAddress(['address'], options.address, subnet.cidr, { first: 2, last: 2 }),
     keptAddress: keptAddress(name, subnet, history),
     labels,
   });
@@ -90,9 +90,7 @@ export function planLoadBalancer(
   });
 
   // A proxy calls the backends' own addresses, from the proxy-only subnet. Other traffic keeps both of its addresses.
-  const clients = proxySubnet
-    ? [proxySubnet.cidr]
-    : [...checkSources(options, clientRanges(network)), ...peerSources(options, network.peers)];
+  const clients = proxySubnet ? [proxySubnet.cidr] : clientSources(options, clientRanges(network), network.peers);
   const rules = rulesOf(spec, clients, proxySubnet ? undefined : address);
   const firewallRules = addFirewallRules(
     resources,
@@ -126,7 +124,7 @@ function keptAddress(name: string, { cidr }: NetworkSubnet, history?: History): 
 
 function checkNameIsFree({ loadBalancers = {} }: NetworkModel, name: string, path: string): void {
   if (Object.hasOwn(loadBalancers, name))
-    refuse('duplicate', `${loadBalancers[name]} and ${path} would both be named "${name}"; give one of them a name`);
+    refuse('duplicate', `${loadBalancers[name]} and ${path} would both be named "${name}"`, 'give one of them a name');
 }
 
 /** Every proxy load balancer in a region shares one proxy-only subnet. The first adds it, in the room held for it. */
@@ -148,8 +146,8 @@ function useProxySubnet(
       existingProxyRange(network) ??
       refuse(
         'no-proxy-subnet',
-        `kind "proxy" needs a proxy-only subnet, and ${networkPath} has no room set aside for one; ` +
-          'add a tier of type "proxy" or UtilitySubnets with a /26 to spare, or give existingProxyCidr',
+        `kind "proxy" needs a proxy-only subnet, and ${networkPath} has no room set aside for one`,
+        'add a tier of type "proxy" or UtilitySubnets with a /26 to spare, or give existingProxyCidr',
       ),
   };
 }
@@ -231,7 +229,7 @@ function findingsOf(
 ): Finding[] {
   return [
     ...(backends.length === 0
-      ? [warning('no-backends', `load balancer ${name} has no backends, and drops all traffic; give it one`)]
+      ? [warning('no-backends', `load balancer ${name} has no backends, and drops all traffic`, 'give it one')]
       : []),
     ...(protocol === 'udp' && healthCheck?.port === undefined ? [udpHealthCheck([ports[0]])] : []),
   ];

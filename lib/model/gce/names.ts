@@ -1,6 +1,6 @@
 // Derived names. A change to any of them replaces resources in every live network.
 import { createHash } from 'node:crypto';
-import type { TextFormat } from '../../core/input';
+import { FORMATS } from '../../core/formats';
 import { isSecondaryRange } from '../../layout/clouds';
 import type { Tier } from '../../layout/types';
 
@@ -9,17 +9,7 @@ const LIMIT = 63;
 /** How every self link starts. */
 export const COMPUTE_API = 'https://www.googleapis.com/compute/v1/';
 
-export const NAME: TextFormat = {
-  pattern: /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/,
-  rule: 'up to 63 lower-case letters, digits and hyphens that start with a letter',
-  example: 'my-name',
-};
-
-export const PROJECT: TextFormat = {
-  pattern: /^([a-z0-9.-]+:)?[a-z0-9][a-z0-9-]*$/,
-  rule: 'a project ID',
-  example: 'demo-project',
-};
+const NAME = FORMATS['gce-name'];
 
 /** `LABEL-CLUSTER`, or the cluster alone. A hash is added wherever two inputs could otherwise give one name. */
 export function deriveName(clusterName: string, label?: string): string {

@@ -1,18 +1,18 @@
 // The Cloud NAT of a network's private subnets.
 import { Cidr } from '../../core/cidr';
-import { refuse } from '../../core/findings';
-import { checkChoice, checkInteger, checkSet, checkText, checkTextOrToken, isToken, quote } from '../../core/input';
+import { refuseAt } from '../../core/findings';
+import { isToken } from '../../core/input';
 import { safeDefaults } from '../defaults';
 import type { History } from '../history';
 import { type Link, refTo, type ResourceList, textOf } from '../resources';
 import { generationOf, keysIn, kindOf, type Snapshot } from '../snapshot';
-import { deriveName, NAME, nameOfGeneration } from './names';
+import { deriveName, nameOfGeneration } from './names';
 import { type NetworkSubnet, selfLinkOf, type SubnetHost } from './network';
 import { DEFAULT_NAT_PORTS, type GceResource, type NatResource } from './resources';
 import type { Settings } from './settings';
 
-const ADDRESS_LIMIT = 300;
-const PORT_LIMIT = 65_536;
+/** With dynamic ports, each VM starts with at least this many. */
+export const FEWEST_DYNAMIC_PORTS = 32;
 const STATIC_PORTS = {
   minPortsPerVm: DEFAULT_NAT_PORTS,
   enableDynamicPortAllocation: false,
@@ -23,16 +23,19 @@ export interface NatOptions {
   /**
    * Fixed addresses for the Cloud NAT, for allow lists: how many to reserve, or the names or self links of some that exist.
    * @default - Google picks addresses, and changes them with the load
+   * @minimum 1 @maximum 300 @minItems 1 @maxItems 300 @uniqueItems
    */
   readonly natAddresses?: number | readonly string[];
   /**
    * The ports that each VM has for connections to one destination. Its pods share them.
    * @default - 64, or with `natMaxPortsPerVm`, 32
+   * @minimum 2 @maximum 65536
    */
   readonly natMinPortsPerVm?: number;
   /**
    * Lets a busy VM take more ports, up to this many. Both numbers must then be powers of two.
    * @default - each VM has a fixed number of ports
+   * @minimum 64 @maximum 65536
    */
   readonly natMaxPortsPerVm?: number;
   /**
@@ -43,11 +46,13 @@ export interface NatOptions {
   /**
    * The name of the Cloud NAT.
    * @default - derived from `clusterName`
+   * @format gce-name
    */
   readonly natName?: string;
   /**
    * The name of its Cloud Router.
    * @default - derived from `clusterName`
+   * @format gce-name
    */
   readonly routerName?: string;
 }
@@ -63,10 +68,10 @@ export function addNat(
   const { deployed } = history;
   const subnets = nodeSubnets.filter(({ type }) => type === 'private');
   const { natName, routerName, natLogging } = options;
-  if (subnets.length === 0 || options.nat === 'none') return refuseUnused(options);
-  const ports = portsOf(options);
+  if (subnets.length === 0 || options.nat === 'none') return;
+  const ports = statedPorts(options);
   const usual = deriveName(settings.clusterName, 'nat');
-  const name = checkText('natName', natName ?? usual, NAME);
+  const name = natName ?? usual;
   const place = { project: settings.hostProject, region: settings.region };
 
   // Terraform deletes a subnet before it updates the NAT that lists it, which GCE refuses. It does delete an old NAT first.
@@ -89,7 +94,7 @@ export function addNat(
     ...place,
     router: resources.add([], {
       kind: 'router',
-      name: checkText('routerName', routerName ?? usual, NAME),
+      name: routerName ?? usual,
       ...place,
       network: link,
     }),
@@ -100,22 +105,11 @@ export function addNat(
     ...ports,
     logConfig: natLogging && {
       enable: true,
-      filter: checkChoice('natLogging', natLogging, ['ERRORS_ONLY', 'TRANSLATIONS_ONLY', 'ALL']),
+      filter: natLogging,
     },
     sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS',
     subnetwork: subnets.map((subnet) => ({ name: subnet.link, sourceIpRangesToNat: ['ALL_IP_RANGES'] })),
   });
-}
-
-function refuseUnused(options: NatOptions): void {
-  const unused = (['natAddresses', 'natMinPortsPerVm', 'natMaxPortsPerVm', 'natLogging'] as const).find(
-    (key) => options[key] !== undefined,
-  );
-  if (unused)
-    refuse(
-      'invalid-value',
-      `${unused} ${quote(options[unused])} needs a Cloud NAT; remove it, or have a private tier and no nat: "none"`,
-    );
 }
 
 function addAddresses(
@@ -125,8 +119,8 @@ function addAddresses(
 ): Link<'nat-address'>[] | undefined {
   if (wanted === undefined) return undefined;
   const { clusterName, hostProject: project, region, labels } = settings;
-  if (!Array.isArray(wanted)) {
-    return Array.from({ length: checkInteger('natAddresses', wanted, 1, ADDRESS_LIMIT) }, (_, index) => {
+  if (typeof wanted === 'number') {
+    return Array.from({ length: wanted }, (_, index) => {
       const name = deriveName(clusterName, `nat${index + 1}`);
       return resources.add([String(index + 1)], {
         kind: 'nat-address',
@@ -138,18 +132,11 @@ function addAddresses(
       });
     });
   }
-  const format = {
-    pattern: new RegExp(`^((https://\\S+/)?projects/[^/]+/regions/${region}/addresses/)?[a-z][-a-z0-9]*$`),
-    rule: `the name or the self link of an address in ${region}`,
-    example: 'egress-1',
-  };
-  return checkSet('natAddresses', wanted, ADDRESS_LIMIT, '["egress-1"]')
-    .map((address) => checkTextOrToken('natAddresses entry', address, format))
-    .map((address) =>
-      isToken(address) || address.includes('/')
-        ? address
-        : selfLinkOf(settings, `regions/${region}/addresses/${address}`),
-    );
+  return wanted.map((address) =>
+    isToken(address) || address.includes('/')
+      ? address
+      : selfLinkOf(settings, `regions/${region}/addresses/${address}`),
+  );
 }
 
 /** Terraform would delete an address that we reserved, once it is only named. */
@@ -159,24 +146,17 @@ function checkNotOurs(natIps: readonly Link[] = [], deployed: Snapshot = {}): vo
   );
   const named = reserved.find((name) => natIps.some((link) => textOf(link).endsWith(`/addresses/${name}`)));
   if (named)
-    refuse(
+    refuseAt(
+      ['natAddresses'],
       'still-in-use',
-      `natAddresses names ${named}, which this network reserved, and Terraform would now delete it; give a count, which keeps the first addresses`,
+      `names ${named}, which this network reserved, and Terraform would now delete it`,
+      'give a count, which keeps the first addresses',
     );
 }
 
-function portsOf({ natMinPortsPerVm: min, natMaxPortsPerVm: max }: NatOptions): Partial<NatResource> {
-  if (max === undefined)
-    return min === undefined ? {} : { minPortsPerVm: checkInteger('natMinPortsPerVm', min, 2, PORT_LIMIT) };
-  const minPortsPerVm = checkInteger('natMinPortsPerVm', min ?? 32, 32, PORT_LIMIT / 2);
-  const maxPortsPerVm = checkInteger('natMaxPortsPerVm', max, minPortsPerVm + 1, PORT_LIMIT);
-  for (const [field, ports] of Object.entries({ natMinPortsPerVm: minPortsPerVm, natMaxPortsPerVm: maxPortsPerVm })) {
-    if (!Number.isInteger(Math.log2(ports)))
-      refuse(
-        'invalid-value',
-        `${field} ${ports} must be a power of two when ports are dynamic; use ${2 ** Math.ceil(Math.log2(ports))}`,
-      );
-  }
+function statedPorts({ natMinPortsPerVm: min, natMaxPortsPerVm: max }: NatOptions): Partial<NatResource> {
+  if (max === undefined) return min === undefined ? {} : { minPortsPerVm: min };
+  const [minPortsPerVm, maxPortsPerVm] = [min ?? FEWEST_DYNAMIC_PORTS, max];
   // GCE refuses dynamic ports beside endpoint-independent mapping.
   return { minPortsPerVm, maxPortsPerVm, enableDynamicPortAllocation: true, enableEndpointIndependentMapping: false };
 }

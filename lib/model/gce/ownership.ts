@@ -1,7 +1,7 @@
 // Plans around a live network. A live subnet that is ours keeps its range. One that only has our name is refused.
 import { Cidr } from '../../core/cidr';
-import { attempt, refuse } from '../../core/findings';
-import { checkChoice, checkSet } from '../../core/input';
+import { attempt, type Problem, refuse } from '../../core/findings';
+import { checkSubset } from '../../core/input';
 import { isForGoogle, isSecondaryRange } from '../../layout/clouds';
 import { type Plan, planLayout } from '../../layout/planner';
 import { type Spec, withTaken } from '../../layout/spec';
@@ -48,13 +48,11 @@ interface NameMatch {
 export function planAround(spec: Spec, network: LiveNetwork, options: OwnershipOptions): LivePlan {
   const { clusterName, region, locked } = options;
   const primaries = spec.tiers.filter(({ type }) => !isSecondaryRange('gce', type) && !isForGoogle(type));
-  const adopt = options.adopt ? checkSet('adoptSubnets', options.adopt, 64, '["private"]') : [];
-  adopt.forEach((name) =>
-    checkChoice(
-      'adoptSubnets entry',
-      name,
-      primaries.map((tier) => tier.name),
-    ),
+  const { adopt = [] } = options;
+  checkSubset(
+    ['adoptSubnets'],
+    adopt,
+    primaries.map(({ name }) => name),
   );
 
   const matches = primaries.flatMap((tier) =>
@@ -80,7 +78,7 @@ export function planAround(spec: Spec, network: LiveNetwork, options: OwnershipO
     const wanted = [...subnets, setAside].find((subnet) => subnet?.tier === clash.tier.name)?.cidr;
     refuse(
       'subnet-clash',
-      explainClash(network, clash, wanted, options, {
+      ...explainClash(network, clash, wanted, options, {
         rename: attempt(() => planWith(knownOurs, others)) !== undefined,
         adopt: attempt(() => planWith([...knownOurs, clash], others)) !== undefined,
       }),
@@ -145,8 +143,8 @@ function planKeeping(
     if (lockedSubnet && !Cidr.parse(lockedSubnet.cidr).contains(Cidr.parse(subnet.cidr))) {
       refuse(
         'lock-mismatch',
-        `"${lockedSubnet.name}" is locked at ${lockedSubnet.cidr}, but is live at ${subnet.cidr}, so an apply would replace it. ` +
-          `If the look-up is old, ${REFRESH}. To keep the live range, ${spec.context.howToReplace?.([lockedSubnet.name])}`,
+        `"${lockedSubnet.name}" is locked at ${lockedSubnet.cidr}, but is live at ${subnet.cidr}, so an apply would replace it`,
+        `If the look-up is old, ${REFRESH}. To keep the live range, ${spec.context.howToReplace?.([lockedSubnet.name])}`,
       );
     }
   }
@@ -185,7 +183,7 @@ function explainClash(
   wanted: string | undefined,
   { region, networkClashes, advice }: OwnershipOptions,
   works: { rename: boolean; adopt: boolean },
-): string {
+): Problem {
   const { tier, live } = match;
   const whose = live.owner === undefined ? '' : ` for cluster ${live.owner}`;
   const stated = tier.size !== undefined || tier.slots[0].pin !== undefined;
@@ -195,13 +193,16 @@ function explainClash(
       fixes.push(`adopt it into Terraform state at ${live.cidr}: ${advice.adoptSubnet(tier.name, live, works.adopt)}`);
     if (isOrdinary(live)) fixes.push(`use it as it is: ${advice.useSubnet(live)}`);
   }
-  return [
+  const fault =
     `subnet "${live.name}" exists in ${region}${whose}, on network "${live.network}" with range ${live.cidr ?? 'IPv6 only'}, ` +
-      `and this network wants that name for ${wanted ?? 'a proxy-only subnet'}. You can:`,
+    `and this network wants that name for ${wanted ?? 'a proxy-only subnet'}`;
+  const lines = [
+    'You can:',
     ...fixes.map((fix) => `  - ${fix}`),
     ...(networkClashes
       ? [`Network "${network.name}" exists too, so also set ${advice.useNetwork(network.name)}.`]
       : []),
     `If the subnet is gone, ${REFRESH}.`,
-  ].join('\n');
+  ];
+  return [fault, lines.join('\n')];
 }

@@ -1,17 +1,16 @@
 // The model of a network that makes its own subnets, in a new GCE network or in one that exists.
-import { refuse } from '../../core/findings';
-import { checkChoice, checkFlag, checkInteger, checkText, quote } from '../../core/input';
-import { CLOUDS, holdsNodes } from '../../layout/clouds';
+import { refuseAt } from '../../core/findings';
+import { holdsNodes } from '../../layout/clouds';
 import type { AddressOptions } from '../../layout/types';
-import { type ClusterRanges, clusterRangesOf, type PoolOptions } from '../connections';
+import { type ClusterRanges, type PoolOptions } from '../connections';
 import { safeDefaults } from '../defaults';
 import { choicesAfter, type History } from '../history';
 import { type Ref, refTo, ResourceList } from '../resources';
 import { addPrivateServices } from './connections';
 import { addFirewallRules, clusterAllowances, sshAllowance } from './firewall';
-import { checkFlowLogs, type FlowLogOptions } from './flow-logs';
+import { fullFlowLogs, type FlowLogOptions } from './flow-logs';
 import { checkUsable, type LiveNetwork } from './live';
-import { deriveName, NAME } from './names';
+import { deriveName } from './names';
 import { addNat, type NatOptions } from './nat';
 import {
   chooseClusterRanges,
@@ -22,7 +21,7 @@ import {
   type TargetNetwork,
 } from './network';
 import { DEFAULT_MTU, type GceResource } from './resources';
-import { checkSettings, type GceOptions, type Settings } from './settings';
+import { type GceOptions, type Settings, toSettings } from './settings';
 import { layOutSubnets } from './subnet-layout';
 import { addNodeSubnets, addUtilitySubnets, isUtility, markedFor } from './subnets';
 
@@ -30,21 +29,25 @@ export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, 
   /**
    * The subnets and secondary ranges to make.
    * @default - `private` and `utility`; with alias ranges also `pods` and `services`
+   * @minItems 1 @maxItems 64
    */
   readonly tiers?: readonly GceTier[];
   /**
    * The range to plan in. A GCE network has none of its own.
    * @default - required without `pool`
+   * @format ipv4-range
    */
   readonly cidr?: string;
   /**
    * The name of the new network.
    * @default - derived from `clusterName`
+   * @format gce-name
    */
   readonly networkName?: string;
   /**
    * The largest packet of the new network, in bytes. Stop every VM in the network before you change it.
    * @default 1460
+   * @minimum 1300 @maximum 8896
    */
   readonly mtu?: number;
   /**
@@ -55,6 +58,7 @@ export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, 
   /**
    * The name of a network to put the subnets in. It is looked up.
    * @default - a new network
+   * @format gce-name
    */
   readonly existingNetwork?: string;
   /**
@@ -65,6 +69,7 @@ export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, 
   /**
    * Tiers whose subnets exist already, to be imported into Terraform state at their own ranges.
    * @default - none
+   * @minItems 1 @maxItems 64 @uniqueItems
    */
   readonly adoptSubnets?: readonly string[];
   /**
@@ -79,43 +84,10 @@ export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, 
   readonly flowLogs?: boolean | FlowLogOptions;
 }
 
-/** Refuses what is wrong whatever a look-up or a lock may say. Call it before either is read, and before planning. */
-export function checkNetworkOptions(options: NetworkOptions): TargetNetwork & { readonly needsLookup: boolean } {
-  const settings = checkSettings(options);
-  const { tiers, existingNetwork, networkName } = options;
-  checkChoice('nat', options.nat ?? 'single', ['single', 'none']);
-  checkFlowLogs(options.flowLogs);
-  clusterRangesOf(options);
-  if (Array.isArray(tiers) && !tiers.some((tier) => tier && holdsNodes(tier))) {
-    // A misspelt type is the likelier mistake, and has the better message.
-    tiers.forEach((tier) => checkChoice('tier type', tier?.type, CLOUDS.gce.tierTypes));
-    refuse(
-      'invalid-tier',
-      `tiers ${quote(tiers.map(({ name }) => name))} has none for nodes; add one of type "private" or "public"`,
-    );
-  }
-  if (options.mtu !== undefined) checkInteger('mtu', options.mtu, 1300, 8896);
-  checkChoice('routingMode', options.routingMode ?? 'REGIONAL', ['REGIONAL', 'GLOBAL']);
-  if (existingNetwork === undefined) {
-    return {
-      settings,
-      networkName: checkText('networkName', networkName ?? deriveName(settings.clusterName), NAME),
-      needsLookup: checkFlag('preflight', options.preflight),
-    };
-  }
-  if (networkName !== undefined) {
-    refuse(
-      'invalid-value',
-      `networkName ${quote(networkName)} names a new network, and existingNetwork ${quote(existingNetwork)} another; keep one`,
-    );
-  }
-  const unused = (['mtu', 'routingMode'] as const).find((key) => options[key] !== undefined);
-  if (unused)
-    refuse(
-      'invalid-value',
-      `${unused} ${quote(options[unused])} would change "${existingNetwork}", which is not this stack's; remove it`,
-    );
-  return { settings, networkName: checkText('existingNetwork', existingNetwork, NAME), needsLookup: true };
+/** The network that the props name, before any look-up. */
+export function targetNetwork(options: NetworkOptions): TargetNetwork {
+  const networkName = options.existingNetwork ?? options.networkName ?? deriveName(options.clusterName);
+  return { settings: toSettings(options), networkName };
 }
 
 export function planNetwork(options: NetworkOptions, target: TargetNetwork, history: History): NetworkModel {
@@ -147,7 +119,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     sharedNetwork,
     link,
     dualStack: options.ipv6 === true,
-    flowLogs: checkFlowLogs(options.flowLogs),
+    flowLogs: fullFlowLogs(options.flowLogs),
     statesFlowLogs: options.flowLogs !== undefined,
     tiers: options.tiers,
   };
@@ -185,9 +157,11 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
 function checkExistingNetwork(live: LiveNetwork, { ipv6 }: NetworkOptions): void {
   checkUsable(live);
   if (ipv6 && live.mode === 'auto') {
-    refuse(
+    refuseAt(
+      ['ipv6'],
       'invalid-value',
-      `ipv6 is not possible on "${live.name}", an auto-mode network; convert it to custom mode, or remove ipv6`,
+      `is not possible on "${live.name}", an auto-mode network`,
+      'convert it to custom mode, or remove ipv6',
     );
   }
 }

@@ -1,25 +1,23 @@
 // The props of a GCE network that are not about addresses.
-import { Cidr } from '../../core/cidr';
-import { refuse } from '../../core/findings';
-import { checkClusterName, checkFlag, checkSet, checkText, checkTextOrToken, quote } from '../../core/input';
-import { checkGceRegion } from '../../core/zones';
-import { deriveName, NAME, PROJECT } from './names';
+import { deriveName } from './names';
 
 export interface GceOptions {
-  /** The name of the Kubernetes cluster. The names of the resources are derived from it. */
+  /** The name of the Kubernetes cluster. The names of the resources are derived from it. @format cluster-name */
   readonly clusterName: string;
-  /** The cluster's project, where its load balancers go. */
+  /** The cluster's project, where its load balancers go. @format gce-project @deferred */
   readonly project: string;
   /** The region of the subnets, such as `us-east4`. */
   readonly region: string;
   /**
    * The Shared VPC host, where the network, subnets, NAT and firewall rules go.
    * @default - `project`
+   * @format gce-project @deferred
    */
   readonly hostProject?: string;
   /**
    * The network tags of the nodes. Firewall rules and gce.conf name them.
    * @default - `node-CLUSTER`
+   * @format gce-name @deferred @minItems 1 @maxItems 64 @uniqueItems
    */
   readonly nodeTags?: readonly string[];
   /**
@@ -35,11 +33,13 @@ export interface GceOptions {
   /**
    * The range of a proxy-only subnet that the region has, where no look-up would tell.
    * @default - looked up, or made when a load balancer needs one
+   * @format ipv4-range
    */
   readonly existingProxyCidr?: string;
   /**
    * Labels for the resources that take them: load balancer addresses and forwarding rules.
    * @default - none
+   * @format gce-label @deferred
    */
   readonly labels?: Readonly<Record<string, string>>;
 }
@@ -58,41 +58,21 @@ export interface Settings
   readonly sharedVpc: boolean;
 }
 
-export function checkSettings(props: GceOptions & FromManifest): Settings {
-  const clusterName = checkClusterName(props?.clusterName);
-  const project = checkTextOrToken('project', props.project, PROJECT);
-  const hostProject = checkTextOrToken('hostProject', props.hostProject ?? project, PROJECT);
+export function toSettings(props: GceOptions & FromManifest): Settings {
+  const { clusterName, project, hostProject = project, region, existingProxyCidr, manifestNames, labels } = props;
+  const { nodeTags = [deriveName(clusterName, 'node')], firewall = true, iapSsh = false } = props;
+  const sharedVpc = hostProject !== project;
   return {
     clusterName,
     project,
     hostProject,
-    sharedVpc: hostProject !== project,
-    region: checkGceRegion(props.region),
-    nodeTags: checkNetworkTags('nodeTags', props.nodeTags ?? [deriveName(clusterName, 'node')]),
-    firewall: checkFlag('firewall', props.firewall, true),
-    iapSsh: checkFlag('iapSsh', props.iapSsh),
-    existingProxyCidr: props.existingProxyCidr && String(Cidr.parse(props.existingProxyCidr, 'existingProxyCidr')),
-    ...(props.manifestNames && { manifestNames: props.manifestNames }),
-    labels: props.labels && checkLabels(props.labels),
+    sharedVpc,
+    region,
+    nodeTags,
+    firewall,
+    iapSsh,
+    existingProxyCidr,
+    manifestNames,
+    labels,
   };
-}
-
-/** Never empty: a rule with no target tags applies to every VM. */
-export function checkNetworkTags(field: string, tags: readonly string[]): readonly string[] {
-  return checkSet(field, tags, 64, '["my-nodes"]').map((tag) => checkTextOrToken(`${field} entry`, tag, NAME));
-}
-
-function checkLabels(labels: Readonly<Record<string, string>>): Readonly<Record<string, string>> {
-  if (typeof labels !== 'object' || Array.isArray(labels))
-    refuse('invalid-value', `labels ${quote(labels)} must map keys to values`);
-  const rule = 'up to 63 lower-case letters, digits, hyphens and underscores';
-  for (const [key, value] of Object.entries(labels)) {
-    checkText('label', key, {
-      pattern: /^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]{0,62}$/u,
-      rule: `${rule} that start with a letter`,
-      example: 'team',
-    });
-    checkTextOrToken(`label "${key}"`, value, { pattern: /^[\p{Ll}\p{Lo}\p{N}_-]{0,63}$/u, rule, example: 'platform' });
-  }
-  return labels;
 }

@@ -1,15 +1,15 @@
 // The ranges of new subnets, for a network or for a `UtilitySubnets` that stands alone.
 import { Cidr } from '../../core/cidr';
-import { type Finding, refuse } from '../../core/findings';
-import { checkText, quote } from '../../core/input';
+import { type Finding, refuse, refuseAt } from '../../core/findings';
+import { quote } from '../../core/input';
 import { type Plan, planLayout } from '../../layout/planner';
-import { checkSpec, type HeldBlock, proxyTierName, type Spec, withTaken } from '../../layout/spec';
+import { type HeldBlock, proxyTierName, type Spec, toSpec, withTaken } from '../../layout/spec';
 import type { AddressOptions, LayoutRecord, Subnet } from '../../layout/types';
 import { type History, layoutFindings } from '../history';
 import { adoptionFindings, type ImportOptions } from './adoption';
 import { clashAdvice } from './clash-advice';
 import { activeProxySubnet, peeringFindings } from './live';
-import { NAME, subnetName } from './names';
+import { subnetName } from './names';
 import type { NetworkModel, TargetNetwork } from './network';
 import { type LivePlan, planAround } from './ownership';
 
@@ -35,9 +35,11 @@ export function layOutSubnets(
   const spec = specOf(target, request, history);
   if (!live) {
     if (request.adoptSubnets) {
-      refuse(
+      refuseAt(
+        ['adoptSubnets'],
         'invalid-value',
-        `adoptSubnets ${quote(request.adoptSubnets)} needs a look-up to find them; set existingNetwork`,
+        `${quote(request.adoptSubnets)} needs a look-up to find them`,
+        'set existingNetwork',
       );
     }
     const plan = planLayout(spec, locked);
@@ -59,8 +61,8 @@ export function layOutSubnets(
   if (networkClashes) {
     refuse(
       'network-clash',
-      `network "${networkName}" exists in project ${hostProject}, and is not this cluster's; use it with ` +
-        `${advice.useNetwork(networkName)}, or ${advice.renameNetwork}`,
+      `network "${networkName}" exists in project ${hostProject}, and is not this cluster's`,
+      'use it with ' + `${advice.useNetwork(networkName)}, or ${advice.renameNetwork}`,
     );
   }
   return {
@@ -99,27 +101,26 @@ export function layoutToLock(
 function specOf(target: TargetNetwork, request: SubnetRequest, history: History): Spec {
   const { clusterName, region, existingProxyCidr, manifestNames } = target.settings;
   const { howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
-  // The lists are not checked yet, and `flat` makes a list of anything.
-  const adoptsProxy = [request.adoptSubnets].flat().includes(proxyTierName([request.tiers ?? []].flat()));
+  const adoptsProxy = request.adoptSubnets?.includes(proxyTierName(request.tiers ?? []));
   const existingProxy = adoptsProxy ? existingProxyCidr : existingProxyRange(target);
-  const spec = checkSpec(
+  const spec = toSpec(
     { ...request, cloud: 'gce', region },
     {
       underKops: manifestNames !== undefined,
       hasProxySubnet: existingProxy !== undefined,
       nameOf: (tier) => subnetName(clusterName, tier),
-      tierKeys: ['privateGoogleAccess', 'flowLogs'],
+
       howToFree,
       howToReplace,
     },
   );
-  Object.values(request.subnetNames ?? {}).forEach((name) => checkText('subnet name', name, NAME));
+
   const proxyTier = spec.tiers.find(({ type }) => type === 'proxy');
   if (proxyTier && existingProxy !== undefined) {
     refuse(
       'duplicate',
-      `tier "${proxyTier.name}" is a proxy-only subnet, but ${region} has one at ${existingProxy}, and GCE allows one; ` +
-        'remove the tier, and load balancers will use that subnet',
+      `tier "${proxyTier.name}" is a proxy-only subnet, but ${region} has one at ${existingProxy}, and GCE allows one`,
+      'remove the tier, and load balancers will use that subnet',
     );
   }
   const stated: HeldBlock[] = existingProxyCidr

@@ -1,12 +1,12 @@
 // The resources of new subnets.
-import { checkFlag } from '../../core/input';
+
 import { holdsNodes } from '../../layout/clouds';
 import type { Subnet } from '../../layout/types';
 import { CHOICE, type Choices } from '../choices';
 import { safeDefaults } from '../defaults';
 import type { History } from '../history';
 import { refTo, type ResourceList } from '../resources';
-import { checkFlowLogs } from './flow-logs';
+import { fullFlowLogs } from './flow-logs';
 import { markerOf } from './names';
 import type { NetworkSubnet, SubnetHost, UtilityFacts } from './network';
 import type { LivePlan } from './ownership';
@@ -104,11 +104,11 @@ function subnetworkOf(
   return {
     ...common,
     ignoreChanges: [...common.ignoreChanges, ...(common.importId ? unstated : [])],
-    privateIpGoogleAccess: checkFlag(`tier "${tier}" privateGoogleAccess`, privateGoogleAccess, true),
+    privateIpGoogleAccess: privateGoogleAccess ?? true,
     secondaryIpRange: ranges.length > 0 ? ranges : undefined,
     // Without this, the provider leaves the last secondary range in place.
     sendSecondaryIpRangeIfEmpty: ranges.length === 0 && plan.retired.some(isItsRange) ? true : undefined,
-    logConfig: flowLogs === undefined ? host.flowLogs : checkFlowLogs(flowLogs),
+    logConfig: flowLogs === undefined ? host.flowLogs : fullFlowLogs(flowLogs),
     ...(!common.importId && safeDefaults(refTo('subnetwork', name), history, { stackType: 'IPV4_ONLY' })),
     // IPv6 is external because internal IPv6 cannot reach the internet, and under provider 6 it replaces the network.
     ...(host.dualStack && type !== 'isolated' && { stackType: 'IPV4_IPV6', ipv6AccessType: 'EXTERNAL' }),

@@ -1,5 +1,5 @@
 // Utility subnets that are added to a network which has no utility tier.
-import { refuse, warning } from '../../core/findings';
+import { refuseAt, warning } from '../../core/findings';
 import type { Plan } from '../../layout/planner';
 import type { Tier } from '../../layout/types';
 import type { ChoiceRecord } from '../choices';
@@ -14,6 +14,7 @@ export interface UtilityOptions {
   /**
    * Where to find room. Required beside a looked-up network.
    * @default - the network's `cidr`
+   * @format ipv4-range
    */
   readonly cidr?: string;
   /**
@@ -29,11 +30,13 @@ export interface UtilityOptions {
   /**
    * Other names for the `utility` and `proxy` subnets.
    * @default - derived names
+   * @format gce-name
    */
   readonly subnetNames?: Readonly<Record<string, string>>;
   /**
    * Which of `utility` and `proxy` exist already, to be imported into Terraform state.
    * @default - none
+   * @minItems 1 @maxItems 64 @uniqueItems
    */
   readonly adoptSubnets?: readonly string[];
 }
@@ -45,7 +48,7 @@ export interface UtilityPlan {
   readonly choices: ChoiceRecord;
 }
 
-export interface UtilitySite {
+export interface UtilityInputs {
   /** The path of the network's construct. */
   readonly networkPath: string;
   /** The network's `reserved`. */
@@ -56,13 +59,14 @@ export interface UtilitySite {
 export function planUtilitySubnets(
   network: NetworkModel,
   { cidr = network.layout.cidr, prefixLength, proxySubnet, subnetNames, adoptSubnets }: UtilityOptions,
-  { networkPath, reserved, history }: UtilitySite,
+  { networkPath, reserved, history }: UtilityInputs,
 ): UtilityPlan {
   if (cidr === undefined) {
-    refuse(
+    refuseAt(
+      ['cidr'],
       'missing-value',
-      `cidr is missing: ${networkPath} was looked up, and a GCE network has no ` +
-        'range of its own; say where to find room, such as "10.9.0.0/22"',
+      `is missing: ${networkPath} was looked up, and a GCE network has no ` + 'range of its own',
+      'say where to find room, such as "10.9.0.0/22"',
     );
   }
   const tiers: Tier[] = [{ name: 'utility', type: 'utility', prefixLength }];
@@ -74,7 +78,8 @@ export function planUtilitySubnets(
   const tooEarly = Object.values(network.loadBalancers ?? {}).map((path) =>
     warning(
       'load-balancer-before-utility',
-      `${path} was made before these subnets, so its address is in the node subnet; make the UtilitySubnets first`,
+      `${path} was made before these subnets, so its address is in the node subnet`,
+      'make the UtilitySubnets first',
     ),
   );
   const part = {

@@ -20,7 +20,7 @@ import {
 import { kindOf } from '../../model/snapshot';
 import { appState } from '../app-state';
 import type { LockSession } from '../lock-session';
-import type { AwsNetworkState } from './network-state';
+import type { AwsNetwork } from './network';
 
 /** A network on a transit gateway, with the ranges that the gateway routes to it. */
 interface Attached extends NamedRanges {
@@ -33,18 +33,18 @@ const attachedInApp = appState('transit-gateways', (): Attached[] => []);
 const attachedInLocks = appState('locked-transit-gateways', () => new Map<LockSession, Map<string, Attached[]>>());
 
 /** Call it when the network is made. The function that it returns is for when the app is complete. */
-export function watchConnections(state: AwsNetworkState): () => Finding[] {
-  const { scope, claim, props } = state;
-  const { routed, pods } = splitRanges(state.model.vpc.ranges, state.model);
-  const gateways = gatewaysOf(state.model);
-  const self = { key: entryKey(claim.identity), name: entryName(claim.identity), ...withBlocks(routed) };
+export function watchConnections(network: AwsNetwork): () => Finding[] {
+  const { scope, entry, props } = network;
+  const { routed, pods } = splitRanges(network.model.vpc.ranges, network.model);
+  const gateways = gatewaysOf(network.model);
+  const self = { key: entryKey(entry.identity), name: entryName(entry.identity), ...withBlocks(routed) };
   attachedInApp(scope).push(...gateways.map((gateway) => ({ ...self, gateway })));
 
   return () => {
-    const { vpc, peers = [], pending } = state.model;
+    const { vpc, peers = [], pending } = network.model;
     if (pending) return [];
     const neighbours = gateways
-      .flatMap((gateway) => neighboursOn(gateway, state))
+      .flatMap((gateway) => neighboursOn(gateway, network))
       .filter(({ key }) => key !== self.key);
     const reserved = reservedRanges(props.reserved);
     const networks = [
@@ -59,7 +59,7 @@ export function watchConnections(state: AwsNetworkState): () => Finding[] {
     const own = vpc.live ? [] : [{ name: "the VPC's range", ranges: vpc.ranges }];
     // A destination as wide as the pool stands for the other networks. A narrower one is something else's.
     const isInPool = (range: string): boolean =>
-      claim.pool !== undefined && Cidr.parse(range).prefix > claim.pool.cidr.prefix;
+      props.pool !== undefined && Cidr.parse(range).prefix > Cidr.parse(props.pool.cidr).prefix;
     const assumed = { name: "with no serviceCidr, EKS's Service range", ranges: [defaultServiceRange(vpc.ranges)] };
     return [
       ...overlapsOnGateways(self, neighbours),
@@ -90,7 +90,7 @@ function gatewaysOf({ resources }: NetworkModel): string[] {
 }
 
 /** The app's word on a network comes before the lock's. A token means one gateway only within its app. */
-function neighboursOn(gateway: string, { scope, claim: { lock } }: AwsNetworkState): Attached[] {
+function neighboursOn(gateway: string, { scope, entry: { lock } }: AwsNetwork): Attached[] {
   const inApp = attachedInApp(scope).filter((each) => each.gateway === gateway);
   if (!lock || isToken(gateway)) return inApp;
   const locks = attachedInLocks(scope);
@@ -121,7 +121,8 @@ function overlapsOnGateways(self: Pick<Attached, 'ranges' | 'blocks'>, neighbour
     warning(
       'connected-overlap',
       `${firstOverlap(self.ranges, others[0].ranges)![0]} overlaps ${listOf(others.map(({ name, ranges }) => `${name} (${ranges.join(', ')})`))} on ` +
-        `${isToken(gateway) ? 'the same transit gateway' : `transit gateway ${gateway}`}, which can route it to only one of them; give each a range of its own, as a pool does`,
+        `${isToken(gateway) ? 'the same transit gateway' : `transit gateway ${gateway}`}, which can route it to only one of them`,
+      'give each a range of its own, as a pool does',
     ),
   );
 }

@@ -13,8 +13,8 @@ export function withOneTokenForEachGateway<Props extends NetworkOptions>(
   scope: Scope,
   props: Props,
 ): Props {
-  const lists = (['egress', 'routes'] as const).filter((name) => Array.isArray(props[name]));
-  const tokens = new Set(lists.flatMap((name) => props[name]!.map((entry) => entry?.id)).filter(isToken));
+  const lists = (['egress', 'routes'] as const).filter((name) => props[name]);
+  const tokens = new Set(lists.flatMap((name) => props[name]!.map((entry) => entry.id)).filter(isToken));
   if (tokens.size < 2) return props;
   const first = new Map<string, string>();
   const sameAs = (id: string): string => {
@@ -24,7 +24,7 @@ export function withOneTokenForEachGateway<Props extends NetworkOptions>(
   };
   const merged = lists.map((name) => [
     name,
-    props[name]!.map((entry) => (tokens.has(entry?.id) ? { ...entry, id: sameAs(entry.id!) } : entry)),
+    props[name]!.map((entry) => (tokens.has(entry.id) ? { ...entry, id: sameAs(entry.id!) } : entry)),
   ]);
   return { ...props, ...Object.fromEntries(merged) };
 }

@@ -1,13 +1,14 @@
 // Plans both sides of a peering between two networks of one app. Each engine says where they go.
 import { refuse } from '../../core/findings';
-import { checkKeys } from '../../core/input';
+import { checkProps } from '../../core/props';
 import { type PeeringOptions, planPeering } from '../../model/aws/connections';
 import type { AwsPart } from '../../model/aws/network';
 import type { Link } from '../../model/resources';
 import type { Scope } from '../scope';
-import type { AwsNetworkState } from './network-state';
+import SHAPES from '../shapes.json';
+import type { AwsNetwork } from './network';
 
-export interface PeeringSite {
+export interface PeeringPlaces {
   /** The peer's, where it differs or may differ from the network's own. */
   readonly region?: string;
   readonly ownerId?: string;
@@ -17,26 +18,26 @@ export interface PeeringSite {
 }
 
 /** What `own` knows a peer by. It is where the peer first was, so that `lock move` of the peer replaces nothing. */
-export function peerKey({ claim: own }: AwsNetworkState, { claim: { origin } }: AwsNetworkState): string {
+export function peerKey({ entry: own }: AwsNetwork, { entry: { origin } }: AwsNetwork): string {
   return [...(origin.stack === own.origin.stack ? [] : [origin.stack]), origin.path].join('-').replace(/[^\w-]/g, '-');
 }
 
 export function addPeering(
-  own: AwsNetworkState,
-  other: AwsNetworkState,
+  own: AwsNetwork,
+  other: AwsNetwork,
   options: PeeringOptions = {},
-  site: PeeringSite,
+  places: PeeringPlaces,
 ): void {
-  const { tiers, peerTiers } = checkKeys("peerWith's options", options, ['tiers', 'peerTiers']);
+  const { tiers, peerTiers } = checkProps<PeeringOptions>(SHAPES.PeeringOptions, options);
   const [ownName, otherName] = [own, other].map(({ scope }) => scope.node.path);
-  if (own === other) refuse('invalid-value', `${ownName} cannot peer with itself; give peerWith another network`);
+  if (own === other) refuse('invalid-value', `${ownName} cannot peer with itself`, 'give peerWith another network');
   if (own.model.pending || other.model.pending) return;
 
-  const { region, ownerId } = site;
+  const { region, ownerId } = places;
   const peer = { key: peerKey(own, other), name: otherName, ranges: other.model.vpc.ranges };
   const first = planPeering(own.model, ownName, { ...peer, tiers, vpcId: other.ids.vpcId, region, ownerId });
-  const { scope, connectionId } = site.addOwn({ ...first, tags: own.props.tags });
+  const { scope, connectionId } = places.addOwn({ ...first, tags: own.props.tags });
   const back = { key: peerKey(other, own), name: ownName, ranges: own.model.vpc.ranges };
   const accepts = own.framework.engine === 'Terraform';
-  site.addTheirs(planPeering(other.model, otherName, { ...back, tiers: peerTiers, connectionId, accepts }), scope);
+  places.addTheirs(planPeering(other.model, otherName, { ...back, tiers: peerTiers, connectionId, accepts }), scope);
 }

@@ -7,7 +7,7 @@ import { selectedSubnets } from '../../model/aws/selections';
 import { type Link, namesIn, refTo } from '../../model/resources';
 import { kindOf } from '../../model/snapshot';
 import { attributeOf } from '../emit';
-import type { NetworkState } from './network-state';
+import type { TerraformNetwork } from './platform';
 
 /** IDs by tier, and then by zone. */
 export type ByTierAndZone = Readonly<Record<string, Readonly<Record<string, string>>>>;
@@ -40,7 +40,7 @@ export interface NetworkAttributes {
   readonly natAddresses: Readonly<Record<string, string>>;
 }
 
-export function attributesOf(state: NetworkState): NetworkAttributes {
+export function attributesOf(state: TerraformNetwork): NetworkAttributes {
   const { emitted, model } = state;
   const { vpc, subnets, resources } = model;
   const byTierAndZone = (linkOf: (subnet: NetworkSubnet) => Link): ByTierAndZone => {
@@ -80,7 +80,7 @@ export function attributesOf(state: NetworkState): NetworkAttributes {
   };
 }
 
-export function idsOf({ emitted }: NetworkState, subnets: readonly NetworkSubnet[]): string[] {
+export function idsOf({ emitted }: TerraformNetwork, subnets: readonly NetworkSubnet[]): string[] {
   return subnets.map(({ link }) => attributeOf(emitted, link, 'id'));
 }
 
@@ -98,7 +98,10 @@ export interface LoadBalancerAttributes {
   readonly targetGroupArns: Readonly<Record<number, string>>;
 }
 
-export function loadBalancerAttributesOf({ emitted }: NetworkState, model: LoadBalancerModel): LoadBalancerAttributes {
+export function loadBalancerAttributesOf(
+  { emitted }: TerraformNetwork,
+  model: LoadBalancerModel,
+): LoadBalancerAttributes {
   const { loadBalancer, record, securityGroup, listeners } = model;
   return {
     arn: attributeOf(emitted, loadBalancer, 'arn'),

@@ -1,11 +1,9 @@
 // Reads a VPC with the AWS SDK, which finds the credentials and the endpoint, and retries. A partial answer stops the synth.
 import { refuse } from '../../core/findings';
-import { checkText } from '../../core/input';
-import { awsId } from '../../model/aws/ids';
 import { checkOneVpc } from '../../model/aws/listed-subnets';
 import type { LiveVpc } from '../../model/aws/live';
 import { answerOf, type Ec2Lists, isWholeVpc, type VpcAnswer } from '../../model/aws/vpc-answer';
-import type { VpcQuery } from '../../synth/aws/network-sources';
+import type { VpcQuery } from '../../synth/aws/assemble';
 import type { Scope } from '../../synth/scope';
 import { type Outcome, run } from '../child-process';
 import { lookUp, type LookupOptions } from '../lookup';
@@ -55,7 +53,7 @@ export function lookUpVpc(
   provider?: object,
 ): LiveVpc {
   const { vpcId, subnetIds = [], byZoneId } = query;
-  if (vpcId !== undefined) checkText('vpcId', vpcId, awsId('vpc'));
+
   const isWanted = ({ id, subnets }: VpcAnswer): boolean =>
     (vpcId ?? id) === id && subnetIds.every((wanted) => subnets.some((subnet) => subnet.id === wanted));
   const answer = lookUp(scope, options, {
@@ -79,10 +77,11 @@ function subjectOf({ vpcId, subnetIds }: VpcQuery): string {
 }
 
 function readVpc(query: VpcQuery, seconds: number, region?: string, provider?: object): VpcAnswer {
-  const fail = (why: string): never =>
+  const fail = (why: string, fix: string): never =>
     refuse(
       'lookup-failed',
       `the look-up of ${subjectOf(query)}${region ? ` in ${region}` : ''} failed, and nothing was cached: ${why}`,
+      fix,
     );
   const { env, ...identity } = identityOf(provider);
   const hasProxy = env.https_proxy || process.env.https_proxy || process.env.HTTPS_PROXY;
@@ -98,13 +97,13 @@ function readVpc(query: VpcQuery, seconds: number, region?: string, provider?: o
     seconds * 1000,
     env,
   );
-  if (!value) return fail(`${failure.error!.replace(/\.$/, '')}. ${adviceFor(failure)}`);
+  if (!value) return fail(failure.error!.replace(/\.$/, ''), adviceFor(failure));
 
   checkOneVpc(new Map(value.listed.map(({ SubnetId, VpcId }) => [SubnetId, VpcId])));
   const answer = answerOf(value);
   const isPartial =
     !isWholeVpc(answer) || value.listed.some(({ SubnetId }) => !answer.subnets.some(({ id }) => id === SubnetId));
-  return isPartial ? fail('the answer is partial; try again') : answer;
+  return isPartial ? fail('the answer is partial', 'try again') : answer;
 }
 
 function adviceFor({ error = '', name = '', status }: Outcome<never>): string {
@@ -124,6 +123,6 @@ function pathOf(library: string, major: number): string {
   try {
     return require.resolve(library);
   } catch {
-    return refuse('missing-peer', `this look-up on AWS needs ${library}; run: npm install ${library}@${major}`);
+    return refuse('missing-peer', `this look-up on AWS needs ${library}`, `run: npm install ${library}@${major}`);
   }
 }

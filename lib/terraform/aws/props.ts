@@ -2,23 +2,30 @@
 import type { AwsLoadBalancerOptions } from '../../model/aws/load-balancer-options';
 import type { LookupNetworkOptions, NetworkOptions } from '../../model/aws/options';
 import type { AdoptionOptions, LockOptions } from '../../synth/lock-options';
-import type { KopsPropName } from '../../synth/aws/network-sources';
+import type { KopsPropName } from '../../synth/aws/assemble';
 import type { KopsManifestOptions } from '../../synth/kops';
 import type { LookupOptions } from '../lookup';
+
+/** An `AwsProvider`, of any release of the bindings. @opaque */
+export interface ProviderWithAlias {
+  /** Absent on the default provider. */
+  readonly alias?: string;
+}
 
 export interface ProviderOptions extends LookupOptions {
   /**
    * The provider for every resource of the network and its load balancers: an `AwsProvider`, or its alias.
    * @default - the stack's default AWS provider
+   * @format provider-alias
    */
-  readonly provider?: string | { readonly alias?: string };
+  readonly provider?: string | ProviderWithAlias;
   /**
    * The region that the provider deploys to. Look-ups are made there, and zones must be in it.
    * @default - the provider's `region`, or else that of the zones' names; for a look-up, then AWS_REGION
+   * @format aws-region
    */
   readonly region?: string;
 }
-export const PROVIDER_PROPS = ['provider', 'region', 'lookups', 'contextFile', 'lookupTimeout'];
 
 /** What a flow log records, and where. */
 export interface FlowLogOptions {
@@ -31,10 +38,16 @@ export interface FlowLogOptions {
    * An S3 bucket or a CloudWatch log group that exists. Give one of the two.
    * @default - a new log group, which keeps two years of logs and outlives the network
    */
-  readonly destination?: { readonly bucketArn?: string; readonly logGroupArn?: string };
+  readonly destination?: {
+    /** The bucket. @format arn @deferred */
+    readonly bucketArn?: string;
+    /** The log group. @format arn @deferred */
+    readonly logGroupArn?: string;
+  };
   /**
    * The IAM role that writes to the log group.
    * @default - a new role
+   * @format arn @deferred
    */
   readonly roleArn?: string;
 }
@@ -59,16 +72,19 @@ export interface LoadBalancerOptions extends AwsLoadBalancerOptions {
   /**
    * The ARNs of certificates, to end TLS at the load balancer on every port.
    * @default - no TLS
+   * @format arn @deferred @maxItems 25 @whenEmpty turn TLS off
    */
   readonly certificates?: readonly string[];
   /**
    * The ID of a private zone to get an alias record for the load balancer.
    * @default - no record
+   * @format hosted-zone-id @deferred
    */
   readonly hostedZone?: string;
   /**
    * The record's name in `hostedZone`.
    * @default - the zone's own name
+   * @format dns-name @deferred
    */
   readonly recordName?: string;
 }
@@ -78,11 +94,13 @@ export interface TargetOptions {
   /**
    * The name of an Auto Scaling group.
    * @default - none
+   * @format auto-scaling-group @deferred
    */
   readonly autoScalingGroupName?: string;
   /**
    * The ID of an instance.
    * @default - none
+   * @format instance-id @deferred
    */
   readonly instanceId?: string;
   /**
@@ -93,6 +111,7 @@ export interface TargetOptions {
   /**
    * The target's security groups, which get rules that admit the load balancer.
    * @default - none, so admit its `securityGroupId` yourself
+   * @format security-group-id @deferred @maxItems 16
    */
   readonly securityGroupIds?: readonly string[];
 }

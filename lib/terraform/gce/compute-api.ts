@@ -54,7 +54,7 @@ export class ComputeApi {
       .filter((subnet) => subnet.network === name || subnet.region === region);
     this.checkListed(network, subnets);
     const malformed = subnets.find((subnet) => !isWholeSubnet(subnet));
-    if (malformed) this.fail(`the subnetwork ${JSON.stringify(malformed)} is malformed; check the endpoint`);
+    if (malformed) this.fail(`the subnetwork ${JSON.stringify(malformed)} is malformed`, 'check the endpoint');
     return definedOnly({
       project: this.project,
       name,
@@ -73,7 +73,7 @@ export class ComputeApi {
     routers: Regional[];
   } {
     const { network, lists } = this.read(name, ['subnetworks', 'routers']);
-    if (!network) this.fail(`it has no network "${name}"; check the name`);
+    if (!network) this.fail(`it has no network "${name}"`, 'check the name');
     const isIn = (item: { network: string }): boolean => lastPart(item.network) === name;
     const subnetworks = (lists[0] as Subnetwork[]).filter(isIn);
     this.checkListed(network, subnetworks);
@@ -84,7 +84,7 @@ export class ComputeApi {
     const unlisted = network?.subnetworks?.find(
       (link) => !subnets.some((subnet) => link.endsWith(`/regions/${subnet.region}/subnetworks/${subnet.name}`)),
     );
-    if (unlisted) this.fail(`the list of subnetworks is partial: it lacks ${unlisted}; try again`);
+    if (unlisted) this.fail(`the list of subnetworks is partial: it lacks ${unlisted}`, 'try again');
   }
 
   /** The network, if there is one, and all that the project has in these collections. */
@@ -92,17 +92,17 @@ export class ComputeApi {
     const paths = [`global/networks/${name}`, ...collections.map((each) => `aggregated/${each}?maxResults=500`)];
     const answers = readPages(this.project, paths, this.identity, this.seconds);
     const odd = answers.findIndex((pages) => pages.some((page) => page !== null && !isRecord(page)));
-    if (odd >= 0) this.fail(`GET ${paths[odd]} did not answer with a JSON object; check the endpoint`);
+    if (odd >= 0) this.fail(`GET ${paths[odd]} did not answer with a JSON object`, 'check the endpoint');
     const network = (answers[0][0] ?? undefined) as Network | undefined;
     if (network && network.name !== name)
-      this.fail(`the answer for network "${name}" is not that network; check the endpoint`);
+      this.fail(`the answer for network "${name}" is not that network`, 'check the endpoint');
     return { network, lists: collections.map((each, index) => this.itemsOf(each, answers[index + 1] as Page[])) };
   }
 
   /** From every region, each with that region's name. */
   private itemsOf(collection: Collection, pages: readonly (Page | null)[]): Regional[] {
     return pages.flatMap((page) => {
-      if (!page) this.fail('the project was not found (404); check its ID');
+      if (!page) this.fail('the project was not found (404)', 'check its ID');
       const scopes = Object.entries(page.items ?? {});
       const gaps = [
         ...(page.unreachables ?? []),
@@ -111,16 +111,19 @@ export class ComputeApi {
           .map(([scope]) => scope),
       ];
       if (gaps.length > 0)
-        this.fail(`the list of ${collection} is partial: Google could not reach all of ${gaps.join(', ')}; try again`);
-      if (!page.kind && !page.items) this.fail(`the answer is not a list of ${collection}; check the endpoint`);
+        this.fail(
+          `the list of ${collection} is partial: Google could not reach all of ${gaps.join(', ')}`,
+          'try again',
+        );
+      if (!page.kind && !page.items) this.fail(`the answer is not a list of ${collection}`, 'check the endpoint');
       return scopes.flatMap(([scope, { [collection]: listed = [] }]) =>
         listed.map((item) => ({ ...item, region: lastPart(scope) }) as Regional),
       );
     });
   }
 
-  private fail(why: string): never {
-    return lookupFailed(this.project, why);
+  private fail(why: string, fix: string): never {
+    return lookupFailed(this.project, why, fix);
   }
 }
 

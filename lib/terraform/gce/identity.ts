@@ -84,7 +84,8 @@ function keyOf(credentials: string): unknown {
   return parseJson({ file: 'the key', text: pathOrText(credentials) }, () =>
     refuse(
       'no-credentials',
-      "GOOGLE_CREDENTIALS, or the provider's credentials, is neither JSON nor a path to it; give the text of a key file, or its path",
+      "GOOGLE_CREDENTIALS, or the provider's credentials, is neither JSON nor a path to it",
+      'give the text of a key file, or its path',
     ),
   );
 }

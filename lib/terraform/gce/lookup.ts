@@ -1,6 +1,6 @@
-import { checkText } from '../../core/input';
+import { checkLiteral } from '../../core/input';
 import type { LiveNetwork } from '../../model/gce/live';
-import { NAME, PROJECT } from '../../model/gce/names';
+
 import type { Settings } from '../../model/gce/settings';
 import type { Scope } from '../../synth/scope';
 import type { TerraformFramework } from '../framework';
@@ -11,11 +11,12 @@ import { identityOf } from './identity';
 export function lookUpNetwork(
   framework: TerraformFramework,
   scope: Scope,
-  { hostProject, region }: Settings,
+  { hostProject, region, sharedVpc }: Settings,
   name: string,
   options: LookupOptions,
 ): LiveNetwork {
-  const key = `${checkText('the project to look in', hostProject, PROJECT)}/${region}/${checkText('network', name, NAME)}`;
+  checkLiteral([sharedVpc ? 'hostProject' : 'project'], hostProject, 'pass a literal such as "demo-project"');
+  const key = `${hostProject}/${region}/${name}`;
   return lookUp(scope, options, {
     section: 'networks',
     subject: key,

@@ -11,29 +11,12 @@ export interface NewNetworkProps extends NetworkOptions, LockOptions, AdoptionOp
 /** The props of `ClusterNetwork.fromLookup`. */
 export interface ClusterNetworkLookupProps extends GceOptions, ListedSubnetwork, LookupOptions, LockOptions {}
 
-/** The props that can go with any kOps manifest, and those that only a manifest of new subnets takes. */
-export const KOPS_PROPS = [
-  'project',
-  'lockFile',
-  'frozenLock',
-  'waivers',
-  'reserved',
-  'capacity',
-  'nodeTags',
-  'firewall',
-  'iapSsh',
-  'labels',
-  'existingProxyCidr',
-  'lookups',
-  'contextFile',
-  'lookupTimeout',
-] as const;
+/** The props that can go with a kOps manifest only if its subnets are new. */
 export const KOPS_PROPS_FOR_NEW_SUBNETS = [
   'cidr',
   'preflight',
   'adoptSubnets',
   'flowLogs',
-  'kopsNames',
   'natAddresses',
   'natMinPortsPerVm',
   'natMaxPortsPerVm',
@@ -47,9 +30,10 @@ export const KOPS_PROPS_FOR_NEW_SUBNETS = [
 export interface ClusterNetworkKopsProps
   extends
     KopsManifestOptions,
-    Partial<
-      Pick<NewNetworkProps, Exclude<(typeof KOPS_PROPS | typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number], 'kopsNames'>>
-    > {
+    LockOptions,
+    LookupOptions,
+    Partial<Omit<GceOptions, 'clusterName' | 'region' | 'hostProject'>>,
+    Pick<NewNetworkProps, 'waivers' | 'reserved' | 'capacity' | (typeof KOPS_PROPS_FOR_NEW_SUBNETS)[number]> {
   /**
    * Names the network and its subnets as kOps would, so that `kops delete cluster` takes them for its own. A change of
    * names replaces them.

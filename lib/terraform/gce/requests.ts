@@ -7,7 +7,7 @@ import type { Identity } from './identity';
 const SHARE_PER_TRY = 0.25;
 
 /** Compute's rate limits can be a 403, and the library does not read `Retry-After`, so it is told of both. */
-const READ = `async ({ library, identity, project, urls, timeout, deadline }) => {
+const READ = `async ({ library, identity, project, urls, seconds, timeout, deadline }) => {
   const { GoogleAuth, Impersonated, OAuth2Client } = require(library);
   const { accessToken, credentials, impersonate, universeDomain, quotaProject } = identity;
   const scopeOf = (name) => ['https://www.googleapis.com/auth/' + name];
@@ -58,7 +58,8 @@ const READ = `async ({ library, identity, project, urls, timeout, deadline }) =>
     }
     return { answers };
   } catch (error) {
-    const detail = error.response?.data?.error?.message ?? error.message;
+    const timedOut = error.config?.signal?.aborted && 'it timed out, with a limit of ' + seconds + ' s';
+    const detail = error.response?.data?.error?.message ?? (timedOut || error.message);
     // An error quotes a malformed header, and a proxy may echo the request.
     const why = [accessToken, token].filter(Boolean).reduce((text, secret) => text.replaceAll(secret, '[token]'), detail);
     return { failure: { stage, why: [error.status, why.slice(0, 300)].filter(Boolean).join(' '), isTransient: isTransient(error) } };
@@ -74,29 +75,29 @@ interface Result {
 export function readPages(project: string, paths: readonly string[], identity: Identity, seconds: number): unknown[][] {
   const urls = paths.map((path) => `${identity.computeEndpoint}projects/${project}/${path}`);
   const limit = seconds * 1000;
-  const times = { timeout: limit * SHARE_PER_TRY, deadline: Date.now() + limit };
+  const times = { seconds, timeout: limit * SHARE_PER_TRY, deadline: Date.now() + limit };
   const { value, error } = run<Result>(READ, { library: authLibrary(), identity, project, urls, ...times }, limit);
   if (value?.answers) return value.answers;
-  if (!value) return lookupFailed(project, `${error}; try again, or raise lookupTimeout`);
+  if (!value) return lookupFailed(project, error!, 'try again, or raise lookupTimeout');
 
   const { stage, why, isTransient } = value.failure!;
   if (stage === 'credentials') {
     const fix = identity.credentials
       ? "Check GOOGLE_CREDENTIALS and the provider's credentials"
       : 'Run `gcloud auth application-default login`';
-    refuse('no-credentials', `no Google credentials for a look-up: ${why}. ${fix}, or set GOOGLE_OAUTH_ACCESS_TOKEN`);
+    refuse('no-credentials', `no Google credentials for a look-up: ${why}`, `${fix}, or set GOOGLE_OAUTH_ACCESS_TOKEN`);
   }
   const later = 'Try again later, or raise lookupTimeout. If it keeps failing, check the endpoint and HTTPS_PROXY';
   if (stage === 'impersonation') {
     const fix = isTransient ? later : 'It needs roles/iam.serviceAccountTokenCreator on that account';
-    refuse('no-credentials', `a look-up cannot run as "${identity.impersonate}": ${why}. ${fix}`);
+    refuse('no-credentials', `a look-up cannot run as "${identity.impersonate}": ${why}`, fix);
   }
   const fix = isTransient ? later : 'The look-up needs valid credentials with roles/compute.networkViewer';
-  return lookupFailed(project, `${stage}: ${why}. ${fix}`);
+  return lookupFailed(project, `${stage}: ${why}`, fix);
 }
 
-export function lookupFailed(project: string, why: string): never {
-  return refuse('lookup-failed', `the look-up in project ${project} failed, and nothing was cached: ${why}`);
+export function lookupFailed(project: string, why: string, fix?: string): never {
+  return refuse('lookup-failed', `the look-up in project ${project} failed, and nothing was cached: ${why}`, fix);
 }
 
 /** It is one of our dependencies, but a bundler leaves it out, since only the child process loads it. */
@@ -106,7 +107,8 @@ function authLibrary(): string {
   } catch {
     return refuse(
       'missing-peer',
-      'a look-up on GCE needs google-auth-library; run: npm install google-auth-library@10',
+      'a look-up on GCE needs google-auth-library',
+      'run: npm install google-auth-library@10',
     );
   }
 }

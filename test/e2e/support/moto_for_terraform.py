@@ -73,6 +73,23 @@ def create_load_balancer(old, *args, **kwargs):
     return balancer
 
 
+@wrap(ELBv2Backend)
+def create_target_group(old, *args, **kwargs):
+    """A new target group has AWS's defaults. Without them the provider reads zeros, and writes those back in an update."""
+    group = old(*args, **kwargs)
+    group.attributes.update(
+        {
+            "target_group_health.dns_failover.minimum_healthy_targets.count": "1",
+            "target_group_health.dns_failover.minimum_healthy_targets.percentage": "off",
+            "target_group_health.unhealthy_state_routing.minimum_healthy_targets.count": "1",
+            "target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage": "off",
+            "target_health_state.unhealthy.connection_termination.enabled": "true",
+            "target_health_state.unhealthy.draining_interval_seconds": "0",
+        }
+    )
+    return group
+
+
 @property
 def zones_with_addresses(balancer):
     addresses = lambda subnet: [{"PrivateIPv4Address": each} for each in [balancer.addresses.get(subnet.id)] if each]
@@ -122,9 +139,11 @@ def modify_vpc_endpoint(old, response):
 
 
 @wrap(TransitGatewayAttachment)
-def _parse_tag_specification(old, response):
+def create_transit_gateway_vpc_attachment(old, response):
     """moto looks for an attachment's tags under the type of a route table."""
-    return {"transit-gateway-route-table": old(response).get("transit-gateway-attachment", {})}
+    tags = response._parse_tag_specification().get("transit-gateway-attachment", {})
+    response._parse_tag_specification = lambda: {"transit-gateway-route-table": tags}
+    return old(response)
 
 
 @wrap(VPCEndPoint)

@@ -26,7 +26,8 @@ export function workspace(engine, cloud, providers = {}) {
     ([name, folder]) => `"hashicorp/${name}" = "${providerIn(folder, name)}"`,
   );
   writeFileSync(join(cwd, 'cli.tfrc'), `provider_installation {\n dev_overrides {\n${overrides.join('\n')}\n}\n}`);
-  const env = { ...cloud.env(), ...QUIET, HOME: cwd, TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc') };
+  // Terraform starts each provider several times in a command, and a third of that start is garbage collection.
+  const env = { ...cloud.env(), ...QUIET, GOGC: '400', HOME: cwd, TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc') };
   const exec = (command, ...args) =>
     run(tool(engine, 'bin', engine), command === 'providers' ? [command, ...args] : [command, '-no-color', ...args], {
       cwd,

@@ -1,0 +1,138 @@
+// What the props of a network on AWS must meet beyond their types, whatever a look-up or a lock may say.
+import { type Path, refuseAt } from '../../core/findings';
+import { awsId, checkText } from '../../core/formats';
+import { checkChoice, checkDistinct, checkEach, checkKeys, checkSubset, isToken, quote } from '../../core/input';
+import type { PropRule } from '../../core/props';
+import { checkRealZone, positionOf } from '../../core/zones';
+import { CLOUDS } from '../../layout/clouds';
+import { checkPool } from '../../layout/pool';
+import { clusterRules, knownZones, layoutRules } from '../../layout/prop-rules';
+import { defaultTiers } from '../../layout/tiers';
+import type { Tier } from '../../layout/types';
+import type { Engine } from '../change-rules';
+import { type Egress, ID_PREFIXES, needsEgress } from './egress';
+import { hasPrivateDns, interfaceServices } from './endpoints';
+import type { LookupNetworkOptions, NetworkOptions } from './options';
+import { ANY_IPV4 } from './resources';
+import { isPublic } from './subnet-selection';
+import { checkTagKeys } from './tags';
+
+const ROUTE_PREFIXES = { 'transit-gateway': 'tgw', peering: 'pcx', 'vpn-gateway': 'vgw' };
+
+/** What each prop that is only for a new VPC does, to complete the sentence "PROP …". */
+const ONLY_FOR_A_NEW_VPC = {
+  pool: 'gives a new VPC its range',
+  ipamPoolId: 'gives a new VPC its range',
+  restrictDefaultSecurityGroup: "would change a VPC that is not this stack's",
+  ipv6: "needs to know which of the VPC's /64s are free, and no look-up tells that",
+} as const;
+
+export function networkRules(engine?: Engine): PropRule<NetworkOptions>[] {
+  return [
+    ...layoutRules('aws'),
+    (props) =>
+      checkEach(knownZones(props), (zone, index) => {
+        const isByPosition = engine === 'CloudFormation' && props.vpcId === undefined && positionOf(zone) !== undefined;
+        if (!isByPosition) checkRealZone(['zones', index], zone);
+      }),
+    (props) => props.vpcId ?? checkPool('aws', props.cidr, props.pool),
+    (props) =>
+      checkEach(Object.entries(ONLY_FOR_A_NEW_VPC), ([key, fault]) => {
+        const fix =
+          key === 'ipv6'
+            ? 'remove it, or make dual-stack subnets there yourself and use ClusterNetwork.fromLookup'
+            : 'remove either';
+        if (props.vpcId && Reflect.get(props, key))
+          refuseAt([key], 'invalid-value', `is not possible with vpcId "${props.vpcId}", since it ${fault}`, fix);
+      }),
+    ({ tags }) => checkTagKeys(['tags'], tags),
+    ({ tiers }) => checkEach(tiers, ({ tags }, index) => checkTagKeys(['tiers', index, 'tags'], tags)),
+    ({ nat, natZones }) =>
+      nat &&
+      natZones &&
+      refuseAt(
+        ['natZones'],
+        'invalid-value',
+        `${quote(natZones)} and nat "${nat}" both say where gateways go`,
+        'keep one',
+      ),
+    (props) => checkEach(props.egress, (entry, index) => checkEgress(['egress', index], entry, props)),
+    ...ROUTE_RULES,
+    ...ENDPOINT_RULES,
+  ];
+}
+
+function tierNames({ tiers }: NetworkOptions, keep: (tier: Tier) => boolean = () => true): string[] {
+  return (tiers ?? defaultTiers(false)).filter(keep).map(({ name }) => name);
+}
+
+function checkId(path: Path, id: string | undefined, prefix: string): void {
+  if (!isToken(id)) checkText([...path, 'id'], id, awsId(prefix));
+}
+
+function checkEgress(path: Path, { kind, id, zones, tiers }: Egress, props: NetworkOptions): void {
+  if (kind !== 'external') checkId(path, id, ID_PREFIXES[kind]);
+  const isRouted = (tier: Tier): boolean => needsEgress(tier) || (kind === 'external' && isPublic(tier));
+  checkSubset([...path, 'tiers'], tiers, tierNames(props, isRouted));
+  checkSubset([...path, 'zones'], zones, knownZones(props));
+}
+
+const ROUTE_RULES: PropRule<NetworkOptions>[] = [
+  ({ routes }) => checkEach(routes, ({ kind, id }, index) => checkId(['routes', index], id, ROUTE_PREFIXES[kind])),
+  ({ routes }) =>
+    checkEach(routes, ({ destination }, index) => {
+      if (destination === ANY_IPV4)
+        refuseAt(
+          ['routes', index, 'destination'],
+          'invalid-route',
+          `${ANY_IPV4} is the default route`,
+          'give that in egress, or name the ranges to reach',
+        );
+    }),
+  ({ routes = [] }) => {
+    const [first, ...others] = routes.filter(({ kind }) => kind === 'vpn-gateway');
+    const second = others.find(({ id }) => id !== first.id);
+    if (!second) return;
+    const fault = `${quote(second.id)} is a VPN gateway beside ${quote(first.id)}, and a VPC can have only one`;
+    refuseAt(['routes', routes.indexOf(second), 'id'], 'invalid-route', fault, 'use one, or a transit gateway');
+  },
+];
+
+const ENDPOINT_RULES: PropRule<NetworkOptions>[] = [
+  (props) => checkKeys(['endpointZones'], props.endpointZones, interfaceServices(props)),
+  (props) =>
+    checkEach(['s3Endpoint', 'dynamoDbEndpoint'] as const, (key) => {
+      const wanted = props[key];
+      if (typeof wanted === 'object') checkSubset([key, 'tiers'], wanted.tiers, tierNames(props));
+    }),
+  (props) => {
+    if (props.s3Endpoint === false && hasPrivateDns(props) && interfaceServices(props).includes('s3'))
+      refuseAt(
+        ['s3Endpoint'],
+        'invalid-value',
+        'is false, and the "s3" interface endpoint needs the gateway endpoint for its private DNS',
+        'remove s3Endpoint: false',
+      );
+  },
+];
+
+export const LOOKUP_RULES: PropRule<LookupNetworkOptions>[] = [
+  ...clusterRules('aws'),
+
+  ({ subnets, subnetIds }) => checkKeys(['subnets'], subnets, subnetIds),
+  ({ subnets = {} }) =>
+    checkEach(
+      Object.entries(subnets),
+      ([id, { type }]) => type && checkChoice(['subnets', id, 'type'], type, CLOUDS.aws.tierTypes),
+    ),
+  ({ subnets = {}, subnetIds }) =>
+    checkDistinct(
+      subnetIds.map((id) => subnets[id]?.name ?? id),
+      (index) => ['subnets', subnetIds[index], 'name'],
+    ),
+  ({ nodeSubnetIds, subnetIds }) => checkSubset(['nodeSubnetIds'], nodeSubnetIds, subnetIds),
+  ({ nodeSubnetIds, nodeZones }) =>
+    nodeSubnetIds &&
+    nodeZones &&
+    refuseAt(['nodeZones'], 'invalid-value', `${quote(nodeZones)} and nodeSubnetIds say the same thing`, 'keep one'),
+];
