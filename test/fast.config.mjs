@@ -14,7 +14,7 @@ export default {
     'structure/{api,layers}',
   ].map((name) => `<rootDir>/test/${name}.test.ts`),
   moduleNameMapper: {
-    '^(aws-cdk-lib|constructs|@?cdktf)(/.*)?$': 'no framework in test:fast',
+    '^(aws-cdk-lib|@?cdktf)(/.*)?$': 'no framework in test:fast',
     ...base.moduleNameMapper,
   },
 };

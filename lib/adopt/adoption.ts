@@ -78,8 +78,8 @@ export function tierName(text: string, fallback: string, taken: readonly string[
   return name;
 }
 
-/** `stack` is undefined if the source does not say. The first synth with this cluster's name then claims the entry. */
-export function entryOf(
+/** `stack` is undefined if the source does not say. The first synth with this cluster's name then uses the entry. */
+export function toLockEntry(
   { stack, ...identity }: Omit<LockIdentity, 'stack' | 'construct' | 'network'> & Partial<LockIdentity>,
   { cidr, secondaryCidrs, subnets, choices }: LockedPlan,
   resources: Readonly<Record<string, ResourceBase>>,

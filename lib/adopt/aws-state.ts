@@ -7,7 +7,7 @@ import { selectionsOf } from '../model/aws/selections';
 import { CHOICE } from '../model/choices';
 import { namesIn } from '../model/resources';
 import { kindOf } from '../model/snapshot';
-import { type Adoption, type AdoptOptions, entryOf, nameOf } from './adoption';
+import { type Adoption, type AdoptOptions, toLockEntry, nameOf } from './adoption';
 import { adoptVpc } from './aws';
 import { destinationOf, VpcSurvey } from './aws-survey';
 import { identityIn, leftoversOf, moduleOf } from './state';
@@ -94,7 +94,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
     .flatMap((table) => otherRoutesIn(table, takenIn(table), resources));
   const place = { cloud: 'aws', engine: 'Terraform', path: ID, clusterName, region: regionOf(props.zones[0]) } as const;
   const plan = { ...model.layout, choices: { ...model.choices, [CHOICE.marker]: markerOf(clusterName, ID) } };
-  const entry = entryOf(place, plan, { ...model.resources, ...selectionsOf(model) }, { identities, forgotten });
+  const entry = toLockEntry(place, plan, { ...model.resources, ...selectionsOf(model) }, { identities, forgotten });
   return { id: ID, props, entry, changes, ...leftovers, yours: [...leftovers.yours, ...inlineRoutes] };
 }
 

@@ -10,7 +10,7 @@ import type { Identity } from '../model/adoption';
 import { selectionsOf } from '../model/aws/selections';
 import { GROUP_TAG } from '../model/aws/tags';
 import { type Fields, kindOf } from '../model/snapshot';
-import { type Adoption, type AdoptOptions, chooseNetwork, entryOf, nameOf } from './adoption';
+import { type Adoption, type AdoptOptions, chooseNetwork, toLockEntry, nameOf } from './adoption';
 import { adoptVpc, type AwsAdoption } from './aws';
 import { tagsOf, VpcSurvey } from './aws-survey';
 import { keptOf } from './kept-properties';
@@ -92,7 +92,7 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
     account: /\/(\d+)\//.exec(environment)?.[1],
     region: regionIn(adoption) ?? source.region,
   } as const;
-  const entry = entryOf(
+  const entry = toLockEntry(
     place,
     { ...model.layout, choices: model.choices },
     { ...model.resources, ...selectionsOf(model) },

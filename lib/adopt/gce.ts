@@ -13,7 +13,7 @@ import { isOrdinary, isProxyOnly } from '../model/gce/live';
 import type { GceTier } from '../model/gce/network';
 import { type NetworkOptions, planNetwork, targetNetwork } from '../model/gce/planned-network';
 import { NETWORK_RULES } from '../model/gce/prop-rules';
-import { type Adoption, type AdoptOptions, cannotAdopt, entryOf, tierName } from './adoption';
+import { type Adoption, type AdoptOptions, cannotAdopt, toLockEntry, tierName } from './adoption';
 import { identityIn, leftoversOf } from './state';
 
 const ID = 'network';
@@ -153,7 +153,7 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
     imports,
   );
   const place = { cloud: 'gce', path: ID, clusterName, account: project, region, network: networkName } as const;
-  const entry = entryOf(
+  const entry = toLockEntry(
     place,
     { ...model.layout, choices: model.choices },
     { ...model.resources, ...secondaryRangesOf(model.layout) },

@@ -9,7 +9,7 @@ import { selectedSubnets } from '../model/aws/selections';
 import { textOf } from '../model/resources';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { assembleNetwork, rulesOfForm } from '../synth/aws/assemble';
-import { currentLayout, type Form, networkOf, report } from '../synth/network';
+import { currentLayout, type Form, requireNetwork, report } from '../synth/network';
 import { attributesOf, type ByTierAndZone, idsOf } from '../terraform/aws/attributes';
 import { peer } from '../terraform/aws/peering';
 import { type TerraformNetwork, terraformPlatform } from '../terraform/aws/platform';
@@ -76,7 +76,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
-    peer(this._state, networkOf('aws-terraform', other), options);
+    peer(this._state, requireNetwork('aws-terraform', other), options);
   }
 
   public multiZoneSubnetIdsOf(tier: string): string[] {

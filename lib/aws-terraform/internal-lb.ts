@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
-import { checkConstructProps, checkProps } from '../core/props';
+import { checkProps } from '../core/props';
 import type { LoadBalancerModel } from '../model/aws/load-balancer';
 import { LOAD_BALANCER_RULES } from '../model/aws/load-balancer-options';
-import { networkOf, report } from '../synth/network';
+import { joinNetwork } from '../synth/network';
 import { type LoadBalancerAttributes, loadBalancerAttributesOf } from '../terraform/aws/attributes';
 import { addBalancerBlocks, addTargetBlocks, type TerraformNetwork } from '../terraform/aws/platform';
 import type { InternalLBTarget, LoadBalancerOptions } from '../terraform/aws/props';
@@ -29,14 +29,9 @@ export class InternalLB extends Construct implements LoadBalancerAttributes {
   /** Makes the load balancer, with a listener and a target group for each port. */
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
-    const state = (this.state = networkOf('aws-terraform', props?.network));
-    const [checked, warnings] = checkConstructProps(
-      SHAPES.balancer,
-      props,
-      LOAD_BALANCER_RULES,
-      new.target !== InternalLB,
-    );
-    report(state, this, warnings, checked.waivers);
+    const checks = { shape: SHAPES.balancer, rules: LOAD_BALANCER_RULES, isSubclass: new.target !== InternalLB };
+    const [state, checked] = joinNetwork('aws-terraform', this, props, checks);
+    this.state = state;
     this.model = addBalancerBlocks(state, this, checked);
 
     const attributes = loadBalancerAttributesOf(state, this.model);

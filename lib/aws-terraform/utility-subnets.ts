@@ -1,5 +1,4 @@
 import { Construct } from 'constructs';
-import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
 import { utilityRules } from '../layout/prop-rules';
 import type { PeeringOptions } from '../model/aws/connections';
@@ -7,7 +6,7 @@ import type { UtilityOptions } from '../model/aws/utility-subnets';
 import type { KubernetesSettings } from '../synth/aws/kubernetes';
 import { addUtilitySubnets } from '../synth/aws/network';
 import type { UtilityLockOptions } from '../synth/lock-options';
-import { networkOf, report } from '../synth/network';
+import { joinNetwork } from '../synth/network';
 import { idsOf, type NetworkAttributes } from '../terraform/aws/attributes';
 import type { TerraformNetwork } from '../terraform/aws/platform';
 import SHAPES from './shapes.json';
@@ -49,14 +48,9 @@ export class UtilitySubnets extends Construct {
   /** Adds utility subnets, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const state = (this.state = networkOf('aws-terraform', props?.network));
-    const [checked, warnings] = checkConstructProps(
-      SHAPES.utility,
-      props,
-      utilityRules('aws'),
-      new.target !== UtilitySubnets,
-    );
-    report(state, this, warnings, checked.waivers);
+    const checks = { shape: SHAPES.utility, rules: utilityRules('aws'), isSubclass: new.target !== UtilitySubnets };
+    const [state, checked] = joinNetwork('aws-terraform', this, props, checks);
+    this.state = state;
     this.layout = addUtilitySubnets(state, this, checked);
   }
 

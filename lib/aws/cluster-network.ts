@@ -8,7 +8,7 @@ import { linksOf } from '../model/aws/network';
 import { namesIn } from '../model/resources';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { assembleNetwork, rulesOfForm } from '../synth/aws/assemble';
-import { currentLayout, type Form, networkOf, report } from '../synth/network';
+import { currentLayout, type Form, requireNetwork, report } from '../synth/network';
 import { checkFramework } from './cdk';
 import type { IClusterVpc } from './emit/cluster-vpc';
 import { type CdkNetwork, cdkPlatform } from './platform';
@@ -88,7 +88,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
-    peer(this._state, networkOf('aws', other), options);
+    peer(this._state, requireNetwork('aws', other), options);
   }
 
   public multiZoneSubnetsOf(tier: string): ec2.SubnetSelection {

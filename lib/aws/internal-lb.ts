@@ -7,7 +7,6 @@ import {
 import { Construct } from 'constructs';
 import { refuseAt } from '../core/findings';
 import { checkEach, quote } from '../core/input';
-import { checkConstructProps } from '../core/props';
 import { ownerOf } from '../lock/entry';
 import type { LoadBalancerModel } from '../model/aws/load-balancer';
 import { type AwsLoadBalancerOptions, LOAD_BALANCER_RULES } from '../model/aws/load-balancer-options';
@@ -16,7 +15,7 @@ import { namesIn } from '../model/resources';
 import { kindOf } from '../model/snapshot';
 import { addLoadBalancer, addPart } from '../synth/aws/network';
 import { locate } from '../synth/framework';
-import { networkOf, report, wholeHistory } from '../synth/network';
+import { joinNetwork, wholeHistory } from '../synth/network';
 import { CDK } from './cdk';
 import type { ClusterNetwork } from './cluster-network';
 import type { CdkNetwork } from './platform';
@@ -67,14 +66,13 @@ export class InternalLB extends Construct implements ec2.IConnectable {
   /** Makes the load balancer, with a listener and a target group for each port. */
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
-    const state = (this.state = networkOf('aws', props?.network));
-    const [checked, warnings] = checkConstructProps(
-      SHAPES.balancer,
-      props,
-      [...LOAD_BALANCER_RULES, checkObjects],
-      new.target !== InternalLB,
-    );
-    report(state, this, warnings, checked.waivers);
+    const checks = {
+      shape: SHAPES.balancer,
+      rules: [...LOAD_BALANCER_RULES, checkObjects],
+      isSubclass: new.target !== InternalLB,
+    };
+    const [state, checked] = joinNetwork('aws', this, props, checks);
+    this.state = state;
     const { certificates, hostedZone } = checked;
     const front = {
       certificateArns: certificates?.map(({ certificateArn }) => certificateArn),

@@ -1,6 +1,6 @@
 // aws-cdk-lib lets an EKS cluster, a DB subnet group or an application load balancer in one zone through synth, and the
 // deploy then fails. A network selects only its node zones by default, so it always runs the rules that catch this.
-// It also knows its idle zones and its public subnets, and warns of what is put on the wrong side of those.
+// It also knows its idle zones and its public subnets, and warns of nodes in an idle zone, and of a public load balancer in a private subnet.
 import type { aws_elasticloadbalancingv2 as elb, CfnResource } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import { linksOf, type NetworkSubnet } from '../model/aws/network';

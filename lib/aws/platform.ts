@@ -7,7 +7,7 @@ import type { Emitted } from '../synth/emitted';
 import { noParts, ownerName, wholeHistory } from '../synth/network';
 import { CDK, environmentOf } from './cdk';
 import { emitPart } from './emit';
-import { placeOf } from './emit/adopted';
+import { parentAndId } from './emit/adopted';
 import { ClusterVpc } from './emit/cluster-vpc';
 import type { AwsConstructs, UserObjects } from './emit/context';
 import { emitUnusedExports, exportsOf } from './exports';
@@ -39,7 +39,7 @@ function withEmitter(scope: Construct, planned: PlannedNetwork): CdkNetwork {
   const parts = noParts<AwsConstructs>();
   const { emitted } = parts;
   const identity = adopted?.identities.vpc;
-  const [parent, id] = identity?.path ? placeOf(scope, identity.path) : [scope, 'Vpc'];
+  const [parent, id] = identity?.path ? parentAndId(scope, identity.path) : [scope, 'Vpc'];
   const find = (key: string): unknown => emitted.find(key);
   const vpc = new ClusterVpc(parent, id, planned.model, {
     find,

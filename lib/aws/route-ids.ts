@@ -8,7 +8,7 @@ import { kindOf, type Recorded, type Snapshot, templateOf } from '../model/snaps
 import type { Emitted } from '../synth/emitted';
 import type { AwsConstructs } from './emit/context';
 
-/** A network's constructs, beside what the lock says is deployed. */
+/** A network's constructs, and the resources that the lock says are deployed. */
 export interface EmittedNetwork {
   readonly emitted: Emitted<AwsConstructs>;
   readonly deployed: Snapshot;

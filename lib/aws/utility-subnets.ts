@@ -1,6 +1,5 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
 import { utilityRules } from '../layout/prop-rules';
 import type { PeeringOptions } from '../model/aws/connections';
@@ -9,7 +8,7 @@ import type { UtilityOptions } from '../model/aws/utility-subnets';
 import type { KubernetesSettings } from '../synth/aws/kubernetes';
 import { addUtilitySubnets } from '../synth/aws/network';
 import type { UtilityLockOptions } from '../synth/lock-options';
-import { networkOf, report } from '../synth/network';
+import { joinNetwork } from '../synth/network';
 import type { IClusterVpc } from './emit/cluster-vpc';
 import type { CdkNetwork } from './platform';
 import SHAPES from './shapes.json';
@@ -55,14 +54,9 @@ export class UtilitySubnets extends Construct {
   /** Adds utility subnets, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const state = (this.state = networkOf('aws', props?.network));
-    const [checked, warnings] = checkConstructProps(
-      SHAPES.utility,
-      props,
-      utilityRules('aws'),
-      new.target !== UtilitySubnets,
-    );
-    report(state, this, warnings, checked.waivers);
+    const checks = { shape: SHAPES.utility, rules: utilityRules('aws'), isSubclass: new.target !== UtilitySubnets };
+    const [state, checked] = joinNetwork('aws', this, props, checks);
+    this.state = state;
     this.layout = addUtilitySubnets(state, this, checked);
   }
 

@@ -46,6 +46,6 @@ function describe(assumptions: readonly Assumption[]): string {
   return parts.join(', and on ') || 'a default, or on another value that the file leaves open';
 }
 
-export function placeOf({ file, line }: Origin): string {
+export function fileAndLine({ file, line }: Origin): string {
   return line === undefined ? file : `${file}:${line}`;
 }

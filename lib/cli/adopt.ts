@@ -14,7 +14,7 @@ import { readSource } from '../synth/files';
 import { readLock, updateLock } from '../synth/lock-file';
 import { ComputeApi } from '../terraform/gce/compute-api';
 import { identityOf } from '../terraform/gce/identity';
-import { type Command, FLAG, LIST, pairsOf, parse, printable, TEXT, toJson, usageError } from './command';
+import { type Command, FLAG, LIST, parsePairs, parse, printable, TEXT, toJson, usageError } from './command';
 import { fileOf, isManifest } from './folders';
 
 const help = `Take over a network that is deployed, with nothing replaced. It writes the lock, prints what to paste, and changes nothing in a cloud.
@@ -59,7 +59,7 @@ export const command: Command = {
       usageError('give --cluster-name NAME and --lock FILE, such as network.lock.json');
     const { lock, network, region } = flags;
     const clusterName = checkText(['--cluster-name'], flags['cluster-name'], 'cluster-name');
-    const parameters = pairsOf('--parameter', flags.parameter);
+    const parameters = parsePairs('--parameter', flags.parameter);
 
     const { entry, ...adoption } = read(positionals[0], {
       clusterName,

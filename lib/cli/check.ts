@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { check, type CheckFinding, type CheckResult, placeOf } from '../checks/check';
+import { check, type CheckFinding, type CheckResult, fileAndLine } from '../checks/check';
 import { qualifiedName } from '../checks/inventory';
 import { readFiles } from '../checks/readers';
 import { stacksOfAssembly } from '../checks/readers/assembly';
@@ -16,13 +16,13 @@ import {
   findingLine,
   FLAG,
   LIST,
-  pairsOf,
+  parsePairs,
   parse,
   printable,
   type Terminal,
   toJson,
   usageError,
-  waiversOf,
+  parseWaivers,
 } from './command';
 import { fileOf, isManifest } from './folders';
 import { toSarif } from './sarif';
@@ -73,12 +73,12 @@ export const command: Command = {
     };
 
     const waivers = [
-      ...Object.keys(waiversOf(values.waive)).map(waiverOfRule),
+      ...Object.keys(parseWaivers(values.waive)).map(waiverOfRule),
       ...(values.waivers ?? []).flatMap((file) => readWaivers(read(file), IDS)),
     ];
     const parameters = new Map([
       ...(values.parameters ?? []).flatMap((file) => [...readParameters(read(file))]),
-      ...Object.entries(pairsOf('--parameter', values.parameter)),
+      ...Object.entries(parsePairs('--parameter', values.parameter)),
     ]);
     const files = [...new Set(positionals.map(fileOf))];
     const assemblies = files.filter(isManifest).map((file) => stacksOfAssembly(file, read));
@@ -109,7 +109,7 @@ function waiverOfRule(id: string): Waiver {
 function print({ findings, unchecked, waived }: CheckResult & { waived: number }, terminal: Terminal): void {
   for (const finding of findings) {
     const within = finding.construct ?? (finding.nestedStack && `nested stack ${finding.nestedStack}`);
-    terminal.out(`${printable(placeOf(finding) + (within ? ` (${within})` : ''))}\n  ${findingLine(finding)}\n`);
+    terminal.out(`${printable(fileAndLine(finding) + (within ? ` (${within})` : ''))}\n  ${findingLine(finding)}\n`);
   }
   if (findings.some(restsOnDefault))
     terminal.out('To check the values that you deploy with, give --parameter KEY=VALUE or --parameters FILE.');

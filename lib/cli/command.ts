@@ -40,7 +40,7 @@ export function parse<T extends Options>(
   }
 }
 
-export function waiversOf(flags: readonly string[] = []): Waivers {
+export function parseWaivers(flags: readonly string[] = []): Waivers {
   return Object.fromEntries(
     flags.map(
       (flag) =>
@@ -51,7 +51,7 @@ export function waiversOf(flags: readonly string[] = []): Waivers {
 }
 
 /** The values of a flag that takes KEY=VALUE, by key. */
-export function pairsOf(name: string, flags: readonly string[] = []): Record<string, string> {
+export function parsePairs(name: string, flags: readonly string[] = []): Record<string, string> {
   return Object.fromEntries(
     flags.map(
       (flag) => /^([^=]+)=(.*)$/s.exec(flag)?.slice(1) ?? usageError(`${name} ${quote(flag)} must be KEY=VALUE`),

@@ -32,7 +32,7 @@ export const PLAN_FLAGS = {
 export type PlanFlags = ReturnType<typeof parse<typeof PLAN_FLAGS>>['values'];
 
 /** Only what the flags state. The planner checks the values. */
-export function propsOf(flags: PlanFlags): Partial<NetworkLayoutProps> {
+export function parseProps(flags: PlanFlags): Partial<NetworkLayoutProps> {
   const entries = (values?: string[]): string[] | undefined =>
     values
       ?.flatMap((value) => value.split(','))
@@ -53,7 +53,7 @@ export function propsOf(flags: PlanFlags): Partial<NetworkLayoutProps> {
     nodeZones: entries(flags['node-zones']),
     maxZones: number('max-zones'),
     region: flags.region,
-    tiers: entries(flags.tier)?.map(tierOf),
+    tiers: entries(flags.tier)?.map(parseTier),
     reserved: entries(flags.reserved),
     podNetworking: flags['pod-networking'] as NetworkLayoutProps['podNetworking'],
     capacity: { nodes: number('nodes'), podsPerNode: number('pods-per-node'), instanceType: flags['instance-type'] },
@@ -71,7 +71,7 @@ export function asFlag(finding: Finding): Finding {
   return flag ? worded(finding, [`--${flag}`, ...members].join(' ')) : finding;
 }
 
-function tierOf(value: string): Tier {
+function parseTier(value: string): Tier {
   const [, name, type = name, prefix, hosts, weight, within] =
     /^([^:@]+)(?::([a-z]+))?(?::(?:\/(\d+)|(\d+)|(\d+(?:\.\d+)?)x))?(?:@(.+))?$/.exec(value) ??
     usageError(

@@ -10,9 +10,9 @@ import { oneEntry } from '../lock/release';
 import { propsOnTopOf, replan } from '../lock/replan';
 import { readSource } from '../synth/files';
 import type { Planner } from '../synth/manifest-layout';
-import { type Command, findingLine, parse, printable, toJson, usageError, waiversOf } from './command';
+import { type Command, findingLine, parse, printable, toJson, usageError, parseWaivers } from './command';
 import { readLockFile } from './lock-action';
-import { asFlag, PLAN_FLAGS, type PlanFlags, propsOf } from './plan-flags';
+import { asFlag, PLAN_FLAGS, type PlanFlags, parseProps } from './plan-flags';
 import { changesText, layoutText } from './plan-text';
 import { layoutSvg } from './svg';
 import { writeSvg } from './svg-file';
@@ -76,8 +76,8 @@ export const command: Command = {
     if (positionals.length > 0)
       usageError(`${quote(positionals[0])} belongs to no option; give a manifest with -f, and lists with commas`);
     if (!flags.lock && (flags.network || flags.env)) usageError('--network and --env go with --lock');
-    const waivers = waiversOf(flags.waive);
-    const stated = propsOf(flags);
+    const waivers = parseWaivers(flags.waive);
+    const stated = parseProps(flags);
 
     const entries = flags.lock === undefined ? undefined : readLockFile(flags.lock).entries;
     const entry = entries && oneEntry(flags.lock!, entries, flags);

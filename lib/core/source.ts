@@ -5,7 +5,7 @@ export const YAML_LIMIT = 5 * MB;
 export const JSON_LIMIT = 50 * MB;
 /** Real files are a few dozen levels deep at most. The limit lets every reader walk a value by recursion. */
 export const DEPTH_LIMIT = 500;
-/** With YAML's aliases, even a small file can stand for this many. */
+/** With YAML's aliases, even a small file can expand to this many values. */
 export const VALUE_LIMIT = 5_000_000;
 
 /** The text of an input, and what to call it in messages. */

@@ -58,12 +58,12 @@ export class Field {
 
   /** If the field is absent, or comes from a merge key, this is the line of the nearest field around it. */
   public get line(): number {
-    return this.parsed.lineAt(placeOf(this.parsed.document, this.keys).offset);
+    return this.parsed.lineAt(findNode(this.parsed.document, this.keys).offset);
   }
 
   /** A scalar as it is written, such as `no` for false. Undefined for anything else, and for what comes from a merge key. */
   public get spelling(): string | undefined {
-    const { node } = placeOf(this.parsed.document, this.keys);
+    const { node } = findNode(this.parsed.document, this.keys);
     return isScalar(node) && this.value !== undefined ? node.source : undefined;
   }
 
@@ -166,7 +166,7 @@ function unrendered(text: string): Problem {
 }
 
 /** The node at `keys`, and where it is written, or else where the deepest field on the way to it is. */
-function placeOf(document: Document, keys: Path): { node?: unknown; offset: number } {
+function findNode(document: Document, keys: Path): { node?: unknown; offset: number } {
   const resolved = (node: unknown): unknown => (isAlias(node) ? node.resolve(document) : node);
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;

@@ -4,7 +4,7 @@ import type { NetworkLayout } from '../layout/network-layout';
 import type { FirewallRule } from '../model/gce/firewall';
 
 import type { Settings } from '../model/gce/settings';
-import { currentLayout, type Form, networkOf, report } from '../synth/network';
+import { currentLayout, type Form, requireNetwork, report } from '../synth/network';
 import { attributeOf } from '../terraform/emit';
 import { sharedNetworkOf } from '../terraform/gce/fleet';
 import { KubernetesSettings } from '../terraform/gce/kubernetes';
@@ -71,7 +71,9 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     );
     const { network: other } = props as ClusterNetworkProps;
     const shared =
-      form === 'new' && other ? (settings: Settings) => sharedNetworkOf(networkOf('gce', other), settings) : undefined;
+      form === 'new' && other
+        ? (settings: Settings) => sharedNetworkOf(requireNetwork('gce', other), settings)
+        : undefined;
     const state = (this._state = assembleNetwork({ framework: CDKTF, scope: this, shared }, form, props, (planned) => {
       this._state = planned;
       new UtilitySubnets(this, 'utility', { network: this });
@@ -117,7 +119,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public peerWith(other: IClusterNetwork): void {
-    peer(this._state, networkOf('gce', other));
+    peer(this._state, requireNetwork('gce', other));
   }
 
   public get cloudProviderConfig(): string {

@@ -1,9 +1,8 @@
 import type { ComputeForwardingRule } from '@cdktf/provider-google/lib/compute-forwarding-rule';
 import { Construct } from 'constructs';
-import { checkConstructProps } from '../core/props';
 import { managerFindings } from '../model/gce/backend';
 import { type GceLoadBalancerOptions, LOAD_BALANCER_RULES } from '../model/gce/load-balancer-options';
-import { networkOf, report } from '../synth/network';
+import { joinNetwork } from '../synth/network';
 import { addLoadBalancer } from '../terraform/gce/network';
 import { CDKTF } from './cdktf';
 import type { ClusterNetwork } from './cluster-network';
@@ -25,14 +24,8 @@ export class InternalLB extends Construct {
   /** Makes the load balancer, with its address, health check and firewall rules. */
   constructor(scope: Construct, id: string, props: InternalLBProps) {
     super(scope, id);
-    const state = networkOf('gce', props?.network);
-    const [checked, warnings] = checkConstructProps(
-      SHAPES.balancer,
-      props,
-      LOAD_BALANCER_RULES,
-      new.target !== InternalLB,
-    );
-    report(state, this, warnings, checked.waivers);
+    const checks = { shape: SHAPES.balancer, rules: LOAD_BALANCER_RULES, isSubclass: new.target !== InternalLB };
+    const [state, checked] = joinNetwork('gce', this, props, checks);
     const model = addLoadBalancer(state, this, checked);
     // A token may not be ready to resolve until the app is whole.
     CDKTF.addValidation(this, () =>

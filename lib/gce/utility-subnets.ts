@@ -1,12 +1,11 @@
 import { Construct } from 'constructs';
-import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
 import { utilityRules } from '../layout/prop-rules';
 import type { TierType } from '../layout/types';
 import type { FirewallRule } from '../model/gce/firewall';
 import type { UtilityOptions } from '../model/gce/utility-subnets';
 import type { UtilityLockOptions } from '../synth/lock-options';
-import { networkOf, report } from '../synth/network';
+import { joinNetwork } from '../synth/network';
 import type { KubernetesSettings } from '../terraform/gce/kubernetes';
 import { addUtilitySubnets, type GceNetwork } from '../terraform/gce/network';
 import SHAPES from './shapes.json';
@@ -73,14 +72,9 @@ export class UtilitySubnets extends Construct {
   /** Adds a utility subnet, in free space, to a network that has no utility tier. */
   constructor(scope: Construct, id: string, props: UtilitySubnetsProps) {
     super(scope, id);
-    const state = (this.state = networkOf('gce', props?.network));
-    const [checked, warnings] = checkConstructProps(
-      SHAPES.utility,
-      props,
-      utilityRules('gce'),
-      new.target !== UtilitySubnets,
-    );
-    report(state, this, warnings, checked.waivers);
+    const checks = { shape: SHAPES.utility, rules: utilityRules('gce'), isSubclass: new.target !== UtilitySubnets };
+    const [state, checked] = joinNetwork('gce', this, props, checks);
+    this.state = state;
     this.layout = addUtilitySubnets(state, this, checked);
   }
 

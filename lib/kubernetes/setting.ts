@@ -56,7 +56,7 @@ function toYaml(value: object): string {
 }
 
 /** `output` emits a stack output. */
-export function settingOf<T extends object>(
+export function makeSetting<T extends object>(
   value: T,
   output: (id: string, text: string) => void,
   text = toYaml(value),

@@ -88,13 +88,13 @@ function wantedRange(spec: Spec, tier: TierSpec, slot: Slot, before: Subnet, pre
   const grown = current.widen(Math.min(share ?? 32, current.prefix));
   const canGrow =
     growsInPlace(spec.cloud, tier.type, current, grown) &&
-    !neighbourIn(grown, before, previous) &&
+    !findNeighbour(grown, before, previous) &&
     !obstacleTo(spec, grown);
   // A range that cannot grow stays as it is, if another tier can hold the rest of the capacity.
   return canGrow || tiersLike(spec, tier).length === 1 ? grown : current;
 }
 
-function neighbourIn(range: Cidr, self: Subnet, { subnets, retired }: LayoutRecord): Subnet | undefined {
+function findNeighbour(range: Cidr, self: Subnet, { subnets, retired }: LayoutRecord): Subnet | undefined {
   return [...subnets, ...retired].find((other) => other !== self && Cidr.parse(other.cidr).overlaps(range));
 }
 
@@ -138,7 +138,7 @@ function whyReplaced(
   }
   if (!wanted.equals(current)) {
     if (!growsInPlace(spec.cloud, tier.type, current, wanted)) return change;
-    const neighbour = neighbourIn(wanted, before, previous);
+    const neighbour = findNeighbour(wanted, before, previous);
     if (neighbour) return `${change}, and cannot grow over ${neighbour.name} (${neighbour.cidr})`;
   }
   return obstacleTo(spec, wanted);

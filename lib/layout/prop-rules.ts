@@ -1,4 +1,4 @@
-// What the props of a layout must meet beyond their types, whatever a look-up or a lock may say.
+// The rules for the props of a layout that their types cannot state. None needs a look-up or a lock.
 import { type Path, refuseAt } from '../core/findings';
 import {
   checkBetween,
@@ -62,7 +62,7 @@ export function utilityRules(cloud: Cloud): PropRule<{ readonly cidr?: string; r
   ];
 }
 
-/** Nothing can be held to placeholders, which the next run of the app replaces. */
+/** Skips the rule while the zones are placeholders, which the next run of the app replaces. */
 export function knownZones({ zones }: Props): readonly string[] {
   if (!zones || arePlaceholders(zones)) throw new Unusable();
   return zones;

@@ -1,4 +1,4 @@
-// The life of an entry that `cluster-network adopt` wrote: which construct takes it, and when an identity ends.
+// An entry that `cluster-network adopt` wrote: which construct uses it, and when a resource loses its adopted ID.
 import { filterRecord, mapRecord } from '../core/collections';
 import type { Problem } from '../core/findings';
 import type { Adopted } from '../model/adoption';
@@ -7,7 +7,7 @@ import { entryName, sameEnvironment } from './entries';
 import { type EntryPair, type LockEntry, type LockIdentity, type LockInApp, ownerOf, rulesOf } from './entry';
 
 /** The entry that waits for this construct. Its resources keep their identities at any path, so the path need not match. */
-export function entryToClaim(entries: readonly LockEntry[], self: LockIdentity): LockEntry | undefined {
+export function findWaitingAdoption(entries: readonly LockEntry[], self: LockIdentity): LockEntry | undefined {
   return entries.find(
     (entry) =>
       (entry.adopted?.unclaimed === 'in any stack' || (entry.adopted?.unclaimed && entry.stack === self.stack)) &&
@@ -18,7 +18,8 @@ export function entryToClaim(entries: readonly LockEntry[], self: LockIdentity):
   );
 }
 
-export function claimed(entry: LockEntry, self: LockIdentity): LockEntry {
+/** The waiting entry, under the name of the construct that now uses it. */
+export function assignAdoption(entry: LockEntry, self: LockIdentity): LockEntry {
   const { stack, path, nestedStack } = self;
   return {
     ...entry,
@@ -35,7 +36,7 @@ export function claimed(entry: LockEntry, self: LockIdentity): LockEntry {
 }
 
 /** Refuses a new network while an adopted one waits. If it was meant to be that one, the deploy would replace everything. */
-export function passedOver({ file, entries }: LockInApp, { before, after }: EntryPair): Problem | undefined {
+export function skippedAdoption({ file, entries }: LockInApp, { before, after }: EntryPair): Problem | undefined {
   const waiting = entries.find(({ adopted, cloud }) => adopted?.unclaimed && cloud === after.cloud);
   if (before || !waiting || after.construct !== 'ClusterNetwork') return undefined;
   const stack = waiting.adopted!.unclaimed === 'in its stack' ? ` in stack "${waiting.stack}"` : '';

@@ -36,7 +36,7 @@ export interface NetworkInApp {
 const UPGRADE = 'undo the edit, synthesize once to upgrade the lock, and make the edit again';
 
 /** What the entry says is deployed, for `History`. */
-export function deployedOf(entry: LockEntry): Snapshot {
+export function deployedSnapshot(entry: LockEntry): Snapshot {
   // A version 1 entry does not say whether it has a GCE network and a Cloud NAT, so assume both.
   const assumed = { owner: ownerOf(entry), fields: {} };
   return entry.resources ?? snapshotOfVersion1([entry], { network: assumed, nat: assumed });

@@ -1,4 +1,4 @@
-// The life of an edit that stops a synth: it is recorded beside the entries, and takes their place once it is accepted.
+// An edit that stops a synth is recorded in the lock as pending. Once it is accepted, it replaces the network's entries.
 import { type Finding, refuse } from '../core/findings';
 import { digestOf } from '../model/snapshot';
 import { withoutIdentities } from './adopted';
@@ -44,7 +44,7 @@ export function withoutStaleEdits({ entries, pending }: Lock): Lock {
   return { entries, pending: pending.filter(isCurrent) };
 }
 
-/** Puts what a synth has stopped for in the place of whatever was pending for `judged`, the entries that it has judged. */
+/** Records the edits that a synth has stopped for. They replace any earlier edits of `judged`, the entries that it has judged. */
 export function withEdits(lock: Lock, judged: readonly LockEntry[], edits: readonly PendingEdit[]): Lock {
   if (lock.pending.length === 0) return { ...lock, pending: edits };
   const digests = new Set(judged.map((entry) => digestOfEntries(entry)));

@@ -21,7 +21,7 @@ import { remainsOf } from './removal';
 
 const utilityOf = (entry?: LockEntry): Subnet[] => entry?.subnets.filter(({ type }) => type === 'utility') ?? [];
 
-function releaseOf({ file, entries }: LockInApp, entry: LockEntry, subnets?: readonly Subnet[]): string {
+function releaseCommand({ file, entries }: LockInApp, entry: LockEntry, subnets?: readonly Subnet[]): string {
   return lockCommand('release', file, entry, entries, whatToRelease(subnets?.map(({ name }) => name)));
 }
 
@@ -58,7 +58,7 @@ export function movedConstruct(lock: LockInApp, { before, after }: EntryPair): P
   );
   if (!old) return undefined;
   const why = `${entryName(old)} in lock file ${lock.file} seems to have been renamed or moved to ${entryName(after)}`;
-  const release = releaseOf(lock, old, isInSharedVpc(old) ? old.subnets : undefined);
+  const release = releaseCommand(lock, old, isInSharedVpc(old) ? old.subnets : undefined);
   // IDs can be kept only within one template.
   const canMove = old.stack === after.stack && old.nestedStack === after.nestedStack;
   return wouldReplace(
@@ -108,10 +108,10 @@ export function movedUtility(lock: LockInApp, { before, after }: EntryPair): Pro
   });
   if (!old) return undefined;
   const why = `the utility subnets pass from ${entryName(old)} to ${entryName(after)}`;
-  return wouldReplace(utilityOf(old), why, releaseOf(lock, old, utilityOf(old)));
+  return wouldReplace(utilityOf(old), why, releaseCommand(lock, old, utilityOf(old)));
 }
 
-/** Refuses a network that takes as existing what it has made so far. The deploy would delete that from under it. */
+/** Refuses a network that now looks up the resources that it made. The deploy would delete them while it uses them. */
 export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, after: LockEntry): Problem | undefined {
   if (!before?.resources) return undefined;
   const makesNetwork = ({ resources = {} }: LockEntry): boolean => 'network' in resources;
@@ -123,7 +123,7 @@ export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, afte
   return [
     `${entryName(after)} now uses what exists in place of what it made, so the next deploy would delete:${made.map((each) => `\n  ${each}`).join('')}`,
     'Undo the edit. With kOps, keep the IDs out of the manifest that the network is made from. To give these up on purpose, ' +
-      `first remove from the stack or its state any that must not be deleted, and then run: ${releaseOf(lock, before)}`,
+      `first remove from the stack or its state any that must not be deleted, and then run: ${releaseCommand(lock, before)}`,
   ];
 }
 

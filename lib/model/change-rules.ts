@@ -52,7 +52,7 @@ export interface Holding {
   readonly within?: string;
   /** Set if it is itself a resource of the model. Once that is replaced, the new one is another thing. */
   readonly key?: string;
-  /** The edit that makes its holder let go. It completes the sentence "First …". */
+  /** The edit that frees it. It completes the sentence "First …". */
   readonly release: string;
 }
 

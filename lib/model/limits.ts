@@ -1,4 +1,4 @@
-// The clouds' limits on what a network has, counted once every part is in.
+// The clouds' limits on what a network has, counted once the app is complete.
 import { failure, type Finding, warning } from '../core/findings';
 
 export interface Limit<Resource> {

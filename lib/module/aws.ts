@@ -22,8 +22,8 @@ import {
 import { checkFlowLogs } from '../terraform/aws/user-values';
 import { attributeOf } from '../terraform/emit';
 import type { AwsLoadBalancer, AwsPeer, Forms } from './file';
-import { neighbourIn } from './peers';
-import { checkEntries, nameFor, outputsOf, type Sections } from './sections';
+import { findNeighbour } from './peers';
+import { checkEntries, nameFor, toOutputs, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
 import type { ModuleWriter } from './writer';
@@ -59,7 +59,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
     );
   for (const [name, peer] of Object.entries(peers))
     sections.add(['peers', name], `${id}/peering-${name}`, (scope) => addPeer(writer, network, scope, name, peer));
-  writer.addOutputs(outputsOf({ ...attributesOf(network), ...multiZoneSelections(network) }));
+  writer.addOutputs(toOutputs({ ...attributesOf(network), ...multiZoneSelections(network) }));
 
   for (const [path, { targets, ...options }] of Object.entries(loadBalancers)) {
     const keys = ['loadBalancers', path];
@@ -69,7 +69,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
         sections.at([...keys, 'targets', index], () => addTargetBlocks(network, scope, balancer, target, [])),
       );
       addTargetVariables(writer, network, scope, balancer);
-      writer.addOutputs(outputsOf(loadBalancerAttributesOf(network, balancer), (name) => nameFor(path, name)));
+      writer.addOutputs(toOutputs(loadBalancerAttributesOf(network, balancer), (name) => nameFor(path, name)));
     });
   }
   const serviceAnnotations = network.model.loadBalancerSubnets.internal.length > 0;
@@ -83,7 +83,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
 function addPeer(writer: ModuleWriter, network: TerraformNetwork, scope: TreeNode, name: string, peer: AwsPeer): void {
   const entry = peer.ranges
     ? undefined
-    : neighbourIn(network.props.lockFile, 'aws', name, ' without peers. Or give the peer its ranges');
+    : findNeighbour(network.props.lockFile, 'aws', name, ' without peers. Or give the peer its ranges');
   const ranges = peer.ranges ?? rangesOf(entry!);
   const region = peer.region ?? (entry?.region === network.entry.identity.region ? undefined : entry?.region);
   const part = planPeering(network.model, network.model.clusterName, {
@@ -99,7 +99,7 @@ function addPeer(writer: ModuleWriter, network: TerraformNetwork, scope: TreeNod
     writer.addOutputs({ [nameFor(name, 'peering_id')]: attributeOf(network.emitted, part.connection, 'id') });
 }
 
-/** What is not in two zones is left out, so that whatever needs it fails in the plan and not in the apply. */
+/** A selection that is not in two zones gets no output, so that whatever needs it fails in the plan and not in the apply. */
 function multiZoneSelections(network: TerraformNetwork): object {
   const { model } = network;
   const byTier = [...new Set(model.subnets.map(({ tier }) => tier))].flatMap((tier) => {
@@ -112,7 +112,7 @@ function multiZoneSelections(network: TerraformNetwork): object {
   };
 }
 
-/** Adds a target that stands for any, and repeats each of its blocks over a variable. Maps let Terraform plan unknown IDs. */
+/** Adds a placeholder target, and repeats each of its blocks over a variable. Maps let Terraform plan unknown IDs. */
 function addTargetVariables(
   writer: ModuleWriter,
   network: TerraformNetwork,

@@ -25,8 +25,8 @@ import {
 } from '../terraform/gce/network';
 import { firewallRulesOf } from '../terraform/gce/network-blocks';
 import type { BackendEntry, Forms, GceLoadBalancer, GcePeer } from './file';
-import { neighbourIn } from './peers';
-import { checkEntries, nameFor, outputsOf, type Sections } from './sections';
+import { findNeighbour } from './peers';
+import { checkEntries, nameFor, toOutputs, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
 import type { ModuleWriter } from './writer';
@@ -40,7 +40,7 @@ export function rulesOfFile(form: Form): PropRule<never>[] {
     ({ loadBalancers }) =>
       checkEntries<GceLoadBalancer>('loadBalancers', loadBalancers, 'construct-path', [
         ...LOAD_BALANCER_RULES,
-        ({ backends }) => backends?.map(backendOf),
+        ({ backends }) => backends?.map(toBackend),
       ]),
   ];
   return [...RULES_OF_FORM[form], ...ofParts];
@@ -50,7 +50,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
   const { writer } = sections;
   const { cloud, id = 'network', stack, utilitySubnets, peers = {}, loadBalancers = {}, kubernetes, ...props } = file;
   const host = form === 'new' && 'network' in props ? props.network : undefined;
-  const shared = host ? (settings: Settings) => networkOf(writer, props.lockFile, host, settings) : undefined;
+  const shared = host ? (settings: Settings) => findSharedNetwork(writer, props.lockFile, host, settings) : undefined;
   const network = sections.add([], id, (scope) =>
     assembleNetwork({ framework: writer, scope, shared }, form, props, (planned) =>
       addUtilitySubnets(planned, writer.childOf(scope, 'utility'), {}),
@@ -65,18 +65,18 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
   for (const [path, options] of Object.entries(loadBalancers))
     sections.add(['loadBalancers', path], path, (scope) => addBalancerWithVariable(writer, network, scope, options));
 
-  writer.addOutputs(outputsOf({ ...attributesOf(network), ...connectionAttributes(network) }));
+  writer.addOutputs(toOutputs({ ...attributesOf(network), ...connectionAttributes(network) }));
   const usual = { kopsManifest: form === 'kops', gceConf: true, serviceAnnotations: true };
   sections.addSettings(new KubernetesSettings(network), { ...usual, ...kubernetes });
 }
 
-function networkOf(
+function findSharedNetwork(
   writer: ModuleWriter,
   lockFile: string | false | undefined,
   name: string,
   { region, clusterName }: Settings,
 ): SharedNetwork {
-  const host = neighbourIn(lockFile, 'gce', name, '. For a network that is in no lock, give existingNetwork');
+  const host = findNeighbour(lockFile, 'gce', name, '. For a network that is in no lock, give existingNetwork');
   if (host.clusterName === clusterName)
     refuse('duplicate', `cluster "${clusterName}" is in that network already`, 'give this one another clusterName');
   const others = readLock(lockFile as string).entries.filter(
@@ -105,7 +105,7 @@ function addPeer(
   { network: selfLink, ranges: stated }: GcePeer,
 ): void {
   const locked = (): string[] =>
-    neighbourIn(network.props.lockFile, 'gce', name, ' without peers. Or give the peer its ranges').subnets.map(
+    findNeighbour(network.props.lockFile, 'gce', name, ' without peers. Or give the peer its ranges').subnets.map(
       ({ cidr }) => cidr!,
     );
   const ranges = stated ?? locked();
@@ -134,14 +134,14 @@ function attributesOf({ model, emitted }: GceNetwork): object {
   };
 }
 
-/** It gets one more backend, which stands for any, and whose entry is repeated over a variable. */
+/** The load balancer gets a placeholder backend, whose entry is repeated over a variable. */
 function addBalancerWithVariable(
   writer: ModuleWriter,
   network: GceNetwork,
   scope: TreeNode,
   options: GceLoadBalancer,
 ): void {
-  const stated = (options.backends ?? []).map(backendOf);
+  const stated = (options.backends ?? []).map(toBackend);
   // A proxy needs an instance group's named port, which only a stated backend can give.
   const { type = options.kind === 'proxy' ? 'neg' : 'instance-group', portName } = stated.at(0) ?? {};
   const each = expression('backend.value');
@@ -162,7 +162,7 @@ function addBalancerWithVariable(
   writer.addOutputs({ [nameFor(scope.pathInStack, 'address')]: attributeOf(network.emitted, address, 'address') });
 }
 
-function backendOf(entry: string | BackendEntry, index: number): Backend {
+function toBackend(entry: string | BackendEntry, index: number): Backend {
   if (typeof entry === 'string')
     return entry.includes('/networkEndpointGroups/') ? Backend.neg(entry) : Backend.instanceGroup(entry);
   const { instanceGroup, neg, portName } = entry;

@@ -45,8 +45,8 @@ export function readInput(paths: readonly string[], overrides: Overrides): Input
   const [variables, warnings]: [Map<string, string>, Finding[]] = [new Map(), []];
   const isManifest = documents.some(({ value }) => 'apiVersion' in fieldsOf(value));
   const { form, props } = isManifest
-    ? ofManifest(paths, sources)
-    : ofNetworkFile(sources[0].file, documents, folder, variables, warnings);
+    ? readManifest(paths, sources)
+    : readNetworkFile(sources[0].file, documents, folder, variables, warnings);
   const all = {
     lockFile: beside(folder, DEFAULT_LOCK),
     contextFile: beside(folder, DEFAULT_CACHE),
@@ -79,7 +79,7 @@ export function loadCloud(cloud: Cloud): CloudModule {
   return cloud === 'aws' ? require('./aws') : require('./gce');
 }
 
-function ofManifest(paths: readonly string[], sources: readonly Source[]): NetworkFile {
+function readManifest(paths: readonly string[], sources: readonly Source[]): NetworkFile {
   const { readCluster }: typeof import('../kubernetes/kops/manifest') = require('../kubernetes/kops/manifest');
   const { cloud } = readCluster(sources);
   // Standard input can be read only once.
@@ -89,7 +89,7 @@ function ofManifest(paths: readonly string[], sources: readonly Source[]): Netwo
   return { form: 'kops', props: { cloud, ...given } } as NetworkFile;
 }
 
-function ofNetworkFile(
+function readNetworkFile(
   name: string,
   documents: readonly Field[],
   folder: string,

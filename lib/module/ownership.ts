@@ -1,4 +1,4 @@
-// A module's folder stands for a Terraform state. These stop a run that would put another network, or another plan, in it.
+// Each module's folder belongs to one Terraform state. These stop a run that would put another network, or another plan, in it.
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../core/collections';

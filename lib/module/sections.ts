@@ -91,6 +91,6 @@ export function nameFor(path: string, what: string): string {
 }
 
 /** An output for each member, under its name in snake case. */
-export function outputsOf(members: object, nameOf = (name: string): string => name): Record<string, unknown> {
+export function toOutputs(members: object, nameOf = (name: string): string => name): Record<string, unknown> {
   return Object.fromEntries(Object.entries(members).map(([name, value]) => [nameOf(snakeCase(name)), value]));
 }

@@ -2,11 +2,11 @@ import { definedOnly } from '../core/collections';
 import { type Finding, refuse, refuseAll, refuseAt } from '../core/findings';
 import { quote } from '../core/input';
 import { type Source, YAML_LIMIT } from '../core/source';
-import { type AwsKopsNetwork, awsNetworkOf } from '../kubernetes/kops/aws';
-import { type GceKopsNetwork, type GceManifestOptions, gceNetworkOf, hasKopsNames } from '../kubernetes/kops/gce';
+import { type AwsKopsNetwork, toAwsNetwork } from '../kubernetes/kops/aws';
+import { type GceKopsNetwork, type GceManifestOptions, toGceNetwork, hasKopsNames } from '../kubernetes/kops/gce';
 import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
 
-import { originOf } from '../kubernetes/kops/origin';
+import { toKopsOrigin } from '../kubernetes/kops/origin';
 import type { KopsOrigin } from '../kubernetes/setting';
 import type { Cloud } from '../layout/types';
 import type { LockEntry } from '../lock/entry';
@@ -40,7 +40,7 @@ export function loadAwsManifest<Props extends KopsManifestOptions>(
   props: Props,
   forNewSubnets: readonly (keyof Props & string)[],
 ): LoadedManifest<AwsKopsNetwork, Props> {
-  return load('aws', props, forNewSubnets, awsNetworkOf);
+  return load('aws', props, forNewSubnets, toAwsNetwork);
 }
 
 /** As `loadAwsManifest`, for GCE. `lockedIn` gives the network's lock entry in a project, whose names it then keeps. */
@@ -50,10 +50,10 @@ export function loadGceManifest<Props extends KopsManifestOptions & GceManifestO
   lockedIn: (project?: string) => LockEntry | undefined,
 ): LoadedManifest<GceKopsNetwork, Props> {
   return load('gce', props, forNewSubnets, (cluster) => {
-    const locked = lockedIn(gceNetworkOf(cluster, props).planned?.project);
+    const locked = lockedIn(toGceNetwork(cluster, props).planned?.project);
     // The subnets that a manifest's cluster can adopt are those that kOps has made.
     const { kopsNames = locked ? hasKopsNames(locked) : props.adoptSubnets !== undefined } = props;
-    return gceNetworkOf(cluster, { ...props, kopsNames });
+    return toGceNetwork(cluster, { ...props, kopsNames });
   });
 }
 
@@ -81,7 +81,7 @@ function load<Network extends AwsKopsNetwork | GceKopsNetwork, Props extends Kop
       'If these are the IDs that were filled in for kOps, give the manifest that has none. Otherwise remove it',
     );
   const given = definedOnly({ ...props, manifest: undefined, manifestFile: undefined });
-  return { ...network, findings, given, origin: originOf(cluster, network, sources) };
+  return { ...network, findings, given, origin: toKopsOrigin(cluster, network, sources) };
 }
 
 function readManifests({ manifestFile, manifest }: KopsManifestOptions): Source[] {

@@ -1,7 +1,7 @@
 // Reads and writes a lock file.
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt } from '../core/findings';
-import { entryToClaim } from '../lock/adopted';
+import { findWaitingAdoption } from '../lock/adopted';
 import { ownEntry } from '../lock/entries';
 import type { Lock, LockEntry, LockIdentity } from '../lock/entry';
 import { formatLock } from '../lock/format';
@@ -41,7 +41,7 @@ export function findLockElsewhere(file: string, self: LockIdentity): string | un
     dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
   const entryIn = (other: string): LockEntry | undefined => {
     const { entries } = readLock(other);
-    return ownEntry(other, entries, self) ?? entryToClaim(entries, self);
+    return ownEntry(other, entries, self) ?? findWaitingAdoption(entries, self);
   };
   return [process.cwd(), dirname(resolve(process.argv[1] ?? 'app'))]
     .flatMap(andAbove)

@@ -1,6 +1,6 @@
 import { failure, type Finding, NetworkError, refuse } from '../core/findings';
 import { AddressPlan } from '../layout/pool';
-import { claimed, entryToClaim, passedOver } from '../lock/adopted';
+import { assignAdoption, findWaitingAdoption, skippedAdoption } from '../lock/adopted';
 import { entryName, ownEntry } from '../lock/entries';
 import {
   entryKey,
@@ -52,7 +52,7 @@ export interface Verdict {
   write(): string[];
 }
 
-/** The file beside the whole app, worked out once for all its users. */
+/** The lock's entries and the plans of the whole app. It is worked out once for all the constructs that use the file. */
 interface Overview {
   readonly lock: LockInApp;
   /** The names of the app's top-level stacks. */
@@ -62,7 +62,7 @@ interface Overview {
 
 /** One lock file, for the length of one app's synth. */
 export class LockSession {
-  /** As they were when the app started, but with each adopted one under the name of the construct that has claimed it. */
+  /** As they were when the app started, but with each adopted one under the name of the construct that uses it. */
   public entries: readonly LockEntry[];
   private readonly path: string;
   private plan?: AddressPlan;
@@ -99,9 +99,9 @@ export class LockSession {
   }
 
   public entryOf(self: LockIdentity): LockEntry | undefined {
-    const stored = ownEntry(this.file, this.entries, self) ?? entryToClaim(this.entries, self);
+    const stored = ownEntry(this.file, this.entries, self) ?? findWaitingAdoption(this.entries, self);
     if (!stored?.adopted?.unclaimed) return stored;
-    const entry = claimed(stored, self);
+    const entry = assignAdoption(stored, self);
     this.asStored.set(entry, stored);
     this.entries = this.entries.map((each) => (each === stored ? entry : each));
     return entry;
@@ -118,7 +118,7 @@ export class LockSession {
       if (this.isForDeploy()) return [];
       // A unit test never gets to `judge`. Nobody deploys what it makes, so there a loss is only a warning.
       const judgement = user.judge(overview.stacks);
-      const refusals = this.refusalsOf(overview, index, judgement);
+      const refusals = this.findRefusals(overview, index, judgement);
       if (refusals.length === 0) report(judgement.losses);
       return refusals;
     });
@@ -128,7 +128,7 @@ export class LockSession {
   public judge(result: unknown): Verdict {
     const overview = this.survey();
     const judgements = this.users.map((user) => user.judge(overview.stacks));
-    const refusals = judgements.flatMap((judgement, index) => this.refusalsOf(overview, index, judgement));
+    const refusals = judgements.flatMap((judgement, index) => this.findRefusals(overview, index, judgement));
     if (refusals.length > 0) throw new NetworkError(refusals[0].id, refusals.map(withId).join('\n'), refusals);
     const judged = this.users.map((user, index) => {
       const judgement = judgements[index];
@@ -200,11 +200,15 @@ export class LockSession {
   }
 
   /** What no `lock accept` can allow. `index` is that of the construct in the overview's pairs. */
-  private refusalsOf({ lock, aboutPools }: Overview, index: number, { entry, errors }: Judgement): readonly Finding[] {
+  private findRefusals(
+    { lock, aboutPools }: Overview,
+    index: number,
+    { entry, errors }: Judgement,
+  ): readonly Finding[] {
     const pair = lock.pairs[index];
     const moved =
       // A unit test may give its stack any name.
-      (this.isForDeploy() && passedOver(lock, pair)) ||
+      (this.isForDeploy() && skippedAdoption(lock, pair)) ||
       movedConstruct(lock, pair) ||
       movedUtility(lock, pair) ||
       nowLookedUp(lock, pair.before, entry);

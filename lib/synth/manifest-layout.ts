@@ -1,10 +1,10 @@
 // The layout of a manifest, as far as it can be worked out with no look-up.
 import { IDLE_ZONES_VISIBLE } from '../checks/rules/idle-zones-visible';
 import { placing, warning } from '../core/findings';
-import { awsNetworkOf } from '../kubernetes/kops/aws';
-import { gceNetworkOf } from '../kubernetes/kops/gce';
+import { toAwsNetwork } from '../kubernetes/kops/aws';
+import { toGceNetwork } from '../kubernetes/kops/gce';
 import type { KopsCluster } from '../kubernetes/kops/manifest';
-import { type DerivedNetwork, originOf } from '../kubernetes/kops/origin';
+import { type DerivedNetwork, toKopsOrigin } from '../kubernetes/kops/origin';
 import { layoutOfExisting } from '../layout/existing-layout';
 import type { LayoutData } from '../layout/planner';
 import type { PlanContext } from '../layout/spec';
@@ -38,7 +38,7 @@ export function offlineLayout(cluster: KopsCluster, plan: Planner, cidr?: string
 
 function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
   const findings = checkManifestRanges(cluster);
-  const network = awsNetworkOf(cluster);
+  const network = toAwsNetwork(cluster);
   const { planned, stated, ranges, nodeZones, unbuildable } = network;
   const shared = planned?.vpcId !== undefined;
   const layout =
@@ -62,7 +62,7 @@ function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
 
 function onGce(cluster: KopsCluster, plan: Planner, cidr?: string): LayoutData {
   const findings = checkManifestRanges(cluster);
-  const network = gceNetworkOf(cluster, { cidr });
+  const network = toGceNetwork(cluster, { cidr });
   const { planned, stated, unbuildable } = network;
   const subnetNames = Object.fromEntries(stated.map(({ tier, name }) => [tier, name]));
   const layout = planned
@@ -73,7 +73,7 @@ function onGce(cluster: KopsCluster, plan: Planner, cidr?: string): LayoutData {
 
 /** Plans a layout, and points each of its findings at the manifest's own field. */
 function inManifest(cluster: KopsCluster, network: DerivedNetwork, plan: () => LayoutData): LayoutData {
-  const { place } = originOf(cluster, network, []);
+  const { place } = toKopsOrigin(cluster, network, []);
   const layout = placing(place, plan);
   return { ...layout, findings: layout.findings.map(place) };
 }

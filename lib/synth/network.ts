@@ -1,5 +1,7 @@
 // What a network is during a synth, on either cloud: its model so far, and the constructs that have added to it.
 import { type Finding, refuse, type Waivers, withoutWaived } from '../core/findings';
+import { checkConstructProps, type PropRule } from '../core/props';
+import type { Shape } from '../core/shape';
 import type { KopsOrigin } from '../kubernetes/setting';
 import { NetworkLayout } from '../layout/network-layout';
 import { type LayoutData, withRangesTaken } from '../layout/planner';
@@ -55,12 +57,25 @@ export function noParts<Made>(): Pick<Network<never, Made>, 'emitted' | 'partSco
 }
 
 /** For a construct's `network` prop, which in plain JavaScript could be anything. */
-export function networkOf<State extends Pick<Network, 'entryPoint'>>(
+export function requireNetwork<State extends Pick<Network, 'entryPoint'>>(
   entryPoint: EntryPoint,
   construct?: { readonly _state: State },
 ): State {
   if (construct?._state?.entryPoint === entryPoint) return construct._state;
   return refuse('missing-value', `network must be a ClusterNetwork from cdk-cluster-network/${entryPoint}`);
+}
+
+/** For `UtilitySubnets` and `InternalLB`: the network that the construct is added to, and its checked props. */
+export function joinNetwork<State extends AnyNetwork, Props extends { readonly waivers?: Waivers }>(
+  entryPoint: EntryPoint,
+  construct: Scope,
+  given: Props & { readonly network: { readonly _state: State } },
+  { shape, rules, isSubclass }: { shape: Shape; rules: readonly PropRule<never>[]; isSubclass: boolean },
+): [State, Props] {
+  const network = requireNetwork(entryPoint, given?.network);
+  const [props, warnings] = checkConstructProps(shape, given, rules, isSubclass);
+  report(network, construct, warnings, props.waivers);
+  return [network, props];
 }
 
 /** Ranges that other constructs have taken since the network was planned are no longer free in this. */

@@ -4,7 +4,7 @@ import { refuse, refuseAt } from '../core/findings';
 import { quote } from '../core/input';
 import { entryName, neighbours, releaseAdvice } from '../lock/entries';
 import type { EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
-import { deployedOf } from '../lock/judgement';
+import { deployedSnapshot } from '../lock/judgement';
 import { checkIdentity } from '../lock/renames';
 import type { History } from '../model/history';
 import { openLock } from './app-locks';
@@ -16,7 +16,7 @@ import type { LockSession } from './lock-session';
 import type { Scope } from './scope';
 import { type RangeOwner, takenByOthers } from './taken-ranges';
 
-/** A network, or a `UtilitySubnets` that stands alone, beside its lock. */
+/** A network, or a `UtilitySubnets` that stands alone, with its entry in the lock. */
 export interface OpenEntry extends RangeOwner {
   /** Absent with `lockFile: false`. */
   readonly lock?: LockSession;
@@ -53,7 +53,7 @@ export function openEntry(
   const withSnapshot = locked && !locked.resources ? locked : snapshotHolder([network, { locked }])?.locked;
   const history = {
     taken: [...takenByOthers(owner), ...neighbours(lock?.entries ?? [], identity, locked)],
-    deployed: withSnapshot && deployedOf(withSnapshot),
+    deployed: withSnapshot && deployedSnapshot(withSnapshot),
     ...(locked && { locked, adopted: locked.adopted, ...releaseAdvice(lock!.file, locked, lock!.entries) }),
   };
   return {

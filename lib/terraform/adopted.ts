@@ -29,7 +29,7 @@ const SETTINGS: Readonly<Record<string, string>> = {
     'tcp_transitory_idle_timeout_sec tcp_time_wait_timeout_sec',
 };
 
-/** The block, as that of the adopted resource. A block of another type belongs beside that resource, and stays as it is. */
+/** Gives a block the address and the settings of the adopted resource. A block of another type is left as it is. */
 export function asAdopted(block: Block, identity?: Identity): Block {
   if (identity?.type !== block.type || block.isData) return block;
   const stated = Object.entries(block.arguments).flatMap(([name, value]) =>

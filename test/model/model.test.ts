@@ -17,10 +17,10 @@ jest.mock('constructs', () => {
 const [A, B] = ['us-east-2a', 'us-east-2b'];
 const PRIVATE = { name: 'private', type: 'private' };
 const history = { taken: [] };
-const site = { path: 'Stack/Network', marker: 'abc', history };
+const inputs = { path: 'Stack/Network', marker: 'abc', history };
 
 const onAws = (props: any = {}) =>
-  awsPlan.planNetwork({ clusterName: 'test', cidr: '10.0.0.0/16', zones: [A, B], ...props }, site);
+  awsPlan.planNetwork({ clusterName: 'test', cidr: '10.0.0.0/16', zones: [A, B], ...props }, inputs);
 const balancerOnAws = (network, props: any = {}) =>
   awsBalancer.planLoadBalancer(network, { ports: [443], ...props }, { path: 'Api' });
 
@@ -59,7 +59,7 @@ const MODELS = {
   },
   'AWS, with utility subnets added later': () => {
     const network = frozen(onAws({ tiers: [PRIVATE] }));
-    return aws.withPart(network, awsUtility.planUtilitySubnets(network, {}, {}, site).part);
+    return aws.withPart(network, awsUtility.planUtilitySubnets(network, {}, {}, inputs).part);
   },
   'GCE, with every option': () => {
     const network = frozen(onGce({ ipv6: true, flowLogs: true, iapSsh: true }));

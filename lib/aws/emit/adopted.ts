@@ -36,7 +36,7 @@ export function keepIdentity(
  * The scope and the ID that put a construct where the `ec2.Vpc` was. Whatever the user adds to it or to its subnets then
  * keeps its logical ID and its description, both of which the CDK makes from paths.
  */
-export function placeOf(network: Construct, path: string): [Construct, string] {
+export function parentAndId(network: Construct, path: string): [Construct, string] {
   const stack = Stack.of(network);
   const start = path.startsWith(`${stack.node.path}/`) ? stack.node.path.length : path.indexOf('/');
   const ids = path.slice(start + 1).split('/');

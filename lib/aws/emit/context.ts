@@ -47,7 +47,7 @@ export interface AwsConstructs {
 
 export type ElbTarget = elb.INetworkLoadBalancerTarget & elb.IApplicationLoadBalancerTarget;
 
-/** The user's CDK objects that a part refers to. A model is plain JSON, so they travel beside it. */
+/** The user's CDK objects that a part refers to. A model is plain JSON, so they are passed to the emitter separately. */
 export interface UserObjects {
   readonly flowLogOptions?: ec2.FlowLogOptions;
   readonly hostedZone?: route53.IHostedZone;

@@ -32,7 +32,7 @@ export interface AwsKopsNetwork extends KopsNetwork<PlannedProps, Common & Liste
   readonly nodeZones: readonly string[];
 }
 
-export function awsNetworkOf(cluster: KopsCluster): AwsKopsNetwork {
+export function toAwsNetwork(cluster: KopsCluster): AwsKopsNetwork {
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
   const vpcId = checked(networking.get('networkID'), (path, text) => text && checkText(path, text, 'vpc-id'));
   const exist = subnets.some(({ id }) => id);

@@ -43,10 +43,10 @@ export interface GceManifestOptions {
   readonly adoptSubnets?: readonly string[];
 }
 
-export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManifestOptions = {}): GceKopsNetwork {
+export function toGceNetwork(cluster: KopsCluster, { cidr, kopsNames }: GceManifestOptions = {}): GceKopsNetwork {
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
   const region = regionOf(subnets);
-  const [network, hostProject] = networkOf(cluster);
+  const [network, hostProject] = readNetworkId(cluster);
   const projectField = networking === cluster.spec ? cluster.spec : cluster.spec.get('cloudProvider').get('gce');
   const suffix = `-${clusterName.replaceAll('.', '-')}`;
   const tiers = tierNames(subnets, ({ name }) => (name.includes(suffix) ? name.slice(name.indexOf(suffix)) : region));
@@ -125,7 +125,7 @@ export function gceNetworkOf(cluster: KopsCluster, { cidr, kopsNames }: GceManif
 }
 
 /** The network's name, then its host project. */
-function networkOf({ networking }: KopsCluster): (string | undefined)[] {
+function readNetworkId({ networking }: KopsCluster): (string | undefined)[] {
   const pattern = /^([a-z0-9.:-]+\/)?[a-z][a-z0-9-]*$/;
   const format = { pattern, rule: 'NETWORK or HOST_PROJECT/NETWORK', example: 'host-project/shared' };
   return checked(networking.get('networkID'), (path, text) =>

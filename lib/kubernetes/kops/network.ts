@@ -48,24 +48,25 @@ export function mixedIds({ subnets }: KopsCluster): Finding[] {
 }
 
 /**
- * The tier of each subnet: its name without the zone or region that `placeOf` returns, so that `utility-us-east-1a` and `utility-us-east-1b`
+ * The tier of each subnet: its name without the zone or region that `zoneOrRegion` returns, so that `utility-us-east-1a` and `utility-us-east-1b`
  * are one tier. It is part of logical IDs and Terraform addresses, so this rule must never change.
  */
 export function tierNames(
   subnets: readonly KopsSubnet[],
-  placeOf: (subnet: KopsSubnet) => string,
+  zoneOrRegion: (subnet: KopsSubnet) => string,
 ): Map<KopsSubnet, string> {
   const names = new Map<KopsSubnet, string>();
   for (const subnet of subnets) {
     const type = TIER_TYPES[subnet.type];
     const words = subnet.name
       .toLowerCase()
-      .replace(placeOf(subnet), '-')
+      .replace(zoneOrRegion(subnet), '-')
       .split(/[^a-z0-9]+/)
       .filter(Boolean);
     const plain = (/^[a-z]/.test(words[0] ?? '') ? words : [type, ...words]).join('-');
     const clashes = [...names].some(
-      ([other, tier]) => tier === plain && (TIER_TYPES[other.type] !== type || placeOf(other) === placeOf(subnet)),
+      ([other, tier]) =>
+        tier === plain && (TIER_TYPES[other.type] !== type || zoneOrRegion(other) === zoneOrRegion(subnet)),
     );
     const hash = (): string => createHash('sha256').update(subnet.name).digest('hex').slice(0, 8);
     names.set(subnet, clashes || plain.length > 63 ? `${type}-${hash()}` : plain);

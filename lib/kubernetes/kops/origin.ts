@@ -31,7 +31,7 @@ const GLOSSARY: Readonly<Record<Cloud, string>> = {
   gce: "In the manifest, podCIDR and serviceClusterIPRange state the tiers for pods and Services, and kOps takes no second one; a subnet's cidr pins and sizes its tier",
 };
 
-export function originOf(cluster: KopsCluster, network: DerivedNetwork, sources: readonly Source[]): KopsOrigin {
+export function toKopsOrigin(cluster: KopsCluster, network: DerivedNetwork, sources: readonly Source[]): KopsOrigin {
   const { networking, subnets } = cluster;
   const named = namedSubnets(cluster);
   return {

@@ -153,7 +153,10 @@ const RESOURCES: RulesFor<AwsResource> = {
     title: ({ vpnGatewayId }) => `the attachment of VPN gateway ${vpnGatewayId}`,
     replacedBy: ['vpnGatewayId'],
     holds: () => [
-      { what: "the VPC's one place for a VPN gateway", release: 'remove the routes of kind "vpn-gateway"' },
+      {
+        what: 'the VPN gateway attachment, of which a VPC can have only one,',
+        release: 'remove the routes of kind "vpn-gateway"',
+      },
     ],
     loss: lossOf(OTHER, 'the networks behind that gateway cannot be reached'),
   },

@@ -94,7 +94,7 @@ export function linksOf(subnets: readonly NetworkSubnet[]): Link<'subnet'>[] {
   return subnets.map(({ link }) => link);
 }
 
-/** What can be judged only once every part is in. A later `UtilitySubnets` can give subnets their route. */
+/** The findings that must wait until the app is complete. A later `UtilitySubnets` can give subnets their route. */
 export function findingsOfWhole({ subnetsWithoutEgress, resources }: NetworkModel): Finding[] {
   return [...egressFindings(subnetsWithoutEgress), ...limitFindings(AWS_LIMITS, resources)];
 }

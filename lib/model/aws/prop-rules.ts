@@ -1,4 +1,4 @@
-// What the props of a network on AWS must meet beyond their types, whatever a look-up or a lock may say.
+// The rules for the props of a network on AWS that their types cannot state. None needs a look-up or a lock.
 import { type Path, refuseAt } from '../../core/findings';
 import { awsId, checkText } from '../../core/formats';
 import { checkChoice, checkDistinct, checkEach, checkKeys, checkSubset, isToken, quote } from '../../core/input';

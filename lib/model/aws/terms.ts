@@ -1,4 +1,4 @@
-// What users of each engine call the network's subnets, so that advice works from where they stand.
+// What users of each engine call the network's subnets, so that advice names something that they have.
 import type { Engine } from '../change-rules';
 import type { SubnetKind } from './live';
 

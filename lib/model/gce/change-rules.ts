@@ -76,7 +76,7 @@ const KINDS: RulesFor<GceResource | SecondaryRange> = {
       ...(purpose
         ? [
             {
-              what: "the region's one place for a proxy-only subnet",
+              what: 'the proxy-only subnet, of which a region can have only one,',
               release: `remove subnet ${name} and the proxy load balancers`,
             },
           ]

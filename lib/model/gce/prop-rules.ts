@@ -1,4 +1,4 @@
-// What the props of a network on GCE must meet beyond their types, whatever a look-up or a lock may say.
+// The rules for the props of a network on GCE that their types cannot state. None needs a look-up or a lock.
 import { refuseAt } from '../../core/findings';
 import { checkText } from '../../core/formats';
 import { checkBetween, checkEach, isToken, quote } from '../../core/input';

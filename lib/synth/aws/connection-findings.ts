@@ -57,7 +57,7 @@ export function watchConnections(network: AwsNetwork): () => Finding[] {
     };
     // In someone else's VPC, `reserved` marks what others use of it.
     const own = vpc.live ? [] : [{ name: "the VPC's range", ranges: vpc.ranges }];
-    // A destination as wide as the pool stands for the other networks. A narrower one is something else's.
+    // A destination as wide as the pool leads to the pool's other networks. A narrower one leads to a network that the pool does not know.
     const isInPool = (range: string): boolean =>
       props.pool !== undefined && Cidr.parse(range).prefix > Cidr.parse(props.pool.cidr).prefix;
     const assumed = { name: "with no serviceCidr, EKS's Service range", ranges: [defaultServiceRange(vpc.ranges)] };
@@ -89,7 +89,7 @@ function gatewaysOf({ resources }: NetworkModel): string[] {
   );
 }
 
-/** The app's word on a network comes before the lock's. A token means one gateway only within its app. */
+/** A network of this app is taken as it is now, and any other as the lock has it. A token means one gateway only within its app. */
 function neighboursOn(gateway: string, { scope, entry: { lock } }: AwsNetwork): Attached[] {
   const inApp = attachedInApp(scope).filter((each) => each.gateway === gateway);
   if (!lock || isToken(gateway)) return inApp;

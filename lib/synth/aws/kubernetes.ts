@@ -13,7 +13,7 @@ import {
   type SubnetSelectorOptions,
 } from '../../kubernetes/aws-settings';
 import { kopsFindings, type KopsNetworking, kopsNetworking } from '../../kubernetes/aws-kops';
-import { type Annotations, requireManifest, type Setting, settingOf } from '../../kubernetes/setting';
+import { type Annotations, requireManifest, type Setting, makeSetting } from '../../kubernetes/setting';
 import { report } from '../network';
 import SHAPES from '../shapes.json';
 import type { AwsNetwork } from './network';
@@ -82,6 +82,6 @@ export class KubernetesSettings {
 
   private setting<T extends object>(value: T, text?: string): Setting<T> {
     const { framework, scope } = this.network;
-    return settingOf(value, (id, output) => framework.addOutput(scope, id, output), text);
+    return makeSetting(value, (id, output) => framework.addOutput(scope, id, output), text);
   }
 }

@@ -32,7 +32,7 @@ import type { Scope } from '../scope';
 export type Environment = Pick<LockIdentity, 'account' | 'region'>;
 export type AwsProps = Partial<NetworkOptions> & LockOptions;
 
-/** `Values` are the user's own objects and IDs that a part refers to. A model is plain JSON, so they travel beside it. */
+/** `Values` are the user's own objects and IDs that a part refers to. A model is plain JSON, so they are passed to the emitter separately. */
 export interface AwsNetwork<Values = never> extends AnyNetwork {
   readonly props: AwsProps;
   model: NetworkModel;

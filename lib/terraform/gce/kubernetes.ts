@@ -9,7 +9,7 @@ import {
   serviceAnnotations,
 } from '../../kubernetes/gce-settings';
 import { kopsFindings, type KopsNetworking, kopsNetworking } from '../../kubernetes/gce-kops';
-import { type Annotations, requireManifest, type Setting, settingOf } from '../../kubernetes/setting';
+import { type Annotations, requireManifest, type Setting, makeSetting } from '../../kubernetes/setting';
 import { report } from '../../synth/network';
 import SHAPES from '../../synth/shapes.json';
 import type { GceNetwork } from './fleet';
@@ -55,6 +55,6 @@ export class KubernetesSettings {
 
   private setting<T extends object>(value: T, text?: string): Setting<T> {
     const { framework, scope } = this.network;
-    return settingOf(value, (id, output) => framework.addOutput(scope, id, output), text);
+    return makeSetting(value, (id, output) => framework.addOutput(scope, id, output), text);
   }
 }
