@@ -14,6 +14,8 @@ async function bundle(names, packages) {
     outbase: 'lib',
     outdir: 'dist',
     bundle: true,
+    // Otherwise a class that names itself would be renamed, and stack traces and the CDK show that name.
+    keepNames: true,
     platform: 'node',
     target: 'node20',
     logLevel: 'warning',

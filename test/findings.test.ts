@@ -1,5 +1,5 @@
 // Findings as a program gets them, and advice that is followed to see that it works.
-import { App, aws_ec2 as ec2, Stack } from 'aws-cdk-lib';
+import { App, aws_ec2 as ec2, aws_s3 as s3, Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import { ClusterNetwork } from '../lib/aws';
 import { adopt, withVpc } from './adopt/support';
@@ -16,6 +16,26 @@ test('a construct is refused for all the faults in its props at once', () => {
     ['invalid-choice', ['nat']],
     ['invalid-choice', ['nodeZones', 0]],
   ]);
+});
+
+test("the CDK's flow log options are checked, and the advice works", () => {
+  const stack = newStack();
+  const bucket = new s3.Bucket(stack, 'Logs');
+  const findings = findingsOf(() =>
+    newNetwork({ flowLogs: { destination: bucket, trafficType: 'all' } }, stack, 'Wrong'),
+  );
+  expect(findings.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^flowLogs.trafficType "all" .*did you mean "ALL"/),
+    expect.stringMatching(
+      /^flowLogs.destination \(the construct Stack\/Logs\) .*ec2.FlowLogDestination.toS3\(bucket\)/,
+    ),
+  ]);
+  newNetwork({ flowLogs: { destination: ec2.FlowLogDestination.toS3(bucket), trafficType: 'ALL' } }, stack);
+  expect(emitted(stack).all('EC2::FlowLog')).toHaveLength(1);
+});
+
+test('a network that is in no stack is refused as such', () => {
+  expect(findingsOf(() => newNetwork({}, new App() as any))[0].id).toBe('no-stack');
 });
 
 test('two peers with pods in one range are told of a range that works', () => {

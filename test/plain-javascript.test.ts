@@ -31,7 +31,7 @@ test.each([
   ['sourceRanges', () => beside(terraform.newNetwork(), InternalLB, { ports: [1], sourceRanges: [] })],
 ])('%s, which is no prop, is refused: %#', (name, action) => {
   expect(refusal(action)).toMatch(
-    new RegExp(`^${name} is unknown, so it would have no effect; remove it. The names here are`),
+    new RegExp(`^${name} is unknown, so it would have no effect; (did you mean "nat"|remove it. The names here are)`),
   );
 });
 

@@ -76,7 +76,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
-    peer(this._state, requireNetwork('aws-terraform', other), options);
+    peer(this._state, requireNetwork('aws-terraform', other, 'other'), options);
   }
 
   public multiZoneSubnetIdsOf(tier: string): string[] {

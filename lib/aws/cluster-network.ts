@@ -14,7 +14,12 @@ import type { IClusterVpc } from './emit/cluster-vpc';
 import { type CdkNetwork, cdkPlatform } from './platform';
 import { peer } from './peering';
 import SHAPES from './shapes.json';
-import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, ClusterNetworkProps } from './props';
+import {
+  type ClusterNetworkKopsProps,
+  type ClusterNetworkLookupProps,
+  type ClusterNetworkProps,
+  FLOW_LOG_RULES,
+} from './props';
 import { guardPlacements } from './placement-guard';
 import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
 
@@ -47,7 +52,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     const [props, warnings] = checkConstructProps(
       SHAPES[form],
       given,
-      rulesOfForm(form, 'CloudFormation'),
+      [...rulesOfForm(form, 'CloudFormation'), ...FLOW_LOG_RULES],
       new.target !== ClusterNetwork,
     );
     const network = (this._state = assembleNetwork(cdkPlatform(this), form, props, (planned) => {
@@ -88,7 +93,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
-    peer(this._state, requireNetwork('aws', other), options);
+    peer(this._state, requireNetwork('aws', other, 'other'), options);
   }
 
   public multiZoneSubnetsOf(tier: string): ec2.SubnetSelection {

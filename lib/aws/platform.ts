@@ -4,6 +4,7 @@ import type { Construct } from 'constructs';
 import type { PlannedNetwork, Platform } from '../synth/aws/assemble';
 import type { AwsNetwork } from '../synth/aws/network';
 import type { Emitted } from '../synth/emitted';
+import { locate } from '../synth/framework';
 import { noParts, ownerName, wholeHistory } from '../synth/network';
 import { CDK, environmentOf } from './cdk';
 import { emitPart } from './emit';
@@ -23,6 +24,8 @@ export interface CdkNetwork extends AwsNetwork<UserObjects> {
 }
 
 export function cdkPlatform(scope: Construct): Platform<CdkNetwork> {
+  // It refuses a construct that is in no stack, before the CDK can.
+  locate(CDK, scope);
   return {
     framework: CDK,
     scope,

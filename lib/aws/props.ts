@@ -1,4 +1,7 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
+import { refuseAt } from '../core/findings';
+import { checkChoice, quote } from '../core/input';
+import type { PropRule } from '../core/props';
 import type { LookupNetworkOptions, NetworkOptions } from '../model/aws/options';
 import type { AdoptionOptions, LockOptions } from '../synth/lock-options';
 import type { KopsPropName } from '../synth/aws/assemble';
@@ -7,7 +10,7 @@ import type { KopsManifestOptions } from '../synth/kops';
 /** The props of a network that makes its own subnets. */
 export interface ClusterNetworkProps extends NetworkOptions, LockOptions, AdoptionOptions {
   /**
-   * Logs the VPC's traffic: `true` for a new CloudWatch log group.
+   * Logs the VPC's traffic: `true` for a new CloudWatch log group, or aws-cdk-lib's `ec2.FlowLogOptions`.
    * @default - no flow logs
    */
   readonly flowLogs?: boolean | ec2.FlowLogOptions;
@@ -18,3 +21,21 @@ export interface ClusterNetworkLookupProps extends LookupNetworkOptions, LockOpt
 
 /** The props of `ClusterNetwork.fromKopsManifest`: a manifest, and what a manifest does not state. */
 export interface ClusterNetworkKopsProps extends KopsManifestOptions, Pick<ClusterNetworkProps, KopsPropName> {}
+
+/** A shape does not look into the CDK's own types. @internal */
+export const FLOW_LOG_RULES: PropRule<Pick<ClusterNetworkProps, 'flowLogs'>>[] = [
+  ({ flowLogs }) => {
+    const { trafficType = 'ALL' } = typeof flowLogs === 'object' ? flowLogs : {};
+    checkChoice(['flowLogs', 'trafficType'], trafficType, ['ALL', 'ACCEPT', 'REJECT']);
+  },
+  ({ flowLogs }) => {
+    const { destination } = typeof flowLogs === 'object' ? flowLogs : {};
+    if (destination && typeof destination.bind !== 'function')
+      refuseAt(
+        ['flowLogs', 'destination'],
+        'invalid-value',
+        `${quote(destination)} is not a FlowLogDestination`,
+        'use ec2.FlowLogDestination.toS3(bucket), or toCloudWatchLogs(logGroup)',
+      );
+  },
+];

@@ -62,13 +62,14 @@ export function parseProps(flags: PlanFlags): Partial<NetworkLayoutProps> {
 }
 
 /** Names the flag that gave the value at fault. */
-export function asFlag(finding: Finding): Finding {
+export function asFlag(finding: Finding, { tiers }: Partial<NetworkLayoutProps>): Finding {
   if (finding.file || !finding.path) return finding;
   // The fault quotes the value, so its place in a list says nothing more.
   const [prop, ...members] = finding.path.filter((key) => typeof key === 'string' && key !== 'capacity').map(String);
   const name = prop?.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   const flag = Object.keys(PLAN_FLAGS).find((each) => name === each || name === `${each}s`);
-  return flag ? worded(finding, [`--${flag}`, ...members].join(' ')) : finding;
+  const tier = prop === 'tiers' && tiers?.[Number(finding.path[1])]?.name;
+  return flag ? worded(finding, [`--${flag}`, ...(tier ? [`${tier}:`] : []), ...members].join(' ')) : finding;
 }
 
 function parseTier(value: string): Tier {

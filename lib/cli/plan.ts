@@ -1,4 +1,4 @@
-import { placing, refuse } from '../core/findings';
+import { type Finding, placing, refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { YAML_LIMIT } from '../core/source';
 import { checkLayoutProps, NetworkLayout } from '../layout/network-layout';
@@ -94,8 +94,9 @@ export const command: Command = {
       return replan(flags.lock!, entries, entry, props);
     };
     const props = entry ? propsOnTopOf(entry, stated) : stated;
-    const data = placing(asFlag, () => (flags.file ? fromManifest(flags, stated, plan) : fromFlags(props, plan)));
-    const layout = NetworkLayout.of({ ...data, findings: data.findings.map(asFlag) }, waivers);
+    const place = (finding: Finding): Finding => asFlag(finding, props);
+    const data = placing(place, () => (flags.file ? fromManifest(flags, stated, plan) : fromFlags(props, plan)));
+    const layout = NetworkLayout.of({ ...data, findings: data.findings.map(place) }, waivers);
     const changes = entry && layout.diff(entry);
     if (flags.svg !== undefined) writeSvg(flags.svg, layoutSvg(layout));
 

@@ -103,7 +103,9 @@ export function refuseAt(path: Path, id: FindingId, fault: string, fix?: string)
 }
 
 export function refuseAll(findings: readonly Finding[]): never {
-  const errors = findings.map((finding): Finding => ({ ...finding, severity: 'error' }));
+  const errors = findings
+    .map((finding): Finding => ({ ...finding, severity: 'error' }))
+    .sort((a, b) => (a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : 0));
   throw new NetworkError(errors[0].id, errors.map(({ message }) => message).join('\n'), errors);
 }
 

@@ -10,6 +10,8 @@ const MOST_FAULTS = 100;
 export const ODD_SPACE = '[\\u00a0\\u2000-\\u200b\\u202f\\u205f\\u2060\\u3000]';
 
 export function quote(value: unknown): string {
+  const { path } = (value as { node?: { path?: unknown } } | undefined)?.node ?? {};
+  if (typeof path === 'string') return `(the construct ${path})`;
   if (typeof value !== 'string') return inspect(value, { breakLength: Infinity, depth: 1 });
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value).replace(new RegExp(ODD_SPACE, 'g'), escaped);
@@ -65,18 +67,22 @@ export function checkDistinct(values: readonly unknown[], pathOf: (index: number
 /** Thrown on reading a value that has been refused already, so that one mistake gives one finding. */
 export class Unusable extends Error {}
 
-/** Runs `check` on every item, even after one is refused, and then refuses all the faults together. */
-export function checkEach<T>(items: readonly T[] | undefined, check: (item: T, index: number) => unknown): void {
-  const faults: Finding[] = [];
+/** Like `map`, but it goes on after an item is refused, and then refuses all the faults together. */
+export function checkEach<T, Result>(
+  items: readonly T[] | undefined,
+  check: (item: T, index: number) => Result,
+): Result[] {
+  const [results, faults]: [Result[], Finding[]] = [[], []];
   for (let index = 0; index < (items?.length ?? 0) && faults.length < MOST_FAULTS; index++) {
     try {
-      check(items![index], index);
+      results.push(check(items![index], index));
     } catch (error) {
       if (error instanceof NetworkError) faults.push(...error.findings);
       else if (!(error instanceof Unusable)) throw error;
     }
   }
   if (faults.length > 0) refuseAll(faults);
+  return results;
 }
 
 /** As in "a, b and c". */

@@ -95,7 +95,7 @@ function matchType(path: Path, value: unknown, { anyOf, ...shape }: Shape, readi
   };
   const typed = optionFor(value) ? value : (reading.otherMeanings?.(path).find(optionFor) ?? value);
   const match = optionFor(typed);
-  const read = match && typeof typed === 'string' ? (reading.readText?.(typed, path) ?? typed) : typed;
+  const read = typeof typed === 'string' ? (reading.readText?.(typed, path) ?? typed) : typed;
   if (isToken(read)) {
     if (shape.deferred && options.some(({ type }) => type === 'string')) return [{}, read];
     if (match?.type !== 'string') checkLiteral(path, read);
@@ -106,7 +106,7 @@ function matchType(path: Path, value: unknown, { anyOf, ...shape }: Shape, readi
   const wanted = options.map(
     ({ enum: values, type = 'object' }) => values?.map(quote).join(' or ') ?? TYPE_NAMES[type],
   );
-  if (value === undefined) refuseAt(path, 'missing-value', 'is missing', `give ${wanted.join(' or ')}`);
+  if (value === undefined) refuseAt(path, 'missing-value', 'is missing', `add it, as ${wanted.join(' or ')}`);
   return refuseAt(path, 'invalid-value', `${quote(value)} must be ${wanted.join(' or ')}`);
 }
 
@@ -140,18 +140,21 @@ function copyFields(
   const known = Object.keys(properties);
   const absent = known.filter((key) => fields[key] === undefined);
   const others = Object.keys(fields).filter((key) => !known.includes(key) && fields[key] !== undefined);
-  const meant = new Map(additionalProperties ? [] : others.map((key) => [key, nearestWord(key, absent)]));
+  const meant = new Map(
+    additionalProperties
+      ? []
+      : others.map((key) => [key, nearestWord(key, absent) ?? absent.find((each) => key.startsWith(each))]),
+  );
   const onlyWarns = path.length === 0 && reading.warnings;
 
   checkEach([...new Set([...Object.keys(fields), ...known])], (key) => {
     const [value, at] = [fields[key], [...path, key]];
     if (others.includes(key)) {
       if (additionalProperties) return copyInto(copy, at, value, inherit(additionalProperties as Shape), reading);
-      const fix = meant.get(key) ? `did you mean ${quote(meant.get(key))}? Otherwise remove it` : 'remove it';
-      const problem = [
-        'is unknown, so it would have no effect',
-        `${fix}. The names here are ${known.toSorted().join(', ')}`,
-      ] as const;
+      const fix = meant.get(key)
+        ? `did you mean ${quote(meant.get(key))}? Otherwise remove it`
+        : `remove it. The names here are ${known.toSorted().join(', ')}`;
+      const problem = ['is unknown, so it would have no effect', fix] as const;
       return onlyWarns
         ? reading.warnings!.push(warningAt(at, 'unknown-prop', ...problem))
         : refuseAt(at, 'invalid-choice', ...problem);

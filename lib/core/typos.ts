@@ -4,7 +4,7 @@ export function nearestWord(typed: string, words: readonly string[]): string | u
   const plain = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, '');
   // A short word, or a name with a digit such as a zone's, is close to many that mean something else.
   const allowance = (word: string): number =>
-    /\d/.test(word) ? 0 : Math.min(2, Math.floor(Math.min(word.length, typed.length) / 3));
+    /\d/.test(word) ? 0 : [4, 6].filter((length) => Math.min(word.length, typed.length) >= length).length;
   return words
     .map((word) => ({ word, edits: distance(plain(typed), plain(word)) }))
     .filter(({ word, edits }) => edits <= allowance(word))

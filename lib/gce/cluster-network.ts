@@ -119,7 +119,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public peerWith(other: IClusterNetwork): void {
-    peer(this._state, requireNetwork('gce', other));
+    peer(this._state, requireNetwork('gce', other, 'other'));
   }
 
   public get cloudProviderConfig(): string {

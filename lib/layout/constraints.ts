@@ -61,7 +61,11 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
     if ([...replaced.keys()].some(({ name }) => name === child.parent))
       replaced.set(child, `it is a secondary range of ${child.parent}`);
   }
-  if (replaced.size > 0) refuse('would-replace', ...explainReplacement(spec, replaced, Boolean(newVpc)));
+  if (replaced.size > 0) {
+    const [fault, fix] = explainReplacement(spec, replaced, Boolean(newVpc));
+    if (newVpc) refuseAt(['cidr'], 'would-replace', `is now ${spec.ranges[0]}, so ${fault}`, fix);
+    refuse('would-replace', fault, fix);
+  }
 
   const retired = [...previous.retired.filter((subnet) => !kept.has(subnet)), ...removed];
   const held = [...spec.obstacles, ...retired.map(heldByRetired)];

@@ -52,8 +52,7 @@ export function instanceOfType(type: string | InterfaceLimits): Instance {
       ['capacity', 'instanceType'],
       'invalid-value',
       `${quote(type)} is not one whose limits are built in, as "m5.xlarge" is`,
-      'give ' +
-        '{ interfaces, addressesPerInterface }, from: aws ec2 describe-instance-types --query InstanceTypes[].NetworkInfo --instance-types TYPE',
+      'check its spelling, or in props give { interfaces, addressesPerInterface }, from: aws ec2 describe-instance-types --query InstanceTypes[].NetworkInfo --instance-types TYPE',
     );
   return { name: type, interfaces, addressesPerInterface };
 }

@@ -30,7 +30,7 @@ export function refuseShortfall(spec: Spec, fixedRanges: FixedRanges): never {
   const wanted = demands(range, spareZones);
   const fixes = [widerRange(spec, fixedRanges, range, wanted, (wider) => fits(wider, wanted))];
   if (spareZones > 0 && fits(range, demands(range, 0))) fixes.push(`or lower maxZones from ${spec.maxZones}`);
-  if (spec.nodes !== undefined) fixes.push(`or lower capacity.nodes from ${spec.nodes}`);
+  if (spec.nodes !== undefined) fixes.push(`or plan for fewer than ${spec.nodes} nodes`);
   return refuseAt(
     path,
     'does-not-fit',

@@ -1,7 +1,7 @@
 // Checked props, as the planner needs them.
 import { Cidr } from '../core/cidr';
 import { type Path, refuseAt } from '../core/findings';
-import { checkDistinct, checkKeys } from '../core/input';
+import { checkDistinct, checkEach, checkKeys } from '../core/input';
 import { CLOUDS, holdsNodes } from './clouds';
 import { type Instance, instanceOfType, KUBELET_MAX_PODS, maxPodsOn } from './instance-types';
 import { cannotAssociate } from './range-faults';
@@ -55,7 +55,8 @@ export function toSpec(props: NetworkLayoutProps, context: PlanContext = {}): Sp
   const ranges = networkRanges(props, context);
   const places = CLOUDS[cloud].zonalSubnets ? zones : [props.region!];
   const tierContext: TierContext = { cloud, ranges, places, nameOf: namer(props, context) };
-  const listed = (props.tiers ?? defaultTiers(cloud === 'gce' && props.podNetworking !== 'overlay')).map(
+  const listed = checkEach(
+    props.tiers ?? defaultTiers(cloud === 'gce' && props.podNetworking !== 'overlay'),
     (tier, index) => toTierSpec(tier, props.tiers && ['tiers', index], tierContext),
   );
   const tiers = cloud === 'gce' && !context.hasProxySubnet ? withProxyRoom(listed, tierContext) : listed;

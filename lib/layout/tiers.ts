@@ -1,7 +1,7 @@
 // The tiers as the planner needs them: each with its range, its size, and a slot for each subnet.
 import { Cidr } from '../core/cidr';
 import { type Path, refuseAt } from '../core/findings';
-import { checkChoice, listOf } from '../core/input';
+import { checkEach, listOf } from '../core/input';
 import { CLOUDS, CONTROL_PLANE_PREFIX, prefixForHosts } from './clouds';
 import type { Cloud, Tier, TierType } from './types';
 
@@ -53,32 +53,37 @@ export function toTierSpec(
 ): TierSpec {
   const { name, type, weight, within } = tier;
   const size = sizeOf(cloud, tier);
-  const slots = places
-    .filter((place) => tier.zones?.includes(place) ?? true)
-    .map((place): Slot => {
-      const zone = CLOUDS[cloud].zonalSubnets ? place : undefined;
-      const pin = Cidr.tryParse(tier.cidrs?.[place]);
-      const at = [...(path ?? []), 'cidrs', place];
-      if (pin && !ranges.some((range) => range.contains(pin)))
-        refuseAt(
-          at,
-          'outside-network',
-          `${pin} is outside ${listOf(ranges)}`,
-          'move it inside, or add a range that holds it to secondaryCidrs',
-        );
-      if (pin && size && (size.exact ? pin.prefix !== size.prefix : pin.prefix > size.prefix))
-        refuseAt(
-          at,
-          'invalid-tier',
-          `${pin} is not the /${size.prefix} that the tier's size asks for`,
-          'change one of them',
-        );
-      return { name: nameOf(tier, zone), zone, pin, pinPath: at, ipv6Pin: tier.ipv6Indexes?.[place] };
-    });
+  const own = places.filter((place) => tier.zones?.includes(place) ?? true);
+  const slots = checkEach(own, (place): Slot => {
+    const zone = CLOUDS[cloud].zonalSubnets ? place : undefined;
+    const pin = Cidr.tryParse(tier.cidrs?.[place]);
+    const at = [...(path ?? []), 'cidrs', place];
+    if (pin && !ranges.some((range) => range.contains(pin)))
+      refuseAt(
+        at,
+        'outside-network',
+        `${pin} is outside ${listOf(ranges)}`,
+        'move it inside, or add a range that holds it to secondaryCidrs',
+      );
+    if (pin && size && (size.exact ? pin.prefix !== size.prefix : pin.prefix > size.prefix))
+      refuseAt(
+        at,
+        'invalid-tier',
+        `${pin} is not the /${size.prefix} that the tier's size asks for`,
+        'change one of them',
+      );
+    return { name: nameOf(tier, zone), zone, pin, pinPath: at, ipv6Pin: tier.ipv6Indexes?.[place] };
+  });
   const range =
     within === undefined
       ? ranges[type === 'pods' && ranges.length > 1 ? 1 : 0]
-      : ranges[ranges.map(String).indexOf(checkChoice([...path!, 'within'], within, ranges.map(String)))];
+      : (ranges.find((each) => String(each) === within) ??
+        refuseAt(
+          [...path!, 'within'],
+          'invalid-choice',
+          `"${within}" is not one of the network's ranges, ${listOf(ranges)}`,
+          'name one of those, or add it to secondaryCidrs (--secondary-cidr)',
+        ));
   return { name, type, range, slots, path, grows: CLOUDS[cloud].zonalSubnets && !tier.zones, size, weight };
 }
 

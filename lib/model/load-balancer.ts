@@ -25,6 +25,7 @@ export interface HealthCheck {
   readonly path?: string;
 }
 
+/** The props of a load balancer on either cloud. */
 export interface LoadBalancerOptions {
   /** The ports that clients connect to. @minimum 1 @maximum 65535 @minItems 1 @maxItems 256 @uniqueItems */
   readonly ports: readonly number[];

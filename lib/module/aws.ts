@@ -8,6 +8,7 @@ import { planPeering } from '../model/aws/connections';
 import type { LoadBalancerModel } from '../model/aws/load-balancer';
 import { LOAD_BALANCER_RULES } from '../model/aws/load-balancer-options';
 import { multiZoneSubnetsOf } from '../model/aws/multi-zone';
+import { checkPlainTags } from '../model/aws/tags';
 import { assembleNetwork, rulesOfForm } from '../synth/aws/assemble';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { addPart, addUtilitySubnets } from '../synth/aws/network';
@@ -19,7 +20,7 @@ import {
   type TerraformNetwork,
   terraformPlatform,
 } from '../terraform/aws/platform';
-import { checkFlowLogs } from '../terraform/aws/user-values';
+import { checkFlowLogs, describeTarget } from '../terraform/aws/user-values';
 import { attributeOf } from '../terraform/emit';
 import type { AwsLoadBalancer, AwsPeer, Forms } from './file';
 import { findNeighbour } from './peers';
@@ -35,9 +36,20 @@ export function rulesOfFile(form: Form): PropRule<never>[] {
     ({ utilitySubnets = {} }) => within(['utilitySubnets'], () => checkRules(utilityRules('aws'), utilitySubnets)),
     ({ peers }) => checkEntries('peers', peers, 'peer-name', [checkPeerSide]),
     ({ loadBalancers }) =>
-      checkEntries<AwsLoadBalancer>('loadBalancers', loadBalancers, 'construct-path', LOAD_BALANCER_RULES),
+      checkEntries<AwsLoadBalancer>('loadBalancers', loadBalancers, 'construct-path', [
+        ...LOAD_BALANCER_RULES,
+        checkTargets,
+      ]),
+    (file) =>
+      Object.keys(file.loadBalancers ?? {}).length > 0 &&
+      'tags' in file &&
+      checkPlainTags(file.tags, 'a load balancer'),
   ];
   return [...rulesOfForm(form, 'Terraform'), checkFlowLogs, ...ofParts];
+}
+
+function checkTargets({ targets, targetType = 'instance' }: AwsLoadBalancer): void {
+  checkEach(targets, (target, index) => describeTarget(['targets', index], target, targetType));
 }
 
 function checkPeerSide({ vpcId, connectionId }: AwsPeer): void {

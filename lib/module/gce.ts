@@ -1,6 +1,6 @@
 // The module of a network on GCE.
-import { refuse, refuseAt } from '../core/findings';
-import { quote } from '../core/input';
+import { placing, refuse, worded } from '../core/findings';
+import { checkEach, quote } from '../core/input';
 import { checkRules, type PropRule, within } from '../core/props';
 import { utilityRules } from '../layout/prop-rules';
 import { Backend } from '../model/gce/backend';
@@ -40,7 +40,7 @@ export function rulesOfFile(form: Form): PropRule<never>[] {
     ({ loadBalancers }) =>
       checkEntries<GceLoadBalancer>('loadBalancers', loadBalancers, 'construct-path', [
         ...LOAD_BALANCER_RULES,
-        ({ backends }) => backends?.map(toBackend),
+        ({ backends }) => checkEach(backends, checkBackend),
       ]),
   ];
   return [...RULES_OF_FORM[form], ...ofParts];
@@ -162,15 +162,19 @@ function addBalancerWithVariable(
   writer.addOutputs({ [nameFor(scope.pathInStack, 'address')]: attributeOf(network.emitted, address, 'address') });
 }
 
-function toBackend(entry: string | BackendEntry, index: number): Backend {
+/** `Backend` names its own parameters, which a file does not have, so the whole entry is blamed. */
+function checkBackend(entry: string | BackendEntry, index: number): void {
+  placing(
+    (finding) => worded({ ...finding, path: ['backends', index] }),
+    () => toBackend(entry),
+  );
+}
+
+function toBackend(entry: string | BackendEntry): Backend {
   if (typeof entry === 'string')
     return entry.includes('/networkEndpointGroups/') ? Backend.neg(entry) : Backend.instanceGroup(entry);
   const { instanceGroup, neg, portName } = entry;
   if (instanceGroup && !neg) return Backend.instanceGroup(instanceGroup, { portName });
   if (neg && !instanceGroup && !portName) return Backend.neg(neg);
-  return refuseAt(
-    ['backends', index],
-    'invalid-backend',
-    `${quote(entry)} must be { instanceGroup, portName } or { neg }`,
-  );
+  return refuse('invalid-backend', `${quote(entry)} must be { instanceGroup, portName } or { neg }`);
 }

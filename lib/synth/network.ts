@@ -1,5 +1,6 @@
 // What a network is during a synth, on either cloud: its model so far, and the constructs that have added to it.
-import { type Finding, refuse, type Waivers, withoutWaived } from '../core/findings';
+import { type Finding, refuse, refuseAt, type Waivers, withoutWaived } from '../core/findings';
+import { quote } from '../core/input';
 import { checkConstructProps, type PropRule } from '../core/props';
 import type { Shape } from '../core/shape';
 import type { KopsOrigin } from '../kubernetes/setting';
@@ -60,9 +61,14 @@ export function noParts<Made>(): Pick<Network<never, Made>, 'emitted' | 'partSco
 export function requireNetwork<State extends Pick<Network, 'entryPoint'>>(
   entryPoint: EntryPoint,
   construct?: { readonly _state: State },
+  name = 'network',
 ): State {
   if (construct?._state?.entryPoint === entryPoint) return construct._state;
-  return refuse('missing-value', `network must be a ClusterNetwork from cdk-cluster-network/${entryPoint}`);
+  return refuseAt(
+    [name],
+    'missing-value',
+    `${quote(construct)} must be a ClusterNetwork from cdk-cluster-network/${entryPoint}`,
+  );
 }
 
 /** For `UtilitySubnets` and `InternalLB`: the network that the construct is added to, and its checked props. */
@@ -104,7 +110,11 @@ export function setUtilityScope(network: AnyNetwork, scope: Scope, tiers: string
   const { utilityScope: other } = network;
   if (other) {
     const fault = `${network.scope.node.path} has utility subnets already, at ${other.node.path}`;
-    refuse('duplicate', fault, `use network.utilitySubnets, or take ${tiers} out of its tiers`);
+    refuse(
+      'duplicate',
+      fault,
+      `use those, which a construct has as network.utilitySubnets, or give the network tiers without ${tiers}`,
+    );
   }
   network.utilityScope = scope;
   network.partScopes.add(scope);

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { DeclarationReflection, ReferenceReflection, Reflection, SignatureReflection, SomeType } from 'typedoc';
 import { ModuleKind } from 'typescript';
+import { groupBy } from '../../lib/core/collections';
 
 const INTRODUCTION = `# API reference
 
@@ -28,11 +29,7 @@ export async function apiReference(
     [],
   );
   app.options.setCompilerOptions(files, { strict: true, types: [], module: ModuleKind.Node16 }, []);
-  const project = (await app.convert())!;
-  const modules = project.children!;
-  // TypeDoc prints an object type without saying which of its fields are optional.
-  for (const field of project.getReflectionsByKind(Kind.Property))
-    if (field.flags.isOptional && field.parent?.kindOf(Kind.TypeLiteral)) field.name += '?';
+  const modules = (await app.convert())!.children!;
 
   const ofKind = (module: DeclarationReflection, kind: number): DeclarationReflection[] =>
     module.getChildrenByKind(kind).sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -77,9 +74,24 @@ export async function apiReference(
   };
   const base = (type: SomeType): string =>
     type.type === 'reference' && type.reflection ? link(type.reflection) : `\`${type}\``;
+  const sourceOf = ({ sources }: DeclarationReflection): string => `${sources?.[0].fullFileName}:${sources?.[0].line}`;
+  const isOwn = (member: DeclarationReflection): boolean =>
+    !member.inheritedFrom && !member.implementationOf?.reflection;
+  const declarers = new Map(
+    sections
+      .flatMap(({ types }) => types)
+      .flatMap((type) => (type.children ?? []).filter(isOwn).map((member) => [sourceOf(member), type])),
+  );
+  /** Only the names, each group with a link to the type that describes them. */
+  const inherited = (type: DeclarationReflection): string => {
+    const members = (type.children ?? []).filter((member) => member.inheritedFrom && declarers.has(sourceOf(member)));
+    return [...groupBy(members, (member) => declarers.get(sourceOf(member))!)]
+      .map(([from, own]) => `- From ${link(from)}: ${own.map(({ name }) => `\`${name}\``).join(', ')}`)
+      .join('\n');
+  };
   const section = (type: DeclarationReflection, isExported: boolean): string[] => {
     const rows = (type.children ?? [])
-      .filter((member) => !member.inheritedFrom && !member.implementationOf?.reflection)
+      .filter(isOwn)
       .flatMap((member) => (member.getSignature ? [member.getSignature] : (member.signatures ?? [member])))
       .map(row);
     const width = rows.some(([, , fallback]) => fallback) ? 3 : 2;
@@ -94,7 +106,13 @@ export async function apiReference(
       ([verb, bases]) => (bases ? `${verb} ${bases.map(base).join(', ')}.` : []),
     );
     const text = [isExported || type.comment ? describe(type) : '', ...heritage].join(' ').trim();
-    return [`### ${type.name}`, text, type.type ? `\`${type.type}\`` : '', rows.length > 0 ? table.join('\n') : ''];
+    return [
+      `### ${type.name}`,
+      text,
+      type.type ? `\`${type.type}\`` : '',
+      isExported ? inherited(type) : '',
+      rows.length > 0 ? table.join('\n') : '',
+    ];
   };
 
   const parts = sections.flatMap(({ title, types, shared }) => [

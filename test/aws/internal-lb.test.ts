@@ -187,7 +187,7 @@ test.each([
   [{ protocol: 'udp', preserveClientIp: false }, {}, 'AWS keeps it on for UDP'],
   [{ protocol: 'udp', certificates }, {}, 'certificates are not possible'],
   [{ recordName: 'api' }, {}, 'give hostedZone'],
-  [{ network: undefined }, {}, 'network must be a ClusterNetwork'],
+  [{ network: undefined }, {}, 'network undefined must be a ClusterNetwork'],
   [{ kind: 'application' }, { zones: [A] }, `add a second zone to zones and keep nodeZones: ["${A}"]`],
   [{ kind: 'application' }, { cidr: '10.0.0.0/25' }, '(10.0.0.0/28) is too small for an application load balancer'],
   [{ kind: 'application', addresses: {} }, {}, 'is not possible on an application load balancer'],

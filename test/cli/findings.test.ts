@@ -84,9 +84,56 @@ test("a target that its load balancer cannot take is blamed, and not the load ba
   expect(places).toEqual([['invalid-value', ['loadBalancers', 'api', 'targets', 1], 10]]);
 });
 
+const ON_GCE = ['cloud: gce', 'clusterName: test', 'cidr: 10.0.0.0/16', 'project: demo-project', 'region: us-east4'];
+test.each([
+  [
+    [
+      ...ON_GCE,
+      'loadBalancers:',
+      '  api:',
+      '    ports: [443]',
+      '    backends:',
+      '      - instanceGroup: one',
+      '      - instanceGroup: two',
+    ],
+    [10, 11],
+  ],
+  [[...HEAD, 'tags:', '  owner: R&D', 'loadBalancers:', '  api: { ports: [443] }'], [6]],
+  [
+    [
+      ...HEAD,
+      'loadBalancers:',
+      '  api:',
+      '    ports: [443]',
+      '    addresses:',
+      `      ${A}: 10.9.0.1`,
+      `      ${B}: 10.9.0.2`,
+    ],
+    [9, 10],
+  ],
+  [[...HEAD, 'ipv6: maybe', 'nat: one'].reverse(), [1, 2]],
+  [HEAD.map((line) => line.replace('cidr', 'cidrBlock')), [3]],
+])('%j has its faults at the lines %j', (lines, expected) => {
+  const { findings, err } = terraform(...lines);
+  expect(findings.map(({ line }) => line)).toEqual(expected);
+  expect(err).not.toContain('did you mean "none"');
+});
+
+test('a variable where a list is needed is a token', () => {
+  expect(terraform(...HEAD, 'nodeZones: ${var.zones}').places).toEqual([['token', ['nodeZones'], 5]]);
+});
+
 describe('a manifest', () => {
   const manifest = (spec) =>
     yaml(cluster({ networkCIDR: '10.0.0.0/16', subnets: [subnet('Private', A), subnet('Utility', A)], ...spec }));
+
+  test('has the faults of all its subnets listed at once', () => {
+    const text = manifest({ subnets: [subnet('private', A), subnet('utility', B)] });
+    expect(cli('plan --json -f', [saved(text)]).json.findings.map(({ path }) => path)).toEqual([
+      ['spec', 'subnets', 0, 'type'],
+      ['spec', 'subnets', 1, 'type'],
+    ]);
+  });
 
   test('of 34 kB can be inline, with a warning', () => {
     const text = manifest({
@@ -120,6 +167,13 @@ test('plan names each flag at fault', () => {
       .map((line) => line.split(' ', 3).slice(1).join(' '))
       .sort(),
   ).toEqual(['--node-zones "c"', '--pods-per-node 0', '--secondary-cidr "100.64.0.0"']);
+});
+
+test('plan names the tier at fault, and the flag that gives it a range', () => {
+  const plan = (flags) => cli(`plan --cloud aws --cidr 10.0.0.0/16 --zones a,b --tier private ${flags}`);
+  expect(plan('--tier db:isolated:/30').err).toContain('--tier db: prefixLength 30 must be');
+  expect(plan('--tier more:private@10.1.0.0/16').err).toContain('--secondary-cidr');
+  expect(plan('--tier more:private@10.1.0.0/16 --secondary-cidr 10.1.0.0/16').status).toBe(0);
 });
 
 test('SARIF describes each rule, and doubles the braces in a message', () => {

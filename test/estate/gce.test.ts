@@ -44,7 +44,7 @@ describe('a second cluster', () => {
     [{ clusterName: BASE.clusterName, region: 'us-west1' }, `such as "${BASE.clusterName}-us-west1"`],
     [{ project: 'other-project' }, 'give that one as hostProject'],
     [{ networkName: 'other' }, 'does not go with network'],
-    [{ network: 'shared' }, 'network must be a ClusterNetwork'],
+    [{ network: 'shared' }, 'network "shared" must be a ClusterNetwork'],
     [{ network: undefined, networkName: 'shared' }, 'would both make the network "shared"'],
     [{ network: undefined, clusterName: BASE.clusterName, region: 'us-west1' }, 'would both make the firewall rule'],
   ])('with %j is refused', (props, message) => {

@@ -161,7 +161,7 @@ test.each([
 
 test('a backend is a self link of a group', () => {
   expect(Backend.instanceGroup(GROUP.slice(GROUP.indexOf('projects/'))).selfLink).toBe(GROUP);
-  expect(refusal(() => Backend.instanceGroup('nodes'))).toContain('backend "nodes" must be a self link');
+  expect(refusal(() => Backend.instanceGroup('nodes'))).toContain('selfLink "nodes" must be a self link');
   expect(refusal(() => Backend.instanceGroup(GROUP.replace('Groups', 'GroupManagers')))).toContain(
     'instanceGroup attribute',
   );

@@ -34,7 +34,7 @@ test('the page has each overload and no inherited member, and a member with no d
   expect(page).toContain(
     '| `add(value: string): void` | From text. |\n| `add(value: number): void` | From a number. |',
   );
-  expect(page).toContain('More. Extends [Options](#options).');
+  expect(page).toContain('More. Extends [Options](#options).\n\n- From [Options](#options): `size`');
   expect(page.match(/size\?: number/g)).toHaveLength(1);
   expect(undescribed.map((name) => name.replace(/^.*?\./, '')).sort()).toEqual([
     'Options',

@@ -1,7 +1,7 @@
 // What a kOps Cluster and its InstanceGroups say about the network, in either API version.
 import { type Finding, type Path, placing, refuse } from '../../core/findings';
 import { checkText } from '../../core/formats';
-import { checkChoice, listOf, quote } from '../../core/input';
+import { checkChoice, checkEach, listOf, quote } from '../../core/input';
 import { fieldsOf, type Source } from '../../core/source';
 import { type Field, parseYaml } from '../../core/yaml';
 import type { Cloud, PodNetworking } from '../../layout/types';
@@ -124,7 +124,7 @@ function describeCluster(
     networking,
     podNetworking: podNetworkingOf(cloud, spec.get('networking')),
     subnets,
-    groups: instanceGroups.flatMap((group) => readGroup(group, subnets)),
+    groups: checkEach(instanceGroups, (group) => readGroup(group, subnets)).flat(),
     instanceGroups,
     findings: (isOnlyCluster ? ofOtherClusters : []).map((group) =>
       label(group).place({
@@ -165,7 +165,7 @@ function readSubnets(list: Field): KopsSubnet[] {
   if (fields.length > SUBNET_LIMIT)
     list.refuse('limit', `has ${fields.length} entries`, `the limit is ${SUBNET_LIMIT}`);
   const names = new Set<string>();
-  return fields.map((field) => {
+  return checkEach(fields, (field) => {
     const name = checked(field.get('name'), (path, text) => checkText(path, text, 'subnet-name'));
     if (names.has(name)) field.get('name').refuse('duplicate', `is "${name}", as an earlier subnet's is`, 'rename one');
     names.add(name);

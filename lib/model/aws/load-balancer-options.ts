@@ -1,6 +1,6 @@
 // The props of an internal load balancer on AWS, and the rules that they must meet.
 import { refuseAt } from '../../core/findings';
-import { checkChoice, checkEach, checkKeys, quote } from '../../core/input';
+import { checkEach, checkKeys, quote } from '../../core/input';
 import type { PropRule } from '../../core/props';
 import {
   checkHealthCheck,
@@ -25,6 +25,7 @@ export interface EndpointServiceOptions {
   readonly acceptanceRequired?: boolean;
 }
 
+/** The props of a load balancer on AWS, under any engine. */
 export interface AwsLoadBalancerOptions extends LoadBalancerOptions {
   /**
    * A network load balancer, or an application load balancer.
@@ -111,7 +112,12 @@ type Props = AwsLoadBalancerOptions & {
 };
 
 export const LOAD_BALANCER_RULES: PropRule<Props>[] = [
-  ({ kind = 'network', protocol }) => protocol && checkChoice<string>(['protocol'], protocol, PROTOCOLS[kind]),
+  ({ kind = 'network', protocol }) => {
+    const choices: readonly string[] = PROTOCOLS[kind];
+    if (!protocol || choices.includes(protocol)) return;
+    const fix = `use one of those, or set kind: "${kind === 'network' ? 'application' : 'network'}"`;
+    refuseAt(['protocol'], 'invalid-choice', `"${protocol}" is not one of ${choices.map(quote).join(', ')}`, fix);
+  },
   (props) => checkPortCount(props, LISTENER_LIMIT),
   ({ targetPorts, ports }) => checkKeys(['targetPorts'], targetPorts, ports.map(String)),
   checkHealthCheck,

@@ -1,6 +1,6 @@
 // The model of an internal load balancer on AWS.
 import { refuse } from '../../core/findings';
-import { checkKeys } from '../../core/input';
+import { checkEach, checkKeys } from '../../core/input';
 import { fieldsOf } from '../../core/source';
 import { isEdgeZone, zonesIn } from '../../core/zones';
 import type { Engine } from '../change-rules';
@@ -267,7 +267,10 @@ function checkAddresses(
   subnets: readonly NetworkSubnet[],
 ): Readonly<Record<string, string>> {
   checkKeys(['addresses'], addresses, zonesIn(subnets));
-  for (const { zone, cidr } of subnets.filter((subnet) => subnet.zone in addresses))
-    checkFixedAddress(['addresses', zone], addresses[zone], cidr!, { first: 4, last: 1 });
+  checkEach(
+    subnets,
+    ({ zone, cidr }) =>
+      zone in addresses && checkFixedAddress(['addresses', zone], addresses[zone], cidr!, { first: 4, last: 1 }),
+  );
   return addresses;
 }

@@ -43,6 +43,7 @@ export interface GatewayEndpointOptions {
   readonly tiers: readonly string[];
 }
 
+/** The props of new subnets on AWS, under any engine. */
 export interface NetworkOptions
   extends CommonNetworkOptions, AddressOptions, ZoneOptions, EgressOptions, PoolOptions, ClusterRanges {
   /**
@@ -138,6 +139,7 @@ export interface NetworkOptions
   readonly tags?: Readonly<Record<string, string>>;
 }
 
+/** The props of a looked-up network on AWS, under any engine. */
 export interface LookupNetworkOptions extends CommonNetworkOptions, ListedSubnets {
   /**
    * The VPC that the subnets are in. Giving it saves a round of look-ups.

@@ -1,6 +1,6 @@
 // The tags of a subnet. Kubernetes finds load balancer subnets by them, and a later look-up finds our subnets.
 import { filterRecord } from '../../core/collections';
-import { type Finding, type Path, refuse, refuseAt, warning } from '../../core/findings';
+import { type Finding, type Path, refuseAt, warning } from '../../core/findings';
 import { checkEach, isToken, listOf, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
 import { groupName, type LiveSubnet, originOf, subnetKind } from './live';
@@ -116,9 +116,10 @@ export function checkPlainTags(tags: Readonly<Record<string, string>> = {}, reso
       isToken(text) ? [] : (/[^\p{L}\p{Z}\p{N}_.:/=+@-]/u.exec(text) ?? []),
     );
     if (refused) {
-      refuse(
+      refuseAt(
+        ['tags', key],
         'invalid-tag',
-        `tag ${quote(key)}: ${quote(value)} has ${quote(refused)}, which AWS refuses on ${resource}`,
+        `${quote(value)} has ${quote(refused)}, which AWS refuses on ${resource}`,
         'use only letters, digits, spaces and _ . : / = + - @',
       );
     }

@@ -33,7 +33,7 @@ export function addressTarget(address: string): TargetFacts {
     refuse(
       'invalid-target',
       `target ${quote(address)} is not an IPv4 address or an IPv6 one`,
-      'give one such as "10.0.0.10"',
+      'give one such as "10.0.0.10", or for an instance, { instanceId: "i-0a1b2c3d" }',
     );
   return { name: quote(address), type: 'ip', address, zones: [] };
 }

@@ -16,6 +16,7 @@ import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection'
 import { addSubnets, layOutSubnets, newSubnet, type PlanInputs } from './subnets';
 import { rangesToPlanIn } from './vpc';
 
+/** The props of utility subnets on AWS. */
 export interface UtilityOptions {
   /**
    * Where in the VPC to find room.

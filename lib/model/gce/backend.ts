@@ -18,9 +18,10 @@ export class Backend {
   public static instanceGroup(selfLink: string, options: InstanceGroupOptions = {}): Backend {
     const { portName } = options;
     if (/\/(regionI|i)nstanceGroupManagers\//.test(selfLink)) {
-      refuse(
+      refuseAt(
+        ['selfLink'],
         'invalid-backend',
-        `backend "${selfLink}" is a group's manager`,
+        `"${selfLink}" is a group's manager`,
         "pass the manager's instanceGroup attribute",
       );
     }
@@ -46,7 +47,7 @@ export class Backend {
 
 function fullLink(link: string, collection: string): string {
   if (isToken(link)) return link;
-  checkText(['backend'], link, {
+  checkText(['selfLink'], link, {
     pattern: new RegExp(`^(https?://\\S+/)?projects/[\\w.:-]+/(zones|regions)/[\\w-]+/${collection}/[\\w-]+$`),
     rule: 'a self link',
     example: `projects/demo-project/zones/us-east4-a/${collection}/nodes`,
@@ -97,12 +98,12 @@ export function portNameOf(backends: readonly Backend[], port: number): string |
   const names = backends
     .filter(({ type }) => type === 'instance-group')
     .map(
-      ({ selfLink, portName }) =>
+      ({ selfLink, portName }, index) =>
         (typeof portName === 'object' ? portName[port] : portName) ??
-        refuse(
+        refuseAt(
+          ['backends', index],
           'invalid-backend',
-          `backend "${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named ` +
-            'port',
+          `"${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named ` + 'port',
           'give it one, as in Backend.instanceGroup(selfLink, { portName: "api" }), or in a file, { instanceGroup, portName }',
         ),
     );

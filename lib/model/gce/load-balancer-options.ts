@@ -16,6 +16,7 @@ import type { Settings } from './settings';
 /** The most forwarding rules that can share an address. The proxy kind has one for each port. */
 const PROXY_PORT_LIMIT = 10;
 
+/** The props of a load balancer on GCE. */
 export interface GceLoadBalancerOptions extends LoadBalancerOptions {
   /**
    * `passthrough` or `proxy`. A backend that calls a passthrough load balancer always reaches itself. Through a proxy it reaches any healthy backend.

@@ -25,6 +25,7 @@ import { type GceOptions, type Settings, toSettings } from './settings';
 import { layOutSubnets } from './subnet-layout';
 import { addNodeSubnets, addUtilitySubnets, isUtility, markedFor } from './subnets';
 
+/** The props of new subnets on GCE. */
 export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, PoolOptions, ClusterRanges {
   /**
    * The subnets and secondary ranges to make.

@@ -10,6 +10,7 @@ import type { GceResource } from './resources';
 import { layOutSubnets } from './subnet-layout';
 import { addUtilitySubnets } from './subnets';
 
+/** The props of a utility subnet on GCE. */
 export interface UtilityOptions {
   /**
    * Where to find room. Required beside a looked-up network.

@@ -68,6 +68,7 @@ export interface ClusterNetworkLookupProps extends LookupNetworkOptions, LockOpt
 export interface ClusterNetworkKopsProps
   extends KopsManifestOptions, Pick<ClusterNetworkProps, KopsPropName>, ProviderOptions {}
 
+/** The props of a load balancer on AWS under Terraform. */
 export interface LoadBalancerOptions extends AwsLoadBalancerOptions {
   /**
    * The ARNs of certificates, to end TLS at the load balancer on every port.

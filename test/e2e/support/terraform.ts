@@ -59,7 +59,11 @@ export function workspace(engine, cloud, providers = {}) {
       ),
     /** What a plan would do, as "action type.name". On AWS, the name is that of the block. */
     async changes() {
-      const { resource_changes: changes = [] } = JSON.parse(await plan());
+      // Most plans here are empty, and showing one would start the provider again.
+      const planned = await exec('plan', '-detailed-exitcode', '-out=plan');
+      if (planned.code === 0) return [];
+      if (planned.code !== 2) await ok(Promise.resolve(planned));
+      const { resource_changes: changes = [] } = JSON.parse(await ok(exec('show', '-json', 'plan')));
       return changes
         .filter(({ mode, change }) => mode === 'managed' && (change.actions[0] !== 'no-op' || change.importing))
         .map(
