@@ -16,24 +16,23 @@ function withCdk(outdir) {
 /** Returns the CPU time that loading the libraries took, which is left out. */
 function withOurs(outdir) {
   const { App, Stack } = require('aws-cdk-lib');
-  const { ClusterNetwork, InternalLB, NetworkChecks } = require('cdk-cluster-network/aws');
-  const synthesize = (count, lockFile) => {
+  const { ClusterNetwork, NetworkChecks } = require('cdk-cluster-network/aws');
+  const synthesize = (count) => {
     const app = new App({ outdir });
     for (let index = 0; index < count; index++) {
       const stack = new Stack(app, `Stack${index}`);
       const zones = ['us-east-2a', 'us-east-2b', 'us-east-2c'];
-      const network = new ClusterNetwork(stack, 'Network', {
+      new ClusterNetwork(stack, 'Network', {
         clusterName: `cluster-${index}`,
         cidr: '10.0.0.0/16',
         zones,
-        lockFile,
+        lockFile: false,
       });
-      new InternalLB(stack, 'Api', { network, ports: [443] });
       if (mode === 'checked') NetworkChecks.addTo(stack);
     }
     app.synth();
   };
-  synthesize(1, false);
+  synthesize(1);
   const { user, system } = process.cpuUsage();
   synthesize(STACKS);
   return (user + system) / 1000;

@@ -69,7 +69,7 @@ function ask<T>(scope: Construct, query: { provider: string; props: Record<strin
     refuse(
       'no-environment',
       `stack "${Stack.of(scope).node.path}" has no account or region, and a look-up needs both`,
-      'give it ' + 'env: { account: process.env.CDK_DEFAULT_ACCOUNT, region: process.env.CDK_DEFAULT_REGION }',
+      'give it env: { account: process.env.CDK_DEFAULT_ACCOUNT, region: process.env.CDK_DEFAULT_REGION }',
     );
   }
   return ContextProvider.getValue(scope, { ...query, dummyValue: undefined }).value;

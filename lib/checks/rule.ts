@@ -11,9 +11,8 @@ export interface Verdict extends Located {
 }
 
 export interface Rule {
+  /** The catalogue says what it finds. */
   readonly id: FindingId;
-  /** What it finds, in a few words. */
-  readonly title: string;
   check(inventory: Inventory): Iterable<Verdict>;
 }
 
@@ -36,12 +35,10 @@ export function hasRange({ label = 'range', text }: Range): string {
 /** A rule that judges each of the network's ranges alone. The fault is the rest of a sentence that starts with the range. */
 export function rangeRule(
   id: FindingId,
-  title: string,
   judge: (range: Required<Pick<Range, 'cidr'>> & Range) => Problem | undefined,
 ): Rule {
   return {
     id,
-    title,
     *check({ ranges }) {
       for (const range of ranges) {
         if (range.kind === 'cluster') continue;

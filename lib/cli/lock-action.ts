@@ -2,7 +2,7 @@
 import { JSON_LIMIT } from '../core/source';
 import type { Lock, PendingEdit } from '../lock/entry';
 import { parseLock } from '../lock/parse';
-import { nameInLock } from '../lock/release';
+import { resolveNetworkFlag } from '../lock/release';
 import { readSource } from '../synth/files';
 import { updateLock } from '../synth/lock-file';
 import { FLAG, LIST, type parse, TEXT } from './command';
@@ -40,7 +40,7 @@ export function readLockFile(file: string): Lock {
 
 /** The pending edits that `--network` and `--env` name. */
 export function matchingEdits({ entries, pending }: Lock, flags: LockFlags): PendingEdit[] {
-  const [network, env] = [nameInLock(entries, flags.network), flags.env];
+  const [network, env] = [resolveNetworkFlag(entries, flags.network), flags.env];
   return pending.filter(
     (edit) => (network ?? edit.network) === edit.network && (env ?? edit.environment) === edit.environment,
   );

@@ -4,7 +4,7 @@ import { JSON_LIMIT } from '../core/source';
 import { diffLocks, type NetworkDiff, type ResourceDiff } from '../lock/diff';
 import { parseLock } from '../lock/parse';
 import { acceptCommand, entriesAfter } from '../lock/pending';
-import { matchingEntries, nameInLock } from '../lock/release';
+import { matchingEntries, resolveNetworkFlag } from '../lock/release';
 import { destroys, isSame } from '../model/changes';
 import { isDigest } from '../model/snapshot';
 import { readSource, STDIN } from '../synth/files';
@@ -34,7 +34,7 @@ export const DIFF: LockAction = {
     const newer = lock.pending.reduce(entriesAfter, lock.entries);
     // It refuses a network or an environment that neither file has.
     if (flags.network || flags.env) matchingEntries(newFile, [...older, ...newer], flags);
-    const wanted = nameInLock([...older, ...newer], flags.network);
+    const wanted = resolveNetworkFlag([...older, ...newer], flags.network);
     const networks = diffLocks(older, newer).filter(
       ({ network, environment }) => (wanted ?? network) === network && (flags.env ?? environment) === environment,
     );

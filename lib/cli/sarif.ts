@@ -49,12 +49,12 @@ export function toSarif(findings: readonly CheckFinding[], sources: ReadonlyMap<
   };
 }
 
-function describeRule({ id, title }: Rule): object {
+function describeRule({ id }: Rule): object {
   // The catalogue is Markdown, whose links lead into our docs.
   const [, cause, fix] = ENTRIES[id].map((text) => `${text.replace(/\[(.*?)\]\(.*?\)/g, '$1')}.`);
   return {
     id,
-    shortDescription: { text: title },
+    shortDescription: { text: cause.replaceAll('`', '').split(/(?<=\.) /)[0] },
     fullDescription: { text: cause.replaceAll('`', '') },
     help: { text: `${cause} ${fix}`.replaceAll('`', ''), markdown: `${cause}\n\n${fix}` },
   };

@@ -86,7 +86,7 @@ export function kopsFindings(network: NetworkModel): Finding[] {
       warning(
         'kops-ipv6',
         'kOps turns IPv6 off in the subnets of an IPv4 cluster, and the next apply turns it on again',
-        'remove ipv6, ' + 'or waive this for an IPv6 cluster',
+        'remove ipv6, or waive this for an IPv6 cluster',
       ),
     );
   }

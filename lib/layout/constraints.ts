@@ -185,8 +185,7 @@ function checkAssociations({ ranges }: Spec, { secondaryCidrs = [] }: LayoutReco
         ['secondaryCidrs', ranges.indexOf(after) - 1],
         'would-replace',
         `changes from ${before} to ${after}, and AWS cannot resize a VPC's range`,
-        'Undo the edit and add ' +
-          'another range, or take two steps: remove it with its subnets and deploy, then add the new one',
+        'Undo the edit and add another range, or take two steps: remove it with its subnets and deploy, then add the new one',
       );
     }
   }

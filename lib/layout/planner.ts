@@ -123,7 +123,7 @@ function nodeSubnetName(spec: Spec, { earlier, retired }: Constraints, previous?
   if (inUse) {
     refuse(
       'would-replace',
-      `${inUse.name} (${inUse.cidr}) is a secondary range of ${parent}, and would be replaced ` + 'along with it',
+      `${inUse.name} (${inUse.cidr}) is a secondary range of ${parent}, and would be replaced along with it`,
       'Undo the edit, or take two steps: remove the secondary ranges and apply, then add them again',
     );
   }

@@ -40,7 +40,7 @@ function aboutRange(path: Path, range: Cidr): Finding[] {
       warningAt(
         path,
         'docker-range',
-        `${range} overlaps ${DOCKER_BRIDGE}, the default of Docker's bridge, ` + 'so containers there cannot reach it',
+        `${range} overlaps ${DOCKER_BRIDGE}, the default of Docker's bridge, so containers there cannot reach it`,
         'use another range, or move the bridge',
       ),
     ];
@@ -50,7 +50,7 @@ function aboutRange(path: Path, range: Cidr): Finding[] {
     warningAt(
       path,
       'public-range',
-      `${range} is public address space, so the cluster cannot reach the internet hosts ` + 'that have it',
+      `${range} is public address space, so the cluster cannot reach the internet hosts that have it`,
       'unless it is yours, use a private range such as 10.0.0.0/16',
     ),
   ];

@@ -70,8 +70,7 @@ export function judgeNetwork({ file, pairs, snapshot, stacks, terms }: NetworkIn
   ];
   const partlyChecked = warning(
     'lock-upgraded',
-    'the lock has version 1, which records no routes and little of load balancers, so this edit may do more than is ' +
-      'listed',
+    'the lock has version 1, which records no routes and little of load balancers, so this edit may do more than is listed',
     `To check all of it, ${UPGRADE}`,
   );
   const isReplanned = isPlanChanged(first);

@@ -111,7 +111,7 @@ function listing(entries: readonly LockEntry[]): string {
 }
 
 /** What `--network` names, as pending edits and diffs call it. */
-export function nameInLock(entries: readonly LockEntry[], network?: string): string | undefined {
+export function resolveNetworkFlag(entries: readonly LockEntry[], network?: string): string | undefined {
   const entry = network === undefined ? undefined : entries.find((each) => answersTo(each, network));
   return entry ? entryName(entry) : network;
 }

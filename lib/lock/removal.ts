@@ -35,7 +35,7 @@ export function removalOf(entry: LockEntry): Finding {
   return warning(
     'network-removed',
     `${entryName(entry)} is no longer in its stack, or no longer names this lock`,
-    'If it is gone, the next deploy ' + `deletes ${deleted}${addresses}${exported}`,
+    `If it is gone, the next deploy deletes ${deleted}${addresses}${exported}`,
   );
 }
 

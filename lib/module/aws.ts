@@ -23,7 +23,7 @@ import {
 import { checkFlowLogs, describeTarget } from '../terraform/aws/user-values';
 import { attributeOf } from '../terraform/emit';
 import type { AwsLoadBalancer, AwsPeer, Forms } from './file';
-import { findNeighbour } from './peers';
+import { findLockedNetwork } from './peers';
 import { checkEntries, nameFor, toOutputs, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
@@ -95,7 +95,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
 function addPeer(writer: ModuleWriter, network: TerraformNetwork, scope: TreeNode, name: string, peer: AwsPeer): void {
   const entry = peer.ranges
     ? undefined
-    : findNeighbour(network.props.lockFile, 'aws', name, ' without peers. Or give the peer its ranges');
+    : findLockedNetwork(network.props.lockFile, 'aws', name, ' without peers. Or give the peer its ranges');
   const ranges = peer.ranges ?? rangesOf(entry!);
   const region = peer.region ?? (entry?.region === network.entry.identity.region ? undefined : entry?.region);
   const part = planPeering(network.model, network.model.clusterName, {

@@ -25,7 +25,7 @@ import {
 } from '../terraform/gce/network';
 import { firewallRulesOf } from '../terraform/gce/network-blocks';
 import type { BackendEntry, Forms, GceLoadBalancer, GcePeer } from './file';
-import { findNeighbour } from './peers';
+import { findLockedNetwork } from './peers';
 import { checkEntries, nameFor, toOutputs, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
@@ -76,7 +76,7 @@ function findSharedNetwork(
   name: string,
   { region, clusterName }: Settings,
 ): SharedNetwork {
-  const host = findNeighbour(lockFile, 'gce', name, '. For a network that is in no lock, give existingNetwork');
+  const host = findLockedNetwork(lockFile, 'gce', name, '. For a network that is in no lock, give existingNetwork');
   if (host.clusterName === clusterName)
     refuse('duplicate', `cluster "${clusterName}" is in that network already`, 'give this one another clusterName');
   const others = readLock(lockFile as string).entries.filter(
@@ -105,7 +105,7 @@ function addPeer(
   { network: selfLink, ranges: stated }: GcePeer,
 ): void {
   const locked = (): string[] =>
-    findNeighbour(network.props.lockFile, 'gce', name, ' without peers. Or give the peer its ranges').subnets.map(
+    findLockedNetwork(network.props.lockFile, 'gce', name, ' without peers. Or give the peer its ranges').subnets.map(
       ({ cidr }) => cidr!,
     );
   const ranges = stated ?? locked();

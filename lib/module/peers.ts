@@ -7,7 +7,7 @@ import type { Cloud } from '../layout/types';
 import { readLock } from '../synth/lock-file';
 
 /** `name` is the stack of another module, or the name of its cluster. */
-export function findNeighbour(
+export function findLockedNetwork(
   lockFile: string | false | undefined,
   cloud: Cloud,
   name: string,

@@ -106,7 +106,7 @@ export function exclusively(file: string, action: () => void): void {
   }
 }
 
-export function pause(milliseconds: number): void {
+function pause(milliseconds: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 

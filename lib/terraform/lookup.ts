@@ -63,7 +63,7 @@ export function lookUp<Section extends keyof Cache>(
     refuse(
       'lookup-forbidden',
       `look-ups are forbidden, and ${file} has no answer for ${subject}`,
-      'synthesize once with credentials and ' + 'CLUSTER_NETWORK_LOOKUPS=cached, and commit the file',
+      'synthesize once with credentials and CLUSTER_NETWORK_LOOKUPS=cached, and commit the file',
     );
   }
   const [key, answer] = ask(lookupTimeout);

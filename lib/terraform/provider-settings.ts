@@ -20,8 +20,7 @@ export function cannotFollow(why: string): never {
   return refuse(
     'no-credentials',
     `the provider's ${why}, so a look-up could run as someone else than the apply`,
-    'Give that setting as a literal or through ' +
-      'its environment variable, or synthesize once without it, and commit the cache',
+    'Give that setting as a literal or through its environment variable, or synthesize once without it, and commit the cache',
   );
 }
 

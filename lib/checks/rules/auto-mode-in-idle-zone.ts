@@ -9,7 +9,6 @@ export function autoModeInIdleZone(
 ): Rule {
   return {
     id: 'auto-mode-in-idle-zone',
-    title: 'An Auto Mode cluster that starts nodes in a zone that is meant to have none',
     *check({ multiZoneServices }) {
       for (const cluster of multiZoneServices.filter(({ builtInNodePools }) => builtInNodePools)) {
         const idle = known(cluster.subnets).filter(({ tagKeys }) => tagKeys?.includes(IDLE_TAG));

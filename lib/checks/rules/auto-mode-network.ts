@@ -3,7 +3,6 @@ import { type Rule, unchecked, warn } from '../rule';
 
 export const AUTO_MODE_NETWORK: Rule = {
   id: 'auto-mode-network',
-  title: 'A network that is in auto mode by default',
   *check({ networks }) {
     for (const { cloud, at, mode } of networks) {
       if (cloud !== 'gce' || !at) continue;

@@ -12,7 +12,6 @@ const JUDGED = ['CONNECTION', 'RATE', 'UTILIZATION'];
 
 export const BALANCING_MODE: Rule = {
   id: 'balancing-mode',
-  title: 'A balancing mode that the backend service does not take',
   *check({ backendServices }) {
     for (const service of backendServices) {
       for (const { mode, defaulted, isNeg } of service.backends) {

@@ -3,7 +3,6 @@ import { hasRange, type Rule, unchecked, warn } from '../rule';
 
 export const CLUSTER_RANGE_OVERLAP: Rule = {
   id: 'cluster-range-overlap',
-  title: 'A pod or Service range that overlaps the network',
   *check({ ranges }) {
     for (const range of ranges) {
       const { kind, cidr, network } = range;

@@ -3,7 +3,6 @@ import { error, type Rule, unchecked, warn } from '../rule';
 
 export const DUPLICATE_NAME: Rule = {
   id: 'duplicate-name',
-  title: 'Two GCE resources with one name',
   *check({ names }) {
     const isKnown = ({ name, scope }: (typeof names)[number]): boolean => name !== undefined && scope !== undefined;
     yield* names.filter((each) => !isKnown(each)).map(unchecked);

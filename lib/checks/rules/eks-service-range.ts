@@ -5,7 +5,6 @@ import { error, type Rule, unchecked } from '../rule';
 
 export const EKS_SERVICE_RANGE: Rule = {
   id: 'eks-service-range',
-  title: 'A Service range that EKS refuses',
   *check({ multiZoneServices }) {
     for (const cluster of multiZoneServices) {
       if (!cluster.serviceRange) continue;

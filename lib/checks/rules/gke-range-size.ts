@@ -9,7 +9,6 @@ const [LARGEST_FOR_SERVICES, SMALLEST_FOR_SERVICES] = [16, 28];
 
 export const GKE_RANGE_SIZE: Rule = {
   id: 'gke-range-size',
-  title: 'A pod, Service or node range that is too small for its GKE cluster',
   *check({ gkeClusters }) {
     for (const cluster of gkeClusters) {
       const { pods, services, subnet } = cluster;

@@ -3,7 +3,6 @@ import { error, type Rule, unchecked, warn } from '../rule';
 
 export const GKE_SHARED_RANGE: Rule = {
   id: 'gke-shared-range',
-  title: "A secondary range that GKE's pods share with Services, or with another cluster",
   *check({ gkeClusters }) {
     const podsOf = new Map<string | undefined, GkeCluster>(
       gkeClusters.toReversed().flatMap((cluster) => (cluster.pods?.key ? [[cluster.pods.key, cluster]] : [])),

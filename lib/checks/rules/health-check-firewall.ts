@@ -9,7 +9,6 @@ const PROBES = Cidr.parse(PROBE_RANGES[0]);
 
 export const HEALTH_CHECK_FIREWALL: Rule = {
   id: 'health-check-firewall',
-  title: 'Health checks that no firewall rule admits',
   *check({ backendServices, firewalls, opaque }) {
     const rulesOf = byPossibleNetwork(
       firewalls.filter(({ sources }) => sources.some((cidr) => cidr?.contains(PROBES) ?? true)),

@@ -2,7 +2,6 @@ import { error, hasRange, type Rule, unchecked, warn } from '../rule';
 
 export const HOST_BITS: Rule = {
   id: 'host-bits',
-  title: 'A range with host bits set',
   *check({ ranges }) {
     for (const range of ranges) {
       if (range.text === undefined) yield unchecked(range);

@@ -15,7 +15,6 @@ const FIXES = {
 
 export const IDLE_ZONES_VISIBLE: Rule = {
   id: 'idle-zones-visible',
-  title: 'A subnet that Kubernetes would use, in a zone with no nodes',
   *check({ subnets, nodeGroups, multiZoneServices }) {
     const groupsIn = groupBy(nodeGroups, networkOf);
     const clustersIn = groupBy(

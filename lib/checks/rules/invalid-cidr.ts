@@ -3,7 +3,6 @@ import { error, type Rule, unchecked } from '../rule';
 
 export const INVALID_CIDR: Rule = {
   id: 'invalid-cidr',
-  title: 'A range that is not in IPv4 CIDR notation',
   *check({ ranges }) {
     for (const range of ranges) {
       if (range.text === undefined) yield unchecked(range);

@@ -5,7 +5,6 @@ import { areComparable, missingFrom, zonesOf } from '../zones';
 
 export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
   id: 'load-balancer-zone-without-nodes',
-  title: 'A load balancer in a zone with no targets',
   *check({ loadBalancers }) {
     for (const balancer of loadBalancers) {
       // A group with no targets here gets them from somewhere else.

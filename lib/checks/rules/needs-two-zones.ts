@@ -12,7 +12,6 @@ const SERVICES = {
 export function needsTwoZones(fix = 'add a subnet in another zone, which needs no nodes'): Rule {
   return {
     id: 'needs-two-zones',
-    title: 'An ALB, an EKS cluster or a DB subnet group in one zone',
     *check({ loadBalancers, multiZoneServices }) {
       for (const service of [...loadBalancers, ...multiZoneServices]) {
         const { kind } = service;

@@ -3,7 +3,6 @@ import { type Rule, unchecked, warn } from '../rule';
 
 export const NLB_HAIRPIN: Rule = {
   id: 'nlb-hairpin',
-  title: 'An internal NLB that its own targets cannot call',
   *check({ loadBalancers }) {
     for (const balancer of loadBalancers.filter(({ kind, internal }) => kind === 'network' && internal !== false)) {
       for (const group of known(balancer.groups)) {

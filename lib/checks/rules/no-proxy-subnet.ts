@@ -3,7 +3,6 @@ import { error, type Rule, unchecked, warn } from '../rule';
 
 export const NO_PROXY_SUBNET: Rule = {
   id: 'no-proxy-subnet',
-  title: 'A proxy load balancer with no proxy-only subnet',
   *check({ frontends, subnets, opaque }) {
     const candidatesOf = byPossibleNetwork(
       subnets.filter(({ network, proxyOnly }) => network.cloud === 'gce' && proxyOnly !== false),

@@ -2,7 +2,6 @@ import { error, type Rule, unchecked, warn } from '../rule';
 
 export const NO_SUBNETWORK: Rule = {
   id: 'no-subnetwork',
-  title: 'An internal load balancer with no subnetwork',
   *check({ frontends, networks, cloudControllers }) {
     for (const controller of cloudControllers) {
       yield warn(

@@ -8,7 +8,6 @@ export function nodesWithoutPublicAddress(
 ): Rule {
   return {
     id: 'nodes-without-public-address',
-    title: 'Nodes in a public subnet that gives them no public address',
     *check({ nodeGroups }) {
       for (const group of nodeGroups.filter(({ runsKubernetes }) => runsKubernetes)) {
         const { publicIpFrom, subnets, managed } = group;

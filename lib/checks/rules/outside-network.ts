@@ -4,7 +4,6 @@ import { error, hasRange, type Rule, unchecked } from '../rule';
 
 export const OUTSIDE_NETWORK: Rule = {
   id: 'outside-network',
-  title: "A subnet outside its VPC's ranges",
   *check({ ranges, opaque }) {
     for (const range of ranges) {
       const { cidr, kind, network } = range;

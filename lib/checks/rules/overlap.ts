@@ -8,7 +8,6 @@ const isSubnet = (kind: Range['kind']): boolean => kind === 'subnet' || kind ===
 
 export const OVERLAP: Rule = {
   id: 'overlap',
-  title: 'Two ranges of one network that overlap',
   *check({ ranges }) {
     const inNetworks = ranges.filter(({ kind }) => kind !== 'cluster');
     // A range in a network that nothing identifies may have neighbours among the other ranges.

@@ -5,7 +5,6 @@ import { error, type Rule, unchecked } from '../rule';
 
 export const PEERS_OVERLAP: Rule = {
   id: 'peers-overlap',
-  title: 'Peered networks that overlap',
   *check({ peerings, ranges }) {
     // A VPC has ranges of its own. A GCE network has only those of its subnets, and Google's are not passed to a peer.
     const routed = groupBy(

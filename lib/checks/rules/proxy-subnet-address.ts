@@ -3,7 +3,6 @@ import { error, type Rule, unchecked } from '../rule';
 
 export const PROXY_SUBNET_ADDRESS: Rule = {
   id: 'proxy-subnet-address',
-  title: 'An address taken from a proxy-only subnet',
   *check({ frontends, subnets }) {
     const proxiesOf = groupBy<unknown, (typeof subnets)[number]>(
       subnets.filter(({ proxyOnly }) => proxyOnly),

@@ -6,7 +6,6 @@ import { type Rule, unchecked, warn } from '../rule';
 export function publicLoadBalancerInPrivateSubnet(fix?: string): Rule {
   return {
     id: 'public-load-balancer-in-private-subnet',
-    title: 'A load balancer that faces the internet, in a subnet that the internet cannot reach',
     *check({ loadBalancers }) {
       for (const balancer of loadBalancers.filter(({ kind, internal }) => kind !== 'gateway' && !internal)) {
         const closed = known(balancer.subnets).filter(({ isPublic }) => isPublic === false);

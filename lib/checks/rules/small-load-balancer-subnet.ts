@@ -4,7 +4,6 @@ import { error, type Rule, unchecked, warn } from '../rule';
 
 export const SMALL_LOAD_BALANCER_SUBNET: Rule = {
   id: 'small-load-balancer-subnet',
-  title: 'A load balancer in a subnet under /27',
   *check({ loadBalancers }) {
     for (const balancer of loadBalancers.filter(({ kind }) => kind !== 'gateway')) {
       const { kind, subnets } = balancer;

@@ -7,7 +7,6 @@ const SMALLEST = smallestPrefix('gce', 'private-services');
 
 export const SMALL_PRIVATE_SERVICES_RANGE: Rule = {
   id: 'small-private-services-range',
-  title: 'A network whose ranges for private services access are all under /24',
   *check({ ranges }) {
     const reserved = ranges.filter(({ kind }) => kind === 'private-services');
     for (const own of groupBy(reserved, ({ network }) => network).values()) {

@@ -10,7 +10,6 @@ const clusterTags = (subnet: Subnet): string[] => tagsOf(subnet, CLUSTER_TAG_PRE
 export function subnetsOfAnotherCluster(fix?: string): Rule {
   return {
     id: 'subnets-of-another-cluster',
-    title: 'A cluster whose subnets are all tagged for another',
     *check({ multiZoneServices, subnets }) {
       const subnetsIn = groupBy(subnets, ({ network }): unknown => network);
       for (const cluster of multiZoneServices.filter(({ kind }) => kind === 'eks')) {

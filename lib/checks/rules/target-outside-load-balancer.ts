@@ -5,7 +5,6 @@ import { areComparable, zonesOf } from '../zones';
 
 export const TARGET_OUTSIDE_LOAD_BALANCER: Rule = {
   id: 'target-outside-load-balancer',
-  title: 'Targets in a zone that their load balancer does not cover',
   *check({ loadBalancers }) {
     for (const balancer of loadBalancers) {
       const covered = zonesOf(balancer);

@@ -8,7 +8,6 @@ import { areComparable, zonesOf } from '../zones';
 export function twoSubnetsInZone(fix = 'keep one'): Rule {
   return {
     id: 'two-subnets-in-zone',
-    title: 'A load balancer, an endpoint or an attachment with two subnets of one zone',
     *check({ loadBalancers, attachments }) {
       for (const placed of [...loadBalancers, ...attachments]) {
         const byZone = groupBy([...new Set(known(placed.subnets))], ({ zone }) => zone);

@@ -7,7 +7,6 @@ import { zonesOf } from '../zones';
 export function zoneWithoutEks(fix = 'leave that subnet out'): Rule {
   return {
     id: 'zone-without-eks',
-    title: 'An EKS cluster in a zone where EKS does not run',
     *check({ multiZoneServices }) {
       for (const cluster of multiZoneServices.filter(({ kind }) => kind === 'eks')) {
         const refused = zonesOf(cluster).find((zone) => zone !== undefined && lacksEks(zone));

@@ -39,8 +39,7 @@ const PREFIXED: Readonly<Record<string, string | undefined>> = {
     'ecr.dkr elasticfilesystem elasticfilesystem-fips execute-api sagemaker.api sagemaker.runtime sns sqs ' +
     'textract textract-fips transcribe workspaces',
   'us-iso-west-1':
-    'autoscaling ebs ec2 ecr.api ecr.dkr elasticfilesystem elasticfilesystem-fips execute-api monitoring sns sqs ' +
-    'workspaces',
+    'autoscaling ebs ec2 ecr.api ecr.dkr elasticfilesystem elasticfilesystem-fips execute-api monitoring sns sqs workspaces',
   'us-isob-east-1':
     'application-autoscaling autoscaling diode-messaging diode-messaging-proxy ebs ec2 ecr.api ecr.dkr ' +
     'elasticfilesystem elasticfilesystem-fips execute-api sagemaker.api sagemaker.runtime sns sqs workspaces',

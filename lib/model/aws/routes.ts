@@ -203,7 +203,7 @@ function checkGateways({ routes }: EgressPlan, { vpc: { live }, internetGatewayI
       refuse(
         'missing-value',
         `${live.id} has no internet gateway for public subnet ${subnet.name}`,
-        'use only private tiers, or make one ' + 'and give it as internetGatewayId',
+        'use only private tiers, or make one and give it as internetGatewayId',
       );
     }
     if (live && route.via === 'internet-gateway' && internetGatewayId === undefined) {

@@ -119,7 +119,7 @@ export function coverageFindings(subnets: readonly Subnet[], nodeZones: readonly
   return [
     warning(
       'nodes-without-load-balancer',
-      `no internet-facing load balancer reaches the nodes in ${listOf(unreached)}, ` + 'as there is no public subnet',
+      `no internet-facing load balancer reaches the nodes in ${listOf(unreached)}, as there is no public subnet`,
       fix,
     ),
     ...(idle.length === 0

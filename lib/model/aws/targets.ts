@@ -95,7 +95,7 @@ function checkIpVersion(network: NetworkModel, balancer: LoadBalancerModel, name
     refuse(
       'invalid-target',
       `target ${name} is an IPv6 address, and the load balancer is not dual-stack`,
-      "give the target's IPv4 address, " + 'or set ipv6: true on the network and use another protocol than UDP',
+      "give the target's IPv4 address, or set ipv6: true on the network and use another protocol than UDP",
     );
   }
   const ofOtherVersion = Object.values(network.resources).some(

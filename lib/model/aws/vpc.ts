@@ -42,7 +42,7 @@ export function existingVpc(live: LiveVpc, stated: readonly string[] = []): VpcF
       ['secondaryCidrs', stated.indexOf(absent)],
       'contradicted',
       `is ${quote(absent)}, but ${id} has ${listOf([cidr, ...secondaryCidrs])}`,
-      'remove it, since ' + `the look-up finds them all. If the range is new, run: ${live.refresh}`,
+      `remove it, since the look-up finds them all. If the range is new, run: ${live.refresh}`,
     );
   }
   return { link: id, ranges: [cidr, ...secondaryCidrs], live };

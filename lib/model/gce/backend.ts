@@ -103,7 +103,7 @@ export function portNameOf(backends: readonly Backend[], port: number): string |
         refuseAt(
           ['backends', index],
           'invalid-backend',
-          `"${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named ` + 'port',
+          `"${selfLink}" has no portName for port ${port}, and a proxy load balancer needs the group's named port`,
           'give it one, as in Backend.instanceGroup(selfLink, { portName: "api" }), or in a file, { instanceGroup, portName }',
         ),
     );

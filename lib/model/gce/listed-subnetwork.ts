@@ -70,7 +70,7 @@ function findSubnetwork(live: LiveNetwork, region: string, clusterName: string, 
     return refuse(
       'unknown-subnet',
       `subnetwork "${name}" of network "${live.name}" in ${region} ${why}`,
-      'those that can be used are: ' + `${list(usable)}. If it is new, ${REFRESH}`,
+      `those that can be used are: ${list(usable)}. If it is new, ${REFRESH}`,
     );
   }
   // The cluster's own utility subnet, once deployed, must not make the choice ambiguous.

@@ -62,7 +62,7 @@ export function layOutSubnets(
     refuse(
       'network-clash',
       `network "${networkName}" exists in project ${hostProject}, and is not this cluster's`,
-      'use it with ' + `${advice.useNetwork(networkName)}, or ${advice.renameNetwork}`,
+      `use it with ${advice.useNetwork(networkName)}, or ${advice.renameNetwork}`,
     );
   }
   return {

@@ -66,7 +66,7 @@ export function planUtilitySubnets(
     refuseAt(
       ['cidr'],
       'missing-value',
-      `is missing: ${networkPath} was looked up, and a GCE network has no ` + 'range of its own',
+      `is missing: ${networkPath} was looked up, and a GCE network has no range of its own`,
       'say where to find room, such as "10.9.0.0/22"',
     );
   }
