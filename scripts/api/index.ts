@@ -4,7 +4,6 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findingsPage } from './findings';
-import { apiReference } from './reference';
 import { apiReport } from './report';
 import { shapeFiles } from './shapes';
 
@@ -22,6 +21,7 @@ function fail(message: string): void {
 }
 
 async function main(scratch: string): Promise<void> {
+  const { apiReference } = await import('./reference.mjs');
   const { page, undescribed } = await apiReference(ENTRY_POINTS, 'dist');
   const files = {
     ...shapeFiles(),

@@ -27,9 +27,9 @@ test('the page has each overload and no inherited member, and a member with no d
     /** More. */
     export interface More extends Options {}`,
   );
-  const script = `require('./scripts/api/reference').apiReference({ sample: '' }, process.argv[1]).then((result) => console.log(JSON.stringify(result)))`;
+  const script = `import('./scripts/api/reference.mts').then(({ apiReference }) => apiReference({ sample: '' }, process.argv[1])).then((result) => console.log(JSON.stringify(result)))`;
   const { page, undescribed } = JSON.parse(
-    String(execFileSync(process.execPath, ['-r', 'tsx/cjs', '-e', script, root])),
+    String(execFileSync(process.execPath, ['--import', 'tsx', '-e', script, root])),
   );
   expect(page).toContain(
     '| `add(value: string): void` | From text. |\n| `add(value: number): void` | From a number. |',
