@@ -16,7 +16,10 @@ export interface Command {
   run(args: string[], terminal: Terminal): number;
 }
 
-export class UsageError extends Error {}
+class UsageError extends Error {
+  /** Each command is a bundle with its own copy of this class, so it is known by its name. */
+  public override readonly name = 'UsageError';
+}
 
 export function usageError(message: string): never {
   throw new UsageError(message);

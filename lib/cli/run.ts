@@ -1,15 +1,6 @@
 import { failure, NetworkError, StoppedSynth } from '../core/findings';
 import { quote } from '../core/input';
-import {
-  type Command,
-  findingLine,
-  printable,
-  type Terminal,
-  toJson,
-  usageError,
-  UsageError,
-  version,
-} from './command';
+import { type Command, findingLine, printable, type Terminal, toJson, usageError, version } from './command';
 
 const HELP = `Plan, write, check and lock the network under a Kubernetes cluster. Only a look-up needs credentials.
 
@@ -57,8 +48,8 @@ export function run([name, ...args]: string[], terminal: Terminal): number {
     }
     return 0;
   } catch (error) {
-    const { message } = error as Error;
-    if (error instanceof UsageError) {
+    const { name: kind, message } = error as Error;
+    if (kind === 'UsageError') {
       terminal.err(`error: ${printable(message)}`);
       terminal.err(`See cluster-network ${known ? `${name} ` : ''}--help`);
       return 2;

@@ -61,7 +61,14 @@ export class NetworkError extends Error {
 
 /** A synth that has stopped for edits that nobody has accepted. Its message lists them by network. */
 export class StoppedSynth extends NetworkError {
-  public static override [Symbol.hasInstance] = Function.prototype[Symbol.hasInstance];
+  /** Each command is a bundle with its own copy of this class, so it is known by a property. */
+  public static override [Symbol.hasInstance](value: unknown): boolean {
+    return (value as StoppedSynth | undefined)?.isStop === true;
+  }
+
+  public get isStop(): boolean {
+    return true;
+  }
 }
 
 /** As in `routes[1].destination`. */
