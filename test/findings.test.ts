@@ -34,6 +34,12 @@ test("the CDK's flow log options are checked, and the advice works", () => {
   expect(emitted(stack).all('EC2::FlowLog')).toHaveLength(1);
 });
 
+test("a waiver's reason can have a token in it", () => {
+  const stack = newStack();
+  newNetwork({ cidr: '172.17.0.0/16', waivers: { 'docker-range': `No node in ${stack.region} runs Docker` } }, stack);
+  expect(emitted(stack).warning('docker-range')).toBeUndefined();
+});
+
 test('a network that is in no stack is refused as such', () => {
   expect(findingsOf(() => newNetwork({}, new App() as any))[0].id).toBe('no-stack');
 });

@@ -134,7 +134,7 @@ export interface AddressOptions {
   /**
    * Warnings to leave out: id → reason.
    * @default - none
-   * @format reason
+   * @format reason @deferred
    */
   readonly waivers?: Waivers;
 }

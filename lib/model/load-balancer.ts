@@ -48,7 +48,7 @@ export interface LoadBalancerOptions {
   /**
    * Warnings to leave out: id → reason.
    * @default - none
-   * @format reason
+   * @format reason @deferred
    */
   readonly waivers?: Waivers;
 }

@@ -41,7 +41,7 @@ export interface UtilityLockOptions {
   /**
    * Warnings to leave out: id → reason.
    * @default - the network's
-   * @format reason
+   * @format reason @deferred
    */
   readonly waivers?: Waivers;
 }

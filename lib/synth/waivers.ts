@@ -11,7 +11,7 @@ export interface NetworkChecksOptions {
   /**
    * Findings to leave out: id → reason.
    * @default - none
-   * @format reason
+   * @format reason @deferred
    */
   readonly waivers?: Waivers;
 }
