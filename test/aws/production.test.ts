@@ -93,6 +93,11 @@ describe('egress', () => {
     expect(refusal(() => newNetwork({ nodeZones: [A, B], egress: [rule] }))).toContain(message);
   });
 
+  test('an address is refused where there is no NAT gateway at all', () => {
+    const egress = [{ kind: 'elastic-ip', id: 'eipalloc-1' }];
+    expect(refusal(() => newNetwork({ nat: 'none', egress }))).toContain('as those are in no zone');
+  });
+
   test('endpoints for a cluster with no NAT', () => {
     const out = build({ nat: 'none', interfaceEndpoints: true, nodeZones: [A] });
     const endpoints = out.all('EC2::VPCEndpoint');

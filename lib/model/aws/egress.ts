@@ -176,8 +176,7 @@ function withAddresses(hosts: readonly NetworkSubnet[], rules: readonly Egress[]
       refuseAt(
         path,
         'invalid-egress',
-        `${quote(id)} would serve no NAT gateway, as those are in ` + listOf(hosts.map((host) => host.zone)) ||
-          'no zone',
+        `${quote(id)} would serve no NAT gateway, as those are in ${listOf(hosts.map((host) => host.zone)) || 'no zone'}`,
         'change its zones, or remove it',
       );
     }
