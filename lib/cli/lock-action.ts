@@ -2,7 +2,7 @@
 import { JSON_LIMIT } from '../core/source';
 import type { Lock, PendingEdit } from '../lock/entry';
 import { parseLock } from '../lock/parse';
-import { resolveNetworkFlag } from '../lock/release';
+import { meantBy } from '../lock/release';
 import { readSource } from '../synth/files';
 import { updateLock } from '../synth/lock-file';
 import { FLAG, LIST, type parse, TEXT } from './command';
@@ -40,10 +40,8 @@ export function readLockFile(file: string): Lock {
 
 /** The pending edits that `--network` and `--env` name. */
 export function matchingEdits({ entries, pending }: Lock, flags: LockFlags): PendingEdit[] {
-  const [network, env] = [resolveNetworkFlag(entries, flags.network), flags.env];
-  return pending.filter(
-    (edit) => (network ?? edit.network) === edit.network && (env ?? edit.environment) === edit.environment,
-  );
+  const isMeant = meantBy(flags.network, entries);
+  return pending.filter(({ network, environment }) => isMeant(network) && (flags.env ?? environment) === environment);
 }
 
 export function lossLines({ losses }: PendingEdit): string[] {

@@ -4,7 +4,7 @@ import { JSON_LIMIT } from '../core/source';
 import { diffLocks, type NetworkDiff, type ResourceDiff } from '../lock/diff';
 import { parseLock } from '../lock/parse';
 import { acceptCommand, entriesAfter } from '../lock/pending';
-import { matchingEntries, resolveNetworkFlag } from '../lock/release';
+import { matchingEntries, meantBy } from '../lock/release';
 import { destroys, isSame } from '../model/changes';
 import { isDigest } from '../model/snapshot';
 import { readSource, STDIN } from '../synth/files';
@@ -34,9 +34,9 @@ export const DIFF: LockAction = {
     const newer = lock.pending.reduce(entriesAfter, lock.entries);
     // It refuses a network or an environment that neither file has.
     if (flags.network || flags.env) matchingEntries(newFile, [...older, ...newer], flags);
-    const wanted = resolveNetworkFlag([...older, ...newer], flags.network);
+    const isMeant = meantBy(flags.network, [...older, ...newer]);
     const networks = diffLocks(older, newer).filter(
-      ({ network, environment }) => (wanted ?? network) === network && (flags.env ?? environment) === environment,
+      ({ network, environment }) => isMeant(network) && (flags.env ?? environment) === environment,
     );
     const findings = [
       ...(oldIsEmpty ? [warning('empty-lock', ...EMPTY)] : []),

@@ -110,8 +110,9 @@ function listing(entries: readonly LockEntry[]): string {
   return entries.map((entry) => `  --network ${entryName(entry)} --env ${environmentLabel(entry)}`).join('\n');
 }
 
-/** What `--network` names, as pending edits and diffs call it. */
-export function resolveNetworkFlag(entries: readonly LockEntry[], network?: string): string | undefined {
-  const entry = network === undefined ? undefined : entries.find((each) => answersTo(each, network));
-  return entry ? entryName(entry) : network;
+/** Tells whether `--network` means a network, by the name that pending edits and diffs give it. It may mean several. */
+export function meantBy(flag: string | undefined, entries: readonly LockEntry[]): (network: string) => boolean {
+  if (flag === undefined) return () => true;
+  const names = [flag, ...entries.filter((entry) => answersTo(entry, flag)).map(entryName)];
+  return (network) => names.includes(network);
 }

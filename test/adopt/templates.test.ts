@@ -196,6 +196,23 @@ describe('the lock', () => {
     ]);
   });
 
+  test('two stacks that share a logical ID do not have an edit accepted by that ID', () => {
+    const appOf = (vpcIn) => {
+      const app = new App({ outdir: scratch(), analyticsReporting: false });
+      for (const id of ['Dev', 'Prod']) vpcIn(new Stack(app, id));
+      return app.synth();
+    };
+    const { directory } = appOf((stack) => new ec2.Vpc(stack, 'Vpc', SMALL));
+    const { id, props, lockFile } = adopt(directory, '--network Prod/Vpc');
+    adopt(directory, '--network Dev/Vpc', lockFile);
+    const synthWith = (edit) => appOf((stack) => new ClusterNetwork(stack, id, { ...props, ...edit }));
+    synthWith({});
+    expect(stopOf(() => synthWith({ nat: 'none' })).commands).toHaveLength(2);
+    const { status, err } = cli('lock accept', [lockFile], '--network Vpc8378EB38');
+    expect(status).toBe(1);
+    expect(err).toContain('[ambiguous-lock]');
+  });
+
   test('refuses names for zones that were known by their place', () => {
     const adoption = adopt(withVpc(SMALL, { env: false }).directory);
     const edit = (zones) => refusal(() => withNetwork(adoption, { env: false }, { zones }));
