@@ -99,3 +99,8 @@ export function checkLayoutProps(props: NetworkLayoutProps, reading?: Reading): 
     reading,
   );
 }
+
+/** Props that we derive from a manifest have the right types, but their lists may be too long. */
+export function checkLayoutLimits({ zones, tiers, secondaryCidrs }: Partial<NetworkLayoutProps>): void {
+  checkProps({ ...SHAPES.NetworkLayoutProps, required: [] }, { zones, tiers, secondaryCidrs });
+}

@@ -1,13 +1,13 @@
 import { definedOnly } from '../core/collections';
-import { type Finding, refuse, refuseAll, refuseAt } from '../core/findings';
+import { type Finding, placing, refuse, refuseAll, refuseAt } from '../core/findings';
 import { quote } from '../core/input';
 import { type Source, YAML_LIMIT } from '../core/source';
 import { type AwsKopsNetwork, toAwsNetwork } from '../kubernetes/kops/aws';
 import { type GceKopsNetwork, type GceManifestOptions, toGceNetwork, hasKopsNames } from '../kubernetes/kops/gce';
 import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
-
 import { toKopsOrigin } from '../kubernetes/kops/origin';
 import type { KopsOrigin } from '../kubernetes/setting';
+import { checkLayoutLimits } from '../layout/network-layout';
 import type { Cloud } from '../layout/types';
 import type { LockEntry } from '../lock/entry';
 import { readSource } from './files';
@@ -81,7 +81,9 @@ function load<Network extends AwsKopsNetwork | GceKopsNetwork, Props extends Kop
       'If these are the IDs that were filled in for kOps, give the manifest that has none. Otherwise remove it',
     );
   const given = definedOnly({ ...props, manifest: undefined, manifestFile: undefined });
-  return { ...network, findings, given, origin: toKopsOrigin(cluster, network, sources) };
+  const origin = toKopsOrigin(cluster, network, sources);
+  placing(origin.place, () => checkLayoutLimits(network.planned ?? {}));
+  return { ...network, findings, given, origin };
 }
 
 function readManifests({ manifestFile, manifest }: KopsManifestOptions): Source[] {

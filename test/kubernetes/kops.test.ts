@@ -378,3 +378,16 @@ describe('files as people save them', () => {
     expect(refusal(() => build(text, props))).toContain(message);
   });
 });
+
+describe('a manifest is held to the limits of props', () => {
+  const many = (length, make) => Array.from({ length }, (_, index) => make(index));
+  test.each([
+    [64, { subnets: many(70, (n) => subnet('Public', 'us-east-2a', { name: `t${n}`, cidr: `10.0.${n}.0/24` })) }],
+    [49, { additionalNetworkCIDRs: many(55, (n) => `10.${n + 2}.0.0/16`) }],
+    [32, { subnets: many(40, (n) => subnet('Public', `us-east-2-x${n}`)) }],
+  ])('of %i', (limit, spec) => {
+    const manifest = yaml(cluster({ networkCIDR: '10.0.0.0/16', subnets: [subnet('Public', 'us-east-2a')], ...spec }));
+    const make = () => aws.ClusterNetwork.fromKopsManifest(newStack(), 'Network', { manifest, lockFile: false });
+    expect(refusal(make)).toContain(`the limit is ${limit}`);
+  });
+});

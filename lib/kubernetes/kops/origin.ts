@@ -81,7 +81,7 @@ function sourceOfProp(
       return cloud === 'aws' ? networking.get('networkCIDR') : undefined;
     case 'secondaryCidrs':
       return cloud === 'aws'
-        ? networking.at(['additionalNetworkCIDRs', key])
+        ? networking.at(['additionalNetworkCIDRs', ...path.slice(1)])
         : fieldOf('cidr', ({ cidr }) => cidr === planned?.secondaryCidrs?.[Number(key)]);
     case 'zones':
       return fieldOf('zone', (subnet) => subnet.zone === planned?.zones?.[Number(key)]);
