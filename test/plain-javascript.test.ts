@@ -30,9 +30,8 @@ test.each([
   ['sourceRanges', () => beside(gce.newNetwork(), onGce.InternalLB, { ports: [1], backends: [], sourceRanges: [] })],
   ['sourceRanges', () => beside(terraform.newNetwork(), InternalLB, { ports: [1], sourceRanges: [] })],
 ])('%s, which is no prop, is refused: %#', (name, action) => {
-  expect(refusal(action)).toMatch(
-    new RegExp(`^${name} is unknown, so it would have no effect; (did you mean "nat"|remove it. The names here are)`),
-  );
+  const fix = name === 'natGateways' ? 'did you mean "nat"' : 'remove it. The names here are';
+  expect(refusal(action)).toMatch(new RegExp(`^${name} is unknown, so it would have no effect; ${fix}`));
 });
 
 test.each([

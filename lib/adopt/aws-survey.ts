@@ -130,7 +130,7 @@ export function rangeOf(resource: Resource): Cidr {
   );
 }
 
-/** The rest of a sentence about something that is known only at deploy time. */
+/** Refuses a value that is known only at deploy time. */
 export function refuseUnknown(resource: Resource, what: string, { unknown }: Value): never {
   const parameter = /"Ref":"([\w:]+)"|^Ref "([\w:]+)"/
     .exec(unknown?.key ?? '')

@@ -36,7 +36,7 @@ function waiverOf(field: Field, ids: readonly string[]): Waiver {
   const textOf = (key: string, fix: string): string => {
     const { value } = field.get(key);
     const text = typeof value === 'object' ? '' : String(value ?? '').trim();
-    return text || field.get(key).refuse(INVALID, `${value === undefined ? 'is missing' : `is ${quote(value)}`}`, fix);
+    return text || field.get(key).refuse(INVALID, value === undefined ? 'is missing' : `is ${quote(value)}`, fix);
   };
   const id = textOf('id', 'give the id that ends the finding');
   if (!ids.includes(id))

@@ -109,7 +109,7 @@ export const command: Command = {
         layoutText(layout),
         ...(changes ? [changesText(changes), ...(flags.file ? [] : [NOT_IN_A_LOCK])] : []),
       ].map(printable);
-      terminal.out([...parts, ...layout.findings.map((finding) => findingLine(finding))].join('\n\n'));
+      terminal.out([...parts, ...layout.findings.map(findingLine)].join('\n\n'));
     }
     return 0;
   },

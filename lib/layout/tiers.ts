@@ -20,8 +20,6 @@ export interface TierSpec {
   readonly type: TierType;
   readonly range: Cidr;
   readonly slots: readonly Slot[];
-  /** Where the props state it. Absent for a default tier. */
-  readonly path?: Path;
   /** Whether a new zone would get a subnet of this tier. */
   readonly grows: boolean;
   /** The prefix that `prefixLength` or `minHosts` asks for. Only `prefixLength` rules out a larger subnet. */
@@ -36,7 +34,6 @@ export interface TierContext {
   readonly ranges: readonly Cidr[];
   /** The zones on AWS, the region on GCE. */
   readonly places: readonly string[];
-
   readonly nameOf: (tier: Pick<Tier, 'name' | 'type'>, zone?: string) => string;
 }
 
@@ -84,7 +81,7 @@ export function toTierSpec(
           `"${within}" is not one of the network's ranges, ${listOf(ranges)}`,
           'name one of those, or add it to secondaryCidrs (--secondary-cidr)',
         ));
-  return { name, type, range, slots, path, grows: CLOUDS[cloud].zonalSubnets && !tier.zones, size, weight };
+  return { name, type, range, slots, grows: CLOUDS[cloud].zonalSubnets && !tier.zones, size, weight };
 }
 
 function sizeOf(cloud: Cloud, { type, prefixLength, minHosts }: Tier): TierSpec['size'] {

@@ -84,6 +84,6 @@ function stillInUse(
   return failure(
     'still-in-use',
     `Terraform would delete ${titleOf(rules, change)} while ${title} still uses it`,
-    `${twoSteps(`remove ${title}`)}`,
+    twoSteps(`remove ${title}`),
   );
 }

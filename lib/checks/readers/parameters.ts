@@ -58,7 +58,7 @@ export function checkParameters(parameters: Parameters, stacks: readonly Stacks[
       refuse(
         INVALID,
         `no stack here has the parameter ${quote(name)}`,
-        `${names.length > 0 ? `give one of ${listOf(names)}` : 'leave it out'}`,
+        names.length > 0 ? `give one of ${listOf(names)}` : 'leave it out',
       );
     }
     const [{ AllowedValues: allowed }] = definitions;
