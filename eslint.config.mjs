@@ -8,18 +8,24 @@ const LAYERS = [
   ['layout'],
   ['model'],
   ['model/aws', 'model/gce'],
+  ['resources'],
+  ['reach'],
+  ['judge'],
   ['lock'],
   ['kubernetes'],
   ['kubernetes/kops'],
   ['checks'],
   ['checks/readers', 'checks/rules'],
-  ['adopt', 'synth'],
+  ['adopt', 'review', 'synth'],
   ['synth/aws', 'terraform'],
   ['terraform/aws', 'terraform/gce'],
   ['aws/emit', 'cdktf', 'module'],
   ['aws', 'aws-terraform', 'gce', 'cli'],
 ];
-const PURE_FILES = ['lib/index.ts', 'lib/{core,layout,model,lock,kubernetes,checks,adopt}/**'];
+const PURE_FILES = [
+  'lib/index.ts',
+  'lib/{core,layout,model,resources,reach,judge,lock,kubernetes,checks,adopt,review}/**',
+];
 
 const filesIn = (folder) => `lib/${folder}/*.ts`;
 const layerZones = LAYERS.flatMap((row, index) =>

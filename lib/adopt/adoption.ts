@@ -1,5 +1,4 @@
 // What every source of an adoption gives, and the lock entry that is made from it.
-import type { Resource } from '../checks/readers/resources';
 import { mapRecord } from '../core/collections';
 import { refuse, refuseAll, worded } from '../core/findings';
 import { quote } from '../core/input';
@@ -9,6 +8,7 @@ import type { Adopted } from '../model/adoption';
 import { recordAll } from '../model/change-rules';
 import type { LockedPlan } from '../model/history';
 import type { ResourceBase } from '../model/resources';
+import type { Resource } from '../resources/resource';
 
 export interface AdoptOptions {
   readonly clusterName: string;

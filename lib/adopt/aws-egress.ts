@@ -1,13 +1,13 @@
 // The props and the choices that give each subnet the route table and the default route that it has.
-import type { Resource } from '../checks/readers/resources';
 import { groupBy } from '../core/collections';
 import { zonesIn } from '../core/zones';
 import type { Egress, EgressOptions } from '../model/aws/egress';
 import { ANY_IPV4 } from '../model/aws/resources';
 import { isPublic } from '../model/aws/subnet-selection';
 import { CHOICE } from '../model/choices';
+import type { Resource } from '../resources/resource';
 import { tierName } from './adoption';
-import { type VpcSurvey, refuseUnknown } from './aws-survey';
+import { refuseUnknown, type VpcSurvey } from './aws-survey';
 import type { SortedSubnet } from './aws-tiers';
 
 export interface FoundEgress {

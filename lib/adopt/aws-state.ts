@@ -1,5 +1,4 @@
 // Adopts a VPC from a Terraform state.
-import type { Resource, Resources } from '../checks/readers/resources';
 import { definedOnly, mapRecord } from '../core/collections';
 import { regionOf } from '../core/zones';
 import { markerOf } from '../model/aws/live';
@@ -7,7 +6,9 @@ import { selectionsOf } from '../model/aws/selections';
 import { CHOICE } from '../model/choices';
 import { namesIn } from '../model/resources';
 import { kindOf } from '../model/snapshot';
-import { type Adoption, type AdoptOptions, toLockEntry, nameOf } from './adoption';
+import type { Resource } from '../resources/resource';
+import type { Resources } from '../resources/resources';
+import { type Adoption, type AdoptOptions, nameOf, toLockEntry } from './adoption';
 import { adoptVpc } from './aws';
 import { destinationOf, VpcSurvey } from './aws-survey';
 import { identityIn, leftoversOf, moduleOf } from './state';

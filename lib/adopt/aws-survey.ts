@@ -1,8 +1,10 @@
 // The resources of one VPC and how they are joined, from a template or from a Terraform state.
 import { Cidr } from '../core/cidr';
 import { fieldsOf } from '../core/source';
-import type { Resource, Resources, Value } from '../checks/readers/resources';
 import { ANY_IPV4, ANY_IPV6 } from '../model/aws/resources';
+import type { Resource } from '../resources/resource';
+import type { Resources } from '../resources/resources';
+import type { Value } from '../resources/value';
 import { cannotAdopt } from './adoption';
 
 const TARGETS = ['nat_gateway_id', 'egress_only_internet_gateway_id', 'egress_only_gateway_id', 'gateway_id'];

@@ -1,5 +1,4 @@
 // From a VPC that was found to the props that make the same one. The props are then planned, and compared with what was found.
-import type { Resource } from '../checks/readers/resources';
 import { definedOnly, filterRecord, groupBy, mapRecord } from '../core/collections';
 import { checkRules } from '../core/props';
 import { zonesIn } from '../core/zones';
@@ -14,6 +13,7 @@ import { DISCOVERY_TAG, ROLE_TAGS } from '../model/aws/tags';
 import { CHOICE } from '../model/choices';
 import { textOf } from '../model/resources';
 import { kindOf } from '../model/snapshot';
+import type { Resource } from '../resources/resource';
 import { cannotAdopt } from './adoption';
 import { egressOf, tableNames } from './aws-egress';
 import { type FoundRoute, rangeOf, tagsOf, type VpcSurvey } from './aws-survey';

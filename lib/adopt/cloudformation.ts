@@ -1,6 +1,5 @@
 // Adopts a VPC from CloudFormation templates, such as those of an `ec2.Vpc`.
 import type { Template } from '../checks/readers/cloudformation';
-import type { Resource } from '../checks/readers/resources';
 import { definedOnly, filterRecord, mapRecord } from '../core/collections';
 import { refuse } from '../core/findings';
 import { fieldsOf } from '../core/source';
@@ -10,7 +9,8 @@ import type { Identity } from '../model/adoption';
 import { selectionsOf } from '../model/aws/selections';
 import { GROUP_TAG } from '../model/aws/tags';
 import { type Fields, kindOf } from '../model/snapshot';
-import { type Adoption, type AdoptOptions, chooseNetwork, toLockEntry, nameOf } from './adoption';
+import type { Resource } from '../resources/resource';
+import { type Adoption, type AdoptOptions, chooseNetwork, nameOf, toLockEntry } from './adoption';
 import { adoptVpc, type AwsAdoption } from './aws';
 import { tagsOf, VpcSurvey } from './aws-survey';
 import { keptOf } from './kept-properties';

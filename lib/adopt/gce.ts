@@ -1,10 +1,9 @@
 // Adopts a GCE network. A state and the Compute API give the same fields, but for a few names.
-import type { Resource, Resources, Value } from '../checks/readers/resources';
 import { Cidr, outermost } from '../core/cidr';
 import { definedOnly } from '../core/collections';
 import { refuse } from '../core/findings';
-import { checkRules } from '../core/props';
 import { listOf } from '../core/input';
+import { checkRules } from '../core/props';
 import type { Subnet, TierType } from '../layout/types';
 import type { Identity } from '../model/adoption';
 import { secondaryRangesOf } from '../model/gce/change-rules';
@@ -13,7 +12,10 @@ import { isOrdinary, isProxyOnly } from '../model/gce/live';
 import type { GceTier } from '../model/gce/network';
 import { type NetworkOptions, planNetwork, targetNetwork } from '../model/gce/planned-network';
 import { NETWORK_RULES } from '../model/gce/prop-rules';
-import { type Adoption, type AdoptOptions, cannotAdopt, toLockEntry, tierName } from './adoption';
+import type { Resource } from '../resources/resource';
+import type { Resources } from '../resources/resources';
+import type { Value } from '../resources/value';
+import { type Adoption, type AdoptOptions, cannotAdopt, tierName, toLockEntry } from './adoption';
 import { identityIn, leftoversOf } from './state';
 
 const ID = 'network';

@@ -1,11 +1,13 @@
 // A deployed network in, props and a lock entry out.
 import { isTemplate } from '../checks/readers/cloudformation';
-import { type Resource, Resources, Value } from '../checks/readers/resources';
 import { isShown, readShown } from '../checks/readers/terraform-show';
 import { refuse } from '../core/findings';
 import { parseIfJson } from '../core/json';
 import { fieldsOf, type Source } from '../core/source';
 import { parseYaml } from '../core/yaml';
+import type { Resource } from '../resources/resource';
+import { Resources } from '../resources/resources';
+import { Value } from '../resources/value';
 import { type Adoption, type AdoptOptions, chooseNetwork, nameOf } from './adoption';
 import { adoptAwsState } from './aws-state';
 import { adoptTemplates } from './cloudformation';

@@ -1,9 +1,9 @@
 // What the lock must keep of a resource in a template, because no prop states it.
-import type { Resource } from '../checks/readers/resources';
 import { definedOnly, filterRecord, mapRecord } from '../core/collections';
 import { fieldsOf } from '../core/source';
 import type { Identity } from '../model/adoption';
 import { kindOf } from '../model/snapshot';
+import type { Resource } from '../resources/resource';
 import { cannotAdopt } from './adoption';
 import { refuseUnknown } from './aws-survey';
 import type { TemplateSource } from './template';

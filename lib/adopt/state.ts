@@ -1,6 +1,6 @@
 // What becomes of the resources in a Terraform state, on either cloud.
-import type { Resource } from '../checks/readers/resources';
 import type { Identity } from '../model/adoption';
+import type { Resource } from '../resources/resource';
 import { type Adoption, nameOf } from './adoption';
 
 /** The call in the root module that a resource is in, such as `module.vpc.`. Empty in the root itself. */

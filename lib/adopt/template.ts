@@ -1,9 +1,10 @@
 // One CloudFormation template, both as it is written and with its values worked out.
 import type { Assumption } from '../checks/assumptions';
 import { readTemplates, type Template } from '../checks/readers/cloudformation';
-import { type Resource, Resources } from '../checks/readers/resources';
 import { checkChoice } from '../core/input';
 import { fieldsOf, isRecord } from '../core/source';
+import type { Resource } from '../resources/resource';
+import { Resources } from '../resources/resources';
 import type { AdoptOptions } from './adoption';
 
 type Fields = Record<string, unknown>;

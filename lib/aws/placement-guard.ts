@@ -12,7 +12,8 @@ import { stageOf } from './cdk';
 import type { CdkNetwork } from './platform';
 import { resourcesIn, validateTemplates } from './templates';
 
-const GUARDED = /EKS(::|-)Cluster$|EKS::Nodegroup$|DBSubnetGroup$|VPCEndpoint$|TransitGateway(Vpc)?Attachment$/;
+const GUARDED =
+  /(EKS(::|-)Cluster|EKS::Nodegroup|DBSubnetGroup|VPCEndpoint|TransitGateway(Vpc)?Attachment|EC2::Route|RouteTableAssociation|NatGateway|NetworkAclEntry|AutoScalingGroup)$/;
 
 const networksByStage = appState('guarded-networks', () => new Map<IConstruct, CdkNetwork[]>());
 
@@ -30,9 +31,8 @@ export function guardPlacements(network: CdkNetwork): void {
   validateTemplates(
     stage,
     () => {
-      const services = resourcesIn(stage).filter(
-        (resource) => mayBeMisplaced(resource) && !networks.some(({ scope }) => resource.node.scopes.includes(scope)),
-      );
+      const own = new Set(networks.flatMap(ownResources));
+      const services = resourcesIn(stage).filter((resource) => mayBeMisplaced(resource) && !own.has(resource));
       return services.length === 0 ? [] : [...services, ...networks.flatMap(subnetConstructs)];
     },
     (templates) => {
@@ -59,6 +59,12 @@ function mayBeMisplaced(resource: CfnResource): boolean {
   if (type !== 'AWS::ElasticLoadBalancingV2::LoadBalancer') return GUARDED.test(type);
   const { type: kind, scheme } = resource as elb.CfnLoadBalancer;
   return kind !== 'network' || scheme !== 'internal';
+}
+
+/** What an app adds through `vpc` or a subnet is in the network's scope too, and is not among these. */
+function ownResources({ emitted }: CdkNetwork): unknown[] {
+  const made = emitted.keys().map((key) => emitted.find(key) as IConstruct | undefined);
+  return made.flatMap((each) => [each, each?.node?.defaultChild]);
 }
 
 function subnetConstructs({ vpc, model }: CdkNetwork): IConstruct[] {

@@ -11,11 +11,6 @@ export interface Assumption {
   readonly name: string;
 }
 
-export interface Condition extends Assumption {
-  /** The keys of the parameters that decide it. */
-  readonly inputs: readonly string[];
-}
-
 /** How to read a file. A value that is neither given nor assumed is unknown. */
 export interface Reading {
   readonly parameters?: Parameters;

@@ -1,7 +1,7 @@
 import { type Finding, worded } from '../core/findings';
 import { listOf } from '../core/input';
+import type { Origin } from '../resources/resource';
 import type { Assumption, Parameters } from './assumptions';
-import type { Origin } from './inventory';
 import type { Rule } from './rule';
 import { type Input, verdictsOn } from './scenarios';
 

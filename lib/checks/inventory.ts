@@ -3,20 +3,9 @@
 import type { Cidr } from '../core/cidr';
 import { groupBy } from '../core/collections';
 import type { Cloud } from '../layout/types';
-import type { Condition } from './assumptions';
-
-/** Where something is written. */
-export interface Origin {
-  readonly file: string;
-  /** The logical ID, Terraform address or manifest field. */
-  readonly resource: string;
-  /** The path of the construct that made it, where the file records one. */
-  readonly construct?: string;
-  /** The logical IDs that lead to the nested stack which it is in, joined by slashes. Absent in a CDK app. */
-  readonly nestedStack?: string;
-  /** Present for a kOps or eksctl manifest. */
-  readonly line?: number;
-}
+import type { Reach } from '../reach/reach';
+import type { Condition, Origin } from '../resources/resource';
+import type { Resources } from '../resources/resources';
 
 export interface Located {
   readonly at: Origin;
@@ -190,7 +179,14 @@ export interface CloudController extends Located {
   readonly isKopsName: boolean;
 }
 
+/** Resources as they are written, with what their subnets reach. A manifest has none. */
+export interface Written {
+  readonly resources: Resources;
+  readonly reach: Reach;
+}
+
 export interface Inventory {
+  readonly stacks: readonly Written[];
   readonly networks: readonly Network[];
   readonly ranges: readonly Range[];
   readonly subnets: readonly Subnet[];
@@ -216,6 +212,7 @@ export function inventoryOf(...parts: Partial<Inventory>[]): Inventory {
   const all = <K extends keyof Inventory>(key: K): Inventory[K] =>
     parts.flatMap((part): unknown => part[key] ?? []) as Inventory[K];
   return {
+    stacks: all('stacks'),
     networks: all('networks'),
     ranges: all('ranges'),
     subnets: all('subnets'),
@@ -235,17 +232,16 @@ export function inventoryOf(...parts: Partial<Inventory>[]): Inventory {
   };
 }
 
-/** As in `Net/Vpc`, for a resource of a nested stack. */
-export function qualifiedName({ nestedStack, resource }: Origin): string {
-  return nestedStack ? `${nestedStack}/${resource}` : resource;
-}
-
 export function known<T>(some: PartlyKnown<T>): T[] {
   return some.filter((item) => item !== undefined);
 }
 
 export function networkOf({ subnets, network }: InSubnets & { readonly network?: Network }): Network | undefined {
   return network ?? known(subnets).at(0)?.network;
+}
+
+export function zonesOf({ subnets }: InSubnets): PartlyKnown<string> {
+  return subnets.map((subnet) => subnet?.zone);
 }
 
 /** The known keys of a subnet's tags that start with `prefix`. */

@@ -1,8 +1,9 @@
 // A template can be deployed in many ways. It is judged as it is written, then with its defaults, and then with each of
 // its conditions true. Every scenario is an ordinary inventory, so no rule needs to know about parameters.
 import { groupBy } from '../core/collections';
-import type { Assumption, Condition, Parameters, Reading } from './assumptions';
-import type { Inventory, Origin } from './inventory';
+import type { Condition, Origin } from '../resources/resource';
+import type { Assumption, Parameters, Reading } from './assumptions';
+import type { Inventory } from './inventory';
 import type { Rule, Verdict } from './rule';
 
 /** How many values may be read in all, over the further scenarios of one input. That is a few seconds of work. */
@@ -30,6 +31,8 @@ interface Scenario {
   /** Whether it assumes defaults, and whole lists. */
   readonly usual: boolean;
   readonly conditions: readonly Condition[];
+  /** A value of one parameter that makes those conditions true. All the other parameters then keep their defaults. */
+  readonly setting?: readonly [parameter: string, value: string];
 }
 
 interface Outcome {
@@ -93,6 +96,21 @@ export function verdictsOn(input: Input, rules: readonly Rule[], parameters?: Pa
     for (const resource of resources) homes.set(resource, explored || written);
   }
 
+  // A condition that is only assumed leaves its parameters unknown, and so each range and condition that shares one.
+  for (const { conditions, resources, existsUsually } of optional) {
+    const [{ inputs }] = conditions;
+    const isShared =
+      inputs.length > 1 ||
+      optional.some((other) => other.conditions !== conditions && other.conditions[0].inputs.includes(inputs[0]));
+    for (const setting of existsUsually === false && isShared ? (conditions[0].switches?.() ?? []) : []) {
+      if (!canAfford(1)) break;
+      const outcome = judge({ usual: true, conditions, setting });
+      if (!outcome.conditional.some(({ at, exists }) => exists && resources.has(resourceKey(at)))) continue;
+      outcomes.push(outcome);
+      break;
+    }
+  }
+
   for (const outcome of outcomes) {
     const { scenario, assumed } = outcome;
     const found = newIn(outcome);
@@ -105,7 +123,10 @@ export function verdictsOn(input: Input, rules: readonly Rule[], parameters?: Pa
       found.map((fault) => ({
         ...fault,
         severity: 'warning',
-        restsOn: trials.filter(({ remaining }) => !remaining.has(faultKey(fault))).map(({ assumption }) => assumption),
+        restsOn: [
+          ...trials.filter(({ remaining }) => !remaining.has(faultKey(fault))).map(({ assumption }) => assumption),
+          ...(scenario.setting ? scenario.conditions : []),
+        ],
       })),
     );
   }
@@ -142,14 +163,16 @@ function outcomeOf(
   scenario: Scenario,
   without?: Assumption,
 ): Outcome {
-  const conditions = new Set(scenario.conditions.map(({ key }) => key));
+  const { setting } = scenario;
+  const assumedTrue = setting ? [] : scenario.conditions;
+  const conditions = new Set(assumedTrue.map(({ key }) => key));
   // For a condition to be true, its parameters may have to differ from their defaults.
-  const changed = new Set(scenario.conditions.flatMap(({ inputs }) => inputs));
+  const changed = new Set(assumedTrue.flatMap(({ inputs }) => inputs));
   const holds = ({ kind, key }: Assumption): boolean =>
     key !== without?.key && (kind === 'condition' ? conditions.has(key) : scenario.usual && !changed.has(key));
   const asked = new Map<string, Assumption>();
   const inventory = input.read({
-    parameters,
+    parameters: setting ? new Map([setting, ...(parameters ?? [])]) : parameters,
     assume: (assumption) => {
       asked.set(assumption.key, assumption);
       return holds(assumption);

@@ -3,8 +3,8 @@ import { dirname, resolve } from 'node:path';
 import { quote } from '../core/input';
 import { fieldsOf, type Source } from '../core/source';
 import { type Field, parseYaml } from '../core/yaml';
+import { qualifiedName } from '../resources/resource';
 import type { CheckFinding } from './check';
-import { qualifiedName } from './inventory';
 
 const KEYS = ['id', 'resource', 'reason', 'file'];
 const INVALID = 'invalid-waiver';

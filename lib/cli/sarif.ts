@@ -3,17 +3,19 @@ import { isAbsolute, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type JSONPath, visit } from 'jsonc-parser';
 import type { CheckFinding } from '../checks/check';
-import { memoized } from '../checks/readers/resources';
-import type { Rule } from '../checks/rule';
-import { RULES } from '../checks/rules';
-import { ENTRIES } from '../core/catalogue';
+import { ENTRIES, type FindingId } from '../core/catalogue';
+import { memoized } from '../core/collections';
 import { parseIfJson } from '../core/json';
 import { fieldsOf, type Source } from '../core/source';
 import { parseYaml } from '../core/yaml';
 import { version } from './command';
 
-/** `sources` has each file that was read, by name. */
-export function toSarif(findings: readonly CheckFinding[], sources: ReadonlyMap<string, Source>): object {
+/** `sources` has each file that was read, by name. `ids` are those that a finding can have. */
+export function toSarif(
+  findings: readonly CheckFinding[],
+  sources: ReadonlyMap<string, Source>,
+  ids: readonly FindingId[],
+): object {
   const finders = memoized<string, LineFinder>();
   const lineOf = ({ file, resource }: CheckFinding): number =>
     finders(file, () => lineFinder(sources.get(file)!))(resource) ?? 1;
@@ -26,12 +28,12 @@ export function toSarif(findings: readonly CheckFinding[], sources: ReadonlyMap<
           driver: {
             name: 'cluster-network',
             version: version(),
-            rules: RULES.map(describeRule),
+            rules: ids.map(describeRule),
           },
         },
         results: findings.map((finding) => ({
           ruleId: finding.id,
-          ruleIndex: RULES.findIndex(({ id }) => id === finding.id),
+          ruleIndex: ids.indexOf(finding.id as FindingId),
           level: finding.severity,
           message: { text: escape(finding.message) },
           locations: [
@@ -49,7 +51,7 @@ export function toSarif(findings: readonly CheckFinding[], sources: ReadonlyMap<
   };
 }
 
-function describeRule({ id }: Rule): object {
+function describeRule(id: FindingId): object {
   // The catalogue is Markdown, whose links lead into our docs.
   const [, cause, fix] = ENTRIES[id].map((text) => `${text.replace(/\[(.*?)\]\(.*?\)/g, '$1')}.`);
   return {

@@ -31,3 +31,17 @@ export function mapRecord<T, U>(
 ): Record<string, U> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, convert(value, key)]));
 }
+
+/** Remembers what `make` returned for each key. For the key undefined it remembers nothing. */
+export function memoized<K, V>(): (key: K | undefined, make: () => V) => V {
+  const made = new Map<K, V>();
+  return (key, make) => {
+    if (key === undefined) return make();
+    if (!made.has(key)) made.set(key, make());
+    return made.get(key)!;
+  };
+}
+
+export function distinct<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}

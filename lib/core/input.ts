@@ -89,3 +89,8 @@ export function checkEach<T, Result>(
 export function listOf(words: readonly unknown[]): string {
   return words.length > 1 ? `${words.slice(0, -1).join(', ')} and ${words.at(-1)}` : words.join('');
 }
+
+/** As in "a, b and 3 more". */
+export function listSome(words: readonly unknown[], most: number): string {
+  return listOf(words.length > most ? [...words.slice(0, most), `${words.length - most} more`] : words);
+}

@@ -2,21 +2,22 @@ import { Construct } from 'constructs';
 import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { FirewallRule } from '../model/gce/firewall';
-
 import type { Settings } from '../model/gce/settings';
-import { currentLayout, type Form, requireNetwork, report } from '../synth/network';
+import { currentLayout, type Form, report, requireNetwork } from '../synth/network';
 import { attributeOf } from '../terraform/emit';
+import { assembleNetwork, RULES_OF_FORM } from '../terraform/gce/assemble';
 import { sharedNetworkOf } from '../terraform/gce/fleet';
 import { KubernetesSettings } from '../terraform/gce/kubernetes';
-import { firewallRulesOf } from '../terraform/gce/network-blocks';
-import { assembleNetwork, RULES_OF_FORM } from '../terraform/gce/assemble';
 import { connectionAttributes, type GceNetwork } from '../terraform/gce/network';
+import { firewallRulesOf } from '../terraform/gce/network-blocks';
 import { peer } from '../terraform/gce/peering';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, NewNetworkProps } from '../terraform/gce/props';
 import { CDKTF, checkFramework } from './cdktf';
-import SHAPES from './shapes.json';
+import { guardPlacements } from './placement-guard';
 import { type Subnetwork, subnetworkOf } from './subnetwork';
 import { type IClusterNetwork, UtilitySubnets } from './utility-subnets';
+
+import SHAPES from './shapes.json';
 
 /** The props of a network that makes its own subnets. */
 export interface ClusterNetworkProps extends NewNetworkProps {
@@ -79,6 +80,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
       new UtilitySubnets(this, 'utility', { network: this });
     }));
     report(state, this, warnings);
+    guardPlacements(CDKTF.library, this, state);
 
     const { model } = state;
     this.clusterName = model.settings.clusterName;

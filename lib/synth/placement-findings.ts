@@ -3,12 +3,20 @@
 import { type InSubnets, type Inventory, inventoryOf, isComplete, known, type Subnet } from '../checks/inventory';
 import { readTemplates, type Template } from '../checks/readers/cloudformation';
 import { resourceInventory } from '../checks/readers/inputs';
-import { type Resource, Unknown, UNKNOWN, Value } from '../checks/readers/resources';
 import { type Config, readConfigs } from '../checks/readers/terraform-config';
 import type { Rule } from '../checks/rule';
+import { ACL_DROPS_REPLIES } from '../checks/rules/acl-drops-replies';
 import { autoModeInIdleZone } from '../checks/rules/auto-mode-in-idle-zone';
+import { CONFLICT } from '../checks/rules/conflict';
+import { DEAD_ROUTE } from '../checks/rules/dead-route';
+import { DNS_HOSTNAMES_OFF } from '../checks/rules/dns-hostnames-off';
+import { DNS64_WITHOUT_NAT64 } from '../checks/rules/dns64-without-nat64';
 import { EKS_SERVICE_RANGE } from '../checks/rules/eks-service-range';
+import { ENDPOINT_SHUTS_OUT_PODS } from '../checks/rules/endpoint-shuts-out-pods';
+import { KARPENTER_IN_PUBLIC_SUBNET } from '../checks/rules/karpenter-in-public-subnet';
+import { NAT_WITHOUT_INTERNET } from '../checks/rules/nat-without-internet';
 import { needsTwoZones } from '../checks/rules/needs-two-zones';
+import { nodesWithoutEgress } from '../checks/rules/nodes-without-egress';
 import { nodesWithoutPublicAddress } from '../checks/rules/nodes-without-public-address';
 import { publicLoadBalancerInPrivateSubnet } from '../checks/rules/public-load-balancer-in-private-subnet';
 import { subnetsOfAnotherCluster } from '../checks/rules/subnets-of-another-cluster';
@@ -21,6 +29,9 @@ import type { EksCluster } from '../model/aws/selections';
 import { isPublic } from '../model/aws/subnet-selection';
 import { IDLE_TAG } from '../model/aws/tags';
 import { type Terms, TERMS } from '../model/aws/terms';
+import type { Resource } from '../resources/resource';
+import { Unknown, UNKNOWN, Value } from '../resources/value';
+import { memberFaults } from './member-faults';
 
 export interface GuardedNetwork {
   readonly model: NetworkModel;
@@ -33,6 +44,18 @@ export interface Placements {
   readonly findings: readonly Finding[];
   readonly eksClusters: readonly EksCluster[];
 }
+
+const MEMBER_RULES = [
+  CONFLICT,
+  nodesWithoutEgress('put them in a private tier with a NAT, or give the network interfaceEndpoints: true'),
+  NAT_WITHOUT_INTERNET,
+  DEAD_ROUTE,
+  ACL_DROPS_REPLIES,
+  DNS_HOSTNAMES_OFF,
+  ENDPOINT_SHUTS_OUT_PODS,
+  DNS64_WITHOUT_NAT64,
+  KARPENTER_IN_PUBLIC_SUBNET,
+];
 
 /** One item for each of `networks`. */
 export function placementsInTemplates(
@@ -54,8 +77,14 @@ function placementFindings(
   const stacks = [...new Set(resources.map(({ stack }) => stack))];
   const lookedUp = stacks.flatMap((stack) => networks.flatMap((network) => lookedUpSubnets(stack, network)));
   const inventory = resourceInventory([...resources, ...lookedUp]);
-  return networks.map((network) => ({
-    findings: findingsOf(network, inventory, terms),
+  const faults = memberFaults(
+    inventory,
+    MEMBER_RULES,
+    networks.map(({ subnets }) => [...subnets.keys()]),
+  );
+  const isNew = ({ id }: Finding, { model }: GuardedNetwork): boolean => !model.findings.some((told) => told.id === id);
+  return networks.map((network, index) => ({
+    findings: [...findingsOf(network, inventory, terms), ...faults[index].filter((fault) => isNew(fault, network))],
     eksClusters: eksClustersIn(network, inventory),
   }));
 }

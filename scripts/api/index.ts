@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findingsPage } from './findings';
+import { replacementTable } from './replacements';
 import { apiReport } from './report';
 import { shapeFiles } from './shapes';
 
@@ -25,6 +26,7 @@ async function main(scratch: string): Promise<void> {
   const { page, undescribed } = await apiReference(ENTRY_POINTS, 'dist');
   const files = {
     ...shapeFiles(),
+    'lib/judge/replacements.json': replacementTable(),
     'api-report.txt': apiReport(ENTRY_POINTS, scratch),
     'docs/api.md': page,
     'docs/findings.md': findingsPage(readFileSync('docs/findings.md', 'utf8')),

@@ -53,9 +53,13 @@ function propsOf({ dualStack, endpoints, trafficType, setting, ...props }) {
 }
 
 const consumers =
-  ({ subnetConfiguration }) =>
+  ({ subnetConfiguration, enableDnsHostnames }) =>
   (vpc, stack, other) => {
-    vpc.addInterfaceEndpoint('Secrets', { service: ec2.InterfaceVpcEndpointAwsService.SECRETS_MANAGER });
+    vpc.addInterfaceEndpoint('Secrets', {
+      service: ec2.InterfaceVpcEndpointAwsService.SECRETS_MANAGER,
+      // AWS refuses private DNS in a VPC that has no DNS hostnames.
+      privateDnsEnabled: enableDnsHostnames !== false,
+    });
     new ec2.SecurityGroup(other, 'Group', { vpc }).addIngressRule(ec2.Peer.ipv4(vpc.vpcCidrBlock), ec2.Port.HTTPS);
     new elb.NetworkLoadBalancer(other, 'Balancer', {
       vpc,

@@ -280,3 +280,9 @@ describe('an eksctl ClusterConfig', () => {
     ['availabilityZones: [us-east-2a, us-east-2b]\nmanagedNodeGroups: [{ name: all }]', []],
   ])('%s', (body, findings) => expect(found(body)).toEqual(findings));
 });
+
+test('an eksctl cluster that makes its own VPC leaves nothing unchecked', () => {
+  const text =
+    'apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: { name: shop }\nmanagedNodeGroups: [{ name: nodes }]\n';
+  expect(checked(text, 'cluster.yaml')).toEqual({ findings: [], unchecked: [], waived: 0 });
+});

@@ -264,3 +264,24 @@ describe('a nested stack', () => {
     expect(checkFamily(root('us-east-2a'))).toEqual([]);
   });
 });
+
+describe('two subnets that overlap by their defaults, of which one is off by default,', () => {
+  const not = (condition) => ({ 'Fn::Not': [condition] });
+  test.each([
+    ['if one parameter decides both', not(equals('Zones', '1')), equals('Zones', '3'), ['warning overlap E']],
+    [
+      'if its own range has a part in that',
+      equals('Zones', '2'),
+      { 'Fn::And': [equals('More', 'yes'), not(equals('Second', ''))] },
+      ['warning overlap E'],
+    ],
+    ['but not if they exclude each other', equals('Zones', '2'), equals('Zones', '3'), []],
+  ])('are a warning %s', (_, HasD, HasE, expected) => {
+    const Parameters = { First: text('10.0.8.0/24'), Second: text('10.0.8.0/25'), Zones: text('2'), More: text('no') };
+    const subnets = {
+      D: { ...subnet(ref('First'), 'a'), Condition: 'HasD' },
+      E: { ...subnet(ref('Second'), 'a'), Condition: 'HasE' },
+    };
+    expect(said(run(template(subnets, { Parameters, Conditions: { HasD, HasE } })))).toEqual(expected);
+  });
+});

@@ -2,6 +2,7 @@ import { RULES } from '../../lib/checks/rules';
 import { IDLE_TAG } from '../../lib/model/aws/tags';
 import { cluster, group, subnet as kopsSubnet } from '../support/kops';
 import { balanced, checked, config, eks, link, ref, resource, subnet, template } from '../support/templates';
+import { REACH_CASES } from './reach-cases';
 
 const withRange = (cidr) => template({ D: subnet(cidr, 'a') });
 const block = (CidrBlock) => ({ More: resource('EC2::VPCCidrBlock', { VpcId: ref('Vpc'), CidrBlock }) });
@@ -73,6 +74,13 @@ const peers = (...ranges) =>
       })),
     ),
   );
+/** Each peering of a stack gets the one that the other network needs. */
+function bothWays(stack) {
+  const peerings = stack.resource.google_compute_network_peering;
+  for (const [name, { network, peer_network }] of Object.entries<any>(peerings))
+    peerings[`${name}-back`] = { network: peer_network, peer_network: network };
+  return stack;
+}
 /** A is public, and B and C are private. */
 const routed = (more, mapsAddresses = false) =>
   template({
@@ -91,6 +99,7 @@ const routed = (more, mapsAddresses = false) =>
         ],
       ]),
     ),
+    UseC: resource('EC2::SubnetRouteTableAssociation', { SubnetId: ref('C'), RouteTableId: ref('TableB') }),
     ...more,
   });
 const launched = (AssociatePublicIpAddress) =>
@@ -154,6 +163,7 @@ const privateServices = (address, prefix_length) =>
 
 /** The rule, what it says of the faulty stack, that stack, and its mended twin. */
 const CASES: [string, string, object, object][] = [
+  ...REACH_CASES,
   [
     'invalid-cidr',
     'error: D has "10.0.3/24", which is not an IPv4 range',
@@ -206,7 +216,7 @@ const CASES: [string, string, object, object][] = [
     'outside-network',
     "error: D has the range 10.1.0.0/24, which is outside its VPC's 10.0.0.0/16",
     withRange('10.1.0.0/24'),
-    template({ D: subnet('10.1.0.0/24', 'a'), ...block('10.1.0.0/16') }),
+    template({ D: { ...subnet('10.1.0.0/24', 'a'), DependsOn: 'More' }, ...block('10.1.0.0/16') }),
   ],
   [
     'overlap',
@@ -422,13 +432,13 @@ const CASES: [string, string, object, object][] = [
     'peers-overlap',
     'whose range 10.0.1.0/24 overlaps 10.0.0.0/20 of google_compute_subnetwork.nodes',
     peers('10.0.1.0/24'),
-    peers('10.1.0.0/24'),
+    bothWays(peers('10.1.0.0/24')),
   ],
   [
     'peers-overlap',
     'google_compute_subnetwork.s0, in another peer',
     peers('10.1.0.0/24', '10.1.0.0/24'),
-    peers('10.1.0.0/24', '10.2.0.0/24'),
+    bothWays(peers('10.1.0.0/24', '10.2.0.0/24')),
   ],
   [
     'zone-without-eks',

@@ -14,7 +14,7 @@ export const subnet = (CidrBlock, zone, more = {}) =>
 /** A VPC with subnets A, B and C in three zones, and some more resources. */
 export const template = (resources = {}, sections = {}) => ({
   Resources: {
-    Vpc: resource('EC2::VPC', { CidrBlock: '10.0.0.0/16' }),
+    Vpc: resource('EC2::VPC', { CidrBlock: '10.0.0.0/16', EnableDnsHostnames: true }),
     A: subnet('10.0.0.0/24', 'a'),
     B: subnet('10.0.1.0/24', 'b'),
     C: subnet('10.0.2.0/24', 'c'),

@@ -1,13 +1,15 @@
 // Load balancers and what is behind them, from CloudFormation or from Terraform's AWS provider.
 import { Cidr } from '../../core/cidr';
-import { groupBy } from '../../core/collections';
+import { groupBy, memoized } from '../../core/collections';
+import { subnetsOf } from '../../resources/consumers';
+import type { Resource } from '../../resources/resource';
+import type { Resources } from '../../resources/resources';
+import { INSTANCE, LOAD_BALANCER, SCALING_GROUP } from '../../resources/types';
+import { Value } from '../../resources/value';
 import type { InSubnets, LoadBalancer, PartlyKnown, TargetGroup } from '../inventory';
 import type { AwsNetwork } from './aws-network';
-import { memoized, type Resource, type Resources, UNKNOWN, Value } from './resources';
 
 const V2 = 'AWS::ElasticLoadBalancingV2';
-export const SCALING_GROUPS = ['AWS::AutoScaling::AutoScalingGroup', 'aws_autoscaling_group'];
-const INSTANCES = ['AWS::EC2::Instance', 'aws_instance'];
 
 /** A target, and the target group or classic load balancer that it is in. Either is undefined if it is unknown. */
 interface Registration {
@@ -23,20 +25,11 @@ export function readLoadBalancers(resources: Resources, network: AwsNetwork): Lo
   ];
   const forwarded = groupBy(forwardings(resources), ({ balancer }) => balancer);
 
-  const balancers = resources.ofType(
-    `${V2}::LoadBalancer`,
-    'aws_lb',
-    'aws_alb',
-    'AWS::ElasticLoadBalancing::LoadBalancer',
-    'aws_elb',
-  );
+  const balancers = resources.ofType(...LOAD_BALANCER);
   return balancers.map((balancer) => {
     const { props, at, type } = balancer;
     const classic = /Balancing::|aws_elb/.test(type);
-    const mapped = props
-      .get('subnet_mappings', 'subnet_mapping')
-      .list()
-      .map((mapping) => mapping.get('subnet_id'));
+
     const groups = [...new Set((forwarded.get(balancer) ?? []).map(({ group }) => group))];
     const scheme = props.get('scheme');
     return {
@@ -47,7 +40,7 @@ export function readLoadBalancers(resources: Resources, network: AwsNetwork): Lo
         : scheme.unknown
           ? undefined
           : scheme.text() === 'internal',
-      subnets: network.subnetsIn(balancer, props.get('subnets').absent ? mapped : props.get('subnets').list()),
+      subnets: network.subnetsIn(balancer, subnetsOf(balancer)),
       groups: classic
         ? [{ at, targets: targetsOf(balancer) }]
         : [
@@ -105,7 +98,7 @@ function registrations(resources: Resources, network: AwsNetwork): Registration[
   const targetOf = (id: Value, from: Resource, group?: Resource): InSubnets | undefined => {
     const host = Cidr.tryParse(`${id.text()}/32`);
     const found = resources.find(id, from);
-    if (!host) return found && INSTANCES.includes(found.type) ? placed(found) : undefined;
+    if (!host) return found && INSTANCE.includes(found.type) ? placed(found) : undefined;
     const vpc = group && resources.find(group.props.get('vpc_id'), group);
     const subnet = vpc && subnetsByVpc.get(vpc.at)?.find(({ cidr }) => cidr?.contains(host));
     return subnet && { at: { ...from.at, resource: id.text()! }, subnets: [subnet] };
@@ -113,7 +106,7 @@ function registrations(resources: Resources, network: AwsNetwork): Registration[
 
   return [
     ...resources
-      .ofType(...SCALING_GROUPS)
+      .ofType(...SCALING_GROUP)
       .filter(canHaveInstances)
       .flatMap((group) => {
         const lists = [group.props.get('target_group_arns'), group.props.get('load_balancer_names', 'load_balancers')];
@@ -156,17 +149,4 @@ function registrations(resources: Resources, network: AwsNetwork): Registration[
 
 export function canHaveInstances({ props }: Resource): boolean {
   return props.get('max_size').text() !== '0' && props.get('scaling_config').get('max_size').text() !== '0';
-}
-
-/** The subnets of an instance, a group of them, or an ECS service. */
-export function subnetsOf({ props }: Resource): Value[] {
-  const service = props.get('network_configuration');
-  const stated = [
-    props.get('vpc_zone_identifier', 'subnets', 'subnet_ids', 'subnet_id'),
-    props.get('config').get('subnets'),
-    props.get('network_interfaces').get('subnet_id'),
-    service.get('awsvpc_configuration').get('subnets'),
-    service.get('subnets'),
-  ];
-  return (stated.find(({ absent }) => !absent) ?? new Value(UNKNOWN)).list();
 }

@@ -1,9 +1,13 @@
 // VPCs and subnets, from CloudFormation or from Terraform's AWS provider.
-import { groupBy } from '../../core/collections';
+import { groupBy, memoized } from '../../core/collections';
 import { fieldsOf } from '../../core/source';
+import type { Reach } from '../../reach/reach';
+import type { Resource } from '../../resources/resource';
+import type { Resources } from '../../resources/resources';
+import { isA, PEERING, SUBNET, VPC, VPC_RANGE } from '../../resources/types';
+import type { Value } from '../../resources/value';
+import { zoneOf } from '../../resources/zones';
 import type { Network, PartlyKnown, Peering, Range, Subnet } from '../inventory';
-import { publicSubnets } from './aws-routes';
-import { memoized, type Resource, type Resources, type Value } from './resources';
 
 export class AwsNetwork {
   public readonly networks: Network[] = [];
@@ -13,13 +17,16 @@ export class AwsNetwork {
   private readonly elsewhere = memoized<string, Network>();
   private readonly groups = memoized<unknown, Subnet | undefined>();
 
-  constructor(private readonly resources: Resources) {
+  constructor(
+    private readonly resources: Resources,
+    reach: Reach,
+  ) {
     const associations = resources
-      .ofType('AWS::EC2::VPCCidrBlock', 'aws_vpc_ipv4_cidr_block_association')
+      .ofType(...VPC_RANGE)
       .filter(({ props }) => !props.get('cidr_block', 'ipv4_ipam_pool_id').absent);
     const associationsOf = groupBy(associations, (each) => resources.find(each.props.get('vpc_id'), each));
 
-    for (const vpc of resources.ofType('AWS::EC2::VPC', 'aws_vpc')) {
+    for (const vpc of resources.ofType(...VPC)) {
       const own = [vpc, ...(associationsOf.get(vpc) ?? [])];
       const blocks = own.map(({ props }) => props.get('cidr_block').cidr());
       const network: Network = {
@@ -33,8 +40,7 @@ export class AwsNetwork {
         this.addRange(resource, network, 'block');
       }
     }
-    const isPublic = publicSubnets(resources);
-    resources.ofType('AWS::EC2::Subnet', 'aws_subnet').forEach((subnet) => this.addSubnet(subnet, isPublic(subnet)));
+    for (const { subnet, isPublic } of reach.subnets) if (isA(subnet, SUBNET)) this.addSubnet(subnet, isPublic);
   }
 
   /** The subnets that some properties of `from` name. */
@@ -46,7 +52,7 @@ export class AwsNetwork {
   }
 
   public peerings(): Peering[] {
-    return this.resources.ofType('AWS::EC2::VPCPeeringConnection', 'aws_vpc_peering_connection').map((peering) => {
+    return this.resources.ofType(...PEERING).map((peering) => {
       const side = (key: string): Network | undefined =>
         this.vpcs.get(this.resources.find(peering.props.get(key), peering));
       return { at: peering.at, networks: [side('vpc_id'), side('peer_vpc_id')] };
@@ -79,7 +85,7 @@ export class AwsNetwork {
       at,
       network,
       cidr: props.get('cidr_block').cidr(),
-      zone: props.get('availability_zone').text() ?? props.get('availability_zone_id').text(),
+      zone: zoneOf(resource),
       tagKeys: tagKeysOf(props),
       isPublic,
       assignsPublicIp: props.get('map_public_ip_on_launch').flag(false),

@@ -1,26 +1,26 @@
 // CloudFormation's functions that need nothing but their arguments. Each returns undefined if it cannot be worked out.
 import { addressesIn, Cidr } from '../../core/cidr';
-import { letteredZone, nthZone } from '../zones';
-import { Unknown } from './resources';
+import { Call, Unknown } from '../../resources/value';
+import { letteredZone, nthZone } from '../../resources/zones';
 
 const REGION = new Unknown('Ref "AWS::Region"');
 const MOST_ZONES = 8;
 const TEXT_LIMIT = 4096;
 
 /** `Fn::GetAZs`, or a parameter that lists zones. Its entries are unknown, but two positions in it are two different zones. */
-export class Zones extends Unknown {
+export class Zones extends Call {
   constructor(public readonly list?: string) {
-    super();
+    super('GetAZs', () => list);
   }
 }
 
 /** Text that is joined from references. A list of subnets passes from one stack to another in this form. */
-class Joined extends Unknown {
+class Joined extends Call {
   constructor(
     public readonly separator: string,
     public readonly parts: readonly unknown[],
   ) {
-    super();
+    super('Join', () => [separator, parts]);
   }
 }
 

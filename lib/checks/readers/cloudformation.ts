@@ -1,16 +1,20 @@
 // CloudFormation templates, with the values that can be worked out before a deploy.
-import { groupBy } from '../../core/collections';
+import { distinct, groupBy } from '../../core/collections';
 import { fieldsOf, isRecord } from '../../core/source';
-import { AS_WRITTEN, type Condition, type Reading } from '../assumptions';
-import { letteredZone } from '../zones';
+import { CONSUMER_TYPES } from '../../resources/consumers';
+import { type Condition, EXPORT, OPAQUE, type Resource } from '../../resources/resource';
+import { isNetworkType } from '../../resources/types';
+import { Call, Unknown, UNKNOWN, Value } from '../../resources/value';
+import { letteredZone } from '../../resources/zones';
+import { AS_WRITTEN, type Reading } from '../assumptions';
 import { combined, FUNCTIONS, isText, joined, split, Zones } from './cloudformation-functions';
-import { OPAQUE, type Resource, Unknown, UNKNOWN, Value } from './resources';
+import { importsIn, logicalIdsIn, valuesOfInterest } from './template-references';
 
 /** A dynamic reference, or what the CDK writes while a look-up is pending. */
 const NOT_LITERAL = /\{\{resolve:|^dummy-value-for-|^1\.2\.3\.4\/5$/;
 /** The attributes that stand for their resource, and those that repeat one of its properties. */
 const IDENTIFIES =
-  /^(Id|Arn|(Subnet|Instance|TargetGroup|LoadBalancer|Allocation|RouteTable|(Nat|Internet)Gateway)(Id|Arn))$/;
+  /^(Id|Arn|(Subnet|Instance|TargetGroup|LoadBalancer|Allocation|RouteTable|Group|(Nat|Internet|VPN)Gateway)(Id|Arn))$/;
 const STATED = /^(CidrBlock|AvailabilityZone(Id)?|VpcId)$/;
 const FUNCTION = /^(Ref$|Fn::|!)/;
 const DEPTH_LIMIT = 64;
@@ -21,6 +25,8 @@ export interface Template {
   readonly file: string;
   readonly body: Record<string, unknown>;
   readonly stackName?: string;
+  /** Starts the address of each resource, in place of `file`. Two versions of one stack have the same. */
+  readonly id?: string;
   /** Stacks of one environment see each other's exports. */
   readonly environment?: string;
   /** Logical ID → the path of its construct, for a template that does not record that itself. */
@@ -47,9 +53,26 @@ export function isWithin(template: Template | undefined, file: string): boolean 
 
 /** A nested stack must come after its parent. */
 export function readTemplates(templates: readonly Template[], reading = AS_WRITTEN): Resource[] {
+  return stacksOf(templates, reading).flatMap((stack) => stack.resources(isRelevant));
+}
+
+/** As `readTemplates`, with all else that a change to a network can affect: consumers such as databases, and exports. */
+export function readWithConsumers(templates: readonly Template[], reading: Reading): Resource[] {
+  const stacks = stacksOf(templates, reading);
+  const imports = groupBy(
+    stacks.flatMap((stack) => stack.imports()),
+    ({ key }) => key,
+  );
+  return stacks.flatMap((stack) => [
+    ...stack.resources((type) => isNetworkType(type) || CONSUMER_TYPES.includes(type) || isRelevant(type)),
+    ...stack.exports((key) => distinct(imports.get(key)?.map((each) => each.stack) ?? [])),
+  ]);
+}
+
+function stacksOf(templates: readonly Template[], reading: Reading): Stack[] {
   const deployment = new Deployment(reading);
   for (const template of templates) deployment.stacks.set(template, new Stack(template, deployment));
-  return [...deployment.stacks.values()].flatMap((stack) => stack.resources());
+  return [...deployment.stacks.values()];
 }
 
 /** What the stacks that are read together share. */
@@ -91,22 +114,23 @@ class Stack {
     this.parent = deployment.stacks.get(parent?.template);
     this.parent?.nested.set(parent!.logicalId, this);
     this.path = this.parent && [this.parent.path ?? [], parent!.logicalId].flat().join('/');
-    this.id = this.parent ? `${this.parent.id}/${parent!.logicalId}` : file;
+    this.id = this.parent ? `${this.parent.id}/${parent!.logicalId}` : (template.id ?? file);
   }
 
-  public resources(): Resource[] {
+  public resources(isWanted: (type: string) => boolean): Resource[] {
     const { file, environment, constructPaths } = this.template;
     return Object.entries(this.section('Resources')).flatMap(([id, definition]) => {
-      const { Type: type, Properties: props, Metadata: metadata } = fieldsOf(definition);
+      const { Type: type, Properties: props, Metadata: metadata, ...attributes } = fieldsOf(definition);
       // In a CDK app, a nested stack that is not read has nothing of the network in it.
       const unread = type === NESTED_STACK && !environment && !this.nested.has(id);
       const opaque = unread || id.startsWith('Fn::') || String(type).endsWith('::MODULE');
-      if (!opaque && !isRelevant(String(type))) return [];
+      if (!opaque && !isWanted(String(type))) return [];
       const conditions = this.conditionsOf(id);
       const exists = combined(
         conditions.map(({ holds }) => holds),
         false,
       );
+      const ifMade = (): unknown => [this.statedCondition(attributes.Condition), this.evaluate(props)];
       const construct = constructPaths?.get(id) ?? fieldsOf(metadata)['aws:cdk:path'];
       return {
         type: opaque ? OPAQUE : String(type),
@@ -118,7 +142,13 @@ class Stack {
         },
         address: `${this.id} ${id}`,
         stack: this.id,
-        props: new Value(exists ? this.evaluate(props) : UNKNOWN),
+        props: new Value(exists ? this.evaluate(props) : new Call('If', ifMade)),
+        retainedOn: (['delete', 'replace'] as const).filter((action) =>
+          /^Retain/.test(
+            String(this.evaluate(attributes[action === 'delete' ? 'DeletionPolicy' : 'UpdateReplacePolicy'])),
+          ),
+        ),
+        dependsOn: () => logicalIdsIn(definition, this.section('Resources')).map((other) => `${this.id} ${other}`),
         ...(conditions.length > 0 && { made: { exists, conditions } }),
       };
     });
@@ -131,6 +161,31 @@ class Stack {
         .filter(isText)
         .map((name) => ({ key: `${environment} ${name}`, value: () => this.output(id) })),
     );
+  }
+
+  /** The key of each export that the stack imports. */
+  public imports(): { key: string; stack: string }[] {
+    const [stack] = this.id.split('/');
+    const used = [
+      ...Object.keys(this.section('Resources'))
+        .filter((id) => this.conditionsOf(id).every(({ holds }) => holds !== false))
+        .map((id) => this.definition(id)),
+      this.section('Outputs'),
+    ];
+    return importsIn(used).map((name) => ({ key: `${this.template.environment} ${this.evaluate(name)}`, stack }));
+  }
+
+  public exports(importersOf: (key: string) => string[]): Resource[] {
+    const { file, environment } = this.template;
+    return Object.entries(this.section('Outputs')).flatMap(([id, output]) => {
+      const { Export: exported, Condition: condition } = fieldsOf(output);
+      if (!exported || (condition !== undefined && this.condition(condition) === false)) return [];
+      const name = this.evaluate(fieldsOf(exported).Name);
+      const ImportedBy = isText(name) ? importersOf(`${environment} ${name}`) : [];
+      const props = new Value({ Name: name, Value: this.output(id), ImportedBy });
+      const address = `${this.id} export ${isText(name) ? name : ((name as Unknown | undefined)?.key ?? id)}`;
+      return { type: EXPORT, at: { file, resource: id }, address, stack: this.id, props };
+    });
   }
 
   private section(name: string): Record<string, unknown> {
@@ -148,7 +203,13 @@ class Stack {
     if (name === undefined) return around;
     const holds = this.condition(name);
     const { inputs = [] } = this.remembered.get(`condition ${name}`) ?? {};
-    return [...around, { kind: 'condition', key: `${this.id} condition ${name}`, name: String(name), inputs, holds }];
+    const own = `${this.id} parameter `;
+    const switches: Condition['switches'] = () =>
+      inputs
+        .flatMap((key) => (key.startsWith(own) ? key.slice(own.length) : []))
+        .flatMap((input) => valuesOfInterest(this.template.body, input).map((value) => [input, value] as const));
+    const key = `${this.id} condition ${name}`;
+    return [...around, { kind: 'condition', key, name: String(name), inputs, holds, switches }];
   }
 
   /** Works a value out once. One that refers to itself is undefined. */
@@ -185,7 +246,39 @@ class Stack {
     if (name === 'Ref' && argument === 'AWS::NoValue') return undefined;
     const chosen = name === 'If' && Array.isArray(argument) ? this.condition(argument[0]) : undefined;
     if (chosen !== undefined) return this.evaluate((argument as unknown[])[chosen ? 1 : 2]);
-    return this.call(name, [this.evaluate(argument)].flat()) ?? new Unknown(`${name} ${JSON.stringify(argument)}`);
+    const operands = [this.evaluate(argument)].flat();
+    const inputs = (): unknown => this.inputsOf(name, operands);
+    return this.call(name, operands) ?? new Call(name, inputs, `${name} ${JSON.stringify(argument)}`);
+  }
+
+  /** All that the result of a function depends on. */
+  private inputsOf(name: string, operands: readonly unknown[]): unknown {
+    const [first, second] = operands;
+    switch (name) {
+      case 'Ref':
+        return [
+          first,
+          this.section('Parameters')[String(first)],
+          this.deployment.reading.parameters?.get(String(first)),
+        ];
+      case 'GetAtt': {
+        const [id, attribute] = second === undefined ? String(first).split(/\.(.*)/s) : operands;
+        return [this.refer(id), attribute];
+      }
+      case 'Sub':
+        return typeof first === 'string' ? this.piecesOf(first, fieldsOf(second)) : operands;
+      case 'FindInMap':
+        return [operands, isText(first) ? this.section('Mappings')[first] : this.section('Mappings')];
+      case 'If':
+      case 'Condition':
+        return [this.statedCondition(first), operands.slice(1)];
+      default:
+        return operands;
+    }
+  }
+
+  private statedCondition(name: unknown): unknown {
+    return this.remember(`stated ${name}`, () => this.evaluate(this.section('Conditions')[String(name)]));
   }
 
   /** Undefined if the result cannot be worked out. */
@@ -221,7 +314,7 @@ class Stack {
   /** Undefined if it cannot be worked out. */
   private condition(name: unknown): boolean | undefined {
     const value = this.remember(`condition ${name}`, () => {
-      const stated = this.evaluate(this.section('Conditions')[String(name)]);
+      const stated = this.statedCondition(name);
       const assumption = { kind: 'condition', key: `${this.id} condition ${name}`, name: String(name) } as const;
       return typeof stated === 'boolean' ? stated : this.deployment.reading.assume(assumption) || undefined;
     });
@@ -283,11 +376,18 @@ class Stack {
     return fallback !== undefined && deployment.reading.assume({ kind: 'default', key, name }) ? fallback : undefined;
   }
 
-  private substitute(text: string, variables: Record<string, unknown>): unknown {
-    const parts = text.split(/\$\{([^!}][^}]*)\}/).map((part, index) => {
+  /** The text of a `Fn::Sub`, with the value of a variable at each odd index. */
+  private piecesOf(text: string, variables: Record<string, unknown>): unknown[] {
+    return text.split(/\$\{([^!}][^}]*)\}/).map((part, index) => {
       if (index % 2 === 0) return part;
-      return Object.hasOwn(variables, part) ? variables[part] : this.referByText(part);
+      if (Object.hasOwn(variables, part)) return variables[part];
+      const name = part.includes('.') ? 'GetAtt' : 'Ref';
+      return this.referByText(part) ?? new Call(name, () => this.inputsOf(name, [part]), `${name} "${part}"`);
     });
+  }
+
+  private substitute(text: string, variables: Record<string, unknown>): unknown {
+    const parts = this.piecesOf(text, variables);
     if (text.startsWith('${AWS::Region}') && !isText(parts[1]))
       return letteredZone(text.slice('${AWS::Region}'.length));
     if (parts.length === 3 && parts[0] === '' && parts[2] === '') return parts[1];

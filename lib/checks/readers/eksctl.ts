@@ -135,7 +135,8 @@ export function eksctlInventory(config: Field): Inventory {
             at: { ...originOf(config.get('metadata')), resource: `cluster ${name ?? ''}`.trim() },
             kind: 'eks',
             name,
-            subnets: orUnknown(pinned.length > 0 ? pinned : subnets),
+            // With none, eksctl picks zones that EKS takes, and makes and tags the subnets itself.
+            subnets: pinned.length > 0 ? pinned : exists ? orUnknown(subnets) : subnets,
             network,
             serviceRange: range('cluster', services).at(0),
           },

@@ -1,9 +1,11 @@
 // GKE clusters, and the ranges that Google's own networks use, from Terraform's Google provider.
 import { Cidr } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
+import type { Resource } from '../../resources/resource';
+import type { Resources } from '../../resources/resources';
+import { Value } from '../../resources/value';
 import type { GkeCluster, GkePool, GkeRange, Inventory, Network, Range } from '../inventory';
 import type { GoogleNetwork } from './google-network';
-import { type Resource, type Resources, Value } from './resources';
 
 /** Every cluster may take its Service range from here. */
 const GOOGLE_MANAGED_SERVICES = Cidr.parse('34.118.224.0/20');

@@ -1,9 +1,12 @@
 // Networks, subnets and firewall rules, from Terraform's Google provider.
 import { Cidr } from '../../core/cidr';
-import { groupBy } from '../../core/collections';
+import { memoized } from '../../core/collections';
+import { regionOf } from '../../reach/gce-ranges';
 import { isProxyOnly } from '../../model/gce/live';
+import type { Resource } from '../../resources/resource';
+import type { Resources } from '../../resources/resources';
+import type { Value } from '../../resources/value';
 import type { Firewall, Network, Peering, Range, Subnet } from '../inventory';
-import { memoized, type Resource, type Resources, type Value } from './resources';
 
 const EVERYONE = Cidr.parse('0.0.0.0/0');
 
@@ -11,11 +14,10 @@ export class GoogleNetwork {
   public readonly networks = new Map<Resource | undefined, Network>();
   public readonly subnets = new Map<Resource | undefined, Subnet>();
   public readonly ranges: Range[] = [];
-  private readonly byName: Map<string, Resource[]>;
+
   private readonly elsewhere = memoized<string, Network>();
 
   constructor(private readonly resources: Resources) {
-    this.byName = groupBy(resources.all, ({ stack, type, props }) => `${stack} ${type} ${props.get('name').text()}`);
     for (const resource of resources.ofType('google_compute_network')) {
       const { at, props } = resource;
       const auto = props.get('auto_create_subnetworks');
@@ -28,22 +30,8 @@ export class GoogleNetwork {
 
   /** The resource that a reference, a link or a bare name stands for, if it is here. A type may leave out `google_compute_`. */
   public find(value: Value, from: Resource, ...types: string[]): Resource | undefined {
-    const text = value.text();
-    const found = this.resources.find(value, from);
-    if (found || text === undefined) return found;
-    const agrees = (candidate: Resource, key: string, fallback?: string): boolean => {
-      const wanted = new RegExp(`${key}s/([^/]+)/`).exec(text)?.[1] ?? fallback;
-      return wanted === undefined || candidate.props.get(key).text(wanted) === wanted;
-    };
-    const candidates = types
-      .flatMap(
-        (type) =>
-          this.byName.get(
-            `${from.stack} ${type.replace(/^(?!google_)/, 'google_compute_')} ${text.split('/').at(-1)}`,
-          ) ?? [],
-      )
-      .filter((each) => agrees(each, 'project', from.props.get('project').text()) && agrees(each, 'region'));
-    return candidates.length === 1 ? candidates[0] : undefined;
+    const named = types.map((type) => type.replace(/^(?!google_)/, 'google_compute_'));
+    return this.resources.find(value, from) ?? this.resources.find(value, from, ...named);
   }
 
   /** The network that `resource` names, or undefined if it names none. */
@@ -114,10 +102,6 @@ export class GoogleNetwork {
       proxyOnly,
     });
   }
-}
-
-export function regionOf({ type, props }: Resource): string | undefined {
-  return type.includes('_global_') ? 'global' : props.get('region').text()?.split('/').at(-1);
 }
 
 function tcpPorts(allow: Value): Firewall['ports'] {

@@ -1,5 +1,8 @@
 // The GCE part of the inventory.
 import { Cidr } from '../../core/cidr';
+import type { Resource } from '../../resources/resource';
+import type { Resources } from '../../resources/resources';
+import type { Value } from '../../resources/value';
 import {
   type BackendService,
   type Frontend,
@@ -10,8 +13,8 @@ import {
   type Subnet,
 } from '../inventory';
 import { gkeInventory } from './gke';
-import { GoogleNetwork, regionOf } from './google-network';
-import type { Resource, Resources, Value } from './resources';
+import { regionOf } from '../../reach/gce-ranges';
+import { GoogleNetwork } from './google-network';
 
 const PROBES = ['tcp', 'http', 'https', 'http2', 'ssl', 'grpc'].map((protocol) => `${protocol}_health_check`);
 /** The purposes of an address that is taken from a subnet. An address with another purpose is a range of the network. */

@@ -1,7 +1,7 @@
 // Tells the formats apart, and reads each into an input for the rules.
 import { refuse } from '../../core/findings';
 import { parseIfJson } from '../../core/json';
-import type { Source } from '../../core/source';
+import { fieldsOf, type Source } from '../../core/source';
 import { type Field, parseYaml } from '../../core/yaml';
 import { kopsObjects, readClusters } from '../../kubernetes/kops/manifest';
 import { fixedInput, type Input } from '../scenarios';
@@ -63,6 +63,10 @@ export function readFiles(sources: readonly Source[], open?: (file: string) => S
 
 function parse(source: Source): { json: unknown; yaml?: Field[]; bodies: Template['body'][] } {
   const json = parseIfJson(source);
+  // This is what `aws cloudformation get-template` prints. It has a template in YAML as one text.
+  const { TemplateBody: deployed } = fieldsOf(json);
+  if (typeof deployed === 'string') return parse({ file: `${source.file} (TemplateBody)`, text: deployed });
+  if (isTemplate(deployed)) return { json, bodies: [deployed] };
   const yaml = json === undefined ? parseYaml(source) : undefined;
   return { json, yaml, bodies: (yaml?.map(({ value }) => value) ?? [json]).filter(isTemplate) };
 }

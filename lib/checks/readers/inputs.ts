@@ -1,11 +1,14 @@
 // Files that have been parsed, as inputs for the rules.
 import { countValues } from '../../core/source';
+import { reachOf } from '../../reach';
+import { OPAQUE, type Resource } from '../../resources/resource';
+import { Resources } from '../../resources/resources';
 import { type Inventory, inventoryOf } from '../inventory';
 import type { Input } from '../scenarios';
 import { awsInventory } from './aws';
 import { readTemplates, type Template } from './cloudformation';
 import { googleInventory } from './google';
-import { OPAQUE, type Resource, Resources } from './resources';
+import { withoutSecrets } from './plan-secrets';
 import { type Config, readConfigs } from './terraform-config';
 import { readShown } from './terraform-show';
 
@@ -17,7 +20,9 @@ export interface Stacks {
 
 export function resourceInventory(written: readonly Resource[]): Inventory {
   const resources = new Resources(written);
-  return inventoryOf(awsInventory(resources), googleInventory(resources), {
+  const reach = reachOf(resources);
+  return inventoryOf(awsInventory(resources, reach), googleInventory(resources), {
+    stacks: [{ resources, reach }],
     opaque: resources.ofType(OPAQUE),
     conditional: written.flatMap(({ at, made }) => (made ? { at, ...made } : [])),
   });
@@ -32,7 +37,7 @@ export function stacksInput({ templates = [], configs = [] }: Stacks): Input {
 
 export function shownInput(file: string, shown: Record<string, unknown>): Input {
   return {
-    read: (reading) => resourceInventory(readShown(file, shown, reading)),
+    read: (reading) => resourceInventory(withoutSecrets(readShown(file, shown, reading), shown)),
     size: () => countValues(shown),
   };
 }

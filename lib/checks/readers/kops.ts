@@ -5,6 +5,7 @@ import type { Field } from '../../core/yaml';
 import { type KopsCluster, type KopsSubnet, nodeSubnets, tagsSubnets, vpcRanges } from '../../kubernetes/kops/manifest';
 import { CLUSTER_TAG_PREFIX } from '../../model/aws/tags';
 import { kopsName } from '../../model/gce/names';
+import type { Origin } from '../../resources/resource';
 import {
   type CloudController,
   type InSubnets,
@@ -12,7 +13,6 @@ import {
   inventoryOf,
   type LoadBalancer,
   type Network,
-  type Origin,
   type Range,
   type Subnet,
 } from '../inventory';

@@ -1,9 +1,8 @@
 // What an unknown value in a Terraform plan refers to. A plan lists the references of each expression, but neither the
 // expression nor any local, so the answer is often only "some of these".
-import { groupBy } from '../../core/collections';
+import { groupBy, memoized } from '../../core/collections';
 import { fieldsOf } from '../../core/source';
-import { memoized } from './resources';
-import { LINK } from './terraform-config';
+import { LINK, VPC_DEFAULTS } from './terraform-config';
 
 type Fields = Record<string, unknown>;
 
@@ -89,11 +88,23 @@ export class Plan {
     return { instances, fit: mayChoose ? 'some' : fit };
   }
 
+  /** The resources of its own module that an instance names. Undefined if it may name others through a local or a module. */
+  public dependenciesOf({ block, module }: Instance): Instance[] | undefined {
+    const lists = JSON.stringify(block).matchAll(/"(?:references|depends_on)":(\[(?:"(?:[^"\\]|\\.)*",?)*\])/g);
+    const names = [...lists]
+      .flatMap(([, list]) => JSON.parse(list) as string[])
+      .map((each) => each.replace(/\[.*/s, ''));
+    if (block.address === undefined || names.some((name) => /^(local|module|data)\./.test(name))) return undefined;
+    return names.flatMap((name) => this.resources.get(module.prefix + name) ?? []);
+  }
+
   private add(module: Module, values: Fields): void {
     const { prefix, config } = module;
     const blocks = new Map(recordsIn(config.resources).map((block) => [block.address, block]));
     const nameOf = ({ address }: Fields): string => String(address).slice(prefix.length).replace(/\[.*/s, '');
-    for (const [name, group] of groupBy(recordsIn(values.resources), nameOf)) {
+    // A deposed object is what a failed `create_before_destroy` left behind.
+    const current = recordsIn(values.resources).filter(({ deposed_key: deposed }) => deposed === undefined);
+    for (const [name, group] of groupBy(current, nameOf)) {
       const instances = group.map(({ address, type, mode, index: key, values: own }) => ({
         address: String(address),
         type: String(type),
@@ -197,7 +208,7 @@ export class Plan {
       const picked = entry ?? (fit === 'whole' ? this.byKey(instances).get(step.key) : undefined);
       return this.into(picked ? { instances: [picked], fit: 'exact' } : { instances, fit: 'some' }, rest, field);
     }
-    if (LINK.test(step.name)) return match;
+    if (LINK.test(step.name) || VPC_DEFAULTS.test(step.name)) return match;
     if (instances.length > 1) return undefined;
     // Another attribute is whatever the resource itself was given, as with a subnet's `vpc_id`.
     const [instance] = instances;

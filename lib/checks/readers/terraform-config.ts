@@ -1,15 +1,18 @@
 // Terraform configuration in JSON, as in cdk.tf.json.
 import { fieldsOf, isRecord } from '../../core/source';
+import { OPAQUE, type Resource } from '../../resources/resource';
+import { UNKNOWN, Unknown, Value } from '../../resources/value';
+import { nthZone } from '../../resources/zones';
 import { AS_WRITTEN, type Reading } from '../assumptions';
-import { nthZone } from '../zones';
-import { OPAQUE, type Resource, UNKNOWN, Unknown, Value } from './resources';
 
 const DEPTH_LIMIT = 64;
 const REFERENCE = /^\$\{([\w-]+\.[\w-]+)(?:\[0\])?(?:\.(\w+))?\}$/;
 const OTHER_STACK = /^\$\{data\.terraform_remote_state\.cross-stack-reference-input-([\w-]+)\.outputs\.([\w-]+)\}$/;
 const NTH_ZONE = /^\$\{(?:element\()?data\.aws_availability_zones\.[\w-]+\.names(?:\[(\d)\]|, ?([01])\))\}$/;
 /** The attributes by which one resource names another. */
-export const LINK = /^(id|arn|self_link|name)$/;
+export const LINK = /^(id|arn|self_link|name|allocation_id)$/;
+/** A VPC stands for the route table and the network ACL that AWS makes with it. */
+export const VPC_DEFAULTS = /^((main|default)_route_table|default_network_acl)_id$/;
 
 type Fields = Record<string, unknown>;
 
@@ -56,11 +59,19 @@ class Stack {
     const resource = (type: string, address: string, body: Fields, props: unknown): Resource => {
       const { path } = fieldsOf(fieldsOf(body['//']).metadata);
       const at = { file, resource: address, ...(typeof path === 'string' && { construct: path }) };
-      return { type, at, address: `${file} ${address}`, stack: file, props: new Value(props) };
+      const dependsOn = (): string[] | undefined => {
+        const names = JSON.stringify(body).match(/[\w-]+\.[\w-]+/g) ?? [];
+        if (names.some((name) => /^(local|module|data)\./.test(name))) return undefined;
+        return names.filter((name) => this.bodies.has(name)).map((name) => `${file} ${name}`);
+      };
+      return { type, at, address: `${file} ${address}`, stack: file, props: new Value(props), dependsOn };
     };
     return [
       ...[...this.bodies]
-        .filter(([address, { count }]) => /^(aws|google_compute|google_container)_/.test(address) && count !== 0)
+        .filter(
+          ([address, { count }]) =>
+            /^(aws|google_(compute|container|service_networking))_/.test(address) && count !== 0,
+        )
         .map(([address, body]) => {
           const [type] = address.split('.');
           const single = (body.count ?? 1) === 1 && body.for_each === undefined;
@@ -109,7 +120,8 @@ class Stack {
     if (address.startsWith('local.') && !attribute)
       return this.evaluate(entry(body.locals, address.slice('local.'.length)), depth);
     if (address.startsWith('var.') && !attribute) return this.variable(address.slice('var.'.length));
-    if (this.bodies.has(address) && LINK.test(attribute)) return new Unknown(address, `${file} ${address}`);
+    if (this.bodies.has(address) && (LINK.test(attribute) || VPC_DEFAULTS.test(attribute)))
+      return new Unknown(address, `${file} ${address}`);
     return this.evaluate(this.bodies.get(address)?.[attribute], depth);
   }
 

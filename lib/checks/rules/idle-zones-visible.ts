@@ -1,9 +1,9 @@
 import { groupBy } from '../../core/collections';
 import { listZones } from '../../core/zones';
 import { CLUSTER_TAG_PREFIX, IDLE_TAG } from '../../model/aws/tags';
-import { isComplete, known, networkOf, type Subnet, tagsOf } from '../inventory';
+import { areComparable } from '../../resources/zones';
+import { isComplete, known, networkOf, type Subnet, tagsOf, zonesOf } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
-import { areComparable, zonesOf } from '../zones';
 
 const FIXES = {
   kOps: 'kOps tags every subnet that it lists, so leave it out',

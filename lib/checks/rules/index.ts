@@ -1,22 +1,35 @@
 import type { Rule } from '../rule';
+import { ACL_DROPS_REPLIES } from './acl-drops-replies';
 import { autoModeInIdleZone } from './auto-mode-in-idle-zone';
 import { AUTO_MODE_NETWORK } from './auto-mode-network';
 import { BALANCING_MODE } from './balancing-mode';
 import { CLUSTER_RANGE_OVERLAP } from './cluster-range-overlap';
+import { CONFLICT } from './conflict';
+import { CONNECTED_OVERLAP } from './connected-overlap';
+import { DEAD_ROUTE } from './dead-route';
+import { DNS_HOSTNAMES_OFF } from './dns-hostnames-off';
+import { DNS64_WITHOUT_NAT64 } from './dns64-without-nat64';
 import { DUPLICATE_NAME } from './duplicate-name';
 import { EKS_SERVICE_RANGE } from './eks-service-range';
+import { ENDPOINT_HIDES_OIDC } from './endpoint-hides-oidc';
+import { ENDPOINT_SHUTS_OUT_PODS } from './endpoint-shuts-out-pods';
 import { FORBIDDEN_RANGE } from './forbidden-range';
+import { GKE_MISSING_RANGE } from './gke-missing-range';
 import { GKE_RANGE_SIZE } from './gke-range-size';
 import { GKE_SHARED_RANGE } from './gke-shared-range';
 import { HEALTH_CHECK_FIREWALL } from './health-check-firewall';
 import { HOST_BITS } from './host-bits';
 import { IDLE_ZONES_VISIBLE } from './idle-zones-visible';
 import { INVALID_CIDR } from './invalid-cidr';
+import { KARPENTER_IN_PUBLIC_SUBNET } from './karpenter-in-public-subnet';
 import { LOAD_BALANCER_ZONE_WITHOUT_NODES } from './load-balancer-zone-without-nodes';
+import { MISSING_DEPENDENCY } from './missing-dependency';
+import { NAT_WITHOUT_INTERNET } from './nat-without-internet';
 import { needsTwoZones } from './needs-two-zones';
 import { NLB_HAIRPIN } from './nlb-hairpin';
 import { NO_PROXY_SUBNET } from './no-proxy-subnet';
 import { NO_SUBNETWORK } from './no-subnetwork';
+import { nodesWithoutEgress } from './nodes-without-egress';
 import { nodesWithoutPublicAddress } from './nodes-without-public-address';
 import { OUTSIDE_NETWORK } from './outside-network';
 import { OVERLAP } from './overlap';
@@ -25,6 +38,7 @@ import { PROXY_SUBNET_ADDRESS } from './proxy-subnet-address';
 import { publicLoadBalancerInPrivateSubnet } from './public-load-balancer-in-private-subnet';
 import { RANGE_TOO_LARGE } from './range-too-large';
 import { RANGE_TOO_SMALL } from './range-too-small';
+import { REFUSED_SETTING } from './refused-setting';
 import { SMALL_LOAD_BALANCER_SUBNET } from './small-load-balancer-subnet';
 import { SMALL_PRIVATE_SERVICES_RANGE } from './small-private-services-range';
 import { subnetsOfAnotherCluster } from './subnets-of-another-cluster';
@@ -69,4 +83,18 @@ export const RULES: readonly Rule[] = [
   GKE_RANGE_SIZE,
   SMALL_PRIVATE_SERVICES_RANGE,
   DUPLICATE_NAME,
+  CONFLICT,
+  nodesWithoutEgress(),
+  NAT_WITHOUT_INTERNET,
+  DEAD_ROUTE,
+  ACL_DROPS_REPLIES,
+  DNS_HOSTNAMES_OFF,
+  ENDPOINT_SHUTS_OUT_PODS,
+  ENDPOINT_HIDES_OIDC,
+  DNS64_WITHOUT_NAT64,
+  KARPENTER_IN_PUBLIC_SUBNET,
+  GKE_MISSING_RANGE,
+  MISSING_DEPENDENCY,
+  CONNECTED_OVERLAP,
+  REFUSED_SETTING,
 ];

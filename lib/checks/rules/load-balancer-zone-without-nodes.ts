@@ -1,7 +1,7 @@
 import { listZones } from '../../core/zones';
-import { networkOf } from '../inventory';
+import { areComparable, missingFrom } from '../../resources/zones';
+import { networkOf, zonesOf } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
-import { areComparable, missingFrom, zonesOf } from '../zones';
 
 export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
   id: 'load-balancer-zone-without-nodes',

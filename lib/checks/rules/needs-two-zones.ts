@@ -1,6 +1,7 @@
 import { isEdgeZone } from '../../core/zones';
+import { areComparable } from '../../resources/zones';
+import { zonesOf } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
-import { areComparable, zonesOf } from '../zones';
 
 const SERVICES = {
   eks: 'an EKS cluster',

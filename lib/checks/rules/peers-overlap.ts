@@ -1,6 +1,7 @@
 import { overlapping } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
-import { isComplete, isReadable, type Network, qualifiedName, type Range } from '../inventory';
+import { qualifiedName } from '../../resources/resource';
+import { isComplete, isReadable, type Network, type Range } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
 
 export const PEERS_OVERLAP: Rule = {

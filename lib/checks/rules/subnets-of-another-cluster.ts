@@ -22,7 +22,7 @@ export function subnetsOfAnotherCluster(fix?: string): Rule {
           ...cluster.subnets,
           ...inVpc.filter((subnet) => tagsOf(subnet, 'kubernetes.io/').length > 0),
         ];
-        if (candidates.some((subnet) => subnet && isUsable(subnet))) continue;
+        if (candidates.length === 0 || candidates.some((subnet) => subnet && isUsable(subnet))) continue;
         if (!cluster.name || !candidates.every((subnet) => subnet && isComplete(subnet.tagKeys ?? []))) {
           yield unchecked(cluster);
           continue;
@@ -33,7 +33,7 @@ export function subnetsOfAnotherCluster(fix?: string): Rule {
           cluster,
           `is named "${cluster.name}", but its subnets are all tagged for ${listOf(others.map((tag) => `"${tag.slice(CLUSTER_TAG_PREFIX.length)}"`))}, ` +
             'so Kubernetes finds none for its load balancers',
-          `${fix ?? `tag those that it may use ${ours}=shared`}`,
+          fix ?? `tag those that it may use ${ours}=shared`,
         );
       }
     },

@@ -1,7 +1,7 @@
 import { uncoveredFault } from '../../model/aws/targets';
-import { known } from '../inventory';
+import { areComparable } from '../../resources/zones';
+import { known, zonesOf } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
-import { areComparable, zonesOf } from '../zones';
 
 export const TARGET_OUTSIDE_LOAD_BALANCER: Rule = {
   id: 'target-outside-load-balancer',

@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/collections';
 import { listOf } from '../../core/input';
-import { known } from '../inventory';
+import { areComparable } from '../../resources/zones';
+import { known, zonesOf } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
-import { areComparable, zonesOf } from '../zones';
 
 /** `fix` ends each message. A `ClusterNetwork` gives its own, which says how to select one tier. */
 export function twoSubnetsInZone(fix = 'keep one'): Rule {

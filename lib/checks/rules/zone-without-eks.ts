@@ -1,7 +1,6 @@
 import { lacksEks } from '../../model/aws/multi-zone';
-import { isComplete } from '../inventory';
+import { isComplete, zonesOf } from '../inventory';
 import { error, type Rule, unchecked } from '../rule';
-import { zonesOf } from '../zones';
 
 /** `fix` ends each message. A `ClusterNetwork` gives its own, which names `multiZoneSubnets`. */
 export function zoneWithoutEks(fix = 'leave that subnet out'): Rule {

@@ -3,7 +3,6 @@ import { regionOfZone } from '../../core/zones';
 import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList } from '../resources';
 import { addEndpoints, chooseEndpoints, endpointFindings, unknownEndpointZones } from './endpoints';
-
 import { isMarked } from './live';
 import { chooseMultiZoneSubnets } from './multi-zone';
 import type { NetworkModel } from './network';
@@ -13,7 +12,7 @@ import { addRoutes } from './routes';
 import { withSharedTables } from './shared-tables';
 import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
 import { addSubnets, layOutSubnets, newSubnet, type PlanInputs } from './subnets';
-import { checkTagCount, checkPlainTags, visibleIdleZones } from './tags';
+import { checkPlainTags, checkTagCount, karpenterInPublicSubnets, visibleIdleZones } from './tags';
 import {
   addDefaultGroupRestriction,
   addVpc,
@@ -107,6 +106,7 @@ export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): Net
     tags: options.tags,
     choices: choices.made,
     findings: [
+      ...karpenterInPublicSubnets(subnets, resources.byKey, options.tags),
       ...layoutFindings(layout, inputs.history),
       ...coverageFindings(inTierOrder, nodeZones),
       ...endpointFindings(endpoints, options),

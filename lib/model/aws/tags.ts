@@ -1,8 +1,9 @@
 // The tags of a subnet. Kubernetes finds load balancer subnets by them, and a later look-up finds our subnets.
 import { filterRecord } from '../../core/collections';
-import { type Finding, type Path, refuseAt, warning } from '../../core/findings';
+import { type Finding, type Path, refuseAt, warning, warningAt } from '../../core/findings';
 import { checkEach, isToken, listOf, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
+import { textOf } from '../resources';
 import { groupName, type LiveSubnet, originOf, subnetKind } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet } from './network';
 import type { AwsResource, SubnetResource, TagMap } from './resources';
@@ -20,7 +21,7 @@ export const IDLE_TAG = `${CLUSTER_TAG_PREFIX}no-nodes-in-this-zone`;
 /** The Service annotation that names a load balancer's subnets, whatever their tags. */
 export const SUBNETS_ANNOTATION = 'service.beta.kubernetes.io/aws-load-balancer-subnets';
 
-const KARPENTER_TAG = 'karpenter.sh/discovery';
+export const KARPENTER_TAG = 'karpenter.sh/discovery';
 const TAG_LIMIT = 50;
 const TAG_KEY_LIMIT = 128;
 
@@ -188,4 +189,20 @@ export function missingTags(balancers: LoadBalancerSubnets, clusterName: string)
       [seen ? 'Add them, and refresh the look-up:' : 'If these subnets lack them, run:', ...commands].join('\n  '),
     ),
   ];
+}
+
+/** The user's tags go on every subnet, so Karpenter's would reach the public ones too. */
+export function karpenterInPublicSubnets(
+  subnets: readonly NetworkSubnet[],
+  resources: Readonly<Record<string, AwsResource>>,
+  tags: TagMap = {},
+): Finding[] {
+  if (!Object.hasOwn(tags, KARPENTER_TAG)) return [];
+  const bare = subnets.filter((subnet) => {
+    const resource = resources[textOf(subnet.link)];
+    return subnetKind(subnet) === 'Public' && resource?.kind === 'subnet' && !resource.mapPublicIpOnLaunch;
+  });
+  const fault = `goes on ${listOf(bare.map(({ name }) => name))} too, where the nodes that Karpenter starts get no public address, and never join`;
+  const fix = 'remove it, and set karpenterDiscovery: true, which tags only the subnets for nodes';
+  return bare.length > 0 ? [warningAt(['tags', KARPENTER_TAG], 'karpenter-in-public-subnet', fault, fix)] : [];
 }

@@ -1,7 +1,7 @@
 // A template can write a zone in four ways: as a name, as an ID, as a position in a list of zones, or as a letter
 // after an unknown region. Two zones can be compared only if they are written the same way.
 import { isZoneId } from '../core/zones';
-import { type InSubnets, isComplete, type PartlyKnown } from './inventory';
+import type { Resource } from './resource';
 
 const LETTERED = 'REGION-';
 
@@ -14,13 +14,18 @@ export function letteredZone(letter: unknown): string | undefined {
   return typeof letter === 'string' && /^[a-z]$/.test(letter) ? LETTERED + letter : undefined;
 }
 
-export function zonesOf({ subnets }: InSubnets): PartlyKnown<string> {
-  return subnets.map((subnet) => subnet?.zone);
+/** Whether text is what `nthZone` or `letteredZone` returns. */
+export function isPlaceholder(text: string): boolean {
+  return /^([\w:]+ #\d|REGION-[a-z])$/.test(text);
 }
 
-export function areComparable(zones: PartlyKnown<string>): zones is readonly string[] {
+export function zoneOf(subnet: Resource | undefined): string | undefined {
+  return subnet?.props.get('availability_zone').text() ?? subnet?.props.get('availability_zone_id').text();
+}
+
+export function areComparable(zones: readonly (string | undefined)[]): zones is readonly string[] {
   const sortOf = (zone: string): string => /^(.* #|REGION-)/.exec(zone)?.[0] ?? (isZoneId(zone) ? 'id' : 'name');
-  return isComplete(zones) && zones.every((zone) => sortOf(zone) === sortOf(zones[0]));
+  return zones.every((zone) => zone !== undefined && sortOf(zone) === sortOf(zones[0]!));
 }
 
 /** The zones that are in `zones` and not in `others`, without repeats. */

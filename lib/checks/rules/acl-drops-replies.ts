@@ -1,0 +1,24 @@
+import { groupBy } from '../../core/collections';
+import { listOf } from '../../core/input';
+import { INTERNET, samplesOf } from '../../reach/destination';
+import { type Rule, warn } from '../rule';
+
+export const ACL_DROPS_REPLIES: Rule = {
+  id: 'acl-drops-replies',
+  *check({ stacks }) {
+    const dropped = stacks
+      .flatMap(({ reach }) => (reach.subnets.some(({ filter }) => filter !== undefined) ? reach.subnets : []))
+      .map((subnet) => {
+        const internet = samplesOf(subnet.destinations).find(({ key }) => key === INTERNET.key) ?? INTERNET;
+        return { name: subnet.name, acl: subnet.path(internet).repliesDroppedBy };
+      });
+    for (const [acl, subnets] of groupBy(dropped, (each) => each.acl)) {
+      if (!acl) continue;
+      yield warn(
+        acl,
+        `lets connections to the internet out, and drops their replies, so none works from ${listOf(subnets.map(({ name }) => name))}`,
+        'allow inbound TCP on ports 1024-65535 from 0.0.0.0/0',
+      );
+    }
+  },
+};

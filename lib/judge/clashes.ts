@@ -1,0 +1,120 @@
+// A deploy fails if one resource takes something before another has let go of it.
+import { groupBy } from '../core/collections';
+import { EXPORT, nameOf, type Resource } from '../resources/resource';
+import type { Resources } from '../resources/resources';
+import type { Consequence, Outcome } from './consequence';
+import type { Change, Edit } from './deploy';
+import { type Holding, holdingsOf, nameHolding } from './holdings';
+
+interface Held extends Holding {
+  readonly change: Change;
+  /** Undefined if a part of it is unknown. */
+  readonly scope?: string;
+}
+
+const TWO_DEPLOYS = 'Take one that is free, or remove the old resource in one deploy and add the new one in the next';
+
+export function* clashes(edit: Edit): Iterable<Outcome> {
+  // What is held within a resource that the deploy replaces does not clash with what is held within the old one.
+  const heldBy = (change: Change, side: 'before' | 'after', resources: Resources): Held[] =>
+    (change[side] ? [...holdingsOf(change[side], resources), ...nameHolding(change[side])] : []).map((holding) => {
+      const parts = holding.within.map((key) => (side === 'after' && key && edit.creates(key) ? `new ${key}` : key));
+      return { ...holding, change, scope: parts.includes(undefined) ? undefined : [holding.kind, ...parts].join('\n') };
+    });
+  const moves = edit.changes.map((change) => {
+    const [held, wanted] = [heldBy(change, 'before', edit.before), heldBy(change, 'after', edit.after)];
+    if (change.action !== 'change') return { freed: held, taken: wanted };
+    const lackedBy = (others: readonly Held[]) => (one: Held) =>
+      !others.some((other) => other.scope === one.scope && other.title === one.title);
+    return { freed: held.filter(lackedBy(wanted)), taken: wanted.filter(lackedBy(held)) };
+  });
+  const freedIn = groupBy(
+    moves.flatMap(({ freed }) => freed),
+    ({ scope }) => scope,
+  );
+  const comesAfter = stackOrder(edit.after);
+
+  for (const taken of moves.flatMap((move) => move.taken)) {
+    const taker = taken.change.after!;
+    const rivals = (taken.scope === undefined ? [] : (freedIn.get(taken.scope) ?? [])).filter(
+      ({ change }) => change !== taken.change || change.action === 'replace',
+    );
+    for (const freed of rivals) {
+      const timing = timingOf(freed.change, taken.change, edit, comesAfter);
+      if (timing === 'in time') continue;
+      const [wanted, held] = [taken.range?.cidr, freed.range?.cidr];
+      if (taken.range && (!wanted || !held)) yield { id: 'would-replace', about: taker };
+      else if (!wanted || wanted.overlaps(held!)) yield clash(taken, freed, timing, edit);
+    }
+  }
+}
+
+type Timing = 'in time' | 'too late' | 'never' | 'at once';
+
+/** When the holder lets go, as the taker sees it. */
+function timingOf(holder: Change, taker: Change, { engine }: Edit, comesAfter: ReturnType<typeof stackOrder>): Timing {
+  if (holder.action === 'forget' || holder.keepsOld) return 'never';
+  if (holder === taker) return holder.deletesLast ? 'too late' : 'in time';
+  // Terraform orders only what refers to each other.
+  if (engine === 'Terraform') return 'at once';
+  const [old, next] = [rootStack(holder.before!), rootStack(taker.after!)];
+  if (old === next) return holder.deletesLast ? 'too late' : 'at once';
+  return comesAfter(next, old) ? 'in time' : comesAfter(old, next) ? 'too late' : 'at once';
+}
+
+function clash(taken: Held, freed: Held, timing: Timing, { engine }: Edit): Consequence {
+  const isOwn = taken.change === freed.change;
+  const holder = isOwn
+    ? 'its old self'
+    : `${freed.change.action === 'replace' ? 'the old ' : ''}${nameOf(freed.change.before!)}`;
+  const common = {
+    id: 'would-replace',
+    subject: taken.change.after!,
+    object: holder,
+    causes: [taken.change, freed.change],
+    topic: taken.range ? taken.scope : taken.kind,
+  } as const;
+  const isRename = taken.change.action === 'add' && freed.change.action === 'delete';
+  const keep =
+    engine === 'Terraform'
+      ? 'If it only has a new address, add a moved block'
+      : 'If it only has a new logical ID, give it the old one';
+  if (timing === 'at once') {
+    return {
+      ...common,
+      severity: 'warning',
+      effect: `may fail to get ${taken.title}, as nothing makes it wait for`,
+      fix: isRename ? `${keep}. Otherwise do that in two deploys` : 'Do that in two deploys',
+    };
+  }
+  const byLifecycle = isOwn && engine === 'Terraform' && timing === 'too late';
+  return {
+    ...common,
+    severity: 'error',
+    effect: `cannot get ${taken.title}, which is still held by`,
+    reason:
+      timing === 'never' ? 'the old resource is retained' : `${engine} makes new resources before it deletes old ones`,
+    fix: byLifecycle
+      ? 'Take one that is free, or remove create_before_destroy'
+      : isRename
+        ? `${keep}. ${TWO_DEPLOYS}`
+        : TWO_DEPLOYS,
+  };
+}
+
+/** A nested stack is deployed with the stack that it is in. */
+function rootStack({ stack }: Resource): string {
+  return stack.split('/')[0];
+}
+
+/** Tells whether one stack is deployed after another, as it is if it imports from it. */
+function stackOrder(resources: Resources): (later: string, earlier: string) => boolean {
+  const exportsOf = groupBy(resources.ofType(EXPORT), rootStack);
+  return (later, earlier) => {
+    const followers = new Set([earlier]);
+    for (const stack of followers)
+      for (const importer of exportsOf.get(stack)?.flatMap(({ props }) => props.all('imported_by')) ?? [])
+        followers.add(importer.text()!);
+    return followers.has(later);
+  };
+}

@@ -1,0 +1,84 @@
+// A deploy: the resources before it and after it, and what the engine does to each.
+import { distinct, memoized } from '../core/collections';
+import type { Resource } from '../resources/resource';
+import { Resources } from '../resources/resources';
+import { normal } from '../resources/value';
+
+export interface Change {
+  /** With `forget`, the resource leaves the stack or the state, and stays in the cloud. */
+  readonly action: 'add' | 'change' | 'replace' | 'delete' | 'forget';
+  readonly before?: Resource;
+  readonly after?: Resource;
+  /** The properties that differ. For a replacement, those that cause it. */
+  readonly fields: readonly string[];
+  /** The old resource goes last: after the new one is made, and after those that used it are updated. */
+  readonly deletesLast?: boolean;
+  /** A replacement leaves the old resource in the cloud. */
+  readonly keepsOld?: boolean;
+}
+
+export interface Deploy {
+  readonly engine: 'CloudFormation' | 'Terraform';
+  readonly before: readonly Resource[];
+  /** Without those that are forgotten. */
+  readonly after: readonly Resource[];
+  readonly changes: readonly Change[];
+  /** The resources of which it cannot be told whether they change, or how. */
+  readonly unsure: readonly Resource[];
+}
+
+const ONLY_DESCRIBES = /^(tags|tagsall|(terraform|effective)?labels|description|timeouts)$/;
+
+export function resourceOf({ before, after }: Change): Resource {
+  return (after ?? before)!;
+}
+
+/** A deploy, indexed for the questions that the judge asks of it. */
+export class Edit {
+  public readonly before: Resources;
+  /** What is in the cloud afterwards, whether it is still managed or not. */
+  public readonly after: Resources;
+  /** Without those that only change tags and descriptions. */
+  public readonly changes: readonly Change[];
+  public readonly engine: Deploy['engine'];
+  private readonly byAddress: Map<string, Change>;
+  private readonly uses = memoized<Resource, Resource[]>();
+
+  constructor({ engine, before, after, changes }: Deploy) {
+    const forgotten = changes.filter(({ action }) => action === 'forget').map(resourceOf);
+    this.engine = engine;
+    this.before = new Resources(before);
+    this.after = new Resources([...after, ...forgotten]);
+    this.changes = changes.filter(
+      ({ action, fields }) => action !== 'change' || fields.some((field) => !ONLY_DESCRIBES.test(normal(field))),
+    );
+    this.byAddress = new Map(this.changes.map((change) => [resourceOf(change).address, change]));
+  }
+
+  /** A resource of either side has the same change. */
+  public changeOf(resource: Resource | undefined): Change | undefined {
+    return resource && this.byAddress.get(resource.address);
+  }
+
+  /** Whether what the cloud has at this address today is gone afterwards. */
+  public destroys(resource: Resource | undefined): boolean {
+    const change = this.changeOf(resource);
+    return change?.action === 'delete' || (change?.action === 'replace' && !change.keepsOld);
+  }
+
+  /** Whether what the cloud has at an address afterwards is new. */
+  public readonly creates = (address: string): boolean => {
+    return ['add', 'replace'].includes(this.byAddress.get(address)?.action ?? '');
+  };
+
+  /** Those of `resources` that the deploy does something to in the cloud. */
+  public changedAmong(resources: readonly Resource[]): Change[] {
+    return distinct(resources.flatMap((each) => this.changeOf(each) ?? [])).filter(({ action }) => action !== 'forget');
+  }
+
+  /** What a resource refers to before the deploy. */
+  public usedBy(resource: Resource): Resource[] {
+    const before = this.before.at(resource.address);
+    return before ? this.uses(before, () => this.before.usedBy(before)) : [];
+  }
+}

@@ -1,0 +1,128 @@
+// A cloud refuses to delete what is still in use.
+import { consumerKind, findSubnets, placerOf, subnetsOf } from '../resources/consumers';
+import { listNames, nameOf, type Resource } from '../resources/resource';
+import {
+  DB_SUBNET_GROUP,
+  GCE_NETWORK,
+  GCE_PEERING,
+  GCE_SUBNET,
+  isA,
+  isNetworkType,
+  SUBNET,
+  TARGET_GROUP,
+} from '../resources/types';
+import { areComparable, zoneOf } from '../resources/zones';
+import type { Consequence, Outcome } from './consequence';
+import type { Edit } from './deploy';
+
+const MOVE_FIRST = 'First deploy a change that only moves it out of there, and then this one';
+
+export function* inUse(edit: Edit): Iterable<Outcome> {
+  if (!edit.changes.some(({ before }) => edit.destroys(before) || isA(before, DB_SUBNET_GROUP))) return;
+  const staying = edit.before.all.filter((each) => !edit.destroys(each));
+  const inGroups = new Set(staying.map((each) => consumerKind(each)?.placedBy && placerOf(each, edit.before)));
+  for (const user of staying) {
+    if (consumerKind(user)) yield* leftInSubnets(user, inGroups.has(user), edit);
+    yield* stillUsing(user, edit);
+  }
+}
+
+/** `hasMembers` is for a subnet group: whether a database here is in it. */
+function* leftInSubnets(consumer: Resource, hasMembers: boolean, edit: Edit): Iterable<Outcome> {
+  const { isList, noun } = consumerKind(consumer)!;
+  const placer = placerOf(consumer, edit.before);
+  if (!placer || (isList && hasMembers)) return;
+  const own = findSubnets(consumer, edit.before);
+  const next = edit.after.at(placer.address);
+  const kept = next ? findSubnets(next, edit.after) : [];
+  // RDS does not move a database, so a subnet that only leaves its group is refused too.
+  const isFixed = isA(placer, DB_SUBNET_GROUP);
+  const isDropped = (subnet: Resource): boolean =>
+    isFixed && next !== undefined && kept.every((each) => each && each.address !== subnet.address);
+  const going = own.filter((subnet) => subnet && (edit.destroys(subnet) || isDropped(subnet))) as Resource[];
+  const zone = isFixed && !consumer.props.get('multi_az').flag(false) ? zoneOf(consumer) : undefined;
+  const isElsewhere = (subnet: Resource): boolean => areComparable([zone, zoneOf(subnet)]) && zone !== zoneOf(subnet);
+  const subnets = going.filter((subnet) => !isElsewhere(subnet));
+  if (subnets.length === 0) return;
+
+  const causes = edit.changedAmong([...subnets, placer]);
+  const common = { subject: consumer, causes, topic: 'subnets', fix: MOVE_FIRST };
+  const names = listNames(subnets);
+  const usesEveryZone = consumer.props.get('multi_az').flag(false) && own.length <= 2;
+  if (
+    isList ||
+    (isFixed && !areComparable([zone, zoneOf(subnets[0])]) && going.length < own.length && !usesEveryZone)
+  ) {
+    yield { id: 'still-in-use', about: consumer };
+    const effect = `loses ${names}, and the deploy fails if ${isList ? 'one of its databases' : 'it'} runs there`;
+    yield { ...common, id: 'subnet-removed', severity: 'warning', effect, fix: undefined };
+  } else if (isFixed) {
+    const fix =
+      'Keep that subnet, and add new ones beside it. To leave a subnet, first move the database to another zone';
+    yield {
+      ...common,
+      id: 'still-in-use',
+      severity: 'error',
+      effect: `is a ${noun} that stays in ${names}, which it would lose`,
+      fix,
+    };
+  } else if (subnets.every((subnet) => leavesInTime(placer, subnet, edit))) {
+    yield {
+      ...common,
+      id: 'consumer-replaced',
+      severity: 'warning',
+      effect: `has to move out of ${names}`,
+      fix: undefined,
+    };
+  } else {
+    const reason =
+      next && hasMoved(placer, next, edit)
+        ? 'Terraform deletes a resource before it updates those that use it'
+        : undefined;
+    yield {
+      ...common,
+      id: 'still-in-use',
+      severity: 'error',
+      effect: `is still in ${names} as the deploy deletes ${subnets.length > 1 ? 'them' : 'it'}, and the cloud refuses that`,
+      reason,
+    };
+  }
+}
+
+function hasMoved(before: Resource, after: Resource, edit: Edit): boolean {
+  const ids = (resource: Resource): unknown[] => subnetsOf(resource).map((each) => each.text());
+  const isSpeltOut = ids(before).every((id) => id !== undefined && ids(after).includes(id));
+  return edit.changeOf(before)?.action === 'change' && !isSpeltOut;
+}
+
+/** Whether `user` is updated to let go of `used` before that is deleted. */
+function leavesInTime(user: Resource, used: Resource, edit: Edit): boolean {
+  const change = edit.changeOf(used)!;
+  const next = edit.changeOf(user)?.action === 'change' && edit.after.at(user.address);
+  if (!next || !change.deletesLast) return false;
+  const id = used.props.get('id').text();
+  return !subnetsOf(next).some((value) => id !== undefined && value.text() === id);
+}
+
+/** Google refuses to delete anything that another resource names, and AWS a target group that a listener does. */
+function* stillUsing(user: Resource, edit: Edit): Iterable<Consequence> {
+  const isGoogle = user.type.startsWith('google_');
+  if (!isNetworkType(user.type) || isA(user, GCE_PEERING) || !(isGoogle || /listener/i.test(user.type))) return;
+  const network = edit.before.find(user.props.get('network'), user, ...GCE_NETWORK);
+  for (const used of new Set([...edit.usedBy(user), ...(network ? [network] : [])])) {
+    const isCovered = consumerKind(user) && isA(used, SUBNET, GCE_SUBNET);
+    if (!edit.destroys(used) || isCovered || !(isGoogle || isA(used, TARGET_GROUP)) || leavesInTime(user, used, edit))
+      continue;
+    const mayReorder = edit.changeOf(used)!.action === 'replace' && edit.changeOf(user) !== undefined;
+    yield {
+      id: 'still-in-use',
+      severity: 'error',
+      subject: user,
+      effect: `still uses ${nameOf(used)} as the deploy deletes it, and the cloud refuses that`,
+      causes: edit.changedAmong([used]),
+      fix: mayReorder
+        ? 'Give that create_before_destroy and a new name'
+        : 'First deploy a change that only stops using it, and then this one',
+    };
+  }
+}

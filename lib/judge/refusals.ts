@@ -1,0 +1,90 @@
+// Updates that an engine plans, and that the cloud then refuses.
+import { distinct } from '../core/collections';
+import { listOf } from '../core/input';
+import { listZones } from '../core/zones';
+import { findSubnets, rangeNamesOf } from '../resources/consumers';
+import { nameOf, type Resource } from '../resources/resource';
+import { EKS_CLUSTER, GCE_SUBNET, GKE_CLUSTER, GKE_NODE_POOL, isA, LOAD_BALANCER } from '../resources/types';
+import { areComparable, missingFrom, zoneOf } from '../resources/zones';
+import type { Consequence, Outcome } from './consequence';
+import type { Change, Edit } from './deploy';
+import { lostRanges } from './removals';
+
+type Update = Change & { readonly before: Resource; readonly after: Resource };
+
+export function* refusals(edit: Edit): Iterable<Outcome> {
+  for (const update of edit.changes.filter((change): change is Update => Boolean(change.before && change.after))) {
+    const { before, after, action } = update;
+    if (before.type !== after.type && edit.engine === 'CloudFormation')
+      yield refused(
+        update,
+        `changes its type from ${before.type}, which CloudFormation refuses`,
+        'Give it a new logical ID',
+      );
+    if (action !== 'change') continue;
+    if (isA(after, EKS_CLUSTER)) yield* clusterZones(update, edit);
+    if (isA(after, LOAD_BALANCER)) yield* swappedSubnets(update, edit);
+    if (isA(after, GCE_SUBNET)) yield* gceRanges(update, edit);
+  }
+}
+
+function refused(update: Update, effect: string, fix: string): Consequence {
+  return { id: 'update-refused', severity: 'error', subject: update.after, effect, fix, causes: [update] };
+}
+
+function* clusterZones(update: Update, edit: Edit): Iterable<Outcome> {
+  if (!update.fields.some((field) => /vpc_?config/i.test(field))) return;
+  const [old, next] = [findSubnets(update.before, edit.before), findSubnets(update.after, edit.after)].map((subnets) =>
+    subnets.map(zoneOf),
+  );
+  const known = next.filter((zone) => zone !== undefined);
+  const gainsOne = areComparable([...old, ...known]) && missingFrom(old as string[], known).length > 0;
+  if (!gainsOne && !areComparable([...old, ...next])) yield { id: 'eks-zones-changed', about: update.after };
+  else if (gainsOne || missingFrom(known, old as string[]).length > 0) {
+    const [from, to] = [old as string[], known].map((zones) => listZones(distinct(zones).sort()));
+    const effect = `would go from ${from} to ${to}, and EKS refuses to change a cluster's zones`;
+    const fix = 'Give the cluster subnets in the zones that it has. Its nodes can be in any zone';
+    yield { ...refused(update, effect, fix), id: 'eks-zones-changed' };
+  }
+}
+
+/** A network load balancer can gain and lose zones, but within a zone AWS fixes its subnet. */
+function* swappedSubnets(update: Update, edit: Edit): Iterable<Outcome> {
+  if (update.after.props.get('type', 'load_balancer_type').text() !== 'network') return;
+  const next = findSubnets(update.after, edit.after).filter((subnet) => subnet !== undefined);
+  const zones = findSubnets(update.before, edit.before).flatMap((old) => {
+    const successor = next.find((subnet) => zoneOf(old) !== undefined && zoneOf(subnet) === zoneOf(old));
+    return successor && (successor.address !== old!.address || edit.creates(successor.address)) ? zoneOf(old)! : [];
+  });
+  if (zones.length === 0) return;
+  const effect = `would get another subnet in ${listZones(zones.sort())}, which AWS refuses for a network load balancer`;
+  yield refused(update, effect, 'Take the zone out in one deploy, and put it back with the new subnet in the next');
+}
+
+function* gceRanges(update: Update, edit: Edit): Iterable<Outcome> {
+  const { before, after } = update;
+  if (/PROXY|LOAD_BALANCER/.test(after.props.get('purpose').text() ?? '') && update.fields.includes('ip_cidr_range'))
+    yield refused(
+      update,
+      'is a proxy-only subnet, which Google cannot expand',
+      'Add a larger one with the role BACKUP, and then make that ACTIVE',
+    );
+
+  const lost = lostRanges(update);
+  const gained = lostRanges({ ...update, before: after, after: before });
+  if (lost.length > 0 && gained.length > 0)
+    yield refused(
+      update,
+      'would gain and lose secondary ranges in one request, which Google refuses',
+      'Do one in each deploy',
+    );
+  const staying = edit.before.ofType(...GKE_CLUSTER, ...GKE_NODE_POOL).filter((user) => !edit.destroys(user));
+  for (const user of lost.length > 0 ? staying : []) {
+    const used = lost.filter(({ secondary }) => rangeNamesOf(user).includes(secondary!.name!));
+    if (used.length === 0 || !findSubnets(user, edit.before).includes(before)) continue;
+    const names = listOf(used.map(({ secondary }) => `"${secondary!.name}"`));
+    const effect = `uses the secondary range ${names} of ${nameOf(before)}, so Google refuses to remove it`;
+    const fix = 'Keep the range, and add a new one beside it';
+    yield { id: 'still-in-use', severity: 'error', subject: user, effect, fix, causes: [update] };
+  }
+}

@@ -1,0 +1,22 @@
+// Which properties replace a resource, from AWS's schemas. That package is too large to load at run time.
+import { loadAwsServiceSpecSync } from '@aws-cdk/aws-service-spec';
+import { CONSUMER_TYPES } from '../../lib/resources/consumers';
+import * as types from '../../lib/resources/types';
+
+export function replacementTable(): string {
+  const database = loadAwsServiceSpecSync();
+  const named = [...Object.values(types).filter(Array.isArray).flat(), ...CONSUMER_TYPES];
+  const rows = [...new Set<string>(named)]
+    .filter((type) => type.startsWith('AWS::'))
+    .sort()
+    .map((type) => {
+      const [{ properties }] = database.lookup('resource', 'cloudFormationType', 'equals', type);
+      const [yes, maybe] = ['yes', 'maybe'].map((answer) =>
+        Object.keys(properties)
+          .filter((name) => properties[name].causesReplacement === answer)
+          .sort(),
+      );
+      return `  "${type}": ${JSON.stringify({ yes, maybe: maybe.length > 0 ? maybe : undefined })}`;
+    });
+  return `{\n${rows.join(',\n')}\n}\n`;
+}
