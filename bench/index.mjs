@@ -1,6 +1,7 @@
 // `npm run bench [NAME...]` prints the table in docs/benchmarks.md. A missed target is reported, and is no failure.
 import { cpus } from 'node:os';
 import { limits } from './limits.mjs';
+import { review } from './review.mjs';
 import { awsSynth, awsTerraformSynth, checks, command, estate, gceSynth, growth, scaling } from './speed.mjs';
 
 process.env.CDK_VALIDATION = 'false';
@@ -18,6 +19,7 @@ for (const [name, measure] of Object.entries({
   checks,
   scaling,
   growth,
+  review,
   limits,
   estate,
   layouts,

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-const COMMANDS = ['plan', 'terraform', 'adopt', 'check', 'lock'];
+const COMMANDS = ['plan', 'terraform', 'adopt', 'check', 'review', 'lock'];
 
 /** The packages that nearly every run loads. The others stay in node_modules. */
 const SMALL_PACKAGES = ['ci-info', 'ip-address', 'kleur'];

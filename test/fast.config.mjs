@@ -11,6 +11,7 @@ export default {
     'docs/findings',
     'layout/!(utility-subnets)',
     'model/*',
+    'review/templates',
     'structure/{api,layers}',
   ].map((name) => `<rootDir>/test/${name}.test.ts`),
   moduleNameMapper: {

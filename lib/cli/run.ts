@@ -2,7 +2,7 @@ import { failure, NetworkError, StoppedSynth } from '../core/findings';
 import { quote } from '../core/input';
 import { type Command, findingLine, printable, type Terminal, toJson, usageError, version } from './command';
 
-const HELP = `Plan, write, check and lock the network under a Kubernetes cluster. Only a look-up needs credentials.
+const HELP = `Plan, write, check, review and lock the network under a Kubernetes cluster. Only a look-up needs credentials.
 
 Usage: cluster-network COMMAND [OPTIONS]
 
@@ -10,6 +10,7 @@ Usage: cluster-network COMMAND [OPTIONS]
   terraform   Write a Terraform module, from a network.yaml or from a kOps manifest
   adopt       Take over a network that is deployed, with nothing replaced
   check       Find network faults in templates, Terraform, and kOps or eksctl manifests
+  review      Say what a Terraform plan, or a change to a template or a CDK app, does to the network
   lock        Show or compare lock files, accept an edit, or release what a lock keeps
 
   -h, --help      Show this, or after a command, its options
@@ -27,6 +28,7 @@ const COMMANDS: Readonly<Record<string, () => { command: Command }>> = {
   terraform: () => require('./terraform'),
   adopt: () => require('./adopt'),
   check: () => require('./check'),
+  review: () => require('./review'),
   lock: () => require('./lock'),
 };
 

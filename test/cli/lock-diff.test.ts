@@ -31,7 +31,7 @@ test('the guide shows what it prints', () => {
     { network: { nat: 'single', s3Endpoint: true }, balancers: { Api: { targetType: 'ip' } } },
   ]);
   const [, shown] = /^\$ npx cluster-network lock diff .*?\n(.*?)\n```/ms.exec(
-    readFileSync(join(__dirname, '../../docs/reviewing-a-change.md'), 'utf8'),
+    readFileSync(join(__dirname, '../../docs/comparing-locks.md'), 'utf8'),
   )!;
   expect(cli('lock diff', files)).toMatchObject({ status: 0, out: shown });
 });

@@ -48,8 +48,10 @@ const OTHER_TOOLS = /^(#|$|npm |npx cdk |terraform |aws |kops )/;
 
 const pages = PAGES.filter((page) => blocksOf(page).some(({ text }) => text.includes('npx cluster-network ')));
 
-// test/cli/lock-diff.test.ts runs the command of that guide, on two locks that it makes.
-test.each(pages.filter((page) => page !== 'docs/reviewing-a-change.md'))('the commands of %s work', async (page) => {
+// test/cli/lock-diff.test.ts runs the command of the first on two locks, and test/e2e/review-aws.e2e.ts that of the second on a plan.
+const RUN_ELSEWHERE = ['docs/comparing-locks.md', 'README.md'];
+
+test.each(pages.filter((page) => !RUN_ELSEWHERE.includes(page)))('the commands of %s work', async (page) => {
   process.chdir(scratch());
   for (const { language, title, text } of blocksOf(page)) {
     if (title) writeFileSync(title, text);
@@ -68,10 +70,12 @@ test.each(pages.filter((page) => page !== 'docs/reviewing-a-change.md'))('the co
 });
 
 test.each(PAGES)('each flag that %s names is one that a command has', (page) => {
-  const help = ['', 'plan ', 'terraform ', 'adopt ', 'check ', 'lock '].map((name) => cli(`${name}--help`).out).join();
-  const ours = [...textOf(page).matchAll(/`((?:npx )?cluster-network |--|(?:lock|plan|check|adopt) )([^`]*)`/g)].map(
-    ([text]) => text,
-  );
+  const help = ['', 'plan ', 'terraform ', 'adopt ', 'check ', 'review ', 'lock ']
+    .map((name) => cli(`${name}--help`).out)
+    .join();
+  const ours = [
+    ...textOf(page).matchAll(/`((?:npx )?cluster-network |--|(?:lock|plan|check|review|adopt) )([^`]*)`/g),
+  ].map(([text]) => text);
   const flags = ours.flatMap((text) => text.match(/--[a-z-]+/g) ?? []);
   expect(flags.filter((flag) => !new RegExp(`${flag}\\b`).test(help))).toEqual([]);
 });
