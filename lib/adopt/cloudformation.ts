@@ -1,5 +1,5 @@
 // Adopts a VPC from CloudFormation templates, such as those of an `ec2.Vpc`.
-import type { Template } from '../checks/readers/cloudformation';
+import type { Template } from '../checks/readers/template';
 import { definedOnly, filterRecord, mapRecord } from '../core/collections';
 import { refuse } from '../core/findings';
 import { fieldsOf } from '../core/source';

@@ -1,5 +1,5 @@
 // A deployed network in, props and a lock entry out.
-import { isTemplate } from '../checks/readers/cloudformation';
+import { isTemplate } from '../checks/readers/template';
 import { isShown, readShown } from '../checks/readers/terraform-show';
 import { refuse } from '../core/findings';
 import { parseIfJson } from '../core/json';

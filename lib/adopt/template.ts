@@ -1,6 +1,7 @@
 // One CloudFormation template, both as it is written and with its values worked out.
 import type { Assumption } from '../checks/assumptions';
-import { readTemplates, type Template } from '../checks/readers/cloudformation';
+import { readTemplates } from '../checks/readers/cloudformation';
+import type { Template } from '../checks/readers/template';
 import { checkChoice } from '../core/input';
 import { fieldsOf, isRecord } from '../core/source';
 import type { Resource } from '../resources/resource';

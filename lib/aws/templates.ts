@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CfnResource, cx_api, NestedStackSynthesizer, Stack } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
-import type { Template } from '../checks/readers/cloudformation';
+import type { Template } from '../checks/readers/template';
 
 /**
  * A validation that judges the templates of the stacks that `constructsToRead` are in. `judge` returns its errors.

@@ -14,7 +14,7 @@ export interface CheckResult {
   /** The path of each is its resource. */
   readonly findings: readonly CheckFinding[];
   /** Each resource that a rule could not judge, with the rule's id. */
-  readonly unchecked: readonly (Origin & { readonly id: string })[];
+  readonly unchecked: readonly (Origin & { readonly id: string; readonly reason?: string })[];
 }
 
 export function check(inputs: readonly Input[], rules: readonly Rule[], parameters?: Parameters): CheckResult {

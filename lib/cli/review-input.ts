@@ -25,7 +25,6 @@ type Given = { readonly path: string } & (
   | {
       readonly kind: 'a template' | 'a cdk.out folder';
       readonly templates: Version['templates'];
-      readonly notes: string[];
     }
 );
 
@@ -55,24 +54,23 @@ export function readDeploy(
   }
   checkParameters(parameters, [next, old]);
   checkParameters(oldParameters, [old]);
-  const { deploy, notes } = deployBetween(
+  return deployBetween(
     { ...old, isApp: old.kind === 'a cdk.out folder', parameters: new Map([...parameters, ...oldParameters]) },
     { ...next, isApp: next.kind === 'a cdk.out folder', parameters },
   );
-  return { deploy, notes: [...new Set([...old.notes, ...next.notes, ...notes])] };
 }
 
 function identify(path: string, files: Files): Given {
   const file = fileOf(path);
   if (isManifest(file)) {
-    const { templates, configs } = stacksOfAssembly(file, files.read);
+    const { templates, configs } = stacksOfAssembly(file, files.read, true);
     if (configs.length > 0)
       refuse(
         'unknown-format',
         `${path} has Terraform's configuration, which says nothing of what is deployed`,
         `in a stack's folder, ${MAKE_A_PLAN}`,
       );
-    return { path, kind: 'a cdk.out folder', templates, notes: [] };
+    return { path, kind: 'a cdk.out folder', templates };
   }
   const given = placing(
     (finding) =>
@@ -96,9 +94,7 @@ function readGiven(file: string, files: Files): Given | { path: string; what: st
     return { path, what: 'a Terraform state, which has no changes in it', fix: MAKE_A_PLAN };
   if ('networks' in fieldsOf(json) && 'version' in fieldsOf(json))
     return { path, what: 'a lock file', fix: 'compare two of those with `cluster-network lock diff OLD NEW`' };
-  const { stacks, notes } = readFiles([source], files.readIfThere);
+  const { stacks } = readFiles([source], files.readIfThere);
   const templates = stacks[0]?.templates;
-  return templates
-    ? { path, kind: 'a template', templates, notes }
-    : { path, what: 'no template and no plan', fix: FORMS };
+  return templates ? { path, kind: 'a template', templates } : { path, what: 'no template and no plan', fix: FORMS };
 }

@@ -1,6 +1,7 @@
 // A review for people: consequences first, then what each subnet reaches, and then the totals.
 import type { CheckFinding } from '../checks/check';
 import { columns } from '../core/columns';
+import type { Finding } from '../core/findings';
 import type { Review } from '../review';
 import { HEADINGS, reachRows } from '../review/reach-table';
 import { count, findingLine, printable } from './command';
@@ -14,6 +15,8 @@ const SAME_REACH = 'Every subnet reaches what it did before.';
 /** GitHub refuses a comment of more than 65,536 characters. The rest is room for what a workflow adds. */
 const COMMENT_BYTES = 60_000;
 const MESSAGE_LENGTH = 3000;
+const NOTES_SHOWN = 3;
+const HEADING = '### Network review';
 const CELL_LENGTH = 200;
 
 export function reviewText(review: Reviewed): string {
@@ -26,7 +29,7 @@ export function reviewText(review: Reviewed): string {
   ].join('\n\n');
 }
 
-export function reviewMarkdown(review: Reviewed): string {
+export function reviewMarkdown(review: Reviewed, notes: readonly string[]): string {
   const rows = reachRows(review.reach);
   const row = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
   const cell = (text: string): string => asText(shortened(text, CELL_LENGTH)).replaceAll('|', '\\|');
@@ -38,7 +41,9 @@ export function reviewMarkdown(review: Reviewed): string {
     ...(rows.length > 0
       ? [[row(HEADINGS), row(HEADINGS.map(() => '---')), ...table].join('\n'), ...moreRows(rows, table.length)]
       : sameReach(review)),
-    ...summaryOf(review).map((line) => asText(shortened(line, MESSAGE_LENGTH))),
+    ...[...notes.slice(0, NOTES_SHOWN).map((note) => `${note}.`), ...summaryOf(review)].map((line) =>
+      asText(shortened(line, MESSAGE_LENGTH)),
+    ),
   ].join('\n\n');
   const items = fitting(
     review.findings.map(
@@ -48,7 +53,12 @@ export function reviewMarkdown(review: Reviewed): string {
   );
   const left = review.findings.length - items.length;
   if (left > 0) items.push(`- ${count(left, 'more finding')} did not fit here. Run the command to see them all.`);
-  return ['### Network review', items.join('\n'), end].filter(Boolean).join('\n\n');
+  return [HEADING, items.join('\n'), end].filter(Boolean).join('\n\n');
+}
+
+/** The cause is left out, since it may quote the file. */
+export function refusalMarkdown([{ id }]: readonly Finding[]): string {
+  return `${HEADING}\n\n**This change was not reviewed**, since its files could not be used (\`${id}\`). The log of the job says why.`;
 }
 
 /** A logical ID says little without its construct. */
@@ -67,7 +77,7 @@ function moreRows(rows: readonly unknown[], shown = ROWS_SHOWN): string[] {
 function summaryOf(review: Reviewed): string[] {
   const actions = ['add', 'change', 'replace', 'delete', 'forget'].flatMap((action) => {
     const { length } = review.changes.filter((change) => change.action === action);
-    return length > 0 ? `${length} to ${action}` : [];
+    return length > 0 ? `${length} to ${action === 'forget' ? 'leave in the cloud unmanaged' : action}` : [];
   });
   const unchecked = uncheckedIn(review);
   return [

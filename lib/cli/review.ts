@@ -1,10 +1,11 @@
+import { NetworkError } from '../core/findings';
 import { JUDGE_IDS } from '../judge/consequence';
 import { review } from '../review';
 import { STDIN } from '../synth/files';
-import { type Command, FLAG, LIST, parse, printable, toJson, usageError } from './command';
+import { type Command, FLAG, LIST, parse, printable, type Terminal, toJson, usageError } from './command';
 import { ALL_IDS, applyWaivers, exitStatus, Files, INSPECTION_FLAGS } from './inspection';
 import { readDeploy } from './review-input';
-import { reviewMarkdown, reviewText } from './review-output';
+import { refusalMarkdown, reviewMarkdown, reviewText } from './review-output';
 import { toSarif } from './sarif';
 
 const help = `Say what a change does to a network: what would fail halfway, what it cuts or opens, and what it replaces.
@@ -47,7 +48,9 @@ export const command: Command = {
     const waivers = files.waivers(values, ALL_IDS);
     const parameters = files.parameters('--parameter', values.parameter, values.parameters);
     const oldParameters = files.parameters('--old-parameter', values['old-parameter'], values['old-parameters']);
-    const { deploy, notes } = readDeploy(positionals, files, parameters, oldParameters);
+    const { deploy, notes } = commentingOnRefusal(values.markdown ? terminal : undefined, () =>
+      readDeploy(positionals, files, parameters, oldParameters),
+    );
 
     const all = review(deploy);
     const { findings, waived, notes: unused } = applyWaivers(all.findings, waivers, JUDGE_IDS);
@@ -56,7 +59,17 @@ export const command: Command = {
 
     if (values.sarif) terminal.out(toJson(toSarif(findings, files.sources, ALL_IDS)));
     else if (values.json) terminal.out(toJson({ changes: all.changes, findings, unchecked: all.unchecked, waived }));
-    else terminal.out(values.markdown ? reviewMarkdown(result) : reviewText(result));
+    else terminal.out(values.markdown ? reviewMarkdown(result, notes) : reviewText(result));
     return exitStatus(findings, values.strict);
   },
 };
+
+/** A workflow posts whatever is printed, and an empty comment would leave the last review standing. */
+function commentingOnRefusal<T>(terminal: Terminal | undefined, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof NetworkError) terminal?.out(refusalMarkdown(error.findings));
+    throw error;
+  }
+}

@@ -111,7 +111,7 @@ export const CATALOGUE = {
     'traffic-opened': ['stop', 'More can get in: a subnet becomes public, a load balancer admits more or loses its certificates, or a rule applies to more VMs', 'Undo the edit, or accept it'],
     'traffic-cut': ['stop', 'Traffic that flows today is cut: a subnet loses a destination, a route moves or takes over from a wider one, a load balancer admits less or loses its last backend, or VMs lose a rule, a NAT or an endpoint', 'Undo the edit, set the prop in the message, or accept it'],
     'network-removed': ['stop', 'A network is deleted or replaced. A synth sees that only if another network has the same lock', 'Undo the edit, or accept it'],
-    'stack-renamed': ['stop', "A cluster's stack or stage has a new name, so the deploy makes a second network", '[Keep the first](changing-a-network.md#renaming), or accept having both'],
+    'stack-renamed': ['stop', "A network's stack or stage has a new name, so the deploy makes a second network", '[Keep the first](changing-a-network.md#renaming), or accept having both'],
     'project-changed': ['stop', 'A Terraform network moves to another project or region, so the apply destroys it', 'Undo the edit. Give a second network a stack name or a lock of its own'],
     'lock-upgraded': ['stop', 'A version 1 lock can judge the edit only in part', '[Upgrade the lock first](changing-a-network.md#upgrading-from-version-1)'],
     'unchecked-edit': ['stop', 'A module would change, and the lock has no entry to judge that by', 'Restore its lock, or write it once with no edit'],

@@ -1,10 +1,12 @@
 // A deploy fails if one resource takes something before another has let go of it.
 import { groupBy } from '../core/collections';
+import { listOf } from '../core/input';
 import { EXPORT, nameOf, type Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import type { Consequence, Outcome } from './consequence';
 import type { Change, Edit } from './deploy';
 import { type Holding, holdingsOf, nameHolding } from './holdings';
+import { keepIdentity } from './removals';
 
 interface Held extends Holding {
   readonly change: Change;
@@ -12,7 +14,8 @@ interface Held extends Holding {
   readonly scope?: string;
 }
 
-const TWO_DEPLOYS = 'Take one that is free, or remove the old resource in one deploy and add the new one in the next';
+const TWO_DEPLOYS =
+  'To replace it, take one that is free, or remove the old resource in one deploy and add the new one in the next';
 
 export function* clashes(edit: Edit): Iterable<Outcome> {
   // What is held within a resource that the deploy replaces does not clash with what is held within the old one.
@@ -43,7 +46,8 @@ export function* clashes(edit: Edit): Iterable<Outcome> {
       const timing = timingOf(freed.change, taken.change, edit, comesAfter);
       if (timing === 'in time') continue;
       const [wanted, held] = [taken.range?.cidr, freed.range?.cidr];
-      if (taken.range && (!wanted || !held)) yield { id: 'would-replace', about: taker };
+      if (taken.range && (!wanted || !held))
+        yield { id: 'would-replace', about: taker, reason: 'its range, or one that goes, is unknown' };
       else if (!wanted || wanted.overlaps(held!)) yield clash(taken, freed, timing, edit);
     }
   }
@@ -75,10 +79,7 @@ function clash(taken: Held, freed: Held, timing: Timing, { engine }: Edit): Cons
     topic: taken.range ? taken.scope : taken.kind,
   } as const;
   const isRename = taken.change.action === 'add' && freed.change.action === 'delete';
-  const keep =
-    engine === 'Terraform'
-      ? 'If it only has a new address, add a moved block'
-      : 'If it only has a new logical ID, give it the old one';
+  const keep = keepIdentity(engine);
   if (timing === 'at once') {
     return {
       ...common,
@@ -87,6 +88,7 @@ function clash(taken: Held, freed: Held, timing: Timing, { engine }: Edit): Cons
       fix: isRename ? `${keep}. Otherwise do that in two deploys` : 'Do that in two deploys',
     };
   }
+  const undo = `If it is not meant to be replaced, leave its ${listOf(taken.change.fields)} as it was`;
   const byLifecycle = isOwn && engine === 'Terraform' && timing === 'too late';
   return {
     ...common,
@@ -94,11 +96,12 @@ function clash(taken: Held, freed: Held, timing: Timing, { engine }: Edit): Cons
     effect: `cannot get ${taken.title}, which is still held by`,
     reason:
       timing === 'never' ? 'the old resource is retained' : `${engine} makes new resources before it deletes old ones`,
-    fix: byLifecycle
-      ? 'Take one that is free, or remove create_before_destroy'
-      : isRename
-        ? `${keep}. ${TWO_DEPLOYS}`
-        : TWO_DEPLOYS,
+    fix: [
+      isOwn ? undo : isRename && keep,
+      byLifecycle ? 'To replace it, take one that is free, or remove create_before_destroy' : TWO_DEPLOYS,
+    ]
+      .filter(Boolean)
+      .join('. '),
   };
 }
 

@@ -14,8 +14,9 @@ export interface Consequence {
   readonly name?: string;
   /** The rest of a sentence that starts with the subject. */
   readonly effect: string;
-  /** Ends the sentence. The objects of one effect on one subject become a list. */
+  /** Follows the effect. The objects of one effect on one subject become a list, and `ending` follows that. */
   readonly object?: string;
+  readonly ending?: string;
   /** A clause that says why, if the causes do not. */
   readonly reason?: string;
   readonly fix?: string;
@@ -32,6 +33,8 @@ export interface Consequence {
 export interface Doubt {
   readonly id: FindingId | 'all';
   readonly about: Resource;
+  /** A clause that says why. */
+  readonly reason: string;
 }
 
 export type Outcome = Consequence | Doubt;
@@ -45,6 +48,7 @@ export interface Verdict extends Omit<Finding, 'file'>, Origin {
 export const JUDGE_IDS = [
   'network-removed',
   'subnet-removed',
+  'stack-renamed',
   'traffic-opened',
   'traffic-cut',
   'consumer-replaced',
@@ -94,12 +98,15 @@ function related(consequences: readonly Consequence[], edit: Edit): Consequence[
 
 function toVerdict(group: readonly Consequence[]): Verdict {
   const [{ id, severity, subject, name = nameOf(subject) }] = group;
-  const statements = [...groupBy(group, (each) => `${each.subject.address} ${each.name} ${each.effect}`).values()].map(
-    (same) => {
-      const objects = listOf(distinct(same.flatMap(({ object }) => object ?? [])));
-      return { who: same[0].name ?? nameOf(same[0].subject), what: `${same[0].effect} ${objects}`.trim() };
-    },
-  );
+  const statements = [
+    ...groupBy(group, (each) => `${each.subject.address} ${each.name} ${each.effect} ${each.ending}`).values(),
+  ].map((same) => {
+    const objects = listOf(distinct(same.flatMap(({ object }) => object ?? [])));
+    return {
+      who: same[0].name ?? nameOf(same[0].subject),
+      what: [same[0].effect, objects, same[0].ending].filter(Boolean).join(' '),
+    };
+  });
   const effects = [...groupBy(statements, ({ what }) => what)].map(([what, same]) => ({
     what,
     names: same.map(({ who }) => who),
@@ -122,7 +129,9 @@ function toVerdict(group: readonly Consequence[]): Verdict {
   );
   if (causes.length > 0) sentences.push(`The deploy ${describe(causes)}`);
 
-  const fix = distinct(group.flatMap((each) => (each.id === id && each.fix) || [])).join('. ') || undefined;
+  // Each error must be mended, while a warning's other consequences follow from its worst.
+  const toMend = group.filter((each) => severity === 'error' || each.id === id);
+  const fix = distinct(toMend.flatMap((each) => each.fix ?? [])).join('. ') || undefined;
   return {
     ...worded({ id, severity, path: [subject.at.resource], fault: sentences.join('. '), fix }, name),
     ...subject.at,

@@ -9,9 +9,8 @@ export function* exportsInUse(edit: Edit): Iterable<Outcome> {
     const { before, after, action } = change;
     if (before?.type !== EXPORT || action === 'forget') continue;
     const importers = importersOf(before);
-    // A stack that we are not given may import it.
     if (importers.length === 0) {
-      yield { id: 'export-removed', about: before };
+      yield { id: 'export-removed', about: before, reason: 'a stack that is not in these files may import it' };
       continue;
     }
     const [owner] = before.stack.split('/');
@@ -27,7 +26,7 @@ export function* exportsInUse(edit: Edit): Iterable<Outcome> {
       topic: `${owner} ${importers}`,
       fix: stillImported
         ? `First stop importing it, and ${first}. Then deploy ${owner}, and then import it again`
-        : `First ${first}, with nothing that imports it. Then deploy ${owner}`,
+        : `First ${first}, with nothing that imports it. Then deploy ${owner}. Or keep the export for one more deploy, as stack.exportValue does`,
     };
   }
 }

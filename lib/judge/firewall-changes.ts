@@ -2,7 +2,7 @@
 import { Cidr } from '../core/cidr';
 import { distinct } from '../core/collections';
 import { PROBE_RANGES } from '../model/gce/firewall';
-import { EVERYWHERE, EVERYWHERE_IPV6, ipv4Range, isEverywhere } from '../reach/destination';
+import { ipv4Range, isEverywhere } from '../reach/destination';
 import { allowedPorts } from '../reach/filters';
 import { type FirewallRule, firewallsIn, rulesFor } from '../reach/firewalls';
 import { Ports } from '../reach/ports';
@@ -11,11 +11,13 @@ import type { Resources } from '../resources/resources';
 import { GCE_FIREWALL, GCE_HEALTH_CHECK, isA } from '../resources/types';
 import type { Outcome } from './consequence';
 import { type Edit, resourceOf } from './deploy';
+import { openedBy, openedConsumers } from './openings';
 
 const PROBES = ipv4Range(Cidr.parse(PROBE_RANGES[0]));
 
 export function* firewallChanges(edit: Edit): Iterable<Outcome> {
   const [before, after] = [firewallsIn(edit.before), firewallsIn(edit.after)];
+  yield* openedConsumers(edit, before, after);
   for (const key of distinct([...before.owners, ...after.owners])) {
     const owner = edit.after.at(key);
     const all = [...before.of(key), ...after.of(key)];
@@ -33,16 +35,10 @@ export function* firewallChanges(edit: Edit): Iterable<Outcome> {
       const vms = target ? ` to VMs with "${target}"` : '';
       const common = { severity: 'warning', subject, causes: own } as const;
 
-      const certain = next.filter((rule) => after.of(key).includes(rule));
-      for (const gained of openings(old, certain)) {
-        const fix = 'If that is not meant, name the sources that need it';
-        yield gained
-          ? { ...common, id: 'traffic-opened', effect: `now lets the whole internet in${vms} on`, object: gained, fix }
-          : { id: 'traffic-opened', about: subject };
-      }
+      yield* openedBy(old, rulesFor(after.of(key), false, target), common, vms);
       if (!isA(all[0].resource, GCE_FIREWALL)) continue;
       const lost = lostProbePorts(old, next, edit);
-      if (!lost) yield { id: 'traffic-cut', about: subject };
+      if (!lost) yield { id: 'traffic-cut', about: subject, reason: 'one of its rules has a value that is unknown' };
       else if (lost.size > 0) {
         yield {
           ...common,
@@ -53,18 +49,6 @@ export function* firewallChanges(edit: Edit): Iterable<Outcome> {
         };
       }
     }
-  }
-}
-
-/** Each opening as text, or undefined for one that cannot be told. */
-function* openings(old: readonly FirewallRule[], next: readonly FirewallRule[]): Iterable<string | undefined> {
-  for (const protocol of ['tcp', 'udp'] as const) {
-    const [from, to] = [old, next].map((rules) => {
-      const families = [EVERYWHERE, EVERYWHERE_IPV6].map((source) => allowedPorts(rules, source, protocol));
-      return families.includes(undefined) ? undefined : families[0]!.or(families[1]!);
-    });
-    if (!from || !to) yield undefined;
-    else if (to.without(from).size > 0) yield `${protocol.toUpperCase()} ${to.without(from)}`;
   }
 }
 

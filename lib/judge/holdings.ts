@@ -3,11 +3,13 @@ import type { Cidr } from '../core/cidr';
 import { aclRulesIn } from '../reach/aws-acls';
 import { hasPrivateDns, isGatewayEndpoint, serviceOf } from '../reach/aws-endpoints';
 import { routesIn } from '../reach/aws-tables';
-import { natCovers, networkKey, rangesOf, regionOf } from '../reach/gce-ranges';
-import { settingsOf } from '../resources/consumers';
+import { addressesOf, Nats } from '../reach/gce-nats';
+import { networkKey, regionOf } from '../reach/gce-ranges';
+import { findSubnets, settingsOf } from '../resources/consumers';
 import { nameOf, type Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import type { Value } from '../resources/value';
+import { zoneOf } from '../resources/zones';
 import * as types from '../resources/types';
 
 export interface Holding {
@@ -66,6 +68,7 @@ const HOLDINGS: readonly (readonly [types: readonly string[], holds: (holder: Ho
   [types.NAT_GATEWAY, (holder) => oneFor(holder, 'allocation_id', 'the use')],
   [types.ENDPOINT, endpoint],
   [types.ACL_RULE, aclRule],
+  [types.MOUNT_TARGET, mountTarget],
   [types.GCE_SUBNET, gceSubnet],
   [types.GCE_NAT, gceNat],
   [types.GCE_PRIVATE_SERVICES, privateServices],
@@ -154,6 +157,11 @@ function aclRule({ resource, key, label }: Holder): Holding[] {
   return [{ kind: 'ACL rule', within, title: `${rule} of ${label('network_acl_id')}` }];
 }
 
+function mountTarget({ resource, resources, key }: Holder): Holding[] {
+  const zone = zoneOf(findSubnets(resource, resources)[0]);
+  return [{ kind: 'mount target', within: [key('file_system_id'), zone], title: `its file system's place in ${zone}` }];
+}
+
 function gceSubnet({ resource, resources, props }: Holder): Holding[] {
   const network = networkKey(resource, resources);
   const values = [props.get('ip_cidr_range'), ...props.all('secondary_ip_range.ip_cidr_range')];
@@ -164,12 +172,8 @@ function gceSubnet({ resource, resources, props }: Holder): Holding[] {
   return [...ranges, { kind: 'proxy-only', within, title: "the place of its region's active proxy-only subnet" }];
 }
 
-function gceNat({ resource, resources, props }: Holder): Holding[] {
-  const covered = resources
-    .ofType(...types.GCE_SUBNET)
-    .flatMap(rangesOf)
-    .filter((each) => natCovers(resource, each, resources));
-  const addresses = props.get('nat_ip_allocate_option').text() === 'AUTO_ONLY' ? [] : props.all('nat_ips');
+function gceNat({ resource, resources }: Holder): Holding[] {
+  const [covered, addresses] = [Nats.of(resources).rangesOf(resource), addressesOf(resource)];
   return [
     ...covered.map(({ subnet, key, name }) => ({
       kind: 'NAT',

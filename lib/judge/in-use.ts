@@ -1,13 +1,16 @@
 // A cloud refuses to delete what is still in use.
+import { groupBy } from '../core/collections';
 import { consumerKind, findSubnets, placerOf, subnetsOf } from '../resources/consumers';
 import { listNames, nameOf, type Resource } from '../resources/resource';
 import {
-  DB_SUBNET_GROUP,
+  GATEWAY_ATTACHMENT,
   GCE_NETWORK,
   GCE_PEERING,
   GCE_SUBNET,
+  INTERNET_GATEWAY,
   isA,
   isNetworkType,
+  NAT_GATEWAY,
   SUBNET,
   TARGET_GROUP,
 } from '../resources/types';
@@ -18,12 +21,38 @@ import type { Edit } from './deploy';
 const MOVE_FIRST = 'First deploy a change that only moves it out of there, and then this one';
 
 export function* inUse(edit: Edit): Iterable<Outcome> {
-  if (!edit.changes.some(({ before }) => edit.destroys(before) || isA(before, DB_SUBNET_GROUP))) return;
   const staying = edit.before.all.filter((each) => !edit.destroys(each));
   const inGroups = new Set(staying.map((each) => consumerKind(each)?.placedBy && placerOf(each, edit.before)));
   for (const user of staying) {
     if (consumerKind(user)) yield* leftInSubnets(user, inGroups.has(user), edit);
     yield* stillUsing(user, edit);
+  }
+  yield* detachedGateways(edit);
+}
+
+/** AWS does not detach an internet gateway while its VPC has public addresses, as a NAT gateway does. */
+function* detachedGateways(edit: Edit): Iterable<Consequence> {
+  const { before, after } = edit;
+  const vpcOf = (resource: Resource | undefined): string | undefined =>
+    resource && before.keyOf(resource.props.get('vpc_id'), resource);
+  const isDetached = (each: Resource): boolean =>
+    edit.destroys(each) || edit.changeOf(each)?.fields.includes('InternetGatewayId') === true;
+  const staying = before.ofType(...NAT_GATEWAY).filter((nat) => !edit.destroys(nat) && after.at(nat.address));
+  const natsIn = groupBy(
+    staying.filter(({ props }) => !props.get('allocation_id').absent),
+    (nat) => vpcOf(findSubnets(nat, before)[0]),
+  );
+  for (const attachment of before.ofType(...GATEWAY_ATTACHMENT, ...INTERNET_GATEWAY).filter(isDetached)) {
+    const vpc = attachment.props.get('vpn_gateway_id').absent ? vpcOf(attachment) : undefined;
+    if (!vpc || !natsIn.has(vpc)) continue;
+    yield {
+      id: 'still-in-use',
+      severity: 'error',
+      subject: attachment,
+      effect: `cannot be taken off its VPC, which AWS refuses while that has the public address of ${listNames(natsIn.get(vpc)!)}`,
+      causes: edit.changedAmong([attachment]),
+      fix: 'Keep it, or remove whatever has a public address first',
+    };
   }
 }
 
@@ -35,10 +64,10 @@ function* leftInSubnets(consumer: Resource, hasMembers: boolean, edit: Edit): It
   const own = findSubnets(consumer, edit.before);
   const next = edit.after.at(placer.address);
   const kept = next ? findSubnets(next, edit.after) : [];
-  // RDS does not move a database, so a subnet that only leaves its group is refused too.
-  const isFixed = isA(placer, DB_SUBNET_GROUP);
+  // AWS does not move a database or a cache, so a subnet that only leaves its group is refused too.
+  const isFixed = consumerKind(placer)?.isList;
   const isDropped = (subnet: Resource): boolean =>
-    isFixed && next !== undefined && kept.every((each) => each && each.address !== subnet.address);
+    isFixed === true && next !== undefined && kept.every((each) => each && each.address !== subnet.address);
   const going = own.filter((subnet) => subnet && (edit.destroys(subnet) || isDropped(subnet))) as Resource[];
   const zone = isFixed && !consumer.props.get('multi_az').flag(false) ? zoneOf(consumer) : undefined;
   const isElsewhere = (subnet: Resource): boolean => areComparable([zone, zoneOf(subnet)]) && zone !== zoneOf(subnet);
@@ -53,12 +82,12 @@ function* leftInSubnets(consumer: Resource, hasMembers: boolean, edit: Edit): It
     isList ||
     (isFixed && !areComparable([zone, zoneOf(subnets[0])]) && going.length < own.length && !usesEveryZone)
   ) {
-    yield { id: 'still-in-use', about: consumer };
+    yield { id: 'still-in-use', about: consumer, reason: 'nothing says which of its subnets are in use' };
     const effect = `loses ${names}, and the deploy fails if ${isList ? 'one of its databases' : 'it'} runs there`;
     yield { ...common, id: 'subnet-removed', severity: 'warning', effect, fix: undefined };
   } else if (isFixed) {
     const fix =
-      'Keep that subnet, and add new ones beside it. To leave a subnet, first move the database to another zone';
+      'Keep that subnet, and add new ones beside it. To leave a subnet, first move what runs there to another zone';
     yield {
       ...common,
       id: 'still-in-use',

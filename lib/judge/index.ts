@@ -1,18 +1,18 @@
 // The judge: what a deploy would do to a network, from the resources before it and after it.
 import { reachOf } from '../reach';
 import type { Reach } from '../reach/reach';
-import { consumerKind } from '../resources/consumers';
 import type { Resource } from '../resources/resource';
-import * as types from '../resources/types';
 import { clashes } from './clashes';
 import { type Consequence, type Doubt, toVerdicts, type Verdict } from './consequence';
 import { type Deploy, Edit } from './deploy';
 import { exportsInUse } from './exports';
 import { firewallChanges } from './firewall-changes';
 import { inUse } from './in-use';
+import { moves } from './moves';
 import { reachChanges } from './reach-changes';
 import { refusals } from './refusals';
 import { removals } from './removals';
+import { unfollowed } from './unfollowed';
 
 export interface Judgement {
   /** The errors come first, and then the warnings from the worst down. */
@@ -20,23 +20,6 @@ export interface Judgement {
   readonly unchecked: readonly Doubt[];
   readonly reach: { readonly before: Reach; readonly after: Reach };
 }
-
-/** The types whose every effect on a network is followed. */
-const FOLLOWED = new Set(
-  [
-    ...[types.VPC, types.VPC_RANGE, types.SUBNET, types.ROUTE_TABLE, types.ROUTE, types.TABLE_ASSOCIATION],
-    ...[types.MAIN_TABLE_ASSOCIATION, types.INTERNET_GATEWAY, types.EGRESS_ONLY_GATEWAY, types.GATEWAY_ATTACHMENT],
-    ...[types.ELASTIC_IP, types.ENDPOINT_ASSOCIATION, types.ACL, types.ACL_RULE, types.ACL_ASSOCIATION, types.PEERING],
-    ...[
-      types.GCE_NETWORK,
-      types.GCE_SUBNET,
-      types.GCE_ROUTE,
-      types.GCE_NAT,
-      types.GCE_PEERING,
-      types.GCE_PRIVATE_SERVICES,
-    ],
-  ].flat(),
-);
 
 export function judge(deploy: Deploy): Judgement {
   const edit = new Edit(deploy);
@@ -48,6 +31,7 @@ export function judge(deploy: Deploy): Judgement {
     ...exportsInUse(edit),
     ...removals(edit),
     ...reachChanges(edit, reach.before, reach.after),
+    ...moves(edit, reach.before, reach.after),
     ...firewallChanges(edit),
   ];
   const findings = toVerdicts(
@@ -55,20 +39,15 @@ export function judge(deploy: Deploy): Judgement {
     edit,
   );
   const named = new Set(findings.flatMap(({ affects }) => affects));
-  const unread = [...deploy.unsure, ...unfollowed(edit).filter(({ address }) => !named.has(address))];
-  return {
-    findings,
-    unchecked: [
-      ...outcomes.filter((each) => 'about' in each),
-      ...unread.map((about) => ({ id: 'all' as const, about })),
-    ],
-    reach,
-  };
-}
-
-/** The parts of the network that change in ways that the judge does not follow, such as a transit gateway's own routes. */
-function unfollowed({ changes }: Edit): Resource[] {
-  return changes
-    .flatMap(({ action, before, after }) => (action === 'forget' || !before ? [] : (after ?? before)))
-    .filter((each) => types.isNetworkType(each.type) && !FOLLOWED.has(each.type) && !consumerKind(each));
+  const doubts = (some: readonly Resource[], reason: string): Doubt[] =>
+    some.map((about) => ({ id: 'all', about, reason }));
+  const unchecked = [
+    ...outcomes.filter((each) => 'about' in each),
+    ...doubts(deploy.unsure, 'the templates do not tell whether it changes, or whether that replaces it'),
+    ...doubts(
+      unfollowed(edit).filter(({ address }) => !named.has(address)),
+      'a change of this kind is not followed',
+    ),
+  ];
+  return { findings, unchecked, reach };
 }

@@ -39,7 +39,8 @@ function* clusterZones(update: Update, edit: Edit): Iterable<Outcome> {
   );
   const known = next.filter((zone) => zone !== undefined);
   const gainsOne = areComparable([...old, ...known]) && missingFrom(old as string[], known).length > 0;
-  if (!gainsOne && !areComparable([...old, ...next])) yield { id: 'eks-zones-changed', about: update.after };
+  if (!gainsOne && !areComparable([...old, ...next]))
+    yield { id: 'eks-zones-changed', about: update.after, reason: 'the zones of its subnets are unknown' };
   else if (gainsOne || missingFrom(known, old as string[]).length > 0) {
     const [from, to] = [old as string[], known].map((zones) => listZones(distinct(zones).sort()));
     const effect = `would go from ${from} to ${to}, and EKS refuses to change a cluster's zones`;

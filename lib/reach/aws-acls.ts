@@ -4,10 +4,10 @@ import { nameOf, type Resource } from '../resources/resource';
 import { ACL, ACL_ASSOCIATION, ACL_RULE, SUBNET } from '../resources/types';
 import type { Value } from '../resources/value';
 import { Assignments } from './aws-assignment';
-import { type Destination, toDestination } from './destination';
+import { type Destination, isEverywhere, isOnInternet, toDestination } from './destination';
 import { allowedPorts, type FilterRule, trafficOf } from './filters';
 import { Ports } from './ports';
-import { behind, isOpen, type Path, type Side, unknown } from './reach';
+import { behind, isOpen, type NetworkPath, type Side, unknown } from './reach';
 
 /** The ports that connections come from, and that their replies go to. */
 export const LINUX_PORTS = Ports.between(32_768, 60_999);
@@ -82,12 +82,15 @@ export class Acls {
     const acl = resources.at(keys[0]);
     const isDefault = !ACL.includes(acl?.type ?? '') && keys[0] === resources.keyOf(subnet.props.get('vpc_id'), subnet);
     const through = [...assigned.through, ...listed, ...perhaps, ...[...rules, ...strays].map((rule) => rule.resource)];
-    if (through.length === 0) return { isKnown: true, through };
+    const managed = this.assignments.managedDefault(keys[0]);
+    if (through.length === 0 && !managed) return { isKnown: true, through };
     const isKnown = keys.length === 1 && perhaps.length + strays.length === 0 && (isDefault || acl !== undefined);
     if (!isDefault) return { rules, isKnown, through: acl ? [acl, ...through] : through, resource: acl };
     // The default ACL starts with rules that allow everything, which only a resource for the whole ACL takes away.
-    const { resource } = rules.find((rule) => ACL.includes(rule.resource.type)) ?? {};
-    return resource ? { rules, isKnown, through, resource } : { isKnown: isKnown && rules.length === 0, through };
+
+    return managed
+      ? { rules, isKnown, through: [managed, ...through], resource: managed }
+      : { isKnown: isKnown && rules.length === 0, through };
   }
 
   /** The rules and associations of subnets that are not here. Call it once `of` has seen those that are. */
@@ -97,8 +100,28 @@ export class Acls {
   }
 }
 
+export function destinationsIn({ rules = [] }: Acl): Destination[] {
+  return rules.map(({ range, allows }) => ({
+    ...range,
+    isBlocked: !allows && isOnInternet(range) && !isEverywhere(range),
+  }));
+}
+
+/** Text that differs when the rules do. Undefined if it allows everything as AWS's default does. */
+export function textOfAcl({ rules, isKnown }: Acl): string | undefined {
+  const lines = rules?.map((rule) => [
+    rule.isOutbound,
+    rule.order,
+    rule.allows,
+    rule.range.key,
+    rule.protocol,
+    rule.ports,
+  ]);
+  return isKnown ? lines?.join('\n') : 'unknown';
+}
+
 /** What a subnet's ACL leaves of a path to `peer`. `ownPorts` are those that the subnet's connections come from. */
-export function filtered(path: Path, acl: Acl, peer: Destination, ownPorts = LINUX_PORTS): Path {
+export function filtered(path: NetworkPath, acl: Acl, peer: Destination, ownPorts = LINUX_PORTS): NetworkPath {
   const { rules, isKnown, through } = acl;
   if (path.end === 'nowhere' || path.end === 'unknown') return path;
   if (!isKnown) return unknown([...through, ...path.through]);

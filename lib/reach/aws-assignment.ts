@@ -26,6 +26,7 @@ export interface Assigned {
 /** A VPC's default table or ACL has the key of the VPC. */
 export class Assignments {
   private readonly defaults = new Map<string, string>();
+  private readonly managed = new Map<string, Resource>();
   private readonly associations: Members<Resource>;
   private readonly otherSide: Members<Resource>;
 
@@ -40,13 +41,20 @@ export class Assignments {
     }
     for (const owner of resources.ofType(...types.owners).filter(({ type }) => type.startsWith('aws_default_'))) {
       const vpc = resources.keyOf(owner.props.get('vpc_id', types.defaultKey), owner, ...VPC);
-      if (vpc) this.defaults.set(owner.address, this.canonical(vpc));
+      if (!vpc) continue;
+      this.defaults.set(owner.address, this.canonical(vpc));
+      this.managed.set(this.canonical(vpc), owner);
     }
     this.associations = membersBy(resources, types.associations, 'subnet_id', SUBNET);
     this.otherSide = membersBy(other, types.associations, 'subnet_id', SUBNET);
   }
 
   public readonly canonical = (key: string): string => this.defaults.get(key) ?? key;
+
+  /** The `aws_default_*` resource of a VPC, if it has one. */
+  public managedDefault(vpc: string): Resource | undefined {
+    return this.managed.get(vpc);
+  }
 
   /** An empty index of what tables or ACLs have in them. */
   public contents<T>(): Members<T> {

@@ -4,10 +4,13 @@ import { nameOf, type Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import { ENDPOINT, ENDPOINT_ASSOCIATION, VPC } from '../resources/types';
 import type { RouteTables } from './aws-tables';
-import { ANY_SERVICE, behind, eitherOf, nowhere, type Path, reached, unknown } from './reach';
+import { ANY_SERVICE, behind, eitherOf, nowhere, type NetworkPath, reached, unknown } from './reach';
 
 /** What follows the region in the name of a service. The region may be a reference, in which case the rest is still text. */
 const AFTER_REGION = /(?:\}(?:,")?|[a-z]-\d)\.([\w.-]+)/;
+
+/** Starts the name of a second service, which an endpoint with private DNS gives. */
+export const DNS_NAME_OF = 'the private DNS name of ';
 
 /** As in `ecr.api`. Undefined if it is unknown. */
 export function serviceOf({ props }: Resource): string | undefined {
@@ -46,7 +49,7 @@ export class Endpoints {
     this.byVpc = new Members(resources, VPC);
     for (const endpoint of resources.ofType(...ENDPOINT)) {
       const [{ props }, name, through] = [endpoint, nameFor(endpoint), [endpoint]];
-      const names = hasPrivateDns(endpoint) === false ? [name] : [name, `the private DNS name of ${name}`];
+      const names = hasPrivateDns(endpoint) === false ? [name] : [name, DNS_NAME_OF + name];
       if (isGatewayEndpoint(endpoint))
         for (const table of props.all('route_table_ids')) this.byTable.add(table, endpoint, { name, through });
       else for (const each of names) this.byVpc.add(props.get('vpc_id'), endpoint, { name: each, through });
@@ -61,18 +64,18 @@ export class Endpoints {
   }
 
   /** `ANY_SERVICE` has the path to each service that is not listed. */
-  public of(subnet: Resource, vpc: string | undefined): Map<string, Path> {
+  public of(subnet: Resource, vpc: string | undefined): Map<string, NetworkPath> {
     const { tables, through } = this.tables.of(subnet);
-    const pathsIn = (uses: Members<Use>, key: string | undefined): [string, Path][] => [
-      ...uses.perhapsOf(key).map((use): [string, Path] => [use.name, unknown(use.through)]),
-      ...uses.of(key).map((use): [string, Path] => [use.name, reached(undefined, use.through)]),
+    const pathsIn = (uses: Members<Use>, key: string | undefined): [string, NetworkPath][] => [
+      ...uses.perhapsOf(key).map((use): [string, NetworkPath] => [use.name, unknown(use.through)]),
+      ...uses.of(key).map((use): [string, NetworkPath] => [use.name, reached(undefined, use.through)]),
     ];
     const byTable = tables.map(({ key }) => new Map(pathsIn(this.byTable, key)));
     const names = new Set(byTable.flatMap((paths) => [...paths.keys()]));
-    const inTables = (name: string): Path =>
+    const inTables = (name: string): NetworkPath =>
       behind(through, eitherOf(byTable.map((paths) => paths.get(name) ?? nowhere([]))));
     const all = [
-      ...[ANY_SERVICE, ...names].map((name): [string, Path] => [name, inTables(name)]),
+      ...[ANY_SERVICE, ...names].map((name): [string, NetworkPath] => [name, inTables(name)]),
       ...pathsIn(this.byVpc, vpc),
     ];
     return new Map(all);

@@ -5,7 +5,7 @@ import { nameOf, type Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import { GATEWAY_ATTACHMENT, INTERNET_GATEWAY, isA, TRANSIT_ATTACHMENT, VPC, VPN_GATEWAY } from '../resources/types';
 import { areComparable, zoneOf } from '../resources/zones';
-import { behind, nowhere, type Path, type Side, unknown } from './reach';
+import { behind, nowhere, type NetworkPath, type Side, unknown } from './reach';
 
 /** The gateway that a resource attaches to its VPC. Terraform's own gateways can name their VPC. */
 export function attachedGateway(attachment: Resource, resources: Resources): string | undefined {
@@ -27,7 +27,7 @@ export class Attachments {
   }
 
   /** What is left of `path`, on which `subnet` sends to a gateway. `vpc` and `gateway` are keys. */
-  public onto(path: Path, subnet: Resource, vpc: string | undefined, gateway: string | undefined): Path {
+  public onto(path: NetworkPath, subnet: Resource, vpc: string | undefined, gateway: string | undefined): NetworkPath {
     if (vpc === undefined || gateway === undefined) return path;
     const [attachment] = this.here.get(`${vpc} ${gateway}`) ?? [];
     if (!attachment) {

@@ -82,11 +82,11 @@ export class RouteTables {
     return { tables: isKnown ? tables : [], through: main ? [...through, main] : through };
   }
 
-  /** Undefined too for a route through a firewall or an instance, which may pass traffic on to the gateway. */
+  /** Undefined too for a route through a firewall, which may pass traffic on to the gateway. */
   public isPublic({ routes, perhaps, isComplete }: Table): boolean | undefined {
     const leadsOut = ({ props, resource }: Route): boolean | undefined => {
       if (isInternetGateway(props.get('gateway_id'), resource, this.side.resources)) return true;
-      const target = props.get('nat_gateway_id', 'transit_gateway_id', 'vpc_peering_connection_id');
+      const target = props.get('nat_gateway_id', 'transit_gateway_id', 'vpc_peering_connection_id', 'instance_id');
       return target.absent || props.unknown ? undefined : false;
     };
     const { best, rivals } = chooseRoute(routes, perhaps, INTERNET);

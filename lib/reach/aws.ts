@@ -4,9 +4,10 @@ import { memoized } from '../core/collections';
 import { findSubnets } from '../resources/consumers';
 import { type Members, membersBy } from '../resources/members';
 import { nameOf, type Resource } from '../resources/resource';
-import { INSTANCE, isA, NETWORK_INTERFACE, PEERING, SUBNET, VPC, VPC_RANGE } from '../resources/types';
+import { INSTANCE, isA, NAT_GATEWAY, NETWORK_INTERFACE, PEERING, SUBNET, VPC, VPC_RANGE } from '../resources/types';
 import type { Value } from '../resources/value';
-import { type Acl, Acls, filtered, NAT_PORTS } from './aws-acls';
+import { zoneOf } from '../resources/zones';
+import { type Acl, Acls, destinationsIn, filtered, NAT_PORTS, textOfAcl } from './aws-acls';
 import { Endpoints } from './aws-endpoints';
 import { Attachments } from './aws-gateways';
 import { isInternetGateway, RouteTables, type Table } from './aws-tables';
@@ -18,7 +19,7 @@ import {
   type Exit,
   exitAt,
   nowhere,
-  type Path,
+  type NetworkPath,
   type Reach,
   reached,
   type Side,
@@ -43,7 +44,7 @@ const TARGETS = [
   'local_gateway_id',
 ];
 const OWN_ADDRESSES: Exit = { kind: 'hosts', name: "each host's own address", ids: [] };
-const LOCAL: Path = { ...reached(undefined, [], Ports.ALL), end: 'local' };
+const LOCAL: NetworkPath = { ...reached(undefined, [], Ports.ALL), end: 'local' };
 /** NAT gateways can be in a row, and by mistake in a circle. */
 const MOST_HOPS = 3;
 
@@ -53,6 +54,8 @@ interface Hop {
   readonly to: Destination;
   readonly count: number;
 }
+
+type Outline = Pick<SubnetReach, 'isPublic' | 'destinations' | 'filter'>;
 
 export function awsReach(side: Side): Reach {
   return new AwsReach(side).reach();
@@ -64,6 +67,8 @@ class AwsReach {
   private readonly endpoints: Endpoints;
   private readonly attachments: Attachments;
   private readonly furtherRanges: Members<Resource>;
+  private readonly filtersAtNats: boolean;
+  private readonly profiles = memoized<string, Outline>();
   private readonly tablesOf = memoized<Resource, ReturnType<RouteTables['of']>>();
   private readonly aclsOf = memoized<Resource, Acl>();
   private readonly choices = memoized<string, ReturnType<typeof chooseRoute>>();
@@ -74,6 +79,10 @@ class AwsReach {
     this.endpoints = new Endpoints(side.resources, this.tables);
     this.attachments = new Attachments(side);
     this.furtherRanges = membersBy(side.resources, VPC_RANGE, 'vpc_id', VPC);
+    this.filtersAtNats = side.resources
+      .ofType(...NAT_GATEWAY)
+      .flatMap((nat) => findSubnets(nat, side.resources))
+      .some((home) => home && destinationsIn(this.acl(home)).some((range) => !isEverywhere(range)));
   }
 
   public reach(): Reach {
@@ -84,46 +93,45 @@ class AwsReach {
   private describe(subnet: Resource): SubnetReach {
     const network = this.vpcOf(subnet);
     const { tables } = this.routing(subnet);
-    const { rules, isKnown } = this.acl(subnet);
-    const routes = tables.flatMap((table) => [...table.routes, ...table.perhaps]);
+    const acl = this.acl(subnet);
     const hasIpv6 = !subnet.props.get('ipv6_cidr_block', 'ipv6_ipam_pool_id').absent;
-    const answers = tables.map((table) => this.tables.isPublic(table));
-    const destinations = [
-      ...(rules ?? []).map(({ range, allows }) => ({
-        ...range,
-        isBlocked: !allows && isOnInternet(range) && !isEverywhere(range),
-      })),
-      EVERYWHERE,
-      ...routes.map(({ destination }) => destination),
-      ...routes.flatMap((route) => this.peerRanges(route, network)),
-      ...this.rangesOf(network).flatMap((cidr) => (cidr ? ipv4Range(cidr) : [])),
-    ];
-    const ruleTexts = rules?.map((rule) => [
-      rule.isOutbound,
-      rule.order,
-      rule.allows,
-      rule.range.key,
-      rule.protocol,
-      rule.ports,
-    ]);
+    // The ACL of a NAT gateway's subnet can tell its clients apart.
+    const place = this.filtersAtNats ? subnet.address : (zoneOf(subnet) ?? subnet.address);
+    const profile = [network, place, hasIpv6, acl.isKnown, acl.resource?.address, ...tables.map(({ key }) => key)].join(
+      '\n',
+    );
     return {
       key: subnet.address,
       name: nameOf(subnet),
       subnet,
       cidr: subnet.props.get('cidr_block').cidr(),
       network,
-      isPublic: answers.every((answer) => answer === answers[0]) ? answers[0] : undefined,
-      destinations: destinations.filter(({ form }) => hasIpv6 || form !== 'ipv6'),
-      filter: isKnown ? ruleTexts?.join('\n') : 'unknown',
+      profile,
+      ...this.profiles(profile, () => this.outline(tables, acl, network, hasIpv6)),
       services: this.endpoints.of(subnet, network),
       path: (to) =>
-        to.form === 'ipv6' && !hasIpv6
-          ? nowhere([subnet])
-          : filtered(this.route({ subnet, to, count: 0 }), this.acl(subnet), to),
+        to.form === 'ipv6' && !hasIpv6 ? nowhere([subnet]) : filtered(this.route({ subnet, to, count: 0 }), acl, to),
     };
   }
 
-  private route(hop: Hop): Path {
+  private outline(tables: readonly Table[], acl: Acl, vpc: string | undefined, hasIpv6: boolean): Outline {
+    const routes = tables.flatMap((table) => [...table.routes, ...table.perhaps]);
+    const answers = tables.map((table) => this.tables.isPublic(table));
+    const destinations = [
+      ...destinationsIn(acl),
+      EVERYWHERE,
+      ...routes.map(({ destination }) => destination),
+      ...routes.flatMap((route) => this.peerRanges(route, vpc)),
+      ...this.rangesOf(vpc).flatMap((cidr) => (cidr ? ipv4Range(cidr) : [])),
+    ];
+    return {
+      isPublic: answers.every((answer) => answer === answers[0]) ? answers[0] : undefined,
+      destinations: destinations.filter(({ form }) => hasIpv6 || form !== 'ipv6'),
+      filter: textOfAcl(acl),
+    };
+  }
+
+  private route(hop: Hop): NetworkPath {
     const { subnet, to } = hop;
     const { tables, through } = this.routing(subnet);
     const isLocal = this.rangesOf(this.vpcOf(subnet)).some((range) => to.cidr && range?.contains(to.cidr));
@@ -131,7 +139,7 @@ class AwsReach {
     return behind(through, eitherOf(tables.map((table) => this.inTable(table, hop))));
   }
 
-  private inTable({ key, routes, perhaps, isComplete }: Table, hop: Hop): Path {
+  private inTable({ key, routes, perhaps, isComplete }: Table, hop: Hop): NetworkPath {
     const { to } = hop;
     const { best, rivals } = this.choices(`${key} ${to.key} ${to.cidr}`, () => chooseRoute(routes, perhaps, to));
     const considered = [...(best ? [best] : []), ...rivals].map(({ resource }) => resource);
@@ -140,7 +148,7 @@ class AwsReach {
     return best ? behind(considered, this.follow(best, hop)) : nowhere([]);
   }
 
-  private follow({ props, resource }: Route, hop: Hop): Path {
+  private follow({ props, resource }: Route, hop: Hop): NetworkPath {
     const { resources, other } = this.side;
     const key = TARGETS.find((each) => !props.get(each).absent);
     if (key === undefined || props.unknown) return unknown([]);
@@ -148,6 +156,9 @@ class AwsReach {
     if (id.text() === 'local') return LOCAL;
     const types = key === 'vpc_peering_connection_id' ? PEERING : [];
     const paths = resources.candidates(id, resource, ...types).map((target) => {
+      // It refers to a resource that a condition leaves out, or to one of a type that is not read.
+      const isUnread = !target && id.unknown?.target !== undefined && !other.at(id.unknown.target);
+      if (isUnread) return unknown([]);
       const missing = target ? undefined : other.find(id, resource, ...types);
       if (missing && !resources.at(missing.address)) return nowhere([missing], `${nameOf(missing)} does not exist`);
       return behind(target ? [target] : [], this.arrive(key, id, resource, target, hop));
@@ -156,7 +167,7 @@ class AwsReach {
   }
 
   /** `id` is the value of the route's property `key`, and `target` is what it refers to, if that is here. */
-  private arrive(key: string, id: Value, route: Resource, target: Resource | undefined, hop: Hop): Path {
+  private arrive(key: string, id: Value, route: Resource, target: Resource | undefined, hop: Hop): NetworkPath {
     const { resources } = this.side;
     const { subnet, to } = hop;
     if (key === 'nat_gateway_id' && target) return this.throughNat(target, hop);
@@ -165,7 +176,8 @@ class AwsReach {
     if (key.startsWith('egress_only')) return isOnInternet(to) ? reached(OWN_ADDRESSES, []) : nowhere([]);
 
     const vpc = this.vpcOf(subnet);
-    const attached = (path: Path): Path => this.attachments.onto(path, subnet, vpc, resources.keyOf(id, route));
+    const attached = (path: NetworkPath): NetworkPath =>
+      this.attachments.onto(path, subnet, vpc, resources.keyOf(id, route));
     if (isInternetGateway(id, route, resources))
       return isOnInternet(to) ? attached(reached(OWN_ADDRESSES, [], Ports.ALL)) : nowhere([]);
     // It may be an internet gateway as well as a VPN gateway.
@@ -178,7 +190,7 @@ class AwsReach {
   }
 
   /** `nat` is a NAT gateway, or an instance that serves as one. The traffic goes on by the table of its subnet. */
-  private throughNat(nat: Resource, { subnet, to, count }: Hop): Path {
+  private throughNat(nat: Resource, { subnet, to, count }: Hop): NetworkPath {
     const { resources } = this.side;
     const address = nat.props.get('allocation_id');
     const elasticIp = resources.find(address, nat);

@@ -30,6 +30,9 @@ export const EVERYWHERE_IPV6 = ipv6Range('::/0', 'the internet over IPv6');
 /** One host on the internet. It stands for them all where only one stack is looked at. */
 export const INTERNET: Destination = { ...EVERYWHERE, cidr: FIRST_ADDRESS };
 
+/** Many subnets share one list. */
+const sampled = new WeakMap<readonly Destination[], readonly Destination[]>();
+
 export function ipv4Range(cidr: Cidr, name = String(cidr)): Destination {
   return { key: String(cidr), name, form: 'ipv4', cidr };
 }
@@ -74,7 +77,17 @@ export function fit(range: Destination, to: Destination): number | undefined {
  * Narrows each range to one address that is in none of the narrower ranges, so that it meets the same routes and rules
  * as the rest of what they leave. A range that they cover whole is dropped.
  */
-export function samplesOf(destinations: readonly Destination[]): Destination[] {
+export function samplesOf(destinations: readonly Destination[]): readonly Destination[] {
+  if (!sampled.has(destinations)) sampled.set(destinations, takeSamples(destinations));
+  return sampled.get(destinations)!;
+}
+
+/** A host on the internet that none of the narrower `destinations` has. */
+export function internetAmong(destinations: readonly Destination[]): Destination {
+  return samplesOf(destinations).find(({ key }) => key === EVERYWHERE.key) ?? INTERNET;
+}
+
+function takeSamples(destinations: readonly Destination[]): Destination[] {
   const distinct = [...new Map(destinations.map((each) => [each.key, each])).values()];
   const ranges = distinct.flatMap(({ cidr }) => cidr ?? []).sort(byAddress);
   return distinct.flatMap((destination) => {

@@ -86,7 +86,7 @@ function gceRules(resource: Resource): FirewallRule[] {
 }
 
 function gcePorts(spans: readonly Value[]): Ports | undefined {
-  if (spans.some((span) => span.unknown)) return undefined;
-  const each = spans.map((span) => Ports.between(...(span.text('')!.split('-').map(Number) as [number, number?])));
+  if (spans.some((span) => span.text() === undefined)) return undefined;
+  const each = spans.map((span) => Ports.between(...(span.text()!.split('-').map(Number) as [number, number?])));
   return each.length > 0 ? each.reduce((all, ports) => all.or(ports)) : Ports.ALL;
 }

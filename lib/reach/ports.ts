@@ -33,6 +33,15 @@ export class Ports {
     return this.and(other.others());
   }
 
+  public inSpansOfAtMost(size: number): Ports {
+    return new Ports(this.spans.filter(([from, to]) => to - from < size));
+  }
+
+  /** As in "TCP port 22". */
+  public of(protocol: string): string {
+    return String(this).replace('port', `${protocol} port`);
+  }
+
   public toString(): string {
     if (this.size === Ports.ALL.size) return 'every port';
     const spans = this.spans.map(([from, to]) => (from === to ? from : `${from}-${to}`));

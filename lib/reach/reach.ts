@@ -17,7 +17,7 @@ export interface Exit {
 }
 
 /** What becomes of the traffic from one subnet to one destination. */
-export interface Path {
+export interface NetworkPath {
   readonly end: 'reached' | 'local' | 'nowhere' | 'unknown';
   readonly exit?: Exit;
   /** The TCP ports on which the subnet can connect and get a reply. */
@@ -45,12 +45,14 @@ export interface SubnetReach {
   readonly isPublic?: boolean;
   /** The internet, and the ranges that its routes and rules tell apart. */
   readonly destinations: readonly Destination[];
+  /** Subnets with the same profile have the same destinations, and their paths differ only in `through`. */
+  readonly profile: string;
   /** Its network ACL, as text that differs when the rules do. */
   readonly filter?: string;
   /** What it reaches by name and not by address, such as endpoints, by what a message calls each. */
-  readonly services: ReadonlyMap<string, Path>;
+  readonly services: ReadonlyMap<string, NetworkPath>;
   /** `to` is one address, or a destination whose addresses cannot be seen. */
-  path(to: Destination): Path;
+  path(to: Destination): NetworkPath;
 }
 
 export interface Reach {
@@ -71,33 +73,34 @@ export interface Side {
 /** The key in `services` of the path to each service that is not listed. It says which resources could have given one. */
 export const ANY_SERVICE = '*';
 
-export function reached(exit: Exit | undefined, through: readonly Resource[], inbound = Ports.NONE): Path {
+export function reached(exit: Exit | undefined, through: readonly Resource[], inbound = Ports.NONE): NetworkPath {
   return { end: 'reached', exit, outbound: Ports.ALL, inbound, through };
 }
 
-export function nowhere(through: readonly Resource[], obstacle?: string): Path {
+export function nowhere(through: readonly Resource[], obstacle?: string): NetworkPath {
   return { end: 'nowhere', outbound: Ports.NONE, inbound: Ports.NONE, through, obstacle };
 }
 
-export function unknown(through: readonly Resource[]): Path {
+export function unknown(through: readonly Resource[]): NetworkPath {
   return { ...nowhere(through), end: 'unknown' };
 }
 
 /** The path, with some resources before it. */
-export function behind(first: readonly Resource[], path: Path): Path {
+export function behind(first: readonly Resource[], path: NetworkPath): NetworkPath {
   return { ...path, through: [...first, ...path.through] };
 }
 
-export function isOpen({ outbound }: Path): boolean {
+export function isOpen({ outbound }: NetworkPath): boolean {
   return outbound.size > 0;
 }
 
 /** What is true of the traffic whichever of several paths it takes. */
-export function eitherOf(paths: readonly Path[]): Path {
+export function eitherOf(paths: readonly NetworkPath[]): NetworkPath {
   const [first] = paths;
   if (paths.length === 1) return first;
   const through = distinct(paths.flatMap((path) => path.through));
-  const outline = ({ end, exit, outbound, inbound }: Path): string => `${end} ${exit?.kind} ${outbound} ${inbound}`;
+  const outline = ({ end, exit, outbound, inbound }: NetworkPath): string =>
+    `${end} ${exit?.kind} ${outbound} ${inbound}`;
   if (distinct(paths.map(outline)).length !== 1) return unknown(through);
   if (distinct(paths.map(({ exit }) => exit?.name)).length === 1) return { ...first, through };
   const among = paths.flatMap(({ exit }) => exit!.ids.map((id) => (id as Unknown).target));

@@ -8,6 +8,8 @@ export interface ConsumerKind {
   readonly noun: string;
   /** What its replacement means, as the end of a sentence that starts "It is replaced,". */
   readonly whenReplaced: string;
+  /** A `store` has state that is lost with it. A `workload` calls out from its subnets, and an `entrance` is called. The network's own parts have no role. */
+  readonly role?: 'store' | 'workload' | 'entrance';
   /** The property that names what it takes its subnets from, and the types of that. */
   readonly placedBy?: readonly [key: string, types: readonly string[]];
   /** It only lists subnets for other resources, and has no address in them. */
@@ -15,8 +17,8 @@ export interface ConsumerKind {
 }
 
 const CACHE_SUBNET_GROUP = ['AWS::ElastiCache::SubnetGroup', 'aws_elasticache_subnet_group'];
-const CLUSTER = { noun: 'cluster', whenReplaced: 'and all that runs in it is lost' };
-const NODES = { noun: 'node group', whenReplaced: 'and so is every node in it' };
+const CLUSTER = { noun: 'cluster', role: 'store', whenReplaced: 'and all that runs in it is lost' } as const;
+const NODES = { noun: 'node group', role: 'workload', whenReplaced: 'and so is every node in it' } as const;
 const DATA = 'and its data is not carried over';
 const CONNECTIONS = 'which cuts the connections through it';
 
@@ -24,39 +26,51 @@ const KINDS: readonly (readonly [types: readonly string[], kind: ConsumerKind])[
   [[...types.EKS_CLUSTER, ...types.GKE_CLUSTER], CLUSTER],
   [types.NODE_GROUP, NODES],
   [types.GKE_NODE_POOL, { ...NODES, placedBy: ['cluster', types.GKE_CLUSTER] }],
-  [types.FARGATE_PROFILE, { noun: 'Fargate profile', whenReplaced: 'and so is every pod in it' }],
-  [types.SCALING_GROUP, { noun: 'Auto Scaling group', whenReplaced: 'and so is every instance in it' }],
-  [[...types.INSTANCE, 'google_compute_instance'], { noun: 'instance', whenReplaced: 'and starts afresh' }],
+  [types.FARGATE_PROFILE, { noun: 'Fargate profile', role: 'workload', whenReplaced: 'and so is every pod in it' }],
+  [
+    types.SCALING_GROUP,
+    { noun: 'Auto Scaling group', role: 'workload', whenReplaced: 'and so is every instance in it' },
+  ],
+  [
+    [...types.INSTANCE, 'google_compute_instance'],
+    { noun: 'instance', role: 'workload', whenReplaced: 'and whatever is on it is lost' },
+  ],
   [
     [
       ...['RDS', 'DocDB', 'Neptune'].map((service) => `AWS::${service}::DBCluster`),
       ...['AWS::RDS::DBInstance', 'aws_db_instance', 'aws_rds_cluster'],
     ],
-    { noun: 'database', whenReplaced: DATA, placedBy: ['db_subnet_group_name', types.DB_SUBNET_GROUP] },
+    { noun: 'database', role: 'store', whenReplaced: DATA, placedBy: ['db_subnet_group_name', types.DB_SUBNET_GROUP] },
   ],
   [
     ['AWS::ElastiCache::ReplicationGroup', 'AWS::ElastiCache::CacheCluster'],
-    { noun: 'cache', whenReplaced: DATA, placedBy: ['cache_subnet_group_name', CACHE_SUBNET_GROUP] },
+    { noun: 'cache', role: 'store', whenReplaced: DATA, placedBy: ['cache_subnet_group_name', CACHE_SUBNET_GROUP] },
   ],
   [
     ['aws_elasticache_replication_group', 'aws_elasticache_cluster'],
-    { noun: 'cache', whenReplaced: DATA, placedBy: ['subnet_group_name', CACHE_SUBNET_GROUP] },
+    { noun: 'cache', role: 'store', whenReplaced: DATA, placedBy: ['subnet_group_name', CACHE_SUBNET_GROUP] },
   ],
   [
     [...types.DB_SUBNET_GROUP, ...CACHE_SUBNET_GROUP],
     { noun: 'subnet group', whenReplaced: 'which AWS refuses while a database is in it', isList: true },
   ],
-  [types.LOAD_BALANCER, { noun: 'load balancer', whenReplaced: 'and gets another DNS name and other addresses' }],
-  [types.GCE_FORWARDING_RULE, { noun: 'load balancer', whenReplaced: CONNECTIONS }],
+  [
+    types.LOAD_BALANCER,
+    { noun: 'load balancer', role: 'entrance', whenReplaced: 'and gets another DNS name and other addresses' },
+  ],
+  [types.GCE_FORWARDING_RULE, { noun: 'load balancer', role: 'entrance', whenReplaced: CONNECTIONS }],
   [types.ENDPOINT, { noun: 'endpoint', whenReplaced: CONNECTIONS }],
   [types.NAT_GATEWAY, { noun: 'NAT gateway', whenReplaced: CONNECTIONS }],
   [types.TRANSIT_ATTACHMENT, { noun: 'attachment', whenReplaced: CONNECTIONS }],
+  [[...types.NETWORK_INTERFACE, ...types.MOUNT_TARGET], { noun: 'network interface', whenReplaced: CONNECTIONS }],
   [
-    [...types.NETWORK_INTERFACE, 'AWS::EFS::MountTarget', 'aws_efs_mount_target'],
-    { noun: 'network interface', whenReplaced: CONNECTIONS },
+    ['AWS::Lambda::Function', 'aws_lambda_function'],
+    { noun: 'function', role: 'workload', whenReplaced: 'and loses its versions' },
   ],
-  [['AWS::Lambda::Function', 'aws_lambda_function'], { noun: 'function', whenReplaced: 'and loses its versions' }],
-  [['AWS::ECS::Service', 'aws_ecs_service'], { noun: 'service', whenReplaced: 'and so is every task in it' }],
+  [
+    ['AWS::ECS::Service', 'aws_ecs_service'],
+    { noun: 'service', role: 'workload', whenReplaced: 'and so is every task in it' },
+  ],
 ];
 const KIND_BY_TYPE = new Map(KINDS.flatMap(([some, kind]) => some.map((type) => [type, kind])));
 

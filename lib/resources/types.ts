@@ -46,6 +46,7 @@ export const FARGATE_PROFILE = [
 export const SCALING_GROUP = ['AWS::AutoScaling::AutoScalingGroup', 'aws_autoscaling_group'];
 export const INSTANCE = ['AWS::EC2::Instance', 'aws_instance'];
 export const NETWORK_INTERFACE = ['AWS::EC2::NetworkInterface', 'aws_network_interface'];
+export const MOUNT_TARGET = ['AWS::EFS::MountTarget', 'aws_efs_mount_target'];
 export const LOAD_BALANCER = [
   'AWS::ElasticLoadBalancingV2::LoadBalancer',
   'aws_lb',

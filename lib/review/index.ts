@@ -4,6 +4,7 @@ import { resourceInventory } from '../checks/readers/inputs';
 import { RULES } from '../checks/rules';
 import { fixedInput } from '../checks/scenarios';
 import type { FindingId } from '../core/catalogue';
+import { groupBy } from '../core/collections';
 import { judge, type Judgement } from '../judge';
 import { type Change, type Deploy, resourceOf } from '../judge/deploy';
 import { consumerKind } from '../resources/consumers';
@@ -44,16 +45,23 @@ export function review(deploy: Deploy): Review {
     (address, fault) => RESTATING.includes(fault.id as FindingId) && isNamed(address, fault),
   );
   const all = [...judged, ...faults.findings];
-  const doubts = [...unchecked.map(({ id, about }) => ({ id, ...about.at })), ...faults.unchecked];
+  const doubts = [
+    ...unchecked.map(({ id, about, reason }) => ({ id, ...about.at, reason })),
+    ...faults.unchecked.map((doubt) => ({ ...doubt, reason: 'the rule needs a value that the files do not have' })),
+  ];
   return {
     changes: deploy.changes.filter((change) => isReviewed(resourceOf(change))).map(describe),
     findings: [
       ...all.filter(({ severity }) => severity === 'error'),
       ...all.filter(({ severity }) => severity !== 'error'),
     ],
-    unchecked: [...new Map(doubts.map((doubt) => [JSON.stringify(doubt), doubt])).values()],
+    unchecked: [...groupBy(doubts, (doubt) => `${doubt.id} ${placeOf(doubt)}`).values()].map(([first]) => first),
     reach,
   };
+}
+
+function placeOf(at: Origin): string {
+  return `${at.file} ${qualifiedName(at)}`;
 }
 
 function isReviewed(resource: Resource): boolean {
@@ -74,9 +82,8 @@ function newFaults(deploy: Deploy, isTold: (address: string | undefined, fault: 
     ...deploy.changes.flatMap(({ action, before }) => (action === 'forget' ? { ...before!, deployed: true } : [])),
   ];
   const [old, next] = [deploy.before.map((each) => ({ ...each, deployed: true })), after].map((resources) => {
-    const place = (at: Origin): string => `${at.file} ${qualifiedName(at)}`;
-    const addresses = new Map(resources.map(({ at, address }) => [place(at), address]));
-    const addressOf = (at: Origin): string | undefined => addresses.get(place(at));
+    const addresses = new Map(resources.map(({ at, address }) => [placeOf(at), address]));
+    const addressOf = (at: Origin): string | undefined => addresses.get(placeOf(at));
     const keyOf = (each: Origin & { id: string }): string => `${each.id} ${addressOf(each) ?? each.resource}`;
     return { ...check([fixedInput(resourceInventory(resources))], RULES), addressOf, keyOf };
   });

@@ -1,6 +1,7 @@
 // Two versions of some templates as a deploy: which stack is which, and what becomes of those that only one version has.
 import type { Parameters } from '../checks/assumptions';
-import { readWithConsumers, type Template } from '../checks/readers/cloudformation';
+import { readWithConsumers, retains } from '../checks/readers/cloudformation';
+import type { Template } from '../checks/readers/template';
 import { distinct, groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
 import { listOf } from '../core/input';
@@ -113,7 +114,7 @@ function isLeftBehind(template: Template, kept: ReadonlySet<string>): boolean {
   if (kept.has(pathOf(template))) return false;
   if (!parent) return true;
   const { DeletionPolicy: policy } = fieldsOf(fieldsOf(parent.template.body.Resources)[parent.logicalId]);
-  return /^Retain/.test(String(policy)) || isLeftBehind(parent.template, kept);
+  return retains(policy) || isLeftBehind(parent.template, kept);
 }
 
 function asOpaque(nested: Template): Resource {

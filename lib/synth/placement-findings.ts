@@ -1,8 +1,9 @@
 // What is wrong with whatever an app has put in the subnets of our networks. The rules are those of `check`. The network
 // adds what a template does not say, and advice in its own terms.
 import { type InSubnets, type Inventory, inventoryOf, isComplete, known, type Subnet } from '../checks/inventory';
-import { readTemplates, type Template } from '../checks/readers/cloudformation';
+import { readTemplates } from '../checks/readers/cloudformation';
 import { resourceInventory } from '../checks/readers/inputs';
+import type { Template } from '../checks/readers/template';
 import { type Config, readConfigs } from '../checks/readers/terraform-config';
 import type { Rule } from '../checks/rule';
 import { ACL_DROPS_REPLIES } from '../checks/rules/acl-drops-replies';

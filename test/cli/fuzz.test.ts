@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'yaml';
 import { cli, saved } from '../support/cli';
+import { acl, attachment, gatewayEndpoint, routed, viaTransit } from '../support/routed';
 import { scratch } from '../support/scratch';
 import { writeModule } from '../support/terraform';
 
@@ -154,6 +155,75 @@ test.each([
     holds(damaged(document), (text) => {
       expectNoCrash('check', [saved(text)]);
       expectNoCrash('adopt --cluster-name shop', [saved(text), '--lock', scratch('lock.json')]);
+    });
+  },
+  TIMEOUT,
+);
+
+const inState = (type, name, values) => ({
+  address: `${type}.${name}`,
+  mode: 'managed',
+  type,
+  values: { id: name, ...values },
+});
+const DEPLOYED = [
+  inState('aws_vpc', 'vpc', { cidr_block: '10.0.0.0/16' }),
+  inState('aws_subnet', 'a', { vpc_id: 'vpc', cidr_block: '10.0.0.0/24', availability_zone: 'us-east-2a' }),
+  inState('aws_route_table', 'table', { vpc_id: 'vpc', route: [{ cidr_block: '0.0.0.0/0', nat_gateway_id: 'nat' }] }),
+  inState('aws_route_table_association', 'use', { subnet_id: 'a', route_table_id: 'table' }),
+  inState('aws_nat_gateway', 'nat', { subnet_id: 'a', allocation_id: 'eipalloc-1' }),
+  inState('google_compute_subnetwork', 'nodes', {
+    network: 'net',
+    secondary_ip_range: [{ range_name: 'pods', ip_cidr_range: '10.4.0.0/14' }],
+  }),
+  inState('google_compute_firewall', 'probes', {
+    network: 'net',
+    source_ranges: ['35.191.0.0/16'],
+    allow: [{ protocol: 'tcp', ports: ['80'] }],
+  }),
+];
+const ACTIONS = [['no-op'], ['create', 'delete'], ['update'], ['update'], ['no-op'], ['update'], ['update']];
+const CHANGING = {
+  format_version: '1.2',
+  planned_values: { root_module: { resources: DEPLOYED } },
+  resource_changes: DEPLOYED.map(({ values, ...resource }, index) => ({
+    ...resource,
+    change: {
+      actions: ACTIONS[index],
+      before: values,
+      after: {},
+      replace_paths: [['cidr_block']],
+      before_sensitive: { id: index === 4 },
+    },
+  })),
+};
+const ROUTED = routed(
+  {
+    ...acl(['B'], 'out 1 allow 0.0.0.0/0', 'in 1 allow 0.0.0.0/0 1024-65535'),
+    Attachment: attachment(['B']),
+    Office: viaTransit('192.168.0.0/16'),
+    S3: gatewayEndpoint('s3', 'Private'),
+  },
+  { Outputs: { Id: { Value: { Ref: 'B' }, Export: { Name: 'b' } } } },
+);
+
+test.each([
+  ['a routed template', ROUTED],
+  ['a template with functions', TEMPLATE],
+  ['a plan', CHANGING],
+])(
+  'a review of %s',
+  (_, document) => {
+    holds(damaged(document), (text) => {
+      const files =
+        document === CHANGING
+          ? [[saved(text)]]
+          : [
+              [saved(document), saved(text)],
+              [saved(text), saved(document)],
+            ];
+      for (const each of files)
+        expect([text, cli('review --markdown', each).err]).toEqual([text, expect.not.stringContaining('[internal]')]);
     });
   },
   TIMEOUT,

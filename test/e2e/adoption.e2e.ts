@@ -2,6 +2,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
+import { expectSaid, reviewed } from '../review/support';
 import * as onAws from '../../lib/aws-terraform';
 import { A, B, C } from '../support/aws';
 import { useCompute } from '../support/compute';
@@ -50,15 +51,15 @@ async function takeOver(terraform, source, flags: string[] = [], env = {}) {
   };
 }
 
-/** Each action with its type of resource, and for an update, the arguments that change. Each is listed once. */
+/** Each action with its type of resource, and for an update, the arguments that change. Each is listed once. `review` must find nothing in it. */
 async function planned(terraform) {
-  const lines = JSON.parse(await terraform.plan()).resource_changes.flatMap(
-    ({ type, change: { actions, before, after, importing } }) => {
-      const differs = (name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]);
-      if (actions[0] === 'update') return `update ${type} ${Object.keys(after).filter(differs)}`;
-      return actions[0] === 'no-op' ? (importing ? `import ${type}` : []) : `${actions.join('+')} ${type}`;
-    },
-  );
+  const plan = JSON.parse(await terraform.plan());
+  expectSaid(reviewed([plan]));
+  const lines = plan.resource_changes.flatMap(({ type, change: { actions, before, after, importing } }) => {
+    const differs = (name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]);
+    if (actions[0] === 'update') return `update ${type} ${Object.keys(after).filter(differs)}`;
+    return actions[0] === 'no-op' ? (importing ? `import ${type}` : []) : `${actions.join('+')} ${type}`;
+  });
   return [...new Set<string>(lines)].sort();
 }
 

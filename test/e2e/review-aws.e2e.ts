@@ -1,13 +1,15 @@
 // `review` on the plans that Terraform and OpenTofu make for edits of a network which is applied to moto.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import REPLACEMENTS from '../../lib/judge/replacements.json';
+import { DELETED_FIRST } from '../../lib/judge/template-changes';
 import { blocksOf } from '../docs/pages';
 import { expectSaid, printed } from '../review/support';
 import { saved } from '../support/cli';
 import { awsWorkspace } from './support/aws-terraform';
 import { useMoto } from './support/moto';
 import { reviewedPlan } from './support/review';
-import { failure, ok } from './support/run';
+import { failure, ok, run, tool } from './support/run';
 import { ENGINES } from './support/terraform';
 
 const APP = join(__dirname, 'apps/reviewed-aws');
@@ -138,4 +140,15 @@ describe.each(ENGINES)('$title', ({ name }) => {
     };
     expect([A, B, C].map(reachesOffice)).toEqual([true, false, false]);
   });
+});
+
+test("the types that are taken to be deleted first are those of cfn-lint's copy of AWS's schemas", async () => {
+  const script = [
+    'import json, sys',
+    'from cfnlint.schema import PROVIDER_SCHEMA_MANAGER as schemas',
+    'strategy = lambda name: schemas.get_resource_schema("us-east-1", name).schema.get("replacementStrategy")',
+    'print(json.dumps([name for name in sys.argv[1:] if strategy(name) == "delete_then_create"]))',
+  ].join('\n');
+  const found = await ok(run(tool('aws/bin/python'), ['-c', script, ...Object.keys(REPLACEMENTS)]));
+  expect(JSON.parse(found)).toEqual(DELETED_FIRST);
 });

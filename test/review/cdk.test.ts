@@ -101,7 +101,7 @@ describe('an ec2.Vpc', () => {
 
   test('stays in the cloud when its stack leaves the app', () => {
     const result = reviewed([synth(), synth({}, undefined, (app) => new Stack(app, 'Renamed', { env: ENV }))]);
-    expect(result.said).toEqual([]);
+    expectSaid(result, 'warning stack-renamed: Vpc8378EB38 stays in the cloud…while the deploy makes another network');
     expect(result.err).toContain('note: Net is no longer in the app');
   });
 
@@ -189,6 +189,7 @@ describe('an export that another stack imports', () => {
       errorsOf([before, after]),
       'error export-removed: ExportsOutputRefVpcT2Subnet1… is an export of Net that goes, which CloudFormation refuses while it is imported by Data. The same goes for ExportsOutputRefVpcT2Subnet2…First deploy Data alone, as cdk deploy --exclusively does…Then deploy Net',
     );
+    expect(errorsOf([before, after]).said[0]).toContain('as stack.exportValue does');
     expectSaid(errorsOf([before, between]));
     expectSaid(reviewed([between, after]));
   });

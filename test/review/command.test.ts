@@ -135,6 +135,13 @@ describe('--markdown', () => {
     for (const name of names) expect(text.split(JSON.stringify(name))).toHaveLength(3);
   });
 
+  test('says so when the files cannot be used, so that the last review does not stand', () => {
+    expect(printed([saved('a: ['), routed()], '--markdown')).toMatchObject({
+      status: 1,
+      out: expect.stringContaining('This change was not reviewed'),
+    });
+  });
+
   test("stays under GitHub's limit, and says what it leaves out", () => {
     const { out } = printed(
       [deleting(Array.from({ length: 900 }, (_, index) => `${'é_'.repeat(index < 9 ? 9000 : 9)}${index}`))],

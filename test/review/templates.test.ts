@@ -34,6 +34,17 @@ const group = (CidrIp, port = 22) => ({
   }),
 });
 const lambda = (subnets) => ({ Fn: resource('Lambda::Function', { VpcConfig: { SubnetIds: [...subnets].map(ref) } }) });
+const VM = resource('EC2::Instance', { SubnetId: ref('B') });
+const inGroup = (name) => resource('EC2::Instance', { SubnetId: ref('A'), SecurityGroupIds: [ref(name)] });
+const PORT: any = { 'Fn::ImportValue': 'port' };
+const api = (access) => ({
+  Eks: resource('EKS::Cluster', { ResourcesVpcConfig: { SubnetIds: [ref('B'), ref('C')], ...access } }),
+});
+const mount = (name) => resource('EFS::MountTarget', { FileSystemId: 'fs-1', SubnetId: ref(name) });
+const cache = (subnets) => ({
+  Group: resource('ElastiCache::SubnetGroup', { SubnetIds: [...subnets].map(ref) }),
+  Cache: resource('ElastiCache::ReplicationGroup', { CacheSubnetGroupName: ref('Group') }),
+});
 const NO_D = { D: undefined, UseD: undefined };
 const E = { E: subnet('10.0.4.0/24', 'b') };
 const PEER = {
@@ -47,10 +58,10 @@ const { Resources: BASE } = routed();
 // prettier-ignore
 const CASES: [string, object, object, string[], object][] = [
   ['the public route under a NAT gateway goes', nodes('BC'), { Out: undefined },
-    ['warning traffic-cut: A can no longer reach the internet. The same goes for B and C. That affects Nat and Nodes. This is because Nat has no way to an internet gateway. The deploy deletes Out'],
+    ['warning traffic-cut: A can no longer reach the internet. The same goes for B and C. That affects Nodes. This is because Nat has no way to an internet gateway. The deploy deletes Out'],
     { Out: undefined, Low: route('Public', '0.0.0.0/1', { GatewayId: ref('Gateway') }), High: route('Public', '128.0.0.0/1', { GatewayId: ref('Gateway') }) }],
   ['the internet gateway is detached', {}, { Attached: undefined, Out: route('Public', '0.0.0.0/0', { GatewayId: ref('Gateway') }) },
-    ['warning traffic-cut: A can no longer reach the internet. The same goes for B and C…The deploy deletes Attached'], { Gateway: resource('EC2::InternetGateway', { Tags: [{ Key: 'a', Value: 'b' }] }) }],
+    ['error still-in-use: Attached cannot be taken off its VPC, which AWS refuses while that has the public address of Nat', 'warning traffic-cut: A can no longer reach the internet. The same goes for B and C…The deploy deletes Attached'], { Gateway: resource('EC2::InternetGateway', { Tags: [{ Key: 'a', Value: 'b' }] }) }],
   ['a subnet falls back to the main table', {}, { UseC: undefined }, ['warning traffic-cut: C can no longer reach the internet. The deploy deletes UseC'], { UseD: undefined }],
   ['an isolated subnet gets a route to the internet gateway', {}, { Leak: route('Isolated', '0.0.0.0/0', { GatewayId: ref('Gateway') }) },
     ['warning traffic-opened: D becomes public…The deploy adds Leak'], { Leak: route('Isolated', '0.0.0.0/0', { NatGatewayId: ref('Nat') }) }],
@@ -58,7 +69,7 @@ const CASES: [string, object, object, string[], object][] = [
     ['warning consumer-replaced: Nat is replaced for its new AllocationId…B reaches the internet from another address: Other in place of Address. The same goes for C'],
     { Second: table(), UseC: uses('C', 'Second'), Again: route('Second', '0.0.0.0/0', { NatGatewayId: ref('Nat') }) }],
   ['a route goes, and only the NAT gateway is wider', { ...OFFICE, Wide: viaTransit('172.16.0.0/12'), Lab: viaTransit('172.20.0.0/16') }, { Office: undefined },
-    ['warning traffic-cut: B can no longer reach 192.168.0.0/16. The same goes for C. That affects Attachment. The deploy deletes Office'], { Lab: undefined }],
+    ['warning traffic-cut: B can no longer reach 192.168.0.0/16. The same goes for C. The deploy deletes Office'], { Lab: undefined }],
   ['a route to a prefix list goes', { Attachment: OFFICE.Attachment, List: viaTransit('pl-1') }, { List: undefined }, ['warning traffic-cut: B can no longer reach pl-1'], { More: viaTransit('pl-2') }],
   ['an attachment loses a zone that routes to it', { ...OFFICE, Attachment: attachment(['A', 'B', 'C']) }, { Attachment: attachment(['A', 'B']) },
     ['warning traffic-cut: C can no longer reach 192.168.0.0/16. This is because Attachment has no subnet in us-east-2c. The deploy changes Attachment'], { Attachment: attachment(['B', 'C']) }],
@@ -67,7 +78,7 @@ const CASES: [string, object, object, string[], object][] = [
   ['an endpoint leaves a table', { S3: gatewayEndpoint('s3', 'Private', 'Isolated') }, { S3: gatewayEndpoint('s3', 'Private') },
     ['warning traffic-cut: D can no longer reach the s3 endpoint. The deploy changes S3'], { S3: gatewayEndpoint('s3', 'Private', 'Isolated', 'Public') }],
   ['an endpoint loses its private DNS', { Sts: interfaceEndpoint('sts') }, { Sts: interfaceEndpoint('sts', { PrivateDnsEnabled: false }) },
-    ['warning traffic-cut: A can no longer reach the private DNS name of the sts endpoint. The same goes for B, C and D'], { Sts: interfaceEndpoint('sts', { SubnetIds: [ref('B'), ref('C')] }) }],
+    ['warning traffic-cut: A can no longer reach the private DNS name of the sts endpoint (that traffic goes over the internet instead). The same goes for B and C. D can no longer reach the private DNS name of the sts endpoint. The deploy'], { Sts: interfaceEndpoint('sts', { SubnetIds: [ref('B'), ref('C')] }) }],
   ['an ACL starts to drop replies', acl(['B'], ...OPEN, REPLIES), { Rulein200: undefined },
     ['warning traffic-cut: B can no longer reach the internet. This is because Acl drops the replies, which come to ports 32768-60999. The deploy deletes Rulein200'],
     acl(['B'], 'in 50 deny 198.51.100.7/32', ...OPEN, 'in 200 allow 0.0.0.0/0 32768-65535')],
@@ -88,7 +99,7 @@ const CASES: [string, object, object, string[], object][] = [
     ['error would-replace: D cannot get the range 10.0.3.0/25, which is still held by its old self. This is because CloudFormation makes new resources before it deletes old ones', 'warning subnet-removed: D (10.0.3.0/24) is replaced for its new CidrBlock'],
     { D: subnet('10.0.3.0/24', 'a', { Tags: [{ Key: 'team', Value: 'data' }] }) }],
   ['a route gets a new logical ID', {}, { ViaNat: undefined, Renamed: BASE.ViaNat },
-    ['error would-replace: Renamed cannot get the route to 0.0.0.0/0 in Private, which is still held by ViaNat…If it only has a new logical ID, give it the old one'],
+    ['error would-replace: Renamed cannot get the route to 0.0.0.0/0 in Private, which is still held by ViaNat…If it has only moved or has a new name, keep its old stack and logical ID'],
     { Private: undefined, Second: table(), UseB: uses('B', 'Second'), UseC: uses('C', 'Second'), ViaNat: undefined, Renamed: route('Second', '0.0.0.0/0', { NatGatewayId: ref('Nat') }) }],
   ['a NAT gateway moves with its address', { E: subnet('10.0.4.0/24', 'b'), UseE: uses('E', 'Public') }, { Nat: resource('EC2::NatGateway', { ...BASE.Nat.Properties, SubnetId: ref('E') }) },
     ['error would-replace: Nat cannot get the use of Address, which is still held by its old self', 'warning consumer-replaced: Nat is replaced for its new SubnetId'], {}],
@@ -101,6 +112,22 @@ const CASES: [string, object, object, string[], object][] = [
     ['error still-in-use: Vm is still in D as the deploy deletes it', 'warning subnet-removed: D'], { Vm: undefined }],
   ["a database's own subnet leaves its group", database('BCD', { AvailabilityZone: 'us-east-2a' }), database('BC', { AvailabilityZone: 'us-east-2a' }),
     ['error still-in-use: Db is a database that stays in D'], database('BD', { AvailabilityZone: 'us-east-2a' })],
+  ['a database gets a new logical ID', database('BC'), { Db: undefined, Main: database('BC').Db },
+    ['warning consumer-replaced: Db is deleted, and its data is not carried over. If it has only moved or has a new name'], database('BC', { DBInstanceClass: 'db.t3.large' })],
+  ['an instance gets a new logical ID', { Vm: VM }, { Vm: undefined, Box: VM }, ['warning consumer-replaced: Vm is deleted, and whatever is on it is lost'], { Vm: undefined }],
+  ["an instance's address goes", { Vm: VM, Ip: resource('EC2::EIP', { InstanceId: ref('Vm') }) }, { Ip: undefined }, ['warning address-changed: Ip is deleted, so Vm loses its public address'], { Ip: undefined, Vm: undefined }],
+  ['a function moves to an isolated subnet', { ...OFFICE, ...lambda('B') }, lambda('BD'), ['warning traffic-cut: Fn moves into D, where it can no longer reach the internet and 192.168.0.0/16'], lambda('C')],
+  ['a function moves to a public subnet', lambda('B'), lambda('A'), ['warning traffic-cut: Fn moves into A, where it can no longer reach the internet'], { Fn: undefined }],
+  ['an instance gets a new group that is open', { ...group('10.0.0.0/8'), Vm: inGroup('Group') }, { Open: group('0.0.0.0/0').Group, Vm: inGroup('Open') },
+    ['warning traffic-opened: Vm now lets the whole internet in on TCP port 22'], { Open: group('0.0.0.0/0').Group, Other: inGroup('Open') }],
+  ['a group opens a port that is not known yet', group('10.0.0.0/8', PORT), group('0.0.0.0/0', PORT), ['warning traffic-opened: Group now lets the whole internet in on a port that is known only at the deploy'], group('10.0.0.0/7', PORT)],
+  ["a cluster's API becomes public", api({ EndpointPublicAccess: false }), api({}), ['warning traffic-opened: Eks now lets the whole internet reach its API'], api({ PublicAccessCidrs: ['203.0.113.0/24'] })],
+  ['a further range hides a peer', PEER, { More: resource('EC2::VPCCidrBlock', { VpcId, CidrBlock: '10.1.0.0/16' }) },
+    ['warning traffic-cut: B can no longer reach 10.1.0.0/16…those addresses become a range of its own VPC'], { More: resource('EC2::VPCCidrBlock', { VpcId, CidrBlock: '10.2.0.0/16' }) }],
+  ['the internet gateway gets a new logical ID', {}, { Gateway: undefined, Igw: BASE.Gateway, Attached: resource('EC2::VPCGatewayAttachment', { VpcId, InternetGatewayId: ref('Igw') }), Out: route('Public', '0.0.0.0/0', { GatewayId: ref('Igw') }) },
+    ['error still-in-use: Attached cannot be taken off its VPC'], {}],
+  ['a mount target gets a new logical ID', { Mount: mount('B') }, { Mount: undefined, Again: mount('B') }, ["error would-replace: Again cannot get its file system's place in us-east-2b"], { Again: mount('C') }],
+  ['a cache loses every subnet of its group', cache('B'), cache('C'), ['error still-in-use: Cache is a cache that stays in B'], cache('BC')],
   ['a resource changes its type', {}, { Isolated: resource('EC2::NetworkAcl', { VpcId }), UseD: undefined }, ['error update-refused: Isolated changes its type from AWS::EC2::RouteTable'], {}],
   ['a fault of check comes in, beside one that was there', { E: subnet('10.0.0.0/25', 'a') }, { F: subnet('10.0.1.0/25', 'b') }, ['error overlap: F has the range 10.0.1.0/25, which overlaps'], { F: subnet('10.0.9.0/25', 'b') }],
 ];
@@ -116,7 +143,7 @@ test('two causes give two findings', () => {
   const { findings } = reviewed([routed(before), routed({ ...before, Office: undefined, S3: undefined })]);
   expect(findings.map(({ message }) => /reach (.*?)\. /.exec(message)![1])).toEqual([
     '192.168.0.0/16',
-    'the s3 endpoint',
+    'the s3 endpoint (that traffic goes over the internet instead)',
   ]);
 });
 
@@ -140,12 +167,17 @@ describe('what cannot be told is no finding, and is counted', () => {
     ['another gateway for one destination', OFFICE, { Office: viaTransit('192.168.0.0/16', 'tgw-2') }, 'traffic-cut B'],
     ["a route in another stack's table", { Far: elsewhere }, { Far: undefined }, 'traffic-cut Far'],
     ["a transit gateway's own route", { Far: transitRoute }, { Far: undefined }, 'all Far'],
+    ["an endpoint's policy", { Sts: interfaceEndpoint('sts') }, { Sts: interfaceEndpoint('sts', { PolicyDocument: { Statement: [] } }) }, 'all Sts'],
+    ['a load balancer that leaves a zone', balancer('network', 'BC'), balancer('network', 'B'), 'all Lb'],
+    ['a block on public access', {}, { Block: resource('EC2::VPCBlockPublicAccessOptions', {}) }, 'all Block'],
+    ['a rule that denies one port of many', acl(['A'], OPEN[0], 'in 9 allow 0.0.0.0/0'), acl(['A'], OPEN[0], 'in 1 deny 0.0.0.0/0 3389', 'in 9 allow 0.0.0.0/0'), 'traffic-cut A'],
     ['an ACL that names its ports for the first time', {}, acl(['B'], OPEN[0], 'in 1 allow 0.0.0.0/0 443', REPLIES), 'traffic-cut B'],
     ['a nested stack that is not read', {}, { Inner: resource('CloudFormation::Stack', { TemplateURL: 'https://example.com/a.yaml' }) }, 'all Inner'],
   ])('%s', (_, before, edit, doubt) => {
     const result = reviewed([routed(before), routed({ ...before, ...edit })]);
     expect(result.said).toEqual([]);
     expect(result.doubts).toContain(doubt);
+    expect(result.unchecked.filter(({ reason }) => !reason)).toEqual([]);
   });
 
   test('a database whose zone is not stated may or may not be in a subnet that goes', () => {

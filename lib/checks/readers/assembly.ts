@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { refuse } from '../../core/findings';
 import { parseIfJson } from '../../core/json';
 import { fieldsOf, type Source } from '../../core/source';
-import { isWithin, NESTED_STACK, type Template } from './cloudformation';
+import { isWithin, NESTED_STACK, type Template } from './template';
 import type { Config } from './terraform-config';
 
 type Load = (file: string) => Record<string, unknown>;

@@ -5,11 +5,11 @@ import { fieldsOf, type Source } from '../../core/source';
 import { type Field, parseYaml } from '../../core/yaml';
 import { kopsObjects, readClusters } from '../../kubernetes/kops/manifest';
 import { fixedInput, type Input } from '../scenarios';
-import { isTemplate, type Template } from './cloudformation';
 import { eksctlInventory, isClusterConfig } from './eksctl';
 import { shownInput, type Stacks, stacksInput } from './inputs';
 import { kopsInventory } from './kops';
 import { familiesOf } from './nested-stacks';
+import { isTemplate, type Template } from './template';
 import { isConfig } from './terraform-config';
 import { isShown } from './terraform-show';
 

@@ -6,9 +6,10 @@ import { Resources } from '../../resources/resources';
 import { type Inventory, inventoryOf } from '../inventory';
 import type { Input } from '../scenarios';
 import { awsInventory } from './aws';
-import { readTemplates, type Template } from './cloudformation';
+import { readTemplates } from './cloudformation';
 import { googleInventory } from './google';
 import { withoutSecrets } from './plan-secrets';
+import type { Template } from './template';
 import { type Config, readConfigs } from './terraform-config';
 import { readShown } from './terraform-show';
 

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { refuse } from '../../core/findings';
 import { quote } from '../../core/input';
 import { fieldsOf } from '../../core/source';
-import { isWithin, NESTED_STACK, type Template } from './cloudformation';
+import { isWithin, NESTED_STACK, type Template } from './template';
 
 /** CloudFormation's own limit for the resources of a hierarchy, of which each nested stack is one. */
 const STACK_LIMIT = 2500;

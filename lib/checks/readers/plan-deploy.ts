@@ -52,17 +52,24 @@ function toChange(change: Fields, before: Resource | undefined, after: Resource 
   const has = (action: string): boolean => actions.includes(action);
   if (has('create') && before && after) {
     const paths = Array.isArray(change.replace_paths) ? change.replace_paths : [];
-    const fields = [...new Set(paths.map((path) => String(path[0])))];
+    const fields = [...new Set(paths.map((path) => String([path].flat()[0])))];
     return [
       { action: 'replace', before, after, fields, deletesLast: actions[0] === 'create', keepsOld: has('forget') },
     ];
   }
   if (has('create') && after) return [{ action: 'add', after, fields: [] }];
   if (has('update') && before && after) return [{ action: 'change', before, after, fields: changedFields(change) }];
-  if (has('forget') && before) return [{ action: 'forget', before, fields: [] }];
+  if (before && (has('forget') || (has('delete') && isOnlyForgotten(before))))
+    return [{ action: 'forget', before, fields: [] }];
   if (!has('delete') || !before) return [];
   // A plan does not show `create_before_destroy` for a deletion. Our own subnets have it, and are known by a tag.
   return [{ action: 'delete', before, fields: [], deletesLast: !before.props.get('tags').get(GROUP_TAG).absent }];
+}
+
+/** For these, the provider's deletion leaves the cloud as it is. */
+function isOnlyForgotten({ type, props }: Resource): boolean {
+  const isDefault = type.startsWith('aws_default_') && !props.get('force_destroy').flag(false);
+  return isDefault || props.get('deletion_policy').text() === 'ABANDON';
 }
 
 function changedFields({ before, after, after_unknown: unknown }: Fields): string[] {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections';
 import { listOf } from '../../core/input';
-import { INTERNET, samplesOf } from '../../reach/destination';
+import { internetAmong } from '../../reach/destination';
 import { type Rule, warn } from '../rule';
 
 export const ACL_DROPS_REPLIES: Rule = {
@@ -9,7 +9,7 @@ export const ACL_DROPS_REPLIES: Rule = {
     const dropped = stacks
       .flatMap(({ reach }) => (reach.subnets.some(({ filter }) => filter !== undefined) ? reach.subnets : []))
       .map((subnet) => {
-        const internet = samplesOf(subnet.destinations).find(({ key }) => key === INTERNET.key) ?? INTERNET;
+        const internet = internetAmong(subnet.destinations);
         return { name: subnet.name, acl: subnet.path(internet).repliesDroppedBy };
       });
     for (const [acl, subnets] of groupBy(dropped, (each) => each.acl)) {

@@ -1,8 +1,9 @@
-import { distinct, groupBy } from '../../core/collections';
+import { distinct, groupBy, memoized } from '../../core/collections';
 import { listOf } from '../../core/input';
 import { routesIn } from '../../reach/aws-tables';
 import { samplesOf } from '../../reach/destination';
-import { peeringBack } from '../../reach/gce';
+import { Peerings } from '../../reach/gce';
+import type { NetworkPath, SubnetReach } from '../../reach/reach';
 import { findSubnets } from '../../resources/consumers';
 import { nameOf, type Resource } from '../../resources/resource';
 import {
@@ -32,10 +33,17 @@ export const DEAD_ROUTE: Rule = {
 function* obstructed({ resources, reach }: Written): Iterable<Verdict> {
   const closed = new Set(reach.subnets.flatMap(({ isPublic, subnet }) => (isPublic ? [] : subnet)));
   const isInClosedSubnet = (nat: Resource): boolean => closed.has(findSubnets(nat, resources)[0]!);
+  const byProfile = memoized<string, NetworkPath[]>();
+  const pathsOf = ({ profile, destinations, path }: SubnetReach): NetworkPath[] =>
+    byProfile(profile, () =>
+      samplesOf(destinations)
+        .map(path)
+        .filter(({ end, obstacle }) => end === 'nowhere' && obstacle),
+    );
   const blocked = reach.subnets
     .filter(({ subnet }) => isA(subnet, SUBNET))
-    .flatMap((subnet) => samplesOf(subnet.destinations).map((to) => ({ subnet, path: subnet.path(to) })))
-    .filter(({ path }) => path.end === 'nowhere' && path.obstacle)
+    .flatMap((subnet) => pathsOf(subnet).map((path) => ({ subnet, path })))
+
     // A NAT gateway with no way out has a rule of its own.
     .filter(({ path }) => !path.through.some((each) => isA(each, NAT_GATEWAY) && isInClosedSubnet(each)));
   for (const [route, some] of groupBy(blocked, ({ path }) =>
@@ -50,10 +58,11 @@ function* obstructed({ resources, reach }: Written): Iterable<Verdict> {
 }
 
 function* oneWayPeerings({ resources }: Written): Iterable<Verdict> {
+  const peerings = new Peerings(resources);
   for (const peering of resources.ofType(...GCE_PEERING)) {
     const peer = resources.find(peering.props.get('peer_network'), peering, ...GCE_NETWORK);
     const own = resources.find(peering.props.get('network'), peering, ...GCE_NETWORK);
-    if (peer && own && !peer.deployed && !peeringBack(peering, resources))
+    if (peer && own && !peer.deployed && !peerings.from([peer.address, own.address]))
       yield warn(
         peering,
         `stays inactive, since ${nameOf(peer)} has no peering with ${nameOf(own)}`,

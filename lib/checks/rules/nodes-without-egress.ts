@@ -1,6 +1,6 @@
 import { listOf } from '../../core/input';
 import { endpointName } from '../../reach/aws-endpoints';
-import { INTERNET } from '../../reach/destination';
+import { INTERNET, internetAmong } from '../../reach/destination';
 import { GOOGLE_APIS } from '../../reach/gce';
 import { isOpen, type SubnetReach } from '../../reach/reach';
 import { findSubnets } from '../../resources/consumers';
@@ -65,7 +65,7 @@ function* privateGkeNodes(
 }
 
 function hasNoEgress(subnet: SubnetReach): boolean {
-  const path = subnet.path(INTERNET);
+  const path = subnet.path(internetAmong(subnet.destinations));
   return path.end !== 'unknown' && !isOpen(path);
 }
 

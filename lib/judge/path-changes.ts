@@ -1,0 +1,83 @@
+// How the path from one subnet to one destination differs after a deploy.
+import { type Destination, isEverywhere, isOnInternet } from '../reach/destination';
+import { Ports } from '../reach/ports';
+import { isOpen, type NetworkPath, type SubnetReach } from '../reach/reach';
+import type { Consequence } from './consequence';
+import type { Sameness } from './sameness';
+
+/** With no `effect`, it is a difference that could not be judged. */
+export type Difference = Pick<Consequence, 'id'> &
+  Partial<Pick<Consequence, 'effect' | 'object' | 'ending' | 'reason'>>;
+
+export const LOSES = 'can no longer reach';
+
+const CUT = 'traffic-cut';
+/** A rule for this many ports or fewer is there for those ports. A wider one is there for replies, or for everything. */
+const FEW = 100;
+const SERVICE_PORTS = Ports.between(0, 1023);
+/** Every cluster uses this one. */
+const HTTPS = Ports.between(443);
+
+export function losses(
+  to: Destination,
+  old: NetworkPath,
+  next: NetworkPath,
+  same: (a: unknown, b: unknown) => Sameness,
+): Difference[] {
+  if (old.end === 'nowhere') return [];
+  if (old.end === 'unknown' || next.end === 'unknown') return [{ id: CUT }];
+  if (isOpen(old) && !isOpen(next)) return [{ id: CUT, effect: LOSES, object: to.name, reason: next.obstacle }];
+  if (old.exit?.kind === 'gateway' && next.end === 'local')
+    return [{ id: CUT, effect: LOSES, object: to.name, reason: 'those addresses become a range of its own VPC' }];
+  return [...lostPorts(to, old, next), ...(isOpen(old) ? otherExit(to, old, next, same) : [])];
+}
+
+/** A rule for many ports does not tell which of them are in use, so the loss of some cannot be judged. */
+function lostPorts(to: Destination, old: NetworkPath, next: NetworkPath): Difference[] {
+  return (['outbound', 'inbound'] as const).flatMap((direction): Difference[] => {
+    const [before, after] = [old[direction], next[direction]];
+    const lost = before.without(after);
+    if (lost.size === 0) return [];
+    const used = before.inSpansOfAtMost(FEW).or(direction === 'outbound' || isOnInternet(to) ? HTTPS : Ports.NONE);
+    if (after.size > 0 && lost.and(used).size === 0) return [{ id: CUT }];
+    const effect = direction === 'outbound' ? LOSES : 'can no longer be reached from';
+    return [{ id: CUT, effect, object: to.name, ending: after.size > 0 ? `on ${lost}` : undefined }];
+  });
+}
+
+function otherExit(
+  to: Destination,
+  { exit: old }: NetworkPath,
+  { exit: next }: NetworkPath,
+  same: (a: unknown, b: unknown) => Sameness,
+): Difference[] {
+  if (!old || !next) return [];
+  const isSame = old.kind === next.kind && same(old.ids, next.ids);
+  if (isSame) return [];
+  // Another gateway may lead to the same networks, and from the same address, or may not.
+  const gateways = [old, next].filter(({ kind }) => kind === 'gateway').length;
+  if (isSame === undefined || !isOnInternet(to) || gateways > (isEverywhere(to) ? 1 : 0)) return [{ id: CUT }];
+  const change = old.name === next.name ? `, as ${old.name} is replaced` : `: ${next.name} in place of ${old.name}`;
+  return [{ id: 'address-changed', effect: `reaches ${to.name} from another address${change}` }];
+}
+
+export function openings(
+  to: Destination,
+  old: NetworkPath,
+  next: NetworkPath,
+  from: SubnetReach,
+  into: SubnetReach,
+): Difference[] {
+  const id = 'traffic-opened';
+  if (!isOnInternet(to)) return [];
+  if (isEverywhere(to) && to.form === 'ipv4' && into.isPublic !== from.isPublic && !from.isPublic) {
+    if (into.isPublic === false) return [];
+    const isCertain = into.isPublic && from.isPublic === false;
+    return isCertain ? [{ id, effect: 'becomes public, as its default route leads to an internet gateway' }] : [{ id }];
+  }
+  // A public subnet that gains IPv6 was open already.
+  if (old.end === 'unknown' || (from.isPublic && old.end === 'nowhere' && to.form === 'ipv6')) return [];
+  const gained = next.inbound.without(old.inbound);
+  const isForServices = gained.inSpansOfAtMost(FEW).or(gained.and(SERVICE_PORTS)).size > 0;
+  return isForServices ? [{ id, effect: 'can now be reached from', object: to.name, ending: `on ${gained}` }] : [];
+}
