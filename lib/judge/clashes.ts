@@ -56,11 +56,12 @@ export function* clashes(edit: Edit): Iterable<Outcome> {
 type Timing = 'in time' | 'too late' | 'never' | 'at once';
 
 /** When the holder lets go, as the taker sees it. */
-function timingOf(holder: Change, taker: Change, { engine }: Edit, comesAfter: ReturnType<typeof stackOrder>): Timing {
+function timingOf(holder: Change, taker: Change, edit: Edit, comesAfter: ReturnType<typeof stackOrder>): Timing {
   if (holder.action === 'forget' || holder.keepsOld) return 'never';
   if (holder === taker) return holder.deletesLast ? 'too late' : 'in time';
-  // Terraform orders only what refers to each other.
-  if (engine === 'Terraform') return 'at once';
+  // An engine orders only what refers to each other.
+  if (!holder.deletesLast && holder.after && edit.after.usedBy(taker.after!).includes(holder.after)) return 'in time';
+  if (edit.engine === 'Terraform') return 'at once';
   const [old, next] = [rootStack(holder.before!), rootStack(taker.after!)];
   if (old === next) return holder.deletesLast ? 'too late' : 'at once';
   return comesAfter(next, old) ? 'in time' : comesAfter(old, next) ? 'too late' : 'at once';
@@ -84,7 +85,7 @@ function clash(taken: Held, freed: Held, timing: Timing, { engine }: Edit): Cons
     return {
       ...common,
       severity: 'warning',
-      effect: `may fail to get ${taken.title}, as nothing makes it wait for`,
+      effect: `may fail, since it needs ${taken.title}, and nothing makes it wait until that is freed by`,
       fix: isRename ? `${keep}. Otherwise do that in two deploys` : 'Do that in two deploys',
     };
   }

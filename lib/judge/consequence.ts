@@ -122,7 +122,7 @@ function toVerdict(group: readonly Consequence[]): Verdict {
     ({ address }) => !subjects.has(address),
   );
   if (consumers.length > 0) sentences.push(`That affects ${listNames(consumers)}`);
-  const reasons = distinct(group.flatMap(({ reason }) => reason ?? []));
+  const reasons = distinct(group.flatMap((each) => [each, ...each.causes]).flatMap(({ reason }) => reason ?? []));
   if (reasons.length > 0) sentences.push(`This is because ${listSome(reasons, CAUSES_SHOWN)}`);
   const causes = distinct(group.flatMap((each) => each.causes)).filter(
     (each) => !subjects.has(resourceOf(each).address),

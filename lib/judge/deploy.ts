@@ -15,6 +15,8 @@ export interface Change {
   readonly deletesLast?: boolean;
   /** A replacement leaves the old resource in the cloud. */
   readonly keepsOld?: boolean;
+  /** A clause that says why, for a change that the engine does not show. */
+  readonly reason?: string;
 }
 
 export interface Deploy {

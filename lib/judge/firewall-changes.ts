@@ -10,7 +10,7 @@ import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import { GCE_FIREWALL, GCE_HEALTH_CHECK, isA } from '../resources/types';
 import type { Outcome } from './consequence';
-import { type Edit, resourceOf } from './deploy';
+import { type Change, type Edit, resourceOf } from './deploy';
 import { openedBy, openedConsumers } from './openings';
 
 const PROBES = ipv4Range(Cidr.parse(PROBE_RANGES[0]));
@@ -21,28 +21,37 @@ export function* firewallChanges(edit: Edit): Iterable<Outcome> {
   for (const key of distinct([...before.owners, ...after.owners])) {
     const owner = edit.after.at(key);
     const all = [...before.of(key), ...after.of(key)];
-    const causes = edit.changedAmong(all.map(({ resource }) => resource));
-    if (causes.length === 0 || (edit.before.at(key) ? !owner : owner)) continue;
+    const [first] = edit.changedAmong(all.map(({ resource }) => resource));
+    if (!first || (edit.before.at(key) ? !owner : owner)) continue;
 
-    const subject = owner ?? resourceOf(causes[0]);
-    const [oldRules, newRules] = [before.of(key), [...after.of(key), ...after.perhapsOf(key)]];
+    const subject = owner ?? resourceOf(first);
+    // A rule whose source is unknown would hide what the others do. If it stays as it is, it makes no difference.
+    const matters = ({ resource, allows, range }: FirewallRule): boolean =>
+      !allows || range.form !== 'unknown' || edit.changeOf(resource) !== undefined;
+    const [oldRules, newRules, perhaps] = [before.of(key), after.of(key), after.perhapsOf(key)].map((rules) =>
+      rules.filter(matters),
+    );
+    const changedIn = (rules: readonly FirewallRule[]): Change[] =>
+      edit.changedAmong(rules.map(({ resource }) => resource));
+    let lostForAll = Ports.NONE;
     for (const target of [undefined, ...distinct(all.flatMap(({ targets }) => targets))]) {
-      const [old, next] = [rulesFor(oldRules, false, target), rulesFor(newRules, false, target)];
-      const own = edit.changedAmong(
-        [...old, ...next].filter(({ targets }) => !target || targets.length > 0).map(({ resource }) => resource),
-      );
-      if (own.length === 0) continue;
+      const [old, next, further] = [oldRules, newRules, perhaps].map((rules) => rulesFor(rules, false, target));
       const vms = target ? ` to VMs with "${target}"` : '';
-      const common = { severity: 'warning', subject, causes: own } as const;
+      // What a rule for every VM opens is said once, and not again for each tag.
+      const own = changedIn([...old, ...next].filter(({ targets }) => !target || targets.length > 0));
+      if (own.length > 0) yield* openedBy(old, next, { subject, causes: own }, vms);
 
-      yield* openedBy(old, rulesFor(after.of(key), false, target), common, vms);
-      if (!isA(all[0].resource, GCE_FIREWALL)) continue;
-      const lost = lostProbePorts(old, next, edit);
+      const causes = changedIn([...old, ...next]);
+      if (causes.length === 0 || !isA(all[0].resource, GCE_FIREWALL)) continue;
+      const lost = lostProbePorts(old, [...next, ...further], edit)?.without(lostForAll);
+      if (!target && lost) lostForAll = lost;
       if (!lost) yield { id: 'traffic-cut', about: subject, reason: 'one of its rules has a value that is unknown' };
       else if (lost.size > 0) {
         yield {
-          ...common,
           id: 'traffic-cut',
+          severity: 'warning',
+          subject,
+          causes,
           effect: `no longer lets Google's health checks in${vms} on ${lost}, so load balancers take those backends for unhealthy`,
           consumers: servicesProbedOn(lost, edit.after),
           fix: `Keep a rule that allows TCP from ${PROBE_RANGES.join(' and ')}`,

@@ -65,7 +65,7 @@ const HOLDINGS: readonly (readonly [types: readonly string[], holds: (holder: Ho
   [types.EGRESS_ONLY_GATEWAY, (holder) => oneFor(holder, 'vpc_id', 'the egress-only gateway')],
   [[...types.GATEWAY_ATTACHMENT, ...types.INTERNET_GATEWAY, ...types.VPN_GATEWAY], gateway],
   [types.TRANSIT_ATTACHMENT, transitAttachment],
-  [types.NAT_GATEWAY, (holder) => oneFor(holder, 'allocation_id', 'the use')],
+  [types.NAT_GATEWAY, natAddress],
   [types.ENDPOINT, endpoint],
   [types.ACL_RULE, aclRule],
   [types.MOUNT_TARGET, mountTarget],
@@ -109,6 +109,11 @@ function oneFor({ props, key, label }: Holder, name: string, what: string): Hold
   return props.get(name).absent ? [] : [{ kind: what, within: [key(name)], title: `${what} of ${label(name)}` }];
 }
 
+function natAddress({ props, key, label }: Holder): Holding[] {
+  const title = `the address ${label('allocation_id')}`;
+  return props.get('allocation_id').absent ? [] : [{ kind: 'address', within: [key('allocation_id')], title }];
+}
+
 function routes({ resource, key, label }: Holder): Holding[] {
   const isTable = types.ROUTE_TABLE.includes(resource.type);
   const [table, name] = isTable
@@ -123,7 +128,7 @@ function routes({ resource, key, label }: Holder): Holding[] {
 
 function gateway(holder: Holder): Holding[] {
   const isVpn = types.VPN_GATEWAY.includes(holder.resource.type) || !holder.props.get('vpn_gateway_id').absent;
-  return oneFor(holder, 'vpc_id', isVpn ? 'the VPN gateway' : 'the internet gateway');
+  return oneFor(holder, 'vpc_id', `the ${isVpn ? 'VPN' : 'internet'} gateway attachment`);
 }
 
 function transitAttachment({ key, label }: Holder): Holding[] {

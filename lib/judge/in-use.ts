@@ -11,7 +11,7 @@ import {
   isA,
   isNetworkType,
   NAT_GATEWAY,
-  SUBNET,
+  SECURITY_GROUP,
   TARGET_GROUP,
 } from '../resources/types';
 import { areComparable, zoneOf } from '../resources/zones';
@@ -133,15 +133,19 @@ function leavesInTime(user: Resource, used: Resource, edit: Edit): boolean {
   return !subnetsOf(next).some((value) => id !== undefined && value.text() === id);
 }
 
-/** Google refuses to delete anything that another resource names, and AWS a target group that a listener does. */
+/** Google refuses to delete anything that another resource names. AWS refuses a listener's target group, and a security group that has members. */
+function keepsFromDeletion(user: Resource, used: Resource): boolean {
+  const kind = consumerKind(user);
+  if (user.type.startsWith('google_'))
+    return isNetworkType(user.type) && !isA(user, GCE_PEERING) && !(kind && isA(used, GCE_SUBNET));
+  return (isA(used, TARGET_GROUP) && /listener/i.test(user.type)) || (isA(used, SECURITY_GROUP) && kind !== undefined);
+}
+
 function* stillUsing(user: Resource, edit: Edit): Iterable<Consequence> {
-  const isGoogle = user.type.startsWith('google_');
-  if (!isNetworkType(user.type) || isA(user, GCE_PEERING) || !(isGoogle || /listener/i.test(user.type))) return;
+  if (!isNetworkType(user.type) && !consumerKind(user)) return;
   const network = edit.before.find(user.props.get('network'), user, ...GCE_NETWORK);
   for (const used of new Set([...edit.usedBy(user), ...(network ? [network] : [])])) {
-    const isCovered = consumerKind(user) && isA(used, SUBNET, GCE_SUBNET);
-    if (!edit.destroys(used) || isCovered || !(isGoogle || isA(used, TARGET_GROUP)) || leavesInTime(user, used, edit))
-      continue;
+    if (!edit.destroys(used) || !keepsFromDeletion(user, used) || leavesInTime(user, used, edit)) continue;
     const mayReorder = edit.changeOf(used)!.action === 'replace' && edit.changeOf(user) !== undefined;
     yield {
       id: 'still-in-use',

@@ -53,10 +53,16 @@ function otherExit(
 ): Difference[] {
   if (!old || !next) return [];
   const isSame = old.kind === next.kind && same(old.ids, next.ids);
-  if (isSame) return [];
+  // A NAT that only gives up some of its addresses has no new one.
+  const isSubset = next.ids.length > 0 && next.ids.every((id) => old.ids.some((each) => same(each, id)));
+  if (isSame || isSubset) return [];
   // Another gateway may lead to the same networks, and from the same address, or may not.
   const gateways = [old, next].filter(({ kind }) => kind === 'gateway').length;
   if (isSame === undefined || !isOnInternet(to) || gateways > (isEverywhere(to) ? 1 : 0)) return [{ id: CUT }];
+  if (next.kind === 'gateway') {
+    const effect = `no longer reaches ${to.name} from ${old.name}, as that traffic now goes to ${next.name}`;
+    return [{ id: 'address-changed', effect }, { id: CUT }];
+  }
   const change = old.name === next.name ? `, as ${old.name} is replaced` : `: ${next.name} in place of ${old.name}`;
   return [{ id: 'address-changed', effect: `reaches ${to.name} from another address${change}` }];
 }
@@ -73,7 +79,12 @@ export function openings(
   if (isEverywhere(to) && to.form === 'ipv4' && into.isPublic !== from.isPublic && !from.isPublic) {
     if (into.isPublic === false) return [];
     const isCertain = into.isPublic && from.isPublic === false;
-    return isCertain ? [{ id, effect: 'becomes public, as its default route leads to an internet gateway' }] : [{ id }];
+    if (!isCertain) return [{ id }];
+    const opened: Difference = { id, effect: 'becomes public, as its default route leads to an internet gateway' };
+    const strandsHosts = isOpen(old) && into.subnet.props.get('map_public_ip_on_launch').flag(false) === false;
+    return strandsHosts
+      ? [opened, { id: CUT, effect: 'no longer has a way out for hosts that lack a public address' }]
+      : [opened];
   }
   // A public subnet that gains IPv6 was open already.
   if (old.end === 'unknown' || (from.isPublic && old.end === 'nowhere' && to.form === 'ipv6')) return [];

@@ -16,7 +16,7 @@ export const KEEP_A_WAY = 'If that traffic is still needed, give it another way 
 const FIXES: Partial<Record<Consequence['id'], string>> = {
   'traffic-cut': KEEP_A_WAY,
   'traffic-opened': 'If that is not meant, undo it',
-  'address-changed': 'Update any allow list that has the old address first',
+  'address-changed': 'First add the new address to any allow list',
 };
 
 /** One destination's path before and after, and how they differ. */
@@ -27,7 +27,10 @@ interface Comparison {
 
 export function* reachChanges(edit: Edit, before: Reach, after: Reach): Iterable<Outcome> {
   const successors = new Map(after.subnets.map((each) => [each.key, each]));
-  const neighboursIn = groupBy(before.subnets, ({ network }) => network);
+  const neighboursIn = groupBy(
+    before.subnets.filter(({ subnet }) => !edit.destroys(subnet)),
+    ({ network }) => network,
+  );
   const consumersIn = consumersBySubnet(edit);
   const differing = memoized<string, Destination[]>();
   const same = comparer(edit.creates);
@@ -40,7 +43,7 @@ export function* reachChanges(edit: Edit, before: Reach, after: Reach): Iterable
       return { paths, differences: [...losses(to, ...paths, same), ...openings(to, ...paths, old, next)] };
     };
     const destinations = differing(`${old.profile}\n${next.profile}`, () =>
-      destinationsOf(old, next, neighboursIn.get(old.network)!).filter((to) => compare(to).differences.length > 0),
+      destinationsOf(old, next, neighboursIn.get(old.network) ?? []).filter((to) => compare(to).differences.length > 0),
     );
     const others = destinations.filter(({ cidr }) => !cidr || !old.cidr?.contains(cidr));
 

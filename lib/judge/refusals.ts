@@ -73,11 +73,12 @@ function* gceRanges(update: Update, edit: Edit): Iterable<Outcome> {
 
   const lost = lostRanges(update);
   const gained = lostRanges({ ...update, before: after, after: before });
+  const [from, to] = [lost, gained].map((ranges) => listOf(ranges.map(({ cidr }) => cidr ?? 'one that is not shown')));
   if (lost.length > 0 && gained.length > 0)
     yield refused(
       update,
-      'would gain and lose secondary ranges in one request, which Google refuses',
-      'Do one in each deploy',
+      `would lose the secondary range ${from} and gain ${to} in one request, which Google refuses`,
+      'A range cannot be resized. Add a new one in one deploy, and remove the old one in another',
     );
   const staying = edit.before.ofType(...GKE_CLUSTER, ...GKE_NODE_POOL).filter((user) => !edit.destroys(user));
   for (const user of lost.length > 0 ? staying : []) {

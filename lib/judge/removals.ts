@@ -6,6 +6,7 @@ import { nameOf, type Resource } from '../resources/resource';
 import {
   ELASTIC_IP,
   GCE_FORWARDING_RULE,
+  GCE_NAT,
   GCE_NETWORK,
   GCE_SUBNET,
   GKE_NODE_POOL,
@@ -47,7 +48,7 @@ export function* removals(edit: Edit): Iterable<Consequence> {
 
 export function keepIdentity(engine: Edit['engine']): string {
   return engine === 'Terraform'
-    ? 'If it only has a new address, add a moved block'
+    ? 'If it was only renamed or moved, add a moved block'
     : 'If it has only moved or has a new name, keep its old stack and logical ID';
 }
 
@@ -73,6 +74,9 @@ function* removal(change: Change, before: Resource, edit: Edit, mayBeRenamed: bo
   const host = isA(before, ELASTIC_IP) && edit.before.find(before.props.get('instance_id', 'instance'), before);
   if (host && !edit.destroys(host))
     yield { ...common, id: 'address-changed', effect: `${effect}, so ${nameOf(host)} loses its public address`, fix };
+
+  if (action === 'replace' && isA(before, GCE_NAT))
+    yield { ...common, id: 'consumer-replaced', effect: `${effect}, which cuts the connections through it`, fix };
 
   const kind = consumerKind(before);
   if (!kind) return;

@@ -30,7 +30,7 @@ const FOLLOWED = [
   types.GCE_PRIVATE_SERVICES,
 ];
 const UNFOLLOWED_FIELD =
-  /^(mtu|routingmode|stacktype|enabledns\w+|policy(document)?|\w*securitygroup(id)?s|publiclyaccessible|propagatingvgws|(im|ex)port\w+routes\w*)$/;
+  /^(mtu|routingmode|stacktype|enabledns\w+|policy(document)?|\w*securitygroup(id)?s|publiclyaccessible|mappubliciponlaunch|propagatingvgws|(im|ex)port\w+routes\w*)$/;
 /** Most new resources take nothing away, but these can. */
 const RESTRICTS = /block_?public_?access|dhcp_?options_?association|firewall_?policy|transit_?gateway_?route$/i;
 
@@ -43,7 +43,7 @@ function isUnfollowed(change: Change): boolean {
   const resource = resourceOf(change);
   const isConsumer = consumerKind(resource) !== undefined;
   if (action === 'forget' || !(isConsumer || types.isNetworkType(resource.type))) return false;
-  if (!before) return RESTRICTS.test(resource.type);
+  if (!before) return RESTRICTS.test(resource.type) || !resource.props.get('deny').absent;
   const losesSubnets = types.isA(after, types.LOAD_BALANCER) && subnetsOf(after!).length < subnetsOf(before).length;
   const isFollowed = isConsumer || types.isA(before, ...FOLLOWED);
   return !isFollowed || losesSubnets || fields.some((field) => UNFOLLOWED_FIELD.test(normal(field)));

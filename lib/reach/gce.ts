@@ -30,6 +30,7 @@ export const GOOGLE_APIS = "Google's APIs";
 /** Starts the name of a service that is another network. */
 export const PEERED_NETWORK = 'the peered network ';
 
+const NO_ACCESS = 'the subnet has Private Google Access off, and no Cloud NAT';
 const NEXT_HOPS = ['next_hop_ip', 'next_hop_ilb', 'next_hop_instance', 'next_hop_vpn_tunnel'];
 const DEFAULT_PRIORITY = 1000;
 /** private.googleapis.com. A network with no default route reaches Google's APIs by a route to here. */
@@ -76,8 +77,14 @@ export function gceReach(side: Side): Reach {
     const viaNat = Nats.of(resources).pathFrom(range);
     const access = subnet.props.get('private_ip_google_access').flag(false);
     // A range that a NAT covers has Private Google Access whatever its subnet says.
-    const toApis = access ? reached(undefined, []) : access === false ? viaNat : unknown([]);
-    const apiPaths = [INTERNET, PRIVATE_APIS].map((to) => follow(network, to, toApis, resources));
+    const toApis = access
+      ? reached(undefined, [])
+      : access === false
+        ? { ...viaNat, obstacle: viaNat.obstacle && NO_ACCESS }
+        : unknown([]);
+    const apiPaths = [INTERNET, PRIVATE_APIS].map((to) =>
+      pastEgressRules(follow(network, to, toApis, resources), network.egressRules, to),
+    );
     const apis = { ...(apiPaths.find(({ end }) => end === 'reached') ?? apiPaths[0]), exit: undefined };
     return {
       ...range,

@@ -28,12 +28,12 @@ const EDITS: [string, object, string[], object?][] = [
   ['no NAT gateway', { nat_count: 0 }, [`warning traffic-cut: ${subnet(0)} can no longer reach the internet. The same goes for ${subnet(1)} and ${subnet(2)}…aws_eks_node_group.nodes`], { node_count: 9 }],
   ['no public route under the NAT gateway', { has_public_route: false },
     [`warning traffic-cut: ${subnet(0)} can no longer reach the internet…module.vpc.aws_subnet.public["us-east-2c"]…The deploy deletes module.vpc.aws_route.public[0]`], { reply_ports_from: [32768] }],
-  ['a default route written in an isolated table', { data_routes: ['0.0.0.0/0'] }, ['warning traffic-opened: aws_subnet.own["data"] becomes public'], { private: [A, B, C, D] }],
+  ['a default route written in an isolated table, over a separate route', { data_routes: ['0.0.0.0/0'] }, ['warning traffic-opened: aws_subnet.own["data"] becomes public', 'warning traffic-cut: aws_subnet.own["data"] can no longer reach 172.16.0.0/16…which overwrites aws_route.data'], { private: [A, B, C, D] }],
   ['a subnet in the middle of a counted list', { private: [A, D, B, C], attached: [0, 2, 3] },
     [`error still-in-use: …aws_eks_cluster.shop is still in ${subnet(1)}…The same goes for aws_lb.api`, `warning subnet-removed: ${subnet(1)} (10.0.16.0/20) is replaced…${subnet(2)} (10.0.32.0/20)…aws_eks_node_group.nodes is replaced`]],
   ["other subnets for a node group, and other zones for a cluster", { node_subnets: [1, 2], cluster_subnets: [0, 1, 2] },
     ['error eks-zones-changed: aws_eks_cluster.shop would go from us-east-2a and us-east-2b to us-east-2a, us-east-2b and us-east-2c', 'warning consumer-replaced: aws_eks_node_group.nodes is replaced for its new subnet_ids, and so is every node in it', 'warning idle-zones-visible', 'warning idle-zones-visible', 'warning idle-zones-visible', 'warning idle-zones-visible']],
-  ['an ACL that drops replies', { reply_ports_from: [] }, [`warning traffic-cut: ${subnet(0)} can no longer reach the internet and 192.168.0.0/16…aws_network_acl.private drops the replies`]],
+  ['an ACL that drops replies, and a security group that is replaced in use', { reply_ports_from: [], group_description: 'New' }, ['error still-in-use: aws_lb.api still uses aws_security_group.api…create_before_destroy', `warning traffic-cut: ${subnet(0)} can no longer reach the internet and 192.168.0.0/16…aws_network_acl.private drops the replies`]],
 ];
 
 describe.each(ENGINES)('$title', ({ name }) => {
@@ -45,6 +45,8 @@ describe.each(ENGINES)('$title', ({ name }) => {
     await ok(terraform.exec('get'));
     expectSaid(await reviewedPlan(terraform));
     await ok(terraform.exec('apply', 'plan'));
+    // A table lists the routes that are made apart from it only once it has been read again.
+    await ok(terraform.exec('apply', '-refresh-only', '-auto-approve'));
   });
   const withSource = async (text, ...flags) => {
     terraform.useHcl(text);

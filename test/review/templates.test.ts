@@ -102,7 +102,7 @@ const CASES: [string, object, object, string[], object][] = [
     ['error would-replace: Renamed cannot get the route to 0.0.0.0/0 in Private, which is still held by ViaNat…If it has only moved or has a new name, keep its old stack and logical ID'],
     { Private: undefined, Second: table(), UseB: uses('B', 'Second'), UseC: uses('C', 'Second'), ViaNat: undefined, Renamed: route('Second', '0.0.0.0/0', { NatGatewayId: ref('Nat') }) }],
   ['a NAT gateway moves with its address', { E: subnet('10.0.4.0/24', 'b'), UseE: uses('E', 'Public') }, { Nat: resource('EC2::NatGateway', { ...BASE.Nat.Properties, SubnetId: ref('E') }) },
-    ['error would-replace: Nat cannot get the use of Address, which is still held by its old self', 'warning consumer-replaced: Nat is replaced for its new SubnetId'], {}],
+    ['error would-replace: Nat cannot get the address Address, which is still held by its old self', 'warning consumer-replaced: Nat is replaced for its new SubnetId'], {}],
   ['a named resource is replaced', nodes('BC', { NodegroupName: 'main' }), nodes('B', { NodegroupName: 'main' }),
     ['error would-replace: Nodes cannot get the name "main", which is still held by its old self', 'warning consumer-replaced: Nodes is replaced', 'warning idle-zones-visible: C'], {}],
   ['a retained subnet keeps its range', { D: retained(BASE.D) }, { ...NO_D, E: subnet('10.0.3.0/24', 'a') },

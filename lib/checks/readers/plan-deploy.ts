@@ -6,6 +6,7 @@ import type { Change, Deploy } from '../../judge/deploy';
 import { GROUP_TAG } from '../../model/aws/tags';
 import type { Resource } from '../../resources/resource';
 import { AS_WRITTEN } from '../assumptions';
+import { overwritten } from './plan-echoes';
 import { Plan } from './plan-references';
 import { withoutSecrets } from './plan-secrets';
 import { managedChanges, readShown } from './terraform-show';
@@ -25,11 +26,18 @@ export function readPlan(file: string, plan: Fields): Deploy {
   const listed = new Set(planned.map(({ address }) => address));
   // A plan with `-target` says nothing of the other resources.
   const untouched = before.filter(({ at }) => !listed.has(at.resource) && !newAt.has(at.resource));
+  const lost = overwritten(planned);
+  const deletions = before.flatMap((each): Change[] => {
+    const parent = lost.get(each.at.resource);
+    const reason = `${parent} has a list of its own, which overwrites ${each.at.resource}`;
+    return parent ? [{ action: 'delete', before: each, fields: [], reason }] : [];
+  });
+  const changes = planned.flatMap(({ address, change }) => toChange(change, oldAt.get(address), newAt.get(address)));
   return {
     engine: 'Terraform',
     before,
-    after: [...next, ...untouched],
-    changes: planned.flatMap(({ address, change }) => toChange(change, oldAt.get(address), newAt.get(address))),
+    after: [...next.filter(({ at }) => !lost.has(at.resource)), ...untouched],
+    changes: [...changes, ...deletions],
     unsure: [],
   };
 }

@@ -44,6 +44,7 @@ const ECHOES: Readonly<Record<string, Echo>> = {
     list: () => 'subnet_ids',
     identify: firstOf('subnet_id'),
   },
+  aws_vpc_endpoint_subnet_association: { ...ENDPOINT, list: () => 'subnet_ids', identify: firstOf('subnet_id') },
   aws_vpc_endpoint_route_table_association: {
     ...ENDPOINT,
     list: () => 'route_table_ids',
@@ -70,4 +71,31 @@ export function echoRemover(
       Array.isArray(value) ? value.filter((entry) => !isEcho(key, entry)) : value,
     );
   };
+}
+
+/**
+ * The children that their parent's update deletes, each with that parent's address. A parent whose list is written in its
+ * own block removes every entry that is not written there.
+ */
+export function overwritten(
+  changes: readonly { address: string; type: string; change: Fields }[],
+): Map<string, string> {
+  const updated = new Map(
+    changes.flatMap((each) =>
+      String(each.change.actions) === 'update' ? [[fieldsOf(each.change.before).id, each]] : [],
+    ),
+  );
+  return new Map(
+    changes.flatMap(({ address, type, change }) => {
+      const child = fieldsOf(change.before);
+      const echo = Object.hasOwn(ECHOES, type) && String(change.actions) === 'no-op' && ECHOES[type];
+      const parent = echo && updated.get(child[echo.by]);
+      if (!parent) return [];
+      const [had, has] = [parent.change.before, parent.change.after].map((values) => {
+        const list = fieldsOf(values)[echo.list(child)];
+        return Array.isArray(list) ? list.some((entry) => echo.identify(entry) === echo.identify(child)) : undefined;
+      });
+      return had && has === false ? [[address, parent.address]] : [];
+    }),
+  );
 }

@@ -3,7 +3,8 @@ variable "ranges" { default = { pods = "10.4.0.0/16", spare = "10.5.0.0/16" } }
 variable "nat_covers" { default = { nodes = ["ALL_IP_RANGES"], tools = ["ALL_IP_RANGES"] } }
 variable "google_access" { default = { nodes = true, tools = true, data = true } }
 variable "cidrs" { default = { nodes = "10.0.0.0/20", tools = "10.1.0.0/24", data = "10.2.0.0/24" } }
-variable "address" { default = "one" }
+variable "addresses" { default = ["one", "three"] }
+variable "denied" { default = [] }
 variable "probe_rules" { default = { probes = ["80"] } }
 variable "ssh_from" { default = "35.235.240.0/20" }
 variable "routes" { default = { office = "192.168.0.0/16", lab = "192.168.9.0/24" } }
@@ -46,7 +47,7 @@ resource "google_compute_router" "router" {
 }
 
 resource "google_compute_address" "nat" {
-  for_each = toset(["one", "two"])
+  for_each = toset(["one", "two", "three"])
   name     = each.key
 }
 
@@ -54,7 +55,7 @@ resource "google_compute_router_nat" "nat" {
   name                               = "nat"
   router                             = google_compute_router.router.name
   nat_ip_allocate_option             = "MANUAL_ONLY"
-  nat_ips                            = [google_compute_address.nat[var.address].self_link]
+  nat_ips                            = [for key in var.addresses : google_compute_address.nat[key].self_link]
   source_subnetwork_ip_ranges_to_nat = "LIST_OF_SUBNETWORKS"
 
   dynamic "subnetwork" {
@@ -71,6 +72,7 @@ resource "google_compute_firewall" "probes" {
   name          = each.key
   network       = local.network
   source_ranges = ["35.191.0.0/16", "130.211.0.0/22"]
+  target_tags   = ["nodes"]
 
   allow {
     protocol = "tcp"
@@ -87,6 +89,18 @@ resource "google_compute_firewall" "ssh" {
   allow {
     protocol = "tcp"
     ports    = ["22"]
+  }
+}
+
+resource "google_compute_firewall" "deny" {
+  for_each      = toset(var.denied)
+  name          = "deny"
+  network       = local.network
+  priority      = 100
+  source_ranges = [each.key]
+
+  deny {
+    protocol = "all"
   }
 }
 

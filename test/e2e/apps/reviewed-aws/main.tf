@@ -21,6 +21,7 @@ variable "secret_ranges" {
   default   = ["172.31.77.0/24"]
   sensitive = true
 }
+variable "group_description" { default = "API" }
 variable "secret_routes" { default = 1 }
 
 locals {
@@ -85,6 +86,12 @@ resource "aws_route_table" "data" {
       gateway_id = module.vpc.gateway_id
     }
   }
+}
+
+resource "aws_route" "data" {
+  route_table_id         = aws_route_table.data.id
+  destination_cidr_block = "172.16.0.0/16"
+  transit_gateway_id     = aws_ec2_transit_gateway_vpc_attachment.hub.transit_gateway_id
 }
 
 resource "aws_route_table" "secret" {
@@ -153,7 +160,13 @@ resource "aws_eks_node_group" "nodes" {
   }
 }
 
+resource "aws_security_group" "api" {
+  vpc_id      = module.vpc.vpc_id
+  description = var.group_description
+}
+
 resource "aws_lb" "api" {
-  internal = true
-  subnets  = slice(module.vpc.private_subnets, 0, 2)
+  internal        = true
+  security_groups = [aws_security_group.api.id]
+  subnets         = slice(module.vpc.private_subnets, 0, 2)
 }
