@@ -20,7 +20,6 @@ const TABLE: Replacements = { ...REPLACEMENTS, ...CUSTOM };
 
 /** The types whose schemas have the `replacementStrategy` `delete_then_create`. */
 export const DELETED_FIRST = [
-  'AWS::EC2::EIP',
   'AWS::EC2::SubnetNetworkAclAssociation',
   'AWS::EC2::SubnetRouteTableAssociation',
   'AWS::EC2::VPCGatewayAttachment',

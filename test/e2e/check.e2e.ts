@@ -103,7 +103,7 @@ describe.each(ENGINES)('$title', ({ name }) => {
   });
 
   test("GKE's ranges, peerings and names are judged in a plan", async () => {
-    const plan = async ({ services, peer, control, subnetName, most }) => {
+    const plan = async ({ services, peer, control, subnetName, most, back }) => {
       const terraform = workspace(name, compute);
       terraform.useHcl(
         [
@@ -117,6 +117,7 @@ describe.each(ENGINES)('$title', ({ name }) => {
             name: '"nodes"',
             network: 'google_compute_network.net["a"].id',
             ip_cidr_range: '"10.0.0.0/20"',
+            private_ip_google_access: true,
             secondary_ip_range: { range_name: '"pods"', ip_cidr_range: '"10.4.0.0/20"' },
           }),
           block('resource "google_compute_subnetwork" "peer"', {
@@ -128,6 +129,12 @@ describe.each(ENGINES)('$title', ({ name }) => {
             name: '"ab"',
             network: 'google_compute_network.net["a"].self_link',
             peer_network: 'google_compute_network.net["b"].self_link',
+          }),
+          block('resource "google_compute_network_peering" "ba"', {
+            count: back,
+            name: '"ba"',
+            network: 'google_compute_network.net["b"].self_link',
+            peer_network: 'google_compute_network.net["a"].self_link',
           }),
           block('resource "google_container_cluster" "gke"', {
             name: '"gke"',
@@ -148,16 +155,31 @@ describe.each(ENGINES)('$title', ({ name }) => {
       return said(checked(await terraform.plan()));
     };
     expect(
-      await plan({ services: '"pods"', peer: '10.4.0.0/24', control: '10.0.0.0/28', subnetName: 'nodes', most: 6 }),
+      await plan({
+        services: '"pods"',
+        peer: '10.4.0.0/24',
+        control: '10.0.0.0/28',
+        subnetName: 'nodes',
+        most: 6,
+        back: 0,
+      }),
     ).toEqual([
       'error overlap google_container_cluster.gke',
       'error peers-overlap google_compute_network_peering.ab',
       'error gke-shared-range google_container_cluster.gke',
       'warning gke-range-size google_container_cluster.gke',
       'error duplicate-name google_compute_subnetwork.peer',
+      'warning dead-route google_compute_network_peering.ab',
     ]);
     expect(
-      await plan({ services: 'null', peer: '10.8.0.0/24', control: '10.9.0.0/28', subnetName: 'peer', most: 5 }),
+      await plan({
+        services: 'null',
+        peer: '10.8.0.0/24',
+        control: '10.9.0.0/28',
+        subnetName: 'peer',
+        most: 5,
+        back: 1,
+      }),
     ).toEqual([]);
   });
 });

@@ -24,11 +24,11 @@ const subnet = (index) => `module.vpc.aws_subnet.private[${index}]`;
 // prettier-ignore
 const EDITS: [string, object, string[], object?][] = [
   ['a NAT gateway for each zone, with the root routing only the first table', { nat_count: 3 },
-    [`warning traffic-cut: ${subnet(1)} can no longer reach 192.168.0.0/16 and the s3 endpoint. It reaches the internet from another address…The same goes for ${subnet(2)}`], { tags: { team: 'platform' } }],
+    [`warning traffic-cut: ${subnet(1)} can no longer reach 192.168.0.0/16 and the s3 endpoint…It reaches the internet from another address…The same goes for ${subnet(2)}`], { tags: { team: 'platform' } }],
   ['no NAT gateway', { nat_count: 0 }, [`warning traffic-cut: ${subnet(0)} can no longer reach the internet. The same goes for ${subnet(1)} and ${subnet(2)}…aws_eks_node_group.nodes`], { node_count: 9 }],
   ['no public route under the NAT gateway', { has_public_route: false },
     [`warning traffic-cut: ${subnet(0)} can no longer reach the internet…module.vpc.aws_subnet.public["us-east-2c"]…The deploy deletes module.vpc.aws_route.public[0]`], { reply_ports_from: [32768] }],
-  ['a default route written in an isolated table, over a separate route', { data_routes: ['0.0.0.0/0'] }, ['warning traffic-opened: aws_subnet.own["data"] becomes public', 'warning traffic-cut: aws_subnet.own["data"] can no longer reach 172.16.0.0/16…which overwrites aws_route.data'], { private: [A, B, C, D] }],
+  ['a default route written in an isolated table, over a separate route', { data_routes: ['0.0.0.0/0'] }, ['warning traffic-opened: aws_subnet.own["data"] becomes public…It can no longer reach 172.16.0.0/16…which overwrites aws_route.data'], { private: [A, B, C, D] }],
   ['a subnet in the middle of a counted list', { private: [A, D, B, C], attached: [0, 2, 3] },
     [`error still-in-use: …aws_eks_cluster.shop is still in ${subnet(1)}…The same goes for aws_lb.api`, `warning subnet-removed: ${subnet(1)} (10.0.16.0/20) is replaced…${subnet(2)} (10.0.32.0/20)…aws_eks_node_group.nodes is replaced`]],
   ["other subnets for a node group, and other zones for a cluster", { node_subnets: [1, 2], cluster_subnets: [0, 1, 2] },
@@ -68,16 +68,6 @@ describe.each(ENGINES)('$title', ({ name }) => {
     },
   );
 
-  test('an attachment that loses a zone gives what the README shows', async () => {
-    const { plan, ...result } = await reviewedPlan(terraform, { attached: [0, 1] });
-    expectSaid(
-      result,
-      `warning traffic-cut: ${subnet(2)} can no longer reach 192.168.0.0/16…has no subnet in us-east-2c`,
-    );
-    const { text } = blocksOf('README.md').find(({ language }) => language === 'console')!;
-    expect(`$ npx cluster-network review plan.json\n${printed([plan]).out}\n`).toBe(text);
-  });
-
   test('routes for each new table are no loss, though the plan cannot show which table has which', async () => {
     const result = await reviewedPlan(terraform, { nat_count: 3, routed_tables: 3 });
     expectSaid(result, `warning address-changed: ${subnet(1)} reaches the internet from another address`);
@@ -105,11 +95,6 @@ describe.each(ENGINES)('$title', ({ name }) => {
     );
   });
 
-  test('a plan for one target is judged beside the rest of the state', async () => {
-    const result = await reviewedPlan(terraform, { has_public_route: false }, '-target=module.vpc.aws_route.public');
-    expectSaid(result, `warning traffic-cut: …${subnet(2)}`);
-  });
-
   test('a sensitive value is never printed', async () => {
     const { plan, ...result } = await reviewedPlan(terraform, { secret_routes: 0 });
     expectSaid(
@@ -119,6 +104,24 @@ describe.each(ENGINES)('$title', ({ name }) => {
     expect(readFileSync(plan, 'utf8')).toContain('172.31.77');
     for (const flags of [[], ['--markdown'], ['--json'], ['--sarif']])
       expect(printed([plan], ...flags).out).not.toContain('172.31.77');
+  });
+
+  // These show nothing about the engine, so one of the two is enough.
+  if (name !== 'terraform') return;
+
+  test('an attachment that loses a zone gives what the README shows', async () => {
+    const { plan, ...result } = await reviewedPlan(terraform, { attached: [0, 1] });
+    expectSaid(
+      result,
+      `warning traffic-cut: ${subnet(2)} can no longer reach 192.168.0.0/16…has no subnet in us-east-2c`,
+    );
+    const { text } = blocksOf('README.md').find(({ language }) => language === 'console')!;
+    expect(`$ npx cluster-network review plan.json\n${printed([plan]).out}\n`).toBe(text);
+  });
+
+  test('a plan for one target is judged beside the rest of the state', async () => {
+    const result = await reviewedPlan(terraform, { has_public_route: false }, '-target=module.vpc.aws_route.public');
+    expectSaid(result, `warning traffic-cut: …${subnet(2)}`);
   });
 
   test('the apply that is called an error does fail, and the one that is called a cut does cut', async () => {

@@ -15,8 +15,9 @@ locals {
 }
 
 resource "aws_vpc" "this" {
-  count      = 1
-  cidr_block = var.cidr
+  count                = 1
+  cidr_block           = var.cidr
+  enable_dns_hostnames = true
 }
 
 resource "aws_subnet" "private" {
@@ -37,9 +38,11 @@ resource "aws_internet_gateway" "this" {
   vpc_id = local.vpc_id
 }
 
+resource "aws_eip" "nat" {}
+
 resource "aws_nat_gateway" "this" {
-  connectivity_type = "private"
-  subnet_id         = aws_subnet.private[0].id
+  allocation_id = aws_eip.nat.id
+  subnet_id     = try(values(aws_subnet.public)[0].id, "subnet-1")
 }
 
 resource "aws_route_table" "public" {
