@@ -4,6 +4,8 @@ import { build } from 'esbuild';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const COMMANDS = ['plan', 'terraform', 'adopt', 'check', 'review', 'lock'];
+/** These load the rules, which most synths never run. */
+const RULE_RUNNERS = ['synth/faults', 'synth/member-faults', 'synth/placement-findings'];
 
 /** The packages that nearly every run loads. The others stay in node_modules. */
 const SMALL_PACKAGES = ['ci-info', 'ip-address', 'kleur'];
@@ -24,7 +26,11 @@ function bundle(names, { packages = SMALL_PACKAGES, files = [], ...options }) {
 }
 
 // Without keepNames, a class that names itself would be renamed, and stack traces and the CDK show that name.
-await bundle(['index', 'aws/index', 'aws-terraform/index', 'gce/index'], { keepNames: true });
+await bundle(['index', 'aws/index', 'aws-terraform/index', 'gce/index'], {
+  keepNames: true,
+  files: RULE_RUNNERS.map((name) => `../${name}`),
+});
+await bundle(RULE_RUNNERS, {});
 await bundle(['cli/main'], { files: COMMANDS.map((name) => `./${name}`) });
 for (const name of COMMANDS) {
   const packages = [...SMALL_PACKAGES, ...(name === 'terraform' ? ['yaml'] : [])];

@@ -27,7 +27,7 @@ export const CATALOGUE = {
     'endpoint-shuts-out-pods': ['warning', "An interface endpoint admits the VPC's first range, and pods are in another", "Allow port 443 from the pods' range"],
     'dns64-without-nat64': ['warning', 'A subnet has DNS64, and no route for 64:ff9b::/96 to a NAT gateway', 'Add the route, or turn DNS64 off'],
     'missing-dependency': ['warning', "A resource needs another that it does not refer to: a subnet its VPC's further range, a route its transit gateway attachment, or a forwarding rule its proxy-only subnet", 'Add `DependsOn` or `depends_on`'],
-    'refused-setting': ['error', "The cloud refuses a setting: over 50 tags, a route out of the VPC for its own range, an attachment in a Local Zone, a fixed address that its subnet cannot give, over five ports, IPv4 and IPv6 in one firewall rule, dynamic NAT ports that are no power of two, or flow logs on a proxy-only subnet", 'Use the value in the message'],
+    'refused-setting': ['error', "The cloud refuses a setting: over 50 tags, a route out of the VPC for its own range, an attachment in a Local Zone, a fixed address that its subnet cannot give, private DNS for S3 with no gateway endpoint, over five ports, IPv4 and IPv6 in one firewall rule, dynamic NAT ports that are no power of two, or flow logs on a proxy-only subnet", 'Use the value in the message'],
   },
   'Load balancers and clusters on AWS': {
     'small-load-balancer-subnet': ['either', "A load balancer's subnet is under /27. Only a network load balancer still deploys there", 'Use a larger subnet'],

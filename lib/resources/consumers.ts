@@ -106,7 +106,11 @@ export function settingsOf({ props }: Resource): Value {
 
 export function subnetsOf(resource: Resource): Value[] {
   const settings = settingsOf(resource);
-  return SUBNET_PATHS.map((path) => settings.all(path)).find((found) => found.length > 0) ?? [];
+  for (const path of SUBNET_PATHS) {
+    const found = settings.all(path);
+    if (found.length > 0) return found;
+  }
+  return [];
 }
 
 /** The resource that names a consumer's subnets: itself, or its subnet group or its cluster. */

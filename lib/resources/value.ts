@@ -1,6 +1,5 @@
 // The value of a resource's property, which may be unknown until the deploy.
 import { Cidr } from '../core/cidr';
-import { memoized } from '../core/collections';
 import { isRecord } from '../core/source';
 
 /** A value that is known only at deploy time. */
@@ -30,7 +29,7 @@ export class Call extends Unknown {
 
 /** A property. `CidrBlock` and `cidr_block` are the same key. */
 export class Value {
-  private fields?: Map<string, unknown>;
+  private fields?: Map<string, Value>;
 
   constructor(public readonly raw: unknown) {}
 
@@ -51,11 +50,14 @@ export class Value {
   /** The first of `keys` that is set. A Terraform block may be a list of one. */
   public get(...keys: string[]): Value {
     const raw = Array.isArray(this.raw) ? this.raw[0] : this.raw;
-    if (raw instanceof Unknown) return new Value(UNKNOWN);
-    this.fields ??= new Map(Object.entries(isRecord(raw) ? raw : {}).map(([key, value]) => [normal(key), value]));
-    return (
-      keys.map((key) => new Value(this.fields!.get(normal(key)))).find(({ absent }) => !absent) ?? new Value(undefined)
-    );
+    if (raw instanceof Unknown) return UNKNOWN_VALUE;
+    if (!isRecord(raw)) return ABSENT;
+    this.fields ??= new Map(Object.entries(raw).map(([key, value]) => [normal(key), new Value(value)]));
+    for (const key of keys) {
+      const field = this.fields.get(normal(key));
+      if (field && !field.absent) return field;
+    }
+    return ABSENT;
   }
 
   /** The fields of an object, or the entries of a list, by the keys that they are written with. */
@@ -66,17 +68,15 @@ export class Value {
 
   /** The entries at a path such as `subnet_mapping.subnet_id`, through every list on the way. */
   public all(path: string): Value[] {
-    return path.split('.').reduce((found: Value[], key) => found.flatMap((each) => each.get(key).list()), [this]);
+    const [key, rest] = path.split(/\.(.*)/);
+    const entries = this.get(key).list();
+    return rest ? entries.flatMap((entry) => entry.all(rest)) : entries;
   }
 
   /** A list that is unknown has one unknown entry. */
   public list(): Value[] {
-    return this.absent
-      ? []
-      : [this.raw]
-          .flat()
-          .map((entry) => new Value(entry))
-          .filter(({ absent }) => !absent);
+    if (this.absent) return [];
+    return Array.isArray(this.raw) ? this.raw.map((entry) => new Value(entry)).filter(({ absent }) => !absent) : [this];
   }
 
   /** Undefined if it is unknown, and `fallback` if it is absent. */
@@ -100,8 +100,10 @@ export class Value {
   }
 }
 
-const normalKeys = memoized<string, string>();
+const ABSENT = new Value(undefined);
+const UNKNOWN_VALUE = new Value(UNKNOWN);
+const normalKeys = new Map<string, string>();
 
 export function normal(key: string): string {
-  return normalKeys(key, () => key.replaceAll('_', '').toLowerCase());
+  return normalKeys.get(key) ?? normalKeys.set(key, key.replaceAll('_', '').toLowerCase()).get(key)!;
 }

@@ -32,3 +32,6 @@ export class PerSynth<T> {
     [this.askers, this.value] = [new Set(), undefined];
   }
 }
+
+/** The path of a construct and the id of a finding, for each that a network has reported there, or that is waived there. */
+export const reportedIn = appState('reported-findings', () => new Set<string>());

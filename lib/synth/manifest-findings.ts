@@ -2,7 +2,7 @@
 import { check } from '../checks/check';
 import { kopsInventory } from '../checks/readers/kops';
 import type { Rule } from '../checks/rule';
-import { RANGE_RULES } from '../checks/rules';
+import { RANGE_RULES } from '../checks/rules/ranges';
 import { fixedInput } from '../checks/scenarios';
 import { type Finding, refuseAll, worded } from '../core/findings';
 import type { KopsCluster } from '../kubernetes/kops/manifest';

@@ -11,6 +11,7 @@ import { recordAll } from '../model/change-rules';
 import type { History, LockedPlan } from '../model/history';
 import type { ResourceBase } from '../model/resources';
 import type { Snapshot } from '../model/snapshot';
+import { reportedIn } from './app-state';
 import { Emitted } from './emitted';
 import { type EntryPoint, type Framework, locate } from './framework';
 import type { LockOptions } from './lock-options';
@@ -91,6 +92,7 @@ export function currentLayout({ model, entry, props }: AnyNetwork): NetworkLayou
 
 /** Annotates a construct of the network, which follows the network's waivers as well as its own. */
 export function report(network: AnyNetwork, scope: Scope, findings: readonly Finding[], waivers?: Waivers): void {
+  for (const { id } of findings) reportedIn(scope).add(`${scope.node.path} ${id}`);
   const place = (finding: Finding): Finding =>
     (scope === network.scope && network.kopsOrigin?.place(finding)) || finding;
   for (const finding of withoutWaived(findings, { ...network.props.waivers, ...waivers }))

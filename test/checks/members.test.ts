@@ -1,5 +1,6 @@
 // What an app adds to one of our networks is checked with no `NetworkChecks`.
 import { aws_ec2 as ec2, aws_eks as eks } from 'aws-cdk-lib';
+import { NetworkChecks } from '../../lib/aws';
 import { adopt, withNetwork, withVpc } from '../adopt/support';
 import { A, emitted, newNetwork } from '../support/aws';
 import * as gce from '../support/gce';
@@ -85,6 +86,13 @@ describe('under the CDK', () => {
     expect(refusal(() => withNetwork(adoption, { use }))).toContain(
       'which has DNS hostnames off, and AWS refuses that',
     );
+  });
+
+  test("NetworkChecks does not repeat a network's own warning, nor bring back one that is waived", () => {
+    const checked = (vpc, stack) => NetworkChecks.addTo(stack);
+    const cidr = '172.17.0.0/16';
+    expect(onCdk({ cidr }, checked).warnings).toEqual([expect.stringContaining(':docker-range]')]);
+    expect(onCdk({ cidr, waivers: { 'docker-range': 'No Docker' } }, checked).warnings).toEqual([]);
   });
 
   test("Karpenter's tag among tags is warned of once, and the advice works", () => {

@@ -3,24 +3,21 @@ import { ACL_DROPS_REPLIES } from './acl-drops-replies';
 import { autoModeInIdleZone } from './auto-mode-in-idle-zone';
 import { AUTO_MODE_NETWORK } from './auto-mode-network';
 import { BALANCING_MODE } from './balancing-mode';
-import { CLUSTER_RANGE_OVERLAP } from './cluster-range-overlap';
 import { CONFLICT } from './conflict';
 import { CONNECTED_OVERLAP } from './connected-overlap';
 import { DEAD_ROUTE } from './dead-route';
 import { DNS_HOSTNAMES_OFF } from './dns-hostnames-off';
 import { DNS64_WITHOUT_NAT64 } from './dns64-without-nat64';
+import { DOCKER_RANGE } from './docker-range';
 import { DUPLICATE_NAME } from './duplicate-name';
 import { EKS_SERVICE_RANGE } from './eks-service-range';
 import { ENDPOINT_HIDES_OIDC } from './endpoint-hides-oidc';
 import { ENDPOINT_SHUTS_OUT_PODS } from './endpoint-shuts-out-pods';
-import { FORBIDDEN_RANGE } from './forbidden-range';
 import { GKE_MISSING_RANGE } from './gke-missing-range';
 import { GKE_RANGE_SIZE } from './gke-range-size';
 import { GKE_SHARED_RANGE } from './gke-shared-range';
 import { HEALTH_CHECK_FIREWALL } from './health-check-firewall';
-import { HOST_BITS } from './host-bits';
 import { IDLE_ZONES_VISIBLE } from './idle-zones-visible';
-import { INVALID_CIDR } from './invalid-cidr';
 import { KARPENTER_IN_PUBLIC_SUBNET } from './karpenter-in-public-subnet';
 import { LOAD_BALANCER_ZONE_WITHOUT_NODES } from './load-balancer-zone-without-nodes';
 import { MISSING_DEPENDENCY } from './missing-dependency';
@@ -31,13 +28,10 @@ import { NO_PROXY_SUBNET } from './no-proxy-subnet';
 import { NO_SUBNETWORK } from './no-subnetwork';
 import { nodesWithoutEgress } from './nodes-without-egress';
 import { nodesWithoutPublicAddress } from './nodes-without-public-address';
-import { OUTSIDE_NETWORK } from './outside-network';
-import { OVERLAP } from './overlap';
 import { PEERS_OVERLAP } from './peers-overlap';
 import { PROXY_SUBNET_ADDRESS } from './proxy-subnet-address';
 import { publicLoadBalancerInPrivateSubnet } from './public-load-balancer-in-private-subnet';
-import { RANGE_TOO_LARGE } from './range-too-large';
-import { RANGE_TOO_SMALL } from './range-too-small';
+import { RANGE_RULES } from './ranges';
 import { REFUSED_SETTING } from './refused-setting';
 import { SMALL_LOAD_BALANCER_SUBNET } from './small-load-balancer-subnet';
 import { SMALL_PRIVATE_SERVICES_RANGE } from './small-private-services-range';
@@ -45,17 +39,6 @@ import { subnetsOfAnotherCluster } from './subnets-of-another-cluster';
 import { TARGET_OUTSIDE_LOAD_BALANCER } from './target-outside-load-balancer';
 import { twoSubnetsInZone } from './two-subnets-in-zone';
 import { zoneWithoutEks } from './zone-without-eks';
-
-export const RANGE_RULES: readonly Rule[] = [
-  INVALID_CIDR,
-  HOST_BITS,
-  RANGE_TOO_SMALL,
-  RANGE_TOO_LARGE,
-  FORBIDDEN_RANGE,
-  OUTSIDE_NETWORK,
-  OVERLAP,
-  CLUSTER_RANGE_OVERLAP,
-];
 
 export const RULES: readonly Rule[] = [
   ...RANGE_RULES,
@@ -97,4 +80,5 @@ export const RULES: readonly Rule[] = [
   MISSING_DEPENDENCY,
   CONNECTED_OVERLAP,
   REFUSED_SETTING,
+  DOCKER_RANGE,
 ];

@@ -3,13 +3,14 @@ import { Cidr } from '../../core/cidr';
 import type { Problem } from '../../core/findings';
 import { listOf } from '../../core/input';
 import { isEdgeZone } from '../../core/zones';
+import { hasPrivateDns, isGatewayEndpoint, serviceOf } from '../../reach/aws-endpoints';
 import { routesIn } from '../../reach/aws-tables';
 import { findSubnets } from '../../resources/consumers';
 import { nameOf, type Resource } from '../../resources/resource';
 import type { Resources } from '../../resources/resources';
-import * as types from '../../resources/types';
 import { zoneOf } from '../../resources/zones';
 import { error, type Rule } from '../rule';
+import * as types from '../../resources/types';
 
 const TAG_LIMIT = 50;
 const PORT_LIMIT = 5;
@@ -21,6 +22,7 @@ const CHECKS: readonly (readonly [types: readonly string[], check: Check])[] = [
   [[...types.ROUTE, ...types.ROUTE_TABLE], routeInsideVpc],
   [types.TRANSIT_ATTACHMENT, attachmentAtTheEdge],
   [[...types.LOAD_BALANCER, ...types.GCE_ADDRESS, ...types.GCE_FORWARDING_RULE], addressOutsideSubnet],
+  [types.ENDPOINT, s3DnsWithoutGateway],
   [types.GCE_FORWARDING_RULE, tooManyPorts],
   [types.GCE_FIREWALL, mixedSources],
   [types.GCE_NAT, dynamicPorts],
@@ -100,6 +102,27 @@ function addressOutsideSubnet(resource: Resource, resources: Resources): ReturnT
     },
   );
   return problems[0];
+}
+
+/** Unless it is told otherwise, AWS keeps S3's private DNS for outside clients, and sends the VPC's own to a gateway endpoint. */
+function s3DnsWithoutGateway(endpoint: Resource, resources: Resources): ReturnType<Check> {
+  if (serviceOf(endpoint) !== 's3' || !hasPrivateDns(endpoint) || endpoint.deployed || resources.mayHaveMore)
+    return undefined;
+  const vpcOf = (each: Resource): Resource | undefined => resources.find(each.props.get('vpc_id'), each, ...types.VPC);
+  const options = endpoint.props.get('dns_options');
+  const scope = options.get('private_dns_only_for_inbound_resolver_endpoint');
+  const gateways = resources
+    .ofType(...types.ENDPOINT)
+    .filter((each) => isGatewayEndpoint(each) && serviceOf(each) === 's3');
+  const vpc = vpcOf(endpoint);
+  if (!vpc || vpc.deployed || gateways.some((each) => (vpcOf(each) ?? vpc) === vpc)) return undefined;
+  const isForOutside = options.absent || /^(true|OnlyInboundResolver)$/.test(scope.text() ?? '');
+  return (
+    isForOutside && [
+      `has private DNS for S3, which AWS refuses while ${nameOf(vpc)} has no gateway endpoint for S3`,
+      'add one',
+    ]
+  );
 }
 
 function tooManyPorts({ props }: Resource): ReturnType<Check> {
