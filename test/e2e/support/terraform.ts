@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { reviewed } from '../../review/support';
 import { scratch } from '../../support/scratch';
 import { NO_STOP, readStop } from '../../support/stops';
 import { CLI, ok, run, tool } from './run';
@@ -63,7 +64,10 @@ export function workspace(engine, cloud, providers = {}) {
       const planned = await exec('plan', '-detailed-exitcode', '-out=plan');
       if (planned.code === 0) return [];
       if (planned.code !== 2) await ok(Promise.resolve(planned));
-      const { resource_changes: changes = [] } = JSON.parse(await ok(exec('show', '-json', 'plan')));
+      const shown = JSON.parse(await ok(exec('show', '-json', 'plan')));
+      // The library has let this edit through, so an error of `review` would be a false alarm.
+      expect(reviewed([shown]).said.filter((line) => line.startsWith('error'))).toEqual([]);
+      const { resource_changes: changes = [] } = shown;
       return changes
         .filter(({ mode, change }) => mode === 'managed' && (change.actions[0] !== 'no-op' || change.importing))
         .map(
