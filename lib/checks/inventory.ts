@@ -3,7 +3,7 @@
 import type { Cidr } from '../core/cidr';
 import { groupBy } from '../core/collections';
 import type { Cloud } from '../layout/types';
-import type { Reach } from '../reach/reach';
+import type { SubnetReach } from '../reach/reach';
 import type { Condition, Origin } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 
@@ -182,7 +182,8 @@ export interface CloudController extends Located {
 /** Resources as they are written, with what their subnets reach. A manifest has none. */
 export interface Written {
   readonly resources: Resources;
-  readonly reach: Reach;
+  /** Few rules need the reach of GCE's subnets, so those work it out themselves. */
+  readonly awsSubnets: readonly SubnetReach[];
 }
 
 export interface Inventory {

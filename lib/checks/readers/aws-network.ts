@@ -4,7 +4,7 @@ import { fieldsOf } from '../../core/source';
 import type { Reach } from '../../reach/reach';
 import type { Resource } from '../../resources/resource';
 import type { Resources } from '../../resources/resources';
-import { isA, PEERING, SUBNET, VPC, VPC_RANGE } from '../../resources/types';
+import { PEERING, VPC, VPC_RANGE } from '../../resources/types';
 import type { Value } from '../../resources/value';
 import { zoneOf } from '../../resources/zones';
 import type { Network, PartlyKnown, Peering, Range, Subnet } from '../inventory';
@@ -40,7 +40,7 @@ export class AwsNetwork {
         this.addRange(resource, network, 'block');
       }
     }
-    for (const { subnet, isPublic } of reach.subnets) if (isA(subnet, SUBNET)) this.addSubnet(subnet, isPublic);
+    for (const { subnet, isPublic } of reach.subnets) this.addSubnet(subnet, isPublic);
   }
 
   /** The subnets that some properties of `from` name. */

@@ -1,6 +1,6 @@
 // Files that have been parsed, as inputs for the rules.
 import { countValues } from '../../core/source';
-import { reachOf } from '../../reach';
+import { awsReach } from '../../reach/aws';
 import { OPAQUE, type Resource } from '../../resources/resource';
 import { Resources } from '../../resources/resources';
 import { type Inventory, inventoryOf } from '../inventory';
@@ -21,9 +21,9 @@ export interface Stacks {
 
 export function resourceInventory(written: readonly Resource[]): Inventory {
   const resources = new Resources(written);
-  const reach = reachOf(resources);
+  const reach = awsReach({ resources, other: new Resources([]) });
   return inventoryOf(awsInventory(resources, reach), googleInventory(resources), {
-    stacks: [{ resources, reach }],
+    stacks: [{ resources, awsSubnets: reach.subnets }],
     opaque: resources.ofType(OPAQUE),
     conditional: written.flatMap(({ at, made }) => (made ? { at, ...made } : [])),
   });

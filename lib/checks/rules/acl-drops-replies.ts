@@ -7,7 +7,7 @@ export const ACL_DROPS_REPLIES: Rule = {
   id: 'acl-drops-replies',
   *check({ stacks }) {
     const dropped = stacks
-      .flatMap(({ reach }) => (reach.subnets.some(({ filter }) => filter !== undefined) ? reach.subnets : []))
+      .flatMap(({ awsSubnets }) => (awsSubnets.some(({ filter }) => filter !== undefined) ? awsSubnets : []))
       .map((subnet) => {
         const internet = internetAmong(subnet.destinations);
         return { name: subnet.name, acl: subnet.path(internet).repliesDroppedBy };

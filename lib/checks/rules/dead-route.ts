@@ -6,17 +6,7 @@ import { Peerings } from '../../reach/gce';
 import type { NetworkPath, SubnetReach } from '../../reach/reach';
 import { findSubnets } from '../../resources/consumers';
 import { nameOf, type Resource } from '../../resources/resource';
-import {
-  GCE_NETWORK,
-  GCE_PEERING,
-  isA,
-  NAT_GATEWAY,
-  PEERING,
-  ROUTE,
-  ROUTE_TABLE,
-  SUBNET,
-  VPC,
-} from '../../resources/types';
+import { GCE_NETWORK, GCE_PEERING, isA, NAT_GATEWAY, PEERING, ROUTE, ROUTE_TABLE, VPC } from '../../resources/types';
 import type { Written } from '../inventory';
 import { type Rule, type Verdict, warn } from '../rule';
 
@@ -30,8 +20,8 @@ export const DEAD_ROUTE: Rule = {
   },
 };
 
-function* obstructed({ resources, reach }: Written): Iterable<Verdict> {
-  const closed = new Set(reach.subnets.flatMap(({ isPublic, subnet }) => (isPublic ? [] : subnet)));
+function* obstructed({ resources, awsSubnets }: Written): Iterable<Verdict> {
+  const closed = new Set(awsSubnets.flatMap(({ isPublic, subnet }) => (isPublic ? [] : subnet)));
   const isInClosedSubnet = (nat: Resource): boolean => closed.has(findSubnets(nat, resources)[0]!);
   const byProfile = memoized<string, NetworkPath[]>();
   const pathsOf = ({ profile, destinations, path }: SubnetReach): NetworkPath[] =>
@@ -40,8 +30,7 @@ function* obstructed({ resources, reach }: Written): Iterable<Verdict> {
         .map(path)
         .filter(({ end, obstacle }) => end === 'nowhere' && obstacle),
     );
-  const blocked = reach.subnets
-    .filter(({ subnet }) => isA(subnet, SUBNET))
+  const blocked = awsSubnets
     .flatMap((subnet) => pathsOf(subnet).map((path) => ({ subnet, path })))
 
     // A NAT gateway with no way out has a rule of its own.

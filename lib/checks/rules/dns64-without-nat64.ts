@@ -6,7 +6,7 @@ const NAT64 = ipv6Range('64:ff9b::/96');
 export const DNS64_WITHOUT_NAT64: Rule = {
   id: 'dns64-without-nat64',
   *check({ stacks }) {
-    for (const { subnet, path } of stacks.flatMap(({ reach }) => reach.subnets)) {
+    for (const { subnet, path } of stacks.flatMap(({ awsSubnets }) => awsSubnets)) {
       if (!subnet.props.get('enable_dns64').flag(false)) continue;
       const { end, exit, obstacle } = path(NAT64);
       if (end === 'unknown') yield unchecked(subnet);

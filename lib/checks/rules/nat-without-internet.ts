@@ -5,9 +5,9 @@ import { type Rule, warn } from '../rule';
 export const NAT_WITHOUT_INTERNET: Rule = {
   id: 'nat-without-internet',
   *check({ stacks }) {
-    for (const { resources, reach } of stacks) {
+    for (const { resources, awsSubnets } of stacks) {
       const closed = new Map(
-        reach.subnets.filter(({ isPublic }) => isPublic === false).map((each) => [each.subnet, each]),
+        awsSubnets.filter(({ isPublic }) => isPublic === false).map((each) => [each.subnet, each]),
       );
       for (const nat of resources.ofType(...NAT_GATEWAY)) {
         const subnet = closed.get(findSubnets(nat, resources)[0]!);

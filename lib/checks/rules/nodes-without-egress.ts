@@ -1,4 +1,5 @@
 import { listOf } from '../../core/input';
+import { reachOf } from '../../reach';
 import { endpointName } from '../../reach/aws-endpoints';
 import { INTERNET, internetAmong } from '../../reach/destination';
 import { GOOGLE_APIS } from '../../reach/gce';
@@ -18,7 +19,7 @@ export function nodesWithoutEgress(fix?: string): Rule {
     id: 'nodes-without-egress',
     *check({ stacks, nodeGroups }) {
       for (const stack of stacks) {
-        const byPlace = new Map(stack.reach.subnets.toReversed().map((each) => [each.subnet.at, each]));
+        const byPlace = new Map(stack.awsSubnets.map((each) => [each.subnet.at, each]));
         for (const group of nodeGroups.filter(
           ({ runsKubernetes, cluster, managed }) => runsKubernetes && (cluster || managed),
         )) {
@@ -32,8 +33,15 @@ export function nodesWithoutEgress(fix?: string): Rule {
             fix ?? 'route those subnets to a NAT gateway, or add the endpoints',
           );
         }
-        for (const cluster of stack.resources.ofType(...GKE_CLUSTER))
-          yield* privateGkeNodes(cluster, byPlace, stack, fix);
+        const { resources } = stack;
+        const clusters = resources
+          .ofType(...GKE_CLUSTER)
+          .filter(({ props }) => props.get('private_cluster_config').get('enable_private_nodes').flag(false));
+        const primaries = new Map(
+          clusters.length > 0 ? reachOf(resources).subnets.map((each) => [each.key, each]) : [],
+        );
+        for (const cluster of clusters)
+          yield* privateGkeNodes(cluster, primaries.get(findSubnets(cluster, resources)[0]?.address ?? ''), stack, fix);
       }
     },
   };
@@ -41,12 +49,10 @@ export function nodesWithoutEgress(fix?: string): Rule {
 
 function* privateGkeNodes(
   cluster: Resource,
-  byPlace: ReadonlyMap<unknown, SubnetReach>,
+  subnet: SubnetReach | undefined,
   { resources }: Written,
   fix = "cover the subnet with a NAT. If Google's own registries are enough, set private_ip_google_access",
 ): Iterable<Verdict> {
-  if (!cluster.props.get('private_cluster_config').get('enable_private_nodes').flag(false)) return;
-  const subnet = byPlace.get(findSubnets(cluster, resources)[0]?.at);
   if (subnet && (isOpen(subnet.path(INTERNET)) || isOpen(subnet.services.get(GOOGLE_APIS)!))) return;
   // The NAT of a network that is made elsewhere may be there too.
   if (
