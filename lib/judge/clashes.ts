@@ -70,7 +70,7 @@ function timingOf(holder: Change, taker: Change, edit: Edit, comesAfter: ReturnT
 function clash(taken: Held, freed: Held, timing: Timing, { engine }: Edit): Consequence {
   const isOwn = taken.change === freed.change;
   const holder = isOwn
-    ? 'its old self'
+    ? 'the one that it replaces'
     : `${freed.change.action === 'replace' ? 'the old ' : ''}${nameOf(freed.change.before!)}`;
   const common = {
     id: 'would-replace',

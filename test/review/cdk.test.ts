@@ -45,7 +45,7 @@ describe('an ec2.Vpc', () => {
     const result = reviewed([synth(), synth({ maxAzs: 3 })]);
     expectSaid(
       result,
-      'error would-replace: VpcPublicSubnet1Subnet… cannot get the range 10.0.0.0/19, which is still held by its old self',
+      'error would-replace: VpcPublicSubnet1Subnet… cannot get the range 10.0.0.0/19, which is still held by the one that it replaces',
       'warning subnet-removed: VpcPublicSubnet1Subnet… (10.0.0.0/18) is replaced for its new CidrBlock. The same goes for VpcPublicSubnet2Subnet…VpcPrivateSubnet1Subnet…VpcPrivateSubnet2Subnet',
     );
     expect(result.status).toBe(1);
