@@ -19,6 +19,9 @@ export interface Change {
   readonly reason?: string;
 }
 
+/** A change of a resource that is there both before and after. */
+export type Update = Change & { readonly before: Resource; readonly after: Resource };
+
 export interface Deploy {
   readonly engine: 'CloudFormation' | 'Terraform';
   readonly before: readonly Resource[];
@@ -27,6 +30,8 @@ export interface Deploy {
   readonly changes: readonly Change[];
   /** The resources of which it cannot be told whether they change, or how. */
   readonly unsure: readonly Resource[];
+  /** The replacements that happen only if a value which is written in another way is another value. */
+  readonly possible?: readonly Change[];
 }
 
 const ONLY_DESCRIBES = /^(tags|tagsall|(terraform|effective)?labels|description|timeouts)$/;
@@ -45,6 +50,7 @@ export class Edit {
   public readonly engine: Deploy['engine'];
   private readonly byAddress: Map<string, Change>;
   private readonly uses = memoized<Resource, Resource[]>();
+  private readonly mentions = memoized<Resource, Resource[]>();
 
   constructor({ engine, before, after, changes }: Deploy) {
     const forgotten = changes.filter(({ action }) => action === 'forget').map(resourceOf);
@@ -55,6 +61,16 @@ export class Edit {
       ({ action, fields }) => action !== 'change' || fields.some((field) => !ONLY_DESCRIBES.test(normal(field))),
     );
     this.byAddress = new Map(this.changes.map((change) => [resourceOf(change).address, change]));
+  }
+
+  /** The changes in place and the replacements. */
+  public get updates(): Update[] {
+    return this.changes.filter((change): change is Update => Boolean(change.before && change.after));
+  }
+
+  /** Whether what the cloud has at this address is there both before and after. */
+  public keeps(resource: Resource | undefined): boolean {
+    return this.before.at(resource?.address) !== undefined && !this.destroys(resource);
   }
 
   /** A resource of either side has the same change. */
@@ -76,6 +92,12 @@ export class Edit {
   /** Those of `resources` that the deploy does something to in the cloud. */
   public changedAmong(resources: readonly Resource[]): Change[] {
     return distinct(resources.flatMap((each) => this.changeOf(each) ?? [])).filter(({ action }) => action !== 'forget');
+  }
+
+  /** What a resource refers to before the deploy, or has a value worked out from. */
+  public mentionedBy(resource: Resource): Resource[] {
+    const before = this.before.at(resource.address);
+    return before ? this.mentions(before, () => this.before.mentionedIn(before.props, before)) : [];
   }
 
   /** What a resource refers to before the deploy. */

@@ -1,21 +1,29 @@
 // Whether a value means the same before and after a deploy.
 import { memoized } from '../core/collections';
 import { isRecord } from '../core/source';
-import { Call, Unknown } from '../resources/value';
+import { Call, EXPRESSION, Unknown } from '../resources/value';
 import { areComparable, isPlaceholder } from '../resources/zones';
 
 /** Undefined if it cannot be told. */
 export type Sameness = boolean | undefined;
 
 /** The functions that give another result for other inputs. Two imports, by contrast, may have one value. */
-const FOLLOWS_ITS_INPUTS = ['Join', 'Sub', 'Select', 'Cidr', 'GetAtt', 'Base64'];
+const FOLLOWS_ITS_INPUTS = ['Join', 'Sub', 'Select', 'Cidr', 'GetAtt', 'Base64', EXPRESSION];
+
+export type Comparer = (before: unknown, after: unknown) => Sameness;
+
+/** A value as text, which is equal for two values that are written alike. */
+export function spelling(value: unknown): string {
+  const spelt = (_: string, part: unknown): unknown => (part instanceof Unknown ? [part.target ?? part.key] : part);
+  return JSON.stringify(value ?? null, spelt);
+}
 
 export function allSame(answers: readonly Sameness[]): Sameness {
   return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
 }
 
 /** `isNew` tells whether the deploy creates the resource at an address. */
-export function comparer(isNew: (address: string) => boolean): (before: unknown, after: unknown) => Sameness {
+export function comparer(isNew: (address: string) => boolean): Comparer {
   const compared = memoized<Call, Map<Call, Sameness>>();
 
   const sameCall = (before: Call, after: Call): Sameness => {

@@ -7,6 +7,11 @@ import { Unknown, type Value } from './value';
 export const OPAQUE = '*';
 /** The type of a stack's export. Its properties are `Name`, `Value`, and `ImportedBy`, which lists stacks. */
 export const EXPORT = 'Export';
+/**
+ * The type of something that lists subnets and that we cannot see into, such as a module's output. Its properties are
+ * `subnets`, and `can_grow` if a further subnet does it no harm.
+ */
+export const USER_OF_SUBNETS = 'UserOfSubnets';
 
 /** Where something is written. */
 export interface Origin {

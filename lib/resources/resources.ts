@@ -1,7 +1,7 @@
 // The resources that are read together, and how one refers to another.
 import { groupBy } from '../core/collections';
 import { OPAQUE, type Resource } from './resource';
-import { Call, type Value } from './value';
+import { Call, Value } from './value';
 
 /** Resources by type, and by what other resources call them. */
 export class Resources {
@@ -78,6 +78,21 @@ export class Resources {
       return value.entries().flatMap(([key, entry]) => (/^(tags|labels)/i.test(key) ? [] : walk(entry)));
     };
     return [...new Set(walk(user.props))].filter((used) => used !== user);
+  }
+
+  /** Each resource that a value of `from` refers to or is worked out from, as an alias is from a load balancer. */
+  public mentionedIn(value: Value, from: Resource): Resource[] {
+    const calls = new Set<Call>();
+    const walk = (part: Value): Resource[] => {
+      const { raw } = part;
+      if (raw instanceof Call && !calls.has(raw)) {
+        calls.add(raw);
+        return walk(new Value(raw.inputs()));
+      }
+      if (part.unknown || typeof raw !== 'object') return [this.find(part, from) ?? []].flat();
+      return part.entries().flatMap(([key, entry]) => (/^(tags|labels|lifecycle)/i.test(key) ? [] : walk(entry)));
+    };
+    return [...new Set(walk(value))].filter((used) => used !== from);
   }
 
   /** `text` is a bare name, or a link that may also have a project and a region. */

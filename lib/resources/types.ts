@@ -36,6 +36,11 @@ export const SECURITY_GROUP_RULE = [
   'aws_vpc_security_group_ingress_rule',
 ];
 
+export const DEFAULT_GROUP_RESTRICTION = ['Custom::VpcRestrictDefaultSG', 'aws_default_security_group'];
+export const ENDPOINT_SERVICE = ['AWS::EC2::VPCEndpointService', 'aws_vpc_endpoint_service'];
+export const ENDPOINT_PERMISSIONS = ['AWS::EC2::VPCEndpointServicePermissions'];
+export const DNS_RECORD = ['AWS::Route53::RecordSet', 'aws_route53_record'];
+
 export const EKS_CLUSTER = ['AWS::EKS::Cluster', 'Custom::AWSCDK-EKS-Cluster', 'aws_eks_cluster'];
 export const NODE_GROUP = ['AWS::EKS::Nodegroup', 'aws_eks_node_group'];
 export const FARGATE_PROFILE = [
@@ -55,6 +60,8 @@ export const LOAD_BALANCER = [
   'aws_elb',
 ];
 export const TARGET_GROUP = ['AWS::ElasticLoadBalancingV2::TargetGroup', 'aws_lb_target_group', 'aws_alb_target_group'];
+export const LISTENER = ['AWS::ElasticLoadBalancingV2::Listener', 'aws_lb_listener', 'aws_alb_listener'];
+export const LISTENER_CERTIFICATE = ['AWS::ElasticLoadBalancingV2::ListenerCertificate', 'aws_lb_listener_certificate'];
 export const DB_SUBNET_GROUP = [
   'AWS::RDS::DBSubnetGroup',
   'AWS::DocDB::DBSubnetGroup',
@@ -68,10 +75,12 @@ export const GCE_ROUTE = ['google_compute_route'];
 export const GCE_ROUTER = ['google_compute_router'];
 export const GCE_NAT = ['google_compute_router_nat'];
 export const GCE_ADDRESS = ['google_compute_address'];
+export const GCE_GLOBAL_ADDRESS = ['google_compute_global_address'];
 export const GCE_PEERING = ['google_compute_network_peering'];
 export const GCE_PRIVATE_SERVICES = ['google_service_networking_connection'];
 export const GCE_FIREWALL = ['google_compute_firewall'];
 export const GCE_HEALTH_CHECK = ['google_compute_health_check', 'google_compute_region_health_check'];
+export const GCE_BACKEND_SERVICE = ['google_compute_backend_service', 'google_compute_region_backend_service'];
 export const GCE_FORWARDING_RULE = ['google_compute_forwarding_rule', 'google_compute_global_forwarding_rule'];
 export const GKE_CLUSTER = ['google_container_cluster'];
 export const GKE_NODE_POOL = ['google_container_node_pool'];

@@ -16,7 +16,10 @@ export class Unknown {
 
 export const UNKNOWN = new Unknown();
 
-/** The result of a template's function that cannot be worked out. Two versions of it are compared by their inputs. */
+/** The name of a `Call` that stands for an expression of Terraform's. */
+export const EXPRESSION = 'Expression';
+
+/** The result of a function or an expression that cannot be worked out. Two versions of it are compared by their inputs. */
 export class Call extends Unknown {
   constructor(
     public readonly name: string,

@@ -1,11 +1,11 @@
 // Which properties replace a resource, from AWS's schemas. That package is too large to load at run time.
 import { loadAwsServiceSpecSync } from '@aws-cdk/aws-service-spec';
+import { KINDS } from '../../lib/judge/kinds';
 import { CONSUMER_TYPES } from '../../lib/resources/consumers';
-import * as types from '../../lib/resources/types';
 
 export function replacementTable(): string {
   const database = loadAwsServiceSpecSync();
-  const named = [...Object.values(types).filter(Array.isArray).flat(), ...CONSUMER_TYPES];
+  const named = [...KINDS.flatMap((kind) => (kind.reads === undefined ? [] : kind.types)), ...CONSUMER_TYPES];
   const rows = [...new Set<string>(named)]
     .filter((type) => type.startsWith('AWS::'))
     .sort()

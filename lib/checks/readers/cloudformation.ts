@@ -1,6 +1,7 @@
 // The resources of CloudFormation templates.
 import { distinct, groupBy } from '../../core/collections';
 import { fieldsOf } from '../../core/source';
+import { isNetworkPart } from '../../judge/kinds';
 import { CONSUMER_TYPES } from '../../resources/consumers';
 import { EXPORT, OPAQUE, type Resource } from '../../resources/resource';
 import { isNetworkType } from '../../resources/types';
@@ -26,7 +27,10 @@ export function readWithConsumers(templates: readonly Template[], reading: Readi
   const stacks = stacksOf(templates, reading);
   const imports = groupBy(stacks.flatMap(importsOf), ({ key }) => key);
   return stacks.flatMap((stack) => [
-    ...resourcesOf(stack, (type) => isNetworkType(type) || CONSUMER_TYPES.includes(type) || isRelevant(type)),
+    ...resourcesOf(
+      stack,
+      (type) => isNetworkType(type) || isNetworkPart(type) || CONSUMER_TYPES.includes(type) || isRelevant(type),
+    ),
     ...exportsOf(stack, (key) => distinct(imports.get(key)?.map(({ importer }) => importer) ?? [])),
   ]);
 }

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { refuse } from '../../core/findings';
 import { fieldsOf } from '../../core/source';
+import { isOnlyForgotten } from '../../judge/config-changes';
 import type { Change, Deploy } from '../../judge/deploy';
 import { GROUP_TAG } from '../../model/aws/tags';
 import type { Resource } from '../../resources/resource';
@@ -72,12 +73,6 @@ function toChange(change: Fields, before: Resource | undefined, after: Resource 
   if (!has('delete') || !before) return [];
   // A plan does not show `create_before_destroy` for a deletion. Our own subnets have it, and are known by a tag.
   return [{ action: 'delete', before, fields: [], deletesLast: !before.props.get('tags').get(GROUP_TAG).absent }];
-}
-
-/** For these, the provider's deletion leaves the cloud as it is. */
-function isOnlyForgotten({ type, props }: Resource): boolean {
-  const isDefault = type.startsWith('aws_default_') && !props.get('force_destroy').flag(false);
-  return isDefault || props.get('deletion_policy').text() === 'ABANDON';
 }
 
 function changedFields({ before, after, after_unknown: unknown }: Fields): string[] {

@@ -1,7 +1,7 @@
 // Terraform configuration in JSON, as in cdk.tf.json.
 import { fieldsOf, isRecord } from '../../core/source';
 import { OPAQUE, type Resource } from '../../resources/resource';
-import { UNKNOWN, Unknown, Value } from '../../resources/value';
+import { Call, EXPRESSION, UNKNOWN, Unknown, Value } from '../../resources/value';
 import { nthZone } from '../../resources/zones';
 import { AS_WRITTEN, type Reading } from '../assumptions';
 
@@ -9,6 +9,8 @@ const DEPTH_LIMIT = 64;
 const REFERENCE = /^\$\{([\w-]+\.[\w-]+)(?:\[0\])?(?:\.(\w+))?\}$/;
 const OTHER_STACK = /^\$\{data\.terraform_remote_state\.cross-stack-reference-input-([\w-]+)\.outputs\.([\w-]+)\}$/;
 const NTH_ZONE = /^\$\{(?:element\()?data\.aws_availability_zones\.[\w-]+\.names(?:\[(\d)\]|, ?([01])\))\}$/;
+/** A name within an expression, such as `aws_vpc.main.ipv6_cidr_block`. */
+const NAME = /(?<![\w.-])([a-z][\w-]*\.[\w-]+(?:\[0\])?(?:\.[\w-]+)*)/;
 /** The attributes by which one resource names another. */
 export const LINK = /^(id|arn|self_link|name|allocation_id)$/;
 /** A VPC stands for the route table and the network ACL that AWS makes with it. */
@@ -91,7 +93,9 @@ class Stack {
     if (typeof value === 'string' && /[$%]\{/.test(value)) {
       // Set first, since references can go in circles.
       if (!this.followed.has(value))
-        this.followed.set(value, UNKNOWN).set(value, this.follow(value, depth + 1) ?? new Unknown(value));
+        this.followed
+          .set(value, UNKNOWN)
+          .set(value, this.follow(value, depth + 1) ?? this.expression(value, depth + 1));
       return this.followed.get(value);
     }
     if (Array.isArray(value)) return value.map((entry) => this.evaluate(entry, depth + 1));
@@ -105,7 +109,7 @@ class Stack {
 
   /** Undefined if what an expression stands for cannot be worked out. */
   private follow(text: string, depth: number): unknown {
-    const { file, body } = this.config;
+    const { body } = this.config;
     const zone = NTH_ZONE.exec(text);
     if (zone)
       return blocks(entry(body.data, 'aws_availability_zones')).length === 1
@@ -120,9 +124,29 @@ class Stack {
     if (address.startsWith('local.') && !attribute)
       return this.evaluate(entry(body.locals, address.slice('local.'.length)), depth);
     if (address.startsWith('var.') && !attribute) return this.variable(address.slice('var.'.length));
-    if (this.bodies.has(address) && (LINK.test(attribute) || VPC_DEFAULTS.test(attribute)))
-      return new Unknown(address, `${file} ${address}`);
+    // A reserved address is the same one whether its number is stated or not.
+    const isReserved = attribute === 'address' && /^google_compute_(global_)?address\./.test(address);
+    if (this.bodies.has(address) && (LINK.test(attribute) || VPC_DEFAULTS.test(attribute) || isReserved))
+      return this.link(address);
     return this.evaluate(this.bodies.get(address)?.[attribute], depth);
+  }
+
+  private link(address: string): Unknown {
+    return new Unknown(address, `${this.config.file} ${address}`);
+  }
+
+  /** An expression that mentions resources keeps links to them, since it gets a new value when one is replaced. */
+  private expression(text: string, depth: number): Unknown {
+    let mentionsOne = false;
+    const pieces = text.split(NAME).map((piece, index) => {
+      if (index % 2 === 0) return piece;
+      const [, address, rest] = /^([\w-]+\.[\w-]+)(.*)$/.exec(piece)!;
+      const value = this.follow(`\${${piece}}`, depth);
+      const isResource = this.bodies.has(address);
+      mentionsOne ||= isResource || value instanceof Call || (value instanceof Unknown && value.target !== undefined);
+      return value ?? (isResource ? [this.link(address), rest] : new Unknown(piece));
+    });
+    return mentionsOne ? new Call(EXPRESSION, () => pieces, text) : new Unknown(text);
   }
 
   private variable(name: string): unknown {
