@@ -6,7 +6,7 @@ import type { Resources } from '../resources/resources';
 import type { Consequence, Outcome } from './consequence';
 import type { Change, Edit } from './deploy';
 import { type Holding, holdingsOf, nameHolding } from './holdings';
-import { keepIdentity } from './removals';
+import { keepIdentity } from './losses';
 
 interface Held extends Holding {
   readonly change: Change;
@@ -17,7 +17,8 @@ interface Held extends Holding {
 const TWO_DEPLOYS =
   'To replace it, take one that is free, or remove the old resource in one deploy and add the new one in the next';
 
-export function* clashes(edit: Edit): Iterable<Outcome> {
+/** With `racesFail`, a clash that the engine may or may not run into is an error too. */
+export function* clashes(edit: Edit, racesFail: boolean): Iterable<Outcome> {
   // What is held within a resource that the deploy replaces does not clash with what is held within the old one.
   const heldBy = (change: Change, side: 'before' | 'after', resources: Resources): Held[] =>
     (change[side] ? [...holdingsOf(change[side], resources), ...nameHolding(change[side])] : []).map((holding) => {
@@ -47,8 +48,14 @@ export function* clashes(edit: Edit): Iterable<Outcome> {
       if (timing === 'in time') continue;
       const [wanted, held] = [taken.range?.cidr, freed.range?.cidr];
       if (taken.range && (!wanted || !held))
-        yield { id: 'would-replace', about: taker, reason: 'its range, or one that goes, is unknown' };
-      else if (!wanted || wanted.overlaps(held!)) yield clash(taken, freed, timing, edit);
+        yield {
+          id: 'would-replace',
+          about: taker,
+          reason: 'its range, or one that goes, is unknown',
+          causes: [taken.change, freed.change],
+        };
+      else if (!wanted || wanted.overlaps(held!))
+        yield { ...clash(taken, freed, timing, edit), ...(racesFail && { severity: 'error' }) };
     }
   }
 }

@@ -35,6 +35,8 @@ export interface Doubt {
   readonly about: Resource;
   /** A clause that says why. */
   readonly reason: string;
+  /** The changes that give rise to it, where those are known. */
+  readonly causes?: readonly Change[];
 }
 
 export type Outcome = Consequence | Doubt;
@@ -42,6 +44,8 @@ export type Outcome = Consequence | Doubt;
 export interface Verdict extends Omit<Finding, 'file'>, Origin {
   /** The address of each resource that has a part in it. */
   readonly affects: readonly string[];
+  /** For each consequence, a text that starts with its id and that is the same whenever the same harm is done. */
+  readonly harms: readonly string[];
 }
 
 /** Every id that the judge gives, the worst first. A finding has the id of its worst consequence. */
@@ -50,9 +54,12 @@ export const JUDGE_IDS = [
   'subnet-removed',
   'stack-renamed',
   'traffic-opened',
+  'nat-removed',
+  'load-balancer-changed',
+  'resource-removed',
   'traffic-cut',
   'consumer-replaced',
-  'load-balancer-changed',
+  'selection-changed',
   'address-changed',
   'would-replace',
   'still-in-use',
@@ -64,6 +71,12 @@ const CAUSES_SHOWN = 4;
 const ACTIONS = { delete: 'deletes', replace: 'replaces', change: 'changes', add: 'adds', forget: 'retains' };
 
 const rankOf = ({ id }: Consequence): number => JUDGE_IDS.indexOf(id);
+
+export const UNDO = 'If that is not meant, undo it';
+
+export function warn(id: Consequence['id'], subject: Resource, effect: string, causes: readonly Change[]): Consequence {
+  return { id, severity: 'warning', subject, effect, causes, fix: UNDO };
+}
 
 export function toVerdicts(consequences: readonly Consequence[], edit: Edit): Verdict[] {
   return (['error', 'warning'] as const).flatMap((severity) =>
@@ -88,7 +101,7 @@ function related(consequences: readonly Consequence[], edit: Edit): Consequence[
   };
   const causes = new Set(consequences.flatMap((each) => each.causes));
   for (const cause of causes) {
-    const deeper = edit.changedAmong(edit.usedBy(resourceOf(cause)).filter((used) => edit.destroys(used)));
+    const deeper = edit.changedAmong(edit.mentionedBy(resourceOf(cause)).filter((used) => edit.destroys(used)));
     deeper.forEach((each) => causes.add(each) && join(cause, each));
   }
   for (const each of consequences)
@@ -131,7 +144,8 @@ function toVerdict(group: readonly Consequence[]): Verdict {
 
   // Each error must be mended, while a warning's other consequences follow from its worst.
   const toMend = group.filter((each) => severity === 'error' || each.id === id);
-  const fix = distinct(toMend.flatMap((each) => each.fix ?? [])).join('. ') || undefined;
+  const fixes = distinct(toMend.flatMap((each) => each.fix ?? []));
+  const fix = fixes.filter((each) => each !== UNDO || fixes.length === 1).join('. ') || undefined;
   return {
     ...worded({ id, severity, path: [subject.at.resource], fault: sentences.join('. '), fix }, name),
     ...subject.at,
@@ -141,7 +155,12 @@ function toVerdict(group: readonly Consequence[]): Verdict {
         ({ address }) => address,
       ),
     ],
+    harms: distinct(group.map(harmOf)),
   };
+}
+
+function harmOf({ id, subject, effect, object, ending }: Consequence): string {
+  return [id, subject.address, effect, object, ending].filter(Boolean).join(' ');
 }
 
 /** As in "deletes A and B, and changes C". */

@@ -1,5 +1,5 @@
 // A deploy: the resources before it and after it, and what the engine does to each.
-import { distinct, memoized } from '../core/collections';
+import { distinct, groupBy, memoized } from '../core/collections';
 import type { Resource } from '../resources/resource';
 import { Resources } from '../resources/resources';
 import { normal } from '../resources/value';
@@ -49,6 +49,8 @@ export class Edit {
   public readonly changes: readonly Change[];
   public readonly engine: Deploy['engine'];
   private readonly byAddress: Map<string, Change>;
+  private readonly actions = memoized<string, Set<Change['action']>>();
+  private users?: Map<string, { user: Resource }[]>;
   private readonly uses = memoized<Resource, Resource[]>();
   private readonly mentions = memoized<Resource, Resource[]>();
 
@@ -92,6 +94,27 @@ export class Edit {
   /** Those of `resources` that the deploy does something to in the cloud. */
   public changedAmong(resources: readonly Resource[]): Change[] {
     return distinct(resources.flatMap((each) => this.changeOf(each) ?? [])).filter(({ action }) => action !== 'forget');
+  }
+
+  /** Whether a resource that goes may be the same as one of its type that comes. */
+  public mayRename({ action, before }: Change): boolean {
+    return action !== 'replace' && this.actionsOn([before!.type]).has('add');
+  }
+
+  /** What the deploy does to any resource of some types. */
+  public actionsOn(types: readonly string[]): Set<Change['action']> {
+    const actions = (): Set<Change['action']> =>
+      new Set(this.changes.flatMap((change) => (types.includes(resourceOf(change).type) ? change.action : [])));
+    return this.actions(String(types), actions);
+  }
+
+  /** What refers to a resource before the deploy. */
+  public usersOf({ address }: Resource): Resource[] {
+    this.users ??= groupBy(
+      this.before.all.flatMap((user) => this.mentionedBy(user).map((used) => ({ user, used }))),
+      ({ used }) => used.address,
+    );
+    return (this.users.get(address) ?? []).map(({ user }) => user);
   }
 
   /** What a resource refers to before the deploy, or has a value worked out from. */

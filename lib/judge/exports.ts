@@ -10,7 +10,12 @@ export function* exportsInUse(edit: Edit): Iterable<Outcome> {
     if (before?.type !== EXPORT || action === 'forget') continue;
     const importers = importersOf(before);
     if (importers.length === 0) {
-      yield { id: 'export-removed', about: before, reason: 'a stack that is not in these files may import it' };
+      yield {
+        id: 'export-removed',
+        about: before,
+        reason: 'a stack that is not in these files may import it',
+        causes: [change],
+      };
       continue;
     }
     const [owner] = before.stack.split('/');

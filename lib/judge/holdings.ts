@@ -1,5 +1,5 @@
 // What a resource holds that no other may have at the same time, such as a range, a destination or a name.
-import type { Cidr } from '../core/cidr';
+import { Cidr } from '../core/cidr';
 import { aclRulesIn } from '../reach/aws-acls';
 import { hasPrivateDns, isGatewayEndpoint, serviceOf } from '../reach/aws-endpoints';
 import { routesIn } from '../reach/aws-tables';
@@ -69,6 +69,9 @@ const HOLDINGS: readonly (readonly [types: readonly string[], holds: (holder: Ho
   [types.ENDPOINT, endpoint],
   [types.ACL_RULE, aclRule],
   [types.MOUNT_TARGET, mountTarget],
+  [types.LOAD_BALANCER, fixedAddresses],
+  [types.DNS_RECORD, dnsName],
+  [[...types.GCE_ADDRESS, ...types.GCE_GLOBAL_ADDRESS], gceAddress],
   [types.GCE_SUBNET, gceSubnet],
   [types.GCE_NAT, gceNat],
   [types.GCE_PRIVATE_SERVICES, privateServices],
@@ -165,6 +168,36 @@ function aclRule({ resource, key, label }: Holder): Holding[] {
 function mountTarget({ resource, resources, key }: Holder): Holding[] {
   const zone = zoneOf(findSubnets(resource, resources)[0]);
   return [{ kind: 'mount target', within: [key('file_system_id'), zone], title: `its file system's place in ${zone}` }];
+}
+
+function fixedAddresses({ resource, resources, props }: Holder): Holding[] {
+  return props
+    .get('subnet_mappings', 'subnet_mapping')
+    .list()
+    .flatMap((mapping) =>
+      privateAddress(resources.keyOf(mapping.get('subnet_id'), resource), mapping.get('private_ipv4_address')),
+    );
+}
+
+function privateAddress(subnet: string | undefined, value: Value): Holding[] {
+  const address = value.text();
+  return address ? [{ kind: 'private address', within: [subnet, address], title: `the address ${address}` }] : [];
+}
+
+function dnsName({ props, key }: Holder): Holding[] {
+  const zoneKey = props.get('zone_id').absent ? 'hosted_zone_id' : 'zone_id';
+  const zone = props.get(zoneKey, 'hosted_zone_name');
+  const [type, name, set] = ['type', 'name', 'set_identifier'].map((each) => props.get(each).text(''));
+  const within = [zone.text() ?? key(zoneKey) ?? zone.unknown?.key, type, name, set];
+  return [{ kind: 'DNS name', within, title: `the ${type} name "${name}"` }];
+}
+
+function gceAddress({ resource, resources, props }: Holder): Holding[] {
+  const [address, prefix] = [props.get('address'), props.get('prefix_length').number()];
+  if (!prefix) return privateAddress(resources.keyOf(props.get('subnetwork'), resource, ...types.GCE_SUBNET), address);
+  const cidr = Cidr.tryParse(`${address.text()}/${prefix}`);
+  const within = [networkKey(resource, resources)];
+  return cidr ? [{ kind: 'subnet range', within, range: { cidr }, title: `the range ${cidr}` }] : [];
 }
 
 function gceSubnet({ resource, resources, props }: Holder): Holding[] {

@@ -1,9 +1,11 @@
 // A cloud refuses to delete what is still in use.
 import { groupBy } from '../core/collections';
+import { networkKey, regionOf } from '../reach/gce-ranges';
 import { consumerKind, findSubnets, placerOf, subnetsOf } from '../resources/consumers';
 import { listNames, nameOf, type Resource } from '../resources/resource';
 import {
   GATEWAY_ATTACHMENT,
+  GCE_FORWARDING_RULE,
   GCE_NETWORK,
   GCE_PEERING,
   GCE_SUBNET,
@@ -12,12 +14,15 @@ import {
   isNetworkType,
   NAT_GATEWAY,
   SECURITY_GROUP,
+  SUBNET,
   TARGET_GROUP,
+  VPC_RANGE,
 } from '../resources/types';
 import { areComparable, zoneOf } from '../resources/zones';
-import type { Consequence, Outcome } from './consequence';
+import { type Consequence, type Outcome, warn } from './consequence';
 import type { Edit } from './deploy';
 
+const STOP_FIRST = 'First deploy a change that only stops using it, and then this one';
 const MOVE_FIRST = 'First deploy a change that only moves it out of there, and then this one';
 
 export function* inUse(edit: Edit): Iterable<Outcome> {
@@ -28,6 +33,34 @@ export function* inUse(edit: Edit): Iterable<Outcome> {
     yield* stillUsing(user, edit);
   }
   yield* detachedGateways(edit);
+  for (const going of edit.before.ofType(...VPC_RANGE, ...GCE_SUBNET).filter((each) => edit.destroys(each)))
+    for (const user of unlinkedUsers(going, edit).filter((each) => edit.keeps(each))) {
+      const effect = `still uses ${nameOf(going)} as the deploy deletes it, and the cloud refuses that`;
+      yield { ...warn('still-in-use', user, effect, edit.changedAmong([going])), severity: 'error', fix: STOP_FIRST };
+    }
+}
+
+/** What needs a resource, and does not name it: the subnets in a VPC's range, and the proxies in a proxy-only subnet. */
+function unlinkedUsers(going: Resource, edit: Edit): Resource[] {
+  const { before } = edit;
+  if (isA(going, VPC_RANGE)) {
+    const vpcOf = (each: Resource): string | undefined => before.keyOf(each.props.get('vpc_id'), each);
+    const range = going.props.get('cidr_block').cidr();
+    return before.ofType(...SUBNET).filter((subnet) => {
+      const cidr = subnet.props.get('cidr_block').cidr();
+      return cidr && range?.contains(cidr) && vpcOf(subnet) === vpcOf(going);
+    });
+  }
+  if (going.props.get('role').text() !== 'ACTIVE') return [];
+  const isBeside = (each: Resource): boolean =>
+    networkKey(each, before) === networkKey(going, before) && regionOf(each) === regionOf(going);
+  const hasSuccessor = before
+    .ofType(...GCE_SUBNET)
+    .some((each) => each.props.get('role').text() === 'BACKUP' && isBeside(each) && edit.keeps(each));
+  return before
+    .ofType(...GCE_FORWARDING_RULE)
+    .filter((rule) => !hasSuccessor && rule.props.get('load_balancing_scheme').text() === 'INTERNAL_MANAGED')
+    .filter(isBeside);
 }
 
 /** AWS does not detach an internet gateway while its VPC has public addresses, as a NAT gateway does. */
@@ -82,7 +115,7 @@ function* leftInSubnets(consumer: Resource, hasMembers: boolean, edit: Edit): It
     isList ||
     (isFixed && !areComparable([zone, zoneOf(subnets[0])]) && going.length < own.length && !usesEveryZone)
   ) {
-    yield { id: 'still-in-use', about: consumer, reason: 'nothing says which of its subnets are in use' };
+    yield { id: 'still-in-use', about: consumer, reason: 'nothing says which of its subnets are in use', causes };
     const effect = `loses ${names}, and the deploy fails if ${isList ? 'one of its databases' : 'it'} runs there`;
     yield { ...common, id: 'subnet-removed', severity: 'warning', effect, fix: undefined };
   } else if (isFixed) {
@@ -153,9 +186,7 @@ function* stillUsing(user: Resource, edit: Edit): Iterable<Consequence> {
       subject: user,
       effect: `still uses ${nameOf(used)} as the deploy deletes it, and the cloud refuses that`,
       causes: edit.changedAmong([used]),
-      fix: mayReorder
-        ? 'Give that create_before_destroy and a new name'
-        : 'First deploy a change that only stops using it, and then this one',
+      fix: mayReorder ? 'Give that create_before_destroy and a new name' : STOP_FIRST,
     };
   }
 }

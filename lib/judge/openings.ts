@@ -11,6 +11,8 @@ import { EKS_CLUSTER, isA, SECURITY_GROUP } from '../resources/types';
 import type { Consequence, Outcome } from './consequence';
 import type { Edit } from './deploy';
 
+export const UNKNOWN_RULE = 'one of its rules has a value that is unknown';
+
 const OPENED = {
   id: 'traffic-opened',
   severity: 'warning',
@@ -36,7 +38,7 @@ export function* openedBy(
       const [ipv4, ipv6] = [EVERYWHERE, EVERYWHERE_IPV6].map((source) => allowedPorts(rules, source, protocol));
       return ipv4 && ipv6 && ipv4.or(ipv6);
     });
-    if (!from || !to) yield { id: OPENED.id, about: subject, reason: 'one of its rules has a value that is unknown' };
+    if (!from || !to) yield { id: OPENED.id, about: subject, reason: UNKNOWN_RULE, causes };
     else if (to.without(from).size > 0) yield { ...common, object: to.without(from).of(protocol.toUpperCase()) };
   }
 }

@@ -56,12 +56,11 @@ function otherExit(
   // A NAT that only gives up some of its addresses has no new one.
   const isSubset = next.ids.length > 0 && next.ids.every((id) => old.ids.some((each) => same(each, id)));
   if (isSame || isSubset) return [];
-  // Another gateway may lead to the same networks, and from the same address, or may not.
-  const gateways = [old, next].filter(({ kind }) => kind === 'gateway').length;
-  if (isSame === undefined || !isOnInternet(to) || gateways > (isEverywhere(to) ? 1 : 0)) return [{ id: CUT }];
-  if (next.kind === 'gateway') {
-    const effect = `no longer reaches ${to.name} from ${old.name}, as that traffic now goes to ${next.name}`;
-    return [{ id: 'address-changed', effect }, { id: CUT }];
+  if (isSame === undefined) return [{ id: CUT }];
+  if (!isOnInternet(to) || old.kind === 'gateway' || next.kind === 'gateway') {
+    const move = old.name === next.name ? `to a new ${next.name}` : `from ${old.name} to ${next.name}`;
+    const ending = `by a route that takes that traffic ${move}, so its open connections are cut, and allow lists may need a new address`;
+    return [{ id: CUT, effect: 'now reaches', object: to.name, ending }];
   }
   const change = old.name === next.name ? `, as ${old.name} is replaced` : `: ${next.name} in place of ${old.name}`;
   return [{ id: 'address-changed', effect: `reaches ${to.name} from another address${change}` }];

@@ -1,15 +1,25 @@
 // What each subnet that stays can no longer reach, what it reaches from another address, and what newly reaches it.
 import { groupBy, memoized } from '../core/collections';
 import { DNS_NAME_OF } from '../reach/aws-endpoints';
-import { type Destination, INTERNET, ipv4Range, samplesOf } from '../reach/destination';
+import {
+  type Destination,
+  EVERYWHERE_IPV6,
+  fit,
+  INTERNET,
+  ipv4Range,
+  isEverywhere,
+  isOnInternet,
+  samplesOf,
+} from '../reach/destination';
 import { ANY_SERVICE, isOpen, type NetworkPath, type Reach, type SubnetReach } from '../reach/reach';
 import { consumerKind, findSubnets } from '../resources/consumers';
 import type { Resource } from '../resources/resource';
-import { ENDPOINT, isA } from '../resources/types';
+import { ENDPOINT, GCE_NAT, GCE_SUBNET, isA, NAT_GATEWAY } from '../resources/types';
 import type { Consequence, Outcome } from './consequence';
 import type { Edit } from './deploy';
-import { type Difference, losses, openings } from './path-changes';
+import { type Difference, LOSES, losses, openings } from './path-changes';
 import { comparer } from './sameness';
+import { unplacedChanges } from './unplaced';
 
 export const KEEP_A_WAY = 'If that traffic is still needed, give it another way first';
 
@@ -50,25 +60,39 @@ export function* reachChanges(edit: Edit, before: Reach, after: Reach): Iterable
     for (const { paths, differences } of [...others.map(compare), ...compareServices(old, next, same)]) {
       const through = paths.flatMap((path) => path.through);
       const causes = differences.length > 0 ? edit.changedAmong(through) : [];
-      for (const { effect, ...difference } of differences) {
+      const losesNat = causes.some(({ action, before }) => action === 'delete' && isA(before, NAT_GATEWAY, GCE_NAT));
+      for (const { effect, ...difference } of losesNat
+        ? differences.map((each) => withoutNat(each, next))
+        : differences) {
         const { id, object } = difference;
         const { subnet: subject, name } = next;
         const facts = {
-          causes,
+          // What a subnet's own settings open is told together with its new route.
+          causes: id === 'traffic-opened' ? [...causes, ...edit.changedAmong([subject])] : causes,
           through,
           topic: `${next.network} ${effect} ${object}`,
           consumers: consumersIn.get(subject),
         };
         if (effect) yield { ...difference, ...facts, severity: 'warning', subject, name, effect, fix: FIXES[id] };
         else if (causes.length > 0)
-          yield { id, about: subject, reason: 'its routes or rules change, and where that leads cannot be seen' };
+          yield {
+            id,
+            about: subject,
+            reason: 'its routes or rules change, and where that leads cannot be seen',
+            causes,
+          };
       }
     }
   }
-  for (const about of [...before.unplaced, ...after.unplaced]) {
-    if (!['add', 'forget', undefined].includes(edit.changeOf(about)?.action) && !isGoingWithItsOwner(about, edit))
-      yield { id: 'traffic-cut', about, reason: 'the subnets that it serves are not in these files' };
-  }
+  yield* unplacedChanges(edit, before, after);
+}
+
+function withoutNat(difference: Difference, subnet: SubnetReach): Difference {
+  const { effect, object, ending } = difference;
+  if (effect !== LOSES || object !== INTERNET.name || ending) return difference;
+  const overIpv6 = isOpen(subnet.path(EVERYWHERE_IPV6)) && !isA(subnet.subnet, GCE_SUBNET);
+  const lost = `has no other way out, so all egress to the internet is lost${overIpv6 ? ', except over IPv6' : ''}`;
+  return { id: difference.id, effect: lost };
 }
 
 /** One address for each range that either side tells apart. */
@@ -78,8 +102,12 @@ function destinationsOf(old: SubnetReach, next: SubnetReach, inNetwork: readonly
     old.filter === next.filter ? [] : inNetwork.flatMap(({ cidr, name }) => (cidr ? ipv4Range(cidr, name) : []));
   const isVacant = (to: Destination): boolean =>
     old.path(to).end === 'local' && !neighbours.some(({ cidr }) => to.cidr && cidr!.contains(to.cidr));
+  // A default route carries nothing to a private range, so a first route there takes nothing from it.
+  const isNew = (to: Destination): boolean =>
+    !isOnInternet(to) &&
+    ![...old.destinations, ...neighbours].some((range) => !isEverywhere(range) && fit(range, to) !== undefined);
   return samplesOf([...old.destinations, ...next.destinations, ...neighbours]).filter(
-    (to) => !to.isBlocked && !isVacant(to),
+    (to) => !to.isBlocked && !isNew(to) && !isVacant(to),
   );
 }
 
@@ -94,10 +122,6 @@ function compareServices(old: SubnetReach, next: SubnetReach, same: ReturnType<t
     const name = hasDetour ? `${key} (that traffic goes over the internet instead)` : key;
     return { paths, differences: losses({ key, name, form: 'list' }, ...paths, same) };
   });
-}
-
-function isGoingWithItsOwner(resource: Resource, edit: Edit): boolean {
-  return edit.usedBy(resource).some((owner) => /(route_?table|acl|network)$/i.test(owner.type) && edit.destroys(owner));
 }
 
 function consumersBySubnet({ after }: Edit): Map<Resource | undefined, Resource[]> {

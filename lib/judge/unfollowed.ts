@@ -30,7 +30,7 @@ const FOLLOWED = [
   types.GCE_PRIVATE_SERVICES,
 ];
 const UNFOLLOWED_FIELD =
-  /^(mtu|routingmode|stacktype|enabledns\w+|policy(document)?|\w*securitygroup(id)?s|publiclyaccessible|mappubliciponlaunch|propagatingvgws|(im|ex)port\w+routes\w*)$/;
+  /^(stacktype|enabledns\w+|policy(document)?|\w*securitygroup(id)?s|publiclyaccessible|propagatingvgws|(im|ex)port\w+routes\w*)$/;
 /** Most new resources take nothing away, but these can. */
 const RESTRICTS = /block_?public_?access|dhcp_?options_?association|firewall_?policy|transit_?gateway_?route$/i;
 

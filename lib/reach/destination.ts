@@ -47,7 +47,7 @@ export function toDestination(value: Value, from: Resource, isList = false): Des
   if (cidr) return cidr.prefix === 0 ? EVERYWHERE : ipv4Range(cidr);
   if (text?.includes(':')) return text === EVERYWHERE_IPV6.key ? EVERYWHERE_IPV6 : ipv6Range(text);
   return {
-    key: text ?? value.unknown?.key ?? from.address,
+    key: text ?? value.unknown?.target ?? value.unknown?.key ?? from.address,
     name: text ?? `the destination of ${nameOf(from)}`,
     form: isList ? 'list' : 'unknown',
   };

@@ -2,7 +2,7 @@
 import { Members } from '../resources/members';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
-import { GCE_FIREWALL, GCE_NETWORK, SECURITY_GROUP, SECURITY_GROUP_RULE } from '../resources/types';
+import { GCE_ADDRESS, GCE_FIREWALL, GCE_NETWORK, SECURITY_GROUP, SECURITY_GROUP_RULE } from '../resources/types';
 import type { Value } from '../resources/value';
 import { type Destination, EVERYWHERE, toDestination } from './destination';
 import { type FilterRule, protocolName, trafficOf } from './filters';
@@ -12,6 +12,8 @@ export interface FirewallRule extends FilterRule {
   readonly isOutbound: boolean;
   /** The tags and service accounts of the VMs that it applies to. Empty if it applies to all. */
   readonly targets: readonly string[];
+  /** For an inbound rule on GCE that is for only some addresses: the key of the reserved one, or else their ranges. */
+  readonly address?: string;
 }
 
 const DEFAULT_PRIORITY = 1000;
@@ -38,7 +40,7 @@ export function firewallsIn(resources: Resources): Members<FirewallRule> {
     for (const rule of awsRules(each.props, each))
       firewalls.add(each.props.get('group_id', 'security_group_id'), each, rule);
   for (const each of resources.ofType(...GCE_FIREWALL).filter(({ props }) => !props.get('disabled').flag(false)))
-    for (const rule of gceRules(each)) firewalls.add(each.props.get('network'), each, rule);
+    for (const rule of gceRules(each, resources)) firewalls.add(each.props.get('network'), each, rule);
   return firewalls;
 }
 
@@ -49,21 +51,43 @@ export function rulesFor(rules: readonly FirewallRule[], isOutbound: boolean, ta
   );
 }
 
+/** Whether the key of an unknown value is that of the IPv6 range which a cloud picks for a VPC or a subnet. */
+export function isOwnIpv6Range(key: string): boolean {
+  return /ipv6_?(cidr_?block|prefix)/i.test(key);
+}
+
+/** Such a range is not the whole internet, whatever it turns out to be. */
+function toSource(value: Value, resource: Resource, isList = false): Destination {
+  return toDestination(value, resource, isList || isOwnIpv6Range(value.unknown?.key ?? ''));
+}
+
+function addressOf(rule: Resource, resources: Resources): string | undefined {
+  const ranges = rule.props.all('destination_ranges');
+  if (ranges.length === 0 || ranges.some((range) => range.text() === EVERYWHERE.key)) return undefined;
+  const [first] = ranges;
+  // A plan has the number of an address that is there already.
+  const reserved =
+    resources.mentionedIn(first, rule).at(0) ??
+    resources.ofType(...GCE_ADDRESS).find(({ props }) => `${props.get('address').text()}/32` === first.text());
+  return reserved && ranges.length === 1 ? reserved.address : String(ranges.map((range) => range.text()));
+}
+
 function awsRules(props: Value, resource: Resource): FirewallRule[] {
   const sourcesIn = (keys: readonly string[], isList: boolean): Destination[] =>
-    keys.flatMap((key) => props.all(key)).map((value) => toDestination(value, resource, isList));
+    keys.flatMap((key) => props.all(key)).map((value) => toSource(value, resource, isList));
   const traffic = trafficOf(props.get('ip_protocol', 'protocol'), props);
   const rule = { resource, order: 0, allows: true, isOutbound: false, targets: [], ...traffic };
   return [...sourcesIn(AWS_SOURCES, false), ...sourcesIn(AWS_OTHER_SOURCES, true)].map((range) => ({ ...rule, range }));
 }
 
-function gceRules(resource: Resource): FirewallRule[] {
+function gceRules(resource: Resource, resources: Resources): FirewallRule[] {
   const { props } = resource;
   const isOutbound = props.get('direction').text() === 'EGRESS';
   const key = isOutbound ? 'destination_ranges' : 'source_ranges';
   // A rule that names no source is for every source.
   const isForAll = props.get(key).absent && (isOutbound || props.get('source_tags', 'source_service_accounts').absent);
-  const ranges = isForAll ? [EVERYWHERE] : props.all(key).map((value) => toDestination(value, resource));
+  const ranges = isForAll ? [EVERYWHERE] : props.all(key).map((value) => toSource(value, resource));
+  const address = isOutbound ? undefined : addressOf(resource, resources);
   const targets = props
     .get('target_tags', 'target_service_accounts')
     .list()
@@ -78,6 +102,7 @@ function gceRules(resource: Resource): FirewallRule[] {
         allows: action === 'allow',
         isOutbound,
         targets,
+        address,
         range,
         ...traffic,
       }));

@@ -38,7 +38,7 @@ const templateIn = (folder, name = 'Net') => JSON.parse(readFileSync(`${folder}/
 const NO_NAT = { natGateways: 0, subnetConfiguration: tiers(PUBLIC, PRIVATE) };
 const WITH_NAT = { ...NO_NAT, natGateways: 2 };
 const LOSE_INTERNET =
-  'warning traffic-cut: …VpcT1Subnet1Subnet… can no longer reach the internet. The same goes for …VpcT1Subnet2Subnet';
+  'warning nat-removed: …NATGateway… is deleted…VpcT1Subnet1Subnet… has no other way out, so all egress to the internet is lost. The same goes for …VpcT1Subnet2Subnet';
 
 describe('an ec2.Vpc', () => {
   test('cannot go from two zones to three, unless it had reserved one', () => {
@@ -57,11 +57,11 @@ describe('an ec2.Vpc', () => {
     const result = reviewed(versions);
     expectSaid(
       result,
-      'warning address-changed: VpcPrivateSubnet2Subnet… reaches the internet from another address: VpcPublicSubnet1EIP… in place of VpcPublicSubnet2EIP',
+      'warning nat-removed: VpcPublicSubnet2NATGateway… is deleted…VpcPrivateSubnet2Subnet… reaches the internet from another address: VpcPublicSubnet1EIP… in place of VpcPublicSubnet2EIP',
     );
     expect(result.findings[0]).toMatchObject({
-      construct: 'Net/Vpc/PrivateSubnet2/Subnet',
-      file: `${versions[1]}/Net.template.json`,
+      construct: 'Net/Vpc/PublicSubnet2/NATGateway',
+      file: `${versions[0]}/Net.template.json`,
     });
     expect([result.status, reviewed(versions, '--strict').status, result.unchecked]).toEqual([0, 1, []]);
   });
@@ -80,8 +80,8 @@ describe('an ec2.Vpc', () => {
     expect(reviewed([synth(WITH_NAT), after])).toMatchObject({ said: [], unchecked: [] });
     expectSaid(
       reviewed([after, synth({ ...WITH_NAT, subnetConfiguration: tiers(PUBLIC, PRIVATE, ISOLATED) })]),
-      'warning traffic-cut: …the s3 endpoint',
-      'warning traffic-cut: …the sts endpoint',
+      'warning resource-removed: …the s3 endpoint',
+      'warning resource-removed: …the sts endpoint',
     );
   });
 

@@ -66,19 +66,21 @@ const CASES: [string, object, object, string[], object][] = [
   ['an isolated subnet gets a route to the internet gateway', {}, { Leak: route('Isolated', '0.0.0.0/0', { GatewayId: ref('Gateway') }) },
     ['warning traffic-opened: D becomes public…The deploy adds Leak'], { Leak: route('Isolated', '0.0.0.0/0', { NatGatewayId: ref('Nat') }) }],
   ['an address is replaced', {}, { Address: undefined, Other: BASE.Address, Nat: resource('EC2::NatGateway', { SubnetId: ref('A'), AllocationId: { 'Fn::GetAtt': 'Other.AllocationId' } }) },
-    ['warning consumer-replaced: Nat is replaced for its new AllocationId…B reaches the internet from another address: Other in place of Address. The same goes for C'],
+    ['warning nat-removed: Nat is replaced for its new AllocationId…B reaches the internet from another address: Other in place of Address. The same goes for C'],
     { Second: table(), UseC: uses('C', 'Second'), Again: route('Second', '0.0.0.0/0', { NatGatewayId: ref('Nat') }) }],
   ['a route goes, and only the NAT gateway is wider', { ...OFFICE, Wide: viaTransit('172.16.0.0/12'), Lab: viaTransit('172.20.0.0/16') }, { Office: undefined },
     ['warning traffic-cut: B can no longer reach 192.168.0.0/16. The same goes for C. The deploy deletes Office'], { Lab: undefined }],
   ['a route to a prefix list goes', { Attachment: OFFICE.Attachment, List: viaTransit('pl-1') }, { List: undefined }, ['warning traffic-cut: B can no longer reach pl-1'], { More: viaTransit('pl-2') }],
   ['an attachment loses a zone that routes to it', { ...OFFICE, Attachment: attachment(['A', 'B', 'C']) }, { Attachment: attachment(['A', 'B']) },
     ['warning traffic-cut: C can no longer reach 192.168.0.0/16. This is because Attachment has no subnet in us-east-2c. The deploy changes Attachment'], { Attachment: attachment(['B', 'C']) }],
-  ['a peering goes', PEER, { Peer: undefined, There: undefined }, ['warning traffic-cut: B can no longer reach 10.1.0.0/16. The same goes for C. The deploy deletes There and Peer'],
+  ['a route moves to another gateway', OFFICE, { Office: viaTransit('192.168.0.0/16', 'tgw-2') },
+    ['warning traffic-cut: B now reaches 192.168.0.0/16 by a route that takes that traffic from tgw-1 to tgw-2, so its open connections are cut'], { Lab: viaTransit('172.16.0.0/16', 'tgw-2') }],
+  ['a peering goes', PEER, { Peer: undefined, There: undefined }, ['warning resource-removed: Peer is deleted, so the two networks no longer reach each other. B can no longer reach 10.1.0.0/16. The same goes for C. The deploy deletes There'],
     { There: route('Private', '10.0.0.0/8', { VpcPeeringConnectionId: ref('Peer') }) }],
   ['an endpoint leaves a table', { S3: gatewayEndpoint('s3', 'Private', 'Isolated') }, { S3: gatewayEndpoint('s3', 'Private') },
     ['warning traffic-cut: D can no longer reach the s3 endpoint. The deploy changes S3'], { S3: gatewayEndpoint('s3', 'Private', 'Isolated', 'Public') }],
   ['an endpoint loses its private DNS', { Sts: interfaceEndpoint('sts') }, { Sts: interfaceEndpoint('sts', { PrivateDnsEnabled: false }) },
-    ['warning traffic-cut: A can no longer reach the private DNS name of the sts endpoint (that traffic goes over the internet instead). The same goes for B and C. D can no longer reach the private DNS name of the sts endpoint. The deploy'], { Sts: interfaceEndpoint('sts', { SubnetIds: [ref('B'), ref('C')] }) }],
+    ['warning traffic-cut: A can no longer reach the private DNS name of the sts endpoint (that traffic goes over the internet instead). The same goes for B and C. D can no longer reach the private DNS name of the sts endpoint. Sts loses its private DNS'], { Sts: interfaceEndpoint('sts', { SubnetIds: [ref('B'), ref('C')] }) }],
   ['an ACL starts to drop replies', acl(['B'], ...OPEN, REPLIES), { Rulein200: undefined },
     ['warning traffic-cut: B can no longer reach the internet. This is because Acl drops the replies, which come to ports 32768-60999. The deploy deletes Rulein200'],
     acl(['B'], 'in 50 deny 198.51.100.7/32', ...OPEN, 'in 200 allow 0.0.0.0/0 32768-65535')],
@@ -94,7 +96,7 @@ const CASES: [string, object, object, string[], object][] = [
     ['error eks-zones-changed: Eks would go from us-east-2b and us-east-2c to us-east-2a, us-east-2b and us-east-2c, and EKS refuses'], { ...E, Eks: eks('EC') }],
   ['a network load balancer swaps a subnet within a zone', balancer('network', 'BC'), { ...E, ...balancer('network', 'EC') },
     ['error update-refused: Lb would get another subnet in us-east-2b'], balancer('network', 'BCD')],
-  ['a load balancer changes its type', balancer('network', 'BC'), balancer('application', 'BC'), ['warning consumer-replaced: Lb is replaced for its new Type, and gets another DNS name'], {}],
+  ['a load balancer changes its type', balancer('network', 'BC'), balancer('application', 'BC'), ['warning load-balancer-changed: Lb is replaced for its new Type, so its DNS name and its addresses stop working'], {}],
   ['a subnet gets a range that overlaps its old one', {}, { D: subnet('10.0.3.0/25', 'a') },
     ['error would-replace: D cannot get the range 10.0.3.0/25, which is still held by the one that it replaces. This is because CloudFormation makes new resources before it deletes old ones', 'warning subnet-removed: D (10.0.3.0/24) is replaced for its new CidrBlock'],
     { D: subnet('10.0.3.0/24', 'a', { Tags: [{ Key: 'team', Value: 'data' }] }) }],
@@ -102,7 +104,7 @@ const CASES: [string, object, object, string[], object][] = [
     ['error would-replace: Renamed cannot get the route to 0.0.0.0/0 in Private, which is still held by ViaNat…If it has only moved or has a new name, keep its old stack and logical ID'],
     { Private: undefined, Second: table(), UseB: uses('B', 'Second'), UseC: uses('C', 'Second'), ViaNat: undefined, Renamed: route('Second', '0.0.0.0/0', { NatGatewayId: ref('Nat') }) }],
   ['a NAT gateway moves with its address', { E: subnet('10.0.4.0/24', 'b'), UseE: uses('E', 'Public') }, { Nat: resource('EC2::NatGateway', { ...BASE.Nat.Properties, SubnetId: ref('E') }) },
-    ['error would-replace: Nat cannot get the address Address, which is still held by the one that it replaces', 'warning consumer-replaced: Nat is replaced for its new SubnetId'], {}],
+    ['error would-replace: Nat cannot get the address Address, which is still held by the one that it replaces', 'warning nat-removed: Nat is replaced for its new SubnetId'], {}],
   ['a named resource is replaced', nodes('BC', { NodegroupName: 'main' }), nodes('B', { NodegroupName: 'main' }),
     ['error would-replace: Nodes cannot get the name "main", which is still held by the one that it replaces', 'warning consumer-replaced: Nodes is replaced', 'warning idle-zones-visible: C'], {}],
   ['a retained subnet keeps its range', { D: retained(BASE.D) }, { ...NO_D, E: subnet('10.0.3.0/24', 'a') },
@@ -142,8 +144,8 @@ test('two causes give two findings', () => {
   const before = { ...OFFICE, S3: gatewayEndpoint('s3', 'Private') };
   const { findings } = reviewed([routed(before), routed({ ...before, Office: undefined, S3: undefined })]);
   expect(findings.map(({ message }) => /reach (.*?)\. /.exec(message)![1])).toEqual([
-    '192.168.0.0/16',
     'the s3 endpoint (that traffic goes over the internet instead)',
+    '192.168.0.0/16',
   ]);
 });
 
@@ -162,9 +164,9 @@ describe('what cannot be told is no finding, and is counted', () => {
   const transitRoute = resource('EC2::TransitGatewayRoute', { DestinationCidrBlock: '10.9.0.0/16' });
   // prettier-ignore
   test.each([
-    ['a range that is imported from elsewhere', { D: subnet(imported('one'), 'a') }, { D: subnet(imported('two'), 'a') }, 'all D'],
-    ['a zone that was known by its place', { D: subnet('10.0.3.0/24', { 'Fn::Select': [0, { 'Fn::GetAZs': '' }] }) }, { D: BASE.D }, 'all D'],
-    ['another gateway for one destination', OFFICE, { Office: viaTransit('192.168.0.0/16', 'tgw-2') }, 'traffic-cut B'],
+    ['a range that is imported from elsewhere', { D: subnet(imported('one'), 'a') }, { D: subnet(imported('two'), 'a') }, 'subnet-removed D'],
+    ['a zone that was known by its place', { D: subnet('10.0.3.0/24', { 'Fn::Select': [0, { 'Fn::GetAZs': '' }] }) }, { D: BASE.D }, 'subnet-removed D'],
+    ['a gateway that is written in another way', OFFICE, { Office: viaTransit('192.168.0.0/16', imported('hub') as any) }, 'traffic-cut B'],
     ["a route in another stack's table", { Far: elsewhere }, { Far: undefined }, 'traffic-cut Far'],
     ["a transit gateway's own route", { Far: transitRoute }, { Far: undefined }, 'all Far'],
     ["an endpoint's policy", { Sts: interfaceEndpoint('sts') }, { Sts: interfaceEndpoint('sts', { PolicyDocument: { Statement: [] } }) }, 'all Sts'],
@@ -209,7 +211,7 @@ describe('parameters', () => {
         Conditions: { HasNat: { 'Fn::Equals': [ref('Egress'), 'on'] } },
       },
     );
-  const CUT = 'warning traffic-cut: B can no longer reach the internet';
+  const CUT = 'warning nat-removed: Nat is deleted…B has no other way out, so all egress to the internet is lost';
 
   test('have their defaults, and no other scenario is tried', () => {
     expectSaid(reviewed([stack('on'), stack('off')]), CUT);
