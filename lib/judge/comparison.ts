@@ -2,6 +2,7 @@
 import { settingsOf } from '../resources/consumers';
 import { OPAQUE, type Resource } from '../resources/resource';
 import { Resources } from '../resources/resources';
+import { isA, ROUTE } from '../resources/types';
 import type { Value } from '../resources/value';
 import { type Change, type Deploy, resourceOf } from './deploy';
 import { type Comparer, comparer, spelling } from './sameness';
@@ -57,10 +58,10 @@ export function compareAll(old: readonly Resource[], next: readonly Resource[], 
     if (replacing.length > 0) return { ...sides, action: 'replace', fields: replacing, ...rules.replacement(to) };
 
     const doubtful = answers.filter(({ isSame }) => isSame === undefined);
-    const respelt = doubtful.flatMap(({ field, values: [a, b] }) =>
-      spelling(a) !== spelling(b) && rules.replaces(pair, field) ? field : [],
-    );
-    if (respelt.length > 0) possible.push({ ...sides, action: 'replace', fields: respelt });
+    const respelt = doubtful.flatMap(({ field, values: [a, b] }) => (spelling(a) === spelling(b) ? [] : field));
+    const mayReplace = respelt.filter((field) => rules.replaces(pair, field));
+    if (mayReplace.length > 0) possible.push({ ...sides, action: 'replace', fields: mayReplace });
+    else if (respelt.length > 0 && isA(to, ROUTE)) possible.push({ ...sides, action: 'change', fields: respelt });
     else if (doubtful.length > 0 || fields.some((field) => rules.replaces(pair, field) === undefined)) unsure.push(to);
     return fields.length > 0 ? { ...sides, action: 'change', fields } : undefined;
   }

@@ -105,7 +105,7 @@ function comparable({ type }: Resource, field: string, value: Value | undefined)
 function unordered(raw: unknown): unknown {
   if (raw instanceof Unknown) return raw;
   if (!Array.isArray(raw)) return isRecord(raw) ? mapRecord(raw, unordered) : raw;
-  if (raw.length === 1 && isRecord(raw[0])) return unordered(raw[0]);
+  if (raw.length === 1 && isRecord(raw[0]) && !(raw[0] instanceof Unknown)) return unordered(raw[0]);
   const entries = raw.map(unordered).map((entry) => ({ entry, text: spelling(entry) }));
   return entries.sort((a, b) => (a.text < b.text ? -1 : 1)).map(({ entry }) => entry);
 }

@@ -30,7 +30,7 @@ export interface Deploy {
   readonly changes: readonly Change[];
   /** The resources of which it cannot be told whether they change, or how. */
   readonly unsure: readonly Resource[];
-  /** The replacements that happen only if a value which is written in another way is another value. */
+  /** The replacements, and the moves of routes, that happen only if a value which is written in another way is another value. */
   readonly possible?: readonly Change[];
 }
 

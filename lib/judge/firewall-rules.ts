@@ -83,7 +83,8 @@ export class FirewallRules {
 
     // The probes' rule follows the health check, and firewall-changes.ts sees whether the two still agree.
     const closed = isForProbes(old) ? Ports.NONE : portsOnlyIn(old, next);
-    if (closed.size > 0) yield tell('traffic-cut', `no longer admits ${closed}`);
+    if (closed.size > 0)
+      yield warn('traffic-cut', subject, `no longer admits ${closed}`, [change, ...this.frontsThatGo(old[0])]);
     if (!old[0].address && next[0].address) {
       const fix =
         "If anything reaches the backends' own addresses through it, first give that a firewall rule of your own";
@@ -110,6 +111,15 @@ export class FirewallRules {
     const effect = `has its load balancer admit only its own sources, and no longer ${isOthers}`;
     const fix = `To keep those, add ${this.sources.list(shutOut) || 'their ranges'} to its sources`;
     yield { ...warn('traffic-cut', change.after!, effect, [change]), fix };
+  }
+
+  /** The forwarding rules that a firewall rule may be for, and that the deploy destroys. */
+  private frontsThatGo(rule: FirewallRule): Change[] {
+    const { edit } = this;
+    const address = edit.before.at(rule.address);
+    const proxies = namesDestinations(rule) ? edit.before.ofType(...GCE_FORWARDING_RULE) : [];
+    const fronts = address ? edit.usersOf(address) : proxies.filter(({ props }) => !props.get('target').absent);
+    return edit.changedAmong(fronts.filter((each) => isA(each, GCE_FORWARDING_RULE) && edit.destroys(each)));
   }
 
   private gained(old: Rules, next: Rules): Destination[] {

@@ -174,7 +174,12 @@ const AWS_NETWORK: readonly Kind[] = [
     inPlace: 'auto_accept accepter requester',
     kept: 'peer_owner_id peer_region',
   },
-  { types: ['aws_vpc_peering_connection_accepter'], harmless: "it comes and goes with the other side's connection" },
+  {
+    types: ['aws_vpc_peering_connection_accepter'],
+    harmless: "it comes and goes with the other side's connection",
+    reads: '',
+    inPlace: 'auto_accept accepter requester',
+  },
   {
     types: types.ENDPOINT,
     losses: [

@@ -1,5 +1,6 @@
 // The parts of a network that a deploy deletes or replaces, with the loss that kinds.ts gives each.
 import { listOf } from '../core/input';
+import { consumerKind } from '../resources/consumers';
 import { nameOf, type Resource } from '../resources/resource';
 import { GCE_SUBNET, isA, SUBNET } from '../resources/types';
 import { type Consequence, type Doubt, UNDO } from './consequence';
@@ -49,17 +50,20 @@ export function lossOf(resource: Resource, edit: Edit): Loss | undefined {
   );
 }
 
-/** The resources that are replaced if a value which is written in another way is another value. */
+/** What is lost if a value that is written in another way is another value. */
 export function possibleLosses({ possible = [] }: Deploy, edit: Edit): Doubt[] {
-  return possible.map((change) => ({
-    id:
-      lossOf(change.before!, edit)?.id ?? (kindOf(change.before!.type)?.harmless ? 'traffic-cut' : 'consumer-replaced'),
-    about: change.after!,
-    reason:
-      `its ${listOf(change.fields)} may have changed, which would replace it. If that is only another way to write ` +
-      'the same value, it stays',
-    causes: [change],
-  }));
+  return possible.map((change) => {
+    const { action, before, after, fields } = change;
+    const result = action === 'replace' ? 'replace it' : 'move its traffic';
+    return {
+      id:
+        lossOf(before!, edit)?.id ??
+        (kindOf(before!.type) && !consumerKind(before!) ? 'traffic-cut' : 'consumer-replaced'),
+      about: after!,
+      reason: `its ${listOf(fields)} may have changed, which would ${result}. If that is only another way to write the same value, it stays`,
+      causes: [change],
+    };
+  });
 }
 
 /** As in "is replaced for its new CidrBlock". */

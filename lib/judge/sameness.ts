@@ -43,8 +43,10 @@ export function comparer(isNew: (address: string) => boolean): Comparer {
     if (targets?.every(isNew)) return false;
     if (old?.target && next?.target) return old.target === next.target;
     if (old instanceof Call && next instanceof Call) return sameCall(old, next);
-    // A function that is unknown may give no value, but a reference always has one.
-    if ((before ?? after) !== undefined && [before, after].includes(undefined) && (old ?? next)!.target) return false;
+    // A choice or a parameter may give no value, but a reference always has one, and so has what is worked out.
+    const only = (old ?? next)!;
+    const hasValue = only.target || (only instanceof Call && FOLLOWS_ITS_INPUTS.includes(only.name));
+    if ([before, after].includes(undefined) && hasValue) return false;
     return old?.key !== undefined && old.key === next?.key ? true : undefined;
   };
 

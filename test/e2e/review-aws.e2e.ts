@@ -25,7 +25,7 @@ const subnet = (index) => `module.vpc.aws_subnet.private[${index}]`;
 const EDITS: [string, object, string[], object?][] = [
   ['a NAT gateway for each zone, with the root routing only the first table', { nat_count: 3 },
     [`warning traffic-cut: ${subnet(1)} can no longer reach 192.168.0.0/16 and the s3 endpoint…It reaches the internet from another address…The same goes for ${subnet(2)}`], { tags: { team: 'platform' } }],
-  ['no NAT gateway', { nat_count: 0 }, [`warning traffic-cut: ${subnet(0)} can no longer reach the internet. The same goes for ${subnet(1)} and ${subnet(2)}…aws_eks_node_group.nodes`], { node_count: 9 }],
+  ['no NAT gateway', { nat_count: 0 }, [`warning nat-removed: module.vpc.aws_nat_gateway.…${subnet(0)} has no other way out, so all egress to the internet is lost. The same goes for ${subnet(1)} and ${subnet(2)}…aws_eks_node_group.nodes`], { node_count: 9 }],
   ['no public route under the NAT gateway', { has_public_route: false },
     [`warning traffic-cut: ${subnet(0)} can no longer reach the internet…module.vpc.aws_subnet.public["us-east-2c"]…The deploy deletes module.vpc.aws_route.public[0]`], { reply_ports_from: [32768] }],
   ['a default route written in an isolated table, over a separate route', { data_routes: ['0.0.0.0/0'] }, ['warning traffic-opened: aws_subnet.own["data"] becomes public…It can no longer reach 172.16.0.0/16…which overwrites aws_route.data'], { private: [A, B, C, D] }],

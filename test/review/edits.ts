@@ -60,7 +60,7 @@ function reduced(resources) {
     );
 }
 
-/** Each finding, and then each doubt that would stop a synth. Logical IDs and addresses are without their hashes. */
+/** Each finding, and then each doubt that would stop a synth. */
 export function judged({ read, deploy }, before, after) {
   const sides = [before, after].map((program) => read(program));
   const [whole, stored] = [sides, sides.map(reduced)].map(([old, next]) => {
@@ -70,7 +70,7 @@ export function judged({ read, deploy }, before, after) {
       said: [
         ...findings.map(({ severity, id, message }) => `${severity} ${id}: ${message}`),
         ...doubts.map(({ id, about, reason }) => `doubt ${id}: ${about.at.resource}, as ${reason}`),
-      ].map((line) => line.replace(/_?[0-9A-F]{8}\b/g, '')),
+      ],
       harms: findings.map(({ harms }) => harms),
     };
   });

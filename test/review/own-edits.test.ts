@@ -1,12 +1,14 @@
 // Edits of our own networks on each engine, judged by what they emit.
 import * as onAws from '../../lib/aws';
 import * as onTerraform from '../../lib/aws-terraform';
+import * as onGce from '../../lib/gce';
 import { judge } from '../../lib/judge';
 import { harmlessReason, isNetworkPart, kindOf } from '../../lib/judge/kinds';
 import { linkTo, USER_OF_SUBNETS } from '../../lib/resources/resource';
 import { isA, SUBNET } from '../../lib/resources/types';
 import { Value } from '../../lib/resources/value';
 import { A, B, C } from '../support/aws';
+import { saved } from '../support/cli';
 import * as gce from '../support/gce';
 import { resource } from '../support/terraform';
 import { AWS_TERRAFORM, CDK, configOf, GCE, judged } from './edits';
@@ -74,7 +76,8 @@ describe.each([
     net({ routes: all.map(([destination, id]) => ({ destination, kind: 'transit-gateway', id })) });
   const vpn = (id) => net({ routes: [{ destination: OFFICE[0], kind: 'vpn-gateway', id }] });
   const endpoints = (...interfaceEndpoints) => net({ interfaceEndpoints });
-  const withData = (type) => net({ tiers: [PRIVATE, UTILITY, tier(type, 'data')] });
+  const mapping = (mapPublicIpOnLaunch) => net({ tiers: [PRIVATE, { ...UTILITY, mapPublicIpOnLaunch }] });
+  const withData = (type) => net({ tiers: [PRIVATE, UTILITY, { ...tier(type, 'data'), prefixLength: 26 }] });
   const secure = (...ids) =>
     api({
       kind: 'application',
@@ -101,11 +104,11 @@ describe.each([
     ['a further zone', api({}, FULL), api({}, { ...FULL, ...THREE }), NOTHING],
     ['a zone goes', api({}, { ...FULL, ...THREE }), api({}, FULL), ['warning subnet-removed: …us…2c']],
     ['a zone goes under an endpoint service', serving([ONE], {}, THREE), serving([ONE]), ['warning subnet-removed: …loses us-east-2c, and AWS refuses that while endpoints of … are connected there']],
-    ['a load balancer with an endpoint service leaves a zone', serving([ONE], {}, THREE), serving([ONE], {}, { ...THREE, nodeZones: [A, B] }), ['warning …loses us-east-2c, and AWS refuses that']],
+    ['a load balancer with an endpoint service leaves a zone', serving([ONE], {}, THREE), serving([ONE], {}, { ...THREE, nodeZones: [A, B] }), ['warning nat-removed', 'warning load-balancer-changed: …loses us-east-2c, and AWS refuses that']],
     ['no NAT, with IPv6', net({ ipv6: true }), net({ ipv6: true, nat: 'none' }), ['warning nat-removed: …all egress to the internet is lost, except over IPv6']],
     ['an isolated tier becomes public', withData('isolated'), withData('public'), ['warning traffic-opened: …data… becomes public']],
-    ['public addresses', net({ mapPublicIpOnLaunch: false }), net({ mapPublicIpOnLaunch: true }), ['warning traffic-opened: …new instances in it get a public address']],
-    ['no public addresses', net({ mapPublicIpOnLaunch: true }), net({ mapPublicIpOnLaunch: false }), ['warning traffic-cut: …get no public address']],
+    ['public addresses', mapping(false), mapping(true), ['warning traffic-opened: …new instances in it get a public address']],
+    ['no public addresses', mapping(true), mapping(false), ['warning traffic-cut: …get no public address']],
     ['IPv6 goes', net({ ipv6: true }), {}, ['error would-replace', 'warning subnet-removed']],
     ['a further range', { ...api({}, { ...HUB, ...FULL }) }, api({}, { ...HUB, ...FULL, secondaryCidrs: ['100.64.0.0/16'] }), NOTHING],
     ['an empty range goes', api({}, { secondaryCidrs: ['100.64.0.0/16'] }), api(), NOTHING],
@@ -181,12 +184,31 @@ describe.each([
   });
 });
 
+describe('in a VPC that exists', () => {
+  const vpc = { id: 'vpc-1', cidr: '10.0.0.0/16', secondaryCidrs: [], internetGatewayId: 'igw-1', subnets: [] };
+  const joined = (more = {}) => ({
+    vpcId: 'vpc-1',
+    contextFile: saved({ version: 1, vpcs: { 'vpc-1': vpc } }),
+    lookups: 'forbid',
+    ...more,
+  });
+  const routes = [{ destination: '172.16.0.0/16', kind: 'transit-gateway', id: 'tgw-1' }];
+  const egress = [{ kind: 'nat-gateway', id: 'nat-1' }];
+
+  // prettier-ignore
+  judgeEach(AWS_TERRAFORM, [
+    ['a load balancer, endpoints and a route', net(joined()), api({}, joined({ interfaceEndpoints: ['sts'], s3Endpoint: true, routes })), NOTHING],
+    ['a route beside a NAT gateway that exists', net(joined({ egress })), net(joined({ egress, routes })), NOTHING],
+    ['another NAT gateway', net(joined({ egress })), net(joined({ egress: [{ ...egress[0], id: 'nat-2' }] })), ['warning address-changed: …nat-2 in place of nat-1']],
+  ]);
+});
+
 describe('what stands in the network', () => {
   const standing = (type, field) => (zones) => ({
     network: { zones: [A, B, C] },
     use: (network, stack) =>
       resource(stack, type, {
-        [field]: zones.map((zone) => network.subnets.find((each) => each.tier === 'private' && each.zone === zone).id),
+        [field]: zones.map((zone) => network.subnetIds.private[zone]),
       }),
   });
   const [nodes, group] = [
@@ -224,7 +246,7 @@ describe('on GCE', () => {
     ['a first proxy', {}, proxy(), NOTHING],
     ['a second proxy', proxy(), { balancers: { api: { kind: 'proxy' }, web: { kind: 'proxy', ports: [80], protocol: 'http' } } }, NOTHING],
     ['a proxy goes', { balancers: { api: { kind: 'proxy' }, web: { kind: 'proxy', ports: [80] } } }, proxy(), ['warning load-balancer-changed']],
-    ["a proxy's subnet gives way to the region's", proxy(), proxy({}, { existingProxyCidr: '10.9.0.0/23' }), ['error still-in-use', 'warning subnet-removed', 'warning traffic-opened']],
+    ["a proxy's subnet gives way to the region's", proxy({}, { tiers: [PRIVATE, UTILITY] }), proxy({}, { tiers: [PRIVATE, UTILITY], existingProxyCidr: '10.9.0.0/23' }), ['error still-in-use', 'warning subnet-removed', 'warning traffic-opened']],
     ['sources that shut out nodes and pods', api(), admitting('10.9.0.0/24'), ['warning traffic-opened: …now admits 10.9.0.0/24', 'warning traffic-cut: …such as nodes and pods. To keep those, add 10.']],
     ['no more sources', admitting('10.9.0.0/24'), api(), ['warning traffic-opened: …now admits', 'warning traffic-opened: …such as nodes and pods']],
     ['other tags', net({ nodeTags: ['old'] }), net({ nodeTags: ['new'] }), ['warning traffic-opened: …running VMs with the tag old lose']],
@@ -241,6 +263,37 @@ describe('on GCE', () => {
     ['a pod range', api({}, { tiers: [PRIVATE] }), api({}, { tiers: [PRIVATE, PODS] }), NOTHING],
     ['a pod range goes', api({}, { tiers: [PRIVATE, PODS] }), api({}, { tiers: [PRIVATE] }), ['warning subnet-removed: …loses its secondary range']],
   ]);
+
+  test('further load balancers in a looked-up network are harmless', () => {
+    const nodes = {
+      name: 'nodes',
+      region: 'us-east4',
+      network: 'shared',
+      purpose: 'PRIVATE',
+      cidr: '10.8.0.0/20',
+      secondaryRanges: [],
+    };
+    const networks = {
+      'demo-project/us-east4/shared': { name: 'shared', mode: 'custom', peerings: [], subnets: [nodes] },
+    };
+    const contextFile = saved({ version: 1, networks });
+    const read = (balancers) => {
+      const stack = gce.newStack();
+      const network = onGce.ClusterNetwork.fromLookup(stack, 'network', {
+        ...gce.BASE,
+        network: 'shared',
+        contextFile,
+        lookups: 'forbid',
+        lockFile: false,
+      });
+      new onGce.UtilitySubnets(stack, 'edge', { network, cidr: '10.9.0.0/22' });
+      for (const [id, props] of Object.entries<any>(balancers))
+        new onGce.InternalLB(stack, id, { network, ports: [443], backends: gce.backends, ...props });
+      return configOf(gce.emitted(stack).config);
+    };
+    const more = { api: {}, web: { allowedSources: ['10.7.0.0/24'] }, front: { kind: 'proxy' } };
+    expectSaid(judged({ ...GCE, read }, { api: {} }, more));
+  });
 
   test('a peering is harmless, and its loss is not', () => {
     const read = (peers) => {

@@ -166,7 +166,7 @@ describe('what cannot be told is no finding, and is counted', () => {
   test.each([
     ['a range that is imported from elsewhere', { D: subnet(imported('one'), 'a') }, { D: subnet(imported('two'), 'a') }, 'subnet-removed D'],
     ['a zone that was known by its place', { D: subnet('10.0.3.0/24', { 'Fn::Select': [0, { 'Fn::GetAZs': '' }] }) }, { D: BASE.D }, 'subnet-removed D'],
-    ['a gateway that is written in another way', OFFICE, { Office: viaTransit('192.168.0.0/16', imported('hub') as any) }, 'traffic-cut B'],
+    ['a gateway that is written in another way', OFFICE, { Office: viaTransit('192.168.0.0/16', imported('hub') as any) }, 'traffic-cut Office'],
     ["a route in another stack's table", { Far: elsewhere }, { Far: undefined }, 'traffic-cut Far'],
     ["a transit gateway's own route", { Far: transitRoute }, { Far: undefined }, 'all Far'],
     ["an endpoint's policy", { Sts: interfaceEndpoint('sts') }, { Sts: interfaceEndpoint('sts', { PolicyDocument: { Statement: [] } }) }, 'all Sts'],
