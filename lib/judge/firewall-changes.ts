@@ -35,12 +35,11 @@ export function* firewallChanges(edit: Edit): Iterable<Outcome> {
     const matters = (rule: FirewallRule): boolean =>
       !followsLoadBalancer(rule, edit) && (!rule.allows || rule.range.form !== 'unknown' || !isOnBothSides(rule));
     const sides = [before.of(key), after.of(key), after.perhapsOf(key)].map((rules) => rules.filter(matters));
-    const addresses = distinct(sides.flat().flatMap(({ address }) => address ?? []));
-    // What the rules for every address do is said once, and not again for each.
-    for (const address of [undefined, ...addresses]) {
-      const own = sides.flat().filter((rule) => rule.address === address && edit.changeOf(rule.resource));
+    const changed = sides.flat().filter(({ resource }) => edit.changeOf(resource));
+    // A rule for one address, such as a load balancer's, has no say in the traffic to any other.
+    for (const address of distinct(changed.map((rule) => rule.address))) {
       const forIt = sides.map((rules) => rules.filter((rule) => !rule.address || rule.address === address));
-      if (own.length > 0) yield* wholeOwner(owner ?? resourceOf(first), forIt, !address, edit);
+      yield* wholeOwner(owner ?? resourceOf(first), forIt, !address, edit);
     }
     const [old, next] = [before, after].map((side) => side.of(key).filter(({ isOutbound }) => !isOutbound));
     if (!edit.destroys(owner)) yield* new FirewallRules(edit, sources, old, next).changes();

@@ -188,7 +188,7 @@ describe('in a VPC that exists', () => {
   const vpc = { id: 'vpc-1', cidr: '10.0.0.0/16', secondaryCidrs: [], internetGatewayId: 'igw-1', subnets: [] };
   const joined = (more = {}) => ({
     vpcId: 'vpc-1',
-    contextFile: saved({ version: 1, vpcs: { 'vpc-1': vpc } }),
+    contextFile: saved({ version: 1, networks: {}, vpcs: { 'vpc-1': vpc } }),
     lookups: 'forbid',
     ...more,
   });
