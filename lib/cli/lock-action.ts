@@ -1,6 +1,6 @@
 // What the actions of `lock` share.
 import { JSON_LIMIT } from '../core/source';
-import type { Lock, PendingEdit } from '../lock/entry';
+import type { Lock, LockEntry, PendingEdit } from '../lock/entry';
 import { parseLock } from '../lock/parse';
 import { meantBy } from '../lock/release';
 import { readSource } from '../synth/files';
@@ -57,4 +57,11 @@ export function editLock<T>(file: string, edit: (lock: Lock) => [edited: Lock, r
     return edited;
   });
   return result;
+}
+
+export function editEntries<T>(file: string, edit: (entries: readonly LockEntry[], lock: Lock) => [LockEntry[], T]): T {
+  return editLock(file, (lock) => {
+    const [entries, result] = edit(lock.entries, lock);
+    return [{ ...lock, entries }, result];
+  });
 }

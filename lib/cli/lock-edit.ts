@@ -1,28 +1,8 @@
-// The actions of `lock` that edit its entries: `release` and `move`.
-import { groupBy } from '../core/collections';
-import { refuse } from '../core/findings';
-import { quote } from '../core/input';
+// The action `lock release`.
 import { entryName } from '../lock/entries';
-import { entryKey, type Lock, type LockEntry, ownerOf, rulesOf } from '../lock/entry';
-import { moveConstruct, moveStack } from '../lock/move';
-import {
-  type EntryFilter,
-  oneEntry,
-  releaseRetired,
-  releaseStack,
-  releaseSubnets,
-  unusedExports,
-} from '../lock/release';
-import { templateOf } from '../model/snapshot';
+import { oneEntry, releaseRetired, releaseStack, releaseSubnets, unusedExports } from '../lock/release';
 import { usageError } from './command';
-import { editLock, type LockAction } from './lock-action';
-
-function editEntries<T>(file: string, edit: (entries: readonly LockEntry[], lock: Lock) => [LockEntry[], T]): T {
-  return editLock(file, (lock) => {
-    const [entries, result] = edit(lock.entries, lock);
-    return [{ ...lock, entries }, result];
-  });
-}
+import { editEntries, type LockAction } from './lock-action';
 
 export const RELEASE: LockAction = {
   flags: ['subnet', 'retired', 'all', 'stack'],
@@ -51,60 +31,3 @@ export const RELEASE: LockAction = {
     return { json: { released }, text: [`Released from ${entryName(entry)}:`, ...lines, closing].join('\n') };
   },
 };
-
-export const MOVE: LockAction = {
-  flags: ['stack', 'to'],
-  writes: true,
-  run(flags, file) {
-    const { stack, to = usageError('give the new name with --to') } = flags;
-    if (stack !== undefined && (flags.network || flags.env)) usageError('give --stack or --network, not both');
-    const from = editEntries(file, (entries) => {
-      const [moved, name] =
-        stack === undefined
-          ? withConstructMoved(file, entries, flags, to)
-          : [withStackMoved(file, entries, stack, to), stack];
-      const [twice] = [...groupBy(moved, entryKey).values()].find((same) => same.length > 1) ?? [];
-      if (twice)
-        refuse(
-          'duplicate',
-          `lock file ${file} has ${entryName(twice)} already`,
-          'release that entry first, or choose another name',
-        );
-      return [moved, name];
-    });
-    return { json: { from, to }, text: `Moved ${from} to ${to}. Its resources stay as they are. Commit ${file}.` };
-  },
-};
-
-function withConstructMoved(
-  file: string,
-  entries: readonly LockEntry[],
-  filter: EntryFilter,
-  to: string,
-): [LockEntry[], string] {
-  const entry = oneEntry(file, entries, filter);
-  const template = `${templateOf({ owner: ownerOf(entry) })}/`;
-  if (!to.startsWith(template) || to === template) {
-    refuse(
-      'invalid-value',
-      `--to ${quote(to)} must start with ${quote(template)}, since resources cannot leave their stack`,
-      'For a renamed cdktf stack, use --stack',
-    );
-  }
-  return [moveConstruct(entries, entry, to.slice(entry.stack.length + 1)), entryName(entry)];
-}
-
-/** A CloudFormation stack with another name is another stack, so only Terraform's can be renamed. */
-function withStackMoved(file: string, entries: readonly LockEntry[], from: string, to: string): LockEntry[] {
-  const inTerraform = entries.filter((entry) => rulesOf(entry).engine === 'Terraform');
-  const stacks = new Set(
-    inTerraform.flatMap(({ stack, resources = {} }) => [stack, ...Object.values(resources).map(templateOf)]),
-  );
-  if (!stacks.has(from))
-    refuse(
-      'unknown-network',
-      `lock file ${file} has no cdktf stack ${quote(from)}`,
-      `it has ${[...stacks].join(', ') || 'none'}`,
-    );
-  return [...entries.filter((entry) => !inTerraform.includes(entry)), ...moveStack(inTerraform, from, to)];
-}

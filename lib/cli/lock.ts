@@ -5,7 +5,8 @@ import { type Command, parse, printable, toJson, usageError } from './command';
 import { ACCEPT } from './lock-accept';
 import { LOCK_FLAGS, type LockAction } from './lock-action';
 import { DIFF } from './lock-diff';
-import { MOVE, RELEASE } from './lock-edit';
+import { RELEASE } from './lock-edit';
+import { MOVE } from './lock-move';
 import { SHOW } from './lock-show';
 
 const help = `Show a lock file, compare two, or change what one keeps.
