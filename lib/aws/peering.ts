@@ -1,12 +1,15 @@
 // Places the two sides of a peering so that no two stacks wait for each other.
-import { aws_iam as iam, Names, Stack, Stage } from 'aws-cdk-lib';
+import { aws_iam as iam, Stack, Stage } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { refuse } from '../core/findings';
 import type { PeeringOptions } from '../model/aws/connections';
 import { addPart } from '../synth/aws/network';
 import { addPeering, peerKey } from '../synth/aws/peering';
 import { environmentOf } from './cdk';
+import { resourceNameAt, uniqueIdAt } from './emit/former-ids';
 import type { CdkNetwork } from './platform';
+
+const ROLE_NAME_LIMIT = 64;
 
 /**
  * The connection needs the peer's VPC, and the peer's routes need the connection. So those routes go beside the
@@ -41,18 +44,24 @@ export function peer(own: CdkNetwork, other: CdkNetwork, options?: PeeringOption
   });
 }
 
-function routesStack(here: Stack, { node, account, region, stackName }: Stack, { scope }: CdkNetwork): Stack {
-  const suffix = `routes-to-${here.node.id}-${scope.node.id}`.replace(/[^A-Za-z0-9-]/g, '-');
+/** It is named after the network's first ID, since a stack with a new name would add the same routes again. */
+function routesStack(here: Stack, { node, account, region, stackName }: Stack, { entry }: CdkNetwork): Stack {
+  const suffix = `routes-to-${here.node.id}-${entry.origin.path.split('/').at(-1)}`.replace(/[^A-Za-z0-9-]/g, '-');
   const id = `${node.id}-${suffix}`;
   const props = { env: { account, region }, stackName: `${stackName}-${suffix}`, crossRegionReferences: true };
   return (node.scope!.node.tryFindChild(id) as Stack | undefined) ?? new Stack(node.scope, id, props);
 }
 
-/** CloudFormation takes this role to accept the connection. Its name is fixed, so that its ARN needs no reference. */
-function accepterRole({ scope: asker }: CdkNetwork, { scope, vpc }: CdkNetwork): string {
+/**
+ * CloudFormation takes this role to accept the connection. Its name is fixed, so that its ARN needs no reference. Another ARN
+ * would replace the connection, so the name comes from where the two networks were before any `lock move`.
+ */
+function accepterRole(own: CdkNetwork, { scope, vpc, entry }: CdkNetwork): string {
   const stack = Stack.of(scope);
-  const holder = new Construct(scope, `Accepter-${Names.uniqueId(asker)}`);
-  const roleName = Names.uniqueResourceName(holder, { maxLength: 64 });
+  const asker = own.scope;
+  const id = `Accepter-${uniqueIdAt(`${topStack(asker).node.path}/${own.entry.origin.path}`)}`;
+  const holder = new Construct(scope, id);
+  const roleName = resourceNameAt(topStack(scope).stackName, `${entry.origin.path}/${id}`, ROLE_NAME_LIMIT);
   const role = new iam.Role(holder, 'Role', { roleName, assumedBy: new iam.AccountPrincipal(Stack.of(asker).account) });
   const arnOf = (resource: string, resourceName: string): string =>
     stack.formatArn({ service: 'ec2', resource, resourceName });
@@ -73,4 +82,9 @@ function accepterRole({ scope: asker }: CdkNetwork, { scope, vpc }: CdkNetwork):
     resource: 'role',
     resourceName: roleName,
   });
+}
+
+function topStack(scope: Construct): Stack {
+  const stack = Stack.of(scope);
+  return stack.nestedStackParent ? topStack(stack.nestedStackParent) : stack;
 }

@@ -6,7 +6,10 @@ import { isRetired } from '../lock/estate';
 import type { Cloud } from '../layout/types';
 import { readLock } from '../synth/lock-file';
 
-/** `name` is the stack of another module, or the name of its cluster. */
+/**
+ * `name` is the stack of another module, or the name of its cluster. A stack still answers to its names from before `lock move`,
+ * since a peer's name is in the address of its peering, which a new one would replace.
+ */
 export function findLockedNetwork(
   lockFile: string | false | undefined,
   cloud: Cloud,
@@ -16,8 +19,12 @@ export function findLockedNetwork(
   const entries = (lockFile ? readLock(lockFile).entries : []).filter(
     (entry) => entry.cloud === cloud && entry.construct === 'ClusterNetwork' && !isRetired(entry),
   );
-  const byStack = entries.filter(({ stack }) => stack === name);
-  const found = byStack.length > 0 ? byStack : entries.filter(({ clusterName }) => clusterName === name);
+  const matches = [
+    entries.filter(({ stack }) => stack === name),
+    entries.filter(({ clusterName }) => clusterName === name),
+    entries.filter(({ formerly }) => formerly?.some(({ stack }) => stack === name)),
+  ];
+  const found = matches.find((some) => some.length > 0) ?? [];
   if (found.length === 1) return found[0];
   const known =
     entries.length > 0 ? `it has ${listOf(entries.map(({ stack }) => stack))}` : 'it has none on this cloud';
