@@ -33,13 +33,38 @@ export function keptRange(file: string, entries: readonly LockEntry[], entry: Lo
     (!pool.cidr.contains(range) && `is outside pool ${pool.cidr}`) ||
     (range.prefix !== (pool.prefix ?? range.prefix) && `is not the /${pool.prefix} of pool.prefixLength`) ||
     (reserved && `is in ${reserved}, which is now reserved`);
-  if (!fault) return String(range);
+  if (!fault) {
+    checkUnshared(file, entries, entry);
+    return String(range);
+  }
   return refuse(
     'would-replace',
     `${entryName(entry)} has ${range}, which ${fault}, and another range would replace the network`,
     `To keep it, give cidr: "${range}" in ` +
       `place of pool. To replace it, remove its peerings and deploy${rulesOf(entry).engine === 'CloudFormation' ? ', and give it a new construct ID' : ''}. Then release it on purpose: ${lockCommand('release', file, entry, entries, '--all')}`,
   );
+}
+
+/** Each of two branches can give a new network the same range, and git merges their locks with no conflict. */
+function checkUnshared(file: string, entries: readonly LockEntry[], entry: LockEntry): void {
+  const range = Cidr.parse(entry.cidr);
+  const rival = entries.find((other) => other !== entry && other.pool && Cidr.tryParse(other.cidr)?.overlaps(range));
+  if (!rival) return;
+  const both = [entry, rival];
+  refuse(
+    'pool-overlap',
+    `${entryName(entry)} has ${range} in lock file ${file}, and ${entryName(rival)} has ${rival.cidr}, but networks from a pool must ` +
+      'not overlap. That happens when two branches each add one',
+    [
+      'Release the one that is not deployed yet, and its next synth takes a free range:',
+      ...both.map((each) => `  ${lockCommand('release', file, each, entries, '--all')}`),
+      `If both are deployed, a release replaces that network. To keep both, which can then never be connected, ${statedRanges(both)}`,
+    ].join('\n'),
+  );
+}
+
+function statedRanges(entries: readonly LockEntry[]): string {
+  return `give ${entries.map((entry) => `${entryName(entry)} cidr: "${entry.cidr}"`).join(' and ')} in place of pool`;
 }
 
 /** Whether one of two networks has a range of the other's that came from a pool. */
@@ -59,8 +84,19 @@ export function poolFindings(pairs: readonly EntryPair[], others: readonly LockE
   ];
   if (!all.some(({ entry }) => entry.pool)) return findings;
   const ranges = all.flatMap((each) => usedBy(each.entry).map(({ cidr }) => ({ ...each, cidr })));
-  for (const both of overlapping(ranges).filter(([a, b]) => rangeClash(a.entry, b.entry))) {
-    const [pooled, stated] = both[0].entry.pool ? both : both.toReversed();
+  const isPooled = ({ entry, cidr }: (typeof ranges)[number]): boolean =>
+    entry.pool !== undefined && String(cidr) === entry.cidr;
+  for (const both of overlapping(ranges)) {
+    const [pooled, stated] = isPooled(both[0]) ? both : both.toReversed();
+    const pair = stated.pair ?? pooled.pair;
+    if (!pair || !isPooled(pooled) || findings.get(pair)?.severity === 'error') continue;
+    // Two networks that join a pool in one synth keep their ranges, which the next synth would refuse.
+    if (isPooled(stated)) {
+      const why = `${entryName(pooled.entry)} has ${pooled.cidr} and ${entryName(stated.entry)} has ${stated.cidr}, but networks from a pool must not overlap`;
+      findings.set(pair, failure('pool-overlap', why, statedRanges([pooled.entry, stated.entry])));
+      continue;
+    }
+    if (!rangeClash(pooled.entry, stated.entry)) continue;
     const why = `${entryName(stated.entry)} states ${stated.cidr}, which overlaps the ${pooled.cidr} that ${entryName(pooled.entry)} has from pool ${pooled.entry.pool}`;
     // A range that is not locked yet can still go elsewhere.
     const finding =
@@ -69,10 +105,11 @@ export function poolFindings(pairs: readonly EntryPair[], others: readonly LockE
         : warning(
             'pool-overlap',
             `${why}, so the two could never be connected`,
-            'give it the pool in place of its range',
+            String(stated.cidr) === stated.entry.cidr
+              ? 'if it is not deployed yet, give it the pool in place of its range, and release it as the next synth says'
+              : 'give it another range there',
           );
-    const pair = stated.pair ?? pooled.pair;
-    if (pair) findings.set(pair, finding);
+    findings.set(pair, finding);
   }
   return findings;
 }
