@@ -13,6 +13,7 @@ import { withSharedTables } from './shared-tables';
 import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
 import { addSubnets, layOutSubnets, newSubnet, type PlanInputs } from './subnets';
 import { checkPlainTags, checkTagCount, karpenterInPublicSubnets, visibleIdleZones } from './tags';
+import type { ResolveToken } from './transit-gateways';
 import {
   addDefaultGroupRestriction,
   addVpc,
@@ -25,11 +26,12 @@ import {
 export interface NetworkInputs extends PlanInputs {
   /** Whether a new VPC's default security group is restricted, unless a prop says otherwise. */
   readonly restrictsDefaultGroups?: boolean;
+  readonly resolve?: ResolveToken;
 }
 
 export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): NetworkModel {
   const { clusterName, cidr, secondaryCidrs } = options;
-  const { live, marker } = inputs;
+  const { live, marker, resolve } = inputs;
   const existing = live && existingVpc(live, secondaryCidrs);
   const layout = layOutSubnets(
     { ...options, ...(existing ? rangesToPlanIn(existing, cidr) : { cidr: cidr! }) },
@@ -73,7 +75,7 @@ export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): Net
   const routes = addRoutes(
     resources,
     inTierOrder,
-    { vpc, nodeZones, nat, natZones, egress, routes: options.routes, internetGatewayId, deployed, adopted },
+    { vpc, nodeZones, nat, natZones, egress, routes: options.routes, internetGatewayId, deployed, adopted, resolve },
     choices,
   );
   // An adopted gateway stays even if none of our routes needs it, since the user's routes may.

@@ -12,7 +12,7 @@ import { type EgressOptions, type EgressPlan, needsEgress, planEgress, type Subn
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
 import { ANY_IPV4, ANY_IPV6, type AwsResource } from './resources';
 import { isPublic, subnetsIn } from './subnet-selection';
-import { attachmentNames } from './transit-gateways';
+import { attachmentNames, type ResolveToken } from './transit-gateways';
 import { type NextHop, viaEgressOnlyGateway, viaInternetGateway } from './vpc';
 
 export interface RouteOptions extends EgressOptions {
@@ -24,6 +24,7 @@ export interface RouteOptions extends EgressOptions {
   readonly alsoRoute?: readonly NetworkSubnet[];
   readonly deployed?: Snapshot;
   readonly adopted?: Adopted;
+  readonly resolve?: ResolveToken;
 }
 
 export function addRoutes(
@@ -130,7 +131,7 @@ function nextHop(egress: SubnetEgress | undefined, attachments: ReadonlyMap<stri
 /** A transit gateway takes traffic only from zones where its attachment has a subnet. Returns them by gateway ID. */
 function addTransitAttachments(
   resources: ResourceList<AwsResource>,
-  { vpc, deployed }: RouteOptions,
+  { vpc, deployed, resolve }: RouteOptions,
   { routes }: EgressPlan,
   connections: readonly PlannedRoute[],
   choices: Choices,
@@ -142,7 +143,7 @@ function addTransitAttachments(
       .flatMap(({ id, subnets }) => subnets.map((subnet) => ({ subnet, id }))),
   ];
   const ids = [...new Set(users.map(({ id }) => id))];
-  const names = attachmentNames(ids, deployed);
+  const names = attachmentNames(ids, deployed, resolve);
   const attach = (id: string): Ref => {
     const name = names.get(id)!;
     const routed = users.filter((user) => user.id === id).map(({ subnet }) => subnet);

@@ -125,7 +125,8 @@ function planNewSubnets(platform: Platform<AwsNetwork>, given: NetworkOptions & 
     live?.id ?? `${stack}/${path}`,
     withRegionOf(zones, environment),
   );
-  const inputs = { ...planInputs(entry, environment, live), restrictsDefaultGroups };
+  const resolve = (token: string): unknown => framework.resolve(scope, token);
+  const inputs = { ...planInputs(entry, environment, live), restrictsDefaultGroups, resolve };
   const props = withRange(entry, withOneTokenForEachGateway(framework, scope, given), (trial) =>
     planNetwork({ ...trial, routes: undefined }, inputs),
   );
