@@ -136,7 +136,7 @@ export const CATALOGUE = {
   },
   'Many networks': {
     'pool-full': ['error', 'The pool has no free block of that size', 'Widen `pool.cidr`, ask for less, or release a retired range'],
-    'pool-overlap': ['either', 'A range overlaps one from the pool. It is an error if both are new, or both are from a pool, as after a merge', 'Make the stated network first, or reserve its range. After a merge, release the network that is not deployed'],
+    'pool-overlap': ['either', 'A stated range overlaps one from the pool. It is an error if both are new', 'Make the stated network first, reserve its range, or give it the pool'],
     'connected-overlap': ['warning', 'Two networks overlap on one transit gateway. A range that has only pod subnets may be reused', 'Give each a range of its own'],
     'hidden-range': ['warning', "A VPC's range overlaps a `reserved` one. Or a pod or Service range overlaps one that pods must reach", 'Choose a range outside it'],
   },
