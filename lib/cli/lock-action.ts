@@ -15,6 +15,7 @@ export const LOCK_FLAGS = {
   retired: FLAG,
   all: FLAG,
   stack: TEXT,
+  tier: TEXT,
   to: TEXT,
   markdown: FLAG,
   svg: TEXT,

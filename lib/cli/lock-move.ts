@@ -5,17 +5,26 @@ import { quote } from '../core/input';
 import { entryName } from '../lock/entries';
 import { entryKey, type LockEntry, ownerOf, rulesOf } from '../lock/entry';
 import { moveConstruct, moveStack } from '../lock/move';
+import { moveTier } from '../lock/move-tier';
 import { type EntryFilter, oneEntry } from '../lock/release';
 import { templateOf } from '../model/snapshot';
 import { usageError } from './command';
 import { editEntries, type LockAction } from './lock-action';
 
 export const MOVE: LockAction = {
-  flags: ['stack', 'to'],
+  flags: ['stack', 'tier', 'to'],
   writes: true,
   run(flags, file) {
-    const { stack, to = usageError('give the new name with --to') } = flags;
+    const { stack, tier, to = usageError('give the new name with --to') } = flags;
     if (stack !== undefined && (flags.network || flags.env)) usageError('give --stack or --network, not both');
+    if (tier !== undefined) {
+      if (stack !== undefined) usageError('give --stack or --tier, not both');
+      editEntries(file, (entries) => [moveTier(file, entries, oneEntry(file, entries, flags), tier, to), undefined]);
+      return {
+        json: { from: tier, to },
+        text: `Moved tier ${tier} to ${to}. Its resources stay as they are. Use the new name in every prop, synthesize, and commit ${file}.`,
+      };
+    }
     const from = editEntries(file, (entries) => {
       const [moved, name] =
         stack === undefined

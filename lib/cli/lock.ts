@@ -16,12 +16,13 @@ Usage: cluster-network lock show [FILE] [--svg FILE]
        cluster-network lock accept [FILE] [--network STACK/PATH] [--edit ID]
        cluster-network lock release [FILE] (--subnet NAME... | --retired | --all | --stack STACK)
        cluster-network lock move [FILE] (--network STACK/PATH | --stack STACK) --to NAME
+       cluster-network lock move [FILE] [--network STACK/PATH] --tier TIER --to NAME
 
   show      List the networks by range, then the subnets of each, the choices, and what is not accepted yet
   diff      Say what a deploy adds, changes, replaces and deletes. It exits with 1 if the deploy would fail, or is not accepted
   accept    Accept the edit that stopped a synth, for one network
   release   Let a later synth replace subnets, or reuse ranges
-  move      Carry an entry over to a new name
+  move      Carry a network, a stack or a tier over to a new name
 
 FILE is network.lock.json unless it is given. OLD or NEW can be - for standard input.
 
@@ -33,7 +34,8 @@ FILE is network.lock.json unless it is given. OLD or NEW can be - for standard i
   --all                  Forget the network and its ranges: for one that is gone, or is replaced whole
   --stack STACK          With release: a destroyed stack, whose load balancers are to be forgotten.
                          With move: the cdktf stack that is renamed
-  --to NAME              The stack's new name, or the network's new STACK/PATH
+  --tier TIER            With move: the tier that is renamed
+  --to NAME              The new name of the tier or the stack, or the network's new STACK/PATH
   --svg FILE             With show: draw the address map of all the networks
   --markdown             Print the diff as Markdown, for a pull request
   --json                 Print JSON

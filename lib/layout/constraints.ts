@@ -6,6 +6,7 @@ import { isZoneId, positionOf } from '../core/zones';
 import { prefixesForCapacity, tiersLike } from './capacity';
 import { CLOUDS, isForGoogle, isSecondaryRange } from './clouds';
 import type { FixedRanges } from './placement';
+import { addedTiers, renamedTiers } from './renamed-tiers';
 import { explainReplacement } from './replacement';
 import type { HeldBlock, Spec } from './spec';
 import type { Slot, TierSpec } from './tiers';
@@ -53,8 +54,9 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
 
   const kept = new Set(earlier.values());
   const removed = previous.subnets.filter((subnet) => !kept.has(subnet));
+  const renamed = renamedTiers(spec, previous);
   for (const subnet of removed) {
-    const why = whySwapped(spec, subnet, previous);
+    const why = whySwapped(spec, subnet, previous, renamed);
     if (why) replaced.set(subnet, why);
   }
   for (const child of previous.subnets.filter((subnet) => !replaced.has(subnet))) {
@@ -62,7 +64,7 @@ export function findConstraints(spec: Spec, previous: LayoutRecord = { subnets: 
       replaced.set(child, `it is a secondary range of ${child.parent}`);
   }
   if (replaced.size > 0) {
-    const [fault, fix] = explainReplacement(spec, replaced, Boolean(newVpc));
+    const [fault, fix] = explainReplacement(spec, replaced, Boolean(newVpc), renamed);
     if (newVpc) refuseAt(['cidr'], 'would-replace', `is now ${spec.ranges[0]}, so ${fault}`, fix);
     refuse('would-replace', fault, fix);
   }
@@ -162,18 +164,22 @@ export function subnetIdentityChange(
 }
 
 /** Detects a removal that is probably a rename: a tier goes while another of its type comes, or zones become IDs. */
-function whySwapped(spec: Spec, removed: Subnet, previous: LayoutRecord): string | undefined {
-  const added = spec.tiers.filter(
-    (tier) => !tier.setAside && !previous.subnets.some((subnet) => subnet.tier === tier.name),
-  );
+function whySwapped(
+  spec: Spec,
+  removed: Subnet,
+  previous: LayoutRecord,
+  renamed: ReadonlyMap<string, string>,
+): string | undefined {
   if (removed.zone && isZoneId(removed.zone) !== isZoneId(spec.zones[0]))
     return 'zones change between names and IDs, which makes new subnets';
   if (removed.zone && (positionOf(removed.zone) === undefined) !== (positionOf(spec.zones[0]) === undefined))
     return 'zones change between places such as zone-1 and names, which makes new subnets';
   if (spec.tiers.some((tier) => tier.name === removed.tier)) return undefined;
   const secondary = isSecondaryRange(spec.cloud, removed.type);
-  const successor = added.find(({ type }) => (secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type));
-  return successor && `tier "${removed.tier}" is dropped and "${successor.name}" added in the same step`;
+  const isAlike = ({ type }: TierSpec): boolean =>
+    secondary ? isSecondaryRange(spec.cloud, type) : type === removed.type;
+  const successor = renamed.get(removed.tier) ?? addedTiers(spec, previous).find(isAlike)?.name;
+  return successor && `tier "${removed.tier}" is dropped and "${successor}" added in the same step`;
 }
 
 /** A VPC's range cannot be resized. CloudFormation would add the new range before it removes the old, and they would overlap. */

@@ -7,11 +7,24 @@ import type { Spec } from './spec';
 import type { TierSpec } from './tiers';
 import type { Subnet } from './types';
 
-/** `replaced` has the reason for each subnet. */
-export function explainReplacement(spec: Spec, replaced: ReadonlyMap<Subnet, string>, newVpc: boolean): Problem {
+/** `replaced` has the reason for each subnet, and `renamed` the likely new name of each tier that has one. */
+export function explainReplacement(
+  spec: Spec,
+  replaced: ReadonlyMap<Subnet, string>,
+  newVpc: boolean,
+  renamed: ReadonlyMap<string, string>,
+): Problem {
   const lines = [...replaced].map(([{ name, cidr }, why]) => `  ${name} (${cidr}): ${why}`);
   const fault = ['this edit would replace subnets that may be in use:', ...lines].join('\n');
-  return [fault, adviceFor(spec, [...replaced.keys()], newVpc).join('\n')];
+  const moves = newVpc ? [] : moveAdvice(spec, renamed);
+  return [fault, [...moves, ...adviceFor(spec, [...replaced.keys()], newVpc)].join('\n')];
+}
+
+function moveAdvice({ context: { howToRename } }: Spec, renamed: ReadonlyMap<string, string>): string[] {
+  if (!howToRename) return [];
+  return [...renamed].map(
+    ([from, to]) => `To keep the subnets of tier "${from}" under the name "${to}", run: ${howToRename(from, to)}`,
+  );
 }
 
 function adviceFor(spec: Spec, subnets: readonly Subnet[], newVpc: boolean): string[] {

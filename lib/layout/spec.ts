@@ -10,6 +10,8 @@ import type { AddressOptions, Cloud, HeldRange, NetworkLayoutProps, PodNetworkin
 
 export interface HeldBlock extends Omit<HeldRange, 'cidr'> {
   readonly cidr: Cidr;
+  /** Another construct holds it as room to grow, and has no subnet there yet. */
+  readonly isRoom?: boolean;
 }
 
 /** What a construct tells the planner, beyond the props of `NetworkLayout.plan`. */
@@ -27,6 +29,8 @@ export interface PlanContext {
   readonly isAdopted?: (subnet: Subnet) => boolean;
   /** The advice that ends a refusal: how to replace these subnets on purpose, or with no names, the whole network. */
   readonly howToReplace?: (names?: readonly string[]) => string;
+  /** The command that carries a tier over to a new name. */
+  readonly howToRename?: (from: string, to: string) => string;
   /** The command that frees the retired ranges. */
   readonly howToFree?: string;
 }
@@ -93,6 +97,13 @@ export function pathOfRange({ ranges }: Spec, range: Cidr): Path {
 
 export function withTaken(spec: Spec, taken: readonly HeldBlock[]): Spec {
   return { ...spec, obstacles: spec.obstacles.concat(taken) };
+}
+
+/** The room that another construct holds can differ from one synth to the next, so it gives way to a subnet that is there. */
+export function withoutRoomAt(spec: Spec, subnets: readonly Subnet[]): Spec {
+  const givesWay = ({ isRoom, cidr }: HeldBlock): boolean =>
+    isRoom === true && subnets.some((subnet) => cidr.overlaps(Cidr.parse(subnet.cidr)));
+  return { ...spec, obstacles: spec.obstacles.filter((obstacle) => !givesWay(obstacle)) };
 }
 
 /** It refuses a further range that does not go with the first, which may come from a pool or a look-up. */

@@ -166,10 +166,11 @@ export function releaseAdvice(
   file: string,
   entry: LockIdentity,
   entries: readonly LockIdentity[],
-): Pick<PlanContext, 'howToReplace' | 'howToFree'> {
+): Pick<PlanContext, 'howToReplace' | 'howToRename' | 'howToFree'> {
   return {
     howToReplace: (names) =>
       `release them on purpose: ${lockCommand('release', file, entry, entries, whatToRelease(names))}`,
+    howToRename: (from, to) => lockCommand('move', file, entry, entries, `--tier ${from} --to ${to}`),
     howToFree: lockCommand('release', file, entry, entries, '--retired'),
   };
 }

@@ -12,6 +12,9 @@ const key = (text: string): ChoiceKey => text as ChoiceKey;
 
 /** Every key under `choices` in a lock file. Their text is part of the file's format, so never reword one. */
 export const CHOICE = {
+  /** Only after `lock move --tier`: the name that the tier has in IDs. See first-names.ts. */
+  firstName: (tier: string) => key(`first name of tier ${tier}`),
+
   // AWS. A value is a tier unless it says otherwise.
   loadBalancerTier: (scheme: 'internal' | 'external', zone: string) => key(`${scheme} load balancers in ${zone}`),
   natTier: (zone: string) => key(`NAT in ${zone}`),
@@ -47,6 +50,34 @@ export const CHOICE = {
 export function natAddressValue(tier: string, allocationId?: string): string {
   if (allocationId === undefined) return `of ${tier}`;
   return isToken(allocationId) ? `given to ${tier}` : allocationId;
+}
+
+/** The keys whose value is a tier, or for a NAT address ends in one. */
+const OF_A_TIER = new RegExp(
+  `^(${[
+    CHOICE.loadBalancerTier('internal', '.+'),
+    CHOICE.loadBalancerTier('external', '.+'),
+    CHOICE.natTier('.+'),
+    CHOICE.natAddress('.+'),
+    CHOICE.transitGatewayTier('.+', '.+'),
+    CHOICE.controlPlaneTier('.+'),
+    CHOICE.nodeSubnet,
+    CHOICE.podRange,
+    CHOICE.serviceRange,
+    CHOICE.defaultLoadBalancerSubnet,
+  ].join('|')})$`,
+);
+
+/** The same choices, for a tier that has another name. A value that only reads like the tier, such as a subnet's name, stays. */
+export function renameTierInChoices(choices: ChoiceRecord, from: string, to: string): ChoiceRecord {
+  const renameKey = (old: string): string => {
+    const zone = old.split(' ').at(-1)!;
+    return [CHOICE.natZoneOf, CHOICE.sharedTable].find((keyFor) => keyFor(from, zone) === old)?.(to, zone) ?? old;
+  };
+  const renameValue = (value: string): string => value.replace(/\S+$/, (last) => (last === from ? to : last));
+  return Object.fromEntries(
+    Object.entries(choices).map(([old, value]) => [renameKey(old), OF_A_TIER.test(old) ? renameValue(value) : value]),
+  );
 }
 
 /** Makes the choices of one plan, preferring those of the plan before. */

@@ -13,7 +13,7 @@ export interface LockedPlan extends LayoutRecord {
 }
 
 /** What was decided before this plan: by the construct's earlier synths, and by the other constructs in its network. */
-export interface History extends Pick<PlanContext, 'howToReplace' | 'howToFree'> {
+export interface History extends Pick<PlanContext, 'howToReplace' | 'howToRename' | 'howToFree'> {
   /** The last plan. Absent without a lock, and in the first synth. */
   readonly locked?: LockedPlan;
   /** The whole network as the lock has it, which is taken to be what is deployed. */

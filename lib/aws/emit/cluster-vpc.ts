@@ -237,9 +237,17 @@ export class ClusterVpc extends VpcBase implements IClusterVpc {
   private membersOf({ subnetGroupName: name, subnetType }: ec2.SubnetSelection): Place[] {
     if (name === undefined || subnetType !== undefined) return [];
     const [, { tier = name } = {}] =
-      [...this.places].find(([{ node }]) => node.id.replace(/Subnet\d+$/, '') === name) ?? [];
+      [...this.places].find(([{ node }]) => /^(.*)Subnet\d+$/.exec(node.id)?.[1] === name) ?? [];
     const places = [...this.places.values()];
     const inTier = places.filter((place) => place.tier === tier);
+    // The CDK would find a renamed tier by its construct ID, until a new tier took that name.
+    const [, renamed] = (inTier.length === 0 && [...this.places].find(([{ node }]) => node.id === name)) || [];
+    if (renamed)
+      refuse(
+        'invalid-choice',
+        `subnetGroupName "${name}" is the old name of tier "${renamed.tier}"`,
+        `give "${renamed.tier}"`,
+      );
     // A tier of looked-up subnets can be of two kinds, and one kind of selection cannot have both.
     if (new Set(inTier.map(subnetKind)).size > 1) return [];
     return inTier.length > 0 ? inTier : places.filter(({ type, existing }) => existing?.ours && type === name);

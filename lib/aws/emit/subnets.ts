@@ -1,5 +1,5 @@
 // Subnets, with their route tables, routes and NAT gateways.
-import { aws_ec2 as ec2, Fn } from 'aws-cdk-lib';
+import { aws_ec2 as ec2, Fn, Tags } from 'aws-cdk-lib';
 import { Construct, type DependencyGroup } from 'constructs';
 import { positionOf } from '../../core/zones';
 import { IPV6_SUBNETS } from '../../layout/ipv6';
@@ -76,13 +76,13 @@ function emitSubnet(
   resource: SubnetResource,
   { self, scope, utilityScope, vpc, emitted, adopted }: Context,
 ): ec2.CfnSubnet {
-  const { zone, ipv6 } = resource;
+  const { tier, firstTierName, zone, ipv6 } = resource;
   const owner = resource.inUtilitySubnets ? utilityScope! : scope;
   const SubnetClass = isPublic(resource) ? ec2.PublicSubnet : ec2.PrivateSubnet;
   const adoptedId = adopted?.identities[self.ref]?.path;
   const position = positionOf(zone);
   const parent = adoptedId ? vpc : (owner.node.tryFindChild(zone) ?? new Construct(owner, zone));
-  const subnet = new SubnetClass(parent, adoptedId ?? resource.tier, {
+  const subnet = new SubnetClass(parent, adoptedId ?? firstTierName, {
     vpcId: vpc.vpcId,
     availabilityZone: position === undefined ? zone : Fn.select(position, Fn.getAzs()),
     cidrBlock: resource.cidr,
@@ -90,6 +90,8 @@ function emitSubnet(
     ipv6CidrBlock: ipv6 && Fn.select(ipv6.index, Fn.cidr(ipv6RangeOf(emitted), IPV6_SUBNETS, '64')),
     assignIpv6AddressOnCreation: ipv6?.assignOnCreation,
   });
+  // The CDK names a subnet and its parts after its path, which keeps the first name of a renamed tier.
+  if (!adoptedId && tier !== firstTierName) Tags.of(subnet).add('Name', `${parent.node.path}/${tier}`);
   const cfnSubnet = subnet.node.defaultChild as ec2.CfnSubnet;
   if (resource.zoneIsId) {
     cfnSubnet.availabilityZone = undefined;

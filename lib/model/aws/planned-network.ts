@@ -1,5 +1,6 @@
 // The model of a network that makes its own subnets, in a new VPC or in one that exists.
 import { regionOfZone } from '../../core/zones';
+import { firstName, firstNames } from '../first-names';
 import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList } from '../resources';
 import { addEndpoints, chooseEndpoints, endpointFindings, unknownEndpointZones } from './endpoints';
@@ -46,9 +47,9 @@ export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): Net
   const resources = new ResourceList<AwsResource>();
   const choices = choicesAfter(inputs.history);
   const vpc = existing ?? addVpc(resources, inputs.name, layout, options.ipamPoolId);
-  const { adopted, deployed } = inputs.history;
+  const { adopted, deployed, locked } = inputs.history;
   const inTierOrder = withSharedTables(
-    layout.subnets.map((subnet) => newSubnet(subnet)),
+    layout.subnets.map((subnet) => newSubnet(subnet, firstName(subnet.tier, locked?.choices))),
     nodeZones,
     options,
     inputs.history,
@@ -69,7 +70,7 @@ export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): Net
       clusterTag: options.clusterTag ?? live !== undefined,
       karpenterDiscovery: options.karpenterDiscovery ?? false,
     },
-    { tiers: options.tiers, adopted },
+    { tiers: options.tiers, adopted, choices: locked?.choices },
   );
   const { nat, natZones, egress, internetGatewayId } = options;
   const routes = addRoutes(
@@ -106,7 +107,7 @@ export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): Net
     subnetsWithoutEgress: routes.subnetsWithoutEgress,
     resources: resources.byKey,
     tags: options.tags,
-    choices: choices.made,
+    choices: { ...firstNames(locked?.choices), ...choices.made },
     findings: [
       ...karpenterInPublicSubnets(subnets, resources.byKey, options.tags),
       ...layoutFindings(layout, inputs.history),

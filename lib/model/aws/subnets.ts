@@ -5,6 +5,8 @@ import { type LayoutData, planLayout } from '../../layout/planner';
 import { type PlanContext, toSpec, withTaken } from '../../layout/spec';
 import type { NetworkLayoutProps, Subnet } from '../../layout/types';
 import type { Adopted } from '../adoption';
+import type { ChoiceRecord } from '../choices';
+import { firstName } from '../first-names';
 import type { History } from '../history';
 import { namesIn, refTo, type ResourceList, textOf } from '../resources';
 import { type LiveVpc, sortLiveSubnets } from './live';
@@ -35,16 +37,19 @@ export function layOutSubnets(
   { region, marker, history, live }: PlanInputs,
   context: PlanContext,
 ): LayoutData {
-  const { locked, adopted, howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
+  const { locked, adopted, howToFree, howToRename, howToReplace = () => WITHOUT_A_LOCK } = history;
   const isAdopted = ({ tier, zone }: Subnet): boolean =>
-    refTo('subnet', tier, zone!).ref in (adopted?.identities ?? {});
-  const spec = toSpec({ ...props, cloud: 'aws', region }, { ...context, howToReplace, howToFree, isAdopted });
+    refTo('subnet', firstName(tier, locked?.choices), zone!).ref in (adopted?.identities ?? {});
+  const spec = toSpec(
+    { ...props, cloud: 'aws', region },
+    { ...context, howToReplace, howToRename, howToFree, isAdopted },
+  );
   const { previous, taken } = live ? sortLiveSubnets(live, marker, spec, locked) : { previous: locked, taken: [] };
   return planLayout(withTaken(spec, [...taken, ...history.taken]), previous);
 }
 
 /** `group` is the first name in the keys of the subnet and of its route table. */
-export function newSubnet(subnet: Subnet, group = subnet.tier): NetworkSubnet {
+export function newSubnet(subnet: Subnet, group: string): NetworkSubnet {
   const zone = subnet.zone!;
   return { ...subnet, zone, link: refTo('subnet', group, zone), routeTable: refTo('route-table', group, zone) };
 }
@@ -56,7 +61,11 @@ export function addSubnets(
   vpc: VpcFacts,
   loadBalancerSubnets: LoadBalancerSubnets,
   tagOptions: TagOptions,
-  { tiers = [], adopted }: { readonly tiers?: readonly AwsTier[]; readonly adopted?: Adopted } = {},
+  {
+    tiers = [],
+    adopted,
+    choices,
+  }: { readonly tiers?: readonly AwsTier[]; readonly adopted?: Adopted; readonly choices?: ChoiceRecord } = {},
 ): void {
   checkClusterTag(tagOptions);
   const foundOn = ({ link }: NetworkSubnet): TagMap | undefined => adopted?.identities[textOf(link)]?.discoveryTags;
@@ -74,6 +83,7 @@ export function addSubnets(
       vpc: vpc.link,
       name,
       tier,
+      firstTierName: firstName(tier, choices),
       type,
       inUtilitySubnets: type === 'utility' && !adopted,
       zone,

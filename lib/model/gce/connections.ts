@@ -2,6 +2,8 @@
 import { refuse } from '../../core/findings';
 import type { Subnet } from '../../layout/types';
 import { checkNoEarlierBalancer, checkPeer, type NamedRanges } from '../connections';
+import { firstName } from '../first-names';
+import type { History } from '../history';
 import { refTo, ResourceList } from '../resources';
 import { deriveName } from './names';
 import type { GcePart, NetworkModel, SubnetHost } from './network';
@@ -33,6 +35,7 @@ export function addPrivateServices(
   resources: ResourceList<GceResource>,
   host: SubnetHost,
   layout: readonly Subnet[],
+  { locked }: History,
 ): void {
   const own = layout.filter(({ type }) => type === 'private-services');
   if (own.length === 0) return;
@@ -45,7 +48,14 @@ export function addPrivateServices(
   }
   const { link: network, settings } = host;
   const ranges = own.map(({ name, tier, cidr }) =>
-    resources.add([name], { kind: 'services-range', name, tier, cidr: cidr!, project: settings.hostProject, network }),
+    resources.add([name], {
+      kind: 'services-range',
+      name,
+      tier: firstName(tier, locked?.choices),
+      cidr: cidr!,
+      project: settings.hostProject,
+      network,
+    }),
   );
   resources.add([], { kind: 'services-connection', network, ranges });
 }

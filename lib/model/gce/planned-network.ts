@@ -4,6 +4,7 @@ import { holdsNodes } from '../../layout/clouds';
 import type { AddressOptions } from '../../layout/types';
 import { type ClusterRanges, type PoolOptions } from '../connections';
 import { safeDefaults } from '../defaults';
+import { firstNames } from '../first-names';
 import { choicesAfter, type History } from '../history';
 import { type Ref, refTo, ResourceList } from '../resources';
 import { addPrivateServices } from './connections';
@@ -127,7 +128,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
 
   const nodeSubnets = addNodeSubnets(resources, host, laidOut, history);
   addNat(resources, host, nodeSubnets, options, history);
-  addPrivateServices(resources, host, layout.subnets);
+  addPrivateServices(resources, host, layout.subnets, history);
   const ipv6Ranges = host.dualStack
     ? nodeSubnets.filter(holdsNodes).map((subnet) => addIpv6Range(resources, settings, subnet))
     : [];
@@ -150,7 +151,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     firewallRules,
     peers: sharedNetwork?.peers,
     resources: resources.byKey,
-    choices: choices.made,
+    choices: { ...firstNames(history.locked?.choices), ...choices.made },
     findings: laidOut.findings,
   };
 }

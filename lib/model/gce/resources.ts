@@ -42,6 +42,7 @@ export interface NetworkResource extends Global, Marked {
 /** `subnetwork/NAME` */
 export interface SubnetworkResource extends Regional, Marked {
   readonly kind: 'subnetwork';
+  /** For its address: the name that its tier had before any `lock move`. */
   readonly tier: string;
   /** Whether it belongs to the network's `UtilitySubnets`, and not to the network itself. */
   readonly inUtilitySubnets: boolean;
@@ -107,6 +108,7 @@ export interface PeeringResource extends ResourceBase {
 /** `services-range/NAME`: a range that is reserved for private services access. */
 export interface ServicesRangeResource extends Global {
   readonly kind: 'services-range';
+  /** For its address: the name that its tier had before any `lock move`. */
   readonly tier: string;
   readonly cidr: string;
   readonly network: Link<'network'>;

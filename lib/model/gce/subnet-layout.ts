@@ -5,6 +5,7 @@ import { quote } from '../../core/input';
 import { type Plan, planLayout } from '../../layout/planner';
 import { type HeldBlock, proxyTierName, type Spec, toSpec, withTaken } from '../../layout/spec';
 import type { AddressOptions, LayoutRecord, Subnet } from '../../layout/types';
+import { firstName } from '../first-names';
 import { type History, layoutFindings } from '../history';
 import { adoptionFindings, type ImportOptions } from './adoption';
 import { clashAdvice } from './clash-advice';
@@ -100,7 +101,7 @@ export function layoutToLock(
 
 function specOf(target: TargetNetwork, request: SubnetRequest, history: History): Spec {
   const { clusterName, region, existingProxyCidr, manifestNames } = target.settings;
-  const { howToFree, howToReplace = () => WITHOUT_A_LOCK } = history;
+  const { locked, howToFree, howToRename, howToReplace = () => WITHOUT_A_LOCK } = history;
   const adoptsProxy = request.adoptSubnets?.includes(proxyTierName(request.tiers ?? []));
   const existingProxy = adoptsProxy ? existingProxyCidr : existingProxyRange(target);
   const spec = toSpec(
@@ -108,9 +109,9 @@ function specOf(target: TargetNetwork, request: SubnetRequest, history: History)
     {
       underKops: manifestNames !== undefined,
       hasProxySubnet: existingProxy !== undefined,
-      nameOf: (tier) => subnetName(clusterName, tier),
-
+      nameOf: ({ name, type }) => subnetName(clusterName, { name: firstName(name, locked?.choices), type }),
       howToFree,
+      howToRename,
       howToReplace,
     },
   );

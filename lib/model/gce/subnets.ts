@@ -4,6 +4,7 @@ import { holdsNodes } from '../../layout/clouds';
 import type { Subnet } from '../../layout/types';
 import { CHOICE, type Choices } from '../choices';
 import { safeDefaults } from '../defaults';
+import { firstName } from '../first-names';
 import type { History } from '../history';
 import { refTo, type ResourceList } from '../resources';
 import { fullFlowLogs } from './flow-logs';
@@ -81,7 +82,7 @@ function subnetworkOf(
     name,
     project,
     region,
-    tier,
+    tier: firstName(tier, history.locked?.choices),
     inUtilitySubnets: isUtility(subnet),
     network: host.link,
     ipCidrRange: subnet.cidr!,

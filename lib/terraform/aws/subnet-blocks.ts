@@ -37,7 +37,7 @@ export const SUBNET_BLOCKS: AwsBlocks<
   | 'nat-gateway'
   | 'transit-gateway-attachment'
 > = {
-  subnet({ vpc, name, tier, zone, zoneIsId, cidr, ipv6, mapPublicIpOnLaunch, tags }, context) {
+  subnet({ vpc, name, firstTierName, zone, zoneIsId, cidr, ipv6, mapPublicIpOnLaunch, tags }, context) {
     const { framework, add, attribute } = context;
     const block = inUse('aws_subnet', {
       vpcId: attribute(vpc, 'id'),
@@ -49,7 +49,7 @@ export const SUBNET_BLOCKS: AwsBlocks<
       mapPublicIpOnLaunch,
       tags: tagsOf(context, name, tags),
     });
-    return add(framework.childOf(context.scope, `${tier}-${zone}`), 'subnet', block);
+    return add(framework.childOf(context.scope, `${firstTierName}-${zone}`), 'subnet', block);
   },
 
   'route-table'({ vpc, subnet }, context) {
