@@ -8,7 +8,7 @@ import { FreeSpace } from './free-space';
 import { numberIpv6 } from './ipv6';
 import { place } from './placement';
 import { refuseShortfall } from './shortfall';
-import type { HeldBlock, Spec } from './spec';
+import { type HeldBlock, type Spec, withoutRoomAt } from './spec';
 import type { Slot } from './tiers';
 import type { Cloud, HeldRange, LayoutRecord, Subnet } from './types';
 import { layoutWarnings } from './warnings';
@@ -29,7 +29,8 @@ export interface Plan extends LayoutData {
   readonly setAside?: Subnet;
 }
 
-export function planLayout(spec: Spec, previous?: LayoutRecord): Plan {
+export function planLayout(given: Spec, previous?: LayoutRecord): Plan {
+  const spec = withoutRoomAt(given, previous?.subnets ?? []);
   const constraints = findConstraints(spec, previous);
   const { cidrs, growth, spareZones } = place(spec, constraints) ?? refuseShortfall(spec, constraints);
 
@@ -79,7 +80,7 @@ export function accountFor(
     held: inside
       .filter((item) => !nested.has(item))
       .sort((a, b) => byAddress(a.cidr, b.cidr))
-      .map((item) => ({ ...item, cidr: String(item.cidr) })),
+      .map(({ cidr, kind, reason }) => ({ cidr: String(cidr), kind, reason })),
     free: ranges.flatMap((range) => FreeSpace.of(range, used).blocks.map(String)),
   };
 }

@@ -14,12 +14,20 @@ export interface RangeOwner {
   readonly parent?: LockIdentity;
 }
 
-const takenInApp = appState('taken-ranges', (): (Omit<RangeOwner, 'scope'> & { cidrs: readonly string[] })[] => []);
+interface Taken extends Omit<RangeOwner, 'scope'> {
+  readonly cidrs: readonly string[];
+  /** Those of `cidrs` that are held only for growth. An older installed copy does not list them. */
+  readonly room?: readonly string[];
+}
+
+const takenInApp = appState('taken-ranges', (): Taken[] => []);
 
 /** Takes the layout's subnets, and the room that it holds for more. */
 export function takeRanges({ scope, identity, parent }: RangeOwner, { subnets, held }: LayoutData): void {
-  const ownRoom = held.filter(({ kind }) => kind !== 'taken' && kind !== 'reserved');
-  takenInApp(scope).push({ identity, parent, cidrs: [...subnets, ...ownRoom].map(({ cidr }) => cidr!) });
+  const own = held.filter(({ kind }) => kind !== 'taken' && kind !== 'reserved');
+  const cidrs = [...subnets, ...own].map(({ cidr }) => cidr!);
+  const room = own.filter(({ kind }) => kind === 'growth').map(({ cidr }) => cidr);
+  takenInApp(scope).push({ identity, parent, cidrs, room });
 }
 
 /** The ranges that the other constructs have taken in the same network, so far. */
@@ -30,11 +38,12 @@ export function takenByOthers(self: RangeOwner): HeldBlock[] {
       ({ identity, parent }) =>
         areNeighbours(identity, self.identity) || identity === self.parent || parent === self.identity,
     )
-    .flatMap(({ identity, cidrs }) =>
+    .flatMap(({ identity, cidrs, room }) =>
       cidrs.map((cidr): HeldBlock => ({
         cidr: Cidr.parse(cidr),
         kind: 'taken',
         reason: `taken by ${entryName(identity)}`,
+        isRoom: room?.includes(cidr),
       })),
     );
 }
