@@ -4,8 +4,8 @@ import { build } from 'esbuild';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const COMMANDS = ['plan', 'terraform', 'adopt', 'check', 'review', 'lock'];
-/** These load the rules, which most synths never run. */
-const RULE_RUNNERS = ['synth/faults', 'synth/member-faults', 'synth/placement-findings'];
+/** These load the rules or the judge, which most synths never run. */
+const RULE_RUNNERS = ['synth/faults', 'synth/member-faults', 'synth/placement-findings', 'lock/comparison'];
 
 /** The packages that nearly every run loads. The others stay in node_modules. */
 const SMALL_PACKAGES = ['ci-info', 'ip-address', 'kleur'];
@@ -34,7 +34,8 @@ await bundle(RULE_RUNNERS, {});
 await bundle(['cli/main'], { files: COMMANDS.map((name) => `./${name}`) });
 for (const name of COMMANDS) {
   const packages = [...SMALL_PACKAGES, ...(name === 'terraform' ? ['yaml'] : [])];
-  await bundle([`cli/${name}`], { packages, minifyWhitespace: true, minifySyntax: true });
+  const files = name === 'terraform' ? ['../lock/comparison'] : [];
+  await bundle([`cli/${name}`], { packages, files, minifyWhitespace: true, minifySyntax: true });
 }
 
 const licences = [...SMALL_PACKAGES, 'yaml'].map((name) => {

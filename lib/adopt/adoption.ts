@@ -1,11 +1,10 @@
 // What every source of an adoption gives, and the lock entry that is made from it.
-import { mapRecord } from '../core/collections';
 import { refuse, refuseAll, worded } from '../core/findings';
 import { quote } from '../core/input';
 import { shellWord } from '../lock/entries';
-import { type LockEntry, type LockIdentity, ownerOf, rulesOf } from '../lock/entry';
+import { type LockEntry, type LockIdentity, ownerOf } from '../lock/entry';
 import type { Adopted } from '../model/adoption';
-import { recordAll } from '../model/change-rules';
+import { wholeOutline } from '../lock/outline';
 import type { LockedPlan } from '../model/history';
 import type { ResourceBase } from '../model/resources';
 import type { Resource } from '../resources/resource';
@@ -91,7 +90,7 @@ export function toLockEntry(
     construct: 'ClusterNetwork',
   } as const;
   const ownerAt = (key: string): string =>
-    ownerOf(place) + (Reflect.get(resources[key], 'inUtilitySubnets') ? '/utility' : '');
+    ownerOf(place) + (Reflect.get(resources[key] ?? {}, 'inUtilitySubnets') ? '/utility' : '');
   return {
     network: `${place.stack}/${place.path}`,
     ...place,
@@ -100,10 +99,7 @@ export function toLockEntry(
     subnets,
     retired: [],
     choices,
-    resources: mapRecord(recordAll(rulesOf(place), resources, String), (fields, key) => ({
-      owner: ownerAt(key),
-      fields,
-    })),
+    outline: wholeOutline({ resources, layout: { subnets, retired: [] } }, { ownerOf: ownerAt, nameToken: String }),
     adopted: { ...adopted, unclaimed: stack ? 'in its stack' : 'in any stack' },
   };
 }

@@ -2,10 +2,8 @@
 import { definedOnly, mapRecord } from '../core/collections';
 import { regionOf } from '../core/zones';
 import { markerOf } from '../model/aws/live';
-import { selectionsOf } from '../model/aws/selections';
 import { CHOICE } from '../model/choices';
-import { namesIn } from '../model/resources';
-import { kindOf } from '../model/snapshot';
+import { kindOf, namesIn } from '../model/resources';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import { type Adoption, type AdoptOptions, nameOf, toLockEntry } from './adoption';
@@ -95,7 +93,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
     .flatMap((table) => otherRoutesIn(table, takenIn(table), resources));
   const place = { cloud: 'aws', engine: 'Terraform', path: ID, clusterName, region: regionOf(props.zones[0]) } as const;
   const plan = { ...model.layout, choices: { ...model.choices, [CHOICE.marker]: markerOf(clusterName, ID) } };
-  const entry = toLockEntry(place, plan, { ...model.resources, ...selectionsOf(model) }, { identities, forgotten });
+  const entry = toLockEntry(place, plan, model.resources, { identities, forgotten });
   return { id: ID, props, entry, changes, ...leftovers, yours: [...leftovers.yours, ...inlineRoutes] };
 }
 

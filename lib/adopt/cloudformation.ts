@@ -6,9 +6,9 @@ import { fieldsOf } from '../core/source';
 import { regionOf } from '../core/zones';
 import { ownerOf } from '../lock/entry';
 import type { Identity } from '../model/adoption';
-import { selectionsOf } from '../model/aws/selections';
 import { GROUP_TAG } from '../model/aws/tags';
-import { type Fields, kindOf } from '../model/snapshot';
+import { kindOf } from '../model/resources';
+import type { Fields } from '../model/outline';
 import type { Resource } from '../resources/resource';
 import { type Adoption, type AdoptOptions, chooseNetwork, nameOf, toLockEntry } from './adoption';
 import { adoptVpc, type AwsAdoption } from './aws';
@@ -92,28 +92,17 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
     account: /\/(\d+)\//.exec(environment)?.[1],
     region: regionIn(adoption) ?? source.region,
   } as const;
-  const entry = toLockEntry(
-    place,
-    { ...model.layout, choices: model.choices },
-    { ...model.resources, ...selectionsOf(model) },
-    { identities },
-  );
+  const entry = toLockEntry(place, { ...model.layout, choices: model.choices }, model.resources, { identities });
   const beside = {
     ...exportsOf(source, keyById),
     ...Object.fromEntries(yours.map(({ id: own, ...fields }) => [`users-own/${own}`, fields])),
   };
-  const resources = {
-    ...mapRecord(entry.resources!, ({ owner, fields }, key) => ({
-      owner,
-      fields: 'logicalId' in fields ? { ...fields, logicalId: identities[key].id } : fields,
-    })),
-    ...mapRecord(beside, (fields) => ({ owner: ownerOf(entry), fields })),
-  };
+  const outline = { ...entry.outline, ...mapRecord(beside, (fields) => ({ owner: ownerOf(entry), fields })) };
   const defaults = [...source.defaults].map(([parameter, value]) => `${parameter}=${value}`);
   return {
     id,
     props,
-    entry: { ...entry, resources },
+    entry: { ...entry, outline },
     adopted,
     changes: [
       ...adoption.changes,

@@ -6,7 +6,6 @@ import { listOf } from '../core/input';
 import { checkRules } from '../core/props';
 import type { Subnet, TierType } from '../layout/types';
 import type { Identity } from '../model/adoption';
-import { secondaryRangesOf } from '../model/gce/change-rules';
 import type { FlowLogOptions } from '../model/gce/flow-logs';
 import { isOrdinary, isProxyOnly } from '../model/gce/live';
 import type { GceTier } from '../model/gce/network';
@@ -155,12 +154,10 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
     imports,
   );
   const place = { cloud: 'gce', path: ID, clusterName, account: project, region, network: networkName } as const;
-  const entry = toLockEntry(
-    place,
-    { ...model.layout, choices: model.choices },
-    { ...model.resources, ...secondaryRangesOf(model.layout) },
-    { identities, forgotten },
-  );
+  const entry = toLockEntry(place, { ...model.layout, choices: model.choices }, model.resources, {
+    identities,
+    forgotten,
+  });
   const notes = [
     ...leftovers.notes,
     `New tiers are planned in ${listOf([cidr, ...secondaryCidrs])}. If a peer or an office uses a part of that, add it to reserved.`,

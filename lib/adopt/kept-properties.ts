@@ -2,7 +2,7 @@
 import { definedOnly, filterRecord, mapRecord } from '../core/collections';
 import { fieldsOf } from '../core/source';
 import type { Identity } from '../model/adoption';
-import { kindOf } from '../model/snapshot';
+import { kindOf } from '../model/resources';
 import type { Resource } from '../resources/resource';
 import { cannotAdopt } from './adoption';
 import { refuseUnknown } from './aws-survey';

@@ -3,10 +3,7 @@ import { frameworkOf } from '../cdktf/framework';
 import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { PeeringOptions } from '../model/aws/connections';
-import type { SubnetKind } from '../model/aws/live';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
-import { selectedSubnets } from '../model/aws/selections';
-import { textOf } from '../model/resources';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { assembleNetwork, rulesOfForm } from '../synth/aws/assemble';
 import { currentLayout, type Form, requireNetwork, report } from '../synth/network';
@@ -71,7 +68,6 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public get multiZoneSubnetIds(): string[] {
-    this._state.use.multiZone = true;
     return idsOf(this._state, requireMultiZoneSubnets(this._state.model, this.node.path));
   }
 
@@ -80,7 +76,6 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public multiZoneSubnetIdsOf(tier: string): string[] {
-    this._state.use.multiZone = true;
     return idsOf(this._state, multiZoneSubnetsOf(this._state.model, tier, this.node.path));
   }
 
@@ -113,15 +108,15 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public get privateSubnetIds(): string[] {
-    return select(this._state, 'Private');
+    return attributesOf(this._state).privateSubnetIds;
   }
 
   public get publicSubnetIds(): string[] {
-    return select(this._state, 'Public');
+    return attributesOf(this._state).publicSubnetIds;
   }
 
   public get isolatedSubnetIds(): string[] {
-    return select(this._state, 'Isolated');
+    return attributesOf(this._state).isolatedSubnetIds;
   }
 
   public get natGatewayIds(): Readonly<Record<string, string>> {
@@ -131,11 +126,4 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public get natAddresses(): Readonly<Record<string, string>> {
     return attributesOf(this._state).natAddresses;
   }
-}
-
-/** Notes that the app may build on these subnets, so that the lock stops an edit which changes them. */
-function select(state: TerraformNetwork, kind: SubnetKind): string[] {
-  const subnets = selectedSubnets(state.model, kind);
-  for (const { link } of subnets) state.use.selected.add(textOf(link));
-  return idsOf(state, subnets);
 }

@@ -8,10 +8,7 @@ const GUARDED =
 
 export const guardPlacements = placementGuard<TerraformNetwork>('aws', GUARDED, (configs, networks) => {
   const { placementsInConfigs }: typeof import('../synth/placement-findings') = require('../synth/placement-findings');
-  return placementsInConfigs(configs, networks.map(describe)).map(({ findings, eksClusters }, index) => {
-    networks[index].use.eksClusters = eksClusters;
-    return findings;
-  });
+  return placementsInConfigs(configs, networks.map(describe));
 });
 
 function describe({ model, emitted }: TerraformNetwork): GuardedNetwork {

@@ -13,10 +13,10 @@ import {
 } from '../synth/framework';
 import { isTemporary } from '../synth/output-folder';
 import { keepLogicalIds } from './emit/former-ids';
+import { renderedTemplates, writtenTemplates } from './templates';
 
 export const CDK: Framework = {
   engine: 'CloudFormation',
-  seesWholeApp: true,
   annotate: (scope: IConstruct, finding) =>
     finding.severity === 'error'
       ? Annotations.of(scope).addError(withId(finding))
@@ -43,6 +43,8 @@ export const CDK: Framework = {
       failures: answers.flatMap((answer) => answer?.[cx_api.PROVIDER_ERROR_KEY] ?? []),
     };
   },
+  writtenOutput: (app: IConstruct) => ({ templates: writtenTemplates(app) }),
+  renderedOutput: (scope: IConstruct) => ({ templates: renderedTemplates(scope) }),
   discardOutput(app: IConstruct) {
     for (const each of app.node.findAll()) {
       if (Stage.isStage(each)) rmSync(join(each.outdir, 'manifest.json'), { force: true });

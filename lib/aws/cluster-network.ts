@@ -76,8 +76,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public get multiZoneSubnets(): ec2.SubnetSelection {
-    const { vpc, model, use } = this._state;
-    use.multiZone = true;
+    const { vpc, model } = this._state;
     return vpc.selection(linksOf(requireMultiZoneSubnets(model, this.node.path)));
   }
 
@@ -97,8 +96,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 
   public multiZoneSubnetsOf(tier: string): ec2.SubnetSelection {
-    const { vpc, model, use } = this._state;
-    use.multiZone = true;
+    const { vpc, model } = this._state;
     return vpc.selection(linksOf(multiZoneSubnetsOf(model, tier, this.node.path)));
   }
 }

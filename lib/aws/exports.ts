@@ -4,8 +4,8 @@
 import { CfnOutput, type CfnResource, Names, Stack, Token } from 'aws-cdk-lib';
 import { Construct, type IConstruct } from 'constructs';
 import { groupBy } from '../core/collections';
-import { namesIn } from '../model/resources';
-import { keysIn, kindOf, type Recorded, type Snapshot } from '../model/snapshot';
+import { kindOf, namesIn } from '../model/resources';
+import { keysIn, type Outlined, type Outline } from '../model/outline';
 import { cfnResourceOf } from './emit/adopted';
 import type { EmittedNetwork } from './route-ids';
 
@@ -14,14 +14,14 @@ const CDK_EXPORTS = 'Exports';
 const KEPT_EXPORTS = 'ClusterNetworkExports';
 
 /** The exports of the network's resources that are in use, and the earlier ones that can stay. */
-export function exportsOf(network: EmittedNetwork): Snapshot {
+export function exportsOf(network: EmittedNetwork): Outline {
   const resources = network.emitted.keys().flatMap((key) => {
     const resource = cfnResourceAt(network, key);
     return resource ? { key, resource } : [];
   });
   const inUse = [...groupBy(resources, ({ resource }) => topStackOf(resource.stack))].flatMap(([stack, own]) => {
     const outputs = (stack.node.tryFindChild(CDK_EXPORTS)?.node.children ?? []) as CfnOutput[];
-    return outputs.flatMap(({ exportName, value: token }): [string, Recorded][] => {
+    return outputs.flatMap(({ exportName, value: token }): [string, Outlined][] => {
       const value = stack.resolve(token);
       const exported = exportName && own.find(({ resource }) => refersTo(value, resource));
       if (!exported) return [];
@@ -30,7 +30,7 @@ export function exportsOf(network: EmittedNetwork): Snapshot {
     });
   });
 
-  const unused = Object.entries(network.deployed).flatMap(([key, { owner, fields }]): [string, Recorded][] => {
+  const unused = Object.entries(network.deployed).flatMap(([key, { owner, fields }]): [string, Outlined][] => {
     const resource = kindOf(key) === 'export' && cfnResourceAt(network, keysIn(fields.of)[0]);
     // An export from a nested stack would need its output there too, which the CDK has dropped.
     const canStay =

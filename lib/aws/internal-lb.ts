@@ -11,8 +11,7 @@ import { ownerOf } from '../lock/entry';
 import type { LoadBalancerModel } from '../model/aws/load-balancer';
 import { type AwsLoadBalancerOptions, LOAD_BALANCER_RULES } from '../model/aws/load-balancer-options';
 import { planTarget } from '../model/aws/targets';
-import { namesIn } from '../model/resources';
-import { kindOf } from '../model/snapshot';
+import { kindOf, namesIn } from '../model/resources';
 import { addLoadBalancer, addPart } from '../synth/aws/network';
 import { locate } from '../synth/framework';
 import { joinNetwork, wholeHistory } from '../synth/network';
@@ -124,7 +123,9 @@ function checkObjects({ certificates, hostedZone }: InternalLBProps): void {
 /** Its path, or the one that it was deployed under: a stack or a stage can get another ID, and keep its `stackName`. */
 function nameInLock(scope: Construct, network: CdkNetwork): string {
   const owner = ownerOf(locate(CDK, scope));
-  const deployed = Object.entries(wholeHistory(network).deployed ?? {});
-  const [ref] = deployed.find(([key, each]) => kindOf(key) === 'load-balancer' && each.owner === owner) ?? [];
+  const { deployed = {} } = wholeHistory(network);
+  if (deployed[`load-balancer/${scope.node.path}`]?.owner === owner) return scope.node.path;
+  const [ref] =
+    Object.entries(deployed).find(([key, each]) => kindOf(key) === 'load-balancer' && each.owner === owner) ?? [];
   return ref ? namesIn({ ref }).join('/') : scope.node.path;
 }

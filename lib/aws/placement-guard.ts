@@ -39,8 +39,7 @@ export function guardPlacements(network: CdkNetwork): void {
       const {
         placementsInTemplates,
       }: typeof import('../synth/placement-findings') = require('../synth/placement-findings');
-      return placementsInTemplates(templates, networks.map(describe)).flatMap(({ findings, eksClusters }, index) => {
-        networks[index].use.eksClusters = eksClusters;
+      return placementsInTemplates(templates, networks.map(describe)).flatMap((findings, index) => {
         const { scope } = networks[index];
         report(
           networks[index],

@@ -46,7 +46,6 @@ function withEmitter(scope: Construct, planned: PlannedNetwork): CdkNetwork {
   const find = (key: string): unknown => emitted.find(key);
   const vpc = new ClusterVpc(parent, id, planned.model, {
     find,
-    selected: planned.use.selected,
     internetGatewayId,
     identity,
   });
@@ -70,11 +69,8 @@ function withEmitter(scope: Construct, planned: PlannedNetwork): CdkNetwork {
       emitPart({ scope: at, part, objects, vpc, emitted, utilityScope, adopted: at === scope ? adopted : undefined });
       keepRouteIds(besideLock(), part);
     },
-    recordMore: (snapshot) => ({
-      ...routesWithIds(besideLock(), snapshot),
-      ...exportsOf(besideLock()),
-      ...usersOwnIn(scope, besideLock().deployed),
-    }),
+    rememberMore: () => ({ ...routesWithIds(besideLock(), network.model), ...exportsOf(besideLock()) }),
+    usersOwn: () => usersOwnIn(scope, besideLock().deployed),
   };
   // The CDK makes its own exports after all aspects have run, so a validation is the only hook that can see them.
   CDK.addValidation(scope, () => {

@@ -1,8 +1,8 @@
-// The templates that the checks read during validation, which is before the CDK writes any.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+// An app's templates: as they are written, or during validation, which is before the CDK writes any.
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CfnResource, cx_api, NestedStackSynthesizer, Stack } from 'aws-cdk-lib';
+import { CfnResource, cx_api, NestedStackSynthesizer, Stack, Stage } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import type { Template } from '../checks/readers/template';
 
@@ -38,6 +38,22 @@ export function resourcesIn(scope: IConstruct): CfnResource[] {
   return scope.node.findAll().filter(CfnResource.isCfnResource);
 }
 
+export function writtenTemplates(app: IConstruct): Template[] {
+  const folderOf = (stack: Stack): string => Stage.of(stack)!.outdir;
+  // A stack with a synthesizer of its own may write no template, and then there is none to deploy.
+  const written = stacksIn(app).filter((stack) => existsSync(join(folderOf(stack), stack.templateFile)));
+  return templatesOf(written, folderOf);
+}
+
+/** Those of the stage that `scope` is in. */
+export function renderedTemplates(scope: IConstruct): Template[] {
+  return render(stacksIn(scope.node.root).filter((stack) => Stage.of(stack) === Stage.of(scope)));
+}
+
+function stacksIn(scope: IConstruct): Stack[] {
+  return scope.node.findAll().filter(Stack.isStack);
+}
+
 function withParents(stack: Stack): Stack[] {
   return stack.nestedStackParent ? [...withParents(stack.nestedStackParent), stack] : [stack];
 }
@@ -45,19 +61,25 @@ function withParents(stack: Stack): Stack[] {
 function render(stacks: readonly Stack[]): Template[] {
   const outdir = mkdtempSync(join(tmpdir(), 'cluster-network-'));
   try {
-    const templates = new Map<Stack | undefined, Template>();
     for (const stack of stacks) {
       // This synthesizer writes the template and does nothing else, whereas the stack's own one publishes assets too.
       const writer = new NestedStackSynthesizer(stack.synthesizer);
       writer.bind(stack);
       writer.synthesize({ outdir, assembly: new cx_api.CloudAssemblyBuilder(outdir) });
-      const body = JSON.parse(readFileSync(join(outdir, stack.templateFile), 'utf8'));
-      templates.set(stack, templateOf(stack, body, templates.get(stack.nestedStackParent)));
     }
-    return [...templates.values()];
+    return templatesOf(stacks, () => outdir);
   } finally {
     rmSync(outdir, { recursive: true, force: true });
   }
+}
+
+function templatesOf(stacks: readonly Stack[], folderOf: (stack: Stack) => string): Template[] {
+  const templates = new Map<Stack | undefined, Template>();
+  for (const stack of stacks) {
+    const body = JSON.parse(readFileSync(join(folderOf(stack), stack.templateFile), 'utf8'));
+    templates.set(stack, templateOf(stack, body, templates.get(stack.nestedStackParent)));
+  }
+  return [...templates.values()];
 }
 
 function templateOf(stack: Stack, body: Template['body'], parent?: Template): Template {

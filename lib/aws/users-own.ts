@@ -3,10 +3,11 @@
 import { CfnResource, Stack } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import { filterRecord } from '../core/collections';
-import { kindOf, type Snapshot } from '../model/snapshot';
+import { kindOf } from '../model/resources';
+import type { Outline } from '../model/outline';
 
 /** Those that the lock lists, and that the network's template still has. */
-export function usersOwnIn(network: IConstruct, deployed: Snapshot): Snapshot {
+export function usersOwnIn(network: IConstruct, deployed: Outline): Outline {
   const listed = filterRecord(deployed, (_, key) => kindOf(key) === 'users-own');
   if (Object.keys(listed).length === 0) return {};
   const stack = Stack.of(network);

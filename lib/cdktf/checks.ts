@@ -7,6 +7,7 @@ import { appState, PerSynth } from '../synth/app-state';
 import type { Fault } from '../synth/faults';
 import { withId } from '../synth/framework';
 import { type NetworkChecksOptions, waive } from '../synth/waivers';
+import { configOf } from './configs';
 import type { Cdktf } from './framework';
 import { stacksIn, validateEachStack } from './stack-validation';
 
@@ -27,10 +28,6 @@ export function addChecks(framework: Cdktf, scope: IConstruct, options: NetworkC
       .filter(({ finding }) => finding.severity === 'error' && !cliShowsErrors)
       .map(({ construct, finding }) => `[${construct.node.path}] ${withId(finding)}`);
   });
-}
-
-export function configOf(stack: TerraformStack): Config {
-  return { file: stack.node.path, stackName: stack.node.path, body: stack.toTerraform() };
 }
 
 /** The faults of a whole app, found once for all its stacks. */

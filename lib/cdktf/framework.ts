@@ -15,8 +15,10 @@ import {
 import { isTemporary } from '../synth/output-folder';
 import { movedBlocks } from '../terraform/addresses';
 import { type Block, type Element, literal, type TerraformFramework } from '../terraform/framework';
+import { configOf, writtenConfig } from './configs';
 import { elementsOf } from './elements';
 import { type Library, libraryOf } from './library';
+import { stacksIn } from './stack-validation';
 
 export interface Cdktf extends TerraformFramework {
   readonly library: Library;
@@ -41,7 +43,6 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
   const framework: Cdktf = {
     library,
     engine: 'Terraform',
-    seesWholeApp: true,
     annotate: (scope: IConstruct, finding) =>
       Annotations.of(scope)[finding.severity === 'error' ? 'addError' : 'addWarning'](withId(finding)),
     addValidation: addNodeValidation,
@@ -63,6 +64,8 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
       library.App.isApp(app) && !['cdktf', 'cdktn'].some((name) => isTemporary(app.outdir, `${name}.outdir.`)),
     // Under its CLI, cdktf finishes a synth that has error annotations, and the CLI then fails.
     isDeployable: (root: IConstruct) => !hasMetadata(root, library.AnnotationMetadataEntryType.ERROR),
+    writtenOutput: (app: App) => ({ configs: stacksIn(library, app).map((stack) => writtenConfig(app, stack)) }),
+    renderedOutput: ({ node }: IConstruct) => ({ configs: stacksIn(library, node.root).map(configOf) }),
     discardOutput(app: App) {
       // A stack's folder may also hold its state, which must stay.
       const stacks = app.node.findAll().filter(TerraformStack.isStack);

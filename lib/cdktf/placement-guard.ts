@@ -6,7 +6,7 @@ import { appState, PerSynth } from '../synth/app-state';
 import { withId } from '../synth/framework';
 import { type AnyNetwork, report } from '../synth/network';
 import type { Element } from '../terraform/framework';
-import { configOf } from './checks';
+import { configOf } from './configs';
 import type { Library } from './library';
 import { stacksIn } from './stack-validation';
 

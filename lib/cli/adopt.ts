@@ -9,7 +9,7 @@ import { checkText } from '../core/formats';
 import { quote } from '../core/input';
 import { JSON_LIMIT, type Source } from '../core/source';
 import { entryName, lockCommand, sameEnvironment } from '../lock/entries';
-import { entryKey, type LockEntry, rulesOf } from '../lock/entry';
+import { entryKey, type LockEntry, engineOf } from '../lock/entry';
 import { readSource } from '../synth/files';
 import { readLock, updateLock } from '../synth/lock-file';
 import { ComputeApi } from '../terraform/gce/compute-api';
@@ -69,7 +69,7 @@ export const command: Command = {
       imports: flags.import,
     });
     const { cloud } = entry;
-    const { engine } = rulesOf(entry);
+    const engine = engineOf(entry);
     if (engine === 'CloudFormation' && (flags.import || flags.cdktf))
       usageError(`--import and --cdktf are for Terraform, and ${quote(positionals[0])} is CloudFormation's`);
     const earlier = readLock(lock).entries.find((other) => isSame(other, entry));

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { red, yellow } from 'kleur/colors';
-import type { Finding, Waivers } from '../core/findings';
+import { type Finding, type Waivers, tagged } from '../core/findings';
 import { quote } from '../core/input';
 
 export interface Terminal {
@@ -68,7 +68,7 @@ export function findingLine(finding: Finding): string {
 }
 
 export function plainLine({ id, severity, message }: Finding, label: string = severity): string {
-  return `${label}: ${printable(message)} [${id}]`;
+  return `${label}: ${tagged(printable(message), id)}`;
 }
 
 /** Replaces control characters, since a message can quote a file, and a file must not control the terminal. */

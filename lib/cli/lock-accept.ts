@@ -2,14 +2,25 @@ import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { lockCommand } from '../lock/entries';
 import type { Lock, PendingEdit } from '../lock/entry';
-import { accept, acceptCommand, editId } from '../lock/pending';
+import { accept, lossesId, unacceptedIn, withAcceptance, wouldFail } from '../lock/accept';
+import { acceptCommand, editId } from '../lock/pending';
 import { matchingEntries } from '../lock/release';
-import { editLock, type LockAction, type LockFlags, lossLines, matchingEdits } from './lock-action';
+import { usageError } from './command';
+import {
+  editLock,
+  type LockAction,
+  type LockFlags,
+  lossLines,
+  matchingDiffs,
+  matchingEdits,
+  readOldLock,
+} from './lock-action';
 
 export const ACCEPT: LockAction = {
-  flags: ['edit'],
+  flags: ['edit', 'since'],
   writes: true,
   run(flags, file) {
+    if (flags.since !== undefined) return acceptSince(flags.since, file, flags);
     const result = editLock(file, (lock) => {
       const chosen = chooseEdit(file, lock, flags);
       const accepted = chosen && { edit: chosen, before: lock, after: accept(file, lock, chosen) };
@@ -34,6 +45,41 @@ export const ACCEPT: LockAction = {
     };
   },
 };
+
+/** Accepts the losses that `lock diff` finds between an older lock and this one, for one network. */
+function acceptSince(oldFile: string, file: string, flags: LockFlags): ReturnType<LockAction['run']> {
+  if (oldFile === '') usageError('give --since the path of the old lock, or - for standard input');
+  const old =
+    readOldLock(oldFile) ??
+    refuse('missing-value', 'the old lock is empty', 'give it on standard input, as for lock diff');
+  const chosen = editLock(file, (lock) => {
+    const open = matchingDiffs(file, old.entries, lock.entries, flags)
+      .map((diff) => ({ ...diff, losses: unacceptedIn(diff, old, lock) }))
+      .filter(({ losses }) => losses.length > 0);
+    const found = open.filter(({ losses }) => (flags.edit ?? lossesId(losses)) === lossesId(losses));
+    if (found.length > 1 || (found.length === 0 && open.length > 0))
+      refuse(
+        found.length > 1 ? 'ambiguous-lock' : 'unknown-edit',
+        found.length > 1
+          ? `${found.length} networks have losses since the old lock, so none is accepted`
+          : `the losses since the old lock are not those of edit ${quote(flags.edit)}, so nothing is accepted`,
+        'Run lock diff, and then the command that it gives',
+      );
+    if (found.some(wouldFail))
+      refuse(
+        'not-accepted',
+        `the deploy of ${found[0].network} from the old lock would fail, so nothing is accepted`,
+        'Put the old lock back and synthesize, which keeps its ranges',
+      );
+    return [found[0] ? withAcceptance(lock, old, found[0].name, found[0].losses) : lock, found.at(0)];
+  });
+  if (!chosen) return { json: { accepted: [] }, text: `${file} has nothing to accept.` };
+  const { network, environment, losses } = chosen;
+  return {
+    json: { accepted: [{ network, environment, changes: losses.map(({ message }) => message) }] },
+    text: [`Accepted for ${network}:`, ...lossLines(chosen), `Commit ${file}.`].join('\n'),
+  };
+}
 
 /** Only one network's edit is accepted at a time. Undefined if none is pending. */
 function chooseEdit(file: string, lock: Lock, flags: LockFlags): PendingEdit | undefined {

@@ -1,9 +1,10 @@
 // What the actions of `lock` share.
 import { JSON_LIMIT } from '../core/source';
+import { diffLocks, type NetworkDiff } from '../lock/diff';
 import type { Lock, LockEntry, PendingEdit } from '../lock/entry';
 import { parseLock } from '../lock/parse';
-import { meantBy } from '../lock/release';
-import { readSource } from '../synth/files';
+import { matchingEntries, meantBy } from '../lock/release';
+import { readSource, STDIN } from '../synth/files';
 import { updateLock } from '../synth/lock-file';
 import { FLAG, LIST, type parse, TEXT } from './command';
 
@@ -11,6 +12,7 @@ export const LOCK_FLAGS = {
   network: TEXT,
   env: TEXT,
   edit: TEXT,
+  since: TEXT,
   subnet: LIST,
   retired: FLAG,
   all: FLAG,
@@ -39,13 +41,34 @@ export function readLockFile(file: string): Lock {
   return parseLock(source.file, source.text);
 }
 
+/** `git show` prints nothing for a branch that has no lock yet, and also when it fails. For that, this returns undefined. */
+export function readOldLock(file: string): Lock | undefined {
+  const source = readSource(file, JSON_LIMIT);
+  return file === STDIN && source.text.trim() === '' ? undefined : parseLock(source.file, source.text);
+}
+
+/** The networks that `--network` and `--env` name, as they differ between two locks. */
+export function matchingDiffs(
+  file: string,
+  older: readonly LockEntry[],
+  newer: readonly LockEntry[],
+  flags: LockFlags,
+): NetworkDiff[] {
+  // It refuses a network or an environment that neither file has.
+  if (flags.network || flags.env) matchingEntries(file, [...older, ...newer], flags);
+  const isMeant = meantBy(flags.network, [...older, ...newer]);
+  return diffLocks(older, newer).filter(
+    ({ network, environment }) => isMeant(network) && (flags.env ?? environment) === environment,
+  );
+}
+
 /** The pending edits that `--network` and `--env` name. */
 export function matchingEdits({ entries, pending }: Lock, flags: LockFlags): PendingEdit[] {
   const isMeant = meantBy(flags.network, entries);
   return pending.filter(({ network, environment }) => isMeant(network) && (flags.env ?? environment) === environment);
 }
 
-export function lossLines({ losses }: PendingEdit): string[] {
+export function lossLines({ losses }: Pick<PendingEdit, 'losses'>): string[] {
   return losses.map(({ message }) => `  - ${message.replaceAll('\n', '\n    ')}`);
 }
 

@@ -3,11 +3,11 @@ import { groupBy } from '../core/collections';
 import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { entryName } from '../lock/entries';
-import { entryKey, type LockEntry, ownerOf, rulesOf } from '../lock/entry';
+import { entryKey, type LockEntry, ownerOf, engineOf } from '../lock/entry';
 import { moveConstruct, moveStack } from '../lock/move';
 import { moveTier } from '../lock/move-tier';
 import { type EntryFilter, oneEntry } from '../lock/release';
-import { templateOf } from '../model/snapshot';
+import { templateOf } from '../model/outline';
 import { usageError } from './command';
 import { editEntries, type LockAction } from './lock-action';
 
@@ -63,9 +63,13 @@ function withConstructMoved(
 
 /** A CloudFormation stack with another name is another stack, so only Terraform's can be renamed. */
 function withStackMoved(file: string, entries: readonly LockEntry[], from: string, to: string): LockEntry[] {
-  const inTerraform = entries.filter((entry) => rulesOf(entry).engine === 'Terraform');
+  const inTerraform = entries.filter((entry) => engineOf(entry) === 'Terraform');
   const stacks = new Set(
-    inTerraform.flatMap(({ stack, resources = {} }) => [stack, ...Object.values(resources).map(templateOf)]),
+    inTerraform.flatMap(({ stack, resources = {}, outline = {} }) => [
+      stack,
+      ...Object.keys(resources),
+      ...Object.values(outline).map(templateOf),
+    ]),
   );
   if (!stacks.has(from))
     refuse(

@@ -13,13 +13,13 @@ const help = `Show a lock file, compare two, or change what one keeps.
 
 Usage: cluster-network lock show [FILE] [--svg FILE]
        cluster-network lock diff OLD NEW [--markdown]
-       cluster-network lock accept [FILE] [--network STACK/PATH] [--edit ID]
+       cluster-network lock accept [FILE] [--network STACK/PATH] [--edit ID] [--since OLD]
        cluster-network lock release [FILE] (--subnet NAME... | --retired | --all | --stack STACK)
        cluster-network lock move [FILE] (--network STACK/PATH | --stack STACK) --to NAME
        cluster-network lock move [FILE] [--network STACK/PATH] --tier TIER --to NAME
 
   show      List the networks by range, then the subnets of each, the choices, and what is not accepted yet
-  diff      Say what a deploy adds, changes, replaces and deletes. It exits with 1 if the deploy would fail, or is not accepted
+  diff      Say what a deploy adds, changes, replaces and deletes. It exits with 1 if that would fail, or has a loss that nobody has accepted since OLD
   accept    Accept the edit that stopped a synth, for one network
   release   Let a later synth replace subnets, or reuse ranges
   move      Carry a network, a stack or a tier over to a new name
@@ -28,7 +28,8 @@ FILE is network.lock.json unless it is given. OLD or NEW can be - for standard i
 
   --network STACK/PATH   Which network, if the file has several
   --env ACCOUNT/REGION   Which environment, if the network is in several
-  --edit ID              With accept: only the edit that the stopped synth showed under this ID
+  --edit ID              With accept: only the edit that a stopped synth or diff showed under this ID
+  --since OLD            With accept: the losses that diff finds since this lock, as after a revert
   --subnet NAME          Let the next synth replace this subnet. Its range is retired
   --retired              Free the retired ranges and drop unused exports. Do it once the edit is deployed
   --all                  Forget the network and its ranges: for one that is gone, or is replaced whole

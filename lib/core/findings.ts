@@ -82,6 +82,11 @@ export function sentence(fault: string, fix?: string): string {
   return fault + (fault.includes('\n') ? '\n' : /^[A-Z]/.test(fix) ? '. ' : '; ') + fix;
 }
 
+/** A message with its id. After a command, the id has a line of its own, so that the command can be pasted. */
+export function tagged(message: string, id: string): string {
+  return `${message}${/npx cluster-network [^\n]*--\w+( \S+)?$/.test(message) ? '\n' : ' '}[${id}]`;
+}
+
 /** Gives a finding its message. `subject` is what the user calls the value at fault, such as a flag. */
 export function worded(finding: Omit<Finding, 'message'>, subject = finding.path && pathText(finding.path)): Finding {
   const { file, line, fault, fix } = finding;

@@ -17,8 +17,8 @@ interface Held extends Holding {
 const TWO_DEPLOYS =
   'To replace it, take one that is free, or remove the old resource in one deploy and add the new one in the next';
 
-/** With `racesFail`, a clash that the engine may or may not run into is an error too. */
-export function* clashes(edit: Edit, racesFail: boolean): Iterable<Outcome> {
+/** See `JudgeOptions` for `isStrict`. */
+export function* clashes(edit: Edit, isStrict: boolean): Iterable<Outcome> {
   // What is held within a resource that the deploy replaces does not clash with what is held within the old one.
   const heldBy = (change: Change, side: 'before' | 'after', resources: Resources): Held[] =>
     (change[side] ? [...holdingsOf(change[side], resources), ...nameHolding(change[side])] : []).map((holding) => {
@@ -32,10 +32,11 @@ export function* clashes(edit: Edit, racesFail: boolean): Iterable<Outcome> {
       !others.some((other) => other.scope === one.scope && other.title === one.title);
     return { freed: held.filter(lackedBy(wanted)), taken: wanted.filter(lackedBy(held)) };
   });
-  const freedIn = groupBy(
-    moves.flatMap(({ freed }) => freed),
-    ({ scope }) => scope,
-  );
+  // A resource that the deploy leaves alone never lets go, just as one that it forgets.
+  const kept = (isStrict ? edit.before.all : [])
+    .filter((before) => !edit.changeOf(before))
+    .flatMap((before) => heldBy({ action: 'forget', before, after: before, fields: [] }, 'before', edit.before));
+  const freedIn = groupBy([...moves.flatMap(({ freed }) => freed), ...kept], ({ scope }) => scope);
   const comesAfter = stackOrder(edit.after);
 
   for (const taken of moves.flatMap((move) => move.taken)) {
@@ -55,7 +56,7 @@ export function* clashes(edit: Edit, racesFail: boolean): Iterable<Outcome> {
           causes: [taken.change, freed.change],
         };
       else if (!wanted || wanted.overlaps(held!))
-        yield { ...clash(taken, freed, timing, edit), ...(racesFail && { severity: 'error' }) };
+        yield { ...clash(taken, freed, timing, edit), ...(isStrict && { severity: 'error' }) };
     }
   }
 }
@@ -76,14 +77,21 @@ function timingOf(holder: Change, taker: Change, edit: Edit, comesAfter: ReturnT
 
 function clash(taken: Held, freed: Held, timing: Timing, { engine }: Edit): Consequence {
   const isOwn = taken.change === freed.change;
-  const holder = isOwn
-    ? 'the one that it replaces'
-    : `${freed.change.action === 'replace' ? 'the old ' : ''}${nameOf(freed.change.before!)}`;
+  const stays = freed.change.action === 'forget' && freed.change.after !== undefined;
+  const name = nameOf(freed.change.before!);
+  const holder =
+    isOwn || name === nameOf(taken.change.after!)
+      ? stays
+        ? 'the one that is there'
+        : 'the one that it replaces'
+      : freed.change.action === 'replace'
+        ? `the old ${name.replace(/^the /, '')}`
+        : name;
   const common = {
     id: 'would-replace',
     subject: taken.change.after!,
     object: holder,
-    causes: [taken.change, freed.change],
+    causes: stays ? [taken.change] : [taken.change, freed.change],
     topic: taken.range ? taken.scope : taken.kind,
   } as const;
   const isRename = taken.change.action === 'add' && freed.change.action === 'delete';
@@ -103,7 +111,11 @@ function clash(taken: Held, freed: Held, timing: Timing, { engine }: Edit): Cons
     severity: 'error',
     effect: `cannot get ${taken.title}, which is still held by`,
     reason:
-      timing === 'never' ? 'the old resource is retained' : `${engine} makes new resources before it deletes old ones`,
+      timing === 'never'
+        ? stays
+          ? undefined
+          : 'the old resource is retained'
+        : `${engine} makes new resources before it deletes old ones`,
     fix: [
       isOwn ? undo : isRename && keep,
       byLifecycle ? 'To replace it, take one that is free, or remove create_before_destroy' : TWO_DEPLOYS,

@@ -33,7 +33,10 @@ export function compareAll(old: readonly Resource[], next: readonly Resource[], 
   const changes = new Map<string, Change | undefined>();
   const unsure = after.ofType(OPAQUE);
   const possible: Change[] = [];
-  const same = comparer((address) => ['add', 'replace'].includes(changeAt(address)?.action ?? ''));
+  const same = comparer(
+    (address) => ['add', 'replace'].includes(changeAt(address)?.action ?? ''),
+    (address) => changeAt(address)?.action === 'delete',
+  );
 
   // A replacement changes each reference to the resource, and so may replace those that have one.
   function changeAt(address: string): Change | undefined {
@@ -60,7 +63,8 @@ export function compareAll(old: readonly Resource[], next: readonly Resource[], 
     const doubtful = answers.filter(({ isSame }) => isSame === undefined);
     const respelt = doubtful.flatMap(({ field, values: [a, b] }) => (spelling(a) === spelling(b) ? [] : field));
     const mayReplace = respelt.filter((field) => rules.replaces(pair, field));
-    if (mayReplace.length > 0) possible.push({ ...sides, action: 'replace', fields: mayReplace });
+    if (mayReplace.length > 0)
+      possible.push({ ...sides, action: 'replace', fields: mayReplace, ...rules.replacement(to) });
     else if (respelt.length > 0 && isA(to, ROUTE)) possible.push({ ...sides, action: 'change', fields: respelt });
     else if (doubtful.length > 0 || fields.some((field) => rules.replaces(pair, field) === undefined)) unsure.push(to);
     return fields.length > 0 ? { ...sides, action: 'change', fields } : undefined;

@@ -1,21 +1,25 @@
 // What Terraform does to get from one configuration to another.
 import { mapRecord } from '../core/collections';
-import { fieldsOf, isRecord } from '../core/source';
+import { isRecord } from '../core/source';
 import { subnetsOf } from '../resources/consumers';
 import { type Resource, USER_OF_SUBNETS } from '../resources/resource';
 import { Resources } from '../resources/resources';
-import { GCE_SUBNET, isA, LOAD_BALANCER, SUBNET } from '../resources/types';
+import { GCE_BACKEND_SERVICE, GCE_SUBNET, isA, LOAD_BALANCER, SUBNET } from '../resources/types';
 import { Unknown, Value } from '../resources/value';
 import { compareAll, type Pair } from './comparison';
 import type { Deploy } from './deploy';
 import { isChangedInPlace, isListed, isNetworkPart, kindOf } from './kinds';
+import { liveArguments } from './live-arguments';
 import { spelling } from './sameness';
 
 const NAMED = 'name name_prefix';
-const ON_GKE = 'name name_prefix project location';
+const ON_GKE = 'name project location';
 
-/** The arguments that replace what only stands in a network. These types have too many to list those that do not. */
-const CONSUMERS: Readonly<Record<string, string | undefined>> = {
+/**
+ * The arguments that replace what only stands in a network. These types have too many to list those that do not. One with a
+ * dot is in a block whose other arguments change in place.
+ */
+export const CONSUMERS: Readonly<Record<string, string | undefined>> = {
   aws_eks_cluster: 'name role_arn',
   aws_eks_node_group:
     'cluster_name node_group_name node_group_name_prefix subnet_ids node_role_arn ami_type capacity_type disk_size ' +
@@ -29,13 +33,15 @@ const CONSUMERS: Readonly<Record<string, string | undefined>> = {
   aws_db_instance: 'availability_zone engine db_name username storage_encrypted kms_key_id',
   aws_rds_cluster: 'cluster_identifier db_subnet_group_name availability_zones engine database_name master_username',
   aws_elasticache_subnet_group: 'name',
-  aws_elasticache_cluster: 'cluster_id subnet_group_name availability_zone',
+  aws_elasticache_cluster: 'cluster_id subnet_group_name availability_zone engine',
   aws_elasticache_replication_group: 'replication_group_id subnet_group_name',
   aws_lambda_function: 'function_name package_type',
   aws_ecs_service: 'name cluster launch_type',
-  google_container_cluster: `${ON_GKE} network subnetwork`,
-  google_container_node_pool: `${ON_GKE} cluster`,
-  google_compute_instance: 'name project zone',
+  google_container_cluster:
+    `${ON_GKE} network subnetwork ip_allocation_policy.cluster_secondary_range_name ` +
+    'ip_allocation_policy.services_secondary_range_name',
+  google_container_node_pool: `${ON_GKE} name_prefix cluster network_config.pod_range`,
+  google_compute_instance: 'name project zone boot_disk.source',
   [USER_OF_SUBNETS]: '',
 };
 
@@ -45,7 +51,6 @@ const NOT_ARGUMENTS = '// depends_on provider provider_version provisioner conne
 export function configDeploy(before: readonly Resource[], after: readonly Resource[]): Deploy {
   const [old, next] = [before, after].map((side) => new Resources(side));
   const [wentLast, goesLast] = [old, next].map(createdBeforeDestroyed);
-  const byName = new Map(after.map((each) => [`${each.stack} ${each.at.resource}`, each]));
   return compareAll(
     before,
     after.map((each) => withLiveValues(each, old.at(each.address))),
@@ -53,7 +58,7 @@ export function configDeploy(before: readonly Resource[], after: readonly Resour
       engine: 'Terraform',
       comparable,
       replaces,
-      triggers: (pair) => (isTriggered(pair, byName) ? ['replace_triggered_by'] : []),
+      triggers: (pair) => (isTriggered(pair) ? ['replace_triggered_by'] : []),
       replacement: ({ address }) => ({ deletesLast: goesLast.has(address) }),
       deletion: (resource) =>
         isOnlyForgotten(resource)
@@ -78,20 +83,10 @@ function createdBeforeDestroyed(resources: Resources): Set<string> {
   return new Set([...found].map(({ address }) => address));
 }
 
-/** An argument keeps its old value if its changes are ignored, and some do when they are no longer stated. */
 function withLiveValues(resource: Resource, old: Resource | undefined): Resource {
   const { type, props } = resource;
   if (!old || props.unknown || old.props.unknown) return resource;
-  const ignored = props.all('lifecycle.ignore_changes').map((each) => each.text());
-  const [had, has] = [old, resource].map((each) => fieldsOf(each.props.raw));
-  const stays = (field: string): boolean =>
-    ignored.includes(field) ||
-    (ignored.includes('all') && field !== 'lifecycle') ||
-    ((has[field] ?? undefined) === undefined && isListed(kindOf(type)?.kept, field));
-  const live = Object.keys({ ...had, ...has })
-    .filter(stays)
-    .map((field) => [field, had[field]]);
-  return live.length > 0 ? { ...resource, props: new Value({ ...has, ...Object.fromEntries(live) }) } : resource;
+  return { ...resource, props: new Value(liveArguments(type, old.props.raw, props.raw)) };
 }
 
 function comparable({ type }: Resource, field: string, value: Value | undefined): unknown {
@@ -115,16 +110,38 @@ function replaces(pair: Pair, field: string): boolean | undefined {
   const [from, to] = [pair.before, pair.after].map(({ props }) => props.get(field));
   // One that is left out is the provider's, which may be the same.
   if (['project', 'region'].includes(field) && (from.absent || to.absent)) return undefined;
-  if (!isNetworkPart(type)) return CONSUMERS[type] === undefined ? undefined : isListed(CONSUMERS[type], field);
+  if (!isNetworkPart(type)) return replacesConsumer(pair, field);
+  // Version 7 of the provider replaces it, and version 6 does not.
+  if (isA(pair.after, GCE_BACKEND_SERVICE) && field === 'network') return undefined;
 
   if (isA(pair.after, SUBNET) && field === 'ipv6_cidr_block') return !from.absent;
   if (isA(pair.after, GCE_SUBNET) && field === 'ip_cidr_range')
     return !(from.cidr() && to.cidr()?.contains(from.cidr()!));
   if (isA(pair.after, LOAD_BALANCER) && pair.after.props.get('load_balancer_type').text() === 'network') {
     if (field === 'security_groups') return from.absent || to.absent;
+    if (field === 'subnet_mapping' && isOnlyRemapped(pair)) return false;
     if (field === 'subnets' || field === 'subnet_mapping') return !onlyGainsZones(pair);
   }
   return !isChangedInPlace(type, field);
+}
+
+function replacesConsumer({ before, after, same }: Pair, field: string): boolean | undefined {
+  const listed = CONSUMERS[after.type];
+  const differs = (path: string): boolean => {
+    const [from, to] = [before, after].map(({ props }) => props.all(path).map(({ raw }) => raw));
+    // The provider keeps the live value of one that is no longer stated.
+    return to.length > 0 && same(from, to) === false;
+  };
+  const inner = listed?.split(' ').filter((path) => path.startsWith(`${field}.`));
+  return inner && (isListed(listed, field) || inner.some(differs));
+}
+
+/** With as many mappings as before, the provider plans an update, which AWS refuses. A new name makes it a replacement. */
+function isOnlyRemapped({ before, after }: Pair): boolean {
+  const [old, next] = [before, after].map(
+    ({ props }) => `${props.all('subnet_mapping').length} ${props.get('name', 'name_prefix').text()}`,
+  );
+  return old === next;
 }
 
 /** The provider replaces a network load balancer for any other change of its subnets or its addresses. */
@@ -139,11 +156,11 @@ function onlyGainsZones({ before, after, same }: Pair): boolean {
 }
 
 /** A trigger names a resource, or one of its attributes. One that is new to the configuration does not fire. */
-function isTriggered({ after, same, changeAt }: Pair, byName: ReadonlyMap<string, Resource>): boolean {
+function isTriggered({ after, same, changeAt }: Pair): boolean {
   return after.props.all('lifecycle.replace_triggered_by').some((trigger) => {
     const [type, name, attribute] = trigger.text()?.split('.') ?? [];
-    const address = trigger.unknown?.target ?? byName.get(`${after.stack} ${type}.${name}`)?.address;
-    const change = address === undefined ? undefined : changeAt(address);
+    const address = trigger.unknown?.target ?? `${after.stack} ${type}.${name}`;
+    const change = changeAt(address);
     if (!change?.before || !change.after) return false;
     if (trigger.unknown) return change.action === 'replace';
     if (!attribute) return true;

@@ -42,6 +42,8 @@ export interface Doubt {
 export type Outcome = Consequence | Doubt;
 
 export interface Verdict extends Omit<Finding, 'file'>, Origin {
+  /** What the message calls the resource that it starts with. */
+  readonly subject: string;
   /** The address of each resource that has a part in it. */
   readonly affects: readonly string[];
   /** For each consequence, a text that starts with its id and that is the same whenever the same harm is done. */
@@ -126,7 +128,9 @@ function toVerdict(group: readonly Consequence[]): Verdict {
   }));
   const sentences = [...groupBy(effects, ({ names }) => names.join('\n')).values()].flatMap((same, index) => {
     const [first, ...others] = same[0].names;
-    const told = same.map(({ what }, place) => (place > 0 ? `It ${what}` : index > 0 ? `${first} ${what}` : what));
+    const told = same.map(({ what }, place) =>
+      place > 0 ? `It ${what}` : index > 0 ? `${opening(first)} ${what}` : what,
+    );
     return others.length > 0 ? [...told, `The same goes for ${listOf(others)}`] : told;
   });
 
@@ -149,6 +153,7 @@ function toVerdict(group: readonly Consequence[]): Verdict {
   return {
     ...worded({ id, severity, path: [subject.at.resource], fault: sentences.join('. '), fix }, name),
     ...subject.at,
+    subject: name,
     affects: [
       ...subjects,
       ...[...consumers, ...causes.map(resourceOf), ...group.flatMap(({ through = [] }) => through)].map(
@@ -157,6 +162,11 @@ function toVerdict(group: readonly Consequence[]): Verdict {
     ],
     harms: distinct(group.map(harmOf)),
   };
+}
+
+/** A name that is made of words gets a capital at the start of a sentence. An ID or an address stays as it is. */
+function opening(name: string): string {
+  return name.replace(/^[a-z](?=[a-z]* [^(])/, (letter) => letter.toUpperCase());
 }
 
 function harmOf({ id, subject, effect, object, ending }: Consequence): string {

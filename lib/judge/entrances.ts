@@ -3,7 +3,13 @@ import { listZones } from '../core/zones';
 import { findSubnets, subnetsOf } from '../resources/consumers';
 import { membersBy } from '../resources/members';
 import { nameOf, type Resource } from '../resources/resource';
-import { ENDPOINT_PERMISSIONS, ENDPOINT_SERVICE, LISTENER, LISTENER_CERTIFICATE } from '../resources/types';
+import {
+  ENDPOINT_PERMISSIONS,
+  ENDPOINT_SERVICE,
+  LISTENER,
+  LISTENER_CERTIFICATE,
+  LOAD_BALANCER,
+} from '../resources/types';
 import type { Value } from '../resources/value';
 import { zoneOf } from '../resources/zones';
 import { type Consequence, warn } from './consequence';
@@ -12,8 +18,21 @@ import type { Edit } from './deploy';
 const EVERYONE = '*';
 
 export function* entrances(edit: Edit): Iterable<Consequence> {
+  yield* madePublic(edit);
   yield* listeners(edit);
   yield* endpointServices(edit);
+}
+
+function* madePublic(edit: Edit): Iterable<Consequence> {
+  const isPublic = ({ type, props }: Resource): boolean =>
+    type.includes('::')
+      ? props.get('scheme').text('internet-facing') === 'internet-facing'
+      : props.get('internal').flag(false) === false;
+  for (const change of edit.changedAmong(edit.after.ofType(...LOAD_BALANCER))) {
+    const { before, after } = change;
+    if (before && after && !isPublic(before) && isPublic(after))
+      yield warn('traffic-opened', after, 'now faces the internet', [change]);
+  }
 }
 
 /** For each side of the deploy, a resource with the further ones that add to it. */

@@ -113,7 +113,7 @@ function oneFor({ props, key, label }: Holder, name: string, what: string): Hold
 }
 
 function natAddress({ props, key, label }: Holder): Holding[] {
-  const title = `the address ${label('allocation_id')}`;
+  const title = label('allocation_id').replace(/^(?!the )/, 'the address ');
   return props.get('allocation_id').absent ? [] : [{ kind: 'address', within: [key('allocation_id')], title }];
 }
 

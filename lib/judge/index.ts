@@ -26,15 +26,18 @@ export interface Judgement {
 }
 
 export interface JudgeOptions {
-  /** Makes it an error, and no warning, if one resource needs what another frees and nothing orders the two. */
-  readonly racesFail?: boolean;
+  /**
+   * For a caller that runs no rules beside the judge, and whose user can always take two steps. A race between two resources
+   * is then an error, and so is a clash with a resource that the deploy leaves alone.
+   */
+  readonly isStrict?: boolean;
 }
 
-export function judge(deploy: Deploy, { racesFail = false }: JudgeOptions = {}): Judgement {
+export function judge(deploy: Deploy, { isStrict = false }: JudgeOptions = {}): Judgement {
   const edit = new Edit(deploy);
   const reach = { before: reachOf(edit.before, edit.after), after: reachOf(edit.after, edit.before) };
   const outcomes = [
-    ...clashes(edit, racesFail),
+    ...clashes(withPossibleChanges(deploy) ?? edit, isStrict),
     ...inUse(edit),
     ...refusals(edit),
     ...exportsInUse(edit),
@@ -64,4 +67,11 @@ export function judge(deploy: Deploy, { racesFail = false }: JudgeOptions = {}):
     ),
   ];
   return { findings, unchecked, reach };
+}
+
+/** Two resources cannot hold one thing, so if one takes what the other had, both values do change. */
+function withPossibleChanges(deploy: Deploy): Edit | undefined {
+  const possible = new Map(deploy.possible?.map((change) => [change.before, { ...change, action: 'change' as const }]));
+  const certain = deploy.changes.filter(({ before }) => !possible.has(before));
+  return possible.size > 0 ? new Edit({ ...deploy, changes: [...certain, ...possible.values()] }) : undefined;
 }

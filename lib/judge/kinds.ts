@@ -317,7 +317,7 @@ const AWS_LOAD_BALANCERS: readonly Kind[] = [
       },
     ],
     reads: 'type alias alias_target set_identifier',
-    inPlace: 'type alias set_identifier ttl records allow_overwrite health_check_id weighted_routing_policy',
+    inPlace: 'alias set_identifier ttl records allow_overwrite health_check_id weighted_routing_policy',
   },
   {
     types: types.ENDPOINT_SERVICE,
@@ -376,14 +376,21 @@ const GCE: readonly Kind[] = [
   {
     types: types.GCE_SUBNET,
     losses: [{ id: 'subnet-removed' }],
-    reads: 'secondary_ip_range private_ip_google_access purpose role',
+    reads: 'secondary_ip_range private_ip_google_access purpose role stack_type',
+    watches: [{ field: 'stack_type', becomes: 'IPV4_ONLY', id: CUT, effect: 'loses IPv6, and all traffic over it' }],
+    kept: 'stack_type',
     inPlace:
       'secondary_ip_range send_secondary_ip_range_if_empty private_ip_google_access private_ipv6_google_access ' +
       'purpose role stack_type ipv6_access_type log_config',
     defaults: { purpose: 'PRIVATE', stack_type: 'IPV4_ONLY' },
   },
   { types: types.GCE_ROUTE, harmless: BY_REACH, reads: 'tags', inPlace: 'region', defaults: { priority: '1000' } },
-  { types: types.GCE_ROUTER, harmless: 'its Cloud NAT is judged', reads: '', inPlace: 'description bgp' },
+  {
+    types: types.GCE_ROUTER,
+    harmless: 'its Cloud NAT is judged',
+    reads: '',
+    inPlace: 'description bgp md5_authentication_keys',
+  },
   {
     types: types.GCE_NAT,
     losses: [
@@ -438,15 +445,14 @@ const GCE: readonly Kind[] = [
     inPlace: 'project region reserved_peering_ranges deletion_policy update_on_creation_fail',
   },
   {
-    // firewall-rules.ts tells its loss, since that depends on the other rules.
     types: types.GCE_FIREWALL,
-    losses: [],
+    harmless: 'another rule may allow the same, so what the rules admit together is compared',
     reads:
       'allow deny source_ranges source_tags source_service_accounts destination_ranges target_tags ' +
-      'target_service_accounts priority disabled',
+      'target_service_accounts priority disabled network',
     inPlace:
       'allow deny source_ranges source_tags source_service_accounts destination_ranges target_tags ' +
-      'target_service_accounts priority disabled description log_config region',
+      'target_service_accounts priority disabled description log_config region network',
     defaults: { direction: 'INGRESS', priority: '1000' },
   },
   {
@@ -464,7 +470,7 @@ const GCE: readonly Kind[] = [
   {
     types: types.GCE_BACKEND_SERVICE,
     harmless: BY_FORWARDING_RULE,
-    reads: 'backend health_checks',
+    reads: 'backend health_checks region',
     watches: [
       {
         field: 'has_backends',
@@ -474,7 +480,7 @@ const GCE: readonly Kind[] = [
       },
     ],
     inPlace:
-      'backend health_checks protocol port_name timeout_sec description network session_affinity log_config ' +
+      'backend health_checks protocol port_name timeout_sec description network region session_affinity log_config ' +
       'connection_draining_timeout_sec locality_lb_policy failover_policy circuit_breakers outlier_detection iap',
   },
   {
@@ -489,8 +495,8 @@ const GCE: readonly Kind[] = [
   {
     types: ['google_compute_region_url_map'],
     harmless: BY_FORWARDING_RULE,
-    reads: 'default_service',
-    inPlace: 'default_service description host_rule path_matcher test default_route_action default_url_redirect',
+    reads: 'default_service region',
+    inPlace: 'region default_service description host_rule path_matcher test default_route_action default_url_redirect',
   },
   {
     types: ['google_compute_region_target_http_proxy'],

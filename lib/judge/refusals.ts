@@ -20,6 +20,8 @@ import type { Consequence, Outcome } from './consequence';
 import type { Edit, Update } from './deploy';
 import { lostRanges } from './removals';
 
+const PICKED = 'one that AWS picks';
+
 export function* refusals(edit: Edit): Iterable<Outcome> {
   for (const update of edit.updates) {
     const { before, after, action } = update;
@@ -39,7 +41,8 @@ export function* refusals(edit: Edit): Iterable<Outcome> {
 }
 
 function refused(update: Update, effect: string, fix: string): Consequence {
-  return { id: 'update-refused', severity: 'error', subject: update.after, effect, fix, causes: [update] };
+  const id = isA(update.after, LOAD_BALANCER, GCE_FORWARDING_RULE) ? 'load-balancer-changed' : 'update-refused';
+  return { id, severity: 'error', subject: update.after, effect, fix, causes: [update] };
 }
 
 function* clusterZones(update: Update, edit: Edit): Iterable<Outcome> {
@@ -82,20 +85,21 @@ function* otherAddresses(update: Update, edit: Edit): Iterable<Outcome> {
   if (update.after.props.get('type', 'load_balancer_type').text() !== 'network') return;
   const addressesOf = (balancer: Resource, resources: Resources): Map<string | undefined, string | undefined> => {
     const mappings = balancer.props.get('subnet_mappings', 'subnet_mapping').list();
-    const addresses = mappings.map((each) => each.get('private_ipv4_address').text('one that AWS picks'));
+    const addresses = mappings.map((each) => each.get('private_ipv4_address').text(PICKED));
     const places = subnetsOf(balancer).map((id) => zoneOf(resources.find(id, balancer)) ?? id.text());
-    return new Map(places.map((place, index) => [place, mappings[index] ? addresses[index] : 'one that AWS picks']));
+    return new Map(places.map((place, index) => [place, mappings[index] ? addresses[index] : PICKED]));
   };
-  // Terraform replaces the load balancer for this, and its plans do not show an address that AWS picked.
-  const had = edit.engine === 'CloudFormation' ? addressesOf(update.before, edit.before) : [];
+  const had = addressesOf(update.before, edit.before);
   const has = addressesOf(update.after, edit.after);
   for (const [place, from] of had) {
     const to = has.get(place);
     if (!place || !from || !to || from === to) continue;
+    // Terraform's plans do not show an address that AWS picked.
+    if (edit.engine === 'Terraform' && [from, to].includes(PICKED)) continue;
     yield refused(
       update,
       `would change its address in ${place} from ${from} to ${to}, which AWS refuses once it is deployed`,
-      'Remove the load balancer in one deploy, and add it again in the next. Or give it a new logical ID, and addresses that are not in use',
+      `Remove the load balancer in one deploy, and add it again in the next. Or give it a new ${edit.engine === 'Terraform' ? 'name' : 'logical ID'}, and addresses that are not in use`,
     );
   }
 }

@@ -22,8 +22,8 @@ export function allSame(answers: readonly Sameness[]): Sameness {
   return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
 }
 
-/** `isNew` tells whether the deploy creates the resource at an address. */
-export function comparer(isNew: (address: string) => boolean): Comparer {
+/** `isNew` tells whether the deploy creates the resource at an address, and `isGone` whether it deletes that one for good. */
+export function comparer(isNew: (address: string) => boolean, isGone: typeof isNew = () => false): Comparer {
   const compared = memoized<Call, Map<Call, Sameness>>();
 
   const sameCall = (before: Call, after: Call): Sameness => {
@@ -40,7 +40,7 @@ export function comparer(isNew: (address: string) => boolean): Comparer {
   const sameUnknown = (before: unknown, after: unknown): Sameness => {
     const [old, next] = [before, after].map((value) => (value instanceof Unknown ? value : undefined));
     const targets = next?.target ? [next.target] : next?.among;
-    if (targets?.every(isNew)) return false;
+    if (targets?.every(isNew) || (old?.target && isGone(old.target))) return false;
     if (old?.target && next?.target) return old.target === next.target;
     if (old instanceof Call && next instanceof Call) return sameCall(old, next);
     // A choice or a parameter may give no value, but a reference always has one, and so has what is worked out.

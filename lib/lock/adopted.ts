@@ -4,7 +4,7 @@ import type { Problem } from '../core/findings';
 import type { Adopted } from '../model/adoption';
 import { namesIn } from '../model/resources';
 import { entryName, sameEnvironment } from './entries';
-import { type EntryPair, type LockEntry, type LockIdentity, type LockInApp, ownerOf, rulesOf } from './entry';
+import { type EntryPair, type LockEntry, type LockIdentity, type LockInApp, ownerOf, engineOf } from './entry';
 
 /** The entry that waits for this construct. Its resources keep their identities at any path, so the path need not match. */
 export function findWaitingAdoption(entries: readonly LockEntry[], self: LockIdentity): LockEntry | undefined {
@@ -28,7 +28,7 @@ export function assignAdoption(entry: LockEntry, self: LockIdentity): LockEntry 
     nestedStack,
     network: entry.cloud === 'aws' ? entryName(self) : entry.network,
     adopted: { ...entry.adopted!, unclaimed: undefined },
-    resources: mapRecord(entry.resources!, ({ owner, fields }) => ({
+    outline: mapRecord(entry.outline!, ({ owner, fields }) => ({
       owner: ownerOf(self) + owner.slice(ownerOf(entry).length),
       fields,
     })),
@@ -43,7 +43,7 @@ export function skippedAdoption({ file, entries }: LockInApp, { before, after }:
   const region = waiting.region ? ` in ${waiting.region}` : '';
   return [
     `lock file ${file} has an adopted network that nothing has used yet, and ${entryName(after)} would be a new one`,
-    `To be the adopted one, it needs clusterName "${waiting.clusterName}"${stack}${region}, under ${rulesOf(waiting).engine}. Otherwise synthesize the adopted one first`,
+    `To be the adopted one, it needs clusterName "${waiting.clusterName}"${stack}${region}, under ${engineOf(waiting)}. Otherwise synthesize the adopted one first`,
   ];
 }
 
@@ -66,7 +66,7 @@ export function withoutKeptRanges(adopted: Adopted | undefined, keys: readonly s
   );
 }
 
-/** The lock records no route table and no association, which go with the subnet that has the same names. */
+/** An outline has no route table and no association, which go with the subnet that has the same names. */
 function subnetKeyBeside(key: string): string {
   return key.startsWith('route-table') ? ['subnet', ...namesIn({ ref: key })].join('/') : key;
 }

@@ -5,7 +5,7 @@ import { type Problem, refuse } from '../core/findings';
 import { listOf } from '../core/input';
 import type { HeldBlock, PlanContext } from '../layout/spec';
 import type { Subnet } from '../layout/types';
-import { type EntryPlace, type LockEntry, type LockIdentity, rulesOf } from './entry';
+import { type EntryPlace, type LockEntry, type LockIdentity, engineOf } from './entry';
 
 /** How messages and the command name an entry. */
 export function entryName({ stack, path }: EntryPlace): string {
@@ -88,12 +88,12 @@ export function ownEntry(
 /** A change since `entry` was written that replaces every subnet in it. */
 export function identityChange(entry: LockEntry, self: LockIdentity): string | undefined {
   // A version 1 entry does not say whether it is in a nested stack.
-  if (entry.resources && entry.nestedStack !== self.nestedStack) {
+  if (entry.outline && entry.nestedStack !== self.nestedStack) {
     const place = ({ nestedStack, stack }: LockIdentity): string =>
       nestedStack ? `nested stack "${nestedStack}"` : `stack "${stack}"`;
     return `${entryName(self)} moves from ${place(entry)} to ${place(self)}`;
   }
-  const [from, to] = [entry, self].map((each) => rulesOf(each).engine);
+  const [from, to] = [entry, self].map(engineOf);
   if (from !== to) return `${entryName(self)} moves from ${from} to ${to}`;
   const fields = self.cloud === 'gce' ? (['clusterName', 'region', 'network'] as const) : (['network'] as const);
   const changed = [...fields, 'construct' as const].find((field) => entry[field] !== self[field]);

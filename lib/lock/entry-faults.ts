@@ -7,8 +7,7 @@ import { CLOUDS } from '../layout/clouds';
 import { IPV6_SUBNETS } from '../layout/ipv6';
 import { forbidden, tooLarge, tooSmall } from '../layout/range-faults';
 import type { Cloud, Subnet, TierType } from '../layout/types';
-import { kindOf } from '../model/snapshot';
-import { rulesOf, type LockEntry, type PendingEdit } from './entry';
+import type { Accepted, LockEntry, PendingEdit } from './entry';
 import type { MarkedEntry } from './unaccepted';
 
 export function entryFault(entry: LockEntry): string | undefined {
@@ -29,7 +28,33 @@ export function entryFault(entry: LockEntry): string | undefined {
   if (entry.cidr === undefined && entry.subnets.length > 0) return 'has no cidr';
   const range = [entry.cidr ?? [], entry.secondaryCidrs ?? []].flat().find((cidr) => rangeFault(entry.cloud, cidr));
   if (range !== undefined) return `has the invalid range ${quote(range)}`;
-  return subnetsFault(entry) ?? historyFault(entry);
+  return subnetsFault(entry) ?? resourcesFault(entry) ?? historyFault(entry);
+}
+
+export function acceptedFault(written?: Partial<Accepted>): string | undefined {
+  if (written?.accepted === undefined) return undefined;
+  const { cloud, stack, path, accepted } = written;
+  const isWhole =
+    isTextByKey({ cloud, stack, path }) &&
+    Array.isArray(accepted) &&
+    accepted.every((each) => Number.isInteger(each?.number) && Array.isArray(each.harms));
+  return isWhole ? undefined : 'has a record of acceptances that is not whole';
+}
+
+function resourcesFault({ resources = {} }: LockEntry): string | undefined {
+  if (!isRecord(resources) || !Object.values(resources).every(isRecord))
+    return 'has resources that are not listed by stack';
+  const [invalid] =
+    Object.values(resources)
+      .flatMap((own) => Object.entries(own))
+      .find(
+        ([, resource]) =>
+          !isRecord(resource?.props) ||
+          !isTextByKey({ type: resource.type, key: resource.key ?? '', path: resource.path ?? '' }) ||
+          !Array.isArray(resource.retainedOn ?? []) ||
+          !isListOfPairs(resource.moved ?? []),
+      ) ?? [];
+  return invalid === undefined ? undefined : `has the invalid resource ${quote(invalid)}`;
 }
 
 export function pendingFault(edit: PendingEdit): string | undefined {
@@ -72,14 +97,7 @@ function rangeFault(cloud: Cloud, text: unknown, type?: TierType): string | unde
   return fault && `its range ${fault}`;
 }
 
-function historyFault({
-  cloud,
-  engine,
-  resources = {},
-  unaccepted,
-  formerly = [],
-  adopted,
-}: MarkedEntry): string | undefined {
+function historyFault({ outline = {}, unaccepted, formerly = [], adopted }: MarkedEntry): string | undefined {
   if (
     adopted !== undefined &&
     !(
@@ -93,17 +111,12 @@ function historyFault({
     return 'has former places with no stack or path';
   if (unaccepted !== undefined && !(Array.isArray(unaccepted?.added) && isTextByKey(unaccepted.choices)))
     return 'has an unaccepted part that is not whole';
-  for (const groups of [resources, ...(unaccepted ? [unaccepted.resources] : [])]) {
+  for (const groups of [outline, ...(unaccepted ? [unaccepted.resources] : [])]) {
     if (!isRecord(groups) || !Object.values(groups).every(isRecord))
       return 'has resources that are not listed by owner';
     const invalid = Object.values(groups)
       .flatMap((own) => Object.entries(own as object))
-      .find(
-        ([key, fields]) =>
-          !Object.hasOwn(rulesOf({ cloud, engine }).kinds, kindOf(key)) ||
-          !isRecord(fields) ||
-          ('cidr' in fields && !Cidr.tryParse(fields.cidr)),
-      );
+      .find(([, fields]) => !isRecord(fields) || ('cidr' in fields && !Cidr.tryParse(fields.cidr)));
     if (invalid) return `has the invalid resource ${quote(invalid[0])}`;
   }
   return undefined;
@@ -111,4 +124,10 @@ function historyFault({
 
 function isTextByKey(value: unknown): value is Record<string, string> {
   return isRecord(value) && Object.values(value).every((field) => typeof field === 'string');
+}
+
+function isListOfPairs(value: unknown): boolean {
+  return (
+    Array.isArray(value) && value.every((pair) => Array.isArray(pair) && isTextByKey({ from: pair[0], to: pair[1] }))
+  );
 }

@@ -2,11 +2,10 @@
 import type { Finding } from '../core/findings';
 import type { Cloud, LayoutRecord } from '../layout/types';
 import type { Adopted } from '../model/adoption';
-import { AWS_CHANGE_RULES, AWS_TERRAFORM_CHANGE_RULES } from '../model/aws/change-rules';
-import type { ChangeRules, Engine } from '../model/change-rules';
 import type { ChoiceRecord } from '../model/choices';
-import { GCE_CHANGE_RULES } from '../model/gce/change-rules';
-import { kindOf, type Snapshot } from '../model/snapshot';
+import type { Outline } from '../model/outline';
+import { type Engine, kindOf } from '../model/resources';
+import { listStored, type StoredResources } from './stored';
 
 /** Which construct an entry belongs to. */
 export interface LockIdentity {
@@ -37,10 +36,13 @@ export interface LockEntry extends LockIdentity, LayoutRecord {
   /** `CHOICE`, in model/choices.ts, has every key. */
   readonly choices: ChoiceRecord;
   /**
-   * The network as it was last accepted, with its utility subnets and load balancers. It is empty in the entry of standalone
-   * utility subnets, if the network has an entry. It is absent in an entry from a version 1 lock.
+   * What was emitted for the network as it was last accepted, with its utility subnets, its load balancers and what stands
+   * in it. It is empty in the entry of standalone utility subnets, if the network has an entry. It is absent until the first
+   * synth after `adopt`, or after an upgrade from version 1 or 2.
    */
-  readonly resources?: Snapshot;
+  readonly resources?: StoredResources;
+  /** See outline.ts. It is absent in an entry from version 1. */
+  readonly outline?: Outline;
   /** Where the construct was before each `lock move`, the oldest first. Its resources keep their IDs from there. */
   readonly formerly?: readonly EntryPlace[];
   /** Present if `cluster-network adopt` wrote the entry. */
@@ -60,10 +62,30 @@ export interface PendingEdit {
   readonly entries: readonly LockEntry[];
 }
 
+/** One use of `lock accept`. */
+export interface Acceptance {
+  /** It is higher than any before it, so that an acceptance which a revert brings back does not count again. */
+  readonly number: number;
+  /** For a reviewer: the ids of the findings. */
+  readonly of: string;
+  /** The digest of each consequence. */
+  readonly harms: readonly string[];
+}
+
+export type EntryName = Pick<LockIdentity, 'cloud' | 'stack' | 'account' | 'region' | 'path'>;
+
+/** The latest acceptances of one network. They outlast its entry. */
+export interface Accepted extends EntryName {
+  readonly accepted: readonly Acceptance[];
+}
+
 export interface Lock {
   readonly entries: readonly LockEntry[];
   readonly pending: readonly PendingEdit[];
+  readonly accepted: readonly Accepted[];
 }
+
+export const EMPTY_LOCK: Lock = { entries: [], pending: [], accepted: [] };
 
 /** A construct's entry as the file has it, and as its plan would write it. */
 export interface EntryPair {
@@ -86,16 +108,23 @@ export interface StackIdentity extends Pick<LockIdentity, 'stack' | 'account' | 
 }
 
 /** False for a looked-up network that nothing has been added to, and for what is left of a removed one. */
-export function hasResources({ subnets, resources = {} }: LockEntry): boolean {
-  return subnets.length > 0 || Object.keys(resources).some((key) => kindOf(key) !== 'selection');
+export function hasResources({ subnets, resources, outline = {} }: LockEntry): boolean {
+  if (subnets.length > 0) return true;
+  return resources
+    ? listStored(resources).some(({ key }) => key)
+    : Object.keys(outline).some((key) => kindOf(key) !== 'selection');
 }
 
-export function rulesOf({ cloud, engine }: Pick<LockIdentity, 'cloud' | 'engine'>): ChangeRules {
-  if (cloud === 'gce') return GCE_CHANGE_RULES;
-  return engine ? AWS_TERRAFORM_CHANGE_RULES : AWS_CHANGE_RULES;
+/** The key of each resource of our model that the entry has. */
+export function keysOf({ resources, outline = {} }: LockEntry): string[] {
+  return resources ? listStored(resources).flatMap(({ key }) => key ?? []) : Object.keys(outline);
 }
 
-export function entryKey({ cloud, stack, account, region, path }: LockIdentity): string {
+export function engineOf({ cloud, engine }: Pick<LockIdentity, 'cloud' | 'engine'>): Engine {
+  return cloud === 'gce' ? 'Terraform' : (engine ?? 'CloudFormation');
+}
+
+export function entryKey({ cloud, stack, account, region, path }: EntryName): string {
   return JSON.stringify([stack, path, cloud, account, region]);
 }
 

@@ -3,7 +3,7 @@ import { Cidr, overlapping } from '../core/cidr';
 import { failure, type Finding, refuse, warning } from '../core/findings';
 import type { PoolSpec, UsedRange } from '../layout/pool';
 import { entryName, isInSharedVpc, lockCommand } from './entries';
-import { type EntryPair, type LockEntry, rulesOf } from './entry';
+import { type EntryPair, type LockEntry, engineOf } from './entry';
 
 /** What stays of a network from a pool once it is removed, so that no other network gets its range. */
 export function isRetired({ pool, subnets }: LockEntry): boolean {
@@ -41,7 +41,7 @@ export function keptRange(file: string, entries: readonly LockEntry[], entry: Lo
     'would-replace',
     `${entryName(entry)} has ${range}, which ${fault}, and another range would replace the network`,
     `To keep it, give cidr: "${range}" in ` +
-      `place of pool. To replace it, remove its peerings and deploy${rulesOf(entry).engine === 'CloudFormation' ? ', and give it a new construct ID' : ''}. Then release it on purpose: ${lockCommand('release', file, entry, entries, '--all')}`,
+      `place of pool. To replace it, remove its peerings and deploy${engineOf(entry) === 'CloudFormation' ? ', and give it a new construct ID' : ''}. Then release it on purpose: ${lockCommand('release', file, entry, entries, '--all')}`,
   );
 }
 

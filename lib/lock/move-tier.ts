@@ -57,7 +57,7 @@ function checkMovable(entry: LockEntry, tier: string): void {
   if (entry.subnets.length === 0)
     refuse('invalid-value', `${name} makes no subnets, so it has no tier to rename`, 'choose another with --network');
   checkChoice(['--tier'], tier, [...new Set(entry.subnets.map((subnet) => subnet.tier))]);
-  if (!entry.resources)
+  if (!entry.outline)
     refuse(
       'invalid-value',
       `${name} is from a version 1 lock, which knows its resources only by the names of their tiers`,

@@ -1,8 +1,9 @@
 // Carries entries over to a new name, for a rename that the user means.
 import type { ChoiceRecord } from '../model/choices';
-import type { Recorded, Snapshot } from '../model/snapshot';
+import type { Outline, Outlined } from '../model/outline';
 import { areNeighbours, entryName } from './entries';
 import { type EntryPlace, type LockEntry, ownerOf } from './entry';
+import { byStack, listStored, mapReferences, type Placed, type StoredResources } from './stored';
 
 /** Renames a stack in every entry, including those of networks that have a load balancer in it. */
 export function moveStack(entries: readonly LockEntry[], from: string, to: string): LockEntry[] {
@@ -11,9 +12,9 @@ export function moveStack(entries: readonly LockEntry[], from: string, to: strin
 
 /** Moves one construct within its stack. The entries in its network follow, since they refer to it, and so do its peers. */
 export function moveConstruct(entries: readonly LockEntry[], moved: LockEntry, path: string): LockEntry[] {
-  const isItsPart = ({ owner }: Recorded): boolean => owner.startsWith(`${ownerOf(moved)}/`);
+  const isItsPart = ({ owner }: Outlined): boolean => owner.startsWith(`${ownerOf(moved)}/`);
   const isAffected = (entry: LockEntry): boolean =>
-    entry === moved || areNeighbours(entry, moved) || Object.values(entry.resources ?? {}).some(isItsPart);
+    entry === moved || areNeighbours(entry, moved) || Object.values(entry.outline ?? {}).some(isItsPart);
   return entries.map((entry) => (isAffected(entry) ? renamed(entry, moved, { stack: moved.stack, path }) : entry));
 }
 
@@ -32,9 +33,9 @@ export function renamed(entry: LockEntry, from: EntryPlace, to: EntryPlace): Loc
     return `${template}:${name.slice(template.length + 1)}`;
   };
 
-  const inSnapshot = (snapshot: Snapshot): Snapshot =>
+  const inOutline = (outline: Outline): Outline =>
     Object.fromEntries(
-      Object.entries(snapshot).map(([key, { owner, fields }]) => {
+      Object.entries(outline).map(([key, { owner, fields }]) => {
         const madeBy = typeof fields.madeBy === 'string' ? { madeBy: rename(fields.madeBy) } : {};
         return [key, { owner: rename(owner), fields: { ...fields, ...madeBy } }];
       }),
@@ -48,7 +49,7 @@ export function renamed(entry: LockEntry, from: EntryPlace, to: EntryPlace): Loc
       ]),
     );
 
-  const { stack, path, resources, formerly = [] } = entry;
+  const { stack, path, resources, outline, formerly = [] } = entry;
   const name = rename(entryName(entry));
   return {
     ...entry,
@@ -59,6 +60,21 @@ export function renamed(entry: LockEntry, from: EntryPlace, to: EntryPlace): Loc
     }),
     network: entry.cloud === 'aws' ? rename(entry.network) : entry.network,
     choices: inChoices(entry.choices),
-    resources: resources && inSnapshot(resources),
+    resources: resources && inStack(resources, from.stack, to.stack),
+    outline: outline && inOutline(outline),
   };
+}
+
+/** A construct that moves within its stack needs no edit here: its resources keep their IDs, or get `moved` blocks. */
+function inStack(resources: StoredResources, from: string, to: string): StoredResources {
+  const rename = (reference: string): string =>
+    `@${reference.startsWith(`${from} `) ? to + reference.slice(from.length) : reference}`;
+  return byStack(
+    listStored(resources).map((each) => ({
+      ...each,
+      stack: each.stack === from ? to : each.stack,
+      props: mapReferences(each.props, rename),
+      moved: mapReferences(each.moved, rename) as Placed['moved'],
+    })),
+  );
 }

@@ -1,11 +1,9 @@
 // An edit that stops a synth is recorded in the lock as pending. Once it is accepted, it replaces the network's entries.
-import { type Finding, refuse } from '../core/findings';
-import { digestOf } from '../model/snapshot';
-import { withoutIdentities } from './adopted';
+import type { Finding } from '../core/findings';
+import { digestOf } from '../model/outline';
 import { entryName, environmentLabel, shellWord } from './entries';
 import { entryKey, type Lock, type LockEntry, type LockIdentity, type PendingEdit } from './entry';
 import { digestOfEntries } from './format';
-import { rangeTakenBy } from './merge';
 
 /** What an edit does to the entries of one network. */
 export interface EntryEdit {
@@ -34,14 +32,15 @@ export function acceptCommand(file: string, edit: PendingEdit): string {
 }
 
 /** Drops each edit whose starting point is gone, as after `lock move` or `lock release`. The next synth shows it anew. */
-export function withoutStaleEdits({ entries, pending }: Lock): Lock {
+export function withoutStaleEdits(lock: Lock): Lock {
+  const { entries, pending } = lock;
   const digests = new Set(pending.length > 0 ? entries.map((entry) => digestOfEntries(entry)) : []);
   const keys = new Set(pending.length > 0 ? entries.map(entryKey) : []);
   const isCurrent = (edit: PendingEdit): boolean =>
     edit.replaces.length > 0
       ? edit.replaces.every((digest) => digests.has(digest))
       : !edit.entries.some((entry) => keys.has(entryKey(entry)));
-  return { entries, pending: pending.filter(isCurrent) };
+  return { ...lock, pending: pending.filter(isCurrent) };
 }
 
 /** Records the edits that a synth has stopped for. They replace any earlier edits of `judged`, the entries that it has judged. */
@@ -66,22 +65,4 @@ export function entriesAfter(entries: readonly LockEntry[], edit: PendingEdit): 
     (entry) => !keys.includes(entryKey(entry)) && !edit.replaces.includes(digestOfEntries(entry)),
   );
   return [...others, ...edit.entries];
-}
-
-export function accept(file: string, { entries, pending }: Lock, edit: PendingEdit): Lock {
-  const old = entries.filter((entry) => edit.replaces.includes(digestOfEntries(entry)));
-  const others = entries.filter((entry) => !old.includes(entry));
-  for (const entry of edit.entries) {
-    const clash = rangeTakenBy(others, entry, !old.some(({ cidr }) => cidr === entry.cidr));
-    if (clash)
-      refuse('lock-changed', `lock file ${file} has changed since this edit was shown: ${clash}`, 'Synthesize again');
-  }
-
-  const remaining = edit.entries.flatMap(({ resources = {} }) => Object.keys(resources));
-  const deleted = old.flatMap(({ resources = {} }) => Object.keys(resources)).filter((key) => !remaining.includes(key));
-  const accepted = edit.entries.map((entry) => ({ ...entry, adopted: withoutIdentities(entry.adopted, deleted) }));
-  return {
-    entries: entriesAfter(entries, { ...edit, entries: accepted }),
-    pending: pending.filter((other) => other !== edit),
-  };
 }

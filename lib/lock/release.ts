@@ -1,13 +1,17 @@
 // What the `lock` command does to an entry: choose it, and release what it keeps.
-import { filterRecord } from '../core/collections';
+import { distinct, filterRecord } from '../core/collections';
 import { refuse } from '../core/findings';
 import { checkChoice, checkEach, quote } from '../core/input';
-import { type Recorded, stackOf } from '../model/snapshot';
+import { fieldsOf } from '../core/source';
+import { firstName } from '../model/first-names';
+import { type Outlined, templateOf } from '../model/outline';
+import { namesIn } from '../model/resources';
 import { withoutKeptRanges } from './adopted';
 import { answersTo, areNeighbours, entryName, environmentLabel } from './entries';
 import type { Lock, LockEntry } from './entry';
 import { digestOfEntries } from './format';
 import { acceptCommand } from './pending';
+import { byStack, listStored, type Placed, rootOf } from './stored';
 
 export interface EntryFilter {
   readonly network?: string;
@@ -50,13 +54,13 @@ export function releaseSubnets(entry: LockEntry, names: readonly string[]): Lock
     retired: [...entry.retired, ...released],
     adopted: withoutKeptRanges(
       entry.adopted,
-      released.map(({ tier, zone }) => `subnet/${tier}/${zone}`),
+      released.map(({ tier, zone }) => `subnet/${firstName(tier, entry.choices)}/${zone}`),
     ),
   };
 }
 
-export function unusedExports({ resources = {} }: LockEntry): string[] {
-  return Object.keys(filterRecord(resources, ({ fields }) => fields.unused));
+export function unusedExports({ outline = {} }: LockEntry): string[] {
+  return Object.keys(filterRecord(outline, ({ fields }) => fields.unused));
 }
 
 /** Frees the retired ranges, and drops the unused exports. */
@@ -65,10 +69,11 @@ export function releaseRetired(file: string, { entries, pending }: Lock, chosen:
   // The resources of standalone utility subnets are in their network's entry.
   const deployed = entries
     .filter((entry) => entry === chosen || areNeighbours(entry, chosen))
-    .flatMap(({ resources = {} }) => Object.values(resources));
-  const live = chosen.retired.find(({ name, cidr }) =>
-    deployed.some(({ fields }) => fields.name === name && fields.cidr === cidr),
-  );
+    .flatMap(({ resources, outline = {} }) =>
+      resources ? listStored(resources).map(({ props }) => props) : Object.values(outline).map(({ fields }) => fields),
+    );
+  const ranges = new Set(deployed.flatMap(subnetRangesIn));
+  const live = chosen.retired.find(({ cidr }) => ranges.has(cidr));
   if (edit || live) {
     const [what, fix] = edit
       ? [`${edit.network} has an edit`, `Undo it and synthesize, or accept it and deploy: ${acceptCommand(file, edit)}`]
@@ -77,9 +82,22 @@ export function releaseRetired(file: string, { entries, pending }: Lock, chosen:
   }
   if (chosen.retired.length + unusedExports(chosen).length === 0)
     refuse('missing-value', `${entryName(chosen)} has no retired range to release`);
-  return entries.map((entry) =>
-    entry === chosen ? { ...forget(entry, ({ fields }) => fields.unused), retired: [] } : entry,
+  const unused = unusedExports(chosen);
+  const exportIds = unused.map((ref) => `export ${namesIn({ ref }).join('/')}`);
+  const released = forget(
+    chosen,
+    (_, key) => unused.includes(key),
+    ({ id }) => exportIds.includes(id),
   );
+  return entries.map((entry) => (entry === chosen ? { ...released, retired: [] } : entry));
+}
+
+function subnetRangesIn(props: unknown): unknown[] {
+  const { CidrBlock, cidr_block, ip_cidr_range, cidr, secondary_ip_range: secondary = [] } = fieldsOf(props);
+  return [
+    CidrBlock ?? cidr_block ?? ip_cidr_range ?? cidr,
+    ...[secondary].flat().map((each) => fieldsOf(each).ip_cidr_range),
+  ];
 }
 
 /** Forgets what a destroyed stack had in networks of other stacks. */
@@ -93,17 +111,33 @@ export function releaseStack(file: string, entries: readonly LockEntry[], stack:
     );
   }
   return entries.map((entry) =>
-    entry.stack === stack ? entry : forget(entry, (recorded) => stackOf(recorded) === stack),
+    entry.stack === stack
+      ? entry
+      : forget(
+          entry,
+          (each) => rootOf(templateOf(each)) === stack,
+          (each) => rootOf(each.stack) === stack,
+        ),
   );
 }
 
-/** The stacks, other than its own, that have a load balancer or utility subnets in the entry's network. */
-export function otherStacksOf({ stack, resources = {} }: LockEntry): string[] {
-  return [...new Set(Object.values(resources).map(stackOf))].filter((other) => other !== stack.split('/')[0]);
+/** The stacks, other than its own, that have something in the entry's network. */
+export function otherStacksOf({ stack, resources = {}, outline = {} }: LockEntry): string[] {
+  const stacks = [...Object.keys(resources), ...Object.values(outline).map(templateOf)];
+  return distinct(stacks.map(rootOf)).filter((other) => other !== rootOf(stack));
 }
 
-function forget(entry: LockEntry, isGone: (recorded: Recorded) => unknown): LockEntry {
-  return { ...entry, resources: entry.resources && filterRecord(entry.resources, (recorded) => !isGone(recorded)) };
+function forget(
+  entry: LockEntry,
+  isOutlined: (each: Outlined, key: string) => boolean,
+  isStored: (each: Placed) => boolean,
+): LockEntry {
+  const { resources, outline } = entry;
+  return {
+    ...entry,
+    resources: resources && byStack(listStored(resources).filter((each) => !isStored(each))),
+    outline: outline && filterRecord(outline, (each, key) => !isOutlined(each, key)),
+  };
 }
 
 function listing(entries: readonly LockEntry[]): string {

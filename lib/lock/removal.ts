@@ -1,8 +1,8 @@
 // A construct that is in the lock, and no longer in its stack.
 import { type Finding, warning } from '../core/findings';
-import { kindOf } from '../model/snapshot';
+import { kindOf } from '../model/resources';
 import { entryName, isInSharedVpc, sameEnvironment } from './entries';
-import { hasResources, type LockEntry, type LockInApp, rulesOf } from './entry';
+import { engineOf, hasResources, keysOf, type LockEntry, type LockInApp } from './entry';
 import { releaseSubnets } from './release';
 
 /** The entries whose stack is in the app, and no longer has their construct. */
@@ -15,7 +15,7 @@ export function removedEntries(lock: LockInApp): LockEntry[] {
     const networks = lock.pairs
       .map(({ after }) => after)
       .filter((each) => each.stack === stack && each.cloud === cloud);
-    const stacks = lock.stacks.filter((each) => each.stack === stack && each.engine === rulesOf(entry).engine);
+    const stacks = lock.stacks.filter((each) => each.stack === stack && each.engine === engineOf(entry));
     const places = networks.length > 0 ? networks : stacks;
     return hasResources(entry) && places.some((place) => sameEnvironment(entry, { ...place, cloud }));
   });
@@ -23,7 +23,7 @@ export function removedEntries(lock: LockInApp): LockEntry[] {
 
 export function removalOf(entry: LockEntry): Finding {
   const has = (...kinds: string[]): boolean =>
-    Object.keys(entry.resources ?? {}).some((key) => kinds.includes(kindOf(key)));
+    [...keysOf(entry), ...Object.keys(entry.outline ?? {})].some((key) => kinds.includes(kindOf(key)));
   const subnets = entry.subnets.map(({ name, cidr }) => `${name} (${cidr})`).join(', ');
   const deleted = subnets ? `its subnets ${subnets}` : 'what was added to it, such as its load balancers';
   const addresses = has('nat-address', 'elastic-ip')
@@ -41,7 +41,10 @@ export function removalOf(entry: LockEntry): Finding {
 
 /** What the lock keeps once the removal is accepted. A range from a pool is retired, and so are subnets in a VPC that stays. */
 export function remainsOf(entry: LockEntry): LockEntry[] {
-  if (entry.pool) return [{ ...entry, subnets: [], retired: [], choices: {}, resources: {}, adopted: undefined }];
+  if (entry.pool)
+    return [{ ...entry, subnets: [], retired: [], choices: {}, resources: {}, outline: {}, adopted: undefined }];
   const names = entry.subnets.map(({ name }) => name);
-  return isInSharedVpc(entry) && names.length > 0 ? [{ ...releaseSubnets(entry, names), resources: {} }] : [];
+  return isInSharedVpc(entry) && names.length > 0
+    ? [{ ...releaseSubnets(entry, names), resources: {}, outline: {} }]
+    : [];
 }

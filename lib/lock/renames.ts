@@ -15,7 +15,7 @@ import {
   whatToRelease,
   wouldReplace,
 } from './entries';
-import { type EntryPair, hasResources, type LockEntry, type LockIdentity, type LockInApp, rulesOf } from './entry';
+import { type EntryPair, hasResources, type LockEntry, type LockIdentity, type LockInApp, engineOf } from './entry';
 import type { EntryEdit } from './pending';
 import { remainsOf } from './removal';
 
@@ -80,7 +80,7 @@ export function renamedStack(lock: LockInApp, entry: LockEntry): EntryEdit | und
   if (!old) return undefined;
   const move = `npx cluster-network lock move ${shellWord(lock.file)} --stack ${shellWord(old.stack)} --to ${shellWord(entry.stack)}`;
   const [effect, keep] =
-    rulesOf(entry).engine === 'Terraform'
+    engineOf(entry) === 'Terraform'
       ? [
           'With the old state, the next apply could replace its subnets, and with a new one it makes a second network',
           `To keep the network, keep its state and carry the entry over:\n${move}\n`,
@@ -113,8 +113,8 @@ export function movedUtility(lock: LockInApp, { before, after }: EntryPair): Pro
 
 /** Refuses a network that now looks up the resources that it made. The deploy would delete them while it uses them. */
 export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, after: LockEntry): Problem | undefined {
-  if (!before?.resources) return undefined;
-  const makesNetwork = ({ resources = {} }: LockEntry): boolean => 'network' in resources;
+  if (!before?.outline) return undefined;
+  const makesNetwork = ({ outline = {} }: LockEntry): boolean => 'network' in outline;
   const made = [
     ...(makesNetwork(before) && !makesNetwork(after) ? [`network ${before.network}`] : []),
     ...(after.cidr === undefined ? before.subnets.map(({ name, cidr }) => `${name} (${cidr})`) : []),
@@ -129,9 +129,9 @@ export function nowLookedUp(lock: LockInApp, before: LockEntry | undefined, afte
 
 /** Unlike a CloudFormation stack, a Terraform state follows its code into another project or region. `entry` is new. */
 export function changedEnvironment(lock: LockInApp, entry: LockEntry): EntryEdit | undefined {
-  if (rulesOf(entry).engine !== 'Terraform') return undefined;
+  if (engineOf(entry) !== 'Terraform') return undefined;
   const old = lock.others.filter(
-    (other) => entryName(other) === entryName(entry) && rulesOf(other).engine === 'Terraform' && hasResources(other),
+    (other) => entryName(other) === entryName(entry) && engineOf(other) === 'Terraform' && hasResources(other),
   );
   if (old.length === 0) return undefined;
   const fault =

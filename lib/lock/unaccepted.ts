@@ -1,14 +1,15 @@
 // Release 0.1.0 wrote an edit into its entry at once, and marked it with `unaccepted` or `removed` until it was accepted.
 // This reads such an entry as the network that was last accepted, and a pending edit.
 import { filterRecord } from '../core/collections';
-import { compare, losses } from '../model/changes';
+import { warning } from '../core/findings';
 import type { ChoiceRecord } from '../model/choices';
-import type { Fields } from '../model/snapshot';
+import type { Fields } from '../model/outline';
 import { byNetwork } from './entries';
-import { type Lock, type LockEntry, type PendingEdit, rulesOf } from './entry';
+import type { Lock, LockEntry, PendingEdit } from './entry';
 import { ungroup } from './format';
 import { pendingEdit } from './pending';
 import { remainsOf, removalOf } from './removal';
+import { listChanges, outlineChanges } from './outline-changes';
 
 export interface MarkedEntry extends LockEntry {
   /** How the network was before the edit. */
@@ -24,7 +25,7 @@ export interface MarkedEntry extends LockEntry {
   readonly removed?: true;
 }
 
-export function separateUnaccepted(stored: readonly MarkedEntry[]): Lock {
+export function separateUnaccepted(stored: readonly MarkedEntry[]): Omit<Lock, 'accepted'> {
   const isMarked = ({ unaccepted, removed }: MarkedEntry): unknown => unaccepted ?? removed;
   if (!stored.some(isMarked)) return { entries: stored, pending: [] };
   const edited = byNetwork(stored).filter((network) => network.some(isMarked));
@@ -34,19 +35,19 @@ export function separateUnaccepted(stored: readonly MarkedEntry[]): Lock {
 /** Its ranges stay as the edit left them, since the edit may be deployed. A subnet that comes back gets its retired range. */
 function lastAccepted({ unaccepted, removed, ...entry }: MarkedEntry): LockEntry {
   if (!unaccepted) return entry;
-  const kept = filterRecord(entry.resources ?? {}, (_, key) => !unaccepted.added.includes(key));
+  const kept = filterRecord(entry.outline ?? {}, (_, key) => !unaccepted.added.includes(key));
   return {
     ...entry,
     choices: { ...entry.choices, ...unaccepted.choices },
-    resources: { ...kept, ...ungroup(unaccepted.resources) },
+    outline: { ...kept, ...ungroup(unaccepted.resources) },
   };
 }
 
 function editOf(network: readonly MarkedEntry[]): PendingEdit {
   const lossesOf = (entry: MarkedEntry): PendingEdit['losses'] => {
     if (entry.removed) return [removalOf(entry)];
-    const edit = { before: lastAccepted(entry).resources ?? {}, after: entry.resources ?? {} };
-    return losses(rulesOf(entry), edit, compare(rulesOf(entry), edit.before, edit.after));
+    const changes = outlineChanges(lastAccepted(entry).outline ?? {}, entry.outline ?? {});
+    return changes.length > 0 ? [warning('lock-upgraded', `the next deploy ${listChanges(changes)}`)] : [];
   };
   return pendingEdit(network[0], {
     losses: network.flatMap(lossesOf),

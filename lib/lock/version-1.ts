@@ -1,5 +1,5 @@
-// A version 1 entry has no snapshot. It does have the subnets, and among its choices the NAT gateways and a few fields of
-// load balancers, so an edit of those can still be judged.
+// A version 1 entry has no outline. It does have the subnets, and among its choices the NAT gateways and a few fields of
+// load balancers, so an edit of those can still be seen.
 import { definedOnly, filterRecord, mapRecord } from '../core/collections';
 import { fieldsOf } from '../core/source';
 import { zonesIn } from '../core/zones';
@@ -8,30 +8,30 @@ import { awsId } from '../core/formats';
 import { STANDALONE_GROUP } from '../model/aws/utility-subnets';
 import { CHOICE, natAddressValue } from '../model/choices';
 import { deriveName } from '../model/gce/names';
-import { namesIn, type Ref, refTo } from '../model/resources';
-import { type Fields, keysIn, kindOf, type Recorded, type Snapshot } from '../model/snapshot';
+import { kindOf, namesIn, type Ref, refTo } from '../model/resources';
+import { type Fields, keysIn, type Outlined, type Outline } from '../model/outline';
 import { type LockEntry, ownerOf } from './entry';
 
 /** The kinds of resource that version 1 entries list in full. */
 const LISTED_KINDS = ['subnet', 'nat-gateway', 'elastic-ip', 'subnetwork', 'secondary-range'];
 
 /** What the entries of one network say is deployed. Whatever they do not say is taken to be as in `assumed`. */
-export function snapshotOfVersion1(entries: readonly LockEntry[], assumed: Snapshot): Snapshot {
-  const snapshot = withFirstDefaults(filterRecord(assumed, (_, key) => !LISTED_KINDS.includes(kindOf(key))));
+export function outlineOfVersion1(entries: readonly LockEntry[], assumed: Outline): Outline {
+  const outline = withFirstDefaults(filterRecord(assumed, (_, key) => !LISTED_KINDS.includes(kindOf(key))));
   for (const entry of entries) {
     const put = ({ ref: key }: Ref, fields: Fields): void => {
-      snapshot[key] = {
+      outline[key] = {
         owner: assumed[key]?.owner ?? ownerOf(entry),
         fields: definedOnly({ ...assumed[key]?.fields, ...fields }),
       };
     };
     (entry.cloud === 'aws' ? putAws : putGce)(entry, assumed, put);
   }
-  return snapshot;
+  return outline;
 }
 
 /** The resources as the release that wrote version 1 made them, where today's defaults differ. */
-function withFirstDefaults(today: Snapshot): Record<string, Recorded> {
+function withFirstDefaults(today: Outline): Record<string, Outlined> {
   const existed = filterRecord(today, ({ fields }) => fields.action !== 'deny' && !fields.byDefault);
   const eksAuth = today['interface-endpoint/eks-auth'];
   return mapRecord({ ...(eksAuth && { 'interface-endpoint/eks': eksAuth }), ...existed }, ({ owner, fields }) => ({
@@ -42,7 +42,7 @@ function withFirstDefaults(today: Snapshot): Record<string, Recorded> {
 
 type Put = (resource: Ref, fields: Fields) => void;
 
-function putAws({ construct, subnets, retired, choices }: LockEntry, assumed: Snapshot, put: Put): void {
+function putAws({ construct, subnets, retired, choices }: LockEntry, assumed: Outline, put: Put): void {
   const putSubnet = ({ name, tier, zone, cidr, ipv6Index }: Subnet): Ref => {
     const subnet = refTo('subnet', construct === 'UtilitySubnets' ? STANDALONE_GROUP : tier, zone!);
     put(subnet, { name, cidr, ipv6Index });
@@ -80,7 +80,7 @@ function putAws({ construct, subnets, retired, choices }: LockEntry, assumed: Sn
   }
 }
 
-function putGce(entry: LockEntry, assumed: Snapshot, put: Put): void {
+function putGce(entry: LockEntry, assumed: Outline, put: Put): void {
   const { subnets, choices } = entry;
   const refOf = (name: string): Ref => refTo('subnetwork', name);
   for (const { name, tier, cidr, parent } of subnets) {

@@ -3,9 +3,8 @@ import type { LayoutData } from '../layout/planner';
 import type { HeldBlock, PlanContext } from '../layout/spec';
 import type { LayoutRecord } from '../layout/types';
 import type { Adopted } from './adoption';
-import { SUBNET_LOSS } from './change-rules';
 import { type ChoiceRecord, Choices } from './choices';
-import type { Snapshot } from './snapshot';
+import type { Outline } from './outline';
 
 /** What the lock records of one construct's plan. */
 export interface LockedPlan extends LayoutRecord {
@@ -16,8 +15,8 @@ export interface LockedPlan extends LayoutRecord {
 export interface History extends Pick<PlanContext, 'howToReplace' | 'howToRename' | 'howToFree'> {
   /** The last plan. Absent without a lock, and in the first synth. */
   readonly locked?: LockedPlan;
-  /** The whole network as the lock has it, which is taken to be what is deployed. */
-  readonly deployed?: Snapshot;
+  /** What the lock remembers of the whole network, which is taken to be what is deployed. lock/outline.ts lists the fields. */
+  readonly deployed?: Outline;
   /** Present if something else made the network. */
   readonly adopted?: Adopted;
   /** The ranges that other constructs have. */
@@ -29,7 +28,7 @@ export function choicesAfter({ locked }: Partial<History> = {}): Choices {
   return new Choices(locked?.choices);
 }
 
-/** The planner warns of a subnet that it removes. Where the lock has that subnet, the change rules stop the synth instead. */
+/** The planner warns of a subnet that it removes. Where the lock has that subnet, the judge stops the synth instead. */
 export function layoutFindings({ findings }: LayoutData, { locked }: History): Finding[] {
-  return findings.filter(({ id }) => !locked || id !== SUBNET_LOSS.id);
+  return findings.filter(({ id }) => !locked || id !== 'subnet-removed');
 }

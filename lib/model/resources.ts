@@ -2,6 +2,9 @@
 import type { Finding } from '../core/findings';
 import type { ChoiceRecord } from './choices';
 
+/** What deploys a network. */
+export type Engine = 'CloudFormation' | 'Terraform';
+
 /**
  * What a resource is known by: its kind, then the names that tell it from others, as in `nat-gateway/us-east-2a`.
  * `Kind` exists only for the type checker.
@@ -33,6 +36,10 @@ export interface Part<Resource extends ResourceBase> {
 
 export function refTo<Kind extends string>(kind: Kind, ...names: readonly string[]): Ref<Kind> {
   return { ref: [kind, ...names].join('/') };
+}
+
+export function kindOf(key: string): string {
+  return key.split('/')[0];
 }
 
 /** The names in a resource's key. A resource that exists has only its ID. */

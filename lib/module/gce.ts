@@ -92,7 +92,7 @@ function findSharedNetwork(
       description: `The network_self_link of the module of ${name}.`,
     }),
     proxySubnet: proxy && { cidr: proxy.cidr! },
-    hasPrivateServices: others.some(({ resources = {} }) => 'services-connection' in resources),
+    hasPrivateServices: others.some(({ outline = {} }) => 'services-connection' in outline),
     members: others.map(({ stack, subnets }) => ({ name: stack, ranges: subnets.map(({ cidr }) => cidr!) })),
     peers: [],
   };

@@ -5,7 +5,7 @@ import { moduleTerms } from '../model/aws/terms';
 import { STDIN } from '../synth/files';
 import { headerFor, originOf } from './header';
 import { loadCloud, type Overrides, readInput } from './input';
-import { checkLocked, checkSameOrigin, uncheckedChanges } from './ownership';
+import { checkLocked, checkSameOrigin } from './ownership';
 import { rootBlocks, rootFindings } from './root-blocks';
 import { Sections } from './sections';
 import { resolve } from './tokens';
@@ -55,9 +55,7 @@ function build(paths: readonly string[], target: Target, overrides: Overrides): 
   checkSameOrigin(target.file, originOf(current ?? '', folder), { lockFile, stack, input });
   if (lockFile && takesOver) checkLocked(lockFile, stack);
   const header = headerFor(lockFile ? { lockFile, stack } : { input }, folder);
-  const unchecked = (text: string): Finding[] =>
-    current === undefined ? [] : uncheckedChanges(target.file, current, text);
-  const writer = new ModuleWriter(cloud, stack, header, unchecked, staleLockFix, moduleTerms(name));
+  const writer = new ModuleWriter(cloud, stack, header, current, staleLockFix, moduleTerms(name));
   for (const [variable, field] of variables)
     writer.addVariable(variable, { type: 'string', description: `The value of ${field}.` });
 

@@ -1,10 +1,6 @@
 // Each module's folder belongs to one Terraform state. These stop a run that would put another network, or another plan, in it.
 import { existsSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../core/collections';
-import { type Finding, refuse, warning } from '../core/findings';
-import { listOf } from '../core/input';
-import { fieldsOf } from '../core/source';
+import { refuse } from '../core/findings';
 import { shellWord } from '../lock/entries';
 import { targetOf } from '../synth/files';
 import { readLock } from '../synth/lock-file';
@@ -42,37 +38,6 @@ export function checkSameOrigin(file: string, earlier: Origin, now: Origin): voi
       `was written for stack "${earlier.stack}" of lock file ${lockFile}, and this input is stack "${stack}"`,
       `Otherwise carry the entry over: npx cluster-network lock move ${shellWord(lockFile!)} --stack ${shellWord(earlier.stack)} --to ${shellWord(stack!)}`,
     );
-}
-
-/** For a module that is there, and that the lock has no entry for. Only its text can tell what changes. */
-export function uncheckedChanges(file: string, current: string, next: string): Finding[] {
-  const [before, after] = [current, next].map(resourcesIn);
-  const differing = [...new Set([...before.keys(), ...after.keys()])].filter(
-    (address) => !isDeepStrictEqual(before.get(address), after.get(address)),
-  );
-  if (differing.length === 0) return [];
-  const verbOf = (address: string): string =>
-    !after.has(address) ? 'deletes' : before.has(address) ? 'changes or replaces' : 'adds';
-  const actions = [...groupBy(differing, verbOf)].map(([verb, addresses]) => `${verb} ${listOf(addresses)}`);
-  return [
-    warning(
-      'unchecked-edit',
-      `the lock has no entry for ${file}, so it cannot tell what this run would replace or cut`,
-      `The run ${actions.join('; it ')}. ` +
-        'If you have released the network in order to replace it, accept this. Otherwise restore the lock that the module was ' +
-        'written with. If it had none, first make one: set lockFile, and run the release that wrote the module on the same input',
-    ),
-  ];
-}
-
-function resourcesIn(module: string): Map<string, unknown> {
-  // This parser gets past a merge conflict.
-  const { parse }: typeof import('jsonc-parser') = require('jsonc-parser');
-  return new Map(
-    Object.entries(fieldsOf(parse(module)?.resource)).flatMap(([type, named]) =>
-      Object.entries(fieldsOf(named)).map(([name, body]) => [`${type}.${name}`, body]),
-    ),
-  );
 }
 
 /** `moved` blocks for a network that is new to the lock would start from addresses that no state has. */

@@ -3,9 +3,11 @@ import { definedOnly, groupBy } from '../core/collections';
 import { type Finding, refuse, refuseAll } from '../core/findings';
 import type { Cloud } from '../layout/types';
 import type { Terms } from '../model/aws/terms';
+import type { Output } from '../synth/output';
 import type { Scope } from '../synth/scope';
 import { movedBlocks } from '../terraform/addresses';
 import { type Block, inSnakeCase, literal, type TakeOver, type TerraformFramework } from '../terraform/framework';
+import { moduleOutput } from './output';
 import { requiredProviders } from './provider-versions';
 import { expression, resolve } from './tokens';
 import { BlockNode, blocksIn, TreeNode } from './tree';
@@ -18,7 +20,6 @@ export interface Variable {
 
 export class ModuleWriter implements TerraformFramework {
   public readonly engine = 'Terraform';
-  public readonly seesWholeApp = false;
   public readonly findings: { readonly scope: Scope; readonly finding: Finding }[] = [];
   /** The lock judges the module when `synth` returns. */
   public readonly app = Object.assign(new TreeNode(undefined, ''), { synth: () => this.text() });
@@ -36,7 +37,8 @@ export class ModuleWriter implements TerraformFramework {
     private readonly cloud: Cloud,
     stackName: string,
     private readonly header: string,
-    public readonly lossesWithoutEntry: (text: string) => Finding[],
+    /** The text of the module that this one overwrites. */
+    private readonly current: string | undefined,
     public readonly staleLockFix: string,
     public readonly terms?: Terms,
   ) {
@@ -96,6 +98,16 @@ export class ModuleWriter implements TerraformFramework {
 
   public addBlock(scope: TreeNode, id: string, block: Block): BlockNode {
     return new BlockNode(scope, id, block);
+  }
+
+  public writtenOutput(_: Scope, text: unknown): Output {
+    return moduleOutput(this.stack, JSON.parse(text as string));
+  }
+
+  public earlierOutput(): Output | undefined {
+    // This parser gets past a merge conflict.
+    const { parse }: typeof import('jsonc-parser') = require('jsonc-parser');
+    return this.current === undefined ? undefined : moduleOutput(this.stack, parse(this.current));
   }
 
   public saveLocks(write: () => string[]): void {

@@ -77,7 +77,7 @@ const KIND_BY_TYPE = new Map(KINDS.flatMap(([some, kind]) => some.map((type) => 
 export const CONSUMER_TYPES = [...KIND_BY_TYPE.keys()];
 
 /** The first of these that is set has a resource's subnets. */
-const SUBNET_PATHS = [
+export const SUBNET_PATHS = [
   'vpc_zone_identifier',
   'subnets',
   'subnet_ids',

@@ -110,3 +110,10 @@ const normalKeys = new Map<string, string>();
 export function normal(key: string): string {
   return normalKeys.get(key) ?? normalKeys.set(key, key.replaceAll('_', '').toLowerCase()).get(key)!;
 }
+
+/** The address of each resource that a value refers to, also through the inputs of its functions. */
+export function linksIn(value: unknown, seen = new Set<Call>()): string[] {
+  if (value instanceof Call) return seen.has(value) ? [] : linksIn(value.inputs(), seen.add(value));
+  if (value instanceof Unknown) return value.target ? [value.target] : [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap((each) => linksIn(each, seen)) : [];
+}

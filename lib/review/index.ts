@@ -37,7 +37,7 @@ const RESTATING: readonly FindingId[] = [
 
 export function review(deploy: Deploy): Review {
   const { findings, unchecked, reach } = judge(deploy);
-  const judged = findings.map(({ affects, harms, ...finding }): CheckFinding => finding);
+  const judged = findings.map(({ subject, affects, harms, ...finding }): CheckFinding => finding);
   const isNamed = (address: string | undefined, { severity }: CheckFinding): boolean =>
     findings.some((each) => (each.severity === 'error' || severity === 'warning') && each.affects.includes(address!));
   const faults = newFaults(

@@ -3,6 +3,7 @@ import { StoppedSynth, worded } from '../core/findings';
 import { acceptCommand } from '../lock/pending';
 import { afterSynth } from './after-synth';
 import { appState } from './app-state';
+import { readOutput } from './emitted-networks';
 import { targetOf } from './files';
 import { type Framework, withId } from './framework';
 import { LockSession, type Stop } from './lock-session';
@@ -40,7 +41,8 @@ function finish(framework: Framework, app: Scope, sessions: readonly LockSession
   if (isPending) return;
 
   // An error in one stack does not keep another from being deployed, so the app is judged even if it has errors.
-  const verdicts = sessions.map((session) => session.judge(result));
+  const reading = readOutput(app, framework.writtenOutput(app, result), () => framework.earlierOutput?.());
+  const verdicts = sessions.map((session) => session.judge(reading));
   const stops = verdicts.flatMap((verdict) => verdict.stops);
   if (stops.length > 0) {
     verdicts.forEach((verdict) => verdict.recordStops());
@@ -68,6 +70,7 @@ function describe({ file, edit, frozen }: Stop): string {
   return [
     `${edit.network} has an edit that nobody has accepted, so there is nothing to deploy:`,
     ...edit.losses.map((loss) => `  - ${withId(loss).replaceAll('\n', '\n    ')}`),
+    'If this only takes back an edit that was never deployed, restore the lock from version control.',
     `Undo the edit, or accept exactly this.${where}`,
     `  ${acceptCommand(file, edit)}`,
   ].join('\n');

@@ -1,15 +1,14 @@
 // What code that serves both clouds needs from aws-cdk-lib, from cdktf, or from the command's own module writer.
 import type { IConstruct } from 'constructs';
-import { type Finding, refuse } from '../core/findings';
+import { type Finding, refuse, tagged } from '../core/findings';
 import type { LockIdentity, StackIdentity } from '../lock/entry';
 import type { Terms } from '../model/aws/terms';
-import type { Engine } from '../model/change-rules';
+import type { Engine } from '../model/resources';
+import type { Output } from './output';
 import type { Scope } from './scope';
 
 export interface Framework {
   readonly engine: Engine;
-  /** False for a module, which cannot see what the root module builds on its outputs. */
-  readonly seesWholeApp: boolean;
   /** How to bring a frozen lock up to date, if not by a synth on the user's machine. */
   readonly staleLockFix?: string;
   /** What users call the network's subnets, if not the members of its construct. */
@@ -35,8 +34,12 @@ export interface Framework {
   isDeployable(app: Scope, result: unknown): boolean;
   /** Where a CLI answers look-ups between runs: whether it has some still to try, and why others have failed. */
   lookupsOf?(app: Scope, result: unknown): { isPending: boolean; failures: string[] };
-  /** Where the last output is kept: what `result` would lose of it. It is asked only if the lock cannot tell. */
-  lossesWithoutEntry?(result: unknown): Finding[];
+  /** What a synth that returned `result` has emitted. */
+  writtenOutput(app: Scope, result: unknown): Output;
+  /** The same during validation, when nothing is written yet, for the part of the app that is synthesized with `scope`. */
+  renderedOutput?(scope: Scope): Output;
+  /** The last output, where that is kept. */
+  earlierOutput?(): Output | undefined;
   /** Deletes whatever a synth that has failed left to be deployed. */
   discardOutput(app: Scope): void;
   /** Calls `write` once the output is in place, and shows the user the lines that it returns. */
@@ -73,7 +76,7 @@ export function addNodeValidation({ node }: IConstruct, validate: () => readonly
 }
 
 export function withId({ id, message }: Pick<Finding, 'id' | 'message'>): string {
-  return `${message} [cdk-cluster-network:${id}]`;
+  return tagged(message, `cdk-cluster-network:${id}`);
 }
 
 export function hasMetadata(root: IConstruct, type: string): boolean {

@@ -1,4 +1,4 @@
-// Has the lock keep a construct's plan, and judge each later synth against it.
+// Has the lock keep a construct's plan, and judge what each later synth emits against it.
 import { Cidr } from '../core/cidr';
 import type { Waivers } from '../core/findings';
 import type { LayoutData } from '../layout/planner';
@@ -7,23 +7,23 @@ import { entryName } from '../lock/entries';
 import type { EntryPair } from '../lock/entry';
 import { rangesOf } from '../lock/estate';
 import { type Judgement, judgeNetwork } from '../lock/judgement';
-import { SUBNET_LOSS } from '../model/change-rules';
-import type { Snapshot } from '../model/snapshot';
-import { type AnyNetwork, type Guarded, report } from './network';
-import { snapshotHolder } from './open-entry';
+import { rememberedOutline, wholeOutline } from '../lock/outline';
+import { type Reading, registerNetwork } from './emitted-networks';
+import { lookedUpSubnets, makerOf } from './maker';
+import { type AnyNetwork, type Guarded, outlining, report } from './network';
+import { holderOf } from './open-entry';
 import { takeRanges } from './taken-ranges';
 
 export interface GuardOptions extends Guarded {
   /** Absent for a looked-up network. It takes no ranges, so its entry has only what later constructs add. */
   readonly layout?: LayoutData;
   readonly waivers?: Waivers;
-  /** Of the whole network. It is called only once the app is complete. */
-  snapshot(): Snapshot;
 }
 
 export function guard(network: AnyNetwork & { readonly props: { readonly pool?: Pool } }, options: GuardOptions): void {
-  const { entry, layout, snapshot, waivers } = options;
+  const { entry, layout, waivers } = options;
   const { lock, locked, frozen, scope, identity } = entry;
+  registerNetwork(network.scope, () => makerOf(network));
   if (layout) takeRanges(entry, layout);
   if (!lock) return;
   for (const cidr of layout ? rangesOf(layout) : [])
@@ -32,23 +32,25 @@ export function guard(network: AnyNetwork & { readonly props: { readonly pool?: 
 
   const pairOf = (each: Guarded): EntryPair =>
     toEntryPair(each, each.entry === network.entry ? network.props.pool : undefined);
-  // With no entry, only a look-up can know of a subnet that goes.
-  const removed = (!locked && layout?.findings.filter(({ id }) => id === SUBNET_LOSS.id)) || [];
-  const judge = (stacks: ReadonlySet<string>): Judgement => {
-    const holder = snapshotHolder(network.guarded.map((each) => each.entry))!;
+  const lossesOfPlan = (!locked && layout?.findings.filter(({ id }) => id === 'subnet-removed')) || [];
+  const judge = (reading: Reading): Judgement => {
+    const holder = holderOf(network.guarded.map((each) => each.entry))!;
     const members = network.guarded.toSorted((a, b) => Number(b.entry === holder) - Number(a.entry === holder));
-    const { terms } = network.framework;
+    const resources = reading.storedOf(network.scope);
     const judgements = judgeNetwork({
       file: holder.lock!.file,
       pairs: members.map(pairOf),
-      snapshot: snapshot(),
-      stacks,
-      terms,
+      resources,
+      earlierResources: () => reading.earlierOf(network.scope),
+      existing: lookedUpSubnets(network, resources),
+      remembered: { ...rememberedOutline(network.model, outlining(network)), ...network.rememberMore?.() },
+      wholeOutline: () => ({ ...wholeOutline(network.model, outlining(network)), ...network.usersOwn?.() }),
+      stacks: reading.stacks,
+      terms: network.terms,
     });
-    const judgement = judgements[members.indexOf(options)];
-    return { ...judgement, losses: [...judgement.losses, ...removed] };
+    return judgements[members.indexOf(options)];
   };
-  const user = { network, before: locked, frozen, plan: () => pairOf(options).after, judge };
+  const user = { network, before: locked, frozen, plan: () => pairOf(options).after, judge, lossesOfPlan };
   lock.add(scope, user, (findings) => report(network, scope, findings, waivers));
 }
 

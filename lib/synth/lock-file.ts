@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt } from '../core/findings';
 import { findWaitingAdoption } from '../lock/adopted';
 import { ownEntry } from '../lock/entries';
-import type { Lock, LockEntry, LockIdentity } from '../lock/entry';
+import { EMPTY_LOCK, type Lock, type LockEntry, type LockIdentity } from '../lock/entry';
 import { formatLock } from '../lock/format';
 import { parseLock } from '../lock/parse';
 import { withoutStaleEdits } from '../lock/pending';
@@ -13,7 +13,7 @@ export const DEFAULT_LOCK = 'network.lock.json';
 
 export function readLock(file: string): Lock {
   const text = readText(file);
-  return text === undefined ? { entries: [], pending: [] } : parseLock(file, text);
+  return text === undefined ? EMPTY_LOCK : parseLock(file, text);
 }
 
 /** Leaves the file alone unless `change` alters what it says. */

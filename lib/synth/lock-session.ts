@@ -18,10 +18,14 @@ import { withEdits } from '../lock/pending';
 import { changedEnvironment, movedConstruct, movedUtility, nowLookedUp } from '../lock/renames';
 import { editsToAccept } from '../lock/stops';
 import { PerSynth } from './app-state';
+import { type Reading, readOutput } from './emitted-networks';
 import { targetOf } from './files';
 import { type Framework, type Report, stackIdentities, withId } from './framework';
 import { readLock, updateLock } from './lock-file';
 import type { Scope } from './scope';
+
+const NOT_IN_VERSION_1 = 'routes, endpoints, firewall rules or most of a load balancer';
+const NOT_IN_VERSION_2 = "overrides, targets, a flow log's settings, a peer's owner or your own resources";
 
 /** One construct's use of a lock file. Its functions are called only once the app is complete. */
 export interface LockUser {
@@ -29,10 +33,11 @@ export interface LockUser {
   readonly network: object;
   readonly before?: LockEntry;
   readonly frozen: boolean;
-  /** The entry that its plan gives, without the snapshot. */
+  /** The entry that its plan gives, without its resources. */
   plan(): LockEntry;
-  /** `stacks` has the names of the app's top-level stacks. */
-  judge(stacks: ReadonlySet<string>): Judgement;
+  judge(reading: Reading): Judgement;
+  /** With no entry, only a look-up can know of a subnet that goes. */
+  readonly lossesOfPlan: readonly Finding[];
 }
 
 /** An edit that stops the synth until it is accepted. */
@@ -48,15 +53,15 @@ export interface Verdict {
   recordStops(): void;
   /** Refuses a lock that is out of date, and that this synth may not write. */
   checkFrozen(): void;
-  /** Returns a line for each network that is new to the lock. */
+  /** Returns a line for each network that the lock could not check whole. */
   write(): string[];
 }
 
 /** The lock's entries and the plans of the whole app. It is worked out once for all the constructs that use the file. */
 interface Overview {
   readonly lock: LockInApp;
-  /** The names of the app's top-level stacks. */
-  readonly stacks: ReadonlySet<string>;
+  /** In a unit test, what the app renders. */
+  rendered?: Reading;
   readonly aboutPools: ReadonlyMap<EntryPair, Finding>;
 }
 
@@ -117,25 +122,34 @@ export class LockSession {
       if (aboutPool?.severity === 'warning') report([aboutPool]);
       if (this.isForDeploy()) return [];
       // A unit test never gets to `judge`. Nobody deploys what it makes, so there a loss is only a warning.
-      const judgement = user.judge(overview.stacks);
+      const rendered = (): Reading =>
+        (overview.rendered ??= readOutput(this.root, this.framework.renderedOutput!(scope)));
+      const judgement = user.before
+        ? user.judge(rendered())
+        : { entry: user.plan(), errors: [], losses: user.lossesOfPlan };
       const refusals = this.findRefusals(overview, index, judgement);
-      if (refusals.length === 0) report(judgement.losses);
+      if (refusals.length === 0) report(judgement.losses.map((loss) => ({ ...loss, severity: 'warning' })));
       return refusals;
     });
   }
 
-  /** Call it once the app has synthesized. `result` is what that returned. */
-  public judge(result: unknown): Verdict {
+  /** Call it once the app has synthesized. */
+  public judge(reading: Reading): Verdict {
     const overview = this.survey();
-    const judgements = this.users.map((user) => user.judge(overview.stacks));
+    // The last output of a network that has left its project says nothing more than that finding does.
+    const judgements = this.users.map((user, index) =>
+      user.judge(
+        !user.before && changedEnvironment(overview.lock, overview.lock.pairs[index].after)
+          ? { ...reading, earlierOf: () => undefined }
+          : reading,
+      ),
+    );
     const refusals = judgements.flatMap((judgement, index) => this.findRefusals(overview, index, judgement));
     if (refusals.length > 0) throw new NetworkError(refusals[0].id, refusals.map(withId).join('\n'), refusals);
     const judged = this.users.map((user, index) => {
       const judgement = judgements[index];
-      const isKnown = user.before ?? changedEnvironment(overview.lock, judgement.entry);
-      const ofOutput = isKnown || index > 0 ? [] : (this.framework.lossesWithoutEntry?.(result) ?? []);
       const before = this.asStored.get(user.before) ?? user.before;
-      return { ...user, ...judgement, before, losses: [...judgement.losses, ...ofOutput] };
+      return { ...user, ...judgement, before, losses: [...judgement.losses, ...user.lossesOfPlan] };
     });
 
     const { file, framework } = this;
@@ -172,13 +186,20 @@ export class LockSession {
       write: () => {
         const known = new Set(this.lastSeen.map(entryKey));
         update(writable.map(({ before, entry }) => ({ before, after: entry })));
-        return writable
-          .filter(({ before, entry }) => !before && !known.has(entryKey(entry)))
-          .map(
+        const added = writable.filter(({ before, entry }) => !before && !known.has(entryKey(entry)));
+        const outlined = judged.filter(({ before }) => before && !before.resources && !before.adopted?.unclaimed);
+        return [
+          ...added.map(
             ({ entry }) =>
               `${entryName(entry)} is new in ${file}: commit that file. If this network is deployed already, nothing has ` +
               'checked this change, so restore its lock, or read the diff before you deploy.',
-          );
+          ),
+          ...outlined.map(
+            ({ before, entry, frozen }) =>
+              `${entryName(entry)} is from an older release in ${file}, which did not record ${before!.outline ? NOT_IN_VERSION_2 : NOT_IN_VERSION_1}. ` +
+              `If you have edited any of those, read the diff before you deploy. ${frozen ? 'To upgrade the lock, synthesize on your machine.' : 'It is now upgraded: commit it.'}`,
+          ),
+        ];
       },
     };
   }
@@ -192,18 +213,14 @@ export class LockSession {
       others: this.entriesOfOthers(),
       stacks: stackIdentities(framework, root),
     };
-    return {
-      lock,
-      stacks: new Set(lock.stacks.map(({ stack }) => stack.split('/')[0])),
-      aboutPools: poolFindings(lock.pairs, lock.others),
-    };
+    return { lock, aboutPools: poolFindings(lock.pairs, lock.others) };
   }
 
   /** What no `lock accept` can allow. `index` is that of the construct in the overview's pairs. */
   private findRefusals(
     { lock, aboutPools }: Overview,
     index: number,
-    { entry, errors }: Judgement,
+    { entry, errors }: Pick<Judgement, 'entry' | 'errors'>,
   ): readonly Finding[] {
     const pair = lock.pairs[index];
     const moved =

@@ -6,16 +6,17 @@ import type { Shape } from '../core/shape';
 import type { KopsOrigin } from '../kubernetes/setting';
 import { NetworkLayout } from '../layout/network-layout';
 import { type LayoutData, withRangesTaken } from '../layout/planner';
-import { type LockIdentity, ownerOf, rulesOf } from '../lock/entry';
-import { recordAll } from '../model/change-rules';
+import { type LockIdentity, ownerOf } from '../lock/entry';
+import type { Outlining } from '../lock/outline';
+import type { Terms } from '../model/aws/terms';
 import type { History, LockedPlan } from '../model/history';
 import type { ResourceBase } from '../model/resources';
-import type { Snapshot } from '../model/snapshot';
+import type { Outline } from '../model/outline';
 import { reportedIn } from './app-state';
 import { Emitted } from './emitted';
 import { type EntryPoint, type Framework, locate } from './framework';
 import type { LockOptions } from './lock-options';
-import { type OpenEntry, openEntry, snapshotHolder } from './open-entry';
+import { type OpenEntry, openEntry, holderOf } from './open-entry';
 import type { Scope } from './scope';
 import { takenByOthers } from './taken-ranges';
 
@@ -29,7 +30,12 @@ export interface Guarded {
   plan(): LockedPlan;
 }
 
-export interface Network<Model = { readonly layout: LayoutData }, Made = Record<string, Scope | undefined>> {
+interface AnyModel {
+  readonly layout: LayoutData;
+  readonly resources: Readonly<Record<string, ResourceBase>>;
+}
+
+export interface Network<Model = AnyModel, Made = Record<string, Scope | undefined>> {
   /** Whose constructs can be added to this network. */
   readonly entryPoint: EntryPoint;
   readonly framework: Framework;
@@ -48,6 +54,12 @@ export interface Network<Model = { readonly layout: LayoutData }, Made = Record<
   model: Model;
   /** Its `UtilitySubnets`, if it has one. */
   utilityScope?: Scope;
+  /** On AWS, what its user calls its subnets. */
+  readonly terms?: Terms;
+  /** What else later synths must know under this engine. */
+  rememberMore?(): Outline;
+  /** The resources that came with an adoption and are the user's to make, as far as the app has them. */
+  usersOwn?(): Outline;
 }
 
 /** What the functions here need of any network. */
@@ -135,18 +147,18 @@ export function openUtilityEntry(
 
 /** The history of the whole network, which has that of its load balancers. */
 export function wholeHistory({ guarded, entry }: AnyNetwork): History {
-  return (snapshotHolder(guarded.map((each) => each.entry)) ?? entry).history;
+  return (holderOf(guarded.map((each) => each.entry)) ?? entry).history;
 }
 
-/** What the lock keeps of these resources. */
-export function takeSnapshot(network: AnyNetwork, resources: Readonly<Record<string, ResourceBase>>): Snapshot {
+export function outlining(network: AnyNetwork): Outlining {
   const ownerAt = (key: string): Scope => ownerConstruct(network, network.emitted.find(key) as Scope | undefined);
-  const nameToken = (token: string, key: string): string => {
-    const resolved = network.framework.resolve(ownerAt(key), token);
-    return typeof resolved === 'string' ? resolved : `\${${JSON.stringify(resolved).replaceAll('"', '')}}`;
+  return {
+    ownerOf: (key) => ownerName(network, ownerAt(key)),
+    nameToken(token, key) {
+      const resolved = network.framework.resolve(ownerAt(key), token);
+      return typeof resolved === 'string' ? resolved : `\${${JSON.stringify(resolved).replaceAll('"', '')}}`;
+    },
   };
-  const records = Object.entries(recordAll(rulesOf(network.entry.identity), resources, nameToken));
-  return Object.fromEntries(records.map(([key, fields]) => [key, { owner: ownerName(network, ownerAt(key)), fields }]));
 }
 
 /** The `owner` of a resource that has this construct. */

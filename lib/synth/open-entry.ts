@@ -4,7 +4,7 @@ import { refuse, refuseAt } from '../core/findings';
 import { quote } from '../core/input';
 import { entryName, neighbours, releaseAdvice } from '../lock/entries';
 import type { EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
-import { deployedSnapshot } from '../lock/judgement';
+import { deployedOutline } from '../lock/judgement';
 import { checkIdentity } from '../lock/renames';
 import type { History } from '../model/history';
 import { openLock } from './app-locks';
@@ -50,10 +50,10 @@ export function openEntry(
   if (locked?.formerly) framework.keepIds(scope, locked.formerly.map(inTemplate));
 
   const owner = { scope, identity, parent: network?.identity };
-  const withSnapshot = locked && !locked.resources ? locked : snapshotHolder([network, { locked }])?.locked;
+  const holder = locked && !locked.outline ? locked : holderOf([network, { locked }])?.locked;
   const history = {
     taken: [...takenByOthers(owner), ...neighbours(lock?.entries ?? [], identity, locked)],
-    deployed: withSnapshot && deployedSnapshot(withSnapshot),
+    deployed: holder && deployedOutline(holder),
     ...(locked && { locked, adopted: locked.adopted, ...releaseAdvice(lock!.file, locked, lock!.entries) }),
   };
   return {
@@ -66,15 +66,13 @@ export function openEntry(
   };
 }
 
-/** One entry has the snapshot of the whole network. It is the first of these, unless a later one was locked before it. */
-export function snapshotHolder<Entry extends Pick<OpenEntry, 'locked'>>(
+/** One entry has the resources of the whole network. It is the first of these, unless a later one was locked before it. */
+export function holderOf<Entry extends Pick<OpenEntry, 'locked'>>(
   entries: readonly (Entry | undefined)[],
 ): Entry | undefined {
-  return (
-    entries.find((entry) => Object.keys(entry?.locked?.resources ?? {}).length > 0) ??
-    entries.find((entry) => entry?.locked) ??
-    entries.at(0)
-  );
+  const hasAny = (entry?: Entry): boolean =>
+    Object.keys(entry?.locked?.resources ?? entry?.locked?.outline ?? {}).length > 0;
+  return entries.find(hasAny) ?? entries.find((entry) => entry?.locked) ?? entries.at(0);
 }
 
 function checkWorkingDirectory(file: string, self: LockIdentity): void {

@@ -1,6 +1,6 @@
 // What is wrong with whatever an app has put in the subnets of our networks. The rules are those of `check`. The network
 // adds what a template does not say, and advice in its own terms.
-import { type InSubnets, type Inventory, inventoryOf, isComplete, known, type Subnet } from '../checks/inventory';
+import { type InSubnets, type Inventory, inventoryOf, known, type Subnet } from '../checks/inventory';
 import { readTemplates } from '../checks/readers/cloudformation';
 import { resourceInventory } from '../checks/readers/inputs';
 import type { Template } from '../checks/readers/template';
@@ -26,7 +26,6 @@ import { zoneWithoutEks } from '../checks/rules/zone-without-eks';
 import { type Finding, worded } from '../core/findings';
 import { multiZoneAdvice } from '../model/aws/multi-zone';
 import type { NetworkModel, NetworkSubnet } from '../model/aws/network';
-import type { EksCluster } from '../model/aws/selections';
 import { isPublic } from '../model/aws/subnet-selection';
 import { IDLE_TAG } from '../model/aws/tags';
 import { type Terms, TERMS } from '../model/aws/terms';
@@ -38,12 +37,6 @@ export interface GuardedNetwork {
   readonly model: NetworkModel;
   /** By the path of each one's construct. */
   readonly subnets: ReadonlyMap<string, NetworkSubnet>;
-}
-
-/** What the app has put in one network. */
-export interface Placements {
-  readonly findings: readonly Finding[];
-  readonly eksClusters: readonly EksCluster[];
 }
 
 const MEMBER_RULES = [
@@ -62,11 +55,11 @@ const MEMBER_RULES = [
 export function placementsInTemplates(
   templates: readonly Template[],
   networks: readonly GuardedNetwork[],
-): Placements[] {
+): Finding[][] {
   return placementFindings(readTemplates(templates), networks, TERMS.CloudFormation);
 }
 
-export function placementsInConfigs(configs: readonly Config[], networks: readonly GuardedNetwork[]): Placements[] {
+export function placementsInConfigs(configs: readonly Config[], networks: readonly GuardedNetwork[]): Finding[][] {
   return placementFindings(readConfigs(configs), networks, TERMS.Terraform);
 }
 
@@ -74,7 +67,7 @@ function placementFindings(
   resources: readonly Resource[],
   networks: readonly GuardedNetwork[],
   terms: Terms,
-): Placements[] {
+): Finding[][] {
   const stacks = [...new Set(resources.map(({ stack }) => stack))];
   const lookedUp = stacks.flatMap((stack) => networks.flatMap((network) => lookedUpSubnets(stack, network)));
   const inventory = resourceInventory([...resources, ...lookedUp]);
@@ -84,18 +77,10 @@ function placementFindings(
     networks.map(({ subnets }) => [...subnets.keys()]),
   );
   const isNew = ({ id }: Finding, { model }: GuardedNetwork): boolean => !model.findings.some((told) => told.id === id);
-  return networks.map((network, index) => ({
-    findings: [...findingsOf(network, inventory, terms), ...faults[index].filter((fault) => isNew(fault, network))],
-    eksClusters: eksClustersIn(network, inventory),
-  }));
-}
-
-function eksClustersIn({ subnets: byPath }: GuardedNetwork, { multiZoneServices }: Inventory): EksCluster[] {
-  return multiZoneServices.flatMap(({ kind, at, name, subnets }) => {
-    const zones = subnets.map((subnet) => byPath.get(subnet?.at.construct ?? '')?.zone);
-    const isInNetwork = zones.length > 0 && isComplete(zones);
-    return kind === 'eks' && isInNetwork ? { path: at.construct!, name, zones: [...new Set(zones)] } : [];
-  });
+  return networks.map((network, index) => [
+    ...findingsOf(network, inventory, terms),
+    ...faults[index].filter((fault) => isNew(fault, network)),
+  ]);
 }
 
 function findingsOf({ model, subnets: byPath }: GuardedNetwork, inventory: Inventory, terms: Terms): Finding[] {

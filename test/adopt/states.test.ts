@@ -141,7 +141,9 @@ describe('a state on AWS', () => {
   });
 
   test('stops an edit that loses an adopted subnet', () => {
-    expect(stopOf(() => inStack(adopt(stateOf(VPC)), { zones: [A] })).loss('subnet-removed')).toContain('10.0.1.0/24');
+    expect(stopOf(() => inStack(adopt(stateOf(VPC)), { zones: [A] })).loss('unchecked-edit')).toMatch(
+      /deletes .*10.0.1.0\/24/,
+    );
   });
 });
 

@@ -77,7 +77,7 @@ describe('an ec2.Vpc', () => {
     const adoption = adopt(before.directory);
     withNetwork(adoption, byDefault);
     expect(refusal(() => withNetwork(adoption, byDefault, { zones: [A, B, C] }))).toContain(
-      `Keep it in ${A} and ${B}: name its subnets with subnetGroupName and availabilityZones`,
+      `where it is, name its subnets with subnetGroupName and availabilityZones`,
     );
     const named = ['public', 'private'].map((subnetGroupName) => ({ subnetGroupName, availabilityZones: [A, B] }));
     expect(withNetwork(adoption, withCluster(named), { zones: [A, B, C] }).others).toEqual(before.others);
@@ -141,7 +141,7 @@ describe('the lock', () => {
     const before = withVpc({ ...SMALL, gatewayEndpoints: { S3: { service: ec2.GatewayVpcEndpointAwsService.S3 } } });
     const adoption = adopt(before.directory);
     const { message } = stopOf(() => withNetwork(adoption, {}, { nat: 'single', s3Endpoint: undefined }));
-    expect(message).toMatch(new RegExp(`deletes the NAT gateway in ${B}`));
+    expect(message).toMatch(new RegExp(`deletes .*the NAT gateway in ${B}`));
     expect(message).toMatch(/deletes the .*s3/i);
     expect(diff(before.template, withNetwork(adoption).template)).toEqual(ONLY_TAGS);
   });

@@ -83,7 +83,7 @@ describe('a transit gateway', () => {
       acceptOnAws({ network: { egress: [{ kind: 'transit-gateway', id }] } }, lockFile),
     );
     expect(new Set(deploys.flatMap((out) => idsOf(out, 'EC2::TransitGatewayAttachment'))).size).toBe(1);
-    expect(deploys[1].stop.message).toContain('only another way to write that gateway, it stays');
+    expect(deploys[1].stop.message).toContain('only another way to write the same value, it stays');
   });
 });
 
@@ -132,7 +132,7 @@ test('the loss of TLS is said even if the load balancer is replaced too', () => 
       { file },
     );
   write({ certificates });
-  expect(write({}, { nodeZones: [A] }).err).toMatch(/with no encryption.*replaces load balancer api/s);
+  expect(write({}, { nodeZones: [A] }).err).toMatch(/with no encryption.*Load balancer api is replaced/s);
 });
 
 test('under Terraform, a health check over HTTP states the statuses that pass', () => {

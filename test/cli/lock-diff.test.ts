@@ -17,7 +17,12 @@ function locksOf(programs, synth: any = synthOnAws) {
 }
 const asVersion1 = (file) =>
   saved(
-    { version: 1, networks: JSON.parse(readFileSync(file, 'utf8')).networks.map(({ resources, ...entry }) => entry) },
+    {
+      version: 1,
+      networks: JSON.parse(readFileSync(file, 'utf8')).networks.map(
+        ({ resources, outline, accepted, ...entry }) => entry,
+      ),
+    },
     'lock.json',
   );
 const actionsOf = (files) =>
@@ -45,25 +50,35 @@ test('the JSON has each action, with the fields that differ and the warnings', (
     synthOnGce,
   );
   expect(actionsOf(files)).toEqual([
-    'delete nat',
     'delete router',
+    'delete nat',
     'replace address/api-test',
     'replace forwarding-rule/api-test',
-    'change subnetwork/private-test',
-    'change subnetwork/utility-test',
+    'change firewall-rule/api-test/clients',
+    'change firewall-rule/api-test/probes',
     'add firewall-rule/ssh',
   ]);
   const [network] = cli('lock diff --json', files).json.networks;
   expect(network).toMatchObject({ network: 'stack/network', environment: 'demo-project/us-east4', complete: true });
   expect(network.changes[2].fields).toEqual([{ name: 'address', from: '10.0.154.8', to: '10.0.154.9' }]);
-  expect(network.findings.map(({ id }) => id)).toEqual(['load-balancer-changed', 'nat-removed', 'traffic-opened']);
+  expect(network.findings.map(({ id }) => id)).toEqual(['traffic-opened', 'nat-removed', 'load-balancer-changed']);
 });
 
 test("Markdown is a table, in which a user's text stays text", () => {
   const { out } = cli('lock diff --markdown', locksOf([{ balancers: { 'a|<b>_c_': {} } }, {}]));
   expect(out).toContain('| Action | Resource | Details |\n|---|---|---|\n');
-  expect(out).toContain('| **delete** | load balancer Stack/a\\|\\<b\\>\\_c\\_ |  |');
+  expect(out).toContain('| **delete** | load balancer `Stack/a\\|<b>_c_` |  |');
   expect(out).toContain('- **warning** `load-balancer-changed`: ');
+});
+
+test('each reference in a list is shown by its key', () => {
+  const files = locksOf(
+    [
+      [A, B],
+      [A, B, C],
+    ].map((zones) => ({ network: { zones }, balancers: { Api: {} } })),
+  );
+  expect(cli('lock diff', files).out).toContain(`Subnets: [subnet/private/${A}, subnet/private/${B}] → `);
 });
 
 test('two steps that are merged into one deploy fail the command', () => {
@@ -91,7 +106,11 @@ test('an edit that is not accepted is shown, and fails the command', () => {
   const after = saved(readFileSync(before), 'lock.json');
   const { commands } = stopOf(() => synthOnAws({ network: { nat: 'none' } }, after));
   const { status, out } = cli('lock diff', [before, after]);
-  expect([status, out]).toEqual([1, expect.stringContaining(commands[0])]);
+  expect(status).toBe(1);
+  expect(out.split('\n').at(-1)).toBe(`  npx cluster-network ${commands[0]}`);
+  expect(cli('lock diff --markdown', [before, after]).out.split('\n').slice(-3)).toEqual(
+    ['```sh', `npx cluster-network ${commands[0]}`, '```'].map((line) => `  ${line}`),
+  );
   expect(actionsOf([before, after])).toContain(`delete nat-gateway/${A}`);
   acceptAll({ commands });
   expect(cli('lock diff', [before, after]).status).toBe(0);
@@ -116,7 +135,7 @@ test('a version 1 lock is compared as far as it goes, and its upgrade is no chan
     expect(actionsOf(files)).toEqual(
       expect.arrayContaining([`delete subnet/private/${B}`, `delete nat-gateway/${B}`, `add subnet/private/${C}`]),
     );
-    expect(cli('lock diff', files).out).toContain('A version 1 lock records only');
+    expect(cli('lock diff', files).out).toContain('One of the locks has only an outline of this network');
   }
 });
 
@@ -131,6 +150,10 @@ test.each([
 });
 
 test('the lock of three zones with a load balancer is short enough to review', () => {
-  const [file] = locksOf([{ network: { zones: [A, B, C] }, balancers: { Api: {} } }]);
-  expect(readFileSync(file, 'utf8').split('\n').length).toBeLessThan(80);
+  const file = scratch('lock.json');
+  const { templates } = synthOnAws({ network: { zones: [A, B, C] }, balancers: { Api: {} } }, file);
+  const { length } = readFileSync(file, 'utf8').split('\n');
+  // Each resource has one line. The rest takes 70, and the bound leaves room for a few fields, but not for a second line each.
+  expect(length - Object.keys(templates.Stack.Resources).length).toBeLessThan(80);
+  expect(length).toBeLessThan(120);
 });

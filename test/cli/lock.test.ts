@@ -78,7 +78,7 @@ test('a missing, corrupt or newer lock is refused by name', () => {
   const error = (file) => cli('lock release --all', [file]).err;
   expect(error('absent.json')).toContain('absent.json does not exist');
   expect(error(saved('{', 'lock.json'))).toContain('lock.json is corrupt');
-  expect(error(saved({ version: 3 }, 'lock.json'))).toContain('lock.json has format 3');
+  expect(error(saved({ version: 4 }, 'lock.json'))).toContain('lock.json has format 4');
 });
 
 test('show --svg does not overwrite the lock', () => {

@@ -8,15 +8,9 @@ import { BASE, emitted, newNetwork } from '../support/terraform';
 import { awsWorkspace, rootOf } from './support/aws-terraform';
 import { useMoto } from './support/moto';
 import { ok } from './support/run';
-import { acceptModuleIn, settlesAndDestroys, writeModuleIn } from './support/terraform';
+import { acceptModuleIn, expectStopFor, settlesAndDestroys, writeModuleIn } from './support/terraform';
 
 const moto = useMoto();
-const STOPS = {
-  aws_subnet: 'subnet-removed',
-  aws_nat_gateway: 'nat-removed',
-  aws_eip: 'nat-removed',
-  aws_lb: 'load-balancer-changed',
-};
 
 /** Each writes a network into the workspace, and returns what the first attempt has stopped for. */
 const WRITERS = {
@@ -37,15 +31,14 @@ const WRITERS = {
   },
 };
 
-/** `apply` also checks that the edit has stopped for everything that Terraform's own plan destroys. */
+/** `apply` also checks that the edit has stopped if Terraform's own plan destroys something. */
 function live(engine, writer) {
   const terraform = awsWorkspace(engine, moto);
   const lockFile = join(terraform.cwd, 'lock.json');
   async function apply(props) {
-    const { ids } = await WRITERS[writer](terraform, { lockFile, ...props });
+    const stop = await WRITERS[writer](terraform, { lockFile, ...props });
     const changes: string[] = await terraform.changes();
-    const needed = changes.flatMap((change) => STOPS[/delete\S* (\w+)/.exec(change)?.[1] ?? ''] ?? []);
-    expect({ changes, unsaid: needed.filter((id) => !ids.includes(id)) }).toEqual({ changes, unsaid: [] });
+    expectStopFor(changes, stop);
     await ok(terraform.exec('apply', 'plan'));
     return changes;
   }

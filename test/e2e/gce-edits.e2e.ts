@@ -1,24 +1,21 @@
 // Edits of a live network, applied with real Terraform to a stand-in that refuses what Google refuses.
 import fc from 'fast-check';
+import { STARTS } from '../lock/support/editable-props';
 import { acceptOnGce, follow, synthOnGce } from '../lock/support/programs';
-import { applyEdit, randomEdits, STARTS } from '../lock/support/random-edits';
+import { applyEdit, randomEdits } from '../lock/support/random-edits';
 import { tryEdit } from '../lock/support/walk';
 import { useCompute } from '../support/compute';
 import * as gce from '../support/gce';
 import { refusal, scratch } from '../support/scratch';
 import { NO_STOP } from '../support/stops';
 import { failure, ok } from './support/run';
-import { workspace } from './support/terraform';
+import { expectStopFor, workspace } from './support/terraform';
 
 const compute = useCompute();
 const tier = (type, name = type) => ({ name, type, prefixLength: 22 });
 const [PRIVATE, BATCH, UTILITY] = [tier('private'), tier('private', 'batch'), tier('utility')];
-const STOPS = {
-  subnetwork: 'subnet-removed',
-  router_nat: 'nat-removed',
-  address: 'load-balancer-changed',
-  forwarding_rule: 'load-balancer-changed',
-};
+/** These need something that the stand-in does not have. */
+const NOT_APPLIED = ['project', 'hostProject', 'region', 'natAddresses', 'backends', 'private-services'];
 
 let lockFile;
 let terraform;
@@ -28,12 +25,11 @@ beforeEach(async () => {
   terraform = workspace('terraform', compute);
 });
 
-/** Applies an output, and checks that it has stopped for everything that Terraform's own plan destroys. */
-async function apply({ config, stop: { ids } }) {
+/** Applies an output, and checks that it has stopped if Terraform's own plan destroys something. */
+async function apply({ config, stop }) {
   terraform.use(config);
   const changes = await terraform.changes();
-  const needed = changes.flatMap((change) => STOPS[/^delete\S* google_compute_(\w+)/.exec(change)?.[1] ?? ''] ?? []);
-  expect({ changes, unsaid: needed.filter((id) => !ids.includes(id)) }).toEqual({ changes, unsaid: [] });
+  expectStopFor(changes, stop);
   await ok(terraform.exec('apply', 'plan'));
   return changes;
 }
@@ -60,9 +56,7 @@ test('one of two private tiers can be removed at once, or in two steps that keep
   const other = tier('private', 'other');
   await apply(withTiers(PRIVATE, BATCH, other));
   const atOnce = withTiers(PRIVATE, BATCH);
-  expect(atOnce.stop.loss('nat-removed')).toContain(
-    'make the tier of other-test "isolated" and deploy, and then remove it',
-  );
+  expect(atOnce.stop.loss('subnet-removed')).toContain('make that tier "isolated" and deploy, and then remove it');
   await apply(atOnce);
 
   const steps = [
@@ -111,7 +105,7 @@ test('a renamed construct that is carried over changes nothing', async () => {
 test.each(STARTS.gce.map((start, index) => [index, start] as const))(
   'random edits apply: sequence %i',
   async (index, start) => {
-    const [edits] = fc.sample(randomEdits('gce', 30), {
+    const [edits] = fc.sample(randomEdits('gce', 30, NOT_APPLIED), {
       seed: Number(process.env.EDIT_SEED ?? 13) + index,
       numRuns: 1,
     });

@@ -1,5 +1,5 @@
 // The tarball, installed into empty projects outside the checkout, beside the lowest versions of its peers.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { blocksOf } from '../docs/pages';
@@ -120,7 +120,40 @@ test('an AWS app works with no cdktf', async () => {
 ${SAME_NETWORK_TYPE}`,
     'ClusterNetwork.prototype.vpc.vpcId = "";',
   );
+  await lockOutlastsUpgrade(cwd);
 });
+
+/** Writes a lock with the project's aws-cdk-lib, and then gives the project the newest. */
+async function lockOutlastsUpgrade(cwd) {
+  const app = `
+    const { App, Stack, aws_ec2: ec2, aws_eks: eks, aws_lambda: lambda, aws_rds: rds } = require('aws-cdk-lib');
+    const { ClusterNetwork, InternalLB } = require('cdk-cluster-network/aws');
+    const app = new App({ outdir: 'upgraded.out', context: { '@aws-cdk/aws-ec2:restrictDefaultSecurityGroup': true } });
+    const [stack, other] = ['Stack', 'Other'].map((id) => new Stack(app, id));
+    const network = new ClusterNetwork(stack, 'Network', {
+      clusterName: 'shop', cidr: '10.0.0.0/16', zones: ['us-east-2a', 'us-east-2b'], lockFile: 'upgraded.json',
+      ipv6: true, flowLogs: true, s3Endpoint: true, interfaceEndpoints: ['sts'],
+    });
+    const { vpc } = network;
+    new InternalLB(stack, 'Api', { network, ports: [6443], endpointService: { allowedPrincipals: ['*'] } });
+    new InternalLB(other, 'Web', { network, ports: [80], kind: 'application' });
+    const kubectlLayer = lambda.LayerVersion.fromLayerVersionArn(other, 'Kubectl', 'arn:aws:lambda:us-east-2:111111111111:layer:kubectl:1');
+    new eks.Cluster(other, 'Cluster', { vpc, clusterName: 'shop', version: eks.KubernetesVersion.V1_31, kubectlLayer });
+    new rds.DatabaseInstance(other, 'Db', { vpc, engine: rds.DatabaseInstanceEngine.POSTGRES });
+    app.synth();
+    console.log(require('aws-cdk-lib/package.json').version);`;
+  const lock = () => readFileSync(join(cwd, 'upgraded.json'), 'utf8');
+  const oldVersion = await ok(node(cwd, app));
+  const written = lock();
+  expect(written).toContain('AWS::EKS::Nodegroup');
+
+  for (const name of ['aws-cdk-lib', 'constructs']) {
+    rmSync(join(cwd, 'node_modules', name), { recursive: true });
+    symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name));
+  }
+  expect(await ok(node(cwd, app, { CI: 'true', CDK_VALIDATION: 'false' }))).not.toBe(oldVersion);
+  expect(lock()).toBe(written);
+}
 
 describe('an AWS app for Terraform', () => {
   const appOf = (library, more = '') => `

@@ -42,7 +42,7 @@ const KEEP_GROUP = keeping('default security group');
 
 test('on AWS the upgrade stops, and with the props that keep the network, the plan is empty', async () => {
   const terraform = await applied('aws');
-  expect(await stopIn(terraform)).toMatch(/deletes the eks endpoint.*default security group/);
+  expect(await stopIn(terraform)).toMatch(/deletes the eks endpoint.*default security group/s);
   expect(await terraform.changes()).toEqual([]);
 
   setProps(terraform, { ...KEEP_GROUP, ...keeping('leaves out EKS') });
@@ -88,11 +88,11 @@ test("a network from a manifest keeps kOps's names, which its lock has", async (
 });
 
 test.each([
-  ['aws-no-lock', KEEP_GROUP],
-  ['kops-no-lock', keeping('from a kOps manifest no longer')],
-])('%s stops if the first step is skipped. With %j, what is accepted replaces nothing', async (name, props) => {
+  ['aws-no-lock', KEEP_GROUP, 'traffic-cut'],
+  ['kops-no-lock', keeping('from a kOps manifest no longer'), 'network-removed'],
+])('%s stops if the first step is skipped. With %j, what is accepted replaces nothing', async (name, props, id) => {
   const terraform = await applied(name);
-  expect(await stopIn(terraform)).toContain('unchecked-edit');
+  expect(await stopIn(terraform)).toContain(`[cdk-cluster-network:${id}]`);
   setProps(terraform, props);
   await acceptModuleIn(terraform);
   // With no lock, nothing tells a live network from a new one, so the defaults are written out.

@@ -69,7 +69,7 @@ describe('routes', () => {
   test('are guarded by the lock', () => {
     synth({ routes: [toGateway(), toGateway('192.168.0.0/16')] });
     expect(accepting(() => synth({ routes: [toGateway()] }))).toMatchObject({
-      stop: { ids: ['resource-removed'] },
+      stop: { ids: ['traffic-cut'], losses: [expect.stringContaining('can no longer reach 192.168.0.0/16')] },
       warnings: [],
     });
   });
@@ -153,7 +153,7 @@ describe('peerWith', () => {
       [],
     ]);
     expect(out.all('EC2::VPCPeeringConnection')).toHaveLength(1);
-    expect(stopOf(() => emitted(peered().a.stack)).message).toContain('deletes the peering with B-Network');
+    expect(stopOf(() => emitted(peered().a.stack)).message).toContain('the peering with B-Network is deleted');
   });
 
   test.each([
@@ -276,6 +276,6 @@ test('a regional NAT gateway needs no public subnet, and its loss stops the synt
   ]);
   expect(all('EC2::Route').map((route) => route.NatGatewayId.Ref)).toEqual([gateway.id, gateway.id]);
   expect(stopOf(() => synth({ ...props, nat: 'none' })).loss('nat-removed')).toMatch(
-    /deletes the regional NAT gateway.*all egress/,
+    /the regional NAT gateway is deleted.*all egress/,
   );
 });

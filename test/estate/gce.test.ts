@@ -192,11 +192,11 @@ describe('Cloud NAT', () => {
     ]);
   });
 
-  test('stops when traffic stops leaving from an address, and not when it gains one', () => {
+  test('stops when traffic stops leaving from an address, or starts to leave from another', () => {
     synth({});
     expect(accepting(() => synth({ natAddresses: 1 })).stop.ids).toEqual(['nat-removed']);
-    expect(synth({ natAddresses: 2 }).warnings).toEqual([]);
-    expect(stopOf(() => synth({ natAddresses: 1 })).loss('nat-removed')).toContain('deletes NAT address nat2-');
+    expect(accepting(() => synth({ natAddresses: 2 })).stop.loss('address-changed')).toContain('allow list');
+    expect(stopOf(() => synth({ natAddresses: 1 })).loss('nat-removed')).toMatch(/NAT address nat2-\S+ is deleted/);
     expect(accepting(() => synth({ natAddresses: ['egress'] })).all('router_nat')[0].nat_ips).toEqual([
       expect.stringMatching(/regions\/us-east4\/addresses\/egress$/),
     ]);
@@ -235,9 +235,7 @@ test("Google's ranges are planned like any other, and private services are conne
   ]);
   expect([first.network.controlPlaneCidr, all('subnetwork').length]).toEqual([expect.stringMatching(/\/28$/), 1]);
   expect(refusal(() => second(first, { tiers }))).toContain('a second connection to private services');
-  expect(stopOf(() => synth({ tiers: NODES })).loss('resource-removed')).toContain(
-    'the connection to private services',
-  );
+  expect(stopOf(() => synth({ tiers: NODES })).message).toMatch(/the connection to private services is deleted/i);
   expect(
     refusal(() => newNetwork({ tiers: [...NODES, { name: 'gke', type: 'control-plane', prefixLength: 24 }] })),
   ).toContain('only a /28');

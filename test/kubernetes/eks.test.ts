@@ -146,7 +146,7 @@ test('a zone cannot be added under a cluster on the default subnets, but can onc
   }
   const before = synth([A, B]);
   const message = refusal(() => synth([A, B, C]));
-  expect(message).toMatch(/AWS refuses to change a cluster's zones.*subnetGroupName and availabilityZones/);
+  expect(message).toMatch(/EKS refuses to change a cluster's zones.*subnetGroupName and availabilityZones/);
   expect(message).not.toContain('lock accept');
   const named = ['utility', 'private'].map((subnetGroupName) => ({ subnetGroupName, availabilityZones: [A, B] }));
   expect(accepting(() => synth([A, B, C], named)).subnets).toEqual(before.subnets);

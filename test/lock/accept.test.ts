@@ -23,14 +23,12 @@ const inCi = (action) => withEnv({ CI: 'true' }, action);
 test('a dropped zone stops every synth in the same words, until the command in the message accepts it', () => {
   onAws({});
   const stop = stopOnAws({ zones: [A, B] });
-  expect(stop.loss('subnet-removed')).toContain(`${C} (10.0.128.0/18) is removed`);
-  expect(stop.loss('nat-removed')).toContain(`deletes the NAT gateway in ${C}`);
+  expect(stop.loss('subnet-removed')).toContain(`${C} (10.0.128.0/18)`);
+  expect(stop.losses).toEqual([expect.stringMatching(`^subnet .* is deleted.*The NAT gateway in ${C} is deleted`)]);
   const lock = lockText();
   expect([stopOnAws({ zones: [A, B] }).message, lockText()]).toEqual([stop.message, lock]);
   expect(inCi(() => stopOnAws({ zones: [A, B] }))).toMatchObject({ losses: stop.losses, commands: stop.commands });
-  expect(cli('lock show', [lockFile]).out).toMatch(
-    new RegExp(`Not accepted yet.*deletes the NAT gateway in ${C}`, 's'),
-  );
+  expect(cli('lock show', [lockFile]).out).toMatch(new RegExp(`Not accepted yet.*NAT gateway in ${C} is deleted`, 's'));
 
   const { out } = cli(stop.commands[0]);
   for (const loss of stop.losses) expect(out).toContain(loss.split('\n')[0]);
@@ -139,7 +137,7 @@ describe('an undo', () => {
   ])('restores the templates and the lock exactly, with the only NAT gateway in %s', (_, props, utility) => {
     const before = onAws(props, { utility });
     const lock = lockText();
-    expect(stopOnAws({ ...props, zones: [B, C] }, { utility }).ids).toContain('nat-removed');
+    expect(stopOnAws({ ...props, zones: [B, C] }, { utility }).message).toContain(`NAT gateway in ${A} is deleted`);
     const undone = onAws(props, { utility });
     expect([undone.templates, undone.warnings, lockText()]).toEqual([before.templates, [], lock]);
   });
@@ -160,7 +158,7 @@ describe('an undo', () => {
   test('of a harmless edit stops, since that edit may be deployed', () => {
     onAws({ zones: [A, B] });
     onAws({});
-    expect(stopOnAws({ zones: [A, B] }).ids).toEqual(['nat-removed', 'subnet-removed']);
+    expect(stopOnAws({ zones: [A, B] }).ids).toEqual(['subnet-removed']);
   });
 });
 
@@ -180,7 +178,11 @@ describe('a network that leaves its stack', () => {
     expect(inCi(() => stopOf(() => synth('Two'))).losses).toEqual(stop.losses);
     acceptAll(stop);
     expect(synth('Two').flatMap(({ warnings }) => warnings)).toEqual([]);
-    expect(JSON.parse(lockText()).networks).toMatchObject([{ stack: 'Two' }]);
+    expect(JSON.parse(lockText()).networks).toMatchObject([
+      { stack: 'One', accepted: [{ of: 'network-removed' }] },
+      { stack: 'Two' },
+    ]);
+    expect(cli('lock show', [lockFile]).out).not.toContain('One/');
   });
 
   test('can be put back', () => {
@@ -217,7 +219,7 @@ describe('a network that leaves its stack', () => {
 test('a stack that this run of the app does not make keeps its load balancer in the lock', () => {
   onAws({}, { balancers: { Api: { apart: true } } });
   expect(emitted(newNetwork({ lockFile }).stack).warnings).toEqual([]);
-  expect(stopOnAws({}).loss('load-balancer-changed')).toContain('deletes load balancer Other/Api');
+  expect(stopOnAws({}).loss('load-balancer-changed')).toContain('load balancer Other/Api is deleted');
 });
 
 test('a renamed stack cannot take the address that the old one has, until that is released', () => {
@@ -229,7 +231,7 @@ test('a renamed stack cannot take the address that the old one has, until that i
   inStack('Old');
   expect(cli('lock show', [lockFile]).out).toContain('Stack Old has resources in this network');
   const message = refusal(() => inStack('New'));
-  expect(message).toContain('10.0.0.8 moves from load balancer Old/Api to load balancer New/Api');
+  expect(message).toContain('New/Api cannot get the address 10.0.0.8, which is still held by load balancer Old/Api');
   follow(message, 'release');
   expect(inStack('New').warnings).toEqual([]);
   expect(cli('lock release --stack Old', [lockFile]).err).toContain('it has those of New');

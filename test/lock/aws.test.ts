@@ -57,7 +57,7 @@ describe('the file', () => {
 
     expect(again().warnings).toEqual([]);
     expect(lockText().replace(/,\n {6}"resources": .*\n {6}}/s, '')).toBe(
-      FORMAT_1.replace('"version": 1', '"version": 2'),
+      FORMAT_1.replace('"version": 1', '"version": 3'),
     );
     expect(readdirSync(dirname(lockFile))).toEqual(['network.lock.json']);
     const upgraded = statSync(lockFile);
@@ -65,19 +65,29 @@ describe('the file', () => {
     expect(statSync(lockFile)).toMatchObject({ ino: upgraded.ino, mtimeMs: upgraded.mtimeMs });
   });
 
+  const asVersion3 = (field) =>
+    FORMAT_1.replace('"version": 1', '"version": 3').replace('"retired": [],', `"retired": [], ${field},`);
+
   test.each([
     ['', 'is corrupt'],
     ['null', 'it has no valid version'],
     [FORMAT_1.slice(0, 200), 'is corrupt'],
     [FORMAT_1.replace('  "networks"', '<<<<<<< HEAD\n  "networks"'), 'has a merge conflict at line 3'],
-    [FORMAT_1.replace('"version": 1', '"version": 3'), 'has format 3, and this release reads up to 2'],
+    [FORMAT_1.replace('"version": 1', '"version": 4'), 'has format 4, and this release reads up to 3'],
     [FORMAT_1.replace('"ipv6Index": 1', '"ipv6Index": 300'), 'its ipv6Index must be from 0 to 255'],
     [FORMAT_1.replace('10.0.192.0/20', '10.0.192.0/30'), 'its range is smaller than /28'],
     [FORMAT_1.replace('10.0.0.0/16', '10.0.0.0/8'), 'has the invalid range "10.0.0.0/8"'],
     [
-      FORMAT_1.replace('"retired": [],', '"retired": [], "resources": { "S:N": { "bridge": {} } },'),
+      FORMAT_1.replace('"retired": [],', '"retired": [], "resources": { "S:N": { "bridge": 1 } },'),
       'has the invalid resource "bridge"',
     ],
+    [asVersion3('"resources": { "S": { "Vpc": { "props": {} } } }'), 'has the invalid resource "Vpc"'],
+    [
+      asVersion3('"resources": { "S": { "Vpc": { "type": "T", "props": {}, "moved": [1] } } }'),
+      'has the invalid resource "Vpc"',
+    ],
+    [asVersion3('"resources": { "S": [] }'), 'has resources that are not listed by stack'],
+    [asVersion3('"accepted": [{ "number": "1" }]'), 'has a record of acceptances that is not whole'],
     [
       FORMAT_1.replace('"retired": [],', '"retired": [], "resources": [],'),
       'has resources that are not listed by owner',
@@ -202,8 +212,8 @@ describe('edits that keep everything', () => {
     const before = synth({ maxZones: 3 });
     const after = accepting(() => synth({ zones: [B], maxZones: 3 }));
     expect(before.resources).toMatchObject(after.resources);
-    expect(after.stop.losses.filter((text) => text.startsWith('subnet '))).toHaveLength(4);
-    expect(after.stop.loss('subnet-removed')).toContain(`subnet private-${A} (10.0.0.0/18) is removed`);
+    expect(after.stop.losses.map((text) => text.match(/subnet \S+ \(/g)!.length)).toEqual([4]);
+    expect(after.stop.loss('subnet-removed')).toContain(`subnet private-${A} (10.0.0.0/18)`);
 
     const replaced = synth({ zones: [B, D] });
     expect(replaced.cidrs[`private-${D}`]).toBe('10.0.240.0/21');

@@ -88,13 +88,6 @@ describe('a renamed tier', () => {
   ];
   const balancers = { api: {} };
   const resourcesOf = ({ config }) => without(['tags'], [terraform.resourcesOf(config), config.moved]);
-  /** A module cannot see what stands in its subnets, and the lock knows those by their tier. */
-  const pastSelections = (synth) => {
-    const { stop, ...output } = accepting(synth);
-    expect(stop.ids.filter((id) => id !== 'selection-changed')).toEqual([]);
-    return output;
-  };
-
   /** Goes through `NAMES` by the commands of each refusal, and returns each output. */
   function renameInTurn(synth, afterMove = inCi) {
     const outputs = [synth(NAMES[0])];
@@ -117,7 +110,7 @@ describe('a renamed tier', () => {
   test.each([
     ['cdktf on AWS', (names) => terraform.emitted(terraform.newNetwork({ lockFile, ...awsProps(names) }).stack), inCi],
     ['cdktf on GCE', (names) => synthOnGce({ network: gceProps(names), balancers }, lockFile), inCi],
-    ['a module on AWS', (names) => moduleOf({ ...ON_AWS, ...awsProps(names) }), pastSelections],
+    ['a module on AWS', (names) => moduleOf({ ...ON_AWS, ...awsProps(names) }), inCi],
     ['a module on GCE', (names) => moduleOf({ ...ON_GCE, ...gceProps(names) }), inCi],
   ])('keeps every address and argument under %s', (_, synth, afterMove) => {
     const [first, ...later] = renameInTurn(synth, afterMove);
@@ -145,7 +138,7 @@ describe('a renamed tier', () => {
 
     moduleOf({ ...ON_AWS, tiers: [PRIVATE] });
     move('private', 'nodes', 'network/network');
-    const { config, all } = pastSelections(() => moduleOf({ ...ON_AWS, tiers: [NODES] }));
+    const { config, all } = inCi(() => moduleOf({ ...ON_AWS, tiers: [NODES] }));
     expect(Object.keys(config.output.subnet_ids.value)).toEqual(['nodes']);
     expect(all('subnet')[0].tags.Name).toBe(`test-nodes-${A}`);
   });

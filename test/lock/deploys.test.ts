@@ -7,7 +7,7 @@ import { cli, saved } from '../support/cli';
 import * as gce from '../support/gce';
 import { refusal, scratch, withEnv } from '../support/scratch';
 import { accepting, stopOf } from '../support/stops';
-import { cloudFormation, terraform } from './support/oracle';
+import { failuresBetween } from './support/deploys';
 import { acceptOnAws, acceptOnGce, follow, synthOnAws, synthOnGce } from './support/programs';
 
 const tier = (type, name = type, prefixLength = 22) => ({ name, type, prefixLength });
@@ -19,16 +19,11 @@ let lockFile;
 beforeEach(() => (lockFile = scratch('lock.json')));
 const synth = (program) => synthOnAws(program, lockFile);
 
-/** Deploys each program in turn, with the oracle as the cloud. Returns the outputs. */
-function deployAll(
-  programs,
-  synthesize: any = synthOnAws,
-  judge: any = (a, b) => cloudFormation(a.templates, b.templates),
-  deployed?,
-) {
+/** Takes each program in turn, and checks that its deploy would not fail. Returns the outputs. */
+function deployAll(programs, deployed?, synthesize: any = synthOnAws) {
   return programs.map((program) => {
     const out = accepting(() => synthesize(program, lockFile));
-    if (deployed) expect(judge(deployed, out).failures).toEqual([]);
+    if (deployed) expect(failuresBetween(deployed, out)).toEqual([]);
     return (deployed = out);
   });
 }
@@ -47,9 +42,11 @@ describe('a default route that passes between the network and its standalone uti
     );
   });
 
-  test('would be made twice without the lock, which the oracle sees', () => {
-    const [before, after] = [undefined, TGW].map((egress) => synthOnAws(withEgress(egress), false).templates);
-    expect(cloudFormation(before, after).failures).toHaveLength(2);
+  test('would be made twice without the lock, which review sees', () => {
+    const [before, after] = [undefined, TGW].map((egress) => synthOnAws(withEgress(egress), false));
+    expect(failuresBetween(before, after)).toEqual([
+      expect.stringMatching(/(cannot get the route to 0\.0\.0\.0\/0.*){2}/),
+    ]);
   });
 });
 
@@ -77,7 +74,7 @@ test.each([
     'the tier of a gateway with a given address goes',
     withTiers([PRIVATE, UTILITY, tier('public')], GIVEN),
     withTiers([PRIVATE, tier('public')], GIVEN),
-    `eipalloc-1 moves from the NAT gateway in ${A} to its replacement`,
+    `the NAT gateway in ${A} cannot get the address eipalloc-1, which is still held by the one that it replaces`,
     withTiers([PRIVATE, UTILITY, tier('public')]),
   ],
   [
@@ -92,7 +89,7 @@ test.each([
     "an NLB's tier goes",
     withApi({}, { tiers: [PRIVATE, tier('private', 'more'), UTILITY] }),
     withApi({}, { tiers: [tier('private', 'more'), UTILITY] }),
-    `its subnet in ${A}`,
+    `would get another subnet in ${A}`,
     withApi(undefined, { tiers: [PRIVATE, tier('private', 'more'), UTILITY] }),
   ],
   [
@@ -106,7 +103,7 @@ test.each([
     'a route leaves the stack of the utility subnets',
     { network: APART, utility: { apart: true } },
     { network: { ...APART, egress: TGW }, utility: { apart: true } },
-    'First give those subnets an egress entry of kind "external"',
+    'give those subnets an egress entry of kind "external"',
     { network: { ...APART, egress: [{ kind: 'external' }] }, utility: { apart: true } },
   ],
 ])('when %s, it is refused, and the two steps deploy', (_, original, edited, advice, firstStep) => {
@@ -118,7 +115,7 @@ test.each([
   // The first step does not count until it is accepted.
   stopOf(() => synth(firstStep));
   expect(refusal(() => synth(edited))).toContain(advice);
-  deployAll([firstStep, edited], undefined, undefined, before);
+  deployAll([firstStep, edited], before);
 });
 
 test('an NLB with a new ID and a new address replaces the old one in one deploy, and a new kind is said', () => {
@@ -129,8 +126,8 @@ test('an NLB with a new ID and a new address replaces the old one in one deploy,
   ]);
   expect(outputs.map(({ stop }) => stop.losses)).toEqual([
     [],
-    [expect.stringContaining('deletes load balancer Stack/Api,')],
-    [expect.stringContaining('replaces load balancer Stack/Api2')],
+    [expect.stringContaining('load balancer Stack/Api is deleted')],
+    [expect.stringContaining('load balancer Stack/Api2 is deleted')],
   ]);
 });
 
@@ -144,13 +141,13 @@ describe('a utility tier that is resized on purpose', () => {
       'release',
     );
     const released = readFileSync(lockFile, 'utf8');
-    expect(stopOf(() => synth(sized(25))).loss('nat-removed')).toContain(
-      `deletes the NAT gateway in ${A} and makes a new one`,
+    expect(stopOf(() => synth(sized(25))).loss('subnet-removed')).toContain(
+      `The NAT gateway in ${A} is replaced for its new AllocationId and SubnetId`,
     );
     expect(synth(sized(24))).toMatchObject({ templates: before.templates, warnings: [] });
 
     writeFileSync(lockFile, released);
-    expect(cloudFormation(before.templates, acceptOnAws(sized(25), lockFile).templates).failures).toEqual([]);
+    expect(failuresBetween(before, acceptOnAws(sized(25), lockFile))).toEqual([]);
   });
 
   test('is refused with a given address, and the two steps deploy', () => {
@@ -160,7 +157,7 @@ describe('a utility tier that is resized on purpose', () => {
       'release',
     );
     expect(refusal(() => synth(sized(25, GIVEN)))).toContain('First remove the egress entries of kind "elastic-ip"');
-    deployAll([sized(25), sized(25, GIVEN)], undefined, undefined, before);
+    deployAll([sized(25), sized(25, GIVEN)], before);
   });
 });
 
@@ -175,22 +172,18 @@ describe('an export that another stack uses', () => {
     expect(cli('lock release --retired', [lockFile]).out).toContain(
       'export/Stack:ExportsOutputRefNetworkuseast2cprivate',
     );
-    expect(exportsOf(deployAll([withNodes({ nodeZones: [A, B] })], undefined, undefined, after)[0])).toBe(
-      exportsOf(before) - 1,
-    );
+    expect(exportsOf(deployAll([withNodes({ nodeZones: [A, B] })], after)[0])).toBe(exportsOf(before) - 1);
   });
 
   test('goes with its subnet, with steps that work', () => {
     const before = synth(withNodes({}));
     const after = acceptOnAws(withNodes({ zones: [A, B] }), lockFile);
-    expect(after.stop.loss('export-removed')).toMatch(/stop using subnet\/private\/us-east-2c, and deploy them alone/);
-    const otherFirst = { ...before.templates, Other: after.templates.Other };
-    expect(cloudFormation(before.templates, otherFirst).failures).toEqual([]);
-    expect(cloudFormation(otherFirst, after.templates)).toEqual({
-      failures: [],
-      losses: expect.not.arrayContaining(['export-removed']),
-      traffic: [],
-    });
+    expect(after.stop.loss('export-removed')).toMatch(
+      /useast2cprivateSubnet.* is imported by Other.* deploy those stacks first, with cdk deploy --exclusively/,
+    );
+    expect(failuresBetween(before, after)).toEqual([expect.stringContaining('imported by Other')]);
+    const otherFirst = { templates: { ...before.templates, Other: after.templates.Other } };
+    expect([failuresBetween(before, otherFirst), failuresBetween(otherFirst, after)]).toEqual([[], []]);
   });
 
   test('of a network in a nested stack is said', () => {
@@ -204,13 +197,12 @@ describe('an export that another stack uses', () => {
       return emitted(stack);
     };
     nested([A, B]);
-    expect(stopOf(() => nested([A])).loss('export-removed')).toContain(`subnet/private/${B}`);
+    expect(stopOf(() => nested([A])).loss('export-removed')).toMatch(/useast2bprivateSubnet.* is imported by Other/);
   });
 });
 
 describe('on GCE', () => {
-  const applyAll = (programs, before?) =>
-    deployAll(programs, synthOnGce, (a, b) => terraform(a.config, b.config), before);
+  const applyAll = (programs, before?) => deployAll(programs, before, synthOnGce);
   const PODS = tier('pods');
 
   test.each([
@@ -218,7 +210,7 @@ describe('on GCE', () => {
       'a named load balancer gets a new ID',
       { balancers: { api: { name: 'api' } } },
       { balancers: { front: { name: 'api' } } },
-      'the name api-test moves',
+      'address api-test may fail, since it needs the name "api-test"',
       {},
     ],
     [
@@ -232,7 +224,7 @@ describe('on GCE', () => {
       "its proxy-only subnet gives way to the region's",
       { balancers: { api: { kind: 'proxy' } } },
       { network: { existingProxyCidr: '10.9.0.0/23' }, balancers: { api: { kind: 'proxy' } } },
-      'while forwarding rule api-443-test',
+      'still uses subnet proxy-test as the deploy deletes it',
       {},
     ],
   ])('when %s, it is refused, and the two steps apply', (_, original, edited, advice, firstStep) => {
@@ -244,7 +236,7 @@ describe('on GCE', () => {
   test('an address that is no longer stated is still held', () => {
     applyAll([{ balancers: { api: { host: 8 } } }, { balancers: { api: {} } }, { balancers: { api: {} } }]);
     expect(refusal(() => synthOnGce({ balancers: { api: {}, web: { host: 8 } } }, lockFile))).toContain(
-      '10.0.154.8 moves from load balancer api-test',
+      'cannot get the address 10.0.154.8, which is still held by address api-test',
     );
   });
 
@@ -255,7 +247,14 @@ describe('on GCE', () => {
     follow(refusal(renamed), 'release');
     const { named, stop } = accepting(renamed);
     expect(named('subnetwork', 'nodes').secondary_ip_range).toHaveLength(1);
-    expect(stop.loss('nat-removed')).not.toContain('isolated');
+    expect(stop.loss('subnet-removed')).not.toContain('isolated');
+  });
+
+  test('the loss of one of two private tiers says how to keep the Cloud NAT', () => {
+    synthOnGce(withTiers([PRIVATE, tier('private', 'batch')]), lockFile);
+    expect(stopOf(() => synthOnGce(withTiers([PRIVATE]), lockFile)).loss('subnet-removed')).toMatch(
+      /Cloud NAT \S+ is replaced.*first make that tier "isolated"/,
+    );
   });
 
   test('a secondary range cannot be added until the removal of another is accepted', () => {
@@ -280,9 +279,7 @@ describe('on GCE', () => {
       return gce.emitted(stack);
     };
     build('proxy');
-    expect(stopOf(() => build('passthrough')).loss('subnet-removed')).toContain(
-      'Stack apps uses it, so apply that stack first',
-    );
+    expect(stopOf(() => build('passthrough')).loss('subnet-removed')).toContain('First apply stack apps, by itself');
   });
 
   describe('utility subnets that join a looked-up network', () => {
@@ -325,37 +322,53 @@ describe('on GCE', () => {
       const later = { lockFile: scratch('network.lock.json') };
       for (const CI of ['true', '', 'true'])
         expect(withEnv({ CI }, () => build(later, { lockFile })).config.resource).toEqual(before.config.resource);
-      expect(stopOf(() => build({ ...later, nodeTags: ['other'] }, { lockFile })).ids).toContain('traffic-cut');
+      expect(stopOf(() => build({ ...later, nodeTags: ['other'] }, { lockFile })).loss('traffic-opened')).toContain(
+        'no longer',
+      );
     });
   });
 });
 
 describe('a version 1 lock', () => {
   function downgrade() {
-    const networks = JSON.parse(readFileSync(lockFile, 'utf8')).networks.map(({ resources, ...entry }) => entry);
+    const networks = JSON.parse(readFileSync(lockFile, 'utf8')).networks.map(
+      ({ resources, outline, ...entry }) => entry,
+    );
     writeFileSync(lockFile, JSON.stringify({ version: 1, networks }));
   }
 
-  test('stops for what an edit deletes, and for the rest, which it cannot check', () => {
+  test('stops for an edit, which it lists and cannot judge until it is upgraded', () => {
     synth({});
     downgrade();
     const edited = () => stopOf(() => synth({ network: { zones: [A] } }));
-    expect(edited().ids).toEqual(['lock-upgraded', 'nat-removed', 'subnet-removed']);
+    expect(edited().ids).toEqual(['lock-upgraded']);
+    expect(edited().loss('lock-upgraded')).toMatch(
+      /deletes .*subnet private-us-east-2b.*the NAT gateway in us-east-2b/,
+    );
     expect(edited().message).toBe(edited().message);
     synth({});
-    expect(edited().ids).toEqual(['nat-removed', 'subnet-removed']);
+    expect(edited().ids).toEqual(['subnet-removed']);
+    expect(edited().loss('subnet-removed')).toContain(`NAT gateway in ${B} is deleted`);
   });
 
   test.each([
     [
       { network: { nodeZones: [A], egress: [eip('eipalloc-1', A)] } },
       { network: { nodeZones: [B], egress: [eip('eipalloc-1', B)] } },
-      'eipalloc-1 moves',
+      `deletes the NAT gateway in ${A}; it adds the NAT gateway in ${B}`,
+      'cannot get the address eipalloc-1',
     ],
-    [withApi({ host: 8 }), withApi({ host: 9 }), 'from 10.0.0.8 to 10.0.0.9'],
-  ])('still refuses what it has a record of: %#', (original, edited, message) => {
+    [
+      withApi({ host: 8 }),
+      withApi({ host: 9 }),
+      'changes the addresses of load balancer Stack/Api',
+      'from 10.0.0.8 to 10.0.0.9',
+    ],
+  ])('lists an edit that would fail, and refuses it once it is upgraded: %#', (original, edited, listed, message) => {
     synth(original);
     downgrade();
+    expect(stopOf(() => synth(edited)).loss('lock-upgraded')).toContain(listed);
+    synth(original);
     expect(refusal(() => synth(edited))).toContain(message);
   });
 
@@ -367,15 +380,13 @@ describe('a version 1 lock', () => {
     const original = program([PRIVATE, tier('private', 'more'), UTILITY], false);
     const before = synthOnGce(original, lockFile);
     downgrade();
-    expect(terraform(before.config, acceptOnGce(program([PRIVATE, UTILITY], false), lockFile).config).failures).toEqual(
-      [],
-    );
+    expect(failuresBetween(before, acceptOnGce(program([PRIVATE, UTILITY], false), lockFile))).toEqual([]);
 
     acceptOnGce(original, lockFile);
     downgrade();
     const edited = program(original.network.tiers, true);
     expect(refusal(() => synthOnGce(edited, lockFile))).toContain('undo the edit, synthesize once to upgrade the lock');
     synthOnGce(original, lockFile);
-    expect(terraform(before.config, acceptOnGce(edited, lockFile).config).failures).toEqual([]);
+    expect(failuresBetween(before, acceptOnGce(edited, lockFile))).toEqual([]);
   });
 });

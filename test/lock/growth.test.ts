@@ -3,14 +3,13 @@ import { Stack } from 'aws-cdk-lib';
 import { A, B } from '../support/aws';
 import { cli } from '../support/cli';
 import { refusal, scratch } from '../support/scratch';
-import { cloudFormation, terraform } from './support/oracle';
+import { findingsBetween } from './support/deploys';
 import { synthOnAws, synthOnGce } from './support/programs';
 
 const [PRIVATE, PODS, SERVICES, UTILITY] = ['private', 'pods', 'services', 'utility'].map((type) => ({
   name: type,
   type,
 }));
-const HARMLESS = { failures: [], losses: [], traffic: [] };
 
 let lockFile;
 beforeEach(() => (lockFile = scratch('lock.json')));
@@ -31,7 +30,7 @@ describe('on GCE', () => {
     const secondaryCidrs = within && [within];
     const after = synth({ ...props, capacity: { nodes }, secondaryCidrs, tiers });
 
-    expect([terraform(before.config, after.config), after.warnings]).toEqual([HARMLESS, []]);
+    expect([findingsBetween(before, after), after.warnings]).toEqual([[], []]);
     // The node subnet grows in place if it must.
     expect(after.ranges).toMatchObject({ ...before.ranges, 'private-test': expect.any(String) });
     expect(after.network.layout.maxNodes).toBeGreaterThanOrEqual(nodes);
@@ -49,7 +48,7 @@ describe('on GCE', () => {
     const before = synth(props);
     const more = { ...props, capacity: { nodes: 2000 } };
     const after = synth({ ...more, tiers: [PRIVATE, UTILITY, ...tiersIn(refusal(() => synth(more)))] });
-    expect(terraform(before.config, after.config)).toEqual(HARMLESS);
+    expect(findingsBetween(before, after)).toEqual([]);
     expect(after.network.layout.maxNodes).toBeGreaterThanOrEqual(2000);
     expect(after.network.kubernetes.kops().value.subnets.map(({ id }) => id)).toContain('private2-test');
   });
@@ -67,7 +66,7 @@ describe('on AWS', () => {
       secondaryCidrs: ['100.64.0.0/16', '100.65.0.0/16'],
       tiers: [...START.tiers, { name: 'more', type: 'pods', within: '100.65.0.0/16' }],
     });
-    expect([cloudFormation(before.templates, after.templates), after.warnings]).toEqual([HARMLESS, []]);
+    expect([findingsBetween(before, after), after.warnings]).toEqual([[], []]);
     const tiersByName = (options?) =>
       Object.fromEntries(
         after.network.kubernetes
@@ -88,7 +87,7 @@ describe('on AWS', () => {
       secondaryCidrs: ['10.2.0.0/16'],
       tiers: [PRIVATE, UTILITY, { name: 'more', type: 'private', within: '10.2.0.0/16' }],
     });
-    expect([cloudFormation(before.templates, after.templates), after.ids]).toEqual([HARMLESS, []]);
+    expect([findingsBetween(before, after), after.ids]).toEqual([[], []]);
     expect(after.network.layout.maxNodes).toBeGreaterThanOrEqual(5000);
     const { kubernetes } = after.network;
     for (const { value } of [kubernetes.kops(), kubernetes.eksctl()])

@@ -1,8 +1,8 @@
-// The steps of docs/moving-zones.md, with the oracle as the cloud.
+// The steps of docs/moving-zones.md.
 import { A, B, C } from '../support/aws';
 import { cli } from '../support/cli';
 import { scratch } from '../support/scratch';
-import { cloudFormation } from './support/oracle';
+import { failuresBetween } from './support/deploys';
 import { acceptOnAws } from './support/programs';
 
 test('a cluster moves from zones a and b to b and c, with a load balancer and with nodes in another stack', () => {
@@ -31,13 +31,13 @@ test('a cluster moves from zones a and b to b and c, with a load balancer and wi
     return acceptOnAws({ network: { zones, nodeZones }, balancers: { Api: { addresses } }, nodes: true }, lockFile);
   });
 
-  const verdicts = outputs.slice(1).map((out, index) => cloudFormation(outputs[index].templates, out.templates));
-  expect(verdicts.flatMap(({ failures }) => failures)).toEqual([]);
+  expect(outputs.slice(1).flatMap((out, index) => failuresBetween(outputs[index], out))).toEqual([]);
   expect(outputs.map(({ stop }) => stop.ids)).toEqual([
     [],
-    ['selection-changed'],
-    ['nat-removed', 'selection-changed'],
+    [],
+    ['consumer-replaced', 'nat-removed'],
     ['subnet-removed'],
   ]);
+  expect(outputs[2].stop.loss('consumer-replaced')).toContain(`moves its instances out of subnet private-${A}`);
   expect(cli('lock release --retired', [lockFile]).out).toContain(`private-${A} (10.0.0.0/18)`);
 });

@@ -1,13 +1,17 @@
-import { cloudFormation } from './support/oracle';
+// On AWS, a synth stops for what @aws-cdk/cloudformation-diff says is deleted or replaced, and claims no more than that.
+import { destroyedBetween } from './support/cloudformation-diff';
 import { synthOnAws } from './support/programs';
-import { checkRandomEdits } from './support/properties';
+import { checkRandomEdits, testEachProp } from './support/properties';
 
-test('on AWS, every edit that is not refused deploys, stops if and only if it does harm, and until then can be undone', () => {
-  checkRandomEdits({
-    cloud: 'aws',
-    synth: synthOnAws,
-    judge: (before, after) => cloudFormation(before.templates, after.templates),
-    resourcesOf: ({ templates }) => Object.values<any>(templates).map(({ Resources }) => Resources),
-    runs: 25,
-  });
+const engine = {
+  cloud: 'aws',
+  synth: synthOnAws,
+  destroyed: (before, after) => destroyedBetween(before.templates, after.templates),
+  resourcesOf: ({ templates }) => Object.values<any>(templates).map(({ Resources }) => Resources),
+};
+
+test('a random edit stops for all that it destroys, stops in CI too, and until it is accepted can be undone', () => {
+  checkRandomEdits(engine, 15);
 }, 3_600_000);
+
+testEachProp(engine);

@@ -52,7 +52,12 @@ describe('on AWS', () => {
     api({ kind: 'application', certificates: ids.map((id) => ({ certificateArn: CERTIFICATE + id })) });
 
   test.each([
-    [{}, { network: { nat: 'none' } }, 'nat-removed', `all egress to the internet is lost in private-${A}`],
+    [
+      {},
+      { network: { nat: 'none' } },
+      'nat-removed',
+      `private-${A} has no other way out, so all egress to the internet is lost`,
+    ],
     [withData('isolated'), withData('public'), 'traffic-opened', `subnet data-${A} becomes public`],
     [secure(1), api({ kind: 'application' }), 'traffic-opened', 'speaks HTTP in place of HTTPS, with no encryption'],
     [secure(1, 2), secure(1), 'traffic-cut', 'loses a certificate'],
@@ -64,7 +69,12 @@ describe('on AWS', () => {
       'traffic-cut',
       'takes that traffic from tgw-1 to tgw-2',
     ],
-    [routes(), routes(['128.0.0.0/1', 'tgw-1']), 'traffic-cut', `takes that traffic from nat-gateway/${A} to tgw-1`],
+    [
+      routes(),
+      routes(['128.0.0.0/1', 'tgw-1']),
+      'traffic-cut',
+      `takes that traffic from the Elastic IP in ${A} to tgw-1`,
+    ],
   ])('%j to %j stops', (before, after, id, message) => {
     expect(edit(synthOnAws, before, after).message).toMatch(new RegExp(`${message}.*:${id}]`));
   });
@@ -82,60 +92,22 @@ describe('on AWS', () => {
   ])('%s needs no accepting', (_, before, after) => {
     expect(edit(synthOnAws, before, after).losses).toEqual([]);
   });
-
-  describe('a change to the subnets that others get', () => {
-    const props = { zones: [A, B, C], nodeZones: [A, B], tiers: [PRIVATE, UTILITY, tier('isolated', 'data')] };
-    const synth = (more, use) => synthOnAws({ network: { ...props, ...more }, use }, lockFile);
-    const EDITS = [
-      [
-        { nodeZones: [B, C] },
-        ({ vpc }) => vpc.isolatedSubnets,
-        `isolated subnets that network.vpc selects change from data-${A}, data-${B} to data-${B}, data-${C}. AWS refuses to take a subnet out of a DB subnet group`,
-      ],
-      [
-        { controlPlaneZones: [A, C] },
-        (network) => network.multiZoneSubnets,
-        `network.multiZoneSubnets change from private-${A}, private-${B} to private-${A}, private-${C}. An EKS cluster cannot leave`,
-      ],
-      [
-        { tiers: [...props.tiers, tier('private', 'more')] },
-        ({ vpc }) => vpc.selectSubnets(),
-        `to more-${A}, more-${B}, private-${A}, private-${B}. Any EKS node group or Fargate profile on them is replaced`,
-      ],
-    ];
-
-    test.each(EDITS)('%j stops if the app uses them', (change, use, message) => {
-      synth({}, use);
-      expect(stopOf(() => synth(change, use)).loss('selection-changed')).toContain(message);
-    });
-
-    test.each(EDITS)('%j is no loss if it does not', (change) => {
-      synth({}, undefined);
-      expect(accepting(() => synth(change, undefined)).stop.ids).not.toContain('selection-changed');
-    });
-
-    test('leaves a selection by tier and zone, which the message advises, as it is', () => {
-      const selected: string[][] = [];
-      const use = ({ vpc }) => {
-        const { subnets } = vpc.selectSubnets({ subnetGroupName: 'private', availabilityZones: [A, B] });
-        selected.push(subnets.map(({ node }) => node.path));
-      };
-      synth({}, use);
-      synth({ tiers: [...props.tiers, tier('private', 'more')] }, use);
-      expect(selected[1]).toEqual(selected[0]);
-    });
-  });
 });
 
 describe('on GCE', () => {
   const at = (network, more = {}) => ({ network, ...api({ host: 8, ...more }) });
 
   test.each([
-    [{ nat: 'none' }, {}, 'nat-removed', 'deletes Cloud NAT nat-test'],
-    [{}, { name: 'front' }, 'load-balancer-changed', 'deletes load balancer api-test, so its address stops working'],
-    [{}, { host: 9 }, 'load-balancer-changed', 'replaces load balancer api-test'],
-    [{}, { ports: [80] }, 'load-balancer-changed', 'replaces forwarding rule api-test'],
-    [{ firewall: false }, {}, 'resource-removed', 'deletes firewall rule internal-test'],
+    [{ nat: 'none' }, {}, 'nat-removed', 'Cloud NAT nat-test is deleted'],
+    [{}, { name: 'front' }, 'load-balancer-changed', 'is replaced for its new name, so its address stops working'],
+    [{}, { host: 9 }, 'load-balancer-changed', 'address api-test is replaced'],
+    [{}, { ports: [80] }, 'load-balancer-changed', 'forwarding rule api-test is replaced'],
+    [
+      { firewall: false },
+      {},
+      'resource-removed',
+      'is deleted, so the traffic that it allows is dropped.*firewall rule internal-test',
+    ],
     [{}, { backends: [] }, 'traffic-cut', 'loses its last backend'],
     [{ natMinPortsPerVm: 32 }, {}, 'traffic-cut', 'at most 32 ports in place of 64'],
   ])('%j %j stops', (network, more, id, message) => {
@@ -146,7 +118,9 @@ describe('on GCE', () => {
     const { subnets } = synthOnGce(api({}), lockFile).network.layout;
     const utility = subnets.find(({ type }) => type === 'utility').cidr;
     const message = stopOf(() => synthOnGce(admitting(utility), lockFile)).message;
-    const ranges = /To keep those, add (.*) to allowedSources/.exec(message)![1].split(/, | and /);
+    const ranges = /To keep those, add (.*) to its sources. Its sources are its allowedSources/
+      .exec(message)![1]
+      .split(/, | and /);
     expect(accepting(() => synthOnGce(admitting(utility, ...ranges), lockFile)).stop.message).not.toMatch(
       /nodes and pods|now admits/,
     );
@@ -154,7 +128,7 @@ describe('on GCE', () => {
 
   test('other nodeTags stop, since running nodes lose their rules', () => {
     const stop = edit(synthOnGce, at({ nodeTags: ['old'] }), at({ nodeTags: ['new'] }));
-    expect(stop.loss('traffic-cut')).toContain('running VMs with the tag old lose firewall rule');
+    expect(stop.message).toMatch(/running VMs with the tag old lose/);
   });
 
   test('flow logs and a second load balancer need no accepting', () => {

@@ -94,15 +94,15 @@ describe('on AWS', () => {
     '%j stops, since a NAT address goes',
     (edit) => {
       synth({ nodeZones: [A] });
-      expect(stopOf(() => synth({ nodeZones: [A, B] })).ids).toEqual(['traffic-cut']);
-      expect(stopOf(() => synth(edit)).message).toContain(`deletes the NAT gateway in ${A}`);
+      expect(stopOf(() => synth({ nodeZones: [A, B] })).ids).toEqual(['address-changed']);
+      expect(stopOf(() => synth(edit)).message).toMatch(new RegExp(`the NAT gateway in ${A} is (deleted|replaced)`));
     },
   );
 
   test('an Elastic IP cannot move between gateways in one deploy', () => {
     synth({ nodeZones: [A], egress: elasticIp });
     expect(refusal(() => synth({ nodeZones: [B], egress: elasticIp }))).toContain(
-      `eipalloc-0a moves from the NAT gateway in ${A}`,
+      `eipalloc-0a, which is still held by the NAT gateway in ${A}`,
     );
   });
 
@@ -179,6 +179,6 @@ describe('on GCE', () => {
   test("a change of a proxy load balancer's global access stops", () => {
     const warned = (globalAccess) =>
       accepting(() => synth({}, { api: { kind: 'proxy', globalAccess } })).stop.loss('load-balancer-changed');
-    expect([false, true].map(warned)).toEqual([undefined, expect.stringContaining('globalAccess changes to true')]);
+    expect([false, true].map(warned)).toEqual([undefined, expect.stringContaining('its globalAccess changes')]);
   });
 });

@@ -59,7 +59,12 @@ const EXPLICIT_DEFAULTS = {
 export function withoutExplicitDefaults(output) {
   const isDefault = (key, value) =>
     Object.hasOwn(EXPLICIT_DEFAULTS, key) && JSON.stringify(EXPLICIT_DEFAULTS[key]) === JSON.stringify(value);
-  return JSON.parse(JSON.stringify(output, (key, value) => (isDefault(key, value) ? undefined : value)));
+  // An association is now made before the old one is deleted, which changes no plan of a network that stays as it is.
+  const withOldOrder = (key, value) =>
+    / aws_route_table_association /.test(key) ? { ...value, lifecycle: undefined } : value;
+  return JSON.parse(
+    JSON.stringify(output, (key, value) => (isDefault(key, value) ? undefined : withOldOrder(key, value))),
+  );
 }
 
 const without = (output, pattern) =>

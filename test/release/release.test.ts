@@ -33,7 +33,7 @@ function asVersion1(text = '{ "networks": [] }') {
   const { networks } = JSON.parse(text);
   return networks
     .filter(({ cidr, removed, subnets }) => cidr && !removed && subnets.length > 0)
-    .map(({ resources, unaccepted, nestedStack, ...entry }) => entry);
+    .map(({ resources, outline, accepted, unaccepted, nestedStack, ...entry }) => entry);
 }
 
 /** The resources, outputs and context keys, with what a program can read and the warnings that both sides could give. */
@@ -132,7 +132,7 @@ test('a list that be1d35e kept only as a digest cannot change unseen', () => {
   const { steps, run } = PROGRAMS.find(({ name }) => name === 'aws-unaccepted-edit')!;
   const [before] = released('be1d35e', 'aws-unaccepted-edit');
   restore({ [LOCK]: before[LOCK].replace(/(?<="ingress": )"#\w{8}"/, '"#00000000"') });
-  expect(stopOf(() => run(steps[0])).loss('traffic-cut')).toContain('the lock has only a digest of the old ones');
+  expect(stopOf(() => run(steps[0])).loss('lock-upgraded')).toContain('changes the ingress of the security group');
 });
 
 test('the command prints the JSON that the first release did', () => {

@@ -77,6 +77,28 @@ test('a replacement reaches an expression that only mentions the resource', () =
   expect(actionsOf(before, { 'aws_vpc.main': { cidr_block: '10.1.0.0/16' } })).toContain('replace aws_subnet.a');
 });
 
+test('a GKE cluster is replaced for another range of pods, and not for a further one', () => {
+  const cluster = (ip_allocation_policy) => ({ 'google_container_cluster.a': { name: 'a', ip_allocation_policy } });
+  const pods = { cluster_secondary_range_name: 'pods' };
+  const further = { ...pods, additional_pod_ranges_config: { pod_range_names: ['more'] } };
+  const edits = [{ cluster_secondary_range_name: 'more' }, further, undefined];
+  expect(edits.flatMap((policy) => actionsOf(cluster(pods), cluster(policy)))).toEqual(
+    ['replace', 'change', 'change'].map((action) => `${action} google_container_cluster.a`),
+  );
+});
+
+test('another address replaces a network load balancer only together with a new name', () => {
+  const balancer = (private_ipv4_address, name_prefix?) => ({
+    'aws_lb.a': {
+      load_balancer_type: 'network',
+      name_prefix,
+      subnet_mapping: [{ subnet_id: 'subnet-1', private_ipv4_address }],
+    },
+  });
+  expect(actionsOf(balancer('10.0.0.8'), balancer('10.0.0.9'))).toEqual(['change aws_lb.a']);
+  expect(actionsOf(balancer('10.0.0.8'), balancer('10.0.0.9', 'g2-'))).toEqual(['replace aws_lb.a']);
+});
+
 test('an ID that is written in another way may replace an attachment', () => {
   const attached = (transit_gateway_id) => ({
     'aws_ec2_transit_gateway_vpc_attachment.hub': { vpc_id, transit_gateway_id },

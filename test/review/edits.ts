@@ -64,7 +64,7 @@ function reduced(resources) {
 export function judged({ read, deploy }, before, after) {
   const sides = [before, after].map((program) => read(program));
   const [whole, stored] = [sides, sides.map(reduced)].map(([old, next]) => {
-    const { findings, unchecked } = judge(deploy(old, next), { racesFail: true });
+    const { findings, unchecked } = judge(deploy(old, next), { isStrict: true });
     const doubts = unchecked.filter(({ id }) => id !== 'all');
     return {
       said: [

@@ -95,7 +95,7 @@ const CASES: [string, object, object, string[], object][] = [
   ["a cluster's zones change", { Eks: eks('BC') }, { Eks: eks('BCD') },
     ['error eks-zones-changed: Eks would go from us-east-2b and us-east-2c to us-east-2a, us-east-2b and us-east-2c, and EKS refuses'], { ...E, Eks: eks('EC') }],
   ['a network load balancer swaps a subnet within a zone', balancer('network', 'BC'), { ...E, ...balancer('network', 'EC') },
-    ['error update-refused: Lb would get another subnet in us-east-2b'], balancer('network', 'BCD')],
+    ['error load-balancer-changed: Lb would get another subnet in us-east-2b'], balancer('network', 'BCD')],
   ['a load balancer changes its type', balancer('network', 'BC'), balancer('application', 'BC'), ['warning load-balancer-changed: Lb is replaced for its new Type, so its DNS name and its addresses stop working'], {}],
   ['a subnet gets a range that overlaps its old one', {}, { D: subnet('10.0.3.0/25', 'a') },
     ['error would-replace: D cannot get the range 10.0.3.0/25, which is still held by the one that it replaces. This is because CloudFormation makes new resources before it deletes old ones', 'warning subnet-removed: D (10.0.3.0/24) is replaced for its new CidrBlock'],

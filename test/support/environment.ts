@@ -10,3 +10,7 @@ for (const name of [
 ]) {
   delete process.env[name];
 }
+
+// A test that starts a look-up by mistake must not ask a metadata server for credentials.
+process.env.AWS_EC2_METADATA_DISABLED = 'true';
+process.env.GCE_METADATA_HOST = '127.0.0.1:1';

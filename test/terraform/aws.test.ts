@@ -221,8 +221,8 @@ describe('the lock', () => {
   test('keeps every block when a zone is put in front, and stops for one that goes until that is accepted', () => {
     const before = edit({ zones: [B, C] }).resources;
     expect(edit({ zones: [A, B, C], nodeZones: [B, C] }).resources).toMatchObject(before);
-    const dropped = () => edit({ zones: [A, B] }, (_, network) => network.privateSubnetIds);
-    expect(stopOf(dropped).loss('selection-changed')).toContain('the subnets in network.privateSubnetIds change');
+    const dropped = () => edit({ zones: [A, B] });
+    expect(stopOf(dropped).loss('subnet-removed')).toContain(`subnet private-${C}`);
     acceptAll(withEnv({ CI: 'true' }, () => stopOf(dropped)));
     expect(dropped().warnings).toEqual([]);
   });
@@ -250,7 +250,7 @@ describe('the lock', () => {
     withZones([A]);
     expect(withZones([A, B]).stop.loss('load-balancer-changed')).toBeUndefined();
     const moved = withZones([B, C]);
-    expect(moved.stop.loss('load-balancer-changed')).toContain('replaces load balancer api');
+    expect(moved.stop.loss('load-balancer-changed')).toContain('load balancer api is replaced');
     expect(moved.all('lb')).toMatchObject([{ name_prefix: 'g2-' }]);
   });
 
@@ -258,7 +258,7 @@ describe('the lock', () => {
     const fixed = balancer({ addresses: { [A]: '10.0.0.9' } });
     edit({}, fixed);
     expect(refusal(() => edit({ nodeZones: [A] }, fixed))).toContain(
-      'Terraform would not free it in time. Undo the edit, or take two steps. First remove the InternalLB',
+      'Terraform makes new resources before it deletes old ones. Undo the edit, or take two steps. First remove the InternalLB',
     );
     expect(accepting(edit).stop.ids).toEqual(['load-balancer-changed']);
     expect(accepting(() => edit({ nodeZones: [A] }, fixed)).all('lb')).toHaveLength(1);

@@ -98,9 +98,9 @@ describe('a module that had no lock', () => {
     const grown = { ...AWS, zones: [A, B, C] };
     const { text, err } = run(grown);
     const stop = readStop(err);
-    expect([text, stop.loss('unchecked-edit')]).toEqual([
+    expect([text, stop.loss('subnet-removed')]).toEqual([
       before.text,
-      expect.stringContaining('changes or replaces aws_subnet.'),
+      expect.stringContaining('is replaced for its new cidr_block'),
     ]);
     acceptAll(stop);
     expect(run(grown).all('subnet')).toHaveLength(6);
@@ -160,4 +160,17 @@ test.each([
   [{ restrictDefaultSecurityGroup: false }, 0],
 ])("with %j, %i resource takes the rules out of the VPC's default security group", (props, length) => {
   expect(run({ ...AWS, ...props }).all('default_security_group')).toHaveLength(length);
+});
+
+test('the command that ends a refusal can be pasted whole', () => {
+  const props = {
+    cloud: 'aws',
+    clusterName: 'shop',
+    cidr: '10.0.0.0/16',
+    zones: ['us-east-2a'],
+    lockFile: 'lock.json',
+  };
+  const { file } = writeModule(props);
+  const [, command] = /npx cluster-network (.*)/.exec(writeModule({ ...props, cidr: '10.1.0.0/16' }, { file }).err)!;
+  expect(cli(command)).toMatchObject({ status: 0, out: expect.stringContaining('give the network a new ID too') });
 });

@@ -248,8 +248,9 @@ describe('the lock', () => {
     const inStack = (zones) => emitted(newNetwork({ lockFile, zones }, newStack('production'), 'Main').stack);
     inStack([B]);
     const { resources } = inStack([A, B]);
-    // A module cannot see which subnets are in use.
-    const lockText = () => readFileSync(lockFile, 'utf8').replace(/, "inUse": \[.*?\]/g, '');
+    // Only a module has outputs that the lock must watch.
+    const lockText = () =>
+      JSON.parse(readFileSync(lockFile, 'utf8'), (key, value) => (key.startsWith('output.') ? undefined : value));
     const lock = lockText();
     expect(run({}, '--moved')).toMatchObject({
       status: 1,
@@ -311,7 +312,7 @@ test("a stop names the module's outputs, and not the members of a construct", ()
   };
   const { file } = writeModule(props);
   const { err, text } = writeModule({ ...props, nodeZones: ['us-east-2a'] }, { file, flags: ['--module', 'vpc'] });
-  const named = [...err.matchAll(/module\.vpc\.(\w+)/g)].map(([, name]) => name);
+  const named = [...err.matchAll(/(?:module\.vpc\.|module's output )(\w+)/g)].map(([, name]) => name);
   expect(named).toContain('private_subnet_ids');
   expect(Object.keys(JSON.parse(text!).output)).toEqual(expect.arrayContaining(named));
 });

@@ -4,21 +4,26 @@ import fc from 'fast-check';
 import * as onCdk from '../../lib/aws';
 import * as onTerraform from '../../lib/aws-terraform';
 import * as onGce from '../../lib/gce';
-import { applyEdit, randomEdits, STARTS } from '../lock/support/random-edits';
+import { STARTS } from '../lock/support/editable-props';
+import { applyEdit, randomEdits } from '../lock/support/random-edits';
+import { egressForTerraform, flowLogsForCdk, flowLogsForTerraform } from '../lock/support/user-values';
 import * as cdk from '../support/aws';
 import * as gce from '../support/gce';
 import * as terraform from '../support/terraform';
 
+/** A pool needs a lock. The others are no plain props of a construct, or each emitter takes them in its own form. */
+const LEFT_OUT = ['pool', 'peering', 'targets', 'backends', 'hostedZone'];
+
 /** The programs of the lock's tests, with a literal for each token, and everything in one stack. */
 function programs(cloud) {
-  return fc.tuple(fc.constantFrom(...STARTS[cloud]), randomEdits(cloud, 5)).map(([start, edits]) => {
+  return fc.tuple(fc.constantFrom(...STARTS[cloud]), randomEdits(cloud, 5, LEFT_OUT)).map(([start, edits]) => {
     const { network, utility, balancers } = JSON.parse(
       JSON.stringify(edits.reduce(applyEdit, start), (key, value) =>
         key === 'apart' || key === 'host' ? undefined : value,
       ),
     );
-    for (const rule of network.egress ?? [])
-      rule.id &&= rule.id.replace('$', rule.kind === 'elastic-ip' ? 'eipalloc-' : 'tgw-');
+    if (network.egress) network.egress = egressForTerraform(network.egress);
+    if (network.flowLogs) network.flowLogs = flowLogsForTerraform(network.flowLogs);
     const full = Object.entries<any>(balancers).map(([id, props]) => [id, { ports: [443], ...props }]);
     return { network, utility: utility && { prefixLength: 24, ...utility }, balancers: Object.fromEntries(full) };
   });
@@ -79,8 +84,16 @@ function networkInTemplate({ all, subnets, resources, warnings }) {
   const cidrs = (references) => references.map((each) => of(each).CidrBlock).sort();
   const hop = (route) => {
     const nat = of(route.NatGatewayId);
+    if (nat && !nat.SubnetId) return 'regional';
     if (nat) return [of(nat.SubnetId).CidrBlock, typeof nat.AllocationId === 'string' ? nat.AllocationId : 'new'];
-    return route.TransitGatewayId ?? (route.GatewayId ? 'internet' : 'egress-only');
+    if (route.GatewayId?.Ref) return 'internet';
+    return (
+      route.TransitGatewayId ??
+      route.GatewayId ??
+      route.NatGatewayId ??
+      route.VpcPeeringConnectionId ??
+      (route.InstanceId ? 'instance' : 'egress-only')
+    );
   };
   const attribute = (list, name) => list?.find(({ Key }) => Key === name)?.Value;
   const rules = (group, side) =>
@@ -155,8 +168,16 @@ function networkInConfig({ all, resources, warnings }) {
   const cidrs = (references) => references.map((each) => of(each).cidr_block).sort();
   const hop = (route) => {
     const nat = of(route.nat_gateway_id);
+    if (nat && !nat.subnet_id) return 'regional';
     if (nat) return [of(nat.subnet_id).cidr_block, of(nat.allocation_id) ? 'new' : nat.allocation_id];
-    return route.transit_gateway_id ?? (route.gateway_id ? 'internet' : 'egress-only');
+    if (of(route.gateway_id)) return 'internet';
+    return (
+      route.transit_gateway_id ??
+      route.gateway_id ??
+      route.nat_gateway_id ??
+      route.vpc_peering_connection_id ??
+      (route.network_interface_id ? 'instance' : 'egress-only')
+    );
   };
   const routesOf = ({ address }) => {
     const table = all('route_table_association').find(({ subnet_id }) => subnet_id.includes(address)).route_table_id;
@@ -240,7 +261,8 @@ test('CloudFormation and Terraform get the same network from the same props', ()
       zoneName: 'test.internal',
     });
     const withObjects = (props) => ({ ...props, hostedZone: props.recordName && hostedZone });
-    return cdk.emitted(construct(onCdk, stack, program, terraform.BASE, withObjects));
+    const network = { ...program.network, flowLogs: flowLogsForCdk(program.network.flowLogs, stack) };
+    return cdk.emitted(construct(onCdk, stack, { ...program, network }, terraform.BASE, withObjects));
   };
   check(
     'aws',

@@ -39,8 +39,6 @@ export interface IClusterVpc extends ec2.IVpc {
 export interface VpcOptions {
   /** The resource that has been emitted for a key. Those of a new VPC go inside this construct, and so come after it. */
   find(key: string): unknown;
-  /** Gains the key or the ID of each subnet that the app gets from a list or a selection which an edit can change. */
-  readonly selected: Set<string>;
   /** That of a VPC which exists. */
   readonly internetGatewayId?: string;
   /** Present if the VPC was adopted. */
@@ -53,8 +51,6 @@ export class ClusterVpc extends VpcBase implements IClusterVpc {
   public override readonly internetConnectivityEstablished = new DependencyGroup();
 
   private readonly lists: Record<SubnetKind, ec2.ISubnet[]> = { Public: [], Private: [], Isolated: [] };
-  /** True while the CDK reads the lists on our behalf, which builds nothing on them. */
-  private isOwnRead = false;
   private readonly byLink = new Map<string, ec2.ISubnet>();
   private readonly listedZones = new Set<string | undefined>();
   private readonly places = new Map<ec2.ISubnet, Place>();
@@ -73,15 +69,15 @@ export class ClusterVpc extends VpcBase implements IClusterVpc {
   }
 
   public override get publicSubnets(): ec2.ISubnet[] {
-    return this.handOut(this.lists.Public);
+    return this.lists.Public;
   }
 
   public override get privateSubnets(): ec2.ISubnet[] {
-    return this.handOut(this.lists.Private);
+    return this.lists.Private;
   }
 
   public override get isolatedSubnets(): ec2.ISubnet[] {
-    return this.handOut(this.lists.Isolated);
+    return this.lists.Isolated;
   }
 
   public override get vpcId(): string {
@@ -153,43 +149,23 @@ export class ClusterVpc extends VpcBase implements IClusterVpc {
 
   /** As in any VPC, except that idle zones are selected only by zone or by ID, and pod subnets only by tier or by ID. */
   public override selectSubnets(selection: ec2.SubnetSelection = {}): ec2.SelectedSubnets {
-    const selected = this.ownRead(() => this.select(selection, false));
-    const isPinned = selection.subnets ?? (selection.subnetGroupName && selection.availabilityZones);
-    if (!isPinned) this.handOut(selected.subnets);
-    return selected;
+    return this.select(selection, false);
   }
 
   public override enableVpnGateway(options: ec2.EnableVpnGatewayOptions): void {
     const vpnRoutePropagation = (options.vpnRoutePropagation ?? [{}]).map((selection) => this.forRoutes(selection));
-    this.ownRead(() => super.enableVpnGateway({ ...options, vpnRoutePropagation }));
+    super.enableVpnGateway({ ...options, vpnRoutePropagation });
   }
 
   public override addGatewayEndpoint(id: string, options: ec2.GatewayVpcEndpointOptions): ec2.GatewayVpcEndpoint {
     const subnets = options.subnets?.map((selection) => this.forRoutes(selection));
-    return this.ownRead(() => super.addGatewayEndpoint(id, { ...options, subnets }));
-  }
-
-  /** Notes that the app may build on these subnets, so that the lock stops an edit which changes them. */
-  private handOut(subnets: ec2.ISubnet[]): ec2.ISubnet[] {
-    if (this.isOwnRead) return subnets;
-    for (const [link, subnet] of this.byLink) if (subnets.includes(subnet)) this.options.selected.add(link);
-    return subnets;
-  }
-
-  private ownRead<T>(read: () => T): T {
-    const was = this.isOwnRead;
-    this.isOwnRead = true;
-    try {
-      return read();
-    } finally {
-      this.isOwnRead = was;
-    }
+    return super.addGatewayEndpoint(id, { ...options, subnets });
   }
 
   /** A route puts nothing in a subnet, so it goes to idle zones too, and to the pods of the nodes that get it. */
   private forRoutes(selection: ec2.SubnetSelection): ec2.SubnetSelection {
     if (selection.subnets || selection.subnetFilters) return selection;
-    const { subnets } = this.ownRead(() => this.select(selection, true));
+    const { subnets } = this.select(selection, true);
     const pods = podSubnetsBeside(
       subnets.map((subnet) => this.places.get(subnet)!),
       [...this.places.values()],

@@ -12,8 +12,8 @@ import type { Link, Ref } from '../../model/resources';
 import type { Emitted, Emitters } from '../../synth/emitted';
 import type { ClusterVpc } from './cluster-vpc';
 
-/** The construct that each kind of resource becomes. */
-export interface AwsConstructs {
+/** The construct that each kind of resource becomes. A kind is listed only if other code needs the members of its class. */
+export interface AwsConstructs extends Record<AwsResource['kind'], Construct | undefined> {
   vpc: ec2.CfnVPC;
   'vpc-range': ec2.CfnVPCCidrBlock;
   'ipv6-range': ec2.CfnVPCCidrBlock;
@@ -35,7 +35,6 @@ export interface AwsConstructs {
   'gateway-endpoint': ec2.GatewayVpcEndpoint;
   'interface-endpoint': ec2.InterfaceVpcEndpoint;
   'flow-log': ec2.FlowLog;
-  'default-group-restriction': Construct;
   'security-group': ec2.SecurityGroup;
   'load-balancer': elb.NetworkLoadBalancer | elb.ApplicationLoadBalancer;
   'target-group': elb.NetworkTargetGroup | elb.ApplicationTargetGroup;

@@ -3,13 +3,12 @@ import { refuse } from '../../core/findings';
 import { checkEach, checkKeys } from '../../core/input';
 import { fieldsOf } from '../../core/source';
 import { isEdgeZone, zonesIn } from '../../core/zones';
-import type { Engine } from '../change-rules';
-import { isSame } from '../changes';
+import type { Engine } from '../resources';
 import { CHOICE, Choices } from '../choices';
 import { safeDefaults } from '../defaults';
 import { checkFixedAddress, clientSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList, textOf } from '../resources';
-import { type Fields, generationOf, keysIn, type Snapshot } from '../snapshot';
+import { type Fields, generationOf, isSame, keysIn, type Outline } from '../outline';
 import {
   type AwsLoadBalancerOptions,
   type FrontOptions,
@@ -45,7 +44,7 @@ export interface LoadBalancerInputs {
   readonly path: string;
   /** The network's tags, which the load balancer's resources get too. */
   readonly tags?: TagMap;
-  readonly deployed?: Snapshot;
+  readonly deployed?: Outline;
   /** Only Terraform needs generations and stated defaults. */
   readonly engine?: Engine;
 }
@@ -101,8 +100,8 @@ export function planLoadBalancer(
     generation: generationOf(
       refTo('load-balancer', path).ref,
       applied,
-      (fields, snapshot) =>
-        (type === 'application' && fields.type === type) || onlyGainsZones(fields, snapshot, subnets, addresses),
+      (fields, outline) =>
+        (type === 'application' && fields.type === type) || onlyGainsZones(fields, outline, subnets, addresses),
     ),
     // Cross-zone is on because a node zone may have no target, as with a single control-plane node.
     ...(type === 'network' ? { crossZone: true } : { dropInvalidHeaderFields: true }),
@@ -174,7 +173,7 @@ function matcherOf(
   group: Ref,
   type: LoadBalancerSpec['type'],
   probe: { protocol: string },
-  deployed?: Snapshot,
+  deployed?: Outline,
 ): string | undefined {
   if (probe.protocol === 'TCP') return undefined;
   const defaults = { matcher: type === 'network' ? '200-399' : '200' };
@@ -183,7 +182,7 @@ function matcherOf(
 }
 
 /** A deploy changes a load balancer before its listeners, so one that has carried UDP cannot turn dual-stack with them. */
-function wasKeptOnIpv4(path: string, deployed: Snapshot = {}): boolean {
+function wasKeptOnIpv4(path: string, deployed: Outline = {}): boolean {
   const fields = deployed[refTo('load-balancer', path).ref]?.fields;
   return fields !== undefined && !fields.dualStack && refTo('ipv6-range').ref in deployed;
 }
@@ -194,14 +193,14 @@ function wasKeptOnIpv4(path: string, deployed: Snapshot = {}): boolean {
  */
 function onlyGainsZones(
   fields: Fields,
-  snapshot: Snapshot,
+  outline: Outline,
   subnets: readonly NetworkSubnet[],
   addresses: Readonly<Record<string, string>>,
 ): boolean {
   return Object.entries(fieldsOf(fields.subnets)).every(([zone, recorded]) => {
     const [key] = keysIn(recorded);
     const subnet = subnets.find(({ link }) => textOf(link) === (key ?? recorded));
-    const sameSubnet = subnet && (!key || snapshot[key]?.fields.cidr === subnet.cidr);
+    const sameSubnet = subnet && (!key || outline[key]?.fields.cidr === subnet.cidr);
     return sameSubnet && fieldsOf(fields.addresses)[zone] === addresses[zone];
   });
 }

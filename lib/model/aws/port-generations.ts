@@ -2,7 +2,7 @@
 // health check over HTTP, and a listener's TLS policy. AWS refuses both beside plain TCP, so those edits replace the target group.
 import { refuse } from '../../core/findings';
 import { refTo } from '../resources';
-import { generationOf, type Snapshot } from '../snapshot';
+import { generationOf, type Outline } from '../outline';
 import type { TargetGroupResource } from './resources';
 
 type Generations = Pick<TargetGroupResource, 'probesOverHttp' | 'generation' | 'listenerGeneration'>;
@@ -12,7 +12,7 @@ export function portGenerations(
   names: string[],
   probesOverHttp: boolean,
   hasTls: boolean,
-  applied?: Snapshot,
+  applied?: Outline,
 ): Generations {
   const [group, listener] = (['target-group', 'listener'] as const).map(
     (kind) => applied?.[refTo(kind, ...names).ref]?.fields,

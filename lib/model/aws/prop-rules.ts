@@ -9,7 +9,7 @@ import { checkPool } from '../../layout/pool';
 import { clusterRules, knownZones, layoutRules } from '../../layout/prop-rules';
 import { defaultTiers } from '../../layout/tiers';
 import type { Tier } from '../../layout/types';
-import type { Engine } from '../change-rules';
+import type { Engine } from '../resources';
 import { type Egress, ID_PREFIXES, needsEgress } from './egress';
 import { hasPrivateDns, interfaceServices } from './endpoints';
 import type { LookupNetworkOptions, NetworkOptions } from './options';

@@ -6,7 +6,7 @@ import { isEdgeZone, zonesIn } from '../../core/zones';
 import type { Adopted } from '../adoption';
 import { CHOICE, type Choices, natAddressValue } from '../choices';
 import { namesIn, type Ref, refTo, type ResourceList, textOf } from '../resources';
-import { generationOf, keysIn, type Snapshot } from '../snapshot';
+import { generationOf, keysIn, type Outline } from '../outline';
 import { addConnections, planRoutes, type PlannedRoute, type Route } from './connections';
 import { type EgressOptions, type EgressPlan, needsEgress, planEgress, type SubnetEgress } from './egress';
 import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
@@ -22,7 +22,7 @@ export interface RouteOptions extends EgressOptions {
   readonly internetGatewayId?: string;
   /** Subnets of another part that are to route through the NAT gateways of this one. */
   readonly alsoRoute?: readonly NetworkSubnet[];
-  readonly deployed?: Snapshot;
+  readonly deployed?: Outline;
   readonly adopted?: Adopted;
   readonly resolve?: ResolveToken;
 }
@@ -94,10 +94,10 @@ function addressGeneration(
   { deployed, adopted }: RouteOptions,
 ): number | undefined {
   const { ref } = refTo('elastic-ip', zone);
-  return generationOf(ref, deployed, ({ subnet }, snapshot) => {
+  return generationOf(ref, deployed, ({ subnet }, outline) => {
     const [key] = keysIn(subnet);
     // In another subnet the address has another ID anyway, unless it keeps an adopted one.
-    return key === textOf(link) ? snapshot[key]?.fields.cidr === cidr : !adopted?.identities[ref];
+    return key === textOf(link) ? outline[key]?.fields.cidr === cidr : !adopted?.identities[ref];
   });
 }
 

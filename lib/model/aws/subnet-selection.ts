@@ -6,7 +6,7 @@ import { isEdgeZone, zonesIn } from '../../core/zones';
 import { holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX } from '../../layout/clouds';
 import type { Subnet, TierType } from '../../layout/types';
 import { CHOICE, type Choices } from '../choices';
-import { subnetKind } from './live';
+import { type SubnetKind, subnetKind } from './live';
 import type { LoadBalancerSubnets, NetworkModel, NetworkSubnet, Scheme } from './network';
 
 export function isPublic(subnet: Pick<Subnet, 'type'>): boolean {
@@ -133,4 +133,8 @@ export function coverageFindings(subnets: readonly Subnet[], nodeZones: readonly
           ),
         ]),
   ];
+}
+
+export function selectedSubnets({ subnets, nodeZones }: NetworkModel, kind: SubnetKind): NetworkSubnet[] {
+  return subnets.filter((subnet) => subnetKind(subnet) === kind && isSelectable(subnet, nodeZones));
 }

@@ -1,5 +1,5 @@
 // What users of each engine call the network's subnets, so that advice names something that they have.
-import type { Engine } from '../change-rules';
+import type { Engine } from '../resources';
 import type { SubnetKind } from './live';
 
 export interface Terms {

@@ -1,18 +1,19 @@
 // Names the attachments of transit gateways. A name goes into a logical ID or an address, so it must outlast a new spelling of the ID.
 import { isToken } from '../../core/input';
-import { namesIn } from '../resources';
-import { kindOf, type Snapshot } from '../snapshot';
+import { kindOf, namesIn } from '../resources';
+import type { Outline } from '../outline';
 
 /** What a token stands for, in the engine's own terms. */
 export type ResolveToken = (token: string) => unknown;
 
 /**
  * By gateway ID. A literal ID is its own name. A token's text differs from one synth to the next, so a new one is named
- * by its position, and a deployed one is found by what it stands for. An ID that takes the place of a token, or the reverse, keeps the name, and the cloud then finds whether it is the same.
+ * by its position, and a deployed one is found by what it stands for. An ID that takes the place of a token, or the
+ * reverse, keeps the name, and the cloud then finds whether it is the same.
  */
 export function attachmentNames(
   ids: readonly string[],
-  deployed: Snapshot = {},
+  deployed: Outline = {},
   resolve: ResolveToken = String,
 ): Map<string, string> {
   const old = Object.entries(deployed).flatMap(([ref, { fields }]) =>

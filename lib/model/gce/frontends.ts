@@ -2,7 +2,7 @@
 import { safeDefaults } from '../defaults';
 import type { History } from '../history';
 import { type Ref, refTo, type ResourceList } from '../resources';
-import { generationOf, keysIn } from '../snapshot';
+import { generationOf, keysIn } from '../outline';
 import { type Backend, portNameOf } from './backend';
 import type { LoadBalancerSpec } from './load-balancer-options';
 import { deriveName } from './names';

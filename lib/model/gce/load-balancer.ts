@@ -7,7 +7,7 @@ import { CHOICE } from '../choices';
 import { choicesAfter, type History } from '../history';
 import { checkFixedAddress, clientSources, udpHealthCheck } from '../load-balancer';
 import { type Ref, refTo, ResourceList } from '../resources';
-import { generationOf, type Snapshot } from '../snapshot';
+import { generationOf, type Outline } from '../outline';
 import { addFirewallRules, PROBE_RANGES, type RulesByLabel } from './firewall';
 import { addPassthrough, addProxies } from './frontends';
 import { type GceLoadBalancerOptions, type LoadBalancerSpec, toLoadBalancerSpec } from './load-balancer-options';
@@ -164,11 +164,11 @@ function clientRanges(network: NetworkModel): string[] {
  * on the two in parallel, unless something that both depend on is replaced in between. The health check serves for that.
  */
 function healthCheckName({ name, kind }: LoadBalancerSpec, history?: History): { name: string; generation?: number } {
-  const wasPassthrough = (snapshot: Snapshot): boolean => refTo('forwarding-rule', name).ref in snapshot;
+  const wasPassthrough = (outline: Outline): boolean => refTo('forwarding-rule', name).ref in outline;
   const generation = generationOf(
     refTo('health-check', name).ref,
     history?.deployed,
-    (_, snapshot) => wasPassthrough(snapshot) === (kind === 'passthrough'),
+    (_, outline) => wasPassthrough(outline) === (kind === 'passthrough'),
   );
   return { name: nameOfGeneration(name, generation), generation };
 }

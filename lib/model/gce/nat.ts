@@ -4,8 +4,8 @@ import { refuseAt } from '../../core/findings';
 import { isToken } from '../../core/input';
 import { safeDefaults } from '../defaults';
 import type { History } from '../history';
-import { type Link, refTo, type ResourceList, textOf } from '../resources';
-import { generationOf, keysIn, kindOf, type Snapshot } from '../snapshot';
+import { kindOf, type Link, refTo, type ResourceList, textOf } from '../resources';
+import { generationOf, keysIn, type Outline } from '../outline';
 import { deriveName, nameOfGeneration } from './names';
 import { type NetworkSubnet, selfLinkOf, type SubnetHost } from './network';
 import { DEFAULT_NAT_PORTS, type GceResource, type NatResource } from './resources';
@@ -75,14 +75,14 @@ export function addNat(
   const place = { project: settings.hostProject, region: settings.region };
 
   // Terraform deletes a subnet before it updates the NAT that lists it, which GCE refuses. It does delete an old NAT first.
-  const survives = (key: string, snapshot: Snapshot): boolean =>
+  const survives = (key: string, outline: Outline): boolean =>
     nodeSubnets.some(
       (subnet) =>
         textOf(subnet.link) === key &&
-        Cidr.parse(subnet.cidr).contains(Cidr.parse(snapshot[key]?.fields.cidr ?? subnet.cidr)),
+        Cidr.parse(subnet.cidr).contains(Cidr.parse(outline[key]?.fields.cidr ?? subnet.cidr)),
     );
-  const generation = generationOf('nat', deployed, (fields, snapshot) =>
-    keysIn(fields.subnets).every((key) => survives(key, snapshot)),
+  const generation = generationOf('nat', deployed, (fields, outline) =>
+    keysIn(fields.subnets).every((key) => survives(key, outline)),
   );
 
   const natIps = addAddresses(resources, settings, options.natAddresses);
@@ -140,7 +140,7 @@ function addAddresses(
 }
 
 /** Terraform would delete an address that we reserved, once it is only named. */
-function checkNotOurs(natIps: readonly Link[] = [], deployed: Snapshot = {}): void {
+function checkNotOurs(natIps: readonly Link[] = [], deployed: Outline = {}): void {
   const reserved = Object.entries(deployed).flatMap(([key, { fields }]) =>
     kindOf(key) === 'nat-address' ? fields.name : [],
   );

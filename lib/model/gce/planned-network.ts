@@ -2,7 +2,7 @@
 import { refuseAt } from '../../core/findings';
 import { holdsNodes } from '../../layout/clouds';
 import type { AddressOptions } from '../../layout/types';
-import { type ClusterRanges, type PoolOptions } from '../connections';
+import type { ClusterRanges, PoolOptions } from '../connections';
 import { safeDefaults } from '../defaults';
 import { firstNames } from '../first-names';
 import { choicesAfter, type History } from '../history';

@@ -10,7 +10,8 @@ import type { LookupNetworkOptions, NetworkOptions } from '../../model/aws/optio
 import { planNetwork } from '../../model/aws/planned-network';
 import { LOOKUP_RULES, networkRules } from '../../model/aws/prop-rules';
 import { hasUtilityTier } from '../../model/aws/utility-subnets';
-import type { Engine } from '../../model/change-rules';
+import { TERMS } from '../../model/aws/terms';
+import type { Engine } from '../../model/resources';
 import { textOf } from '../../model/resources';
 import { type Framework, locate } from '../framework';
 import type { KopsManifestOptions } from '../kops';
@@ -55,7 +56,7 @@ export interface VpcQuery {
 }
 
 /** A network that is planned, and of which nothing is emitted yet. */
-export type PlannedNetwork = Pick<AwsNetwork, 'scope' | 'props' | 'entry' | 'model' | 'use' | 'kopsOrigin'>;
+export type PlannedNetwork = Pick<AwsNetwork, 'scope' | 'props' | 'entry' | 'model' | 'terms' | 'kopsOrigin'>;
 
 /** What differs between CloudFormation and Terraform, where one `ClusterNetwork` is being made. */
 export interface Platform<Network extends AwsNetwork> {
@@ -87,8 +88,8 @@ export function assembleNetwork<Network extends AwsNetwork>(
     findings = [],
   } = form === 'kops' ? fromManifest(platform, props) : { plan: PLANNERS[form](platform, props as never) };
   const { scope } = platform;
-  const use = { selected: new Set<string>(), multiZone: false, eksClusters: [] };
-  const network = platform.withEmitter({ ...plan, scope, use, kopsOrigin });
+  const terms = platform.framework.terms ?? TERMS[platform.framework.engine];
+  const network = platform.withEmitter({ ...plan, scope, terms, kopsOrigin });
   const { entry, model } = plan;
   const makesSubnets = Object.values(model.resources).some(({ kind }) => kind === 'subnet');
 

@@ -17,7 +17,7 @@ import {
   rangesOfPeers,
   reservedRanges,
 } from '../../model/connections';
-import { kindOf } from '../../model/snapshot';
+import { kindOf } from '../../model/resources';
 import { appState } from '../app-state';
 import type { LockSession } from '../lock-session';
 import type { AwsNetwork } from './network';
@@ -103,7 +103,7 @@ function neighboursOn(gateway: string, { scope, entry: { lock } }: AwsNetwork): 
 }
 
 function attachmentsIn(entry: LockEntry): Attached[] {
-  return Object.entries(entry.resources ?? {})
+  return Object.entries(entry.outline ?? {})
     .filter(([key]) => kindOf(key) === 'transit-gateway-attachment')
     .map(([, { fields }]) => ({
       key: entryKey(entry),

@@ -10,22 +10,12 @@ import { type LoadBalancerModel, planLoadBalancer } from '../../model/aws/load-b
 import type { AwsLoadBalancerOptions, FrontOptions } from '../../model/aws/load-balancer-options';
 import { type AwsPart, type NetworkModel, withPart } from '../../model/aws/network';
 import type { NetworkOptions } from '../../model/aws/options';
-import { selectionsOf, type SubnetUse } from '../../model/aws/selections';
 import type { PlanInputs } from '../../model/aws/subnets';
 import { hasUtilityTier, planUtilitySubnets, type UtilityOptions, utilityZones } from '../../model/aws/utility-subnets';
 import { CHOICE, type ChoiceRecord } from '../../model/choices';
-import type { Snapshot } from '../../model/snapshot';
 import { guard } from '../guard';
 import type { LockOptions, UtilityLockOptions } from '../lock-options';
-import {
-  type AnyNetwork,
-  currentLayout,
-  openUtilityEntry,
-  report,
-  setUtilityScope,
-  takeSnapshot,
-  wholeHistory,
-} from '../network';
+import { type AnyNetwork, currentLayout, openUtilityEntry, report, setUtilityScope, wholeHistory } from '../network';
 import type { OpenEntry } from '../open-entry';
 import type { Scope } from '../scope';
 
@@ -36,14 +26,10 @@ export type AwsProps = Partial<NetworkOptions> & LockOptions;
 export interface AwsNetwork<Values = never> extends AnyNetwork {
   readonly props: AwsProps;
   model: NetworkModel;
-  /** The constructs fill this in as the app uses them. */
-  readonly use: SubnetUse;
   readonly ids: EmittedIds;
   /** The account and the region that `scope` deploys to, as far as they are known. */
   environmentOf(scope: Scope): Environment;
   emit(scope: Scope, part: AwsPart, values?: Values): void;
-  /** What else the lock must keep under this engine. */
-  recordMore?(snapshot: Snapshot): Snapshot;
 }
 
 /** Adds the part of a later construct, and emits it there. */
@@ -107,19 +93,10 @@ export function guardSubnets(
   waivers?: Waivers,
 ): void {
   const marker = layout && entry.identity.engine && { [CHOICE.marker]: subnetMarker(entry) };
-  const snapshot = (): Snapshot => {
-    const { model, framework, use } = network;
-    const own = takeSnapshot(network, {
-      ...model.resources,
-      ...selectionsOf(model, framework.seesWholeApp ? use : undefined),
-    });
-    return { ...own, ...network.recordMore?.(own) };
-  };
   guard(network, {
     entry,
     layout,
     waivers,
-    snapshot,
     plan: () => ({ subnets: [], retired: [], ...layout, choices: { ...choices(), ...marker } }),
   });
 }

@@ -3,9 +3,8 @@ import { groupBy } from '../../core/collections';
 import type { SubnetKind } from '../../model/aws/live';
 import type { LoadBalancerModel } from '../../model/aws/load-balancer';
 import type { NetworkSubnet } from '../../model/aws/network';
-import { selectedSubnets } from '../../model/aws/selections';
-import { type Link, namesIn, refTo } from '../../model/resources';
-import { kindOf } from '../../model/snapshot';
+import { selectedSubnets } from '../../model/aws/subnet-selection';
+import { kindOf, type Link, namesIn, refTo } from '../../model/resources';
 import { attributeOf } from '../emit';
 import type { TerraformNetwork } from './platform';
 

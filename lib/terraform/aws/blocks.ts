@@ -29,7 +29,7 @@ export type AwsBlocks<Kind extends AwsResource['kind']> = BlockEmitters<AwsResou
 
 /**
  * A resource that others use. Terraform would delete it before it points them at its successor, which AWS refuses, or
- * which cuts their traffic. With this it takes CloudFormation's order, which the change rules rely on.
+ * which cuts their traffic. With this it takes CloudFormation's order.
  */
 export function inUse(type: string, values: object): Block {
   return { type, arguments: values, lifecycle: { createBeforeDestroy: true } };

@@ -61,11 +61,16 @@ export const SUBNET_BLOCKS: AwsBlocks<
     return add(scope, 'route-table', inUse('aws_route_table', { vpcId: attribute(vpc, 'id'), tags }));
   },
 
+  // With the usual order, Terraform finds a cycle if a subnet is replaced while its NAT gateway goes.
   'route-table-association': ({ subnet, routeTable }, context) =>
-    context.add(scopeOf(context, subnet), 'association', {
-      type: 'aws_route_table_association',
-      arguments: { subnetId: context.attribute(subnet, 'id'), routeTableId: context.attribute(routeTable, 'id') },
-    }),
+    context.add(
+      scopeOf(context, subnet),
+      'association',
+      inUse('aws_route_table_association', {
+        subnetId: context.attribute(subnet, 'id'),
+        routeTableId: context.attribute(routeTable, 'id'),
+      }),
+    ),
 
   route: addRoute,
 

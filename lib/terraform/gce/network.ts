@@ -3,26 +3,17 @@ import type { Waivers } from '../../core/findings';
 import { NetworkLayout } from '../../layout/network-layout';
 import type { Plan } from '../../layout/planner';
 import { checkBackends } from '../../model/gce/backend';
-import { secondaryRangesOf } from '../../model/gce/change-rules';
 import { type LoadBalancerModel, planLoadBalancer } from '../../model/gce/load-balancer';
 import type { GceLoadBalancerOptions } from '../../model/gce/load-balancer-options';
 import { type GcePart, withPart } from '../../model/gce/network';
 import { layoutToLock } from '../../model/gce/subnet-layout';
 import { planUtilitySubnets, type UtilityOptions } from '../../model/gce/utility-subnets';
 import type { ChoiceRecord } from '../../model/choices';
-import { refTo } from '../../model/resources';
-import { kindOf } from '../../model/snapshot';
+import { kindOf, refTo } from '../../model/resources';
 import { locate } from '../../synth/framework';
 import { guard } from '../../synth/guard';
 import type { UtilityLockOptions } from '../../synth/lock-options';
-import {
-  currentLayout,
-  openUtilityEntry,
-  report,
-  setUtilityScope,
-  takeSnapshot,
-  wholeHistory,
-} from '../../synth/network';
+import { currentLayout, openUtilityEntry, report, setUtilityScope, wholeHistory } from '../../synth/network';
 import type { OpenEntry } from '../../synth/open-entry';
 import type { Scope } from '../../synth/scope';
 import { takeOver } from '../adopted';
@@ -119,7 +110,6 @@ export function guardSubnets(
       ...(layout ? { ...layout, ...layoutToLock(layout, network.model, entry.history) } : { subnets: [], retired: [] }),
       choices: choices(),
     }),
-    snapshot: () => takeSnapshot(network, { ...network.model.resources, ...secondaryRangesOf(network.model.layout) }),
   });
 }
 

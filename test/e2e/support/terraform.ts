@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { harmlessReason } from '../../../lib/judge/kinds';
 import { reviewed } from '../../review/support';
 import { scratch } from '../../support/scratch';
 import { NO_STOP, readStop } from '../../support/stops';
@@ -76,6 +77,19 @@ export function workspace(engine, cloud, providers = {}) {
         );
     },
   };
+}
+
+/** If `changes` deletes or replaces what cannot go without harm, the stop must say so. plans.e2e.ts checks each name. */
+export function expectStopFor(changes: string[], { message }) {
+  const unsaid = changes.filter((change) => {
+    const [actions, type] = change.split(/[ .]/);
+    return (
+      actions.includes('delete') &&
+      !harmlessReason(type) &&
+      !message.includes(actions === 'delete' ? 'is deleted' : 'is replaced')
+    );
+  });
+  expect({ message, unsaid }).toEqual({ message, unsaid: [] });
 }
 
 export async function settlesAndDestroys(terraform) {
