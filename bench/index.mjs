@@ -2,7 +2,7 @@
 import { cpus } from 'node:os';
 import { limits } from './limits.mjs';
 import { review } from './review.mjs';
-import { awsSynth, awsTerraformSynth, checks, command, estate, gceSynth, growth, scaling } from './speed.mjs';
+import { awsSynth, awsTerraformSynth, checks, command, estate, gceSynth, growth, judged, scaling } from './speed.mjs';
 
 process.env.CDK_VALIDATION = 'false';
 // Loaded last, so that aws-cdk-lib is not in the heap while times are taken.
@@ -19,6 +19,7 @@ for (const [name, measure] of Object.entries({
   checks,
   scaling,
   growth,
+  judged,
   review,
   limits,
   estate,

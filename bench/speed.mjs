@@ -161,6 +161,18 @@ export function growth() {
   });
 }
 
+export function judged() {
+  return [
+    ['networks', 10, 'networks'],
+    ['zones', 3, 'zones'],
+    ['aws-load-balancers', 10, 'AWS load balancers'],
+    ['gce-load-balancers', 20, 'GCE load balancers'],
+  ].map(([what, count, title]) => {
+    const runs = [count * 10, count].map((each) => () => Number(node(`${PROJECT}/judged.cjs`, what, String(each))));
+    return inProcess(`Judging an edit of ${count * 10} ${title}, beside ${count}`, 3, ...runs);
+  });
+}
+
 export function scaling() {
   return [
     timeRow('Planning around 10,000 reserved ranges, beside 1,000', 21, planning(10_000), planning(1000), 15),
