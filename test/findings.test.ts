@@ -90,7 +90,7 @@ test('the refusal of a rename has an id, and its first command keeps every resou
   const synth = (id) => emitted(newNetwork({ lockFile }, newStack(), id).stack);
   const before = synth('Old');
   const message = refusal(() => synth('New'));
-  expect(message).toMatch(/lock move .*lock release .*--all \[cdk-cluster-network:would-replace\]$/s);
+  expect(message).toMatch(/lock move .*lock release .*--all\n\[cdk-cluster-network:would-replace\]$/s);
   expect(cli(/npx cluster-network (.*)/.exec(message)![1]).status).toBe(0);
   expect(Object.keys(synth('New').resources).sort()).toEqual(Object.keys(before.resources).sort());
 });

@@ -32,8 +32,8 @@ function adviceFor(spec: Spec, subnets: readonly Subnet[], newVpc: boolean): str
   const onPurpose = spec.context.howToReplace?.(newVpc ? undefined : names) ?? 'plan without `previous` to start over.';
   if (newVpc) {
     return [
-      'For more addresses, keep cidr and add a range to secondaryCidrs. Under CloudFormation, a new VPC needs a new ' +
-        'construct ID too, since it cannot be handed the old gateways.',
+      'For more addresses, keep cidr and add a range to secondaryCidrs. A new VPC needs a new construct ID too, since ' +
+        'it cannot be handed the old gateways.',
       `Undo the edit, or ${onPurpose}`,
     ];
   }

@@ -337,6 +337,17 @@ describe("the app's own resources", () => {
     expect(refusal(() => inCi(() => synth({}, nodes())))).toContain('is out of date');
   });
 
+  test('do not make it stale when a database gets a standby', () => {
+    const use = (multiAz) => (network) =>
+      new rds.DatabaseInstance(stackOf(network), 'Db', {
+        vpc: network.vpc,
+        engine: rds.DatabaseInstanceEngine.POSTGRES,
+        multiAz,
+      });
+    synth({}, use(false));
+    expect(inCi(() => synth({}, use(true))).ids).toEqual([]);
+  });
+
   test('do not make it stale when a function comes or goes, as those of the CDK do with its releases', () => {
     const use = (id) => (network) =>
       new lambda.Function(stackOf(network), id, {

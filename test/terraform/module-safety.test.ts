@@ -163,14 +163,21 @@ test.each([
 });
 
 test('the command that ends a refusal can be pasted whole', () => {
-  const props = {
-    cloud: 'aws',
-    clusterName: 'shop',
-    cidr: '10.0.0.0/16',
-    zones: ['us-east-2a'],
-    lockFile: 'lock.json',
-  };
-  const { file } = writeModule(props);
-  const [, command] = /npx cluster-network (.*)/.exec(writeModule({ ...props, cidr: '10.1.0.0/16' }, { file }).err)!;
+  run(AWS);
+  const [, command] = /npx cluster-network (.*)/.exec(run({ ...AWS, cidr: '10.1.0.0/16' }).err)!;
   expect(cli(command)).toMatchObject({ status: 0, out: expect.stringContaining('give the network a new ID too') });
+});
+
+test('a module with a new range and a new id is judged against its last text, and nothing in it would fail', () => {
+  run(AWS);
+  writeFileSync('old.json', readFileSync(LOCK));
+  cli('lock release --all');
+  const replaced = { ...AWS, cidr: '10.1.0.0/16', id: 'second' };
+  const stop = readStop(run(replaced).err);
+  expect(stop.ids).toContain('network-removed');
+  expect(stop.ids).not.toContain('would-replace');
+  acceptAll(stop);
+  expect(run(replaced).status).toBe(0);
+  const [, command] = /npx cluster-network (.*)/.exec(cli('lock diff old.json', [LOCK]).out)!;
+  expect([cli(command).status, cli('lock diff old.json', [LOCK]).status]).toEqual([0, 0]);
 });
