@@ -143,7 +143,7 @@ async function lockOutlastsUpgrade(cwd) {
     app.synth();
     console.log(require('aws-cdk-lib/package.json').version);`;
   const lock = () => readFileSync(join(cwd, 'upgraded.json'), 'utf8');
-  const oldVersion = await ok(node(cwd, app));
+  const oldVersion = await ok(node(cwd, app, { CI: '' }));
   const written = lock();
   expect(written).toContain('AWS::EKS::Nodegroup');
 
