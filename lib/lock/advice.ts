@@ -42,11 +42,6 @@ const WAYS_AROUND: readonly (readonly [id: RegExp, key: RegExp, advice: string])
     'To keep an endpoint as it is, state it in interfaceEndpoints and endpointPrivateDns',
   ],
   [/traffic/, /^firewall-rule\/.*\/others$/, 'Its sources are its allowedSources'],
-  [
-    /load-balancer/,
-    /^forwarding-rule\/.*\/\d+$/,
-    "A proxy's rule is replaced when its protocol or its globalAccess changes",
-  ],
 ];
 
 /** The ids of what befalls the app's own resources when the subnets that they were given change. */
@@ -55,6 +50,8 @@ const FOR_OTHER_SUBNETS = ['selection-changed', 'consumer-replaced', 'eks-zones-
 export interface Concerned {
   /** The model's key of the finding's subject, if that is ours, and of each other resource in it that the deploy changes. */
   readonly keys: readonly (string | undefined)[];
+  /** Those of `keys` whose resources are replaced. */
+  readonly replacedKeys: readonly (string | undefined)[];
   /** The addresses of the app's own resources that it gives other subnets. */
   readonly movedOccupants: readonly string[];
   /** Under Terraform, the other stacks in which the deploy changes or deletes something. */
@@ -66,7 +63,7 @@ export interface Concerned {
 
 export function adviceFor(
   { id, severity, fix }: Finding,
-  { keys, movedOccupants, laterStacks, replacesNat, terms }: Concerned,
+  { keys, replacedKeys, movedOccupants, laterStacks, replacesNat, terms }: Concerned,
 ): string | undefined {
   const first = severity === 'error' && keys[0] && FIRST_STEPS[kindOf(keys[0])];
   if (first) {
@@ -95,6 +92,9 @@ export function adviceFor(
     id === 'subnet-removed' &&
       replacesNat &&
       'To keep the Cloud NAT, first make that tier "isolated" and deploy, and then remove it',
+    id === 'load-balancer-changed' &&
+      replacedKeys.some((key) => /^forwarding-rule\/.*\/\d+$/.test(key ?? '')) &&
+      "A proxy's rule is replaced when its protocol or its globalAccess changes",
     ...WAYS_AROUND.flatMap(([ids, pattern, way]) =>
       ids.test(id) && keys.some((key) => pattern.test(key ?? '')) ? way : [],
     ),

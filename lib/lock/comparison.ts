@@ -90,6 +90,7 @@ export function compareVersions(versions: Versions): Comparison {
     const { id, severity, subject, fault, harms, affects } = verdict;
     const fix = adviceFor(verdict, {
       keys: affects.filter((address, index) => index === 0 || actions.has(address)).map((address) => keys.get(address)),
+      replacedKeys: affects.filter((address) => actions.get(address) === 'replace').map((address) => keys.get(address)),
       movedOccupants: affects.filter((each) => movedUsers.has(each)),
       laterStacks: engine === 'Terraform' ? losingStacks.filter((stack) => stack !== verdict.file) : [],
       replacesNat:
