@@ -35,6 +35,11 @@ export interface Adoption {
   readonly notes: readonly string[];
 }
 
+/** The note for a network that kOps made. */
+export const HAND_BACK =
+  'kOps made this network, so its manifest must get the IDs. For an output that has them, add this to network.yaml: ' +
+  'kubernetes: { kopsManifest: { manifestFile: cluster.yaml } }. See docs/kops.md.';
+
 export function nameOf({ at }: Resource): string {
   return at.resource;
 }

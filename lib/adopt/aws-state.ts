@@ -6,8 +6,9 @@ import { CHOICE } from '../model/choices';
 import { kindOf, namesIn } from '../model/resources';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
-import { type Adoption, type AdoptOptions, nameOf, toLockEntry } from './adoption';
+import { type Adoption, type AdoptOptions, HAND_BACK, nameOf, toLockEntry } from './adoption';
 import { adoptVpc } from './aws';
+import { madeByKops } from './aws-kops';
 import { destinationOf, VpcSurvey } from './aws-survey';
 import { identityIn, leftoversOf, moduleOf } from './state';
 
@@ -15,6 +16,7 @@ const ID = 'network';
 
 export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName, imports }: AdoptOptions): Adoption {
   const survey = new VpcSurvey(resources, vpc);
+  const kops = madeByKops(survey, clusterName);
   // An optional part in another module stays there.
   const beside = (type: string): Resource[] => survey.inVpc(type).filter((each) => moduleOf(each) === moduleOf(vpc));
   const [flowLog] = beside('aws_flow_log').filter(
@@ -27,6 +29,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
     !resources
       .ofType('aws_vpc_endpoint_route_table_association')
       .some((each) => survey.linked(each, 'vpc_endpoint_id') === endpoint);
+  const extras = { 'flow-log': flowLog, 'default-group-restriction': defaultGroup, 'dhcp-options': kops?.dhcpOptions };
   const {
     props,
     model,
@@ -38,7 +41,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
     survey,
     clusterName,
     ipv6IndexOf: (subnet) => ipv6IndexOf(vpc, subnet),
-    extras: new Map(Object.entries(definedOnly({ 'flow-log': flowLog, 'default-group-restriction': defaultGroup }))),
+    extras: new Map(Object.entries(extras).flatMap(([key, resource]) => (resource ? [[key, resource]] : []))),
     extraProps: definedOnly({
       flowLogs: flowLog && flowLogsOf(flowLog),
       restrictDefaultSecurityGroup: defaultGroup !== undefined,
@@ -85,7 +88,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
       /^aws_(route|subnet|nat|network_acl|vpc_(?!security)|vpn|flow_log|internet|ec2_transit)/.test(type) &&
       ids.some((id) => JSON.stringify(own.raw).includes(`"${id}"`)),
   );
-  const { forgotten, ...leftovers } = leftoversOf(resources.all, vpc, adopted, related, imports);
+  const { forgotten, ...leftovers } = leftoversOf(resources.all, vpc, adopted, related, imports, kops?.isDropped);
   const takenIn = (table: Resource): string[] =>
     [...routeTables].filter(([, each]) => each === table).map(([key]) => destinationIn(key));
   const inlineRoutes = adopted
@@ -94,7 +97,8 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
   const place = { cloud: 'aws', engine: 'Terraform', path: ID, clusterName, region: regionOf(props.zones[0]) } as const;
   const plan = { ...model.layout, choices: { ...model.choices, [CHOICE.marker]: markerOf(clusterName, ID) } };
   const entry = toLockEntry(place, plan, model.resources, { identities, forgotten });
-  return { id: ID, props, entry, changes, ...leftovers, yours: [...leftovers.yours, ...inlineRoutes] };
+  const notes = [...leftovers.notes, ...(kops ? [HAND_BACK] : [])];
+  return { id: ID, props, entry, changes, ...leftovers, notes, yours: [...leftovers.yours, ...inlineRoutes] };
 }
 
 function destinationIn(routeKey: string): string {

@@ -1,5 +1,5 @@
 // From a VPC that was found to the props that make the same one. The props are then planned, and compared with what was found.
-import { definedOnly, filterRecord, groupBy, mapRecord } from '../core/collections';
+import { definedOnly, distinct, filterRecord, groupBy, mapRecord } from '../core/collections';
 import { checkRules } from '../core/props';
 import { zonesIn } from '../core/zones';
 import { holdsNodes } from '../layout/clouds';
@@ -9,7 +9,7 @@ import type { NetworkModel } from '../model/aws/network';
 import type { AwsTier, NetworkOptions } from '../model/aws/options';
 import { planNetwork } from '../model/aws/planned-network';
 import { networkRules } from '../model/aws/prop-rules';
-import { DISCOVERY_TAG, ROLE_TAGS } from '../model/aws/tags';
+import { CLUSTER_TAG_PREFIX, DISCOVERY_TAG, isOwnerTag, ROLE_TAGS } from '../model/aws/tags';
 import { CHOICE } from '../model/choices';
 import { kindOf, textOf } from '../model/resources';
 import type { Resource } from '../resources/resource';
@@ -113,6 +113,7 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
     zones: zonesIn(subnets),
     tiers,
     ...egress.props,
+    clusterTag: subnets.every(({ resource }) => CLUSTER_TAG_PREFIX + clusterName in tagsOf(resource)) || undefined,
     karpenterDiscovery: allNodesHave(subnets, 'karpenter.sh/discovery', clusterName),
     ipv6: ipv6 || undefined,
     s3Endpoint: servedTiers(source, 's3', subnets),
@@ -158,7 +159,10 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
     found: new Map(present.filter(([key]) => isOurs(key))),
     routeTables: new Map([...routes].filter(([key]) => isOurs(key)).map(([key, { table }]) => [key, table])),
     identities: filterRecord(identities, (_, key) => isOurs(key)),
-    changes: subnets.flatMap((subnet) => changesTo(subnet, model)),
+    changes: [
+      ...subnets.flatMap((subnet) => changesTo(subnet, model)),
+      ...changesOfOwner(present.filter(([key]) => isOurs(key)).map(([, resource]) => resource)),
+    ],
   };
 }
 
@@ -242,6 +246,15 @@ function changesTo({ tier, zone, resource, table }: SortedSubnet, { resources }:
       : []),
     ...(table ? [] : [`subnet ${tier}-${zone} gets a route table of its own, in place of the VPC's main one`]),
   ];
+}
+
+function changesOfOwner(resources: readonly Resource[]): string[] {
+  const keys = resources.flatMap((resource) =>
+    Object.entries(tagsOf(resource)).flatMap(([key, value]) => (isOwnerTag(key, value) ? key : [])),
+  );
+  return distinct(keys).map(
+    (key) => `the tag ${key} goes from owned to shared, so that deleting that cluster leaves the network`,
+  );
 }
 
 function unlessEmpty<T extends object>(value: T): T | undefined {

@@ -8,13 +8,14 @@ import type { Subnet, TierType } from '../layout/types';
 import type { Identity } from '../model/adoption';
 import type { FlowLogOptions } from '../model/gce/flow-logs';
 import { isOrdinary, isProxyOnly } from '../model/gce/live';
+import { kopsLabelIn, kopsPrefixed } from '../model/gce/names';
 import type { GceTier } from '../model/gce/network';
 import { type NetworkOptions, planNetwork, targetNetwork } from '../model/gce/planned-network';
 import { NETWORK_RULES } from '../model/gce/prop-rules';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import type { Value } from '../resources/value';
-import { type Adoption, type AdoptOptions, cannotAdopt, tierName, toLockEntry } from './adoption';
+import { type Adoption, type AdoptOptions, cannotAdopt, HAND_BACK, tierName, toLockEntry } from './adoption';
 import { identityIn, leftoversOf } from './state';
 
 const ID = 'network';
@@ -31,7 +32,12 @@ const text = ({ props }: { props: Value }, ...keys: string[]): string | undefine
 const purposeOf = (subnet: Resource): { purpose: string } => ({ purpose: text(subnet, 'purpose') ?? 'PRIVATE' });
 const secondariesOf = ({ props }: Resource): Value[] => props.get('secondary_ip_range', 'secondary_ip_ranges').list();
 
-export function adoptGceNetwork(resources: Resources, network: Resource, options: AdoptOptions): Adoption {
+export function adoptGceNetwork(
+  resources: Resources,
+  network: Resource,
+  options: AdoptOptions,
+  isInState = true,
+): Adoption {
   const { clusterName, imports } = options;
   const [networkName, project] = [text(network, 'name')!, text(network, 'project')!];
   if (network.props.get('auto_create_subnetworks').flag(false) || !network.props.get('ipv4_range').absent)
@@ -52,11 +58,14 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
   const proxy = here.find(
     (each) => text(each, 'purpose') === 'REGIONAL_MANAGED_PROXY' && text(each, 'role') === 'ACTIVE',
   );
-  const nat = natOf(
-    resources,
-    resources.ofType('google_compute_router').filter((each) => inNetwork(each) && text(each, 'region') === region),
-    ordinary,
-  );
+  const routers = resources
+    .ofType('google_compute_router')
+    .filter((each) => inNetwork(each) && text(each, 'region') === region);
+  const nat = natOf(resources, routers, ordinary);
+  const isKops = (subnet: Resource): boolean => kopsLabelIn(clusterName, text(subnet, 'name')!) !== undefined;
+  // kOps gives every private subnet a NAT. Elsewhere, a subnet with none may simply have no way out.
+  const isPublic = (subnet: Resource): boolean =>
+    nat ? !nat.served.includes(subnet) : routers.length === 0 && isKops(subnet);
 
   const tiers: (GceTier & { subnet: Subnet })[] = [];
   const addTier = (name: string, type: TierType, range: Value, more: Partial<GceTier> = {}, parent?: string): void => {
@@ -77,7 +86,7 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
     });
   };
   for (const subnet of ordinary) {
-    const type = !nat || nat.served.includes(subnet) ? 'private' : 'public';
+    const type = isPublic(subnet) ? 'public' : 'private';
     const privateGoogleAccess = subnet.props.get('private_ip_google_access').flag(false) ? undefined : false;
     addTier(text(subnet, 'name')!, type, subnet.props, { privateGoogleAccess, flowLogs: flowLogsOf(subnet) });
     for (const range of subnet === ordinary[0] ? secondariesOf(subnet) : []) {
@@ -159,7 +168,8 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
     forgotten,
   });
   const notes = [
-    ...leftovers.notes,
+    ...leftovers.notes.slice(isInState ? 0 : 1),
+    ...(networkName === kopsPrefixed(clusterName) && ordinary.some(isKops) ? [HAND_BACK] : []),
     `New tiers are planned in ${listOf([cidr, ...secondaryCidrs])}. If a peer or an office uses a part of that, add it to reserved.`,
   ];
   return { id: ID, props, entry, changes: [], ...leftovers, notes };

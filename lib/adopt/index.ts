@@ -72,5 +72,5 @@ export function adoptLookup(
       nats.map((nat) => resourceOf('router_nat', Object.assign({ router, region }, nat))),
     ),
   ];
-  return adoptGceNetwork(new Resources(all), all[0], { ...options, imports: true });
+  return adoptGceNetwork(new Resources(all), all[0], { ...options, imports: true }, false);
 }

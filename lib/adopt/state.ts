@@ -1,4 +1,5 @@
 // What becomes of the resources in a Terraform state, on either cloud.
+import { shellWord } from '../lock/entries';
 import type { Identity } from '../model/adoption';
 import type { Resource } from '../resources/resource';
 import { type Adoption, nameOf } from './adoption';
@@ -20,6 +21,7 @@ export interface Leftovers extends Pick<Adoption, 'adopted' | 'yours' | 'notes'>
 /**
  * `related` are in the network and are not adopted. Those in the root, or in other modules, stay where they are. The rest
  * of the network's own module goes from the configuration with it, so Terraform is told to forget it and not destroy it.
+ * So it is for whatever else `isDropped` says will go.
  */
 export function leftoversOf(
   all: readonly Resource[],
@@ -27,31 +29,41 @@ export function leftoversOf(
   adopted: readonly Resource[],
   related: readonly Resource[],
   imports?: boolean,
+  isDropped: (resource: Resource) => boolean = () => false,
 ): Leftovers {
   const module = moduleOf(network);
   const others = all.filter((resource) => !adopted.includes(resource));
   const goes = (resource: Resource): boolean =>
     !imports &&
     ((module !== '' && moduleOf(resource) === module) ||
+      isDropped(resource) ||
       (resource.type === 'aws_internet_gateway_attachment' && related.includes(resource)));
   const forgotten = [...new Set(others.filter(goes).map((resource) => nameOf(resource).replace(/\[[^\]]*\]/g, '')))];
   const describe = (resource: Resource): string =>
-    goes(resource)
-      ? `${nameOf(resource)} stays in the cloud, and leaves the state. To manage it again, write it in your root module and import ${resource.props.get('id').text()}`
+    goes(resource) || isDropped(resource)
+      ? `${nameOf(resource)} stays in the cloud, and leaves the state. To manage it again, write it in your root module and import ${importIdOf(resource)}`
       : nameOf(resource);
   const places = [
     ...new Set(adopted.map((resource) => moduleOf(resource).slice(0, -1) || 'the adopted resources')),
   ].join(' and ');
+  const leaving = [...adopted, ...others.filter(isDropped)].map(nameOf);
   return {
     adopted: adopted.map(nameOf),
     forgotten: forgotten.length > 0 ? forgotten : undefined,
     yours: others.filter((resource) => goes(resource) || related.includes(resource)).map(describe),
     notes: [
       imports
-        ? 'Once the new state has imported them, take the adopted resources out of any other state with `terraform state rm`, so that only one manages them.'
+        ? `Once the new state has imported them, run this in the old one, so that it neither manages nor destroys them: terraform state rm ${leaving.map(shellWord).join(' ')}`
         : `Remove ${places} from your configuration, and point what used them at the new network.`,
       ...(forgotten.length > 0 ? ['This needs Terraform 1.7 or OpenTofu 1.10, for `removed` blocks.'] : []),
       'Before you apply, see that the plan creates and destroys nothing.',
     ],
   };
+}
+
+function importIdOf({ type, props }: Resource): string | undefined {
+  const text = (...keys: string[]): string | undefined => props.get(...keys).text();
+  if (type === 'aws_route')
+    return `${text('route_table_id')}_${text('destination_cidr_block', 'destination_ipv6_cidr_block', 'destination_prefix_list_id')}`;
+  return text(type === 'aws_vpc_dhcp_options_association' ? 'vpc_id' : 'id');
 }

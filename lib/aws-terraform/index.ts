@@ -11,7 +11,9 @@ export type {
   SubnetSelectorOptions,
 } from '../kubernetes/aws-settings';
 export type { KopsNetworking } from '../kubernetes/aws-kops';
-export type { Annotations, KopsSubnetType, Setting } from '../kubernetes/setting';
+export type { KopsSubnetType } from '../kubernetes/kops-origin';
+export type { Annotations, Setting } from '../kubernetes/setting';
+export type { KopsManifestOptions } from '../synth/kops';
 export type { Egress, Nat } from '../model/aws/egress';
 export type { SubnetFacts } from '../model/aws/listed-subnets';
 export type { AwsTier, GatewayEndpointOptions } from '../model/aws/options';

@@ -13,6 +13,24 @@ export function lookUp(scope: Construct, query: VpcQuery): LiveVpc | undefined {
   return vpcId === undefined ? undefined : lookUpVpc(scope, vpcId, query.byZoneId);
 }
 
+/** It is a placeholder until the CLI has the answer, and until then nothing is judged or locked. */
+export function lookUpAllocation(scope: Construct, address: string): string {
+  const props = {
+    typeName: 'AWS::EC2::EIP',
+    propertyMatch: { PublicIp: address },
+    propertiesToReturn: ['AllocationId'],
+  };
+  const query = { provider: 'cc-api-provider', props };
+  const answer = ask<{ AllocationId: string }[]>(scope, query);
+  if (answer?.length === 0)
+    refuse(
+      'lookup-failed',
+      `there is no Elastic IP with the address ${address}`,
+      `check the address, the account and the region. If it is new, run: cdk context --reset '${ContextProvider.getKey(scope, query).key}'`,
+    );
+  return answer?.[0].AllocationId ?? 'eipalloc-pending';
+}
+
 function lookUpVpcOf(scope: Construct, subnetIds: readonly string[]): string | undefined {
   const vpcIds = lookUpSubnets(scope, subnetIds, 'VpcId');
   checkOneVpc(vpcIds);

@@ -12,7 +12,7 @@ import { parentAndId } from './emit/adopted';
 import { ClusterVpc } from './emit/cluster-vpc';
 import type { AwsConstructs, UserObjects } from './emit/context';
 import { emitUnusedExports, exportsOf } from './exports';
-import { lookUp } from './lookup';
+import { lookUp, lookUpAllocation } from './lookup';
 import type { ClusterNetworkProps } from './props';
 import { type EmittedNetwork, keepRouteIds, routesWithIds } from './route-ids';
 import { usersOwnIn } from './users-own';
@@ -66,7 +66,16 @@ function withEmitter(scope: Construct, planned: PlannedNetwork): CdkNetwork {
     environmentOf,
     emit(at: Construct, part, objects = { flowLogOptions: typeof flowLogs === 'object' ? flowLogs : undefined }) {
       const utilityScope = network.utilityScope as Construct | undefined;
-      emitPart({ scope: at, part, objects, vpc, emitted, utilityScope, adopted: at === scope ? adopted : undefined });
+      emitPart({
+        scope: at,
+        part,
+        objects,
+        vpc,
+        emitted,
+        utilityScope,
+        adopted: at === scope ? adopted : undefined,
+        lookUpAllocation: (address) => lookUpAllocation(at, address),
+      });
       keepRouteIds(besideLock(), part);
     },
     rememberMore: () => ({ ...routesWithIds(besideLock(), network.model), ...exportsOf(besideLock()) }),

@@ -72,6 +72,8 @@ export interface LoadBalancer extends InSubnets {
   readonly kind?: 'application' | 'network' | 'classic' | 'gateway';
   readonly internal?: boolean;
   readonly groups: PartlyKnown<TargetGroup>;
+  /** Present if kOps makes it. It then has no subnets if the manifest lacks the type that it needs. */
+  readonly kops?: { readonly crossZone: boolean };
 }
 
 export interface NodeGroup extends InSubnets {
@@ -173,10 +175,8 @@ export interface Firewall {
 
 /** A cloud controller on GCE whose gce.conf names no subnetwork. */
 export interface CloudController extends Located {
-  /** The name in GCE of a subnet that its load balancers could use. */
-  readonly subnetName: string;
-  /** Whether that name is right only if kOps makes the subnet. */
-  readonly isKopsName: boolean;
+  /** The entry of `hooks` that would name one, as YAML. */
+  readonly hook: string;
 }
 
 /** Resources as they are written, with what their subnets reach. A manifest has none. */

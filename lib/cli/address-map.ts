@@ -45,7 +45,9 @@ export function roomLeft(layout: NetworkLayout): string {
   const pods =
     podNetworking === 'overlay'
       ? 'with an overlay network'
-      : `at ${podsPerNode} pods each (${podNetworking}${instanceType ? ` on ${instanceType}` : ''})`;
+      : podNetworking === 'kubenet'
+        ? 'with kubenet, which takes a route for each'
+        : `at ${podsPerNode} pods each (${podNetworking}${instanceType ? ` on ${instanceType}` : ''})`;
   const nodes = subnets.every((subnet) => subnet.cidr) ? `Room for ${count(maxNodes, 'node')} ${pods}.` : '';
   if (cloud !== 'aws' || !cidr || subnets.some(({ id }) => id)) return nodes;
   const more = furtherZones(layout);

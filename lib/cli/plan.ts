@@ -39,7 +39,7 @@ Usage: cluster-network plan --cloud aws --cidr CIDR --zones A,B,C [OPTIONS]
   --nodes N                The nodes to size for
   --pods-per-node N
   --instance-type TYPE     The nodes' EC2 type, such as m5.xlarge, whose interfaces the VPC CNI fills
-  --pod-networking KIND    overlay, vpc-cni, vpc-cni-prefix or alias
+  --pod-networking KIND    overlay, vpc-cni, vpc-cni-prefix, kubenet or alias
   --ipv6
   -f, --file MANIFEST      A kOps manifest, or - for standard input. Repeat it for more files
   --lock FILE              Plan on top of a lock, and show what would change. It supplies the ranges, zones and tiers

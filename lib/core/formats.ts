@@ -39,6 +39,8 @@ export const FORMATS = {
   'peer-name': format(/^[A-Za-z][\w-]*$/, ID_RULE, 'production'),
   reason: format(/\S/, 'a reason why the finding does not apply', 'No node runs Docker', 'invalid-waiver'),
 
+  'ipv4-address': format(/^((25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(25[0-5]|2[0-4]\d|1?\d?\d)$/, 'an IPv4 address', '203.0.113.7'),
+
   zone: format(/^[a-z][a-z0-9-]{0,62}$/, 'a zone name or ID', 'us-east-2a'),
   'aws-region': format(/^[a-z]{2,}(-[a-z]+)+-\d+$/, 'an AWS region', 'us-east-2'),
   'aws-account': format(/^\d{12}$/, "an account's 12 digits", '111122223333'),

@@ -2,7 +2,10 @@ import './peers';
 
 export type { AnnotationOptions, GceConfig, GkeIpAllocation } from '../kubernetes/gce-settings';
 export type { KopsNetworking } from '../kubernetes/gce-kops';
-export type { Annotations, KopsSubnetType, Setting } from '../kubernetes/setting';
+export type { KopsHook } from '../kubernetes/gce-kops-hook';
+export type { KopsSubnetType } from '../kubernetes/kops-origin';
+export type { Annotations, Setting } from '../kubernetes/setting';
+export type { KopsManifestOptions } from '../synth/kops';
 export { Backend, type InstanceGroupOptions } from '../model/gce/backend';
 export type { FirewallRule } from '../model/gce/firewall';
 export type { FlowLogOptions } from '../model/gce/flow-logs';

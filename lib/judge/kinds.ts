@@ -104,6 +104,11 @@ const AWS_NETWORK: readonly Kind[] = [
       'customer_owned_ipv4_pool map_customer_owned_ip_on_launch enable_lni_at_device_index',
   },
   { types: types.VPC_RANGE, harmless: 'the subnets in it are judged', reads: '' },
+  {
+    types: types.DHCP_OPTIONS,
+    losses: [{ id: REMOVED, effect: 'a VPC that uses them loses its DNS settings' }],
+    reads: '',
+  },
   { types: ['AWS::EC2::IPAMAllocation'], harmless: "it only records the VPC's range in a pool" },
   {
     types: types.ROUTE_TABLE,

@@ -1,15 +1,14 @@
 // What kOps needs to know of a network on AWS.
 import { Cidr } from '../core/cidr';
-import { definedOnly } from '../core/collections';
-import { type Finding, warning } from '../core/findings';
-import type { NetworkModel } from '../model/aws/network';
+import { definedOnly, distinct } from '../core/collections';
+import { type Finding, warning, warningAt } from '../core/findings';
+import { listOf } from '../core/input';
+import { usesVpcAddresses } from '../layout/clouds';
+import type { NetworkModel, NetworkSubnet } from '../model/aws/network';
+import { LEGACY_CLUSTER_TAG } from '../model/aws/tags';
 import { clusterSubnets, type EmittedIds } from './aws-settings';
-import { type KopsOrigin, type KopsSubnetType, kopsTypeOf } from './setting';
-
-/** What kOps takes unless it is told otherwise. Pods that get VPC addresses use only the Services' part. */
-const CLUSTER_RANGE = '100.64.0.0/10';
-const SERVICE_RANGE = '100.64.0.0/13';
-const OTHER_CLUSTER_RANGES = ['172.16.0.0/12', '10.192.0.0/10', '10.128.0.0/10'];
+import { findEntry, type KopsEntry, type KopsOrigin, type KopsSubnetType, kopsTypeOf } from './kops-origin';
+import { freeSetting, IPV6_CLUSTER, KOPS_DEFAULT_RANGES, type KopsRangeField } from './kops-ranges';
 
 /** The network's fields of a v1alpha2 Cluster's `spec`. */
 export interface KopsNetworking {
@@ -19,7 +18,7 @@ export interface KopsNetworking {
   readonly networkCIDR: string;
   /** The VPC's further ranges. */
   readonly additionalNetworkCIDRs?: readonly string[];
-  /** The subnets of the node zones. `egress: External` tells kOps to leave their routes alone. */
+  /** The subnets of the zones that the cluster is in, or has been in. `egress: External` tells kOps to leave their routes alone. */
   readonly subnets: readonly {
     readonly name: string;
     readonly type: KopsSubnetType;
@@ -29,43 +28,76 @@ export interface KopsNetworking {
     readonly id: string;
     readonly egress: 'External';
   }[];
+  /** Tells kOps to leave the subnets' tags alone. Absent if all are looked up and none is in an idle zone. */
+  readonly DisableSubnetTags?: true;
 }
 
-/** kOps tags every subnet that it lists, so one in an idle zone is left out, unless the rest of the manifest names it. */
-export function kopsNetworking(network: NetworkModel, ids: EmittedIds, origin?: KopsOrigin): KopsNetworking {
+/** `zones` are those to list. */
+export function kopsNetworking(
+  network: NetworkModel,
+  ids: EmittedIds,
+  zones: readonly string[],
+  origin?: KopsOrigin,
+): KopsNetworking {
   const [primary, ...others] = network.vpc.ranges;
-  const entries = new Map(origin?.subnets.map((entry) => [entry.name, entry]));
-  const listed = new Set([
-    ...clusterSubnets(network, network.nodeZones),
-    ...network.subnets.filter(({ name }) => entries.get(name)?.named),
+  const listed = distinct([
+    ...(origin?.madeNetwork === false ? [] : clusterSubnets(network, zones)),
+    ...network.subnets.filter((subnet) => zones.includes(subnet.zone) && findEntry(subnet, origin)),
   ]);
-  return definedOnly({
+  // kOps's tags would show an idle zone to Kubernetes again, and Terraform would take them off our subnets in every plan.
+  const refusesTags = ({ existing, zone }: NetworkSubnet): boolean =>
+    !existing || existing.ours === true || !network.nodeZones.includes(zone);
+  return definedOnly<KopsNetworking>({
     networkID: ids.vpcId,
     networkCIDR: primary,
     additionalNetworkCIDRs: others.length > 0 ? others : undefined,
-    subnets: [...listed].map(({ name, type: tierType, cidr, link }) => {
-      const { subnetId: id, availabilityZone: zone } = ids.subnet(link);
-      const { type = kopsTypeOf(tierType), ipv6CIDR } = entries.get(name) ?? {};
+    subnets: listed.map((subnet) => {
+      const { subnetId: id, availabilityZone: zone } = ids.subnet(subnet.link);
+      const entry = findEntry(subnet, origin);
+      const { name, type } = entry ?? { name: subnet.name, type: kopsTypeOf(subnet.type) };
+      const ipv6CIDR = entry?.ipv6CIDR ?? (wantsIpv6(entry, origin) ? ipv6RangeOf(subnet) : undefined);
+      const { cidr } = subnet;
       return definedOnly({ name, type, zone, cidr, ipv6CIDR, id, egress: 'External' as const });
     }),
+    DisableSubnetTags: listed.some(refusesTags) || undefined,
   });
 }
 
-/** What goes wrong when a network that was not made from a manifest is handed to kOps. */
-export function kopsFindings({ vpc, layout }: NetworkModel): Finding[] {
-  const overlapping = (text: string): string | undefined =>
-    vpc.ranges.find((range) => Cidr.tryParse(range)?.overlaps(Cidr.parse(text)));
-  const [what, taken] =
-    layout.podNetworking === 'overlay' ? ['pods and Services', CLUSTER_RANGE] : ['Services', SERVICE_RANGE];
-  const range = overlapping(taken);
-  if (!range) return [];
-  const free = OTHER_CLUSTER_RANGES.find((text) => !overlapping(text));
+/** A range gives the subnet's nodes and load balancers IPv6 addresses, so an IPv4 cluster's own entry gets none unasked. */
+function wantsIpv6(entry?: KopsEntry, origin?: KopsOrigin): boolean {
+  return !entry || entry.type === 'DualStack' || origin?.nonMasqueradeCIDR === IPV6_CLUSTER;
+}
+
+/** In kOps's words for a /64 of the VPC's range. */
+function ipv6RangeOf({ ipv6Index }: NetworkSubnet): string | undefined {
+  return ipv6Index === undefined ? undefined : `/64#${ipv6Index.toString(16)}`;
+}
+
+/** What goes wrong when a network is handed to kOps. A manifest has its own ranges, which are checked as it is read. */
+export function kopsFindings(network: NetworkModel, origin?: KopsOrigin): Finding[] {
+  return [...(origin ? [] : clashWithDefaults(network)), ...deletedByKops(network)];
+}
+
+function clashWithDefaults({ vpc, layout }: NetworkModel): Finding[] {
+  const blocks = vpc.ranges.flatMap((range) => Cidr.tryParse(range) ?? []);
+  const clashOf = (field: KopsRangeField): Cidr | undefined =>
+    blocks.find((block) => block.overlaps(Cidr.parse(KOPS_DEFAULT_RANGES[field])));
+  const used: KopsRangeField[] = usesVpcAddresses(layout.podNetworking) ? [] : ['nonMasqueradeCIDR'];
+  const fields = [...used, 'serviceClusterIPRange' as const].filter(clashOf);
+  if (fields.length === 0) return [];
+  const [first] = fields;
   return [
     warning(
       'cluster-range-overlap',
-      `kOps takes ${taken} for ${what} by default, which overlaps the VPC's ${range}`,
-      "in the Cluster's spec, set " +
-        `nonMasqueradeCIDR${free ? `: ${free}, or another` : ' to a'} range that no connected network has, and waive this`,
+      `kOps's default ${first} is ${KOPS_DEFAULT_RANGES[first]}, which overlaps the VPC's ${clashOf(first)}`,
+      `in the Cluster's spec, set ${listOf(fields.map((field) => freeSetting(field, blocks)))}, or other ranges that no ` +
+        'connected network has, and waive this',
     ),
   ];
+}
+
+function deletedByKops({ tags, clusterName }: NetworkModel): Finding[] {
+  if (tags?.[LEGACY_CLUSTER_TAG] !== clusterName) return [];
+  const fault = `is "${clusterName}", so \`kops delete cluster\` takes the network's subnets and load balancers for its own, and deletes them`;
+  return [warningAt(['tags', LEGACY_CLUSTER_TAG], 'kops-deletes-network', fault, 'remove that tag')];
 }

@@ -140,8 +140,9 @@ export function serviceAnnotations(
   path: string,
 ): Annotations {
   const { scheme, role } = chooseScheme(network, options, path);
+  const subnets = network.loadBalancerSubnets[role].filter(({ zone }) => network.serviceZones?.includes(zone) ?? true);
   return {
-    [SUBNETS_ANNOTATION]: idsOf(network.loadBalancerSubnets[role], ids).join(','),
+    [SUBNETS_ANNOTATION]: idsOf(subnets, ids).join(','),
     [`${SERVICE}-scheme`]: scheme,
     ...(scheme === 'internal' && { [`${SERVICE}-internal`]: 'true' }),
   };

@@ -1,18 +1,21 @@
-// What kOps needs to know of a network on GCE, and where it would treat the network otherwise than we planned.
+// What kOps needs to know of a network on GCE.
 import { Cidr } from '../core/cidr';
-import { type Finding, refuse, warning } from '../core/findings';
-import { listOf, quote } from '../core/input';
-import { KOPS_ADDRESSES_PER_NODE } from '../layout/capacity';
+import { definedOnly } from '../core/collections';
+import { refuse } from '../core/findings';
 import { holdsNodes } from '../layout/clouds';
 import type { Subnet } from '../layout/types';
-import { isKopsSubnetName, kopsName, kopsPrefixed, kopsRoleTag } from '../model/gce/names';
+import { kopsLabelIn, kopsName } from '../model/gce/names';
 import { allRanges, type NetworkModel } from '../model/gce/network';
-import { type KopsOrigin, type KopsSubnetType, kopsTypeOf } from './setting';
+import { gceConfHook, type KopsHook, missingSettings } from './gce-kops-hook';
+import { findEntry, type KopsOrigin, type KopsSubnetType, kopsTypeOf } from './kops-origin';
+import { IPV6_CLUSTER } from './kops-ranges';
 
 /** kOps puts an entry's name into the names of its own resources, and stops at one that is longer. */
 const NAME_LIMIT = 36;
+/** Where kOps plans its subnets. With alias ranges, it makes that the `nonMasqueradeCIDR`. */
+export const KOPS_RANGE = '10.0.0.0/8';
 
-/** The network's fields of a v1alpha2 Cluster's `spec`. Those after `subnets` are there with alias ranges. */
+/** The network's fields of a v1alpha2 Cluster's `spec`. Those after `hooks` are there with alias ranges. */
 export interface KopsNetworking {
   /** The network's name, or `HOST_PROJECT/NETWORK` in a Shared VPC. */
   readonly networkID: string;
@@ -25,144 +28,76 @@ export interface KopsNetworking {
     readonly id: string;
     readonly egress: 'External';
   }[];
-  /** Chooses GCE's alias ranges for pods. Absent if the network is from a manifest, which has chosen its CNI. */
+  /** Gives the cloud controller its subnetwork, so that internal Services work. Absent in the project's own auto-mode network. */
+  readonly hooks?: readonly KopsHook[];
+  /** Chooses GCE's alias ranges for pods. Absent with a manifest or an adopted network, whose cluster has chosen its CNI. */
   readonly networking?: { readonly gce: Record<string, never> };
   /** The secondary range for pods. */
   readonly podCIDR?: string;
   /** The secondary range for Services. */
   readonly serviceClusterIPRange?: string;
-  /** The manifest's own if it holds the pods, and otherwise the smallest range that holds both secondary ranges. */
+  /** A range that holds the pods: the manifest's own, or else the smallest that holds both secondary ranges. An adopted network's cluster keeps its own. */
   readonly nonMasqueradeCIDR?: string;
 }
 
-export function kopsNetworking(network: NetworkModel, origin?: KopsOrigin): KopsNetworking {
-  const { hostProject, sharedVpc } = network.settings;
-  const networkID = sharedVpc ? `${hostProject}/${network.networkName}` : network.networkName;
+export function kopsNetworking(network: NetworkModel, isAdopted: boolean, origin?: KopsOrigin): KopsNetworking {
+  const { clusterName, hostProject, sharedVpc, region } = network.settings;
   const subnets = listedSubnets(network, origin).map((subnet, index) => {
     const { name: id, tier, type, cidr } = subnet;
-    const stated = entryFor(subnet, origin);
+    const stated = findEntry(subnet, origin);
+    const names = [(isAdopted && kopsLabelIn(clusterName, id)) || id, tier];
     return {
-      name: stated?.name ?? [id, tier].find(({ length }) => length <= NAME_LIMIT) ?? `${type}-${index}`,
+      name: stated?.name ?? names.find(({ length }) => length <= NAME_LIMIT) ?? `${type}-${index}`,
       type: stated?.type ?? kopsTypeOf(type),
-      region: network.settings.region,
+      region,
       cidr: cidr!,
       id,
       egress: 'External' as const,
     };
   });
-  if (network.layout.podNetworking !== 'alias') return { networkID, subnets };
+  const settings = missingSettings(network.nodeSubnet.name, sharedVpc ? hostProject : undefined);
+  return definedOnly({
+    networkID: sharedVpc ? `${hostProject}/${network.networkName}` : network.networkName,
+    subnets,
+    hooks: network.live?.mode === 'auto' && !sharedVpc ? undefined : [gceConfHook(settings)],
+    ...(hasAliasRanges(network, origin) && aliasFields(network, isAdopted, origin)),
+  });
+}
 
+function aliasFields(network: NetworkModel, isAdopted: boolean, origin?: KopsOrigin): Partial<KopsNetworking> {
   const [pods, services] = (['pods', 'services'] as const).map((type) => Cidr.parse(aliasRange(network, type).cidr));
+  const ranges = { podCIDR: String(pods), serviceClusterIPRange: String(services) };
+  if (isAdopted && !origin) return ranges;
+
   let both = pods;
   while (!both.contains(services)) both = both.widen(both.prefix - 1);
-  const stated = Cidr.tryParse(origin?.nonMasqueradeCIDR);
+  const stated = origin?.nonMasqueradeCIDR ?? (isAdopted ? KOPS_RANGE : undefined);
+  const isUsable = stated === IPV6_CLUSTER || Cidr.tryParse(stated)?.contains(pods);
   return {
-    networkID,
-    subnets,
     ...(!origin && { networking: { gce: {} } }),
-    podCIDR: String(pods),
-    serviceClusterIPRange: String(services),
-    nonMasqueradeCIDR: String(stated?.contains(pods) ? stated : both),
+    ...ranges,
+    nonMasqueradeCIDR: isUsable ? stated : String(both),
   };
 }
 
-/** What goes wrong when a network that was not made from a manifest is handed to kOps. */
-export function kopsFindings(network: NetworkModel): Finding[] {
-  const { settings, dualStack, layout } = network;
-  const findings = deletedByKops(network);
-  const nodeTag = kopsRoleTag(settings.clusterName, 'node');
-  if (!settings.nodeTags.includes(nodeTag)) {
-    findings.push(
-      warning(
-        'kops-node-tags',
-        `kOps's nodes lack the nodeTags ${quote(settings.nodeTags)}, so no firewall rule of this network or its load ` +
-          'balancers reaches them',
-        `set nodeTags: ["${nodeTag}"]`,
-      ),
-    );
-  }
-  if (dualStack) {
-    findings.push(
-      warning(
-        'kops-ipv6',
-        'kOps turns IPv6 off in the subnets of an IPv4 cluster, and the next apply turns it on again',
-        'remove ipv6, or waive this for an IPv6 cluster',
-      ),
-    );
-  }
-  if (layout.podNetworking === 'alias') {
-    const { cidr } = aliasRange(network, 'pods');
-    const nodes = Math.floor(Cidr.parse(cidr).size / KOPS_ADDRESSES_PER_NODE);
-    if (nodes < layout.maxNodes) {
-      findings.push(
-        warning(
-          'kops-pod-range',
-          `kOps gives each node a /24 of ${cidr} and uses no other pod range, so it holds ${nodes} nodes, ` +
-            `and not ${layout.maxNodes}`,
-          `plan one pod tier with capacity.podsPerNode: 110, or waive this if ${nodes} are enough`,
-        ),
-      );
-    }
-  }
-  return findings;
-}
-
-/** What goes wrong when a network that was made from a manifest is handed to kOps. */
-export function kopsManifestFindings(network: NetworkModel, origin: KopsOrigin): Finding[] {
-  const names = origin.subnets.map(({ name }) => `"${name}"`);
-  const oneSubnet = warning(
-    'kops-one-subnet',
-    `with alias ranges kOps takes exactly one subnet, and the manifest has ${listOf(names)}`,
-    'The filled manifest keeps ' +
-      'the first one for nodes, and any that an instance group names, and kOps refuses it if that is more than one; remove the others, or choose a CNI with an overlay',
-  );
-  return [
-    ...deletedByKops(network),
-    ...(network.layout.podNetworking === 'alias' && names.length > 1 ? [oneSubnet] : []),
-  ];
-}
-
-/** kOps finds what to delete by name alone, in the cluster's own project. */
-function deletedByKops({ settings, link, networkName, subnets }: NetworkModel): Finding[] {
-  const { clusterName, sharedVpc, manifestNames } = settings;
-  const isOurs = (to: unknown): boolean => typeof to !== 'string' && !sharedVpc;
-  const taken = [
-    ...(isOurs(link) && networkName === kopsPrefixed(clusterName) ? [`network "${networkName}"`] : []),
-    ...subnets
-      .filter((subnet) => isOurs(subnet.link) && holdsNodes(subnet) && isKopsSubnetName(clusterName, subnet.name))
-      .map(({ name }) => `subnet "${name}"`),
-  ];
-  if (taken.length === 0) return [];
-  const fix = manifestNames
-    ? 'kopsNames: false'
-    : `a networkName and subnetNames that do not end in "${kopsPrefixed(clusterName)}"`;
-  return [
-    warning(
-      'kops-deletes-network',
-      `\`kops delete cluster\` takes ${listOf(taken)} for its own, by name, and deletes what Terraform manages`,
-      `Before the first apply, set ${fix}, and drop the old names from the lock with \`cluster-network lock release --all\`. ` +
-        `After it a new name replaces them, so waive this instead`,
-    ),
-  ];
+export function hasAliasRanges({ layout }: NetworkModel, origin?: KopsOrigin): boolean {
+  return (origin ?? layout).podNetworking === 'alias';
 }
 
 function listedSubnets(network: NetworkModel, origin?: KopsOrigin): Subnet[] {
   const subnets = allRanges(network).filter(({ parent }) => !parent);
-  if (network.layout.podNetworking !== 'alias')
+  if (origin?.madeNetwork === false) return subnets.filter((subnet) => findEntry(subnet, origin));
+  if (!hasAliasRanges(network, origin))
     return subnets.filter((subnet) => holdsNodes(subnet) || subnet.type === 'utility');
   // With alias ranges kOps takes exactly one.
   const { parent } = aliasRange(network, 'pods');
-  return subnets.filter((subnet) => subnet.name === parent || entryFor(subnet, origin)?.named);
+  return subnets.filter((subnet) => subnet.name === parent || findEntry(subnet, origin)?.named);
 }
 
-function entryFor({ name, tier }: Subnet, origin?: KopsOrigin): KopsOrigin['subnets'][number] | undefined {
-  return origin?.subnets.find((entry) => (entry.id ? entry.id === name : entry.tier === tier));
-}
-
-function aliasRange(network: NetworkModel, type: 'pods' | 'services'): Subnet {
+export function aliasRange(network: NetworkModel, type: 'pods' | 'services'): Subnet {
   const name = kopsName(network.settings.clusterName, type);
   return (
-    allRanges(network).find((subnet) => subnet.type === type && subnet.name === name) ??
+    allRanges(network).find((subnet) => subnet.parent && subnet.name === name) ??
     refuse(
       'no-subnet',
       `with alias ranges kOps needs a secondary range named "${name}", and would add its own`,

@@ -14,6 +14,9 @@ const UNDELEGATABLE = 2 * PREFIX_SIZE - 5;
 /** kOps gives each node a /24 of an alias range, however few pods it runs. */
 export const KOPS_ADDRESSES_PER_NODE = 256;
 
+/** Under kubenet each node takes a route. A table holds 500 by default, and two are the local route and the default one. */
+const KUBENET_NODES = 498;
+
 export interface Cluster extends Pick<Spec, 'podNetworking' | 'podsPerNode' | 'instance' | 'nodeZones'> {
   readonly underKops?: boolean;
 }
@@ -26,6 +29,7 @@ export interface Ceiling extends Pick<Spec, 'podNetworking' | 'podsPerNode'> {
 function podAddresses({ podNetworking, podsPerNode, instance, underKops }: Cluster, hasPodSubnets: boolean): number {
   switch (podNetworking) {
     case 'overlay':
+    case 'kubenet':
       return 0;
     // With no instance type, sizes rest on an estimate: an address a pod, and one for each further interface.
     // A change to it would move subnets.
@@ -65,7 +69,10 @@ export function ceilingOf(cluster: Cluster, subnets: readonly Subnet[], underKop
     );
   const instance = podNetworking === 'vpc-cni' ? (cluster.instance ?? assumed()) : undefined;
   return {
-    maxNodes: maxNodesIn({ ...cluster, instance, underKops }, subnets),
+    maxNodes: Math.min(
+      maxNodesIn({ ...cluster, instance, underKops }, subnets),
+      podNetworking === 'kubenet' ? KUBENET_NODES : Infinity,
+    ),
     podsPerNode,
     podNetworking,
     ...(instance && { instanceType: instance.name }),
@@ -148,7 +155,10 @@ export function capacityWarnings(spec: Spec, subnets: readonly Subnet[]): Findin
       subnets.some(({ type }) => type === 'pods'),
     );
   const findings: Finding[] = [];
-  if (maxNodes < nodes) {
+  if (maxNodes < nodes && spec.podNetworking === 'kubenet') {
+    const fault = `is ${nodes}, but kubenet takes a route for each node, and a route table has room for ${maxNodes}`;
+    findings.push(warningAt(['capacity', 'nodes'], 'capacity-short', fault, 'raise that quota, or choose another CNI'));
+  } else if (maxNodes < nodes) {
     const [why, fix] = instanceType
       ? [
           `the VPC CNI takes whole interfaces, here those of an ${instanceType}`,

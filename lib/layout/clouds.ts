@@ -72,7 +72,7 @@ export const CLOUDS: Readonly<Record<Cloud, CloudLimits>> = {
     subnetsHaveNames: false,
     tierTypes: ['private', 'public', 'utility', 'isolated', 'pods'],
     secondaryRangeTypes: [],
-    podNetworking: ['vpc-cni', 'vpc-cni-prefix', 'overlay'],
+    podNetworking: ['vpc-cni', 'vpc-cni-prefix', 'overlay', 'kubenet'],
   },
   gce: {
     title: 'GCE',
@@ -132,4 +132,9 @@ export function usableAddresses(cloud: Cloud, type: TierType, prefix: number): n
 
 export function prefixForHosts(cloud: Cloud, type: TierType, hosts: number): number {
   return Math.min(prefixFor(hosts + keptAddresses(cloud, type)), smallestPrefix(cloud, type));
+}
+
+/** Whether pods take their addresses from the network's own ranges. */
+export function usesVpcAddresses(podNetworking: PodNetworking): boolean {
+  return podNetworking !== 'overlay' && podNetworking !== 'kubenet';
 }

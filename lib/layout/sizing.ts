@@ -2,7 +2,14 @@
 // leaves the later ones their minimum, so a layout is found whenever the minimums fit.
 import type { Cidr } from '../core/cidr';
 import { prefixesForCapacity } from './capacity';
-import { CLOUDS, CONTROL_PLANE_PREFIX, holdsNodes, LOAD_BALANCER_PREFIX, smallestPrefix } from './clouds';
+import {
+  CLOUDS,
+  CONTROL_PLANE_PREFIX,
+  holdsNodes,
+  LOAD_BALANCER_PREFIX,
+  smallestPrefix,
+  usesVpcAddresses,
+} from './clouds';
 import type { FreeSpace, Need } from './free-space';
 import type { Spec } from './spec';
 import type { Slot, TierSpec } from './tiers';
@@ -103,7 +110,7 @@ function stagesOf(spec: Spec, range: Cidr, demands: readonly Demand[]): Stage[] 
   ];
 
   if (spec.cloud === 'gce') {
-    const overlay = !demands.some(({ tier }) => tier.type === 'pods') && spec.podNetworking === 'overlay';
+    const overlay = !demands.some(({ tier }) => tier.type === 'pods') && !usesVpcAddresses(spec.podNetworking);
     const noNodesOrPods = !demands.some(({ tier }) => holdsNodes(tier) || tier.type === 'pods');
     const defaults: Stage = {
       members: unsized.filter(({ tier }) => tier.weight === undefined),

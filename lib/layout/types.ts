@@ -11,8 +11,11 @@ export type Cloud = 'aws' | 'gce';
 export type TierType =
   'private' | 'public' | 'utility' | 'isolated' | 'pods' | 'services' | 'proxy' | 'private-services' | 'control-plane';
 
-/** Where pods get addresses: an overlay, the AWS VPC CNI without or with prefix delegation, or GCE alias ranges. */
-export type PodNetworking = 'overlay' | 'vpc-cni' | 'vpc-cni-prefix' | 'alias';
+/**
+ * Where pods get addresses: an overlay, the AWS VPC CNI without or with prefix delegation, or GCE alias ranges. With `kubenet`,
+ * which is for AWS, they are outside the VPC as in an overlay, and the nodes' subnets share one route table.
+ */
+export type PodNetworking = 'overlay' | 'vpc-cni' | 'vpc-cni-prefix' | 'kubenet' | 'alias';
 
 /** A group of subnets with one purpose: one in each zone on AWS, and one regional range on GCE. State at most one of `prefixLength`, `minHosts` and `weight`. */
 export interface Tier {

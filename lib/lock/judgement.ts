@@ -136,5 +136,10 @@ function outlines(network: NetworkInApp, carried: Outline): [before: Outline, af
 function isPlanChanged({ before, after }: EntryPair): boolean {
   if (!before) return after.cidr !== undefined;
   const { nestedStack, formerly, adopted } = after;
-  return !isSameEntry({ ...before, nestedStack, formerly, adopted, resources: undefined, outline: undefined }, after);
+  // An entry that has only an outline could not record every choice.
+  const choices = before.resources ? before.choices : { ...after.choices, ...before.choices };
+  return !isSameEntry(
+    { ...before, choices, nestedStack, formerly, adopted, resources: undefined, outline: undefined },
+    after,
+  );
 }

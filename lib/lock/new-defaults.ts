@@ -48,6 +48,16 @@ const NEW_DEFAULTS: readonly NewDefault[] = [
     ],
   },
   {
+    explains: ({ action, key }) => action === 'delete' && key === INTERNAL_RULE,
+    stops: (changes) => [
+      warning(
+        'traffic-cut',
+        `the next deploy deletes ${titlesOf(changes)}, which admits pods to nodes`,
+        'Under kOps, accept this: kOps has the same rule, called pod-cidrs-to-node. If you keep kOps from making its rules, first make that one yourself',
+      ),
+    ],
+  },
+  {
     explains: narrowsToAddress,
     stops: (changes) => [
       warning(

@@ -24,12 +24,17 @@ export const CHOICE = {
   sharedTable: (tier: string, zone: string) => key(`route table of ${tier} in ${zone}`),
   /** A zone. */
   sharedNatZone: key('shared NAT zone'),
-  /** An allocation ID, or what `natAddressValue` returns. */
+  /** An allocation ID, an address, or what `natAddressValue` returns. */
   natAddress: (zone: string) => key(`NAT address in ${zone}`),
   transitGatewayTier: (gateway: string, zone: string) => key(`transit gateway ${gateway} in ${zone}`),
   /** Zones, with commas between them. */
   controlPlaneZones: key('control plane zones'),
   controlPlaneTier: (zone: string) => key(`control plane in ${zone}`),
+  /** Zones, with commas between them: those that kOps has been told of, and those of its API's load balancer. */
+  kopsZones: key('kOps zones'),
+  kopsApiZones: key('kOps API zones'),
+  /** Under kubenet: the key of the route table that the nodes' subnets share. */
+  podRouteTable: key('route table for pods'),
   /** An IPv4 address. */
   loadBalancerAddress: (path: string, zone: string) => key(`address of ${path} in ${zone}`),
   /** Under Terraform: the text in the subnets' tags by which a look-up knows them. */

@@ -6,6 +6,7 @@ import type * as awsUtility from '../model/aws/utility-subnets';
 import type { InstanceGroupOptions } from '../model/gce/backend';
 import type { GceLoadBalancerOptions } from '../model/gce/load-balancer-options';
 import type * as gceUtility from '../model/gce/utility-subnets';
+import type { KopsManifestOptions } from '../synth/kops';
 import type * as aws from '../terraform/aws/props';
 import type * as gce from '../terraform/gce/props';
 
@@ -117,6 +118,7 @@ export interface AwsParts extends Place {
   /** Further settings for Kubernetes to make outputs of: `true`, or the setting's options. */
   readonly kubernetes?: {
     readonly kops?: boolean;
+    readonly kopsManifest?: boolean | KopsManifestOptions;
     readonly eksctl?: boolean;
     readonly serviceAnnotations?: boolean | awsSettings.AnnotationOptions;
     readonly ingressAnnotations?: boolean | awsSettings.AnnotationOptions;
@@ -137,6 +139,7 @@ export interface GceParts extends Place {
   /** Further settings for Kubernetes to make outputs of: `true`, or the setting's options. */
   readonly kubernetes?: {
     readonly kops?: boolean;
+    readonly kopsManifest?: boolean | KopsManifestOptions;
     readonly gceConf?: boolean;
     readonly gkeIpAllocation?: boolean;
     readonly serviceAnnotations?: boolean | gceSettings.AnnotationOptions;

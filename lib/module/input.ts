@@ -113,9 +113,10 @@ function readNetworkFile(
   const form = has('manifestFile', 'manifest') ? 'kops' : isListed ? 'lookup' : 'new';
 
   const readText = (text: string, field: Field): string => {
-    if (field.keys[0] === 'manifest') return text;
+    const key = String(field.keys[field.path.startsWith('kubernetes.kopsManifest.') ? 2 : 0]);
+    if (key === 'manifest') return text;
     field.checkLength();
-    if (['lockFile', 'contextFile', 'manifestFile'].includes(String(field.keys[0]))) return beside(folder, text);
+    if (['lockFile', 'contextFile', 'manifestFile'].includes(key)) return beside(folder, text);
     const [, variable] = VARIABLE.exec(text) ?? [];
     if (!variable) {
       if (/(?<!\$)\$\{\w+\./.test(text)) warnings.push(staysText(text, field));

@@ -26,7 +26,7 @@ export function rootFindings(module: string, resources: readonly BlockNode[], ad
       warning(
         'moved-in-root',
         'this network is adopted, so the root module needs blocks that hand its resources to this module, or Terraform would make them anew',
-        'Run this command with --moved > moved.tf in the root, and then waive this',
+        'Run this command with --moved > moved.tf in the root, and then waive this. Delete that file once every state has applied it',
       ),
     ];
   }

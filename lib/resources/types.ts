@@ -9,6 +9,7 @@ export const TABLE_ASSOCIATION = ['AWS::EC2::SubnetRouteTableAssociation', 'aws_
 export const MAIN_TABLE_ASSOCIATION = ['aws_main_route_table_association'];
 export const INTERNET_GATEWAY = ['AWS::EC2::InternetGateway', 'aws_internet_gateway'];
 export const EGRESS_ONLY_GATEWAY = ['AWS::EC2::EgressOnlyInternetGateway', 'aws_egress_only_internet_gateway'];
+export const DHCP_OPTIONS = ['aws_vpc_dhcp_options'];
 export const VPN_GATEWAY = ['AWS::EC2::VPNGateway', 'aws_vpn_gateway'];
 export const GATEWAY_ATTACHMENT = [
   'AWS::EC2::VPCGatewayAttachment',

@@ -3,15 +3,21 @@ import { type Finding, placing, refuse, refuseAll, refuseAt } from '../core/find
 import { quote } from '../core/input';
 import { type Source, YAML_LIMIT } from '../core/source';
 import { type AwsKopsNetwork, toAwsNetwork } from '../kubernetes/kops/aws';
+import { unmetNeeds } from '../kubernetes/kops/aws-needs';
 import { type GceKopsNetwork, type GceManifestOptions, toGceNetwork, hasKopsNames } from '../kubernetes/kops/gce';
 import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
+import { matchSubnets } from '../kubernetes/kops/match';
 import { toKopsOrigin } from '../kubernetes/kops/origin';
-import type { KopsOrigin } from '../kubernetes/setting';
+import type { KopsOrigin } from '../kubernetes/kops-origin';
 import { checkLayoutLimits } from '../layout/network-layout';
 import type { Cloud } from '../layout/types';
 import type { LockEntry } from '../lock/entry';
+import type { Adopted } from '../model/adoption';
+import type { NetworkModel as AwsModel } from '../model/aws/network';
+import type { NetworkOptions } from '../model/aws/options';
+import type { NetworkModel as GceModel } from '../model/gce/network';
 import { readSource } from './files';
-import { checkManifestRanges } from './manifest-findings';
+import { checkManifest } from './manifest-findings';
 
 /** A kOps Cluster, v1alpha2 or v1alpha3, with its InstanceGroups. Give either `manifestFile` or `manifest`. */
 export interface KopsManifestOptions {
@@ -36,11 +42,11 @@ type LoadedManifest<Network, Props> = Network & {
 };
 
 /** `forNewSubnets` are the props that mean nothing beside a manifest whose subnets exist. */
-export function loadAwsManifest<Props extends KopsManifestOptions>(
+export function loadAwsManifest<Props extends KopsManifestOptions & Pick<NetworkOptions, 'routes'>>(
   props: Props,
   forNewSubnets: readonly (keyof Props & string)[],
 ): LoadedManifest<AwsKopsNetwork, Props> {
-  return load('aws', props, forNewSubnets, toAwsNetwork);
+  return load('aws', props, forNewSubnets, (cluster) => toAwsNetwork(cluster, props.routes));
 }
 
 /** As `loadAwsManifest`, for GCE. `lockedIn` gives the network's lock entry in a project, whose names it then keeps. */
@@ -57,6 +63,46 @@ export function loadGceManifest<Props extends KopsManifestOptions & GceManifestO
   });
 }
 
+/** A manifest that is to be filled in with a network that was not made from it, and its warnings. */
+export interface MatchedManifest {
+  readonly origin: KopsOrigin;
+  readonly findings: readonly Finding[];
+}
+
+export function matchAwsManifest(options: KopsManifestOptions, network: AwsModel, adopted?: Adopted): MatchedManifest {
+  const { cluster, sources } = readFor('aws', network.clusterName, options);
+  const stated = matchSubnets(cluster, network.subnets);
+  const findings = [...checkManifest(cluster), ...unmetNeeds(cluster, network, stated, adopted)];
+  return { origin: toKopsOrigin(cluster, { stated }, sources), findings };
+}
+
+export function matchGceManifest(options: KopsManifestOptions, network: GceModel): MatchedManifest {
+  const { cluster, sources } = readFor('gce', network.settings.clusterName, options);
+  const subnets = network.subnets.filter(({ type }) => type !== 'proxy');
+  const stated = matchSubnets(cluster, subnets).map((subnet) => ({ ...subnet, id: subnet.name }));
+  return { origin: toKopsOrigin(cluster, { stated }, sources), findings: checkManifest(cluster) };
+}
+
+function readFor(
+  cloud: Cloud,
+  clusterName: string,
+  options: KopsManifestOptions,
+): { cluster: KopsCluster; sources: Source[] } {
+  const sources = readManifests(options);
+  const cluster = readCluster(sources);
+  if (cluster.cloud !== cloud)
+    cluster.spec
+      .get('cloudProvider')
+      .refuse('other-cloud', `is ${cluster.cloud}, and the network is on ${cloud}`, "give that cluster's own manifest");
+  if (cluster.name !== clusterName)
+    cluster.spec.refuse(
+      'contradicted',
+      `is of the cluster "${cluster.name}", and the network's clusterName is "${clusterName}"`,
+      `give that cluster's own manifest, or set clusterName: "${cluster.name}"`,
+    );
+  return { cluster, sources };
+}
+
 function load<Network extends AwsKopsNetwork | GceKopsNetwork, Props extends KopsManifestOptions>(
   cloud: Cloud,
   props: Props,
@@ -69,7 +115,7 @@ function load<Network extends AwsKopsNetwork | GceKopsNetwork, Props extends Kop
     const fix = `import ClusterNetwork from cdk-cluster-network/${cluster.cloud}${cloud === 'gce' ? '-terraform' : ''}`;
     cluster.spec.get('cloudProvider').refuse('other-cloud', `is ${cluster.cloud}`, fix);
   }
-  const findings = checkManifestRanges(cluster);
+  const findings = checkManifest(cluster);
   const network = toNetwork(cluster);
   if (network.unbuildable.length > 0) refuseAll(network.unbuildable);
   const unused = network.listed && forNewSubnets.find((key) => props[key] !== undefined);

@@ -2,6 +2,7 @@
 import { check } from '../checks/check';
 import { kopsInventory } from '../checks/readers/kops';
 import type { Rule } from '../checks/rule';
+import { LOAD_BALANCER_WITHOUT_SUBNET } from '../checks/rules/load-balancer-without-subnet';
 import { RANGE_RULES } from '../checks/rules/ranges';
 import { fixedInput } from '../checks/scenarios';
 import { type Finding, refuseAll, worded } from '../core/findings';
@@ -14,10 +15,15 @@ export function manifestFindings(cluster: KopsCluster, rules: readonly Rule[]): 
   );
 }
 
-/** Refuses ranges that the cloud would, and warns of those that clash with the cluster's own. */
-export function checkManifestRanges(cluster: KopsCluster): Finding[] {
+/**
+ * Refuses ranges that the cloud would, and warns of those that clash with the cluster's own. It also warns of an internal load
+ * balancer with no subnet. A public one can still get its subnets from a `UtilitySubnets`.
+ */
+export function checkManifest(cluster: KopsCluster): Finding[] {
   const findings = manifestFindings(cluster, RANGE_RULES);
   const errors = findings.filter(({ id, severity }) => severity === 'error' || id === 'host-bits');
   if (errors.length > 0) refuseAll(errors);
-  return [...cluster.findings, ...findings];
+  const hasPrivate = cluster.subnets.some(({ type }) => type === 'Private');
+  const unplaced = hasPrivate ? [] : manifestFindings(cluster, [LOAD_BALANCER_WITHOUT_SUBNET]);
+  return [...cluster.findings, ...findings, ...unplaced.map((each) => ({ ...each, severity: 'warning' as const }))];
 }

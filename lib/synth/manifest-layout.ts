@@ -9,7 +9,7 @@ import { layoutOfExisting } from '../layout/existing-layout';
 import type { LayoutData } from '../layout/planner';
 import type { PlanContext } from '../layout/spec';
 import type { HeldRange, NetworkLayoutProps } from '../layout/types';
-import { checkManifestRanges, manifestFindings } from '../synth/manifest-findings';
+import { checkManifest, manifestFindings } from '../synth/manifest-findings';
 
 export type Planner = (props: NetworkLayoutProps, context?: PlanContext) => LayoutData;
 
@@ -37,7 +37,7 @@ export function offlineLayout(cluster: KopsCluster, plan: Planner, cidr?: string
 }
 
 function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
-  const findings = checkManifestRanges(cluster);
+  const findings = checkManifest(cluster);
   const network = toAwsNetwork(cluster);
   const { planned, stated, ranges, nodeZones, unbuildable } = network;
   const shared = planned?.vpcId !== undefined;
@@ -61,7 +61,7 @@ function onAws(cluster: KopsCluster, plan: Planner): LayoutData {
 }
 
 function onGce(cluster: KopsCluster, plan: Planner, cidr?: string): LayoutData {
-  const findings = checkManifestRanges(cluster);
+  const findings = checkManifest(cluster);
   const network = toGceNetwork(cluster, { cidr });
   const { planned, stated, unbuildable } = network;
   const subnetNames = Object.fromEntries(stated.map(({ tier, name }) => [tier, name]));

@@ -3,7 +3,7 @@ import { type Finding, refuse, refuseAt, type Waivers, withoutWaived } from '../
 import { quote } from '../core/input';
 import { checkConstructProps, type PropRule } from '../core/props';
 import type { Shape } from '../core/shape';
-import type { KopsOrigin } from '../kubernetes/setting';
+import type { KopsOrigin } from '../kubernetes/kops-origin';
 import { NetworkLayout } from '../layout/network-layout';
 import { type LayoutData, withRangesTaken } from '../layout/planner';
 import { type LockIdentity, ownerOf } from '../lock/entry';

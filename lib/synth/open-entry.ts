@@ -6,6 +6,7 @@ import { entryName, neighbours, releaseAdvice } from '../lock/entries';
 import type { EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
 import { deployedOutline } from '../lock/judgement';
 import { checkIdentity } from '../lock/renames';
+import { withoutOwners } from '../model/aws/tags';
 import type { History } from '../model/history';
 import { openLock } from './app-locks';
 import { isCi } from './ci';
@@ -54,7 +55,11 @@ export function openEntry(
   const history = {
     taken: [...takenByOthers(owner), ...neighbours(lock?.entries ?? [], identity, locked)],
     deployed: holder && deployedOutline(holder),
-    ...(locked && { locked, adopted: locked.adopted, ...releaseAdvice(lock!.file, locked, lock!.entries) }),
+    ...(locked && {
+      locked,
+      adopted: locked.adopted && withoutOwners(locked.adopted),
+      ...releaseAdvice(lock!.file, locked, lock!.entries),
+    }),
   };
   return {
     ...owner,

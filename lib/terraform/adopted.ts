@@ -15,6 +15,7 @@ const SETTINGS: Readonly<Record<string, string>> = {
   aws_subnet:
     'enable_dns64 enable_resource_name_dns_a_record_on_launch enable_resource_name_dns_aaaa_record_on_launch ipv6_cidr_block ' +
     'assign_ipv6_address_on_creation outpost_arn customer_owned_ipv4_pool map_customer_owned_ip_on_launch enable_lni_at_device_index',
+  aws_vpc_dhcp_options: 'domain_name',
   aws_eip: 'address customer_owned_ipv4_pool associate_with_private_ip',
   aws_nat_gateway: 'secondary_allocation_ids',
   aws_flow_log: 'max_aggregation_interval destination_options deliver_cross_account_role',

@@ -14,6 +14,7 @@ export interface Shapes {
     EniConfigOptions: aws.EniConfigOptions;
     SubnetSelectorOptions: aws.SubnetSelectorOptions;
     GceAnnotationOptions: gce.AnnotationOptions;
+    KopsManifestOptions: aws.KopsManifestOptions;
   };
   aws: {
     new: aws.ClusterNetworkProps;

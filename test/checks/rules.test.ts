@@ -324,6 +324,21 @@ const CASES: [string, string, object, object][] = [
     template({ ...nodegroup('A', 'B'), C: tagged('10.0.2.0/24', 'c', 'kubernetes.io/cluster/shop') }),
     template({ ...nodegroup('A', 'B'), C: tagged('10.0.2.0/24', 'c', 'karpenter.sh/discovery') }),
   ],
+  [
+    'load-balancer-without-subnet',
+    'error: [0].spec.api.loadBalancer is internal, so kOps needs a subnet of type Private',
+    kops({ api: { loadBalancer: { type: 'Internal' } } }),
+    kops({ api: { loadBalancer: { type: 'Public' } } }),
+  ],
+  [
+    'load-balancer-without-subnet',
+    'error: [0].spec.topology.bastion.loadBalancer is public, so kOps needs a subnet of type Public or Utility',
+    kops({ subnets: [kopsSubnet('Private', 'us-east-2a')] }, group([], { role: 'Bastion' })),
+    kops(
+      { subnets: ['Private', 'Utility'].map((type) => kopsSubnet(type, 'us-east-2a')) },
+      group([], { role: 'Bastion' }),
+    ),
+  ],
   ['idle-zones-visible', 'kOps tags every subnet that it lists', kops({}, group(['us-east-2a'])), kops({}, group([]))],
   [
     'nlb-hairpin',

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { App, aws_ec2 as ec2, Stack } from 'aws-cdk-lib';
 import { cli } from '../support/cli';
 import { useCompute } from '../support/compute';
+import { awsManifest, awsResources, stateOf } from '../support/kops-made';
 import { scratch, withEnv } from '../support/scratch';
 import { blocksOf, PAGES, ROOT, runLine, textOf } from './pages';
 
@@ -37,6 +38,11 @@ const BEFORE = {
       'state.json',
       JSON.stringify({ format_version: '1.0', values: { root_module: { resources: STATE } } }),
     );
+  },
+  'kops get all'() {
+    enter('running');
+    writeFileSync('cluster.yaml', awsManifest());
+    writeFileSync('state.json', JSON.stringify(stateOf(awsResources)));
   },
   async 'npx cluster-network adopt projects/'() {
     enter('gce');

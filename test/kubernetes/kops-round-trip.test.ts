@@ -85,9 +85,9 @@ spec:
       WRITTEN.replace('networkID:', 'networkID: "vpc-0abc"')
         .replace(
           / {2}- name: us-east-2b\n.*\n.*\n/,
-          `    cidr: ${cidr}\n    id: "subnet-private-${A}"\n    egress: External\n`,
+          `    cidr: ${cidr}\n    id: subnet-private-${A}\n    egress: External\n`,
         )
-        .replace('/24}', `/24, "id": "subnet-utility-${A}", "egress": "External"}`),
+        .replace('/24}', `/24, "id": "subnet-utility-${A}", "egress": "External"}\n  DisableSubnetTags: true`),
     );
     expect(kopsFaults(text)).toEqual([]);
     expect(kopsFaults(WRITTEN)).toContain('a subnet has no id');
@@ -107,12 +107,6 @@ spec:
   test('JSON stays JSON, and separate files are joined', () => {
     const text = filledOnAws({ manifestFile: [saved(JSON.stringify(basic, undefined, 2)), saved(yaml(group([A])))] });
     expect(JSON.parse(text.split('---')[0]).spec.subnets.map(({ name }) => name)).toEqual([A, `utility-${A}`]);
-    expect(kopsFaults(text)).toEqual([]);
-  });
-
-  test("keeps an idle zone's subnet that a group names", () => {
-    const text = filledOnAws({ manifest: yaml(basic, group([A]), group([B], { maxSize: 0 })) });
-    expect(namesIn(text)).toEqual([A, `utility-${A}`, B]);
     expect(kopsFaults(text)).toEqual([]);
   });
 
@@ -193,20 +187,40 @@ spec:
 });
 
 describe('a GCE network from a manifest', () => {
-  test('opens nothing to the control plane, and only pods to nodes', () => {
-    const { all, ranges } = fromGce(gceManifest({ networking: { gce: {} } }));
-    expect(all('firewall')).toMatchObject([
-      { source_ranges: [ranges['pods-shop-example-com']], target_tags: ['shop-example-com-k8s-io-role-node'] },
-    ]);
-    expect(fromGce(gceManifest()).all('firewall')).toEqual([]);
+  const compute = useCompute();
+
+  test('has a rule from pods to nodes only in a Shared VPC, where kOps cannot make its own', async () => {
+    expect(fromGce(gceManifest({ networking: { gce: {} } })).all('firewall')).toEqual([]);
+    await compute.network('shared', {}, 'host');
+    const manifest = gceManifest({ networking: { gce: {} }, networkID: 'host/shared' });
+    const { rule, ranges } = withEnv(compute.env(), () => fromGce(manifest, { contextFile: scratch('context.json') }));
+    expect(rule('internal')).toMatchObject({
+      source_ranges: [ranges['pods-shop-example-com']],
+      target_tags: ['shop-example-com-k8s-io-role-node'],
+    });
+  });
+
+  test('is dual-stack for an IPv6 cluster, which stays one', () => {
+    const { all, text, warnings } = fromGce(gceManifest({ nonMasqueradeCIDR: '::/0', networking: { gce: {} } }));
+    expect(all('subnetwork')).toMatchObject([{ stack_type: 'IPV4_IPV6', ipv6_access_type: 'EXTERNAL' }]);
+    expect([documentsOf(text)[0].spec.nonMasqueradeCIDR, warnings]).toEqual(['::/0', []]);
+  });
+
+  test("is told if networkID names a network with kOps's name, which kOps deletes too", async () => {
+    await compute.network('shop-example-com');
+    const manifest = gceManifest({ networkID: 'shop-example-com' });
+    const { warning } = withEnv(compute.env(), () => fromGce(manifest, { contextFile: scratch('context.json') }));
+    expect(warning('kops-deletes-network')).toMatch(/takes network "shop-example-com" for its own.*instance templates/);
   });
 
   test.each(['shop', 'shop.example.com'])('of %s has names that kOps would not delete, unless it asks', (name) => {
     const asked = fromGce(gceManifest({}, name), { kopsNames: true });
     expect(asked.warning('kops-deletes-network')).toContain('set kopsNames: false');
-    const { warnings, network, text } = fromGce(gceManifest({}, name));
+    expect(asked.warning('kops-deletes-network')?.includes('router "nat-shop"')).toBe(name === 'shop');
+    const { warnings, network, text, all } = fromGce(gceManifest({}, name));
     expect(warnings).toEqual([]);
-    for (const made of [network.networkName, network.nodeSubnet.name]) expect(made).toMatch(/-[0-9a-f]{8}$/);
+    for (const made of [network.networkName, network.nodeSubnet.name, all('router')[0].name])
+      expect(made).toMatch(/-[0-9a-f]{8}$/);
     expect(kopsFaults(text)).toEqual([]);
   });
 
@@ -226,21 +240,7 @@ describe('a GCE network from a manifest', () => {
     expect(build(110).warning('capacity-short')).toBeUndefined();
   });
 
-  test('`check` gives the annotation that its Services need', () => {
-    const { json, status } = cli('check --json', [saved(gceManifest())]);
-    expect(status).toBe(0);
-    expect(json.findings).toMatchObject([{ id: 'no-subnetwork', severity: 'warning' }]);
-    expect(json.findings[0].message).toContain(
-      fromGce(gceManifest(), { kopsNames: true }).network.kubernetes.serviceAnnotations().text.split('\n')[1],
-    );
-    const subnets = [REGION, { ...REGION, name: 'utility', type: 'Utility' }];
-    const { text, network } = fromGce(gceManifest({ subnets }));
-    expect(cli('check', [saved(text)]).out).toContain(network.kubernetes.serviceAnnotations().text.split('\n')[1]);
-    expect(cli('check --json', [saved(gceManifest({ networkID: 'default' }))]).json.findings).toEqual([]);
-  });
-
   describe('whose subnet clashes', () => {
-    const compute = useCompute();
     const [networkID, id, cidr] = ['shop-example-com', 'us-east4-shop-example-com', '10.0.48.0/20'];
     const build = (manifest, props: any = { preflight: true, kopsNames: true }) =>
       withEnv(compute.env(), () => fromGce(manifest, { contextFile: scratch('context.json'), ...props }));
@@ -317,12 +317,15 @@ describe('a plain network that is handed to kOps', () => {
     expect(warning('kops-node-tags')).toContain('set nodeTags: ["test-k8s-io-role-node"]');
     expect(warning('kops-ipv6')).toContain('remove ipv6');
     expect(warning('kops-pod-range')).toContain('capacity.podsPerNode: 110');
-    expect(warning('kops-deletes-network')).toContain('a networkName and subnetNames that do not end in "test"');
+    expect(warning('kops-deletes-network')).toContain(
+      'a networkName, subnetNames and a routerName that do not end in "test"',
+    );
     const mended = {
       nodeTags: ['test-k8s-io-role-node'],
       capacity: { podsPerNode: 110 },
       networkName: 'main',
       subnetNames: { private: 'nodes' },
+      routerName: 'router',
     };
     expect(handed(onGce, mended).warnings).toEqual([]);
   });
@@ -332,16 +335,39 @@ describe('a plain network that is handed to kOps', () => {
     [{ secondaryCidrs: ['100.64.0.0/16'] }, { amazonvpc: {} }],
   ])("on AWS is told of a range that clashes with kOps's own: %j", (props, networking) => {
     const { value, warning } = handed(onAws, props);
-    const [, nonMasqueradeCIDR] = /set nonMasqueradeCIDR: ([\d./]+),/.exec(warning('cluster-range-overlap'))!;
+    const settingsIn = (text) =>
+      Object.fromEntries([...text.matchAll(/(\w+): (\d[\d./]+)/g)].map((match) => match.slice(1)));
+    const advised = settingsIn(warning('cluster-range-overlap'));
     const spec = {
       networkCIDR: value.networkCIDR,
       additionalNetworkCIDRs: value.additionalNetworkCIDRs,
       networking,
       subnets: [subnet('Private', A)],
     };
-    const found = (more) =>
-      cli('check --json', [saved(yaml(cluster({ ...spec, ...more })))]).json.findings.map(({ id }) => id);
-    expect([found({}), found({ nonMasqueradeCIDR })]).toEqual([['cluster-range-overlap'], []]);
+    const found = (more) => cli('check --json', [saved(yaml(cluster({ ...spec, ...more })))]).json.findings;
+    expect(
+      settingsIn(
+        found({})
+          .map(({ fix }) => fix)
+          .join(),
+      ),
+    ).toEqual(advised);
+    expect([advised.serviceClusterIPRange, found(advised)]).toEqual(['172.16.0.0/16', []]);
+    // kOps's Service range does not follow nonMasqueradeCIDR.
+    expect(found({ nonMasqueradeCIDR: '172.16.0.0/12' })).toMatchObject([{ id: 'cluster-range-overlap' }]);
+  });
+
+  test("on AWS has each subnet's /64, without which kOps gives nodes no IPv6 address", () => {
+    const { value } = handed(onAws, { ipv6: true, tiers: [{ name: 'web', type: 'public', ipv6Indexes: { [A]: 26 } }] });
+    expect(value.subnets.map(({ ipv6CIDR }) => ipv6CIDR)).toEqual(['/64#1a', '/64#0', '/64#1']);
+  });
+
+  test('on AWS is told of the tag by which kOps would delete it', () => {
+    const warningWith = (tags) => handed(onAws, { tags }).warning('kops-deletes-network');
+    expect([warningWith({ KubernetesCluster: 'test' }), warningWith({})]).toEqual([
+      expect.stringContaining('tags.KubernetesCluster is "test"'),
+      undefined,
+    ]);
   });
 });
 

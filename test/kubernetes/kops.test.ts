@@ -163,8 +163,6 @@ describe('on AWS', () => {
     ],
     [{ cidr: '10.0.0.0/24', ipv6CIDR: '2001:db8::/64' }, 'ipv6CIDR of "odd" is "2001:db8::/64"'],
     [{ egress: 'nat-0a' }, 'egress of "odd" is "nat-0a", which a new VPC cannot reach'],
-    [{ publicIP: '192.0.2.1' }, 'publicIP of "odd" cannot be built'],
-    [{ additionalRoutes: [{ cidr: '10.9.0.0/16', target: 'pcx-1' }] }, 'additionalRoutes of "odd" cannot be built'],
     [{ id: 'subnet-0a' }, `("utility-${A}") has no id and "odd" has one`],
   ])('a subnet with %j is refused by the construct, and shown by the command', (fields, message) => {
     const manifest = withSubnets([subnet('Private', A, { name: 'odd', ...fields }), subnet('Utility', A)]);

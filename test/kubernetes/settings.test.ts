@@ -45,6 +45,7 @@ describe('on AWS', () => {
         networkCIDR: '10.0.0.0/16',
         additionalNetworkCIDRs: ['100.100.0.0/16'],
         subnets: [entry('private', 'Private'), entry('utility', 'Utility')],
+        DisableSubnetTags: true,
       },
     ]);
   });
@@ -190,6 +191,7 @@ describe('on GCE', () => {
           egress: 'External',
         },
       ],
+      hooks: [expect.objectContaining({ manifest: expect.stringContaining('network-project-id = host') })],
       networking: { gce: {} },
       podCIDR: '10.0.0.0/17',
       serviceClusterIPRange: '10.0.128.0/20',

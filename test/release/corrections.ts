@@ -7,7 +7,7 @@ export const ADDED_WARNINGS = {
   'aws-utility-beside-looked-up': ['route-may-exist'],
   'gce-defaults': ['kops-deletes-network', 'kops-node-tags'],
   'gce-every-option': ['kops-ipv6', 'kops-node-tags', 'kops-pod-range'],
-  'gce-no-firewall': ['kops-deletes-network', 'kops-ipv6', 'kops-node-tags'],
+  'gce-no-firewall': ['kops-deletes-network', 'kops-ipv6'],
   'gce-adopted': ['adoption-changes'],
   'gce-looked-up': ['kops-node-tags'],
 };

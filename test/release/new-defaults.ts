@@ -13,6 +13,9 @@ export const RETIRED_WARNINGS = [
   'kops-deletes-network',
 ];
 
+/** By program, those that it no longer gets. With `firewall: false` there is no rule for the nodes' tags to miss. */
+export const GONE_WARNINGS = { 'gce-no-firewall': ['kops-node-tags'] };
+
 /** The programs that had no lock, and have something for one to guard. */
 export const NEEDS_A_LOCK = ['aws-defaults', 'aws-looked-up', 'gce-defaults', 'gce-looked-up'];
 
@@ -25,6 +28,8 @@ export const STOPS = {
   'cdktf-aws-peered': [CUT],
   'cdktf-gce-fleet': [CUT],
   'gce-edits': [CUT, CUT, CUT],
+  // A version 1 lock has no firewall rules.
+  'gce-kops of be1d35e': [CUT],
   'gce-passthrough': [CUT],
   'gce-standalone-utility': [CUT],
 };
@@ -67,6 +72,27 @@ export function withoutExplicitDefaults(output) {
   );
 }
 
+/** kOps is now told to leave tags alone, which /64 a subnet has, and on GCE to run a hook. test/kubernetes checks each. */
+export function withoutNewKopsFields(output) {
+  const IN_YAML = /^DisableSubnetTags: true\n|^ {4}ipv6CIDR: .*\n|^hooks:\n( {2}.*\n)+/gm;
+  return JSON.parse(
+    JSON.stringify(output, function (key, value) {
+      if (key === 'DisableSubnetTags' || (key === 'ipv6CIDR' && this.type !== 'DualStack')) return undefined;
+      return typeof value === 'string' ? value.replace(IN_YAML, '') : value;
+    }),
+  );
+}
+
+/** kOps makes the rule from pods to nodes itself. */
+const withPodRule = (output, released) => ({
+  ...Object.fromEntries(Object.entries(released).filter(([entry]) => entry.includes(' google_compute_firewall '))),
+  ...output,
+  returned: {
+    ...output.returned,
+    firewallRules: [...(released.returned?.firewallRules ?? []), ...output.returned.firewallRules],
+  },
+});
+
 const without = (output, pattern) =>
   Object.fromEntries(Object.entries(output).filter(([entry]) => !pattern.test(entry)));
 const replacing = (output, from, to) => JSON.parse(JSON.stringify(output).replaceAll(from, to));
@@ -81,10 +107,11 @@ const UNDO = {
     replacing(output, '"PrivateDnsEnabled":false', '"PrivateDnsEnabled":true'),
   'cdktf-aws-peered': (output) => without(output, / aws_default_security_group /),
   'gce-adopted': (output) => replacing(output, ',"private_ip_google_access","log_config"]', ']'),
+  'gce-kops-with-ids': withPodRule,
   // Only where there is no lock yet: a lock keeps kOps's names.
-  'gce-kops': (output) =>
+  'gce-kops': (output, released) =>
     replacing(
-      replacing(output, 'shop-example-com-us-east4-a522ddee', 'us-east4-shop-example-com'),
+      replacing(withPodRule(output, released), 'shop-example-com-us-east4-a522ddee', 'us-east4-shop-example-com'),
       'shop-example-com-network-8a4d114c',
       'shop-example-com',
     ),

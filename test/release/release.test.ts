@@ -10,12 +10,14 @@ import { ADDED_WARNINGS, corrected, withoutAddedFields } from './corrections';
 import { PROGRAMS, recorded, recordIfAsked } from './fixtures';
 import { fillProject } from './gce-programs';
 import {
+  GONE_WARNINGS,
   NEEDS_A_LOCK,
   RETIRED_WARNINGS,
   STOPS,
   withOldDefaults,
   withoutExplicitDefaults,
   withoutNewFirewall,
+  withoutNewKopsFields,
 } from './new-defaults';
 import { outputOfCommand, STORED_FILES } from './outputs';
 
@@ -33,14 +35,19 @@ function asVersion1(text = '{ "networks": [] }') {
   const { networks } = JSON.parse(text);
   return networks
     .filter(({ cidr, removed, subnets }) => cidr && !removed && subnets.length > 0)
-    .map(({ resources, outline, accepted, unaccepted, nestedStack, ...entry }) => entry);
+    .map(({ resources, outline, accepted, unaccepted, nestedStack, choices, ...entry }) => ({
+      ...entry,
+      choices: Object.entries(choices ?? {})
+        .filter(([key]) => !key.startsWith('kOps '))
+        .sort(),
+    }));
 }
 
 /** The resources, outputs and context keys, with what a program can read and the warnings that both sides could give. */
 function comparable({ [LOCK]: lock, stop, ...output }, ignoredIds) {
   const kept = (finding) => !ignoredIds.includes(finding.id ?? idOf(finding));
   const text = JSON.stringify(output, (key, value) => (key === 'findings' ? value?.filter(kept) : value));
-  return withoutAddedFields(withoutExplicitDefaults(withoutNewFirewall(JSON.parse(text))));
+  return withoutAddedFields(withoutExplicitDefaults(withoutNewFirewall(withoutNewKopsFields(JSON.parse(text)))));
 }
 
 function restore(output) {
@@ -55,7 +62,7 @@ beforeEach(() => process.chdir(scratch()));
 afterEach(() => process.chdir(ROOT));
 
 describe.each(PROGRAMS)('$name of $release', ({ release, name, steps, run }) => {
-  const ignored = [...RETIRED_WARNINGS, ...addedTo(release, name)];
+  const ignored = [...RETIRED_WARNINGS, ...(GONE_WARNINGS[name] ?? []), ...addedTo(release, name)];
 
   test('emits and stores what the release did, but for the new defaults', async () => {
     await fillProject(compute);
@@ -85,7 +92,7 @@ describe.each(PROGRAMS)('$name of $release', ({ release, name, steps, run }) => 
       restore(expected);
       const inCi = () => withEnv(IN_CI, () => run(steps[index]));
       const locally = () => withEnv({ CLUSTER_NETWORK_LOOKUPS: 'forbid' }, () => accepting(() => run(steps[index])));
-      const stops = STOPS[name]?.[index];
+      const stops = (STOPS[`${name} of ${release}`] ?? STOPS[name])?.[index];
       if (/"unaccepted"|"removed"/.test(expected[LOCK])) {
         stopOf(inCi);
         expect(cli('lock accept').out).toMatch(/^Accepted for .*\n {2}- /);

@@ -20,6 +20,7 @@ export interface AwsConstructs extends Record<AwsResource['kind'], Construct | u
   'internet-gateway': ec2.CfnInternetGateway;
   'gateway-attachment': ec2.CfnVPCGatewayAttachment;
   'egress-only-gateway': ec2.CfnEgressOnlyInternetGateway;
+  'dhcp-options': never;
   subnet: ec2.CfnSubnet;
   'route-table': ec2.CfnRouteTable;
   'route-table-association': ec2.CfnSubnetRouteTableAssociation;
@@ -71,6 +72,8 @@ export interface Context {
   readonly emitted: Emitted<AwsConstructs>;
   readonly objects: UserObjects;
   readonly adopted?: Adopted;
+  /** The allocation ID of an Elastic IP. */
+  lookUpAllocation(address: string): string;
 }
 
 /** The emitters of some kinds. */

@@ -3,6 +3,7 @@ import { aws_ec2 as ec2, Fn, Tags } from 'aws-cdk-lib';
 import { Construct, type DependencyGroup } from 'constructs';
 import { positionOf } from '../../core/zones';
 import { IPV6_SUBNETS } from '../../layout/ipv6';
+import { isAddress } from '../../model/aws/egress';
 import {
   ANY_IPV4,
   ANY_IPV6,
@@ -46,10 +47,13 @@ export const SUBNET_EMITTERS: AwsEmitters<
   subnet: emitSubnet,
 
   // `ec2.Subnet` has made a table of its own already, and an association.
-  'route-table': ({ subnet }, { self, scope, vpc }) =>
-    subnet
+  'route-table'({ subnet, tags = {} }, { self, scope, vpc }) {
+    const table = subnet
       ? (vpc.subnet(subnet).node.findChild('RouteTable') as ec2.CfnRouteTable)
-      : new ec2.CfnRouteTable(scope, `RouteTable-${namesIn(self)}`, { vpcId: vpc.vpcId }),
+      : new ec2.CfnRouteTable(scope, `RouteTable-${namesIn(self)}`, { vpcId: vpc.vpcId });
+    for (const [key, value] of Object.entries(tags)) table.tags.setTag(key, value, ABOVE_INHERITED_TAGS);
+    return table;
+  },
   'route-table-association': emitAssociation,
 
   route: emitRoute,
@@ -57,10 +61,10 @@ export const SUBNET_EMITTERS: AwsEmitters<
   'elastic-ip': ({ subnet, generation = '' }, { vpc }) =>
     new ec2.CfnEIP(vpc.subnet(subnet), `EIP${generation}`, { domain: 'vpc' }),
 
-  'nat-gateway': ({ subnet, address }, { vpc, emitted }) =>
-    (vpc.subnet(subnet) as ec2.PublicSubnet).addNatGateway(
-      typeof address === 'string' ? address : emitted.get(address).attrAllocationId,
-    ),
+  'nat-gateway'({ subnet, address }, { vpc, emitted, lookUpAllocation }) {
+    const id = typeof address === 'string' ? address : emitted.get(address).attrAllocationId;
+    return (vpc.subnet(subnet) as ec2.PublicSubnet).addNatGateway(isAddress(id) ? lookUpAllocation(id) : id);
+  },
 
   'transit-gateway-attachment': ({ transitGatewayId, subnets, ipv6Support }, { self, scope, vpc }) =>
     new ec2.CfnTransitGatewayAttachment(scope, `TransitGateway-${namesIn(self)[0]}`, {

@@ -1,5 +1,6 @@
 // The VPC, its ranges and its gateways. All of them go inside the `Vpc` construct, whichever part adds them.
 import { aws_ec2 as ec2, Fn } from 'aws-cdk-lib';
+import { refuse } from '../../core/findings';
 import { refTo } from '../../model/resources';
 import type { Emitted } from '../../synth/emitted';
 import { type AwsConstructs, type AwsEmitters, idOf } from './context';
@@ -12,6 +13,7 @@ export const VPC_EMITTERS: AwsEmitters<
   | 'internet-gateway'
   | 'gateway-attachment'
   | 'egress-only-gateway'
+  | 'dhcp-options'
   | 'flow-log'
   | 'default-group-restriction'
 > = {
@@ -43,6 +45,8 @@ export const VPC_EMITTERS: AwsEmitters<
     vpc.internetConnectivityEstablished.add(attachment);
     return attachment;
   },
+
+  'dhcp-options': () => refuse('invalid-value', 'DHCP options are adopted only under Terraform'),
 
   'egress-only-gateway': (_, { vpc }) =>
     new ec2.CfnEgressOnlyInternetGateway(vpc, 'EgressOnlyGateway', { vpcId: vpc.vpcId }),

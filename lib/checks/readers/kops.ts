@@ -1,8 +1,20 @@
 // A kOps cluster as the network that kOps would make.
+import { stringify } from 'yaml';
 import { Cidr } from '../../core/cidr';
-import { groupBy } from '../../core/collections';
+import { FORMATS } from '../../core/formats';
 import type { Field } from '../../core/yaml';
-import { type KopsCluster, type KopsSubnet, nodeSubnets, tagsSubnets, vpcRanges } from '../../kubernetes/kops/manifest';
+import { gceConfHook, missingSettings } from '../../kubernetes/gce-kops-hook';
+import { IPV6_CLUSTER, KOPS_DEFAULT_RANGES } from '../../kubernetes/kops-ranges';
+import { hasHookLike, inVersionOf } from '../../kubernetes/kops/hooks';
+import { apiBalancer, bastionBalancer, defaultSubnets, type KopsBalancer } from '../../kubernetes/kops/load-balancers';
+import {
+  type KopsCluster,
+  type KopsSubnet,
+  tagsSubnets,
+  vpcRanges,
+  workerSubnets,
+} from '../../kubernetes/kops/manifest';
+import { usesVpcAddresses } from '../../layout/clouds';
 import { CLUSTER_TAG_PREFIX } from '../../model/aws/tags';
 import { kopsName } from '../../model/gce/names';
 import type { Origin } from '../../resources/resource';
@@ -16,8 +28,6 @@ import {
   type Range,
   type Subnet,
 } from '../inventory';
-
-const DEFAULT_CLUSTER_RANGE = '100.64.0.0/10';
 
 export const originOf = ({ file, line, path }: Field): Origin => ({ file, line, resource: path });
 
@@ -42,33 +52,46 @@ export function kopsInventory(cluster: KopsCluster): Inventory {
   const [pods, services, both] = ['podCIDR', 'serviceClusterIPRange', 'nonMasqueradeCIDR'].map((key) =>
     networking.get(key),
   );
-  const whole = both.text() ?? DEFAULT_CLUSTER_RANGE;
-  // kOps takes the first eighth of this range for Services. Pods that get VPC addresses use none of it.
-  const start = Cidr.tryParse(whole);
-  const defaultServices =
-    start && start.prefix > 0 && start.prefix < 30 ? String(new Cidr(start.start, start.prefix + 3)) : undefined;
-  const clusterRanges = {
-    alias: () => [...range('subnet', pods), ...range('subnet', services)],
-    overlay: () => [...range('cluster', pods), ...range('cluster', services), ...range('cluster', both, whole)],
-    vpc: () => range('cluster', services, services.text() ?? defaultServices),
-  };
-  const { podNetworking } = cluster;
+  const defaults = both.text() === IPV6_CLUSTER ? undefined : KOPS_DEFAULT_RANGES;
+  const ofServices = range('cluster', services, services.text() ?? defaults?.serviceClusterIPRange);
+  const ofPods = usesVpcAddresses(cluster.podNetworking)
+    ? []
+    : [...range('cluster', pods), ...range('cluster', both, both.text() ?? defaults?.nonMasqueradeCIDR)];
   const ranges = [
     ...blocks.flatMap(([field, text]) => range('block', field, text)),
     ...cluster.subnets.flatMap(({ field }) => range('subnet', field.get('cidr'))),
-    ...clusterRanges[podNetworking === 'alias' || podNetworking === 'overlay' ? podNetworking : 'vpc'](),
+    ...(cluster.podNetworking === 'alias'
+      ? [...range('subnet', pods), ...range('subnet', services)]
+      : [...ofPods, ...ofServices]),
   ];
-  return inventoryOf(
-    { ranges },
-    cloud === 'aws' ? placements(cluster, network) : { cloudControllers: controllers(cluster) },
-  );
+  const ofGce = (): Partial<Inventory> => ({
+    cloudControllers: controllers(cluster),
+    loadBalancers: refusedApiBalancer(cluster),
+  });
+  return inventoryOf({ ranges }, cloud === 'aws' ? placements(cluster, network) : ofGce());
+}
+
+/** On either cloud, kOps refuses an internal load balancer for the API unless some subnet is `Private`, whichever it is given. */
+function refusedApiBalancer(cluster: KopsCluster): LoadBalancer[] {
+  const balancer = apiBalancer(cluster);
+  if (!balancer?.internal || cluster.subnets.some(({ type }) => type === 'Private')) return [];
+  return [{ at: originOf(balancer.field), subnets: [], internal: true, groups: [], kops: { crossZone: false } }];
 }
 
 /** kOps writes a gce.conf with no subnetwork. Only the network `default` is known to be in auto mode, which needs none. */
-function controllers({ name: clusterName, networking, subnets }: KopsCluster): CloudController[] {
-  if (networking.get('networkID').text() === 'default') return [];
-  const { id, name } = subnets.find(({ type }) => type === 'Utility') ?? subnets[0];
-  return [{ at: originOf(networking.get('subnets')), subnetName: id ?? kopsName(clusterName, name), isKopsName: !id }];
+function controllers(cluster: KopsCluster): CloudController[] {
+  const { name: clusterName, spec, networking, subnets } = cluster;
+  const [network, hostProject] = networking.get('networkID').text()?.split('/').reverse() ?? [];
+  const { name, id = kopsName(clusterName, name) } = subnets.find(({ type }) => type !== 'Utility') ?? subnets[0];
+  // What goes in the hook's command must be a plain name.
+  const hook = gceConfHook(
+    missingSettings(
+      FORMATS['gce-name'].pattern.test(id) ? id : 'SUBNET',
+      hostProject && (FORMATS['gce-project'].pattern.test(hostProject) ? hostProject : 'HOST_PROJECT'),
+    ),
+  );
+  if ((network === 'default' && !hostProject) || hasHookLike(cluster, hook)) return [];
+  return [{ at: originOf(spec.get('hooks')), hook: stringify([inVersionOf(cluster, hook)], { lineWidth: 0 }) }];
 }
 
 function placements(cluster: KopsCluster, network: Network): Partial<Inventory> {
@@ -90,41 +113,45 @@ function placements(cluster: KopsCluster, network: Network): Partial<Inventory> 
     at: originOf(field),
     subnets: some.map((subnet) => subnets.get(subnet!)),
   });
+  const refused = refusedApiBalancer(cluster);
   return {
     subnets: [...subnets.values()],
     nodeGroups: [
       {
-        ...placed(cluster.spec, nodeSubnets(cluster)),
+        ...placed(cluster.spec, workerSubnets(cluster)),
         runsKubernetes: true,
         cluster: cluster.name,
         publicIpFrom: 'none',
       },
     ],
-    loadBalancers: apiLoadBalancer(cluster, placed),
+    loadBalancers: [
+      ...refused,
+      ...[refused.length > 0 ? undefined : apiBalancer(cluster), bastionBalancer(cluster)].flatMap((balancer) =>
+        balancer ? describeBalancer(cluster, balancer, placed) : [],
+      ),
+    ],
   };
 }
 
-/** Unless the manifest lists its subnets, kOps gives it one in every zone: private if it is internal, and otherwise public. */
-function apiLoadBalancer(
+function describeBalancer(
   cluster: KopsCluster,
-  placed: (field: Field, some: (KopsSubnet | undefined)[]) => InSubnets,
+  balancer: KopsBalancer,
+  placed: (field: Field, some: readonly (KopsSubnet | undefined)[]) => InSubnets,
 ): LoadBalancer[] {
-  const field = cluster.spec.get('api').get('loadBalancer');
-  if (field.value === undefined) return [];
-  const internal = field.get('type').text() === 'Internal';
-  const fitting = cluster.subnets.filter(
-    ({ type, ipv6Only }) => !ipv6Only && internal === (type === 'Private' || type === 'DualStack'),
-  );
-  const pinned = field
-    .get('subnets')
-    .items()
-    .map((entry) => cluster.subnets.find(({ name }) => name === entry.get('name').text()));
-  const subnets =
-    pinned.length > 0 ? pinned : [...groupBy(fitting, ({ zone }) => zone).values()].map(([first]) => first);
+  const { field, internal, pinned } = balancer;
+  const subnets = pinned?.length
+    ? pinned.map((wanted) => cluster.subnets.find(({ name }) => name === wanted))
+    : defaultSubnets(
+        cluster,
+        balancer,
+        cluster.subnets.filter(({ ipv6Only }) => !ipv6Only),
+      );
+  // Nothing in a manifest moves a bastion's load balancer, so it is of interest only if it cannot be made.
+  if (!pinned && subnets.length > 0) return [];
   const targets = cluster.groups
-    .filter(({ controlPlane }) => controlPlane)
+    .filter(({ controlPlane }) => controlPlane && subnets.length > 0)
     .map((group) => {
-      const { at, subnets: own } = placed(group.field, [...group.subnets]);
+      const { at, subnets: own } = placed(group.field, group.subnets);
       return {
         at: { ...at, resource: `InstanceGroup ${group.field.get('metadata').get('name').text()}` },
         subnets: own,
@@ -132,5 +159,6 @@ function apiLoadBalancer(
     });
   const kind = field.get('class').text() === 'Classic' ? 'classic' : 'network';
   const groups = [{ at: originOf(field), preservesClientIp: false, targets }];
-  return [{ ...placed(field, subnets.length > 0 ? subnets : [undefined]), kind, internal, groups }];
+  const kops = { crossZone: field.get('crossZoneLoadBalancing').value === true };
+  return [{ ...placed(field, subnets), kind, internal, groups, kops }];
 }

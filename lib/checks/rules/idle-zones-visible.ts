@@ -6,7 +6,9 @@ import { isComplete, known, networkOf, type Subnet, tagsOf, zonesOf } from '../i
 import { type Rule, unchecked, warn } from '../rule';
 
 const FIXES = {
-  kOps: 'kOps tags every subnet that it lists, so leave it out',
+  kOps:
+    'kOps tags every subnet that it lists. In a new cluster, leave it out. A running one cannot lose a subnet, so there ' +
+    'adopt the network and set nodeZones: the filled manifest then has DisableSubnetTags: true. See docs/kops.md',
   eksctl:
     'eksctl tags every subnet that it makes, so give a node group that zone, or pin each Service with the annotation ' +
     'service.beta.kubernetes.io/aws-load-balancer-subnets',

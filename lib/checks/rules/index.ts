@@ -19,6 +19,7 @@ import { GKE_SHARED_RANGE } from './gke-shared-range';
 import { HEALTH_CHECK_FIREWALL } from './health-check-firewall';
 import { IDLE_ZONES_VISIBLE } from './idle-zones-visible';
 import { KARPENTER_IN_PUBLIC_SUBNET } from './karpenter-in-public-subnet';
+import { LOAD_BALANCER_WITHOUT_SUBNET } from './load-balancer-without-subnet';
 import { LOAD_BALANCER_ZONE_WITHOUT_NODES } from './load-balancer-zone-without-nodes';
 import { MISSING_DEPENDENCY } from './missing-dependency';
 import { NAT_WITHOUT_INTERNET } from './nat-without-internet';
@@ -44,6 +45,7 @@ export const RULES: readonly Rule[] = [
   ...RANGE_RULES,
   PEERS_OVERLAP,
   SMALL_LOAD_BALANCER_SUBNET,
+  LOAD_BALANCER_WITHOUT_SUBNET,
   LOAD_BALANCER_ZONE_WITHOUT_NODES,
   TARGET_OUTSIDE_LOAD_BALANCER,
   needsTwoZones(),

@@ -1,12 +1,16 @@
 import { listZones } from '../../core/zones';
 import { areComparable, missingFrom } from '../../resources/zones';
-import { networkOf, zonesOf } from '../inventory';
+import { zonesOf } from '../inventory';
 import { type Rule, unchecked, warn } from '../rule';
+
+const FOR_KOPS =
+  'for a new cluster, list only the others in its subnets. kOps cannot take a subnet from a running one, so there set crossZoneLoadBalancing: true';
 
 export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
   id: 'load-balancer-zone-without-nodes',
   *check({ loadBalancers }) {
     for (const balancer of loadBalancers) {
+      if (balancer.kops?.crossZone && balancer.kind === 'network') continue;
       // A group with no targets here gets them from somewhere else.
       const targets = balancer.groups.flatMap((group) => (group?.targets.length ? group.targets : [undefined]));
       const used = targets.flatMap((target) => (target ? zonesOf(target) : [undefined]));
@@ -18,7 +22,12 @@ export const LOAD_BALANCER_ZONE_WITHOUT_NODES: Rule = {
       const idle = missingFrom(used as string[], zones as string[]);
       const required = balancer.kind === 'application' && new Set(zones).size - idle.length === 1 ? 1 : 0;
       if (idle.length <= required) continue;
-      const fix = networkOf(balancer)?.tool ? 'list only the others in its subnets' : 'remove its subnets there';
+      const fix =
+        balancer.kops && balancer.kind === 'network'
+          ? FOR_KOPS
+          : balancer.kops
+            ? 'list only the others in its subnets'
+            : 'remove its subnets there';
       yield warn(
         balancer,
         `is in ${listZones(idle)}, but its targets are only in ${listZones(used as string[])}, so it has addresses with ` +

@@ -6,11 +6,8 @@ export const NO_SUBNETWORK: Rule = {
     for (const controller of cloudControllers) {
       yield warn(
         controller,
-        'never reach the cloud controller, so on a custom-mode network an internal Service gets no load balancer',
-        `annotate each with networking.gke.io/internal-load-balancer-subnet: ${controller.subnetName}` +
-          (controller.isKopsName
-            ? '. That is the name which kOps gives the subnet. If you name it otherwise, check the manifest that has its id'
-            : ''),
+        'do not give the cloud controller its subnetwork, so on a custom-mode network an internal Service gets no load balancer',
+        `A manifest that kopsManifest has filled in has the hook, so check that one. Or add it, which rolls the control plane:\n${controller.hook.trimEnd()}`,
       );
     }
     const custom = networks.find(({ mode }) => mode === 'custom');

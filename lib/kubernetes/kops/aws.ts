@@ -1,13 +1,26 @@
 // A kOps cluster on AWS, as the props of a network.
 import { definedOnly, groupBy } from '../../core/collections';
 import type { Finding } from '../../core/findings';
-import { awsId, checkText } from '../../core/formats';
+import { checkText } from '../../core/formats';
 import { quote } from '../../core/input';
+import type { Field } from '../../core/yaml';
 import { checkRealZone, checkZone, zonesIn } from '../../core/zones';
 import type { AddressOptions, Subnet, Tier, ZoneOptions } from '../../layout/types';
-import { type Egress, ID_PREFIXES } from '../../model/aws/egress';
+import type { Route } from '../../model/aws/connections';
+import type { Egress } from '../../model/aws/egress';
 import type { ListedSubnets } from '../../model/aws/listed-subnets';
-import { checked, type KopsCluster, type KopsSubnet, nodeSubnets, tagsSubnets, vpcRanges } from './manifest';
+import type { FromManifest } from '../../model/aws/options';
+import { sharedWith } from '../../model/aws/tags';
+import { natAddressField, readEgress, readRoutes } from './aws-routes';
+import {
+  checked,
+  type KopsCluster,
+  type KopsSubnet,
+  nodeSubnets,
+  tagsSubnets,
+  vpcRanges,
+  workerSubnets,
+} from './manifest';
 import { type KopsNetwork, mixedIds, findingsAbout, TIER_TYPES, tierNames } from './network';
 
 const IPV6_INDEX = /^\/64#([0-9a-f]{1,2})$/i;
@@ -17,10 +30,11 @@ interface Common {
   readonly vpcId?: string;
 }
 
-export interface PlannedProps extends Common, AddressOptions, ZoneOptions {
+export interface PlannedProps extends Common, AddressOptions, ZoneOptions, FromManifest {
   readonly zones: readonly string[];
   readonly cidr?: string;
   readonly egress: readonly Egress[];
+  readonly routes: readonly Route[];
   readonly clusterTag: boolean;
 }
 
@@ -30,9 +44,11 @@ export interface AwsKopsNetwork extends KopsNetwork<PlannedProps, Common & Liste
   /** The VPC's ranges. Empty if the manifest does not state them. */
   readonly ranges: readonly string[];
   readonly nodeZones: readonly string[];
+  readonly fields?: Readonly<Record<'egress' | 'routes', readonly (Field | undefined)[]>>;
 }
 
-export function toAwsNetwork(cluster: KopsCluster): AwsKopsNetwork {
+/** `givenRoutes` are those beside the manifest. They come first, so that a finding about one has its own index. */
+export function toAwsNetwork(cluster: KopsCluster, givenRoutes: readonly Route[] = []): AwsKopsNetwork {
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
   const vpcId = checked(networking.get('networkID'), (path, text) => text && checkText(path, text, 'vpc-id'));
   const exist = subnets.some(({ id }) => id);
@@ -57,7 +73,7 @@ export function toAwsNetwork(cluster: KopsCluster): AwsKopsNetwork {
   });
   const withNodeSubnets = zonesIn(subnets.filter(({ type }) => type !== 'Utility'));
   const nodeZones = zonesIn(nodeSubnets(cluster)).filter((zone) => withNodeSubnets.includes(zone));
-  const egress = subnets.flatMap((subnet) => egressOf(subnet, tiers.get(subnet)!));
+  const egress = subnets.flatMap((subnet) => readEgress(subnet, tiers.get(subnet)!));
 
   const common = { clusterName, vpcId, secondaryCidrs, podNetworking };
   const known = { stated, nodeZones, ranges: cidr ? [cidr, ...secondaryCidrs] : [] };
@@ -81,6 +97,7 @@ export function toAwsNetwork(cluster: KopsCluster): AwsKopsNetwork {
   const served = nodeZones.filter((zone) =>
     buildable.some((subnet) => subnet.zone === zone && subnet.type !== 'Utility'),
   );
+  const routes = buildable.flatMap((subnet) => readRoutes(subnet, tiers.get(subnet)!));
   const planned = {
     ...common,
     cidr: vpcId ? undefined : cidr,
@@ -89,10 +106,25 @@ export function toAwsNetwork(cluster: KopsCluster): AwsKopsNetwork {
     tiers: [...groupBy(buildable, (subnet) => tiers.get(subnet)!)].map(([name, own]) => tierOf(name, own, zones)),
     subnetNames: Object.fromEntries(buildable.map((subnet) => [`${tiers.get(subnet)}-${subnet.zone}`, subnet.name])),
     ipv6: subnets.some(({ type, field }) => type === 'DualStack' || field.get('ipv6CIDR').text() !== undefined),
-    egress,
+    egress: egress.map(({ entry }) => entry),
+    routes: [...givenRoutes, ...routes.map(({ entry }) => entry)],
     clusterTag: tagsSubnets(cluster),
+    workerZones: zonesIn(workerSubnets(cluster)),
+    subnetTags: Object.fromEntries(buildable.map((subnet) => [subnet.name, karpenterTags(cluster, subnet)])),
   };
-  return { ...known, planned, unbuildable: subnets.flatMap((subnet) => unbuildableFields(subnet, vpcId, nodeZones)) };
+  const fields = {
+    egress: egress.map(({ field }) => field),
+    routes: [...givenRoutes.map(() => undefined), ...routes.map(({ field }) => field)],
+  };
+  const unbuildable = subnets.flatMap((subnet) => unbuildableFields(subnet, vpcId, nodeZones));
+  return { ...known, planned, fields, unbuildable };
+}
+
+/** The tags by which kOps has Karpenter find the subnets of each group. */
+export function karpenterTags({ name, groups }: KopsCluster, subnet: KopsSubnet): Record<string, string> {
+  const names = groups.flatMap(({ karpenter, subnets }) => (karpenter && subnets.includes(subnet) ? karpenter : []));
+  const ofGroups = names.map((group) => [`kops.k8s.io/instance-group/${group}`, 'true']);
+  return names.length > 0 ? { ...sharedWith(name), ...Object.fromEntries(ofGroups) } : {};
 }
 
 function checkPlaces(subnets: readonly KopsSubnet[], exist: boolean): void {
@@ -127,29 +159,10 @@ function tierOf(name: string, subnets: readonly KopsSubnet[], zones: readonly st
   };
 }
 
-function egressOf({ field, type, zone }: KopsSubnet, tier: string): Egress[] {
-  const id = field.get('egress').text();
-  if (id === undefined) return [];
-  if (id === 'External') return [{ kind: 'external', zones: [zone!], tiers: [tier] }];
-  const [kind] =
-    Object.entries(ID_PREFIXES).find(([, prefix]) => awsId(prefix).pattern.test(id)) ??
-    field
-      .get('egress')
-      .refuse(
-        'invalid-manifest',
-        `is ${quote(id)}`,
-        'use External, or an ID that starts with nat-, eipalloc-, i- or tgw-',
-      );
-  if (TIER_TYPES[type] !== 'private')
-    field
-      .get('egress')
-      .refuse('invalid-manifest', `is "${id}", but a ${type} subnet can only have External`, 'remove it');
-  return [{ kind: kind as Egress['kind'], id, zones: [zone!], tiers: [tier] }];
-}
-
 function unbuildableFields(subnet: KopsSubnet, vpcId: string | undefined, nodeZones: readonly string[]): Finding[] {
   const { field, ipv6Only, zone } = subnet;
   const [egress = '', ipv6] = [field.get('egress').text(), field.get('ipv6CIDR').text()];
+  const address = natAddressField(subnet);
   return findingsAbout(subnet, [
     [
       'cidr',
@@ -176,22 +189,10 @@ function unbuildableFields(subnet: KopsSubnet, vpcId: string | undefined, nodeZo
       'give the networkID that it is in, or remove it',
     ],
     [
-      'egress',
-      egress.startsWith('eipalloc-') && !nodeZones.includes(zone!),
-      `is "${egress}", but a zone with no nodes gets no NAT gateway`,
+      String(address?.keys.at(-1)),
+      address && !nodeZones.includes(zone!),
+      `is ${quote(address?.value)}, but a zone with no nodes gets no NAT gateway`,
       'remove it',
-    ],
-    [
-      'publicIP',
-      field.get('publicIP').value,
-      'cannot be built',
-      "write the address's eipalloc- ID as the egress of a private subnet",
-    ],
-    [
-      'additionalRoutes',
-      field.get('additionalRoutes').items().length,
-      'cannot be built',
-      'remove them, and call addRoute on the subnet in network.vpc',
     ],
   ]);
 }

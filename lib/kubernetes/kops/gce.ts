@@ -8,12 +8,13 @@ import type { AddressOptions, Subnet, Tier } from '../../layout/types';
 import type { LockEntry } from '../../lock/entry';
 import type { ListedSubnetwork } from '../../model/gce/listed-subnetwork';
 import type { FromManifest } from '../../model/gce/settings';
-import { deriveName, isKopsSubnetName, kopsName, kopsPrefixed, kopsRoleTag } from '../../model/gce/names';
-import { checked, type KopsCluster, type KopsSubnet } from './manifest';
+import { deriveName, isKopsName, kopsName, kopsPrefixed, kopsRoleTag } from '../../model/gce/names';
+import { KOPS_RANGE } from '../gce-kops';
+import { IPV6_CLUSTER } from '../kops-ranges';
+import { checked, isVersion3, type KopsCluster, type KopsSubnet } from './manifest';
 import { type KopsNetwork, mixedIds, findingsAbout, TIER_TYPES, tierNames } from './network';
 
-/** The range that kOps plans in, and the prefixes that it uses. */
-const RANGE = '10.0.0.0/8';
+/** The prefixes that kOps uses. */
 const SIZES = { overlay: 20, alias: 19, pods: 14, services: 16 };
 
 interface Common extends FromManifest {
@@ -29,6 +30,7 @@ export interface PlannedProps extends Common, AddressOptions {
   readonly networkName?: string;
   readonly existingNetwork?: string;
   readonly nat: 'single' | 'none';
+  readonly routerName?: string;
 }
 
 export interface GceKopsNetwork extends KopsNetwork<PlannedProps, Common & ListedSubnetwork> {
@@ -47,7 +49,7 @@ export function toGceNetwork(cluster: KopsCluster, { cidr, kopsNames }: GceManif
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
   const region = regionOf(subnets);
   const [network, hostProject] = readNetworkId(cluster);
-  const projectField = networking === cluster.spec ? cluster.spec : cluster.spec.get('cloudProvider').get('gce');
+  const projectField = isVersion3(cluster) ? cluster.spec.get('cloudProvider').get('gce') : cluster.spec;
   const suffix = `-${clusterName.replaceAll('.', '-')}`;
   const tiers = tierNames(subnets, ({ name }) => (name.includes(suffix) ? name.slice(name.indexOf(suffix)) : region));
   const common = definedOnly({
@@ -90,7 +92,7 @@ export function toGceNetwork(cluster: KopsCluster, { cidr, kopsNames }: GceManif
     return { listed, stated, unbuildable: mixedIds(cluster) };
   }
 
-  const planRange = Cidr.parse(cidr ?? RANGE);
+  const planRange = Cidr.parse(cidr ?? KOPS_RANGE);
   const pins = stated.flatMap((subnet) => Cidr.tryParse(subnet.cidr) ?? []);
   const tierOf = ({ tier, type, cidr: pin }: Subnet): Tier => ({
     name: tier,
@@ -118,14 +120,17 @@ export function toGceNetwork(cluster: KopsCluster, { cidr, kopsNames }: GceManif
     subnetNames: Object.fromEntries(
       primary.map(({ tier, name }) => [tier, kopsNames ? kopsName(clusterName, name) : apart(name)]),
     ),
-    ipv6: subnets.some(({ type }) => type === 'DualStack'),
+    ipv6:
+      networking.get('nonMasqueradeCIDR').text() === IPV6_CLUSTER || subnets.some(({ type }) => type === 'DualStack'),
     nat: subnets.some(isExternal) ? ('none' as const) : ('single' as const),
+    // The usual name has a hash of ours too, unless the cluster's has no dot.
+    routerName: kopsNames || clusterName.includes('.') ? undefined : apart('nat'),
   };
   return { planned, stated, unbuildable: subnets.flatMap((subnet) => unbuildableFields(subnet, subnets)) };
 }
 
 /** The network's name, then its host project. */
-function readNetworkId({ networking }: KopsCluster): (string | undefined)[] {
+export function readNetworkId({ networking }: KopsCluster): (string | undefined)[] {
   const pattern = /^([a-z0-9.:-]+\/)?[a-z][a-z0-9-]*$/;
   const format = { pattern, rule: 'NETWORK or HOST_PROJECT/NETWORK', example: 'host-project/shared' };
   return checked(networking.get('networkID'), (path, text) =>
@@ -166,8 +171,8 @@ function unbuildableFields(subnet: KopsSubnet, all: readonly KopsSubnet[]): Find
       'is not External, as another is, and one NAT serves all or none',
       'make them agree',
     ],
-    ['publicIP', field.get('publicIP').value, 'cannot be built on GCE', 'remove it'],
-    ['additionalRoutes', field.get('additionalRoutes').items().length, 'cannot be built on GCE', 'remove them'],
+    ['publicIP', field.get('publicIP').value, 'is only for AWS', 'remove it. For fixed addresses, give natAddresses'],
+    ['additionalRoutes', field.get('additionalRoutes').items().length, 'are only for AWS', 'remove them'],
   ]);
 }
 
@@ -178,5 +183,5 @@ export function hasKopsNames({
   subnets,
 }: Pick<LockEntry, 'clusterName' | 'network' | 'subnets'>): boolean {
   const primaries = subnets.filter(({ type, parent }) => !parent && type !== 'proxy');
-  return network === kopsPrefixed(clusterName) || primaries.some(({ name }) => isKopsSubnetName(clusterName, name));
+  return network === kopsPrefixed(clusterName) || primaries.some(({ name }) => isKopsName(clusterName, name));
 }

@@ -26,6 +26,8 @@ export interface KopsSubnet {
 
 export interface KopsGroup {
   readonly controlPlane: boolean;
+  /** The group's name, if Karpenter starts its nodes. */
+  readonly karpenter?: string;
   readonly subnets: readonly KopsSubnet[];
   readonly field: Field;
 }
@@ -33,6 +35,8 @@ export interface KopsGroup {
 export interface KopsCluster {
   readonly name: string;
   readonly cloud: Cloud;
+  /** Whether it has the time of its creation, as it does when it comes out of kOps's state store. */
+  readonly isFromStore: boolean;
   readonly spec: Field;
   /** The object that has `subnets` and `networkCIDR`: `spec` in v1alpha2, and `spec.networking` in v1alpha3. */
   readonly networking: Field;
@@ -99,6 +103,16 @@ export function nodeSubnets({ groups, subnets }: KopsCluster): readonly KopsSubn
   return used.size > 0 ? subnets.filter((subnet) => used.has(subnet)) : subnets;
 }
 
+/** The subnets of the nodes that Services send traffic to, which those of the control plane are not. */
+export function workerSubnets(cluster: KopsCluster): readonly KopsSubnet[] {
+  const groups = cluster.groups.filter(({ controlPlane }) => !controlPlane);
+  return nodeSubnets(groups.length > 0 ? { ...cluster, groups } : cluster);
+}
+
+export function isVersion3({ spec, networking }: KopsCluster): boolean {
+  return networking !== spec;
+}
+
 function describeCluster(
   object: Field,
   groups: readonly Field[],
@@ -120,6 +134,7 @@ function describeCluster(
   return {
     name,
     cloud,
+    isFromStore: object.get('metadata').get('creationTimestamp').value !== undefined,
     spec,
     networking,
     podNetworking: podNetworkingOf(cloud, spec.get('networking')),
@@ -148,6 +163,7 @@ function cloudOf(field: Field): Cloud {
 function podNetworkingOf(cloud: Cloud, cni: Field): PodNetworking {
   if (cloud === 'gce')
     return ['gce', 'gcp', 'kindnet'].some((name) => cni.get(name).value !== undefined) ? 'alias' : 'overlay';
+  if (cni.get('kubenet').value !== undefined) return 'kubenet';
   // v1alpha3 spells it in the first way, and v1alpha2 in the second.
   const amazon = cni.get('amazonVPC' in fieldsOf(cni.value) ? 'amazonVPC' : 'amazonvpc');
   if (amazon.value === undefined) return cni.get('cilium').get('ipam').value === 'eni' ? 'vpc-cni' : 'overlay';
@@ -185,7 +201,13 @@ function readGroup(field: Field, all: readonly KopsSubnet[]): KopsGroup[] {
     .map((entry) => all[names.indexOf(checked(entry, (path, text) => checkChoice(path, text, names)))]);
   if (role === 'Bastion' || spec.get('maxSize').text() === '0') return [];
   const subnets = listed.length > 0 ? listed : all.filter(({ type }) => type !== 'Utility');
-  return [{ controlPlane: role === 'Master' || role === 'ControlPlane', subnets, field }];
+  const karpenter = spec.get('manager').text() === 'Karpenter' ? field.get('metadata').get('name').text() : undefined;
+  return [{ controlPlane: isControlPlane(role), karpenter, subnets, field }];
+}
+
+/** v1alpha2 has the first name, and v1alpha3 the second. */
+export function isControlPlane(role: unknown): boolean {
+  return role === 'Master' || role === 'ControlPlane';
 }
 
 /** The VPC's ranges, the primary first. For a VPC that exists, the primary's text is undefined unless the manifest states it. */

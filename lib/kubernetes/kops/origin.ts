@@ -1,18 +1,21 @@
 // The way back from a network to the manifest that it was made from.
 import type { FindingId } from '../../core/catalogue';
-import { definedOnly } from '../../core/collections';
 import { type Path, worded } from '../../core/findings';
-import { fieldsOf, type Source } from '../../core/source';
-import { type Field, plainText } from '../../core/yaml';
-import { withValue } from '../../core/yaml-edit';
+import type { Source } from '../../core/source';
+import type { Field } from '../../core/yaml';
 import type { Cloud, NetworkLayoutProps, Subnet } from '../../layout/types';
-import type { KopsOrigin } from '../setting';
+import type { KopsOrigin } from '../kops-origin';
+import { fillIn } from './fill';
+import { apiBalancer } from './load-balancers';
 import type { KopsCluster } from './manifest';
 import type { KopsNetwork } from './network';
 
-/** What a manifest has been turned into. `stated` has its subnets first, in its order. */
-export interface DerivedNetwork extends KopsNetwork<Partial<NetworkLayoutProps>, unknown> {
+/** What a manifest stands for. It has neither `planned` nor `listed` if the network was made from other props. */
+export interface DerivedNetwork extends Partial<KopsNetwork<Partial<NetworkLayoutProps>, unknown>> {
+  /** The manifest's subnets come first, in its order. */
   readonly stated: readonly Subnet[];
+  /** By prop, the field that each entry of its list came from. */
+  readonly fields?: Readonly<Record<string, readonly (Field | undefined)[]>>;
 }
 
 /** The findings whose advice speaks of tiers and of further ranges. */
@@ -32,19 +35,20 @@ const GLOSSARY: Readonly<Record<Cloud, string>> = {
 };
 
 export function toKopsOrigin(cluster: KopsCluster, network: DerivedNetwork, sources: readonly Source[]): KopsOrigin {
-  const { networking, subnets } = cluster;
+  const { networking, subnets, groups, isFromStore, podNetworking } = cluster;
   const named = namedSubnets(cluster);
   return {
-    subnets: subnets.map(({ name, type, id, field }, index) =>
-      definedOnly({
-        name,
-        type,
-        id,
-        tier: network.stated[index].tier,
-        ipv6CIDR: field.get('ipv6CIDR').text(),
-        named: named.has(name),
-      }),
-    ),
+    subnets: subnets.map((subnet, index) => ({
+      ...network.stated[index],
+      name: subnet.name,
+      type: subnet.type,
+      ipv6CIDR: subnet.field.get('ipv6CIDR').text(),
+      named: named.has(subnet.name),
+      hasControlPlane: groups.some((group) => group.controlPlane && group.subnets.includes(subnet)),
+    })),
+    madeNetwork: (network.planned ?? network.listed) !== undefined,
+    isFromStore,
+    podNetworking,
     nonMasqueradeCIDR: networking.get('nonMasqueradeCIDR').text(),
     place(finding) {
       if (finding.file) return finding;
@@ -52,22 +56,14 @@ export function toKopsOrigin(cluster: KopsCluster, network: DerivedNetwork, sour
       const explained = { ...finding, fix: [finding.fix, glossary].filter(Boolean).join('\n') || undefined };
       return sourceOfProp(cluster, network, finding.path ?? [])?.place(explained) ?? worded(explained);
     },
-    filledIn(fields) {
-      // The manifest's own entries come first, so that they keep their places.
-      const own = subnets.flatMap(({ name, field }) =>
-        fields.subnets.filter((entry) => entry.name === name).map((entry) => ({ ...fieldsOf(field.value), ...entry })),
-      );
-      const added = fields.subnets.filter((entry) => !subnets.some(({ name }) => name === entry.name));
-      const edited = withValue(networking, { ...fieldsOf(networking.value), ...fields, subnets: [...own, ...added] });
-      return sources.map(({ file, text }) => (file === networking.file ? edited : plainText(text))).join('---\n');
-    },
+    filledIn: (fields, notForApi) => fillIn(cluster, sources, fields, notForApi),
   };
 }
 
 /** The field that a derived prop came from. Undefined for a prop that was given beside the manifest. */
 function sourceOfProp(
-  { cloud, networking, subnets }: KopsCluster,
-  { planned, stated }: DerivedNetwork,
+  { cloud, spec, networking, subnets }: KopsCluster,
+  { planned, stated, fields }: DerivedNetwork,
   path: Path,
 ): Field | undefined {
   const [prop, key, member, zone] = path;
@@ -96,16 +92,15 @@ function sourceOfProp(
       return subnets[Number(key)]?.field.get('id');
     case 'subnets':
       return fieldOf(String(member), ({ id }) => id === key);
+    case 'podNetworking':
+      return spec.get('networking');
     default:
-      return undefined;
+      return fields?.[prop]?.[Number(key)];
   }
 }
 
 /** The subnets that other parts of the manifest refer to. kOps refuses a name that is not in the list. */
-function namedSubnets({ spec, instanceGroups }: KopsCluster): Set<unknown> {
-  const listIn = (field: Field): Field[] => field.get('subnets').items();
-  return new Set([
-    ...instanceGroups.flatMap((group) => listIn(group.get('spec'))).map((entry) => entry.text()),
-    ...listIn(spec.get('api').get('loadBalancer')).map((entry) => entry.get('name').text()),
-  ]);
+function namedSubnets(cluster: KopsCluster): Set<unknown> {
+  const ofGroups = cluster.instanceGroups.flatMap((group) => group.get('spec').get('subnets').items());
+  return new Set([...ofGroups.map((entry) => entry.text()), ...(apiBalancer(cluster)?.pinned ?? [])]);
 }

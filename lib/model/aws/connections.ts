@@ -2,7 +2,8 @@
 import { Cidr } from '../../core/cidr';
 import { groupBy } from '../../core/collections';
 import { type Path, refuse, refuseAt } from '../../core/findings';
-import { checkSubset } from '../../core/input';
+import { checkSubset, isToken } from '../../core/input';
+import { zonesIn } from '../../core/zones';
 import { holdsNodes } from '../../layout/clouds';
 import type { LayoutRecord } from '../../layout/types';
 import { checkNoEarlierBalancer, checkPeer, type NamedRanges } from '../connections';
@@ -16,17 +17,33 @@ import type { NextHop } from './vpc';
 export interface Route {
   /** The IPv4 range to reach. It may contain the VPC's own, which stays local. @format ipv4-range */
   readonly destination: string;
-  /** What the traffic goes through. A new VPC is attached to a transit gateway or a VPN gateway. */
-  readonly kind: 'transit-gateway' | 'peering' | 'vpn-gateway';
-  /** The ID of the gateway or of the peering connection. */
+  /** What the traffic goes through. A new VPC is attached to a transit gateway or a VPN gateway. The last three must be in the VPC. */
+  readonly kind: 'transit-gateway' | 'peering' | 'vpn-gateway' | 'nat-gateway' | 'instance' | 'internet-gateway';
+  /** The ID of the gateway, the peering connection or the instance. */
   readonly id: string;
   /**
-   * The tiers that get the route, in every zone. Pod tiers get it with any tier that holds nodes.
+   * The tiers that get the route. Pod tiers get it with any tier that holds nodes.
    * @default - the tiers that hold nodes or pods
    * @minItems 1 @maxItems 64 @uniqueItems @whenEmpty mean every usual tier
    */
   readonly tiers?: readonly string[];
+  /**
+   * The zones whose subnets get the route.
+   * @default - all zones
+   * @minItems 1 @maxItems 32 @uniqueItems @whenEmpty mean every zone
+   */
+  readonly zones?: readonly string[];
 }
+
+export const ROUTE_PREFIXES: Readonly<Record<Route['kind'], string>> = {
+  'transit-gateway': 'tgw',
+  peering: 'pcx',
+  'vpn-gateway': 'vgw',
+  'nat-gateway': 'nat',
+  instance: 'i',
+  'internet-gateway': 'igw',
+};
+const INSIDE_THE_VPC: readonly Route['kind'][] = ['nat-gateway', 'instance', 'internet-gateway'];
 
 /** A route, with the subnets that get it. */
 export interface PlannedRoute extends Route {
@@ -53,10 +70,12 @@ export interface PeeringOptions extends PeerTiers {
   readonly peerTiers?: readonly string[];
 }
 
+/** `exists` is false for a VPC that the next deploy makes. */
 export function planRoutes(
   routes: readonly Route[] = [],
   subnets: readonly NetworkSubnet[],
   vpc: VpcFacts,
+  exists: boolean,
 ): PlannedRoute[] {
   return routes.map((route, index) => {
     const local = vpc.ranges.find((range) => Cidr.parse(range).contains(Cidr.parse(route.destination)));
@@ -64,8 +83,19 @@ export function planRoutes(
       const fault = `${route.destination} is inside the VPC's own ${local}, and AWS refuses that`;
       refuseAt(['routes', index, 'destination'], 'invalid-route', fault, 'name a range outside it');
     }
+    if (!exists && INSIDE_THE_VPC.includes(route.kind) && !isToken(route.id)) {
+      const fault = `leads to "${route.id}", which belongs to another VPC than this new one`;
+      refuseAt(
+        ['routes', index],
+        'invalid-route',
+        fault,
+        'put the subnets in that VPC, or add the route once this one is deployed',
+      );
+    }
     const isDefault = (subnet: NetworkSubnet): boolean => holdsNodes(subnet) || subnet.type === 'pods';
-    return { ...route, subnets: subnetsOfTiers(['routes', index, 'tiers'], route.tiers, subnets, isDefault) };
+    const ofTiers = subnetsOfTiers(['routes', index, 'tiers'], route.tiers, subnets, isDefault);
+    checkSubset(['routes', index, 'zones'], route.zones, zonesIn(ofTiers));
+    return { ...route, subnets: ofTiers.filter(({ zone }) => route.zones?.includes(zone) ?? true) };
   });
 }
 

@@ -1,5 +1,6 @@
 // Where each subnet's default route leads, and which NAT gateways that takes.
 import { refuseAt } from '../../core/findings';
+import { FORMATS } from '../../core/formats';
 import { listOf, quote } from '../../core/input';
 import { checkZoneSubset, zonesIn } from '../../core/zones';
 import { CHOICE, type Choices } from '../choices';
@@ -15,7 +16,7 @@ export interface Egress {
   /** What the subnets route through. `elastic-ip` is a new NAT gateway with an address that you have. `external` makes no route, for when something else does. */
   readonly kind: 'elastic-ip' | 'nat-gateway' | 'transit-gateway' | 'instance' | 'external';
   /**
-   * The allocation, gateway or instance ID.
+   * The allocation, gateway or instance ID. For `elastic-ip`, the address itself will do, and is looked up.
    * @default - none, for `external`
    */
   readonly id?: string;
@@ -69,6 +70,11 @@ export interface EgressPlan {
 }
 
 export const ID_PREFIXES = { 'elastic-ip': 'eipalloc', 'nat-gateway': 'nat', 'transit-gateway': 'tgw', instance: 'i' };
+
+/** Whether an Elastic IP is given as the address itself, and not by its allocation ID. */
+export function isAddress(id: string): boolean {
+  return FORMATS['ipv4-address'].pattern.test(id);
+}
 
 export function needsEgress({ type }: Pick<NetworkSubnet, 'type'>): boolean {
   return type === 'private' || type === 'pods';

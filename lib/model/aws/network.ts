@@ -56,6 +56,8 @@ export interface NetworkModel extends AwsPart {
   /** True until a look-up is answered. The VPC and the subnets are then placeholders, and nothing can be judged. */
   readonly pending: boolean;
   readonly nodeZones: readonly string[];
+  /** Present if Services use only some of the node zones. */
+  readonly serviceZones?: readonly string[];
   readonly subnets: readonly NetworkSubnet[];
   readonly loadBalancerSubnets: LoadBalancerSubnets;
   /** For services that need two zones. It has fewer if the network has no more. */

@@ -139,6 +139,14 @@ export interface NetworkOptions
   readonly tags?: Readonly<Record<string, string>>;
 }
 
+/** Not props: `fromKopsManifest` sets them. */
+export interface FromManifest {
+  /** The zones with nodes that Services can send to. A node zone that has only the control plane is hidden from them. */
+  readonly workerZones?: readonly string[];
+  /** Further tags, by the name of the subnet. */
+  readonly subnetTags?: Readonly<Record<string, Readonly<Record<string, string>>>>;
+}
+
 /** The props of a looked-up network on AWS, under any engine. */
 export interface LookupNetworkOptions extends CommonNetworkOptions, ListedSubnets {
   /**

@@ -7,10 +7,10 @@ import { addEndpoints, chooseEndpoints, endpointFindings, unknownEndpointZones }
 import { isMarked } from './live';
 import { chooseMultiZoneSubnets } from './multi-zone';
 import type { NetworkModel } from './network';
-import type { NetworkOptions } from './options';
+import type { FromManifest, NetworkOptions } from './options';
 import type { AwsResource } from './resources';
 import { addRoutes } from './routes';
-import { withSharedTables } from './shared-tables';
+import { tagPodRouteTable, withPodRouteTable, withSharedTables } from './shared-tables';
 import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
 import { addSubnets, layOutSubnets, newSubnet, type PlanInputs } from './subnets';
 import { checkPlainTags, checkTagCount, karpenterInPublicSubnets, visibleIdleZones } from './tags';
@@ -30,7 +30,7 @@ export interface NetworkInputs extends PlanInputs {
   readonly resolve?: ResolveToken;
 }
 
-export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): NetworkModel {
+export function planNetwork(options: NetworkOptions & FromManifest, inputs: NetworkInputs): NetworkModel {
   const { clusterName, cidr, secondaryCidrs } = options;
   const { live, marker, resolve } = inputs;
   const existing = live && existingVpc(live, secondaryCidrs);
@@ -48,13 +48,17 @@ export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): Net
   const choices = choicesAfter(inputs.history);
   const vpc = existing ?? addVpc(resources, inputs.name, layout, options.ipamPoolId);
   const { adopted, deployed, locked } = inputs.history;
-  const inTierOrder = withSharedTables(
+  const asAdopted = withSharedTables(
     layout.subnets.map((subnet) => newSubnet(subnet, firstName(subnet.tier, locked?.choices))),
     nodeZones,
     options,
     inputs.history,
     choices,
   );
+  const isKubenet = layout.podNetworking === 'kubenet';
+  const inTierOrder = isKubenet ? withPodRouteTable(asAdopted, nodeZones, options, inputs.history, choices) : asAdopted;
+  const withWorkers = nodeZones.filter((zone) => options.workerZones?.includes(zone));
+  const serviceZones = withWorkers.length > 0 ? withWorkers : nodeZones;
   // `vpc.publicSubnets` and `vpc.availabilityZones` follow this order, and programs index into them.
   const subnets = inTierOrder.toSorted((a, b) => Number(b.type === 'utility') - Number(a.type === 'utility'));
   const loadBalancerSubnets = chooseLoadBalancerSubnets(inTierOrder, nodeZones, choices);
@@ -65,13 +69,15 @@ export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): Net
     loadBalancerSubnets,
     {
       clusterName,
-      nodeZones,
+      nodeZones: serviceZones,
       marker,
       clusterTag: options.clusterTag ?? live !== undefined,
       karpenterDiscovery: options.karpenterDiscovery ?? false,
+      subnetTags: options.subnetTags,
     },
     { tiers: options.tiers, adopted, choices: locked?.choices },
   );
+  if (isKubenet) tagPodRouteTable(resources, subnets, clusterName);
   const { nat, natZones, egress, internetGatewayId } = options;
   const routes = addRoutes(
     resources,
@@ -82,6 +88,8 @@ export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): Net
   // An adopted gateway stays even if none of our routes needs it, since the user's routes may.
   if (adopted?.identities['internet-gateway']) viaInternetGateway(resources, vpc);
   if (adopted?.identities['egress-only-gateway']) viaEgressOnlyGateway(resources, vpc);
+  // kOps's DHCP options are the same as AWS's. They are adopted so that they lose the tag by which kOps would delete them.
+  if (adopted?.identities['dhcp-options']) resources.add([], { kind: 'dhcp-options' });
   checkTagCount(resources.byKey, options);
   const endpoints = chooseEndpoints(options, inputs.region ?? regionOfZone(nodeZones[0]));
   addEndpoints(resources, endpoints, vpc, subnets, loadBalancerSubnets.internal, adopted);
@@ -101,6 +109,7 @@ export function planNetwork(options: NetworkOptions, inputs: NetworkInputs): Net
     vpc,
     pending: false,
     nodeZones,
+    serviceZones: serviceZones.length < nodeZones.length ? serviceZones : undefined,
     subnets,
     loadBalancerSubnets,
     multiZoneSubnets: chooseMultiZoneSubnets(inTierOrder, nodeZones, options.controlPlaneZones, choices),

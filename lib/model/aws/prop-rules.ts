@@ -10,14 +10,13 @@ import { clusterRules, knownZones, layoutRules } from '../../layout/prop-rules';
 import { defaultTiers } from '../../layout/tiers';
 import type { Tier } from '../../layout/types';
 import type { Engine } from '../resources';
-import { type Egress, ID_PREFIXES, needsEgress } from './egress';
+import { ROUTE_PREFIXES } from './connections';
+import { type Egress, ID_PREFIXES, isAddress, needsEgress } from './egress';
 import { hasPrivateDns, interfaceServices } from './endpoints';
 import type { LookupNetworkOptions, NetworkOptions } from './options';
 import { ANY_IPV4 } from './resources';
 import { isPublic } from './subnet-selection';
 import { checkTagKeys } from './tags';
-
-const ROUTE_PREFIXES = { 'transit-gateway': 'tgw', peering: 'pcx', 'vpn-gateway': 'vgw' };
 
 /** What each prop that is only for a new VPC does, to complete the sentence "PROP …". */
 const ONLY_FOR_A_NEW_VPC = {
@@ -71,7 +70,7 @@ function checkId(path: Path, id: string | undefined, prefix: string): void {
 }
 
 function checkEgress(path: Path, { kind, id, zones, tiers }: Egress, props: NetworkOptions): void {
-  if (kind !== 'external') checkId(path, id, ID_PREFIXES[kind]);
+  if (kind !== 'external' && !(kind === 'elastic-ip' && isAddress(id ?? ''))) checkId(path, id, ID_PREFIXES[kind]);
   const isRouted = (tier: Tier): boolean => needsEgress(tier) || (kind === 'external' && isPublic(tier));
   checkSubset([...path, 'tiers'], tiers, tierNames(props, isRouted));
   checkSubset([...path, 'zones'], zones, knownZones(props));

@@ -48,6 +48,11 @@ export interface EgressOnlyGatewayResource extends ResourceBase {
   readonly vpc: Link<'vpc'>;
 }
 
+/** `dhcp-options`. Only a network that kOps made under Terraform has them, and they keep the settings that they have. */
+export interface DhcpOptionsResource extends ResourceBase {
+  readonly kind: 'dhcp-options';
+}
+
 /** `subnet/TIER/ZONE` */
 export interface SubnetResource extends ResourceBase {
   readonly kind: 'subnet';
@@ -76,8 +81,9 @@ export interface SubnetResource extends ResourceBase {
 export interface RouteTableResource extends ResourceBase {
   readonly kind: 'route-table';
   readonly vpc: Link<'vpc'>;
-  /** Absent if it is shared. */
+  /** The subnet that it is named after. Absent if adopted subnets share it. */
   readonly subnet?: Ref<'subnet'>;
+  readonly tags?: TagMap;
 }
 
 /** `route-table-association/TIER/ZONE` */
@@ -122,6 +128,7 @@ export interface ElasticIpResource extends ResourceBase {
 export interface NatGatewayResource extends ResourceBase {
   readonly kind: 'nat-gateway';
   readonly subnet: Link<'subnet'>;
+  /** An address that exists is given by its allocation ID, or as the address itself. */
   readonly address: Link<'elastic-ip'>;
 }
 
@@ -326,6 +333,7 @@ export type AwsResource =
   | InternetGatewayResource
   | GatewayAttachmentResource
   | EgressOnlyGatewayResource
+  | DhcpOptionsResource
   | SubnetResource
   | RouteTableResource
   | RouteTableAssociationResource

@@ -65,7 +65,12 @@ export function addRoutes(
     resources.addOnce([], { kind: 'regional-nat-gateway', vpc: vpc.link, dependsOn });
   }
 
-  const connections = planRoutes(options.routes, subnets, vpc);
+  const connections = planRoutes(
+    options.routes,
+    subnets,
+    vpc,
+    (vpc.live ?? options.deployed ?? options.adopted) !== undefined,
+  );
   // Someone else's VPC is attached already, and AWS allows one attachment for each VPC and transit gateway.
   const attachments = vpc.live ? new Map() : addTransitAttachments(resources, options, egress, connections, choices);
   addConnections(resources, connections, vpc, attachments);

@@ -78,7 +78,7 @@ export function addSubnets(
     const ipv6 = vpc.ipv6Range && index !== undefined ? { range: vpc.ipv6Range, index, assignOnCreation } : undefined;
     const found = adopted && (foundOn(planned) ?? groupOf(subnets.filter((each) => each.tier === tier).map(foundOn)));
     const { tags, forbiddenTags } = subnetTags(planned, loadBalancerSubnets, tagOptions, found);
-    const subnet = resources.add(names, {
+    resources.add(names, {
       kind: 'subnet',
       vpc: vpc.link,
       name,
@@ -95,12 +95,15 @@ export function addSubnets(
       forbiddenTags,
       dependsOn: [...rangesHolding(vpc, cidr), ...(ipv6 ? [ipv6.range] : [])],
     });
-    const tableNames = namesIn(planned.routeTable);
+  }
+  // A table can be beside a later subnet than the first that uses it.
+  for (const { link, routeTable: shared } of subnets) {
+    const [names, tableNames] = [namesIn(link), namesIn(shared)];
     const routeTable = resources.add(tableNames, {
       kind: 'route-table',
       vpc: vpc.link,
-      subnet: tableNames.length > 1 ? subnet : undefined,
+      subnet: tableNames.length > 1 ? refTo('subnet', ...tableNames) : undefined,
     });
-    resources.add(names, { kind: 'route-table-association', subnet, routeTable });
+    resources.add(names, { kind: 'route-table-association', subnet: refTo('subnet', ...names), routeTable });
   }
 }

@@ -1,8 +1,9 @@
 // The tags of a subnet. Kubernetes finds load balancer subnets by them, and a later look-up finds our subnets.
-import { filterRecord } from '../../core/collections';
+import { definedOnly, filterRecord, mapRecord } from '../../core/collections';
 import { type Finding, type Path, refuseAt, warning, warningAt } from '../../core/findings';
 import { checkEach, isToken, listOf, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
+import type { Adopted } from '../adoption';
 import { textOf } from '../resources';
 import { groupName, type LiveSubnet, originOf, subnetKind } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet } from './network';
@@ -12,6 +13,8 @@ export const ROLE_TAGS = { internal: 'kubernetes.io/role/internal-elb', external
 /** Names a subnet's group, for the CDK's look-up. */
 export const GROUP_TAG = 'aws-cdk:subnet-name';
 export const CLUSTER_TAG_PREFIX = 'kubernetes.io/cluster/';
+/** Its value is the cluster's name. The cloud controller still reads it, and kOps puts it on what it makes. */
+export const LEGACY_CLUSTER_TAG = 'KubernetesCluster';
 /**
  * Hides a subnet from both Kubernetes load balancer controllers. They skip a subnet that is tagged only for another
  * cluster, but would use one with no tag.
@@ -32,16 +35,39 @@ export interface TagOptions {
   readonly karpenterDiscovery: boolean;
   /** Tells this construct's subnets from all others in a later look-up. */
   readonly marker: string;
+  /** Further tags for subnets in node zones, by name. */
+  readonly subnetTags?: Readonly<Record<string, TagMap>>;
 }
 
 /** The keys of the tags that we set subnet by subnet. */
-export const DISCOVERY_TAG = /^(aws-cdk:|kubernetes\.io\/(role|cluster)\/|karpenter\.sh\/discovery$)/;
+export const DISCOVERY_TAG =
+  /^(aws-cdk:|kubernetes\.io\/(role|cluster)\/|karpenter\.sh\/discovery$|KubernetesCluster$)/;
+
+/** Marks a resource as the cluster's to use. With the legacy tag alone, `kops delete cluster` would delete it. */
+export function sharedWith(clusterName: string): TagMap {
+  return { [LEGACY_CLUSTER_TAG]: clusterName, [CLUSTER_TAG_PREFIX + clusterName]: 'shared' };
+}
+
+/** Whether a tag says that the resource is to be deleted with its cluster. */
+export function isOwnerTag(key: string, value: unknown): boolean {
+  return key.startsWith(CLUSTER_TAG_PREFIX) && value === 'owned';
+}
+
+/** An adopted resource outlives its cluster, so each tag that says otherwise becomes `shared`. */
+export function withoutOwners(adopted: Adopted): Adopted {
+  const shared = <T>(tags?: Readonly<Record<string, T>>): Record<string, T | string> | undefined =>
+    tags && mapRecord(tags, (value, key) => (isOwnerTag(key, value) ? 'shared' : value));
+  const identities = mapRecord(adopted.identities, (identity) =>
+    definedOnly({ ...identity, tags: shared(identity.tags), discoveryTags: shared(identity.discoveryTags) }),
+  );
+  return { ...adopted, identities };
+}
 
 /** `found` has those of an adopted subnet. They stay, since others rely on them, unless its zone is idle. */
 export function subnetTags(
   subnet: NetworkSubnet,
   loadBalancerSubnets: LoadBalancerSubnets,
-  { clusterName, nodeZones, clusterTag, karpenterDiscovery, marker }: TagOptions,
+  { clusterName, nodeZones, clusterTag, karpenterDiscovery, marker, subnetTags: further }: TagOptions,
   found: TagMap = {},
 ): Pick<SubnetResource, 'tags' | 'forbiddenTags'> {
   const forLookups = {
@@ -50,7 +76,7 @@ export function subnetTags(
   };
   const clusterKey = CLUSTER_TAG_PREFIX + clusterName;
   if (!nodeZones.includes(subnet.zone)) {
-    const forbiddenTags = [...Object.values(ROLE_TAGS), clusterKey];
+    const forbiddenTags = [...Object.values(ROLE_TAGS), clusterKey, LEGACY_CLUSTER_TAG];
     const stay = filterRecord(found, (_, key) => !forbiddenTags.includes(key) && key !== KARPENTER_TAG);
     return { tags: { [IDLE_TAG]: 'shared', ...forLookups, ...stay }, forbiddenTags };
   }
@@ -59,6 +85,7 @@ export function subnetTags(
     ...Object.fromEntries(roles.map((scheme) => [ROLE_TAGS[scheme], '1'])),
     ...(clusterTag && { [clusterKey]: 'shared' }),
     ...(karpenterDiscovery && holdsNodes(subnet) && { [KARPENTER_TAG]: clusterName }),
+    ...(further && Object.hasOwn(further, subnet.name) && further[subnet.name]),
     ...forLookups,
     ...found,
   };

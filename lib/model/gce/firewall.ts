@@ -94,7 +94,8 @@ export function clusterAllowances(
   if (manifestNames) {
     // kOps connects its VMs by their tags, and keeps etcd from nodes and pods. A rule by subnet would undo that.
     const targetTags = [kopsRoleTag(clusterName, 'node')];
-    const sourceRanges = subnets.filter(({ type }) => type === 'pods').map(({ cidr }) => cidr!);
+    // It admits pods to nodes too, but makes its rules in the cluster's project, which a Shared VPC refuses.
+    const sourceRanges = subnets.filter(({ type }) => sharedVpc && type === 'pods').map(({ cidr }) => cidr!);
     return {
       internal: { description: 'Pods to nodes', sourceRanges, protocol: 'all', targetTags },
       probes: { ...probes, targetTags },

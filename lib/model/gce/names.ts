@@ -53,10 +53,18 @@ export function kopsRoleTag(clusterName: string, role: string): string {
   return kopsPrefixed(clusterName, `k8s-io-role-${role}`);
 }
 
-/** Whether `kops delete cluster` would take a subnet of this name for the cluster's own. */
-export function isKopsSubnetName(clusterName: string, name: string): boolean {
+/** Whether `kops delete cluster` would take a subnet or a router of this name for the cluster's own. */
+export function isKopsName(clusterName: string, name: string): boolean {
   const cluster = clusterName.replaceAll('.', '-');
   return name.endsWith(`-${cluster}`) || name.includes(kopsHash(cluster));
+}
+
+/** The label that `kopsName` makes this name from, if there is one. */
+export function kopsLabelIn(clusterName: string, name: string): string | undefined {
+  const words = name.split('-');
+  return words
+    .map((_, index) => words.slice(0, index + 1).join('-'))
+    .find((label) => kopsName(clusterName, label) === name);
 }
 
 /** A secondary range's name need only be unique in its subnet, so it can follow kOps. */

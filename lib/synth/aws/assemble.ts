@@ -2,7 +2,7 @@
 import { type Finding, placing } from '../../core/findings';
 import { checkRules, type PropRule } from '../../core/props';
 import { arePlaceholders, checkRegionOfZones, isZoneId } from '../../core/zones';
-import type { KopsOrigin } from '../../kubernetes/setting';
+import type { KopsOrigin } from '../../kubernetes/kops-origin';
 import type { LiveVpc } from '../../model/aws/live';
 import { planLookedUpNetwork, planPendingNetwork, statedZones } from '../../model/aws/looked-up-network';
 import { findingsOfWhole, type NetworkModel } from '../../model/aws/network';
@@ -179,7 +179,7 @@ function fromManifest(
   const plan = placing(origin.place, () =>
     listed
       ? planExistingSubnets(platform, checkRules(LOOKUP_RULES, { ...listed, ...given }))
-      : planNewSubnets(platform, checkRules(networkRules(), { ...planned!, ...given })),
+      : planNewSubnets(platform, checkRules(networkRules(), { ...planned!, ...given, routes: planned!.routes })),
   );
   return { plan, kopsOrigin: origin, findings };
 }

@@ -13,7 +13,11 @@ import {
   type SubnetSelectorOptions,
 } from '../../kubernetes/aws-settings';
 import { kopsFindings, type KopsNetworking, kopsNetworking } from '../../kubernetes/aws-kops';
-import { type Annotations, requireManifest, type Setting, makeSetting } from '../../kubernetes/setting';
+import { chooseKopsZones, type KopsZones } from '../../kubernetes/aws-kops-zones';
+import { type KopsOrigin, requireManifest } from '../../kubernetes/kops-origin';
+import { type Annotations, type Setting, makeSetting } from '../../kubernetes/setting';
+import { withPart } from '../../model/aws/network';
+import type { KopsManifestOptions } from '../kops';
 import { report } from '../network';
 import SHAPES from '../shapes.json';
 import type { AwsNetwork } from './network';
@@ -23,22 +27,21 @@ export class KubernetesSettings {
   /** @internal */
   constructor(private readonly network: AwsNetwork) {}
 
-  /** The network's fields of a kOps Cluster's `spec`, with the node zones only. */
+  /** The network's fields of a kOps Cluster's `spec`. An idle zone is left out, unless the cluster has been in it. */
   public kops(): Setting<KopsNetworking> {
-    const { model, ids, scope, kopsOrigin } = this.network;
-    if (!kopsOrigin) report(this.network, scope, kopsFindings(model));
-    return this.setting(kopsNetworking(model, ids, kopsOrigin));
+    return this.setting(this.forKops(this.network.kopsOrigin).value);
   }
 
   /**
-   * The whole manifest that the network was made from, with the network's fields filled in. `value` has those fields.
-   * Save it as another file than the one that `fromKopsManifest` reads, since subnets with IDs are no longer made.
+   * A whole manifest, with the network's fields filled in. `value` has those fields. With no options, it is the one that the
+   * network was made from. Then save it as another file, since `fromKopsManifest` does not make subnets that have IDs.
    */
-  public kopsManifest(): Setting<KopsNetworking> {
+  public kopsManifest(options?: KopsManifestOptions): Setting<KopsNetworking> {
     const { model, scope, kopsOrigin, framework } = this.network;
-    const origin = requireManifest(kopsOrigin, scope.node.path);
-    const { value } = this.kops();
-    const text = model.pending ? '' : origin.filledIn(value);
+    if (model.pending) return this.setting(this.kops().value, '');
+    const origin = options ? this.match(options) : requireManifest(kopsOrigin, scope.node.path);
+    const { value, notForApi } = this.forKops(origin);
+    const text = origin.filledIn(value, notForApi);
     if (framework.engine === 'Terraform') return this.setting(value, text);
     const {
       withoutDynamicReferences,
@@ -78,6 +81,25 @@ export class KubernetesSettings {
     return this.setting(
       subnetSelector(this.network.model, this.network.ids, checkProps(SHAPES.SubnetSelectorOptions, options)),
     );
+  }
+
+  private match(options: KopsManifestOptions): KopsOrigin {
+    const { model, scope, entry } = this.network;
+    // Most synths read no manifest, and the YAML parser takes long to load.
+    const { matchAwsManifest }: typeof import('../kops') = require('../kops');
+    const { adopted } = entry.history;
+    const { origin, findings } = matchAwsManifest(checkProps(SHAPES.KopsManifestOptions, options), model, adopted);
+    report(this.network, scope, findings);
+    return origin;
+  }
+
+  /** It also has the lock record the zones, since kOps can never leave one. */
+  private forKops(origin?: KopsOrigin): KopsZones & { value: KopsNetworking } {
+    const { model, ids, scope, entry } = this.network;
+    const zones = chooseKopsZones(model, entry.history, origin);
+    this.network.model = withPart(model, { resources: {}, choices: zones.choices, findings: [] });
+    report(this.network, scope, kopsFindings(model, origin));
+    return { ...zones, value: kopsNetworking(model, ids, zones.listed, origin) };
   }
 
   private setting<T extends object>(value: T, text?: string): Setting<T> {

@@ -1,11 +1,13 @@
 // Subnets, with their route tables, routes and NAT gateways. What belongs to one subnet goes in a scope named TIER-ZONE.
 import { IPV6_SUBNETS } from '../../layout/ipv6';
+import { isAddress } from '../../model/aws/egress';
 import {
   ANY_IPV4,
   ANY_IPV6,
   type RouteResource,
   type RouteTarget,
   type SubnetResource,
+  type TagMap,
 } from '../../model/aws/resources';
 import { type Link, namesIn, textOf } from '../../model/resources';
 import type { Scope } from '../../synth/scope';
@@ -52,12 +54,12 @@ export const SUBNET_BLOCKS: AwsBlocks<
     return add(framework.childOf(context.scope, `${firstTierName}-${zone}`), 'subnet', block);
   },
 
-  'route-table'({ vpc, subnet }, context) {
+  'route-table'({ vpc, subnet, tags: own }, context) {
     const { framework, add, attribute, self } = context;
     const [name] = namesIn(self);
     const [scope, tags] = subnet
-      ? [scopeOf(context, subnet), tagsBeside(context, subnet)]
-      : [framework.childOf(context.scope, `table-${name}`), tagsOf(context, name)];
+      ? [scopeOf(context, subnet), tagsBeside(context, subnet, own)]
+      : [framework.childOf(context.scope, `table-${name}`), tagsOf(context, name, own)];
     return add(scope, 'route-table', inUse('aws_route_table', { vpcId: attribute(vpc, 'id'), tags }));
   },
 
@@ -87,7 +89,9 @@ export const SUBNET_BLOCKS: AwsBlocks<
       'nat-gateway',
       inUse('aws_nat_gateway', {
         subnetId: context.attribute(subnet, 'id'),
-        allocationId: context.attribute(address, 'id'),
+        allocationId: isAddress(textOf(address))
+          ? allocationOf(context, textOf(address))
+          : context.attribute(address, 'id'),
         tags: tagsBeside(context, subnet),
       }),
     ),
@@ -134,10 +138,15 @@ function interfaceOf(context: AwsContext, instanceId: string): string {
   );
 }
 
+function allocationOf(context: AwsContext, publicIp: string): string {
+  const block = { type: 'aws_eip', isData: true, arguments: { publicIp } };
+  return addOnce(context, context.scope, idFrom(context, 'address', publicIp), block).getStringAttribute('id');
+}
+
 function scopeOf({ emitted }: AwsContext, link: Link): Scope {
   return parentOf(emitted.get({ ref: textOf(link) }));
 }
 
-function tagsBeside(context: AwsContext, subnet: Link): object {
-  return tagsOf(context, (context.model.resources[textOf(subnet)] as SubnetResource).name);
+function tagsBeside(context: AwsContext, subnet: Link, own?: TagMap): object {
+  return tagsOf(context, (context.model.resources[textOf(subnet)] as SubnetResource).name, own);
 }

@@ -10,6 +10,7 @@ export const VPC_BLOCKS: AwsBlocks<
   | 'internet-gateway'
   | 'gateway-attachment'
   | 'egress-only-gateway'
+  | 'dhcp-options'
   | 'default-group-restriction'
   | 'gateway-endpoint'
   | 'interface-endpoint'
@@ -50,6 +51,12 @@ export const VPC_BLOCKS: AwsBlocks<
       'egress-only-gateway',
       inUse('aws_egress_only_internet_gateway', { vpcId: context.attribute(vpc, 'id'), tags: tagsOf(context) }),
     ),
+
+  'dhcp-options': (_, context) =>
+    context.add(context.networkScope, 'dhcp-options', {
+      type: 'aws_vpc_dhcp_options',
+      arguments: { domainNameServers: ['AmazonProvidedDNS'], tags: tagsOf(context) },
+    }),
 
   // Terraform takes the group over, and removes every rule that is not listed.
   'default-group-restriction': ({ vpc }, context) =>

@@ -3,8 +3,8 @@ import { type Finding, placing } from '../../core/findings';
 import { checkText } from '../../core/formats';
 import { isToken } from '../../core/input';
 import { checkRules, type PropRule } from '../../core/props';
-import { kopsManifestFindings } from '../../kubernetes/gce-kops';
-import type { KopsOrigin } from '../../kubernetes/setting';
+import { kopsFindings } from '../../kubernetes/gce-kops-findings';
+import type { KopsOrigin } from '../../kubernetes/kops-origin';
 import { ownEntry } from '../../lock/entries';
 import type { LockEntry } from '../../lock/entry';
 import { clusterRangesOf, hiddenRanges, rangesOfPeers, reservedRanges } from '../../model/connections';
@@ -127,7 +127,7 @@ function planManifest(platform: Platform, props: ClusterNetworkKopsProps): Plan 
       ? planExistingSubnets(platform, checkRules(LOOKUP_RULES, { ...listed, ...given, project }))
       : planNewSubnets(platform, checkRules(NETWORK_RULES, { ...planned!, ...given, project, reserved })),
   );
-  return { ...plan, kopsOrigin: origin, findings: [...findings, ...kopsManifestFindings(plan.model, origin)] };
+  return { ...plan, kopsOrigin: origin, findings: [...findings, ...kopsFindings(plan.model, false, origin)] };
 }
 
 /** The network that the subnets go in, with the answer of its look-up if it needs one. */

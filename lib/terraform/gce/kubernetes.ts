@@ -8,8 +8,11 @@ import {
   gkeIpAllocation,
   serviceAnnotations,
 } from '../../kubernetes/gce-settings';
-import { kopsFindings, type KopsNetworking, kopsNetworking } from '../../kubernetes/gce-kops';
-import { type Annotations, requireManifest, type Setting, makeSetting } from '../../kubernetes/setting';
+import { type KopsNetworking, kopsNetworking } from '../../kubernetes/gce-kops';
+import { kopsFindings } from '../../kubernetes/gce-kops-findings';
+import { type KopsOrigin, requireManifest } from '../../kubernetes/kops-origin';
+import { type Annotations, type Setting, makeSetting } from '../../kubernetes/setting';
+import type { KopsManifestOptions } from '../../synth/kops';
 import { report } from '../../synth/network';
 import SHAPES from '../../synth/shapes.json';
 import type { GceNetwork } from './fleet';
@@ -27,19 +30,17 @@ export class KubernetesSettings {
 
   /** The network's fields of a kOps Cluster's `spec`. */
   public kops(): Setting<KopsNetworking> {
-    const { model, scope, kopsOrigin } = this.network;
-    const setting = this.setting(kopsNetworking(model, kopsOrigin));
-    if (!kopsOrigin) report(this.network, scope, kopsFindings(model));
-    return setting;
+    return this.setting(this.forKops(this.network.kopsOrigin));
   }
 
   /**
-   * The whole manifest that the network was made from, with the network's fields filled in. `value` has those fields.
-   * Save it as another file than the one that `fromKopsManifest` reads, since subnets with IDs are no longer made.
+   * A whole manifest, with the network's fields filled in. `value` has those fields. With no options, it is the one that the
+   * network was made from. Then save it as another file, since `fromKopsManifest` does not make subnets that have IDs.
    */
-  public kopsManifest(): Setting<KopsNetworking> {
-    const origin = requireManifest(this.network.kopsOrigin, this.network.scope.node.path);
-    const { value } = this.kops();
+  public kopsManifest(options?: KopsManifestOptions): Setting<KopsNetworking> {
+    const { kopsOrigin, scope } = this.network;
+    const origin = options ? this.match(options) : requireManifest(kopsOrigin, scope.node.path);
+    const value = this.forKops(origin);
     return this.setting(value, origin.filledIn(value));
   }
 
@@ -48,9 +49,27 @@ export class KubernetesSettings {
     return this.setting(gkeIpAllocation(this.network.model));
   }
 
-  /** Annotations that make a Service's load balancer internal and name its subnet. kOps users need them, as kOps writes its own gce.conf. */
+  /** Annotations that make a Service's load balancer internal and name its subnet. Use them to put its address in the utility subnet. */
   public serviceAnnotations(options: AnnotationOptions = {}): Setting<Annotations> {
     return this.setting(serviceAnnotations(this.network.model, checkProps(SHAPES.GceAnnotationOptions, options)));
+  }
+
+  private match(options: KopsManifestOptions): KopsOrigin {
+    const { model, scope } = this.network;
+    // Most synths read no manifest, and the YAML parser takes long to load.
+    const { matchGceManifest }: typeof import('../../synth/kops') = require('../../synth/kops');
+    const { origin, findings } = matchGceManifest(checkProps(SHAPES.KopsManifestOptions, options), model);
+    report(this.network, scope, findings);
+    return origin;
+  }
+
+  private forKops(origin?: KopsOrigin): KopsNetworking {
+    const { model, scope, entry } = this.network;
+    const isAdopted = entry.history.adopted !== undefined;
+    const value = kopsNetworking(model, isAdopted, origin);
+    // A network from a manifest has reported these when it was made.
+    if (!origin?.madeNetwork) report(this.network, scope, kopsFindings(model, isAdopted, origin));
+    return value;
   }
 
   private setting<T extends object>(value: T, text?: string): Setting<T> {

@@ -21,6 +21,7 @@ export const KOPS_PROPS_FOR_NEW_SUBNETS = [
   'natMinPortsPerVm',
   'natMaxPortsPerVm',
   'natLogging',
+  'routerName',
 ] as const;
 
 /**

@@ -4,7 +4,10 @@ import { Staging } from '../../../examples/aws/staging';
 import { ClusterNetwork } from '../../../lib/aws';
 import { A, ZONES } from '../../support/aws';
 import { synthIn } from '../../support/aws-account';
+import { awsManifest, awsResources, configOf, NAME, PRIVATE_TOPOLOGY } from '../../support/kops-made';
 import { scratch } from '../../support/scratch';
+import { awsWorkspace } from '../support/aws-terraform';
+import { applied, deploy, finishAdoption, startAdoption, startNew, tagAsKops } from '../support/kops';
 import { ACCOUNT, OFFLINE, useMoto } from '../support/moto';
 import { ok } from '../support/run';
 import { useCluster } from './cluster';
@@ -33,7 +36,7 @@ beforeAll(async () => {
 });
 
 /** Starts the controller in the VPC that has this range, as if it ran in the first zone. Returns that VPC's subnets. */
-async function startIn(cidr) {
+async function startIn(cidr, clusterName = 'staging') {
   const [{ VpcId }] = (await call('ec2', 'describe_vpcs', { Filters: [{ Name: 'cidr', Values: [cidr] }] })).Vpcs;
   const { Subnets } = await call('ec2', 'describe_subnets', { Filters: [{ Name: 'vpc-id', Values: [VpcId] }] });
   const { SubnetId } = Subnets.find(({ AvailabilityZone }) => AvailabilityZone === A);
@@ -42,7 +45,7 @@ async function startIn(cidr) {
     `Zone=${A}`,
     `VPC=${VpcId}`,
     `SubnetID=${SubnetId}`,
-    'KubernetesClusterID=staging',
+    `KubernetesClusterID=${clusterName}`,
     'DisableSecurityGroupIngress=true',
   ];
   const overrides = ['ec2', 'elasticloadbalancing', 'autoscaling', 'kms', 'sts'].flatMap((name) => [
@@ -99,4 +102,37 @@ test("our annotations pin a Service to the node zone, on ec2.Vpc's subnets", asy
   for (const scheme of ['internal', 'internet-facing']) {
     expect(await zonesOf(subnets, `pinned-${scheme}`, kubernetes.serviceAnnotations({ scheme }).value)).toEqual([A]);
   }
+});
+
+describe('under kOps, with a bastion in every zone', () => {
+  test('a new cluster has one zone, and would have three if kOps tagged the subnets', async () => {
+    const terraform = awsWorkspace('terraform', moto);
+    const [subnets, spec] = [
+      PRIVATE_TOPOLOGY.map((each) => ({ ...each, cidr: undefined })),
+      { networkCIDR: '10.7.0.0/16' },
+    ];
+    startNew(terraform, 'aws');
+    const filled = await deploy(terraform, awsManifest({ subnets, spec, workers: [A], isRunning: false }));
+    await tagAsKops(moto, filled);
+    const live = await startIn(spec.networkCIDR, NAME);
+    for (const [name, annotations] of Object.entries(KINDS))
+      expect(await zonesOf(live, name, annotations)).toEqual([A]);
+
+    await tagAsKops(moto, filled.replace('DisableSubnetTags: true', ''));
+    expect(await zonesOf(live, 'tagged', {})).toEqual(ZONES);
+  });
+
+  test('a running cluster has three zones, and one once its network is adopted and two are idle', async () => {
+    const [old, network] = [0, 1].map(() => awsWorkspace('terraform', moto));
+    const state = await applied(old, configOf(awsResources));
+    const live = await startIn('172.20.0.0/16', NAME);
+    expect(await zonesOf(live, 'before', {})).toEqual(ZONES);
+
+    await startAdoption(network, awsManifest(), state, ['--import']);
+    await deploy(network, awsManifest());
+    finishAdoption(network);
+    await tagAsKops(moto, await deploy(network, awsManifest({ workers: [A] }), { nodeZones: [A] }));
+    for (const [name, annotations] of Object.entries(KINDS))
+      expect(await zonesOf(live, name, annotations)).toEqual([A]);
+  });
 });

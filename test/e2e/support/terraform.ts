@@ -31,10 +31,14 @@ export function workspace(engine, cloud, providers = {}) {
   // Terraform starts each provider several times in a command, and a third of that start is garbage collection.
   const env = { ...cloud.env(), ...QUIET, GOGC: '400', HOME: cwd, TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc') };
   const exec = (command, ...args) =>
-    run(tool(engine, 'bin', engine), command === 'providers' ? [command, ...args] : [command, '-no-color', ...args], {
-      cwd,
-      env,
-    });
+    run(
+      tool(engine, 'bin', engine),
+      ['providers', 'state'].includes(command) ? [command, ...args] : [command, '-no-color', ...args],
+      {
+        cwd,
+        env,
+      },
+    );
 
   const plan = async () => {
     await ok(exec('plan', '-out=plan'));

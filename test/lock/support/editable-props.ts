@@ -54,6 +54,7 @@ export const PROPS = {
     network: {
       ...NETWORK,
       zones: [[A, B, C], [C, B, A], [B, C], [A], [B, A], [A, B]],
+      podNetworking: ['kubenet', ...NETWORK.podNetworking],
       nodeZones: [[A], [B], [A, B], [B, C], undefined],
       controlPlaneZones: [[A, B], [B, C], undefined],
       nat: ['single', 'regional', 'none', undefined],
@@ -76,6 +77,7 @@ export const PROPS = {
         [route('transit-gateway', 'tgw-1')],
         [route('transit-gateway', 'tgw-1', { tiers: ['utility'] })],
         [route('transit-gateway', 'tgw-2', { destination: '192.168.0.0/17' })],
+        [route('transit-gateway', 'tgw-1', { zones: [A] })],
         [route('peering', 'pcx-1')],
         [route('vpn-gateway', 'vgw-1')],
         [route('vpn-gateway', 'vgw-2')],
