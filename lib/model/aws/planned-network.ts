@@ -10,7 +10,7 @@ import type { NetworkModel } from './network';
 import type { FromManifest, NetworkOptions } from './options';
 import type { AwsResource } from './resources';
 import { addRoutes } from './routes';
-import { tagPodRouteTable, withPodRouteTable, withSharedTables } from './shared-tables';
+import { tagPodRouteTable, withSharedTables } from './shared-tables';
 import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
 import { addSubnets, layOutSubnets, newSubnet, type PlanInputs } from './subnets';
 import { checkPlainTags, checkTagCount, karpenterInPublicSubnets, visibleIdleZones } from './tags';
@@ -48,15 +48,13 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
   const choices = choicesAfter(inputs.history);
   const vpc = existing ?? addVpc(resources, inputs.name, layout, options.ipamPoolId);
   const { adopted, deployed, locked } = inputs.history;
-  const asAdopted = withSharedTables(
+  const inTierOrder = withSharedTables(
     layout.subnets.map((subnet) => newSubnet(subnet, firstName(subnet.tier, locked?.choices))),
-    nodeZones,
+    layout,
     options,
     inputs.history,
     choices,
   );
-  const isKubenet = layout.podNetworking === 'kubenet';
-  const inTierOrder = isKubenet ? withPodRouteTable(asAdopted, nodeZones, options, inputs.history, choices) : asAdopted;
   const withWorkers = nodeZones.filter((zone) => options.workerZones?.includes(zone));
   const serviceZones = withWorkers.length > 0 ? withWorkers : nodeZones;
   // `vpc.publicSubnets` and `vpc.availabilityZones` follow this order, and programs index into them.
@@ -77,7 +75,7 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
     },
     { tiers: options.tiers, adopted, choices: locked?.choices },
   );
-  if (isKubenet) tagPodRouteTable(resources, subnets, clusterName);
+  if (layout.podNetworking === 'kubenet') tagPodRouteTable(resources, subnets, clusterName);
   const { nat, natZones, egress, internetGatewayId } = options;
   const routes = addRoutes(
     resources,

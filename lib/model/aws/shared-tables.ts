@@ -2,6 +2,7 @@
 // the nodes' subnets under kubenet.
 import { refuseAt } from '../../core/findings';
 import { holdsNodes } from '../../layout/clouds';
+import type { LayoutData } from '../../layout/planner';
 import { CHOICE, type Choices } from '../choices';
 import { choicesAfter, type History } from '../history';
 import { namesIn, refTo, type ResourceList, textOf } from '../resources';
@@ -11,53 +12,60 @@ import type { AwsResource, RouteTableResource } from './resources';
 import { isPublic } from './subnet-selection';
 import { sharedWith } from './tags';
 
-/** The subnets, each with its route table. One that an edit gives other egress than the first in its table gets its own. */
+/** A subnet, with a text that is the same for all that reach the internet in the same way. */
+interface Routed {
+  readonly subnet: NetworkSubnet;
+  readonly egress: string;
+}
+
+/** The subnets, each with its route table. */
 export function withSharedTables(
   subnets: readonly NetworkSubnet[],
-  nodeZones: readonly string[],
+  { nodeZones, podNetworking }: LayoutData,
   options: EgressOptions,
   history: History,
   choices: Choices,
 ): readonly NetworkSubnet[] {
-  if (!history.adopted) return subnets;
+  if (!history.adopted && podNetworking !== 'kubenet') return subnets;
   const { routes } = planEgress(subnets, [], nodeZones, options, choicesAfter(history));
+  const routed = asAdopted(
+    subnets.map((subnet) => ({ subnet, egress: JSON.stringify(routes.get(subnet) ?? null) })),
+    choices,
+  );
+  const forPods = podNetworking === 'kubenet' ? choosePodRouteTable(routed, choices) : undefined;
+  return routed.map(({ subnet }) => (forPods && holdsNodes(subnet) ? { ...subnet, routeTable: forPods } : subnet));
+}
+
+/** A subnet that an edit gives other egress than the first in its table gets a table of its own. */
+function asAdopted(subnets: readonly Routed[], choices: Choices): Routed[] {
   const egressOfTable = new Map<string, string>();
-  return subnets.map((subnet) => {
-    const egress = JSON.stringify(routes.get(subnet) ?? null);
+  return subnets.map(({ subnet, egress }) => {
     const table = choices.keep(
       CHOICE.sharedTable(subnet.tier, subnet.zone),
       (name) => (egressOfTable.get(name) ?? egress) === egress,
     );
-    if (table === undefined) return subnet;
+    if (table === undefined) return { subnet, egress };
     egressOfTable.set(table, egress);
-    return { ...subnet, routeTable: refTo('route-table', table) };
+    return { subnet: { ...subnet, routeTable: refTo('route-table', table) }, egress };
   });
 }
 
-/** The cloud controller writes the routes to pods in one table, so every subnet that holds nodes gets that of the first. */
-export function withPodRouteTable(
-  subnets: readonly NetworkSubnet[],
-  nodeZones: readonly string[],
-  options: EgressOptions,
-  history: History,
-  choices: Choices,
-): readonly NetworkSubnet[] {
-  const forNodes = subnets.filter(holdsNodes);
-  const first = choices.pick(CHOICE.podRouteTable, forNodes, ({ routeTable }) => textOf(routeTable));
-  if (!first) return subnets;
-  const { routes } = planEgress(subnets, [], nodeZones, options, choicesAfter(history));
-  const other = forNodes.find((each) => JSON.stringify(routes.get(each)) !== JSON.stringify(routes.get(first)));
-  if (other) {
-    refuseAt(
-      ['podNetworking'],
-      'invalid-egress',
-      `is kubenet, which needs one route table for all nodes, but ${first.name} and ${other.name} reach the internet in different ways`,
-      (isPublic(first) === isPublic(other)
-        ? 'set nat: "single", and give every subnet the same egress'
-        : 'make the public subnets utility ones') + '; or choose another CNI',
-    );
-  }
-  return subnets.map((subnet) => (holdsNodes(subnet) ? { ...subnet, routeTable: first.routeTable } : subnet));
+/** The cloud controller writes the routes to pods in one table, so every subnet that holds nodes must use it. */
+function choosePodRouteTable(subnets: readonly Routed[], choices: Choices): NetworkSubnet['routeTable'] | undefined {
+  const forNodes = subnets.filter(({ subnet }) => holdsNodes(subnet));
+  const first = choices.pick(CHOICE.podRouteTable, forNodes, ({ subnet }) => textOf(subnet.routeTable));
+  const other = forNodes.find(({ egress }) => egress !== first!.egress)?.subnet;
+  if (!first || !other) return first?.subnet.routeTable;
+  const fix =
+    isPublic(first.subnet) === isPublic(other)
+      ? 'set nat: "single", and give every subnet the same egress'
+      : 'make the public subnets utility ones';
+  return refuseAt(
+    ['podNetworking'],
+    'invalid-egress',
+    `is kubenet, which needs one route table for all nodes, but ${first.subnet.name} and ${other.name} reach the internet in different ways`,
+    `${fix}; or choose another CNI`,
+  );
 }
 
 /** The cloud controller finds that table by the cluster's tag, and kOps lets it write only where the legacy tag is. */
