@@ -16,6 +16,8 @@ export interface AdoptOptions {
   readonly region?: string;
   /** The network goes into another Terraform state than the one that it is in. */
   readonly imports?: boolean;
+  /** It was looked up, so no state has it. */
+  readonly isLive?: boolean;
   /** The values of a template's parameters. */
   readonly parameters?: Readonly<Record<string, string>>;
 }

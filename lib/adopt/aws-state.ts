@@ -1,4 +1,4 @@
-// Adopts a VPC from a Terraform state.
+// Adopts a VPC from a Terraform state, or from a look-up that has been given the form of one.
 import { definedOnly, mapRecord } from '../core/collections';
 import { regionOf } from '../core/zones';
 import { markerOf } from '../model/aws/live';
@@ -14,7 +14,8 @@ import { identityIn, leftoversOf, moduleOf } from './state';
 
 const ID = 'network';
 
-export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName, imports }: AdoptOptions): Adoption {
+export function adoptAwsState(resources: Resources, vpc: Resource, options: AdoptOptions): Adoption {
+  const { clusterName, imports } = options;
   const survey = new VpcSurvey(resources, vpc);
   const kops = madeByKops(survey, clusterName);
   // An optional part in another module stays there.
@@ -88,7 +89,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, { clusterName
       /^aws_(route|subnet|nat|network_acl|vpc_(?!security)|vpn|flow_log|internet|ec2_transit)/.test(type) &&
       ids.some((id) => JSON.stringify(own.raw).includes(`"${id}"`)),
   );
-  const { forgotten, ...leftovers } = leftoversOf(resources.all, vpc, adopted, related, imports, kops?.isDropped);
+  const { forgotten, ...leftovers } = leftoversOf(resources.all, vpc, adopted, related, options, kops?.isDropped);
   const takenIn = (table: Resource): string[] =>
     [...routeTables].filter(([, each]) => each === table).map(([key]) => destinationIn(key));
   const inlineRoutes = adopted
@@ -135,6 +136,6 @@ function otherRoutesIn(table: Resource, taken: readonly string[], resources: Res
     )
     .map(
       (destination) =>
-        `the route to ${destination} inside ${nameOf(table)} stays in the cloud. To manage it again, write it as an aws_route and import it`,
+        `the route to ${destination} inside ${nameOf(table)} stays in the cloud. To manage it, write it as an aws_route and import it`,
     );
 }

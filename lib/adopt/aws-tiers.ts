@@ -80,10 +80,14 @@ function stemOf({ resource }: FoundSubnet): string {
   const tags = tagsOf(resource);
   const named = tags[GROUP_TAG] ?? tags.SubnetType;
   if (named) return named;
-  const name = nameOf(resource)
-    .replace(/\[[^\]]*\]$/, '')
-    .split('.')
-    .at(-1)!;
+  // A subnet that was looked up has its ID for a name.
+  const isLookedUp = nameOf(resource) === resource.props.get('id').text();
+  const name = isLookedUp
+    ? (tags.Name ?? '')
+    : nameOf(resource)
+        .replace(/\[[^\]]*\]$/, '')
+        .split('.')
+        .at(-1)!;
   return name
     .replace(/[_-]?[a-z]{2}([_-][a-z]+)+[_-]\d[a-z]/, '')
     .replace(/[_-]?subnets?/i, '')

@@ -32,12 +32,7 @@ const text = ({ props }: { props: Value }, ...keys: string[]): string | undefine
 const purposeOf = (subnet: Resource): { purpose: string } => ({ purpose: text(subnet, 'purpose') ?? 'PRIVATE' });
 const secondariesOf = ({ props }: Resource): Value[] => props.get('secondary_ip_range', 'secondary_ip_ranges').list();
 
-export function adoptGceNetwork(
-  resources: Resources,
-  network: Resource,
-  options: AdoptOptions,
-  isInState = true,
-): Adoption {
+export function adoptGceNetwork(resources: Resources, network: Resource, options: AdoptOptions): Adoption {
   const { clusterName, imports } = options;
   const [networkName, project] = [text(network, 'name')!, text(network, 'project')!];
   if (network.props.get('auto_create_subnetworks').flag(false) || !network.props.get('ipv4_range').absent)
@@ -160,7 +155,7 @@ export function adoptGceNetwork(
     network,
     found.map(([, resource]) => resource),
     related,
-    imports,
+    options,
   );
   const place = { cloud: 'gce', path: ID, clusterName, account: project, region, network: networkName } as const;
   const entry = toLockEntry(place, { ...model.layout, choices: model.choices }, model.resources, {
@@ -168,7 +163,7 @@ export function adoptGceNetwork(
     forgotten,
   });
   const notes = [
-    ...leftovers.notes.slice(isInState ? 0 : 1),
+    ...leftovers.notes,
     ...(networkName === kopsPrefixed(clusterName) && ordinary.some(isKops) ? [HAND_BACK] : []),
     `New tiers are planned in ${listOf([cidr, ...secondaryCidrs])}. If a peer or an office uses a part of that, add it to reserved.`,
   ];

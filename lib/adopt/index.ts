@@ -9,6 +9,7 @@ import type { Resource } from '../resources/resource';
 import { Resources } from '../resources/resources';
 import { Value } from '../resources/value';
 import { type Adoption, type AdoptOptions, chooseNetwork, nameOf } from './adoption';
+import { resourcesOfVpc, type WholeVpc } from './aws-live';
 import { adoptAwsState } from './aws-state';
 import { adoptTemplates } from './cloudformation';
 import { adoptGceNetwork } from './gce';
@@ -39,6 +40,11 @@ export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   ];
   const network = chooseNetwork(file, resources.ofType('aws_vpc', 'google_compute_network'), names, options.network);
   return (network.type === 'aws_vpc' ? adoptAwsState : adoptGceNetwork)(resources, network, options);
+}
+
+export function adoptLiveVpc(answer: WholeVpc, options: AdoptOptions & { readonly region: string }): Adoption {
+  const all = resourcesOfVpc(answer, options.region);
+  return adoptAwsState(new Resources(all), all[0], { ...options, imports: true, isLive: true });
 }
 
 /** A network with its subnets and routers, as the Compute API gives them. */
@@ -72,5 +78,5 @@ export function adoptLookup(
       nats.map((nat) => resourceOf('router_nat', Object.assign({ router, region }, nat))),
     ),
   ];
-  return adoptGceNetwork(new Resources(all), all[0], { ...options, imports: true }, false);
+  return adoptGceNetwork(new Resources(all), all[0], { ...options, imports: true, isLive: true });
 }

@@ -2,7 +2,11 @@
 import { shellWord } from '../lock/entries';
 import type { Identity } from '../model/adoption';
 import type { Resource } from '../resources/resource';
-import { type Adoption, nameOf } from './adoption';
+import { type Adoption, type AdoptOptions, nameOf } from './adoption';
+
+const READ_THE_PLAN = 'Before you apply, see that the plan creates and destroys nothing.';
+const NO_OTHER_STATE =
+  'If another Terraform state has any of the adopted resources, take them out of it with `terraform state rm`.';
 
 /** The call in the root module that a resource is in, such as `module.vpc.`. Empty in the root itself. */
 export function moduleOf(resource: Resource): string {
@@ -28,9 +32,13 @@ export function leftoversOf(
   network: Resource,
   adopted: readonly Resource[],
   related: readonly Resource[],
-  imports?: boolean,
+  { imports, isLive }: AdoptOptions,
   isDropped: (resource: Resource) => boolean = () => false,
 ): Leftovers {
+  if (isLive) {
+    const yours = related.filter((resource) => !adopted.includes(resource) && !isDropped(resource));
+    return { adopted: adopted.map(nameOf), yours: yours.map(nameOf), notes: [NO_OTHER_STATE, READ_THE_PLAN] };
+  }
   const module = moduleOf(network);
   const others = all.filter((resource) => !adopted.includes(resource));
   const goes = (resource: Resource): boolean =>
@@ -56,7 +64,7 @@ export function leftoversOf(
         ? `Once the new state has imported them, run this in the old one, so that it neither manages nor destroys them: terraform state rm ${leaving.map(shellWord).join(' ')}`
         : `Remove ${places} from your configuration, and point what used them at the new network.`,
       ...(forgotten.length > 0 ? ['This needs Terraform 1.7 or OpenTofu 1.10, for `removed` blocks.'] : []),
-      'Before you apply, see that the plan creates and destroys nothing.',
+      READ_THE_PLAN,
     ],
   };
 }

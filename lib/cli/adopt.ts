@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { stringify } from 'yaml';
-import { adoptFile, adoptLookup } from '../adopt';
+import { adoptFile, adoptLiveVpc, adoptLookup } from '../adopt';
 import type { Adoption, AdoptOptions } from '../adopt/adoption';
 import { adoptTemplates } from '../adopt/cloudformation';
 import { stacksOfAssembly } from '../checks/readers/assembly';
@@ -12,6 +12,7 @@ import { entryName, lockCommand, sameEnvironment } from '../lock/entries';
 import { entryKey, type LockEntry, engineOf } from '../lock/entry';
 import { readSource } from '../synth/files';
 import { readLock, updateLock } from '../synth/lock-file';
+import { readWholeVpc } from '../terraform/aws/lookup';
 import { ComputeApi } from '../terraform/gce/compute-api';
 import { identityOf } from '../terraform/gce/identity';
 import { type Command, FLAG, LIST, parsePairs, parse, printable, TEXT, toJson, usageError } from './command';
@@ -22,12 +23,12 @@ const help = `Take over a network that is deployed, with nothing replaced. It wr
 Usage: cluster-network adopt SOURCE --cluster-name NAME --lock FILE [OPTIONS]
 
 SOURCE is a cdk.out folder, a CloudFormation template, the output of \`terraform show -json\` for a state, - for standard
-input, or projects/PROJECT/global/networks/NAME to look a GCE network up.
+input, or a network to look up and import into Terraform: a VPC's ID, or projects/PROJECT/global/networks/NAME.
 
   --cluster-name NAME     The name of the Kubernetes cluster
   --lock FILE             The lock file to add the network to
   --network NAME          Which network, if the source has several
-  --region REGION         On GCE, which region's subnets. For a template, the region that it is deployed in
+  --region REGION         The region of a VPC or of a template's stack. On GCE, which region's subnets
   --parameter KEY=VALUE   What a template's parameter is deployed with. Repeat it for more
   --import                The network goes into another Terraform state, so import it and do not move it
   --cdktf                 For Terraform, print the construct and not a network.yaml
@@ -36,9 +37,11 @@ input, or projects/PROJECT/global/networks/NAME to look a GCE network up.
 Examples:
   cluster-network adopt cdk.out --cluster-name shop --lock network.lock.json
   terraform show -json | cluster-network adopt - --cluster-name shop --lock network.lock.json > network.yaml
+  cluster-network adopt vpc-0a1b2c3d --region us-east-2 --cluster-name shop --lock network.lock.json
   cluster-network adopt projects/demo-project/global/networks/shop --cluster-name shop --lock network.lock.json`;
 
 const GCE_NETWORK = /^(?:https:\S+\/)?projects\/([a-z0-9.:-]+)\/global\/networks\/([a-z0-9-]+)$/;
+const VPC_ID = /^vpc-[0-9a-f]+$/;
 const LOOKUP_SECONDS = 60;
 
 export const command: Command = {
@@ -101,6 +104,11 @@ function asText(_: unknown, value: unknown): unknown {
 function read(source: string, options: AdoptOptions): Adoption {
   const [, project, name] = GCE_NETWORK.exec(source) ?? [];
   if (name) return adoptLookup(new ComputeApi(project, LOOKUP_SECONDS, identityOf()).readWhole(name), options);
+  if (VPC_ID.test(source)) {
+    if (!options.region) usageError(`give the --region that ${source} is in, such as us-east-2`);
+    const region = checkText(['--region'], options.region, 'aws-region');
+    return adoptLiveVpc(readWholeVpc(source, LOOKUP_SECONDS, region), { ...options, region });
+  }
   const file = fileOf(source);
   const readFile = (each: string): Source => readSource(each, JSON_LIMIT);
   return isManifest(file)

@@ -73,6 +73,25 @@ test("on AWS it is moved within kOps's own state, and nothing is deleted", async
   expect(await actionsOf(terraform)).toEqual(['forget', 'update']);
 });
 
+test("on AWS it is imported from a look-up, as one from kOps's default target must be", async () => {
+  const [subnets, cidr] = [
+    [subnet('Private', A, { cidr: '10.9.1.0/24' }), subnet('Utility', A, { cidr: '10.9.0.0/24' })],
+    '10.9.0.0/16',
+  ];
+  const [old, network] = [0, 1].map(() => awsWorkspace('terraform', moto));
+  await applied(old, configOf(awsResources, { subnets, cidr }));
+  await applied(old, configOf(awsResources, { subnets, cidr }));
+  const [{ VpcId }] = (await ec2('describe_vpcs', { Filters: [{ Name: 'cidr', Values: [cidr] }] })).Vpcs;
+  const owned = (await ownedByKops(VpcId)).length;
+
+  const manifest = awsManifest({ subnets, spec: { networkCIDR: cidr } });
+  await startAdoption(network, manifest, VpcId, ['--region', 'us-east-2'], moto.env());
+  expect(await actionsOf(network)).toEqual(['import']);
+  await tagAsKops(moto, await deploy(network, manifest));
+  // The VPC, its DHCP options, its gateway, the NAT gateway and its address, and two subnets with their tables.
+  expect([owned - (await ownedByKops(VpcId)).length, await network.changes()]).toEqual([9, []]);
+});
+
 test('on AWS a new cluster gets its own address for NAT, and its routes', async () => {
   const { PublicIp, AllocationId } = await ec2('allocate_address', { Domain: 'vpc' });
   const { TransitGatewayId: target } = (await ec2('create_transit_gateway')).TransitGateway;

@@ -48,7 +48,7 @@ export interface EgressOnlyGatewayResource extends ResourceBase {
   readonly vpc: Link<'vpc'>;
 }
 
-/** `dhcp-options`. Only a network that kOps made under Terraform has them, and they keep the settings that they have. */
+/** `dhcp-options`. Only a network that is adopted from kOps has them, under Terraform, and they keep the settings that they have. */
 export interface DhcpOptionsResource extends ResourceBase {
   readonly kind: 'dhcp-options';
 }

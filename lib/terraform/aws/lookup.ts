@@ -1,4 +1,5 @@
 // Reads a VPC with the AWS SDK, which finds the credentials and the endpoint, and retries. A partial answer stops the synth.
+import type { WholeVpc } from '../../adopt/aws-live';
 import { refuse } from '../../core/findings';
 import { checkOneVpc } from '../../model/aws/listed-subnets';
 import type { LiveVpc } from '../../model/aws/live';
@@ -12,7 +13,7 @@ import { identityOf } from './identity';
 /** A request that hangs is repeated after this share of the time. */
 const SHARE_PER_TRY = 0.25;
 
-const DESCRIBE = `async ({ libraries, identity, region, requestTimeout, vpcId, subnetIds }) => {
+const DESCRIBE = `async ({ libraries, identity, region, requestTimeout, vpcId, subnetIds, isWhole }) => {
   const { env } = process;
   const sdk = require(libraries.sdk);
   const endpoint = env.AWS_ENDPOINT_URL_EC2 || env.AWS_ENDPOINT_URL || 'https://ec2.' + (region ?? env.AWS_REGION) + '.amazonaws.com';
@@ -36,14 +37,34 @@ const DESCRIBE = `async ({ libraries, identity, region, requestTimeout, vpcId, s
   const listed = vpcId ? [] : await list('Subnets', { SubnetIds: subnetIds });
   const id = vpcId ?? listed[0]?.VpcId;
   const inVpc = (Name) => ({ Filters: [{ Name, Values: [id] }] });
-  return {
+  const lists = {
     listed,
     Vpcs: await list('Vpcs', { VpcIds: [id] }),
     Subnets: await list('Subnets', inVpc('vpc-id')),
     RouteTables: await list('RouteTables', inVpc('vpc-id')),
     InternetGateways: await list('InternetGateways', inVpc('attachment.vpc-id')),
   };
+  if (!isWhole) return lists;
+  const attribute = (Attribute) => client.send(new sdk.DescribeVpcAttributeCommand({ VpcId: id, Attribute }));
+  return {
+    ...lists,
+    EnableDnsSupport: (await attribute('enableDnsSupport')).EnableDnsSupport.Value,
+    EnableDnsHostnames: (await attribute('enableDnsHostnames')).EnableDnsHostnames.Value,
+    NatGateways: await list('NatGateways', { Filter: inVpc('vpc-id').Filters }),
+    Addresses: (await client.send(new sdk.DescribeAddressesCommand({}))).Addresses,
+    EgressOnlyInternetGateways: await list('EgressOnlyInternetGateways', {}),
+    VpcEndpoints: await list('VpcEndpoints', inVpc('vpc-id')),
+    DhcpOptions: await list('DhcpOptions', {}),
+  };
 }`;
+
+const USUAL_CALLS = 'DescribeVpcs, DescribeSubnets, DescribeRouteTables and DescribeInternetGateways';
+const FURTHER_CALLS =
+  'DescribeVpcAttribute, DescribeNatGateways, DescribeAddresses, DescribeEgressOnlyInternetGateways, DescribeVpcEndpoints and DescribeDhcpOptions';
+
+/** `isWhole` asks for all that an adoption needs. */
+type Query = Pick<VpcQuery, 'vpcId' | 'subnetIds'> & { readonly isWhole?: boolean };
+type Described = Ec2Lists & { readonly listed: readonly { readonly SubnetId: string; readonly VpcId: string }[] };
 
 export function lookUpVpc(
   scope: Scope,
@@ -61,7 +82,7 @@ export function lookUpVpc(
     subject: subjectOf(query),
     keyIn: (answers) => Object.values(answers).find(isWanted)?.id,
     ask(seconds) {
-      const vpc = readVpc(query, seconds, region, provider);
+      const vpc = answerOf(describe(query, seconds, region, provider));
       return [vpc.id, vpc];
     },
   });
@@ -72,11 +93,16 @@ export function lookUpVpc(
   };
 }
 
-function subjectOf({ vpcId, subnetIds }: VpcQuery): string {
+/** Everything in a VPC that a network can adopt. It is never cached. */
+export function readWholeVpc(vpcId: string, seconds: number, region: string): WholeVpc {
+  return describe<WholeVpc & Described>({ vpcId, isWhole: true }, seconds, region);
+}
+
+function subjectOf({ vpcId, subnetIds }: Query): string {
   return subnetIds?.join(', ') ?? vpcId!;
 }
 
-function readVpc(query: VpcQuery, seconds: number, region?: string, provider?: object): VpcAnswer {
+function describe<Lists extends Described>(query: Query, seconds: number, region?: string, provider?: object): Lists {
   const fail = (why: string, fix: string): never =>
     refuse(
       'lookup-failed',
@@ -91,30 +117,25 @@ function readVpc(query: VpcQuery, seconds: number, region?: string, provider?: o
     ...(hasProxy && { proxies: pathOf('proxy-from-env', 1), agent: pathOf('https-proxy-agent', 7) }),
   };
   const argument = { ...query, libraries, identity, region, requestTimeout: seconds * 1000 * SHARE_PER_TRY };
-  const { value, ...failure } = run<Ec2Lists & { listed: { SubnetId: string; VpcId: string }[] }>(
-    DESCRIBE,
-    argument,
-    seconds * 1000,
-    env,
-  );
-  if (!value) return fail(failure.error!.replace(/\.$/, ''), adviceFor(failure));
+  const { value, ...failure } = run<Lists>(DESCRIBE, argument, seconds * 1000, env);
+  if (!value) return fail(failure.error!.replace(/\.$/, ''), adviceFor(failure, query));
 
   checkOneVpc(new Map(value.listed.map(({ SubnetId, VpcId }) => [SubnetId, VpcId])));
   const answer = answerOf(value);
   const isPartial =
     !isWholeVpc(answer) || value.listed.some(({ SubnetId }) => !answer.subnets.some(({ id }) => id === SubnetId));
-  return isPartial ? fail('the answer is partial', 'try again') : answer;
+  return isPartial ? fail('the answer is partial', 'try again') : value;
 }
 
-function adviceFor({ error = '', name = '', status }: Outcome<never>): string {
+function adviceFor({ error = '', name = '', status }: Outcome<never>, { isWhole }: Query): string {
   if (/region is missing/i.test(error)) return 'Give region, or set AWS_REGION';
   if (/sso/i.test(error)) return 'Run: aws sso login';
   if (/NotFound|Malformed|InvalidID/i.test(name)) return 'Check the ID, the account and the region';
-  if (/timed out|Timeout/i.test(error + name)) return 'Try again, or raise lookupTimeout';
+  if (/timed out|Timeout/i.test(error + name)) return isWhole ? 'Try again' : 'Try again, or raise lookupTimeout';
   if (/Throttl|RequestLimitExceeded/.test(name) || Number(status) >= 500)
     return 'AWS is throttling or failing; try again later';
   if (/Credential|Token|Auth|AccessDenied|Expired/i.test(name))
-    return "It needs credentials that may call EC2's DescribeVpcs, DescribeSubnets, DescribeRouteTables and DescribeInternetGateways";
+    return `It needs credentials that may call EC2's ${USUAL_CALLS}${isWhole ? `, and also ${FURTHER_CALLS}` : ''}`;
   return 'Check the network, the endpoint and HTTPS_PROXY';
 }
 

@@ -160,6 +160,13 @@ def modify(old, endpoint, *changes):
             ec2.create_route(table, None, gateway_id=endpoint.id, destination_prefix_list_id=destination)
 
 
+@wrap(NatGateway)
+def __init__(old, gateway, *args, **kwargs):
+    """A NAT gateway is public unless its request says otherwise."""
+    old(gateway, *args, **kwargs)
+    gateway.connectivity_type = gateway.connectivity_type or "public"
+
+
 @wrap(nat_gateways.NatGateways)
 def create_nat_gateway(old, response):
     """A regional NAT gateway has a VPC, and no subnet or address of ours."""

@@ -1,0 +1,126 @@
+// A VPC that no state or template has is looked up, imported with nothing created or destroyed, and then grows.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse, stringify } from 'yaml';
+import { expectSaid, reviewed } from '../review/support';
+import { A, B, C } from '../support/aws';
+import { scratch } from '../support/scratch';
+import { awsWorkspace, rootOf } from './support/aws-terraform';
+import { useMoto } from './support/moto';
+import { CLI, failure, ok, run } from './support/run';
+import { acceptModuleIn, writeModuleIn } from './support/terraform';
+
+const moto = useMoto();
+const ec2 = (operation, parameters?) => moto.call('us-east-2', 'ec2', operation, parameters);
+const tag = (id, tags) =>
+  ec2('create_tags', { Resources: [id], Tags: Object.entries(tags).map(([Key, Value]) => ({ Key, Value })) });
+const adopt = (cwd, vpcId, flags = ['--region', 'us-east-2']) =>
+  run(process.execPath, [CLI, 'adopt', vpcId, '--cluster-name', 'shop', '--lock', 'network.lock.json', ...flags], {
+    cwd,
+    env: moto.env(),
+  });
+
+async function addSubnet(VpcId, zone, CidrBlock, Name?, RouteTableId?) {
+  const { SubnetId } = (await ec2('create_subnet', { VpcId, CidrBlock, AvailabilityZone: zone })).Subnet;
+  if (Name) await tag(SubnetId, { Name });
+  if (RouteTableId) await ec2('associate_route_table', { RouteTableId, SubnetId });
+  return SubnetId;
+}
+
+async function addTable(VpcId, ...routes) {
+  const { RouteTableId } = (await ec2('create_route_table', { VpcId })).RouteTable;
+  for (const route of routes) await ec2('create_route', { RouteTableId, DestinationCidrBlock: '0.0.0.0/0', ...route });
+  return RouteTableId;
+}
+
+async function addVpc(CidrBlock) {
+  const { VpcId } = (await ec2('create_vpc', { CidrBlock })).Vpc;
+  const { InternetGatewayId: GatewayId } = (await ec2('create_internet_gateway')).InternetGateway;
+  await ec2('attach_internet_gateway', { VpcId, InternetGatewayId: GatewayId });
+  return { VpcId, GatewayId };
+}
+
+/** As the console's wizard makes one, with one NAT gateway and an endpoint for S3. Since then it has gained a range and a route. */
+async function madeInConsole() {
+  const { VpcId, GatewayId } = await addVpc('10.0.0.0/16');
+  await ec2('associate_vpc_cidr_block', { VpcId, CidrBlock: '10.1.0.0/16' });
+  const open = await addTable(VpcId, { GatewayId }, { GatewayId, DestinationCidrBlock: '198.51.100.0/24' });
+  await addSubnet(VpcId, B, '10.0.16.0/20', `shop-subnet-public2-${B}`, open);
+  const SubnetId = await addSubnet(VpcId, A, '10.0.0.0/20', `shop-subnet-public1-${A}`, open);
+  const { AllocationId } = await ec2('allocate_address', { Domain: 'vpc' });
+  const { NatGatewayId } = (await ec2('create_nat_gateway', { SubnetId, AllocationId })).NatGateway;
+  const RouteTableIds = [await addTable(VpcId, { NatGatewayId }), await addTable(VpcId, { NatGatewayId })];
+  await addSubnet(VpcId, A, '10.0.128.0/20', `shop-subnet-private1-${A}`, RouteTableIds[0]);
+  await addSubnet(VpcId, B, '10.0.144.0/20', `shop-subnet-private2-${B}`, RouteTableIds[1]);
+  await addSubnet(VpcId, A, '10.1.0.0/24', undefined, await addTable(VpcId));
+  await ec2('create_vpc_endpoint', {
+    VpcId,
+    ServiceName: 'com.amazonaws.us-east-2.s3',
+    VpcEndpointType: 'Gateway',
+    RouteTableIds,
+  });
+  return { VpcId, open };
+}
+
+async function plannedActions(terraform) {
+  const plan = JSON.parse(await terraform.plan());
+  expectSaid(reviewed([plan]));
+  const lines = plan.resource_changes.flatMap(({ change: { actions, before, after } }) =>
+    actions[0] === 'update'
+      ? Object.keys(after).filter((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]))
+      : actions,
+  );
+  return [...new Set(lines)].sort();
+}
+
+test('a VPC from the console is imported, and gains a zone', async () => {
+  const { VpcId, open } = await madeInConsole();
+  const terraform = awsWorkspace('terraform', moto);
+  const [file, moved] = ['network.yaml', 'moved.tf'].map((name) => join(terraform.cwd, name));
+  writeFileSync(file, await ok(adopt(terraform.cwd, VpcId)));
+  expect(readFileSync(file, 'utf8')).toContain(`the route to 198.51.100.0/24 inside ${open} stays in the cloud`);
+  const props = parse(readFileSync(file, 'utf8'));
+  expect(props).toMatchObject({
+    zones: [A, B],
+    secondaryCidrs: ['10.1.0.0/16'],
+    nat: 'single',
+    s3Endpoint: { tiers: ['shop-private'] },
+    tiers: [
+      { name: 'shop-public', type: 'utility' },
+      { name: 'shop-private', type: 'private' },
+      { name: 'isolated', type: 'isolated', zones: [A] },
+    ],
+  });
+
+  terraform.useHcl(rootOf());
+  writeFileSync(moved, await writeModuleIn(terraform, file, ['--moved']));
+  expect(await plannedActions(terraform)).toEqual(['no-op', 'tags', 'tags_all']);
+  await ok(terraform.apply());
+  rmSync(moved);
+  expect(await terraform.changes()).toEqual([]);
+
+  writeFileSync(file, stringify({ ...props, zones: [A, B, C] }));
+  await acceptModuleIn(terraform);
+  expect(await plannedActions(terraform)).toEqual(['create', 'no-op']);
+  await ok(terraform.apply());
+  expect((await terraform.outputs()).network).toMatchObject({
+    vpc_id: VpcId,
+    subnet_ids: { 'shop-private': { [C]: expect.any(String) } },
+  });
+});
+
+test('a refusal names its cause, and writes no lock', async () => {
+  const cwd = scratch();
+  const { VpcId, GatewayId } = await addVpc('10.2.0.0/16');
+  const subnetId = await addSubnet(VpcId, A, '10.2.0.0/24');
+  const [{ RouteTableId }] = (await ec2('describe_route_tables', { Filters: [{ Name: 'vpc-id', Values: [VpcId] }] }))
+    .RouteTables;
+  await ec2('create_route', { RouteTableId, DestinationCidrBlock: '0.0.0.0/0', GatewayId });
+  expect(await failure(adopt(cwd, VpcId, []))).toContain(`give the --region that ${VpcId} is in`);
+  expect(await failure(adopt(cwd, 'vpc-0123'))).toContain('Check the ID, the account and the region');
+  expect(await failure(adopt(cwd, VpcId))).toContain(`${subnetId} routes through the VPC's main table`);
+  expect(existsSync(join(cwd, 'network.lock.json'))).toBe(false);
+
+  await ec2('associate_route_table', { SubnetId: subnetId, RouteTableId: await addTable(VpcId, { GatewayId }) });
+  expect(parse(await ok(adopt(cwd, VpcId))).tiers).toMatchObject([{ name: 'public', type: 'public' }]);
+});
