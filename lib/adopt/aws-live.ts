@@ -1,4 +1,5 @@
 // A VPC as the EC2 API describes it, in the form that it would have in a Terraform state.
+import { isOwnerTag } from '../model/aws/tags';
 import type { Resource } from '../resources/resource';
 import { Value } from '../resources/value';
 import { cannotAdopt } from './adoption';
@@ -58,7 +59,7 @@ export function resourcesOfVpc(answer: WholeVpc, region: string): Resource[] {
     ),
     ...subnetsIn(lists, make),
     ...tables.flatMap((table) => tableOf(table, table === main, make)),
-    ...gatewaysIn(lists, vpcId, make),
+    ...gatewaysIn(lists, vpc, make),
     ...dhcpOptionsOf(lists, vpc.get('DhcpOptionsId').text(), make),
   ];
 }
@@ -69,6 +70,10 @@ function tagsIn(described: Value): Record<string, string> {
     .all('Tags')
     .map((tag): [string, string] => [tag.get('Key').text()!, tag.get('Value').text('')!]);
   return Object.fromEntries(tags.filter(([key]) => !key.startsWith('aws:')));
+}
+
+function isOwnedByCluster(described: Value): boolean {
+  return Object.entries(tagsIn(described)).some((tag) => isOwnerTag(...tag));
 }
 
 /** A VPC or a subnet also lists the ranges that it has had. */
@@ -109,7 +114,10 @@ function tableOf(table: Value, isMain: boolean, make: Make): Resource[] {
   ];
 }
 
-function gatewaysIn(lists: Value, vpcId: string | undefined, make: Make): Resource[] {
+function gatewaysIn(lists: Value, vpc: Value, make: Make): Resource[] {
+  const vpcId = vpc.get('VpcId').text();
+  // An address that a kOps manifest names is the user's own, and kOps does not tag it as the cluster's.
+  const isOfNetwork = (address: Value): boolean => !isOwnedByCluster(vpc) || isOwnedByCluster(address);
   const isAvailable = (described: Value): boolean => described.get('State').text()?.toLowerCase() === 'available';
   const nats = lists.all('NatGateways').filter(isAvailable);
   const addressOf = (nat: Value): string | undefined =>
@@ -131,6 +139,7 @@ function gatewaysIn(lists: Value, vpcId: string | undefined, make: Make): Resour
     ...lists
       .all('Addresses')
       .filter((address) => nats.some((nat) => addressOf(nat) === address.get('AllocationId').text('')))
+      .filter(isOfNetwork)
       .map(byId('aws_eip', 'AllocationId')),
     ...lists.all('VpcEndpoints').filter(isAvailable).map(byId('aws_vpc_endpoint', 'VpcEndpointId')),
   ];

@@ -41,6 +41,6 @@ export function gceConfHook(settings: Readonly<Record<string, string>>): KopsHoo
 export function keysWrittenBy(hook: unknown): string[] {
   const text = JSON.stringify(hook);
   return text.includes('cloud.config')
-    ? Object.keys(missingSettings('any', 'any')).filter((key) => text.includes(key))
+    ? Object.keys(missingSettings('any', 'any')).filter((key) => new RegExp(`${key} *=`).test(text))
     : [];
 }

@@ -55,13 +55,18 @@ export function kopsNetworking(network: NetworkModel, isAdopted: boolean, origin
       egress: 'External' as const,
     };
   });
-  const settings = missingSettings(network.nodeSubnet.name, sharedVpc ? hostProject : undefined);
+  const settings = missingSettings(workerSubnet(network, origin).name, sharedVpc ? hostProject : undefined);
   return definedOnly({
     networkID: sharedVpc ? `${hostProject}/${network.networkName}` : network.networkName,
     subnets,
     hooks: network.live?.mode === 'auto' && !sharedVpc ? undefined : [gceConfHook(settings)],
     ...(hasAliasRanges(network, origin) && aliasFields(network, isAdopted, origin)),
   });
+}
+
+/** Internal Services take their addresses from this one, and so not from a subnet that is only for the control plane. */
+function workerSubnet({ nodeSubnet, subnets }: NetworkModel, origin?: KopsOrigin): Subnet {
+  return [nodeSubnet, ...subnets].find((subnet) => findEntry(subnet, origin)?.hasWorkers) ?? nodeSubnet;
 }
 
 function aliasFields(network: NetworkModel, isAdopted: boolean, origin?: KopsOrigin): Partial<KopsNetworking> {

@@ -1,5 +1,5 @@
 // What the settings for kOps know of a manifest. Only kops/ reads one, since that takes the YAML parser.
-import { type Finding, refuse } from '../core/findings';
+import { type Finding, refuse, warning } from '../core/findings';
 import type { PodNetworking, Subnet, TierType } from '../layout/types';
 import type { KopsHook } from './gce-kops-hook';
 
@@ -14,6 +14,7 @@ export interface KopsEntry extends Pick<Subnet, 'tier' | 'zone' | 'id'> {
   /** An instance group or the API's load balancer refers to it. */
   readonly named: boolean;
   readonly hasControlPlane: boolean;
+  readonly hasWorkers: boolean;
 }
 
 /** The fields to fill in, as v1alpha2 has them. Any other goes beside `subnets`. */
@@ -41,6 +42,18 @@ export interface KopsOrigin {
 /** On GCE, a subnet's ID is its name. */
 export function findEntry({ name, id = name, tier, zone }: Subnet, origin?: KopsOrigin): KopsEntry | undefined {
   return origin?.subnets.find((entry) => (entry.id ? entry.id === id : entry.tier === tier && entry.zone === zone));
+}
+
+/** For the first synth of a network that is made from the manifest. */
+export function runningClusterFindings({ isFromStore, subnets }: KopsOrigin): Finding[] {
+  if (!isFromStore || subnets.some(({ id }) => id)) return [];
+  return [
+    warning(
+      'cluster-may-be-running',
+      'the manifest has a creationTimestamp, so its cluster may be running, and this makes a new network beside the one that it has',
+      'if it runs, adopt its network in place of this: see "A running cluster" in docs/kops.md',
+    ),
+  ];
 }
 
 export function requireManifest(origin: KopsOrigin | undefined, path: string): KopsOrigin {

@@ -112,6 +112,15 @@ function readNetworkFile(
   const isListed = cloud === 'aws' ? has('subnetIds') : has('network') && !has('cidr', 'pool');
   const form = has('manifestFile', 'manifest') ? 'kops' : isListed ? 'lookup' : 'new';
 
+  if (form === 'kops' && has('adopted'))
+    document
+      .get(has('manifest') ? 'manifest' : 'manifestFile')
+      .refuse(
+        'invalid-value',
+        'would make a new network, and this one is adopted',
+        'to fill in the manifest, move this line under kubernetes: { kopsManifest: { ... } }',
+      );
+
   const readText = (text: string, field: Field): string => {
     const key = String(field.keys[field.path.startsWith('kubernetes.kopsManifest.') ? 2 : 0]);
     if (key === 'manifest') return text;

@@ -6,7 +6,7 @@ import { type AwsKopsNetwork, toAwsNetwork } from '../kubernetes/kops/aws';
 import { unmetNeeds } from '../kubernetes/kops/aws-needs';
 import { type GceKopsNetwork, type GceManifestOptions, toGceNetwork, hasKopsNames } from '../kubernetes/kops/gce';
 import { type KopsCluster, readCluster } from '../kubernetes/kops/manifest';
-import { matchSubnets } from '../kubernetes/kops/match';
+import { checkNetworkId, matchSubnets } from '../kubernetes/kops/match';
 import { toKopsOrigin } from '../kubernetes/kops/origin';
 import type { KopsOrigin } from '../kubernetes/kops-origin';
 import { checkLayoutLimits } from '../layout/network-layout';
@@ -71,6 +71,7 @@ export interface MatchedManifest {
 
 export function matchAwsManifest(options: KopsManifestOptions, network: AwsModel, adopted?: Adopted): MatchedManifest {
   const { cluster, sources } = readFor('aws', network.clusterName, options);
+  checkNetworkId(cluster, network.vpc.live?.id ?? adopted?.identities.vpc?.importId);
   const stated = matchSubnets(cluster, network.subnets);
   const findings = [...checkManifest(cluster), ...unmetNeeds(cluster, network, stated, adopted)];
   return { origin: toKopsOrigin(cluster, { stated }, sources), findings };
@@ -78,6 +79,7 @@ export function matchAwsManifest(options: KopsManifestOptions, network: AwsModel
 
 export function matchGceManifest(options: KopsManifestOptions, network: GceModel): MatchedManifest {
   const { cluster, sources } = readFor('gce', network.settings.clusterName, options);
+  checkNetworkId(cluster, network.networkName);
   const subnets = network.subnets.filter(({ type }) => type !== 'proxy');
   const stated = matchSubnets(cluster, subnets).map((subnet) => ({ ...subnet, id: subnet.name }));
   return { origin: toKopsOrigin(cluster, { stated }, sources), findings: checkManifest(cluster) };

@@ -72,3 +72,9 @@ test("refuses a stack's VPC, which would have two owners", () => {
     "vpc-1 belongs to the CloudFormation stack Base, which would go on managing it; adopt that stack's template",
   );
 });
+
+test("in a cluster's own VPC, an address that the cluster does not own stays the user's", () => {
+  const { adopted: ids, props } = adopted({ Tags: [{ Key: 'kubernetes.io/cluster/shop', Value: 'owned' }] });
+  expect(ids).not.toContain('eipalloc-1');
+  expect(props).toMatchObject({ egress: [{ kind: 'elastic-ip', id: 'eipalloc-1' }] });
+});

@@ -39,6 +39,7 @@ const stopIn = ({ cwd }) =>
   );
 
 const KEEP_GROUP = keeping('default security group');
+const POD_RULE_GOES = 'delete google_compute_firewall.internal-shop-example-com-1b1e59b0';
 
 test('on AWS the upgrade stops, and with the props that keep the network, the plan is empty', async () => {
   const terraform = await applied('aws');
@@ -82,22 +83,28 @@ test('on GCE the ranges that the stop names keep nodes and pods admitted', async
   expect(losses.filter((loss) => !loss.includes('only to the address of its load balancer'))).toEqual([]);
 });
 
-test("a network from a manifest keeps kOps's names, which its lock has", async () => {
+test("a network from a manifest keeps kOps's names, which its lock has, and stops for the rule that kOps has too", async () => {
   const terraform = await applied('kops');
-  expect([(await acceptModuleIn(terraform)).ids, await terraform.changes()]).toEqual([[], []]);
+  expect([(await acceptModuleIn(terraform)).ids, await terraform.changes()]).toEqual([
+    ['traffic-cut'],
+    [POD_RULE_GOES],
+  ]);
 });
 
 test.each([
-  ['aws-no-lock', KEEP_GROUP, 'traffic-cut'],
-  ['kops-no-lock', keeping('from a kOps manifest no longer'), 'network-removed'],
-])('%s stops if the first step is skipped. With %j, what is accepted replaces nothing', async (name, props, id) => {
-  const terraform = await applied(name);
-  expect(await stopIn(terraform)).toContain(`[cdk-cluster-network:${id}]`);
-  setProps(terraform, props);
-  await acceptModuleIn(terraform);
-  // With no lock, nothing tells a live network from a new one, so the defaults are written out.
-  expect(
-    (await terraform.changes()).filter((change) => !/^update (aws_lb|google_compute_router_nat)\./.test(change)),
-  ).toEqual([]);
-  expect(readFileSync(join(terraform.cwd, 'network.lock.json'), 'utf8')).toContain('"subnets"');
-});
+  ['aws-no-lock', KEEP_GROUP, 'traffic-cut', []],
+  ['kops-no-lock', keeping('from a kOps manifest no longer'), 'network-removed', [POD_RULE_GOES]],
+])(
+  '%s stops if the first step is skipped. With %j, what is accepted replaces nothing',
+  async (name, props, id, changes) => {
+    const terraform = await applied(name);
+    expect(await stopIn(terraform)).toContain(`[cdk-cluster-network:${id}]`);
+    setProps(terraform, props);
+    await acceptModuleIn(terraform);
+    // With no lock, nothing tells a live network from a new one, so the defaults are written out.
+    expect(
+      (await terraform.changes()).filter((change) => !/^update (aws_lb|google_compute_router_nat)\./.test(change)),
+    ).toEqual(changes);
+    expect(readFileSync(join(terraform.cwd, 'network.lock.json'), 'utf8')).toContain('"subnets"');
+  },
+);

@@ -82,10 +82,30 @@ test.each([
   ['for the control plane', { ...OWN, roles: ['Master'] }, true],
   ['for nodes', { ...OWN, roles: ['Node'] }, false],
   ['that is disabled', { ...OWN, disabled: true }, false],
+  ['that only reads', { ...OWN, manifest: 'ExecStart=/bin/grep subnetwork-name /etc/kubernetes/cloud.config' }, false],
 ])('a hook of your own %s is enough: %#', (_, hook, isEnough) => {
   expect([advice(gceManifest({ hooks: [hook] })).length, fill({ hooks: [hook] }).spec.hooks.length]).toEqual(
     isEnough ? [0, 1] : [1, 2],
   );
+});
+
+test('keeps what you add to it, and stays off if you disable it', () => {
+  const [ours] = fill({}).spec.hooks;
+  const edited = { ...ours, requires: ['own.service'], manifest: `${ours.manifest}ExecStart=/bin/true\n` };
+  const disabled = { name: ours.name, disabled: true };
+  expect([edited, disabled].map((hook) => fill({ hooks: [hook] }).spec.hooks)).toEqual([[edited], [disabled]]);
+});
+
+test("names the workers' subnet, though the control plane's comes first", () => {
+  const subnets = ['main', 'workers'].map((name) => ({ name, type: 'Private', region: 'us-east4' }));
+  const manifest = yaml(
+    cluster({ cloudProvider: 'gce', project: 'demo-project', subnets }),
+    named('control-plane', group(['main'], { role: 'Master' })),
+    group(['workers']),
+  );
+  const { filled, spec } = newCluster('gce')(manifest);
+  expect(gceConfAfterBoot(filled)).toContain(`subnetwork-name = ${spec.subnets[1].id}\n`);
+  expect(advice(manifest)).toEqual([expect.stringContaining('subnetwork-name = workers-')]);
 });
 
 test("a hook in the control plane's groups counts only if each has it", () => {

@@ -162,7 +162,7 @@ spec:
       .replace(`subnet-utility-${A}`, 'subnet-00')
       .replace(`subnet-private-${A}`, 'subnet-01');
     expect(refusal(() => synthIn(live, build(filled)))).toMatch(
-      /would replace subnets that may be in use.*Undo the edit/s,
+      /would replace subnets that may be in use.*Undo the edit.*filled in for kOps, give the one that has no IDs/s,
     );
   });
 

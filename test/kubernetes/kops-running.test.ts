@@ -19,7 +19,7 @@ import {
 import { documentsOf } from '../support/kops-validation';
 import { scratch } from '../support/scratch';
 import { writeModule } from '../support/terraform';
-import { runningCluster } from './support';
+import { newCluster, runningCluster } from './support';
 
 const CLUSTER_TAG = `kubernetes.io/cluster/${NAME}`;
 /** The lines that the filled manifest has gained, without their values. It must have lost none. */
@@ -91,6 +91,36 @@ describe('on AWS', () => {
     expect([status > 0, err]).toEqual([true, expect.stringContaining(message)]);
   });
 
+  test('so is one that names another VPC', () => {
+    const write = runningCluster(awsResources, undefined, ['--import']);
+    expect(write(awsManifest({ spec: { networkID: 'vpc-0ther' } })).err).toMatch(
+      /spec.networkID is "vpc-0ther", but the network is \S+; give the manifest of this network's cluster/,
+    );
+  });
+
+  const routedBy = (fields) =>
+    awsManifest({ subnets: PRIVATE_TOPOLOGY.with(0, { ...PRIVATE_TOPOLOGY[0], ...fields }) });
+  test.each([
+    [
+      { additionalRoutes: [{ cidr: '10.50.0.0/16', target: 'pcx-1' }] },
+      { routes: [{ destination: '10.50.0.0/16', kind: 'peering', id: 'pcx-1' }] },
+    ],
+    [{ egress: 'tgw-1' }, { egress: [{ kind: 'transit-gateway', id: 'tgw-1', zones: [A] }] }],
+    [{ egress: 'eipalloc-1' }, { egress: [{ kind: 'elastic-ip', id: 'eipalloc-1', zones: [A] }] }],
+    [{ publicIP: '203.0.113.7' }, { egress: [{ kind: 'elastic-ip', id: 'eipalloc-1', zones: [A] }] }],
+  ])('%j is not dropped in silence, and the advice works', (fields, props) => {
+    const write = runningCluster(awsResources);
+    expect(write(routedBy(fields)).err).toContain(`if it is new, add it to the network's ${Object.keys(props)[0]}.`);
+    const { err, spec } = write(routedBy(fields), props);
+    expect([err, spec.subnets[0].additionalRoutes]).toEqual([expect.not.stringContaining('contradicted'), undefined]);
+  });
+
+  test('a manifest at the top of an adopted network.yaml is told where it goes', () => {
+    expect(runningCluster(awsResources)(awsManifest(), { manifestFile: 'cluster.yaml' }).err).toContain(
+      'manifestFile would make a new network, and this one is adopted; to fill in the manifest, move this line under kubernetes',
+    );
+  });
+
   test('a zone that is made idle under its nodes is warned of', () => {
     const write = runningCluster(awsResources);
     write(awsManifest());
@@ -138,13 +168,22 @@ test("a network from props fills in a manifest under the CDK, and must have the 
     return { spec: documentsOf(text)[0].spec, ...emitted(stack) };
   };
   expect(() => fill({})).toThrow(
-    "additionalRoutes[0] is to 10.50.0.0/16, and kOps makes no route in a subnet of ours; add it to the network's routes",
+    "additionalRoutes[0] is to 10.50.0.0/16, and kOps does no routing in a subnet of ours; add it to the network's routes",
   );
   const { spec, cidrs } = fill({ routes: [{ destination: '10.50.0.0/16', kind: 'peering', id: 'pcx-1' }] });
   expect(spec).toMatchObject({
     networkCIDR: '10.0.0.0/16',
     subnets: [{ name: A, cidr: cidrs[`private-${A}`] }, { name: `utility-${A}` }],
   });
+});
+
+test.each([
+  ['aws', awsManifest(), awsManifest({ isRunning: false })],
+  ['gce', gceManifest(), gceManifest({}, false)],
+])('on %s, the first network from a stored manifest points to adoption', (cloud, stored, fresh) => {
+  const write = newCluster(cloud);
+  const warns = ({ err }) => err.includes('so its cluster may be running, and this makes a new network');
+  expect([write(stored), write(stored), newCluster(cloud)(fresh)].map(warns)).toEqual([true, false, false]);
 });
 
 describe('on GCE', () => {
@@ -157,6 +196,12 @@ describe('on GCE', () => {
     const { filled, err } = runningCluster(gceResources)(gceManifest());
     expect(gained(gceManifest(), filled)).toEqual(['id', 'egress', 'networkID', 'hooks']);
     expect(err.match(/\[[\w-]+\]$/gm)).toEqual(['[kops-deletes-network]']);
+  });
+
+  test('one that names another network is refused', () => {
+    expect(runningCluster(gceResources)(gceManifest({ networkID: 'other' })).err).toContain(
+      `spec.networkID is "other", but the network is ${DASHED}`,
+    );
   });
 
   test('one that leaves the ranges to kOps gets those that kOps chose', () => {

@@ -109,6 +109,8 @@ test("check's advice on the API of a running cluster works", () => {
   };
   expect(found({})).toEqual([expect.stringContaining('so there set crossZoneLoadBalancing: true')]);
   expect(found({ crossZoneLoadBalancing: true })).toEqual([]);
+  const withNoDns = manifest([controlPlane(A), group(ZONES)], { topology: { dns: { type: 'None' } } });
+  expect(cli('check --json', [saved(withNoDns)]).json.findings).toEqual([]);
 });
 
 test.each(['aws', 'gce'])(

@@ -80,7 +80,8 @@ function refusedApiBalancer(cluster: KopsCluster): LoadBalancer[] {
 
 /** kOps writes a gce.conf with no subnetwork. Only the network `default` is known to be in auto mode, which needs none. */
 function controllers(cluster: KopsCluster): CloudController[] {
-  const { name: clusterName, spec, networking, subnets } = cluster;
+  const { name: clusterName, spec, networking } = cluster;
+  const subnets = workerSubnets(cluster);
   const [network, hostProject] = networking.get('networkID').text()?.split('/').reverse() ?? [];
   const { name, id = kopsName(clusterName, name) } = subnets.find(({ type }) => type !== 'Utility') ?? subnets[0];
   // What goes in the hook's command must be a plain name.
@@ -159,6 +160,12 @@ function describeBalancer(
     });
   const kind = field.get('class').text() === 'Classic' ? 'classic' : 'network';
   const groups = [{ at: originOf(field), preservesClientIp: false, targets }];
-  const kops = { crossZone: field.get('crossZoneLoadBalancing').value === true };
+  const kops = { crossZone: field.get('crossZoneLoadBalancing').value === true || hasNoDns(cluster) };
   return [{ ...placed(field, subnets), kind, internal, groups, kops }];
+}
+
+/** Nodes then reach the control plane through the API's load balancer, and kOps makes it cross zones whatever the manifest says. */
+function hasNoDns({ networking }: KopsCluster): boolean {
+  const dns = networking.get('topology').get('dns');
+  return (dns.isMap() ? dns.get('type') : dns).value === 'None';
 }

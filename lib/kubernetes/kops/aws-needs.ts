@@ -1,12 +1,15 @@
 // What a manifest on AWS needs of a network that was not made from it.
 import { distinct } from '../../core/collections';
 import type { Finding } from '../../core/findings';
-import { listOf } from '../../core/input';
+import { listOf, quote } from '../../core/input';
+import type { Field } from '../../core/yaml';
 import type { Adopted } from '../../model/adoption';
+import { isAddress } from '../../model/aws/egress';
 import type { NetworkModel, NetworkSubnet } from '../../model/aws/network';
 import { namesIn, refTo, textOf } from '../../model/resources';
 import { karpenterTags } from './aws';
-import { type KopsCluster, workerSubnets } from './manifest';
+import { natAddressField } from './aws-routes';
+import { type KopsCluster, type KopsSubnet, workerSubnets } from './manifest';
 
 /** `matched` has the network's subnet for each of the manifest's. */
 export function unmetNeeds(
@@ -22,7 +25,7 @@ export function unmetNeeds(
   }
 
   return cluster.subnets.flatMap((entry, index) => {
-    const { zone, tier, link, routeTable } = matched[index];
+    const { zone, tier, link } = matched[index];
     const findings: Finding[] = [];
     if (cluster.groups.length > 0 && workerSubnets(cluster).includes(entry) && !network.nodeZones.includes(zone))
       findings.push(
@@ -51,16 +54,46 @@ export function unmetNeeds(
         }),
       );
 
-    // An adopted subnet has its routes already.
-    for (const route of adopted?.identities[textOf(link)] ? [] : entry.field.get('additionalRoutes').items()) {
+    const unmet = unmetRouting(entry, matched[index], network, adopted);
+    return [...findings, ...unmet.map((need) => tell(need, adopted?.identities[textOf(link)] !== undefined))];
+  });
+}
+
+/** A field that asks kOps for routing, which it no longer does, and the prop that has the same effect. */
+type Need = [field: Field, asks: string, prop: 'routes' | 'egress'];
+
+function unmetRouting(
+  entry: KopsSubnet,
+  subnet: NetworkSubnet,
+  { resources }: NetworkModel,
+  adopted?: Adopted,
+): Need[] {
+  const routes = entry.field
+    .get('additionalRoutes')
+    .items()
+    .flatMap((route): Need[] => {
       const destination = String(route.get('cidr').text());
-      if (!(refTo('route', ...namesIn(routeTable), destination).ref in network.resources))
-        route.refuse(
-          'contradicted',
-          `is to ${destination}, and kOps makes no route in a subnet of ours`,
-          "add it to the network's routes",
-        );
-    }
-    return findings;
+      const { ref } = refTo('route', ...namesIn(subnet.routeTable), destination);
+      return ref in resources ? [] : [[route, `is to ${destination}`, 'routes']];
+    });
+  const field = natAddressField(entry) ?? entry.field.get('egress');
+  const id = field.text() ?? 'External';
+  // The network has an address that it is given only by its allocation ID, and otherwise makes one.
+  const isMet = isAddress(id)
+    ? !(refTo('elastic-ip', subnet.zone).ref in resources)
+    : id === 'External' || JSON.stringify([resources, adopted]).includes(JSON.stringify(id));
+  return isMet ? routes : [...routes, [field, `is ${quote(id)}`, 'egress']];
+}
+
+/** Of an adopted subnet it is only a warning, since kOps may have done it before. */
+function tell([field, asks, prop]: Need, isAdopted: boolean): Finding {
+  const fault = `${asks}, and kOps does no routing in a subnet of ours`;
+  const fix = `add it to the network's ${prop}`;
+  if (!isAdopted) field.refuse('contradicted', fault, fix);
+  return field.place({
+    id: 'contradicted',
+    severity: 'warning',
+    fault,
+    fix: `if it is new, ${fix}. What kOps has made stays, so then delete this line`,
   });
 }

@@ -12,11 +12,16 @@ export function fillIn(
   cluster: KopsCluster,
   sources: readonly Source[],
   { DisableSubnetTags, hooks = [], ...fields }: KopsFields,
-  notForApi: readonly string[] = [],
+  { notForApi = [], isLookedUp }: { notForApi?: readonly string[]; isLookedUp: boolean },
 ): string {
   const { spec, networking } = cluster;
   const tagging = DisableSubnetTags && (isVersion3(cluster) ? { tagSubnets: false } : { DisableSubnetTags });
-  const network = { ...fieldsOf(networking.value), ...fields, subnets: entriesFor(cluster, fields), ...tagging };
+  const network = {
+    ...fieldsOf(networking.value),
+    ...fields,
+    subnets: entriesFor(cluster, fields, isLookedUp),
+    ...tagging,
+  };
   const edited = withValue(spec, {
     ...(isVersion3(cluster) ? { ...fieldsOf(spec.value), networking: network } : network),
     ...definedOnly({ hooks: hooksWith(cluster, hooks[0]), api: pinnedApi(cluster, fields, notForApi) }),
@@ -25,11 +30,11 @@ export function fillIn(
 }
 
 /** The manifest's own entries come first, so that they keep their places. */
-function entriesFor({ subnets: own }: KopsCluster, { subnets }: KopsFields): object[] {
-  const kept = own.flatMap(({ name, id, field }) => {
+function entriesFor({ subnets: own }: KopsCluster, { subnets }: KopsFields, isLookedUp: boolean): object[] {
+  const kept = own.flatMap(({ name, field }) => {
     // kOps refuses routes on a subnet that it does not make. The network has them now.
     const { additionalRoutes: _, ...withoutRoutes } = fieldsOf(field.value);
-    const stated = id ? fieldsOf(field.value) : withoutRoutes;
+    const stated = isLookedUp ? fieldsOf(field.value) : withoutRoutes;
     return subnets.filter((entry) => entry.name === name).map((entry) => ({ ...stated, ...entry }));
   });
   return [...kept, ...subnets.filter((entry) => !own.some(({ name }) => name === entry.name))];

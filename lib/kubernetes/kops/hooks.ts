@@ -7,10 +7,9 @@ import { isControlPlane, isVersion3, type KopsCluster } from './manifest';
 /** Whether every machine of the control plane runs hooks that write all that `wanted` does. A hook called `except` does not count. */
 export function hasHookLike({ spec, groups }: KopsCluster, wanted: KopsHook, except?: string): boolean {
   const runs = (hook: Field): boolean => {
-    const { name, disabled, enabled } = fieldsOf(hook.value);
     const roles = hook.get('roles').items();
-    const isOn = disabled !== true && enabled !== false && (!except || name !== except);
-    return isOn && (roles.length === 0 || roles.some(({ value }) => isControlPlane(value)));
+    const counts = isOn(hook.value) && (!except || hook.get('name').value !== except);
+    return counts && (roles.length === 0 || roles.some(({ value }) => isControlPlane(value)));
   };
   const keysOf = (holder: Field): string[] =>
     holder
@@ -37,5 +36,22 @@ export function hooksWith(cluster: KopsCluster, hook?: KopsHook): unknown[] | un
     .items()
     .map(({ value }) => value);
   const index = own.findIndex((each) => fieldsOf(each).name === hook.name);
-  return own.toSpliced(index < 0 ? own.length : index, 1, inVersionOf(cluster, hook));
+  if (index < 0) return [...own, inVersionOf(cluster, hook)];
+  return isOn(own[index]) ? own.with(index, corrected(own[index], inVersionOf(cluster, hook))) : undefined;
+}
+
+/** Our hook from an earlier manifest, with today's commands, and with whatever the user has added to it. */
+function corrected(earlier: unknown, hook: KopsHook): object {
+  const stated = fieldsOf(earlier);
+  const ours = hook.manifest.split('\n');
+  const theirs = String(stated.manifest ?? '')
+    .split('\n')
+    .filter((line) => !ours.includes(line) && keysWrittenBy(line).length === 0);
+  return { ...hook, ...stated, manifest: hook.manifest + theirs.map((line) => `${line}\n`).join('') };
+}
+
+/** v1alpha2 has the first field, and v1alpha3 the second. */
+function isOn(hook: unknown): boolean {
+  const { disabled, enabled } = fieldsOf(hook);
+  return disabled !== true && enabled !== false;
 }

@@ -1,9 +1,21 @@
 // Pairs a manifest's subnets with those of a network that was not made from it, such as an adopted one.
-import { checkEach, listOf } from '../../core/input';
+import { checkEach, listOf, quote } from '../../core/input';
 import type { Subnet } from '../../layout/types';
 import { kopsName } from '../../model/gce/names';
 import { kopsTypeOf } from '../kops-origin';
 import type { KopsCluster, KopsSubnet } from './manifest';
+
+/** `known` is a VPC's ID, which a new one does not have yet, or a GCE network's name. */
+export function checkNetworkId({ networking }: KopsCluster, known?: string): void {
+  const field = networking.get('networkID');
+  const stated = field.text()?.split('/').at(-1);
+  if (stated && known && stated !== known)
+    field.refuse(
+      'contradicted',
+      `is ${quote(field.value)}, but the network is ${known}`,
+      "give the manifest of this network's cluster, or delete this line",
+    );
+}
 
 /** For each subnet of the manifest, the one of `subnets` that it stands for. */
 export function matchSubnets<T extends Subnet>(cluster: KopsCluster, subnets: readonly T[]): T[] {

@@ -7,7 +7,7 @@ import type { Cloud, NetworkLayoutProps, Subnet } from '../../layout/types';
 import type { KopsOrigin } from '../kops-origin';
 import { fillIn } from './fill';
 import { apiBalancer } from './load-balancers';
-import type { KopsCluster } from './manifest';
+import { type KopsCluster, workerSubnets } from './manifest';
 import type { KopsNetwork } from './network';
 
 /** What a manifest stands for. It has neither `planned` nor `listed` if the network was made from other props. */
@@ -34,9 +34,13 @@ const GLOSSARY: Readonly<Record<Cloud, string>> = {
   gce: "In the manifest, podCIDR and serviceClusterIPRange state the tiers for pods and Services, and kOps takes no second one; a subnet's cidr pins and sizes its tier",
 };
 
+const IF_FILLED = 'If this is the manifest that was filled in for kOps, give the one that has no IDs';
+
 export function toKopsOrigin(cluster: KopsCluster, network: DerivedNetwork, sources: readonly Source[]): KopsOrigin {
   const { networking, subnets, groups, isFromStore, podNetworking } = cluster;
   const named = namedSubnets(cluster);
+  const workers = workerSubnets(cluster);
+  const looksFilled = network.listed && subnets.every(({ field }) => field.get('egress').value === 'External');
   return {
     subnets: subnets.map((subnet, index) => ({
       ...network.stated[index],
@@ -45,6 +49,7 @@ export function toKopsOrigin(cluster: KopsCluster, network: DerivedNetwork, sour
       ipv6CIDR: subnet.field.get('ipv6CIDR').text(),
       named: named.has(subnet.name),
       hasControlPlane: groups.some((group) => group.controlPlane && group.subnets.includes(subnet)),
+      hasWorkers: workers.includes(subnet),
     })),
     madeNetwork: (network.planned ?? network.listed) !== undefined,
     isFromStore,
@@ -53,10 +58,11 @@ export function toKopsOrigin(cluster: KopsCluster, network: DerivedNetwork, sour
     place(finding) {
       if (finding.file) return finding;
       const glossary = ABOUT_SIZES.includes(finding.id) && GLOSSARY[cluster.cloud];
-      const explained = { ...finding, fix: [finding.fix, glossary].filter(Boolean).join('\n') || undefined };
+      const hint = looksFilled && finding.severity === 'error' && IF_FILLED;
+      const explained = { ...finding, fix: [finding.fix, glossary, hint].filter(Boolean).join('\n') || undefined };
       return sourceOfProp(cluster, network, finding.path ?? [])?.place(explained) ?? worded(explained);
     },
-    filledIn: (fields, notForApi) => fillIn(cluster, sources, fields, notForApi),
+    filledIn: (fields, notForApi) => fillIn(cluster, sources, fields, { notForApi, isLookedUp: !!network.listed }),
   };
 }
 

@@ -2,7 +2,7 @@
 import { type Finding, placing } from '../../core/findings';
 import { checkRules, type PropRule } from '../../core/props';
 import { arePlaceholders, checkRegionOfZones, isZoneId } from '../../core/zones';
-import type { KopsOrigin } from '../../kubernetes/kops-origin';
+import { type KopsOrigin, runningClusterFindings } from '../../kubernetes/kops-origin';
 import type { LiveVpc } from '../../model/aws/live';
 import { planLookedUpNetwork, planPendingNetwork, statedZones } from '../../model/aws/looked-up-network';
 import { findingsOfWhole, type NetworkModel } from '../../model/aws/network';
@@ -181,5 +181,9 @@ function fromManifest(
       ? planExistingSubnets(platform, checkRules(LOOKUP_RULES, { ...listed, ...given }))
       : planNewSubnets(platform, checkRules(networkRules(), { ...planned!, ...given, routes: planned!.routes })),
   );
-  return { plan, kopsOrigin: origin, findings };
+  return {
+    plan,
+    kopsOrigin: origin,
+    findings: [...findings, ...(plan.entry.locked ? [] : runningClusterFindings(origin))],
+  };
 }

@@ -4,7 +4,7 @@ import { checkText } from '../../core/formats';
 import { isToken } from '../../core/input';
 import { checkRules, type PropRule } from '../../core/props';
 import { kopsFindings } from '../../kubernetes/gce-kops-findings';
-import type { KopsOrigin } from '../../kubernetes/kops-origin';
+import { type KopsOrigin, runningClusterFindings } from '../../kubernetes/kops-origin';
 import { ownEntry } from '../../lock/entries';
 import type { LockEntry } from '../../lock/entry';
 import { clusterRangesOf, hiddenRanges, rangesOfPeers, reservedRanges } from '../../model/connections';
@@ -127,7 +127,12 @@ function planManifest(platform: Platform, props: ClusterNetworkKopsProps): Plan 
       ? planExistingSubnets(platform, checkRules(LOOKUP_RULES, { ...listed, ...given, project }))
       : planNewSubnets(platform, checkRules(NETWORK_RULES, { ...planned!, ...given, project, reserved })),
   );
-  return { ...plan, kopsOrigin: origin, findings: [...findings, ...kopsFindings(plan.model, false, origin)] };
+  const running = plan.entry.locked || props.adoptSubnets ? [] : runningClusterFindings(origin);
+  return {
+    ...plan,
+    kopsOrigin: origin,
+    findings: [...findings, ...running, ...kopsFindings(plan.model, false, origin)],
+  };
 }
 
 /** The network that the subnets go in, with the answer of its look-up if it needs one. */
