@@ -45,12 +45,15 @@ const withIds = ({ certificates, ...props }) => ({
 const inTerraform = (program) =>
   terraform.emitted(construct(onTerraform, terraform.newStack(), program, terraform.BASE, withIds));
 
+/** The command lists faults by line, and an app by prop. */
+const refusalOf = (findings) => ({ refused: String(findings.map(({ id }) => id).sort()) });
+
 function outcome(action) {
   try {
     return action();
   } catch (error: any) {
     if (error.name !== 'NetworkError') throw error;
-    return { refused: error.id };
+    return refusalOf(error.findings);
   }
 }
 
@@ -280,7 +283,7 @@ describe('the command writes the blocks that the constructs do, at the same addr
       { ...base, ...network, utilitySubnets: utility, loadBalancers },
       { flags: ['--json'] },
     );
-    if (!json.file) return { refused: json.findings[0].id };
+    if (!json.file) return refusalOf(json.findings);
     const plain = Object.entries(resources).filter(([, { for_each }]) => !for_each);
     return {
       resources: Object.fromEntries(plain.map(([address, { dynamic, ...fields }]) => [address, fields])),
