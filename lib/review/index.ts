@@ -77,9 +77,13 @@ function describe(change: Change): ReviewedChange {
 function newFaults(deploy: Deploy, isTold: (address: string | undefined, fault: CheckFinding) => boolean): CheckResult {
   if (deploy.changes.length === 0) return { findings: [], unchecked: [] };
   const created = new Set(deploy.changes.flatMap(({ action, after }) => (action === 'change' ? [] : (after ?? []))));
+  const forgotten = deploy.changes.flatMap(({ action, before }) => (action === 'forget' ? before! : []));
+  // One that is imported at another address is still only one resource.
+  const idOf = ({ type, props }: Resource): string | undefined => props.get('id').text()?.concat(' ', type);
+  const managed = new Set(deploy.after.flatMap((each) => idOf(each) ?? []));
   const after = [
     ...deploy.after.map((each) => ({ ...each, deployed: !created.has(each) })),
-    ...deploy.changes.flatMap(({ action, before }) => (action === 'forget' ? { ...before!, deployed: true } : [])),
+    ...forgotten.filter((each) => !managed.has(idOf(each)!)).map((each) => ({ ...each, deployed: true })),
   ];
   const [old, next] = [deploy.before.map((each) => ({ ...each, deployed: true })), after].map((resources) => {
     const addresses = new Map(resources.map(({ at, address }) => [placeOf(at), address]));

@@ -40,8 +40,11 @@ export function readShown(file: string, shown: Fields, reading = AS_WRITTEN): Re
   const withoutEchoes = echoRemover(deployed);
   const valueOf = linker(file, plan, new Map(deployed.map(({ address, values }) => [address, values.id])), reading);
 
+  // Terraform lists a resource that it forgets among the planned ones, with no values.
+  const isForgotten = (address: string): boolean => String(changes.get(address)?.change.actions) === 'forget';
+
   return plan.instances
-    .filter(({ isManaged }) => isManaged)
+    .filter(({ isManaged, address }) => isManaged && !isForgotten(address))
     .map((instance) => {
       const { address, type, values, block } = instance;
 
