@@ -62,7 +62,8 @@ describe('every TypeScript block synthesizes', () => {
   }));
   afterEach(() => process.chdir(ROOT));
 
-  test.each(programs)('$name', async ({ page, source, cloud }) => {
+  // leaving.test.ts runs the block of that page, on real templates.
+  test.each(programs.filter(({ page }) => page !== 'docs/leaving.md'))('$name', async ({ page, source, cloud }) => {
     await compute.network('shared');
     await compute.subnet('shared', 'nodes', '10.8.0.0/20');
     process.chdir(scratch());
