@@ -16,6 +16,14 @@ export interface AdoptOptions {
   readonly region?: string;
   /** The network goes into another Terraform state than the one that it is in. */
   readonly imports?: boolean;
+  /** Our module is to be the root module, as under Terragrunt. */
+  readonly isRoot?: boolean;
+  /** The network becomes a cdktf construct, beside which there is no place for HCL. */
+  readonly isConstruct?: boolean;
+  /** The aliased provider that the old module is called with, as in `aws.east`. */
+  readonly provider?: string;
+  /** The addresses of the resources that google-beta manages. Terraform cannot move one to another provider. */
+  readonly ofBeta?: readonly string[];
   /** It was looked up, so no state has it. */
   readonly isLive?: boolean;
   /** The values of a template's parameters. */
@@ -33,6 +41,10 @@ export interface Adoption {
   readonly changes: readonly string[];
   /** What the network does not make, with what to do about it. */
   readonly yours: readonly string[];
+  /** The addresses of those that would go with the old module, and so move to the root module. */
+  readonly kept?: readonly string[];
+  /** The HCL for the root module that does so. */
+  readonly keptFile?: string;
   /** What else the user must know. */
   readonly notes: readonly string[];
 }

@@ -15,7 +15,7 @@ import { identityIn, leftoversOf, moduleOf } from './state';
 const ID = 'network';
 
 export function adoptAwsState(resources: Resources, vpc: Resource, options: AdoptOptions): Adoption {
-  const { clusterName, imports } = options;
+  const { clusterName, isRoot } = options;
   const survey = new VpcSurvey(resources, vpc);
   const kops = madeByKops(survey, clusterName);
   // An optional part in another module stays there.
@@ -76,7 +76,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
     // A route inside a table becomes a block of its own.
     ...Object.fromEntries([...routeTables.keys()].map((key) => [key, { type: 'aws_route', importId: routeId(key) }])),
     ...mapRecord(blocks, (identity, key) => ({
-      ...identityIn(found.get(key)!, importIdOf(key, found.get(key)!), imports),
+      ...identityIn(found.get(key)!, importIdOf(key, found.get(key)!), options),
       ...identity,
       ...(key === 'vpc' && turnedOff.length > 0 && { ignored: turnedOff }),
     })),
@@ -97,7 +97,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
     .flatMap((table) => otherRoutesIn(table, takenIn(table), resources));
   const place = { cloud: 'aws', engine: 'Terraform', path: ID, clusterName, region: regionOf(props.zones[0]) } as const;
   const plan = { ...model.layout, choices: { ...model.choices, [CHOICE.marker]: markerOf(clusterName, ID) } };
-  const entry = toLockEntry(place, plan, model.resources, { identities, forgotten });
+  const entry = toLockEntry(place, plan, model.resources, { identities, forgotten, isRoot });
   const notes = [...leftovers.notes, ...(kops ? [HAND_BACK] : [])];
   return { id: ID, props, entry, changes, ...leftovers, notes, yours: [...leftovers.yours, ...inlineRoutes] };
 }

@@ -90,6 +90,7 @@ function stemOf({ resource }: FoundSubnet): string {
         .at(-1)!;
   return name
     .replace(/[_-]?[a-z]{2}([_-][a-z]+)+[_-]\d[a-z]/, '')
+    .replace(/[Ss]ubnet([A-F]|\d)(?=[A-Z][a-z])/, '')
     .replace(/[_-]?subnets?/i, '')
     .replace(/([_-]?(az|AZ|Az)?[_-]?\d+[a-zA-Z]?|[_-][a-f]|(?<=[a-z])([A-F]|One|Two|Three)|^this|^main)$/, '');
 }

@@ -33,7 +33,7 @@ const purposeOf = (subnet: Resource): { purpose: string } => ({ purpose: text(su
 const secondariesOf = ({ props }: Resource): Value[] => props.get('secondary_ip_range', 'secondary_ip_ranges').list();
 
 export function adoptGceNetwork(resources: Resources, network: Resource, options: AdoptOptions): Adoption {
-  const { clusterName, imports } = options;
+  const { clusterName, isRoot } = options;
   const [networkName, project] = [text(network, 'name')!, text(network, 'project')!];
   if (network.props.get('auto_create_subnetworks').flag(false) || !network.props.get('ipv4_range').absent)
     cannotAdopt(
@@ -143,7 +143,7 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
   const identities = Object.fromEntries(
     found.map(([key, resource, importId, ignored]): [string, Identity] => [
       key,
-      { ...identityIn(resource, importId, imports), ignored },
+      { ...identityIn(resource, importId, options), ignored },
     ]),
   );
   const related = [
@@ -161,6 +161,7 @@ export function adoptGceNetwork(resources: Resources, network: Resource, options
   const entry = toLockEntry(place, { ...model.layout, choices: model.choices }, model.resources, {
     identities,
     forgotten,
+    isRoot,
   });
   const notes = [
     ...leftovers.notes,

@@ -13,7 +13,8 @@ import { resourcesOfVpc, type WholeVpc } from './aws-live';
 import { adoptAwsState } from './aws-state';
 import { adoptTemplates } from './cloudformation';
 import { adoptGceNetwork } from './gce';
-import { moduleOf } from './state';
+import { isOfBeta, keptFile, stateRecords } from './kept-file';
+import { moduleOf, NEEDS_REMOVED } from './state';
 
 export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   const { file } = source;
@@ -29,17 +30,29 @@ export function adoptFile(source: Source, options: AdoptOptions): Adoption {
 
   // A plan also says what is not deployed yet.
   const { format_version, prior_state } = document;
-  const state = document.planned_values ? { ...fieldsOf(prior_state), format_version } : document;
+  const state: Record<string, unknown> = document.planned_values
+    ? { ...fieldsOf(prior_state), format_version }
+    : document;
   const resources = new Resources(readShown(file, state));
   const names = (network: Resource): (string | undefined)[] => [
     nameOf(network),
     moduleOf(network).slice(0, -1),
+    /^module\.[\w-]+(\[[^\]]*\])?/.exec(nameOf(network))?.[0],
     ...[network.props.get('id'), network.props.get('name'), network.props.get('tags').get('Name')].map((value) =>
       value.text(),
     ),
   ];
   const network = chooseNetwork(file, resources.ofType('aws_vpc', 'google_compute_network'), names, options.network);
-  return (network.type === 'aws_vpc' ? adoptAwsState : adoptGceNetwork)(resources, network, options);
+  const records = stateRecords(fieldsOf(state.values).root_module);
+  const ofBeta = options.imports || options.isConstruct ? [] : records.filter(isOfBeta).map(({ address }) => address);
+  const adopt = network.type === 'aws_vpc' ? adoptAwsState : adoptGceNetwork;
+  const adoption = adopt(resources, network, { ...options, ofBeta });
+
+  const kept = records.filter(({ address }) => adoption.kept?.includes(address));
+  const imported = records.filter(({ address }) => ofBeta.includes(address) && adoption.adopted.includes(address));
+  if (kept.length + imported.length === 0) return adoption;
+  const notes = [...adoption.notes, ...(imported.length > 0 ? [NEEDS_REMOVED] : [])];
+  return { ...adoption, notes, keptFile: keptFile(records, kept, imported, options.provider) };
 }
 
 export function adoptLiveVpc(answer: WholeVpc, options: AdoptOptions & { readonly region: string }): Adoption {

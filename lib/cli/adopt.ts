@@ -1,3 +1,4 @@
+import { dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import { stringify } from 'yaml';
 import { adoptFile, adoptLiveVpc, adoptLookup } from '../adopt';
@@ -10,7 +11,7 @@ import { quote } from '../core/input';
 import { JSON_LIMIT, type Source } from '../core/source';
 import { entryName, lockCommand, sameEnvironment } from '../lock/entries';
 import { entryKey, type LockEntry, engineOf } from '../lock/entry';
-import { readSource } from '../synth/files';
+import { readSource, readText, writeAtomically } from '../synth/files';
 import { readLock, updateLock } from '../synth/lock-file';
 import { readWholeVpc } from '../terraform/aws/lookup';
 import { ComputeApi } from '../terraform/gce/compute-api';
@@ -19,6 +20,7 @@ import { type Command, FLAG, LIST, parsePairs, parse, printable, TEXT, toJson, u
 import { fileOf, isManifest } from './folders';
 
 const help = `Take over a network that is deployed, with nothing replaced. It writes the lock, prints what to paste, and changes nothing in a cloud.
+What else an old Terraform module made is written as HCL to NAME-kept.tf, beside the lock.
 
 Usage: cluster-network adopt SOURCE --cluster-name NAME --lock FILE [OPTIONS]
 
@@ -31,6 +33,8 @@ input, or a network to look up and import into Terraform: a VPC's ID, or project
   --region REGION         The region of a VPC or of a template's stack. On GCE, which region's subnets
   --parameter KEY=VALUE   What a template's parameter is deployed with. Repeat it for more
   --import                The network goes into another Terraform state, so import it and do not move it
+  --root                  Our module is to be the root module, as under Terragrunt
+  --provider NAME.ALIAS   The aliased provider that the old module is called with, such as aws.east
   --cdktf                 For Terraform, print the construct and not a network.yaml
   --json                  Print { id, props, cloud, engine, adopted, changes, yours, notes }
 
@@ -54,6 +58,8 @@ export const command: Command = {
       region: TEXT,
       parameter: LIST,
       import: FLAG,
+      root: FLAG,
+      provider: TEXT,
       cdktf: FLAG,
       json: FLAG,
     });
@@ -64,19 +70,46 @@ export const command: Command = {
     const clusterName = checkText(['--cluster-name'], flags['cluster-name'], 'cluster-name');
     const parameters = parsePairs('--parameter', flags.parameter);
 
-    const { entry, ...adoption } = read(positionals[0], {
+    if (flags.provider !== undefined && !/^[a-z]+\.[A-Za-z_][\w-]*$/.test(flags.provider))
+      usageError(`--provider ${quote(flags.provider)} must be a provider and its alias, such as aws.east`);
+    if (flags.root && flags.cdktf) usageError('--root is for a module, and --cdktf makes none');
+
+    const {
+      entry,
+      keptFile,
+      kept: _,
+      ...adoption
+    } = read(positionals[0], {
       clusterName,
       network,
       region,
       parameters,
       imports: flags.import,
+      isRoot: flags.root,
+      isConstruct: flags.cdktf,
+      provider: flags.provider,
     });
     const { cloud } = entry;
     const engine = engineOf(entry);
-    if (engine === 'CloudFormation' && (flags.import || flags.cdktf))
-      usageError(`--import and --cdktf are for Terraform, and ${quote(positionals[0])} is CloudFormation's`);
+    if (engine === 'CloudFormation' && (flags.import || flags.cdktf || flags.root || flags.provider))
+      usageError(
+        `--import, --root, --provider and --cdktf are for Terraform, and ${quote(positionals[0])} is CloudFormation's`,
+      );
     const earlier = readLock(lock).entries.find((other) => isSame(other, entry));
+    const keptPath = join(dirname(lock), `${clusterName}-kept.tf`);
+    if (keptFile && ![undefined, keptFile].includes(readText(keptPath))) {
+      // A network that is adopted already gets its own refusal first.
+      withEntry(lock, readLock(lock).entries, entry);
+      refuse('unwritable-file', `${keptPath} has other blocks, which would be lost`, 'move it or delete it');
+    }
     updateLock(lock, (stored) => ({ ...stored, entries: withEntry(lock, stored.entries, entry) }));
+    if (keptFile) {
+      writeAtomically(keptPath, keptFile);
+      adoption.notes = [
+        `${keptPath} keeps the rest of the old module in the state. It belongs in the root module.`,
+        ...adoption.notes,
+      ];
+    }
     if (earlier && earlier.cidr !== entry.cidr)
       terminal.err(
         `warning: this replaces the earlier adoption of ${earlier.cidr} for cluster ${clusterName}. If that is another network, adopt it again under another --cluster-name`,

@@ -188,7 +188,7 @@ export const CATALOGUE = {
     'stale-module': ['error', '`terraform --check` found the module out of date', 'Run the command without `--check`, and commit the result'],
     'literal-expression': ['warning', 'A `${…}` in network.yaml stays text', 'Write `${var.NAME}` as the whole value, or `$${` for text'],
     'import-in-root': ['warning', 'A module cannot have `import` blocks', 'Put those in the message in your root module'],
-    'moved-in-root': ['warning', 'An adopted module needs `moved` or `import` blocks in the root module', 'Write them with `--moved`, and waive it'],
+    'moved-in-root': ['either', 'The first module of an adopted network is written without the `moved` or `import` blocks that the root module needs', 'Write them with `--moved`, or waive it'],
     'cannot-adopt': ['error', 'The network has something that adoption could not keep', 'Change it as the message says, deploy, and adopt again'],
     'ambiguous-network': ['error', 'The source has several networks, or subnets in several regions', 'Choose one with `--network` or `--region`'],
     'not-adopted': ['error', 'The props have `adopted: true`, and the lock has no such adoption', 'Give the `lockFile` that `adopt` wrote'],

@@ -20,6 +20,8 @@ export interface Identity {
   readonly kept?: Readonly<Record<string, unknown>>;
   /** Under Terraform: arguments that we set, and whose live value must stay all the same. */
   readonly ignored?: readonly string[];
+  /** Under Terraform: arguments that the state had set, whose live value stays unless we set them. */
+  readonly settings?: readonly string[];
 }
 
 /** By key. */
@@ -29,6 +31,8 @@ export interface Adopted {
   readonly identities: Identities;
   /** Under Terraform: addresses that go from the configuration with the old module, and must not be destroyed. */
   readonly forgotten?: readonly string[];
+  /** Under Terraform: our module is the root module. */
+  readonly isRoot?: boolean;
   /** Present until a synth has used the entry. A template or a state does not say which stack that will be. */
   readonly unclaimed?: 'in any stack' | 'in its stack';
 }

@@ -5,8 +5,8 @@ import { moduleTerms } from '../model/aws/terms';
 import { STDIN } from '../synth/files';
 import { headerFor, originOf } from './header';
 import { loadCloud, type Overrides, readInput } from './input';
-import { checkLocked, checkSameOrigin } from './ownership';
-import { rootBlocks, rootFindings } from './root-blocks';
+import { checkHandedOver, checkLocked, checkSameOrigin } from './ownership';
+import { importFindings, rootBlocks } from './root-blocks';
 import { Sections } from './sections';
 import { resolve } from './tokens';
 import { blocksIn } from './tree';
@@ -62,12 +62,13 @@ function build(paths: readonly string[], target: Target, overrides: Overrides): 
   const sections = new Sections(writer, document);
   loadCloud(cloud).addNetwork(sections, form, props as never);
   const text = writer.app.synth();
+  if (writer.adopted && !takesOver && !waivers?.['moved-in-root']) checkHandedOver(lockFile!, stack);
   const resources = blocksIn(writer.app).filter(({ block }) => !block.isData);
   return {
     text,
     warnings: [
       ...sections.findings().map(withExpressions),
-      ...withoutWaived([...warnings, ...rootFindings(name, resources, writer.adopted)], waivers),
+      ...withoutWaived([...warnings, ...(writer.adopted ? [] : importFindings(name, resources))], waivers),
     ],
     resources: resources.map(({ address }) => address),
     rootBlocks: rootBlocks(name, resources, writer.adopted),

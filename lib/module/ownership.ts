@@ -51,3 +51,13 @@ export function checkLocked(lockFile: string, stack: string): void {
     `give the file one of these:\n${choices.join('\n')}`,
   );
 }
+
+/** The first module of an adopted network needs its `moved` and `import` blocks. The lock on disk has no entry for its stack yet. */
+export function checkHandedOver(lockFile: string, stack: string): void {
+  if (readLock(lockFile).entries.some((entry) => entry.stack === stack && !entry.adopted?.unclaimed)) return;
+  refuse(
+    'moved-in-root',
+    'this network is adopted, so the root module needs blocks that hand its resources over, or Terraform would make them anew',
+    'run this command with --moved > moved.tf in the root module. If you have written those blocks yourself, waive moved-in-root',
+  );
+}

@@ -6,7 +6,7 @@ import type { OpenEntry } from '../synth/open-entry';
 import { nameAt } from './addresses';
 import { type Block, type Element, snakeCase, type TerraformFramework } from './framework';
 
-/** By type, the arguments that Terraform would reset if a block left them out. */
+/** By type, the arguments that Terraform would reset if a block left them out. A state tells of others. */
 const SETTINGS: Readonly<Record<string, string>> = {
   aws_vpc:
     'instance_tenancy enable_network_address_usage_metrics assign_generated_ipv6_cidr_block ipv4_ipam_pool_id ' +
@@ -36,7 +36,8 @@ export function asAdopted(block: Block, identity?: Identity): Block {
   const stated = Object.entries(block.arguments).flatMap(([name, value]) =>
     value === undefined ? [] : snakeCase(name),
   );
-  const unstated = (SETTINGS[block.type]?.split(' ') ?? []).filter((name) => !stated.includes(name));
+  const settings = [...(SETTINGS[block.type]?.split(' ') ?? []), ...(identity.settings ?? [])];
+  const unstated = settings.filter((name) => !stated.includes(name));
   const ignoreChanges = [
     ...new Set([...(block.lifecycle?.ignoreChanges ?? []), ...(identity.ignored ?? []), ...unstated]),
   ];
@@ -63,5 +64,5 @@ export function takeOver(
     const to = `${type}.${nameOf(emitted.get({ ref: key }))}`;
     return from && from !== to ? { from, to } : [];
   });
-  framework.takeOver(scope, { moved, forgotten: adopted.forgotten ?? [] });
+  framework.takeOver(scope, { moved, forgotten: adopted.forgotten ?? [], isRoot: adopted.isRoot });
 }

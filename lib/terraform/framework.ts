@@ -35,6 +35,8 @@ export interface TakeOver {
   readonly moved: readonly { readonly from: string; readonly to: string }[];
   /** These leave the state, and stay in the cloud. */
   readonly forgotten: readonly string[];
+  /** Whether the network's own module is the root. */
+  readonly isRoot?: boolean;
 }
 
 export interface TerraformFramework extends Framework {

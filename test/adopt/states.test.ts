@@ -1,5 +1,5 @@
 // What is made of a state is applied with Terraform in test/e2e/adoption.e2e.ts. These are the cases that need no cloud.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { A, B, C } from '../support/aws';
 import { cli, saved } from '../support/cli';
@@ -44,6 +44,33 @@ describe('a state on AWS', () => {
     expect(all('subnet')).toMatchObject([{ map_public_ip_on_launch: true }, { cidr_block: '10.0.1.0/24' }]);
   });
 
+  test.each([
+    ['SubnetAPrivate', 'SubnetBPrivate'],
+    ['Subnet1Private', 'Subnet2Private'],
+    ['private-subnetA', 'private-subnetB'],
+  ])('has one tier for %s and %s', (first, second) => {
+    const { props } = adopt(stateOf({ ...VPC, ...subnet(first, A, 2, undefined), ...subnet(second, B, 3, undefined) }));
+    expect(props.tiers.map(({ name }) => name).sort()).toEqual(['private', 'public']);
+  });
+
+  test('has no part in an object that a failed create_before_destroy left behind', () => {
+    const state = JSON.parse(readFileSync(stateOf(VPC), 'utf8'));
+    const { resources } = state.values.root_module;
+    const live = resources.find(({ name }) => name === 'public_a');
+    resources.unshift({ ...live, deposed_key: '00000001', values: { ...live.values, id: 'old' } });
+    const file = saved(state, 'state.json');
+    expect(adopt(file).adopted).toEqual(adopt(stateOf(VPC)).adopted);
+    expect(cli('check --json', [file]).json.findings).toEqual([]);
+  });
+
+  test('with DNS hostnames off, is told that AWS refuses an interface endpoint', () => {
+    const adoption = adopt(stateOf({ ...VPC, 'aws_vpc.vpc': { ...VPC['aws_vpc.vpc'], enable_dns_hostnames: false } }));
+    expect([inStack(adoption).warnings, inStack(adoption, { interfaceEndpoints: ['sts'] }).warnings]).toEqual([
+      [],
+      [expect.stringContaining('aws ec2 modify-vpc-attribute --vpc-id VPC_ID --enable-dns-hostnames')],
+    ]);
+  });
+
   test('is imported into another', () => {
     const { config } = inStack(adopt(stateOf(VPC), '--import'));
     expect(config.moved).toBeUndefined();
@@ -52,14 +79,66 @@ describe('a state on AWS', () => {
     );
   });
 
-  test('is printed as a network.yaml, whose module asks for its blocks until that is waived', () => {
+  test('is printed as a network.yaml, whose first module is refused without its blocks, and then passes --strict', () => {
     const file = scratch('network.yaml');
     const { out } = cli('adopt --cluster-name shop --lock', [join(dirname(file), 'lock.json'), stateOf(VPC)]);
-    expect(writeModule(out, { file }).err).toContain('--moved > moved.tf');
+    expect(writeModule(out, { file })).toMatchObject({ status: 1, err: expect.stringContaining('--moved > moved.tf') });
     expect(writeModule(out, { file, flags: ['--moved'] }).out).toMatch(
       /from = aws_vpc.vpc\n +to += module.network.aws_vpc/,
     );
-    expect(writeModule(`${out}\nwaivers: { moved-in-root: done }`, { file })).toMatchObject({ status: 0, err: '' });
+    expect(writeModule(out, { file, flags: ['--strict'] })).toMatchObject({ status: 0, err: '' });
+  });
+
+  describe('with more in its module', () => {
+    const inModule = (more) =>
+      Object.fromEntries(
+        Object.entries({ ...VPC, ...more }).map(([address, values]) => [`module.vpc.${address}`, values]),
+      );
+    const ACL = { 'aws_network_acl.data': { vpc_id: 'vpc', owner_id: '1', tags: { note: '${a} %{b} "c"\n' } } };
+    const keptOf = ({ lockFile }) => join(dirname(lockFile), 'shop-kept.tf');
+
+    test("has that written as HCL, with a user's text as text, and with no secret", () => {
+      const state = JSON.parse(
+        readFileSync(stateOf(inModule({ ...ACL, 'aws_vpn_connection.office': { key: 'hush' } })), 'utf8'),
+      );
+      state.values.root_module.resources.at(-1).sensitive_values = { key: true };
+      const text = readFileSync(keptOf(adopt(saved(state, 'state.json'))), 'utf8');
+      expect(text).toContain('"note" = "$${a} %%{b} \\"c\\"\\n"');
+      expect(text).toContain('from = module.vpc.aws_network_acl.data\n  to   = aws_network_acl.vpc_data');
+      expect(text).toContain('ignore_changes = [key]');
+      expect(text).not.toMatch(/hush|owner_id/);
+    });
+
+    test('does not overwrite a file that was edited, and then writes no lock', () => {
+      const lockFile = scratch('network.lock.json');
+      writeFileSync(keptOf({ lockFile }), '# Mine.');
+      const { json, wroteLock } = adopt(stateOf(inModule(ACL)), '', lockFile);
+      expect([json.findings[0].message, wroteLock, readFileSync(keptOf({ lockFile }), 'utf8')]).toEqual([
+        expect.stringContaining('shop-kept.tf has other blocks, which would be lost'),
+        false,
+        '# Mine.',
+      ]);
+    });
+
+    test('has that forgotten under cdktf, which has no place for HCL', () => {
+      const adoption = adopt(stateOf(inModule(ACL)), '--cdktf');
+      expect([inStack(adoption).config.removed, existsSync(keptOf(adoption))]).toMatchObject([
+        [{ from: 'module.vpc.aws_network_acl.data' }],
+        false,
+      ]);
+    });
+  });
+
+  test('keeps an argument that we never write', () => {
+    const state = stateOf({
+      ...VPC,
+      ...subnet('public_a', A, 0, 'open', { map_public_ip_on_launch: true, ipv4_ipam_pool_id: 'pool' }),
+    });
+    const ignoring = inStack(adopt(state))
+      .all('subnet')
+      .map(({ lifecycle }) => lifecycle.ignore_changes);
+    expect(ignoring.map((names) => names.includes('ipv4_ipam_pool_id'))).toEqual([true, false]);
+    expect(ignoring.flat()).not.toContain('cidr_block');
   });
 
   test("leaves a NAT instance's route to the user, and makes none in its place", () => {
@@ -109,7 +188,7 @@ describe('a state on AWS', () => {
     );
     const file = scratch('network.yaml');
     const { out } = cli('adopt --cluster-name shop --lock', [join(dirname(file), 'lock.json'), everywhere]);
-    const { all, config } = writeModule(out, { file });
+    const { all, config } = writeModule(out, { file, flags: ['--moved'] });
     expect([out, all('vpc')[0].tags.note, config.variable]).toEqual([
       expect.stringContaining('var.secret'),
       '$${var.secret}',

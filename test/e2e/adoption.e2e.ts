@@ -1,67 +1,18 @@
 // Networks that were written by hand are adopted with a plan that creates and destroys nothing, and then grow.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse, stringify } from 'yaml';
-import { expectSaid, reviewed } from '../review/support';
 import * as onAws from '../../lib/aws-terraform';
 import { A, B, C } from '../support/aws';
 import { useCompute } from '../support/compute';
 import { emitted, newStack } from '../support/terraform';
-import { awsWorkspace, rootOf } from './support/aws-terraform';
+import { adoptIn, applyByHand, planned, takeOver } from './support/adoption';
+import { awsWorkspace } from './support/aws-terraform';
 import { useMoto } from './support/moto';
-import { CLI, ok, run } from './support/run';
-import { acceptModuleIn, ENGINES, workspace, writeModuleIn } from './support/terraform';
+import { ok } from './support/run';
+import { ENGINES, workspace } from './support/terraform';
 
 const moto = useMoto();
 const compute = useCompute();
-
-/** Applies one of the hand-written networks as the module `vpc`, and saves its state as state.json. */
-async function applyByHand(terraform, cloud) {
-  cpSync(join(__dirname, `apps/hand-written-${cloud}.tf`), join(terraform.cwd, 'vpc/main.tf'));
-  const provider = cloud === 'aws' ? 'aws' : 'google';
-  writeFileSync(
-    join(terraform.cwd, 'vpc/versions.tf'),
-    `terraform {\nrequired_providers {\n${provider} = { source = "hashicorp/${provider}" }\n}\n}`,
-  );
-  terraform.useHcl('module "vpc" {\n  source = "./vpc"\n}');
-  await ok(terraform.exec('get'));
-  await ok(terraform.apply());
-  writeFileSync(join(terraform.cwd, 'state.json'), await ok(terraform.exec('show', '-json')));
-  return join(terraform.cwd, 'state.json');
-}
-
-const adoptIn = ({ cwd }, source, flags: string[] = [], env = {}) =>
-  ok(
-    run(process.execPath, [CLI, 'adopt', source, '--cluster-name', 'shop', '--lock', 'network.lock.json', ...flags], {
-      cwd,
-      env,
-    }),
-  );
-
-/** The steps of the guide. Returns a function that edits network.yaml and writes the module again, past any stop. */
-async function takeOver(terraform, source, flags: string[] = [], env = {}) {
-  const file = join(terraform.cwd, 'network.yaml');
-  writeFileSync(file, await adoptIn(terraform, source, flags, env));
-  terraform.useHcl(rootOf());
-  writeFileSync(join(terraform.cwd, 'moved.tf'), await writeModuleIn(terraform, file, ['--moved']));
-  return async (edit) => {
-    const props = parse(readFileSync(file, 'utf8'));
-    writeFileSync(file, stringify({ ...props, ...edit(props) }));
-    return acceptModuleIn(terraform);
-  };
-}
-
-/** Each action with its type of resource, and for an update, the arguments that change. Each is listed once. `review` must find nothing in it. */
-async function planned(terraform) {
-  const plan = JSON.parse(await terraform.plan());
-  expectSaid(reviewed([plan]));
-  const lines = plan.resource_changes.flatMap(({ type, change: { actions, before, after, importing } }) => {
-    const differs = (name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]);
-    if (actions[0] === 'update') return `update ${type} ${Object.keys(after).filter(differs)}`;
-    return actions[0] === 'no-op' ? (importing ? `import ${type}` : []) : `${actions.join('+')} ${type}`;
-  });
-  return [...new Set<string>(lines)].sort();
-}
 
 describe('on AWS', () => {
   const TAGS = 'update aws_subnet tags,tags_all';
@@ -71,9 +22,9 @@ describe('on AWS', () => {
     const terraform = awsWorkspace(engine, moto);
     const edit = await takeOver(terraform, await applyByHand(terraform, 'aws'));
     expect(readFileSync(join(terraform.cwd, 'network.yaml'), 'utf8')).toContain(
-      'module.vpc.aws_network_acl.database[0] stays in the cloud',
+      'module.vpc.aws_network_acl.database[0] moves to the root module',
     );
-    expect(await planned(terraform)).toEqual(['forget aws_network_acl', 'import aws_route', TAGS]);
+    expect(await planned(terraform)).toEqual(['import aws_route', TAGS]);
     await ok(terraform.apply());
     const { network } = await terraform.outputs();
 
@@ -115,8 +66,8 @@ describe.each(ENGINES)('on GCE, $title', ({ name }) => {
     const terraform = workspace(name, compute);
     const edit = await takeOver(terraform, await applyByHand(terraform, 'gce'), ['--region', 'us-east4']);
     const before = await compute.resources();
-    // The subnet in the other region leaves the state with its module.
-    expect(await planned(terraform)).toEqual(['forget google_compute_subnetwork']);
+    // The subnet in the other region moves to the root module.
+    expect(await planned(terraform)).toEqual([]);
     await addsATier(terraform, edit);
     expect(await compute.resources()).toMatchObject(before);
   });

@@ -70,7 +70,7 @@ test("on AWS it is moved within kOps's own state, and nothing is deleted", async
     awsManifest({ subnets, spec: { networkCIDR: cidr } }),
     await applied(terraform, config),
   );
-  expect(await actionsOf(terraform)).toEqual(['forget', 'update']);
+  expect(await actionsOf(terraform)).toEqual(['update']);
 });
 
 test("on AWS it is imported from a look-up, as one from kOps's default target must be", async () => {

@@ -1,5 +1,6 @@
 // A running cluster's network is adopted, and its manifest is filled in. test/e2e/kops.e2e.ts applies these steps.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
 import { A, B, emitted, newNetwork } from '../support/aws';
 import { cli, saved } from '../support/cli';
@@ -52,11 +53,12 @@ describe('on AWS', () => {
     expect([...all('lb'), ...all('security_group')].map(({ tags }) => Object.keys(tags))).toEqual([['Name'], ['Name']]);
   });
 
-  test('what kOps will no longer write is neither destroyed in its state, nor left in it', () => {
-    const left = ['aws_vpc_dhcp_options_association.shop-example-com', 'aws_route.route-__--0'];
-    const { file, props } = runningCluster(awsResources);
-    const { out } = writeModule({ ...props, kubernetes: undefined }, { file, flags: ['--moved'] });
-    expect([...out.matchAll(/removed \{\n {2}from = (.*)/g)].map(([, from]) => from)).toEqual(left);
+  test("what kOps will no longer write gets blocks of its own in kOps's state, and leaves it for another", () => {
+    const kept = readFileSync(join(dirname(runningCluster(awsResources).file), `${NAME}-kept.tf`), 'utf8');
+    expect(kept.match(/(?<=^resource ).*"/gm)).toEqual([
+      '"aws_vpc_dhcp_options_association" "shop-example-com"',
+      '"aws_route" "route-__--0"',
+    ]);
     const [, listed] = /terraform state rm (.*)/.exec(runningCluster(awsResources, undefined, ['--import']).report)!;
     expect(listed.split(' ').sort()).toEqual(Object.keys(awsResources(String)).sort());
   });

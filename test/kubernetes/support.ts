@@ -56,7 +56,7 @@ export function runningCluster(resources, options?, flags: string[] = []) {
   const props = {
     ...parse(report),
     kubernetes: { kopsManifest: { manifestFile: 'cluster.yaml' } },
-    waivers: { 'moved-in-root': 'done' },
+    waivers: { 'moved-in-root': 'Nothing is applied here' },
   };
   return Object.assign(project(file, props), { report, props, file });
 }

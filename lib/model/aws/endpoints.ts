@@ -126,6 +126,21 @@ export function unknownEndpointZones({ services, zones }: Endpoints, nodeZones: 
   ];
 }
 
+/** Terraform is told to leave such a VPC's DNS settings as they are, so its blocks do not show that they are off. */
+export function adoptedWithoutDns({ services, privateDns }: Endpoints, adopted?: Adopted): Finding[] {
+  const off = adopted?.identities.vpc?.ignored?.filter((name) => name.startsWith('enable_dns_')) ?? [];
+  if (!privateDns || services.length === 0 || off.length === 0) return [];
+  const commands = off.map((name) => `aws ec2 modify-vpc-attribute --vpc-id VPC_ID --${name.replaceAll('_', '-')}`);
+  return [
+    warningAt(
+      ['interfaceEndpoints'],
+      'dns-hostnames-off',
+      `have private DNS, which AWS refuses in a VPC with ${off.join(' and ')} off, as this one had when it was adopted`,
+      `before you apply, run ${commands.join(' and ')}. Then waive this`,
+    ),
+  ];
+}
+
 export function endpointFindings(
   { services, privateDns }: Endpoints,
   { nat, vpcId, endpointPrivateDns }: NetworkOptions,

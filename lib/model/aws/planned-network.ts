@@ -3,7 +3,7 @@ import { regionOfZone } from '../../core/zones';
 import { firstName, firstNames } from '../first-names';
 import { choicesAfter, layoutFindings } from '../history';
 import { ResourceList } from '../resources';
-import { addEndpoints, chooseEndpoints, endpointFindings, unknownEndpointZones } from './endpoints';
+import { addEndpoints, adoptedWithoutDns, chooseEndpoints, endpointFindings, unknownEndpointZones } from './endpoints';
 import { isMarked } from './live';
 import { chooseMultiZoneSubnets } from './multi-zone';
 import type { NetworkModel } from './network';
@@ -120,6 +120,7 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
       ...layoutFindings(layout, inputs.history),
       ...coverageFindings(inTierOrder, nodeZones),
       ...endpointFindings(endpoints, options),
+      ...adoptedWithoutDns(endpoints, adopted),
       ...unknownEndpointZones(endpoints, nodeZones),
       ...visibleIdleZones(othersSubnets, nodeZones, clusterName, pinnedIds),
     ],

@@ -1,0 +1,113 @@
+// The HCL that keeps in the state whatever the old module made and the network does not.
+import { recordsIn } from '../checks/readers/plan-references';
+import { filterRecord, mapRecord } from '../core/collections';
+import { Code, hclBlock } from '../core/hcl';
+import { fieldsOf, isRecord } from '../core/source';
+import { argumentsIn, isSet } from './state-arguments';
+
+const KEPT_HEADER = '# The old module made these, and the network does not. They are yours to edit.';
+
+/** One resource, as `terraform show -json` has it. */
+export interface StateRecord {
+  readonly address: string;
+  readonly type: string;
+  readonly provider_name?: string;
+  readonly values: Readonly<Record<string, unknown>>;
+  readonly sensitive_values?: Readonly<Record<string, unknown>>;
+}
+
+export function stateRecords(module: unknown): StateRecord[] {
+  const { resources, child_modules: children } = fieldsOf(module);
+  const own = recordsIn(resources).filter(({ mode, deposed_key: deposed }) => mode === 'managed' && !deposed);
+  return [...(own as unknown as StateRecord[]), ...recordsIn(children).flatMap(stateRecords)];
+}
+
+export function isOfBeta({ provider_name: provider }: StateRecord): boolean {
+  return provider?.endsWith('/google-beta') ?? false;
+}
+
+/**
+ * `kept` get a block in the root module. `imported` are imported under another provider, so their old entries are forgotten.
+ * `provider` is an alias, as in `aws.east`.
+ */
+export function keptFile(
+  state: readonly StateRecord[],
+  kept: readonly StateRecord[],
+  imported: readonly StateRecord[],
+  provider?: string,
+): string {
+  const addresses = rootAddresses(state, [...kept, ...imported]);
+  const moved = (record: StateRecord): string[] => {
+    const [from, to] = [record.address, addresses.get(record)!];
+    return from === to ? [] : [hclBlock('moved', { from: new Code(from), to: new Code(to) })];
+  };
+  const blockOf = (record: StateRecord): string => {
+    const idOfOther = (value: unknown, name: string): unknown => {
+      const other =
+        name.endsWith('_id') && value !== record.values.id && kept.find(({ values }) => values.id === value);
+      return other ? new Code(`${addresses.get(other)}.id`) : value;
+    };
+    const alias = isOfBeta(record) ? 'google-beta' : record.type.split('_')[0] === provider?.split('.')[0] && provider;
+    const { stated, ignored } = argumentsOf(record, state);
+    return hclBlock(`resource "${addresses.get(record)!.replace('.', '" "')}"`, {
+      provider: alias ? new Code(alias) : undefined,
+      ...mapRecord(stated, idOfOther),
+      lifecycle: ignored.length > 0 ? [{ ignore_changes: ignored.map((name) => new Code(name)) }] : undefined,
+    });
+  };
+  // A `removed` block cannot name one instance of a resource or of a module, so each gets a plain address first.
+  const removed = (record: StateRecord): string =>
+    hclBlock('removed', { from: new Code(addresses.get(record)!), lifecycle: [{ destroy: false }] });
+  const blocks = [
+    ...kept.flatMap((record) => [blockOf(record), ...moved(record)]),
+    ...imported.flatMap((record) => [...moved(record), removed(record)]),
+  ];
+  return `${[KEPT_HEADER, ...blocks].join('\n\n')}\n`;
+}
+
+/** `module.vpc.aws_network_acl.database[0]` becomes `aws_network_acl.vpc_database_0`. */
+function rootAddresses(state: readonly StateRecord[], records: readonly StateRecord[]): Map<StateRecord, string> {
+  const taken = new Set(state.map(({ address }) => address.replace(/\[.*/s, '')));
+  const addressOf = ({ address, type }: StateRecord): string => {
+    if (/^[\w-]+\.[\w-]+$/.test(address)) return address;
+    const words = address.split(/[^\w-]+/).filter((word) => word && word !== 'module' && word !== type);
+    const plain = `${type}.${words.join('_')}`;
+    let unique = plain;
+    for (let number = 2; taken.has(unique); number++) unique = `${plain}_${number}`;
+    taken.add(unique);
+    return unique;
+  };
+  return new Map(records.map((record) => [record, addressOf(record)]));
+}
+
+function argumentsOf(
+  { type, values, sensitive_values: sensitive }: StateRecord,
+  state: readonly StateRecord[],
+): { stated: Record<string, unknown>; ignored: string[] } {
+  const all = argumentsIn(type, values);
+  // A secret is never written. AWS itself puts each new subnet in the default ACL.
+  const ignored = [
+    ...Object.keys(all).filter((name) => isMarked(sensitive?.[name])),
+    ...(type === 'aws_default_network_acl' ? ['subnet_ids'] : []),
+  ];
+  // A table, an ACL or a group also lists the routes and rules that are resources of their own.
+  const hasSeparateRules = state.some(
+    (other) =>
+      /_rule$|^aws_route$/.test(other.type) &&
+      !type.startsWith('aws_default_') &&
+      ['route_table_id', 'network_acl_id', 'security_group_id'].some((name) => other.values[name] === values.id),
+  );
+  const leftOut = [...ignored, ...(hasSeparateRules ? ['route', 'ingress', 'egress'] : [])];
+  const stated = filterRecord(all, (_, name) => !leftOut.includes(name));
+  return { stated: mapRecord(stated, withoutUnset), ignored };
+}
+
+function isMarked(marks: unknown): boolean {
+  return marks === true || (typeof marks === 'object' && Object.values(marks ?? {}).some(isMarked));
+}
+
+/** Only in nested blocks, since a tag can have an empty value. */
+function withoutUnset(value: unknown): unknown {
+  if (!Array.isArray(value)) return value;
+  return value.map((each) => (isRecord(each) ? mapRecord(filterRecord(each, isSet), withoutUnset) : each));
+}

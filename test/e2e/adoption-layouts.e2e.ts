@@ -1,0 +1,130 @@
+// The old module is called in the ways that teams do. Nothing is created, nothing is destroyed, and nothing leaves the state.
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { argumentsIn, READ_ONLY } from '../../lib/adopt/state-arguments';
+import { useCompute } from '../support/compute';
+import { adoptIn, applyByHand, planned, takeOver } from './support/adoption';
+import { awsWorkspace, rootOf } from './support/aws-terraform';
+import { useMoto } from './support/moto';
+import { CLI, ok, run } from './support/run';
+import { workspace } from './support/terraform';
+
+const moto = useMoto();
+const compute = useCompute();
+
+const ON_AWS = ['import aws_route', 'update aws_subnet tags,tags_all'];
+const app = (name) => join(__dirname, 'apps', name);
+const countIn = async ({ exec }) => (await ok(exec('state', 'list'))).trim().split('\n').length;
+
+/** The plan has only `expected`, the state then has `imported` more resources, and the next plan is empty. */
+async function expectClean(terraform, expected: string[], imported = 0) {
+  const before = await countIn(terraform);
+  await ok(terraform.exec('fmt', '-check', '-diff', 'shop-kept.tf', 'moved.tf'));
+  expect(await planned(terraform)).toEqual(expected);
+  await ok(terraform.apply());
+  expect([await countIn(terraform), await terraform.changes()]).toEqual([before + imported, []]);
+}
+
+async function stateOf({ cwd, exec, apply }) {
+  await ok(apply());
+  writeFileSync(join(cwd, 'state.json'), await ok(exec('show', '-json')));
+  return 'state.json';
+}
+
+test('on AWS, a module with ACLs, a subnet group and DHCP options, under for_each and an aliased provider', async () => {
+  const terraform = awsWorkspace('terraform', moto);
+  cpSync(app('beside-the-network.tf'), join(terraform.cwd, 'vpc/more.tf'));
+  const provider = `provider "aws" {\nalias = "west"\nregion = "us-east-2"\nskip_credentials_validation = true\nskip_metadata_api_check = true\n}\n`;
+  const call = 'providers = { aws = aws.west }\nsource';
+  // The default provider is in another region, where none of this would be found.
+  writeFileSync(
+    join(terraform.cwd, 'moto.tf.json'),
+    readFileSync(join(terraform.cwd, 'moto.tf.json'), 'utf8').replace('us-east-2', 'eu-west-1'),
+  );
+  const state = await applyByHand(
+    terraform,
+    'aws',
+    `${provider}module "vpc" {\nfor_each = { "a.b" = 1 }\n${call} = "./vpc"\n}`,
+  );
+  await takeOver(terraform, state, ['--provider', 'aws.west'], {}, provider + rootOf().replace('source', call));
+  await expectClean(terraform, ON_AWS, 1);
+});
+
+test('on AWS, as the root module, which is how Terragrunt runs one', async () => {
+  const terraform = awsWorkspace('tofu', moto);
+  const { cwd } = terraform;
+  terraform.useHcl(['hand-written-aws.tf', 'beside-the-network.tf'].map((name) => readFileSync(app(name))).join('\n'));
+  writeFileSync(
+    join(cwd, 'versions.tf'),
+    'terraform {\nrequired_providers {\naws = { source = "hashicorp/aws" }\n}\n}',
+  );
+  await ok(terraform.apply());
+  writeFileSync(join(cwd, 'network.yaml'), await adoptIn(terraform, await stateOf(terraform), ['--root']));
+  for (const file of ['main.tf', 'versions.tf']) rmSync(join(cwd, file));
+  const args = [CLI, 'terraform', '-f', 'network.yaml', '--out', '.', '--moved'];
+  writeFileSync(join(cwd, 'moved.tf'), await ok(run(process.execPath, args, { cwd, env: { CI: '' } })));
+  await expectClean(terraform, ON_AWS, 1);
+});
+
+test('on GCE, a counted module, inside one that stays', async () => {
+  const terraform = workspace('terraform', compute);
+  const platform = (more) =>
+    writeFileSync(
+      join(terraform.cwd, 'platform/main.tf'),
+      `resource "google_compute_network" "other" {\nproject = "demo-project"\nname = "other"\nauto_create_subnetworks = false\n}\n${more}`,
+    );
+  const root = 'module "platform" {\nsource = "./platform"\n}\n';
+  mkdirSync(join(terraform.cwd, 'platform'));
+  platform('module "vpc" {\ncount = 1\nsource = "../vpc"\n}');
+  const state = await applyByHand(terraform, 'gce', root);
+  platform('');
+  await takeOver(terraform, state, ['--region', 'us-east4', '--network', 'shop'], {}, root + rootOf());
+  expect(readFileSync(join(terraform.cwd, 'network.yaml'), 'utf8')).toContain(
+    'Remove module.platform.module.vpc[0] from',
+  );
+  await expectClean(terraform, []);
+});
+
+test('on GCE, a state that google-beta made', async () => {
+  const terraform = workspace('terraform', compute);
+  const { cwd } = terraform;
+  // google-beta is not among the tools. Terraform tells providers apart by their addresses, so google stands in for it.
+  const settings = readFileSync(join(cwd, 'cli.tfrc'), 'utf8');
+  const [line, folder] = /"hashicorp\/google" = "(.*)"/.exec(settings)!;
+  mkdirSync(join(cwd, 'beta'));
+  const binary = readdirSync(folder).find((name) => name.startsWith('terraform-provider-google'))!;
+  symlinkSync(join(folder, binary), join(cwd, 'beta/terraform-provider-google-beta'));
+  writeFileSync(join(cwd, 'cli.tfrc'), settings.replace(line, `${line}\n"hashicorp/google-beta" = "${cwd}/beta"`));
+  const source = readFileSync(app('hand-written-gce.tf'), 'utf8');
+  terraform.useHcl('module "vpc" {\nsource = "./vpc"\n}');
+  mkdirSync(join(cwd, 'vpc'));
+  writeFileSync(join(cwd, 'vpc/main.tf'), source.replace(/^resource .*/gm, '$&\nprovider = google-beta'));
+  await ok(terraform.exec('get'));
+
+  await takeOver(terraform, await stateOf(terraform), ['--region', 'us-east4']);
+  const types = ['network', 'router', 'router_nat', 'subnetwork'];
+  await expectClean(
+    terraform,
+    ['forget', 'import'].flatMap((action) => types.map((type) => `${action} google_compute_${type}`)),
+  );
+});
+
+test("what we leave out as read-only is what the providers' schemas say", async () => {
+  const terraform = workspace('tofu', compute);
+  terraform.use({
+    terraform: { required_providers: { aws: { source: 'hashicorp/aws' }, google: { source: 'hashicorp/google' } } },
+  });
+  const { provider_schemas: providers } = JSON.parse(await ok(terraform.exec('providers', 'schema', '-json')));
+  const schemas = Object.assign({}, ...Object.values<any>(providers).map((provider) => provider.resource_schemas));
+  for (const [type, names] of Object.entries(READ_ONLY)) {
+    const attributes = Object.entries<any>(schemas[type].block.attributes);
+    const readOnly = attributes.filter(([, { optional, required }]) => !optional && !required).map(([name]) => name);
+    const listed = names.split(' ');
+    const stated = Object.keys(argumentsIn(type, Object.fromEntries(readOnly.map((name) => [name, 'x']))));
+    expect({ type, stated, wrong: listed.filter((name) => !readOnly.includes(name)) }).toEqual({
+      type,
+      stated: [],
+      wrong: [],
+    });
+  }
+});
