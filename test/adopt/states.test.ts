@@ -34,6 +34,7 @@ const VPC = {
   ...subnet('public_a', A, 0, 'open', { map_public_ip_on_launch: true }),
   ...subnet('public_b', B, 1, 'open', { map_public_ip_on_launch: true }),
 };
+const copyOf = (file) => saved(readFileSync(file, 'utf8'), 'network.lock.json');
 const inStack = ({ props, id }, edit = {}) => emitted(newNetwork({ ...props, ...edit }, undefined, id).stack);
 
 describe('a state on AWS', () => {
@@ -202,6 +203,25 @@ describe('a state on AWS', () => {
       wroteLock: false,
       err: expect.stringContaining("aws_subnet.old routes through the VPC's main table"),
     });
+  });
+
+  test("gives a new zone Karpenter's tag in only the tier that has it, unless the zone is idle", () => {
+    const more = { tags: { 'karpenter.sh/discovery': 'pool' } };
+    const adoption = adopt(
+      stateOf({ ...VPC, ...subnet('private_a', A, 2, undefined, more), ...subnet('private_b', B, 3, undefined, more) }),
+    );
+    const tagsInNewZone = (nodeZones) =>
+      inStack(
+        { ...adoption, props: { ...adoption.props, lockFile: copyOf(adoption.lockFile) } },
+        { zones: [A, B, C], nodeZones },
+      )
+        .all('subnet')
+        .filter(({ availability_zone: zone }) => zone === C)
+        .map(({ tags }) => tags['karpenter.sh/discovery']);
+    expect([tagsInNewZone([A, B, C]), tagsInNewZone([A, B])]).toEqual([
+      ['pool', undefined],
+      [undefined, undefined],
+    ]);
   });
 
   test("gives a new zone Karpenter's tag if every node subnet has it", () => {

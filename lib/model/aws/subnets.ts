@@ -4,7 +4,7 @@ import { isZoneId } from '../../core/zones';
 import { type LayoutData, planLayout } from '../../layout/planner';
 import { type PlanContext, toSpec, withTaken } from '../../layout/spec';
 import type { NetworkLayoutProps, Subnet } from '../../layout/types';
-import type { Adopted } from '../adoption';
+import type { Adopted, Identity } from '../adoption';
 import type { ChoiceRecord } from '../choices';
 import { firstName } from '../first-names';
 import type { History } from '../history';
@@ -13,7 +13,7 @@ import { type LiveVpc, sortLiveSubnets } from './live';
 import type { LoadBalancerSubnets, NetworkSubnet, VpcFacts } from './network';
 import type { AwsTier } from './options';
 import type { AwsResource, TagMap } from './resources';
-import { checkClusterTag, groupOf, subnetTags, type TagOptions } from './tags';
+import { checkClusterTag, inheritedTags, subnetTags, type TagOptions } from './tags';
 import { rangesHolding } from './vpc';
 
 const WITHOUT_A_LOCK = 'remove those tiers, deploy, refresh the look-up, and add them again.';
@@ -68,7 +68,11 @@ export function addSubnets(
   }: { readonly tiers?: readonly AwsTier[]; readonly adopted?: Adopted; readonly choices?: ChoiceRecord } = {},
 ): void {
   checkClusterTag(tagOptions);
-  const foundOn = ({ link }: NetworkSubnet): TagMap | undefined => adopted?.identities[textOf(link)]?.discoveryTags;
+  const identityOf = ({ link }: NetworkSubnet): Identity | undefined => adopted?.identities[textOf(link)];
+  const foundIn = (tier: string): TagMap[] =>
+    subnets
+      .filter((each) => each.tier === tier && identityOf(each))
+      .map((each) => identityOf(each)!.discoveryTags ?? {});
   for (const planned of subnets) {
     const { name, tier, type, zone, ipv6Index: index } = planned;
     const names = namesIn(planned.link);
@@ -76,7 +80,7 @@ export function addSubnets(
     const stated: Partial<AwsTier> = tiers.find((each) => each.name === tier) ?? {};
     const { assignIpv6AddressOnCreation: assignOnCreation = true, mapPublicIpOnLaunch = type === 'public' } = stated;
     const ipv6 = vpc.ipv6Range && index !== undefined ? { range: vpc.ipv6Range, index, assignOnCreation } : undefined;
-    const found = adopted && (foundOn(planned) ?? groupOf(subnets.filter((each) => each.tier === tier).map(foundOn)));
+    const found = adopted && (identityOf(planned)?.discoveryTags ?? inheritedTags(foundIn(tier)));
     const { tags, forbiddenTags } = subnetTags(planned, loadBalancerSubnets, tagOptions, found);
     resources.add(names, {
       kind: 'subnet',

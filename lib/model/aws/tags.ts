@@ -1,5 +1,5 @@
 // The tags of a subnet. Kubernetes finds load balancer subnets by them, and a later look-up finds our subnets.
-import { definedOnly, filterRecord, mapRecord } from '../../core/collections';
+import { definedOnly, distinct, filterRecord, mapRecord } from '../../core/collections';
 import { type Finding, type Path, refuseAt, warning, warningAt } from '../../core/findings';
 import { checkEach, isToken, listOf, quote } from '../../core/input';
 import { holdsNodes } from '../../layout/clouds';
@@ -92,10 +92,16 @@ export function subnetTags(
   return { tags, forbiddenTags: Object.values(ROLE_TAGS).filter((key) => !(key in tags)) };
 }
 
-/** A new subnet joins the subnet group of its tier's adopted ones, so that `Vpc.fromLookup` finds them together. */
-export function groupOf(foundInTier: readonly (TagMap | undefined)[]): TagMap | undefined {
-  const name = foundInTier.find((tags) => tags?.[GROUP_TAG])?.[GROUP_TAG];
-  return name === undefined ? undefined : { [GROUP_TAG]: name };
+/**
+ * What a new subnet takes from the adopted ones of its tier: their subnet group, so that `Vpc.fromLookup` finds them together,
+ * and Karpenter's tag if they all have the same.
+ */
+export function inheritedTags(foundInTier: readonly TagMap[]): TagMap {
+  const forKarpenter = distinct(foundInTier.map((tags) => tags[KARPENTER_TAG]));
+  return definedOnly({
+    [GROUP_TAG]: foundInTier.find((tags) => tags[GROUP_TAG])?.[GROUP_TAG],
+    [KARPENTER_TAG]: forKarpenter.length === 1 ? forKarpenter[0] : undefined,
+  }) as TagMap;
 }
 
 export function checkClusterTag({ clusterName, clusterTag }: Pick<TagOptions, 'clusterName' | 'clusterTag'>): void {
