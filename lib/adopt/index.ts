@@ -52,7 +52,12 @@ export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   const imported = records.filter(({ address }) => ofBeta.includes(address) && adoption.adopted.includes(address));
   if (kept.length + imported.length === 0) return adoption;
   const notes = [...adoption.notes, ...(imported.length > 0 ? [NEEDS_REMOVED] : [])];
-  return { ...adoption, notes, keptFile: keptFile(records, kept, imported, options.provider) };
+  const identities = options.isRoot ? {} : adoption.entry.adopted!.identities;
+  return {
+    ...adoption,
+    notes,
+    keptFile: keptFile(records, { kept, imported, identities, provider: options.provider }),
+  };
 }
 
 export function adoptLiveVpc(answer: WholeVpc, options: AdoptOptions & { readonly region: string }): Adoption {

@@ -1,8 +1,10 @@
 // The HCL that keeps in the state whatever the old module made and the network does not.
 import { recordsIn } from '../checks/readers/plan-references';
-import { filterRecord, mapRecord } from '../core/collections';
+import { filterRecord, groupBy, mapRecord } from '../core/collections';
 import { Code, hclBlock } from '../core/hcl';
 import { fieldsOf, isRecord } from '../core/source';
+import type { Identities } from '../model/adoption';
+import { kindOf, namesIn } from '../model/resources';
 import { argumentsIn, isSet } from './state-arguments';
 
 const KEPT_HEADER = '# The old module made these, and the network does not. They are yours to edit.';
@@ -26,32 +28,35 @@ export function isOfBeta({ provider_name: provider }: StateRecord): boolean {
   return provider?.endsWith('/google-beta') ?? false;
 }
 
-/**
- * `kept` get a block in the root module. `imported` are imported under another provider, so their old entries are forgotten.
- * `provider` is an alias, as in `aws.east`.
- */
-export function keptFile(
-  state: readonly StateRecord[],
-  kept: readonly StateRecord[],
-  imported: readonly StateRecord[],
-  provider?: string,
-): string {
+export interface KeptOptions {
+  /** These get a block in the root module. */
+  readonly kept: readonly StateRecord[];
+  /** These are imported under another provider, so their old entries are forgotten. */
+  readonly imported: readonly StateRecord[];
+  /** An alias, as in `aws.east`. */
+  readonly provider?: string;
+  /** What the blocks can refer to by the module's outputs. Nothing if the module is the root. */
+  readonly identities: Identities;
+}
+
+export function keptFile(state: readonly StateRecord[], { kept, imported, provider, identities }: KeptOptions): string {
+  const asOutput = outputsFor(identities, state);
   const addresses = rootAddresses(state, [...kept, ...imported]);
   const moved = (record: StateRecord): string[] => {
     const [from, to] = [record.address, addresses.get(record)!];
     return from === to ? [] : [hclBlock('moved', { from: new Code(from), to: new Code(to) })];
   };
   const blockOf = (record: StateRecord): string => {
-    const idOfOther = (value: unknown, name: string): unknown => {
+    const asReference = (value: unknown, name: string): unknown => {
       const other =
         name.endsWith('_id') && value !== record.values.id && kept.find(({ values }) => values.id === value);
-      return other ? new Code(`${addresses.get(other)}.id`) : value;
+      return other ? new Code(`${addresses.get(other)}.id`) : asOutput(value, name);
     };
     const alias = isOfBeta(record) ? 'google-beta' : record.type.split('_')[0] === provider?.split('.')[0] && provider;
     const { stated, ignored } = argumentsOf(record, state);
     return hclBlock(`resource "${addresses.get(record)!.replace('.', '" "')}"`, {
       provider: alias ? new Code(alias) : undefined,
-      ...mapRecord(stated, idOfOther),
+      ...mapRecord(stated, asReference),
       lifecycle: ignored.length > 0 ? [{ ignore_changes: ignored.map((name) => new Code(name)) }] : undefined,
     });
   };
@@ -63,6 +68,21 @@ export function keptFile(
     ...imported.flatMap((record) => [...moved(record), removed(record)]),
   ];
   return `${[KEPT_HEADER, ...blocks].join('\n\n')}\n`;
+}
+
+/** An ACL or a subnet group that has whole tiers names them by the module's output, so that it gains the subnets of a new zone. */
+function outputsFor(identities: Identities, state: readonly StateRecord[]): (value: unknown, name: string) => unknown {
+  const idOf = (key: string): unknown => state.find(({ address }) => address === identities[key]?.id)?.values.id;
+  const subnets = Object.keys(identities).filter((key) => kindOf(key) === 'subnet');
+  const tiers = [...groupBy(subnets, (ref) => namesIn({ ref })[0])];
+  return (value, name) => {
+    if (name === 'vpc_id' && value === idOf('vpc')) return new Code('module.network.vpc_id');
+    if (name !== 'subnet_ids' || !Array.isArray(value)) return value;
+    const whole = tiers.filter(([, keys]) => keys.every((key) => value.includes(idOf(key))));
+    if (whole.flatMap(([, keys]) => keys).length < value.length) return value;
+    const lists = whole.map(([tier]) => `values(module.network.subnet_ids["${tier}"])`);
+    return new Code(lists.length === 1 ? lists[0] : `concat(${lists.join(', ')})`);
+  };
 }
 
 /** `module.vpc.aws_network_acl.database[0]` becomes `aws_network_acl.vpc_database_0`. */

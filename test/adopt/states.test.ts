@@ -110,6 +110,17 @@ describe('a state on AWS', () => {
       expect(text).not.toMatch(/hush|owner_id/);
     });
 
+    test('names a whole tier by its output, and a part of one by its IDs', () => {
+      const acl = (...subnet_ids) => ({ vpc_id: 'vpc', subnet_ids });
+      const acls = { 'aws_network_acl.whole': acl('public_b', 'public_a'), 'aws_network_acl.part': acl('public_a') };
+      expect(readFileSync(keptOf(adopt(stateOf(inModule(acls)))), 'utf8').match(/(?<=_ids? += ).*/g)).toEqual([
+        'module.network.vpc_id',
+        'values(module.network.subnet_ids["public"])',
+        'module.network.vpc_id',
+        '["public_a"]',
+      ]);
+    });
+
     test('does not overwrite a file that was edited, and then writes no lock', () => {
       const lockFile = scratch('network.lock.json');
       writeFileSync(keptOf({ lockFile }), '# Mine.');

@@ -31,12 +31,17 @@ describe('on AWS', () => {
     expect((await edit(() => ({ zones: [A, B, C] }))).ids).toEqual(['selection-changed']);
     const growth = await planned(terraform);
     expect(growth).toEqual(expect.arrayContaining(CREATED));
-    expect(growth.filter((line) => !line.startsWith('create '))).toEqual([]);
+    // The new database subnet joins the ACL of the others.
+    expect(growth.filter((line) => !line.startsWith('create '))).toEqual(['update aws_network_acl subnet_ids']);
     await ok(terraform.apply());
     expect((await terraform.outputs()).network.subnet_ids.private).toEqual({
       ...network.subnet_ids.private,
       [C]: expect.any(String),
     });
+    const inDatabaseTier = Object.values((await terraform.outputs()).network.subnet_ids.database);
+    const Filters = [{ Name: 'association.subnet-id', Values: inDatabaseTier }];
+    const { NetworkAcls } = await moto.call('us-east-2', 'ec2', 'describe_network_acls', { Filters });
+    expect([inDatabaseTier.length, NetworkAcls.map(({ IsDefault }) => IsDefault)]).toEqual([3, [false]]);
     expect(await planned(terraform)).toEqual([]);
   });
 

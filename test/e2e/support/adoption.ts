@@ -49,7 +49,7 @@ export async function planned(terraform) {
   expectSaid(reviewed([plan]));
   const lines = plan.resource_changes.flatMap(({ type, change: { actions, before, after, importing } }) => {
     const differs = (name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]);
-    if (actions[0] === 'update') return `update ${type} ${Object.keys(after).filter(differs)}`;
+    if (actions[0] === 'update') return `update ${type} ${Object.keys({ ...before, ...after }).filter(differs)}`;
     return actions[0] === 'no-op' ? (importing ? `import ${type}` : []) : `${actions.join('+')} ${type}`;
   });
   return [...new Set<string>(lines)].sort();
