@@ -14,7 +14,7 @@ import { adoptAwsState } from './aws-state';
 import { adoptTemplates } from './cloudformation';
 import { adoptGceNetwork } from './gce';
 import { isOfBeta, keptFile, stateRecords } from './kept-file';
-import { moduleOf, NEEDS_REMOVED } from './state';
+import { callsOf, moduleOf, NEEDS_REMOVED } from './state';
 
 export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   const { file } = source;
@@ -37,7 +37,7 @@ export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   const names = (network: Resource): (string | undefined)[] => [
     nameOf(network),
     moduleOf(network).slice(0, -1),
-    /^module\.[\w-]+(\[[^\]]*\])?/.exec(nameOf(network))?.[0],
+    callsOf(network).at(0)?.slice(0, -1),
     ...[network.props.get('id'), network.props.get('name'), network.props.get('tags').get('Name')].map((value) =>
       value.text(),
     ),

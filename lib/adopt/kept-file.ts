@@ -1,7 +1,7 @@
 // The HCL that keeps in the state whatever the old module made and the network does not.
 import { recordsIn } from '../checks/readers/plan-references';
 import { filterRecord, groupBy, mapRecord } from '../core/collections';
-import { Code, hclBlock } from '../core/hcl';
+import { Code, hclBlock, movedBlock, removedBlock } from '../core/hcl';
 import { fieldsOf, isRecord } from '../core/source';
 import type { Identities } from '../model/adoption';
 import { kindOf, namesIn } from '../model/resources';
@@ -44,7 +44,7 @@ export function keptFile(state: readonly StateRecord[], { kept, imported, provid
   const addresses = rootAddresses(state, [...kept, ...imported]);
   const moved = (record: StateRecord): string[] => {
     const [from, to] = [record.address, addresses.get(record)!];
-    return from === to ? [] : [hclBlock('moved', { from: new Code(from), to: new Code(to) })];
+    return from === to ? [] : [movedBlock(from, to)];
   };
   const blockOf = (record: StateRecord): string => {
     const asReference = (value: unknown, name: string): unknown => {
@@ -60,12 +60,10 @@ export function keptFile(state: readonly StateRecord[], { kept, imported, provid
       lifecycle: ignored.length > 0 ? [{ ignore_changes: ignored.map((name) => new Code(name)) }] : undefined,
     });
   };
-  // A `removed` block cannot name one instance of a resource or of a module, so each gets a plain address first.
-  const removed = (record: StateRecord): string =>
-    hclBlock('removed', { from: new Code(addresses.get(record)!), lifecycle: [{ destroy: false }] });
   const blocks = [
     ...kept.flatMap((record) => [blockOf(record), ...moved(record)]),
-    ...imported.flatMap((record) => [...moved(record), removed(record)]),
+    // A `removed` block cannot name one instance of a resource or of a module, so each gets a plain address first.
+    ...imported.flatMap((record) => [...moved(record), removedBlock(addresses.get(record)!)]),
   ];
   return `${[KEPT_HEADER, ...blocks].join('\n\n')}\n`;
 }

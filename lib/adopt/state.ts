@@ -16,7 +16,7 @@ const NO_OTHER_STATE =
   'If another Terraform state has any of the adopted resources, take them out of it with `terraform state rm`.';
 
 /** Each call that leads to a resource, such as `module.platform.` and then `module.vpc["a"].`. */
-function callsOf(resource: Resource): string[] {
+export function callsOf(resource: Resource): string[] {
   return nameOf(resource).match(/module\.[\w-]+(\[(\d+|"([^"\\]|\\.)*")\])?\./gy) ?? [];
 }
 
@@ -62,12 +62,13 @@ export function leftoversOf(
   // A module can make its subnets in one that it calls. Subnets that are outside it altogether do not count.
   const isBeside = (resource: Resource): boolean => /_subnet/.test(resource.type) && moduleOf(network, resource) !== '';
   const module = moduleOf(network, ...adopted.filter(isBeside));
+  const isInModule = (resource: Resource): boolean => module !== '' && nameOf(resource).startsWith(module);
   const others = all.filter((resource) => !adopted.includes(resource));
   const going = others.filter(
     (resource) =>
       !imports &&
       (isRoot ||
-        (module !== '' && nameOf(resource).startsWith(module)) ||
+        isInModule(resource) ||
         isDropped(resource) ||
         (resource.type === 'aws_internet_gateway_attachment' && related.includes(resource))),
   );
@@ -79,7 +80,7 @@ export function leftoversOf(
       : nameOf(resource);
   };
   const placeOf = (resource: Resource): string =>
-    module !== '' && nameOf(resource).startsWith(module)
+    isInModule(resource)
       ? module.slice(0, -1)
       : `the adopted resources of ${moduleOf(resource).slice(0, -1) || 'the root module'}`;
   const leaving = [...adopted, ...others.filter(isDropped)].map(nameOf);

@@ -95,11 +95,12 @@ export const command: Command = {
       usageError(
         `--import, --root, --provider and --cdktf are for Terraform, and ${quote(positionals[0])} is CloudFormation's`,
       );
-    const earlier = readLock(lock).entries.find((other) => isSame(other, entry));
+    const { entries } = readLock(lock);
+    const earlier = entries.find((other) => isSame(other, entry));
     const keptPath = join(dirname(lock), `${clusterName}-kept.tf`);
     if (keptFile && ![undefined, keptFile].includes(readText(keptPath))) {
       // A network that is adopted already gets its own refusal first.
-      withEntry(lock, readLock(lock).entries, entry);
+      withEntry(lock, entries, entry);
       refuse('unwritable-file', `${keptPath} has other blocks, which would be lost`, 'move it or delete it');
     }
     updateLock(lock, (stored) => ({ ...stored, entries: withEntry(lock, stored.entries, entry) }));

@@ -16,6 +16,15 @@ export function hclBlock(header: string, body: Body): string {
   return `${header} ${braces([assignments(plain), ...nested].filter(Boolean).join('\n\n'))}`;
 }
 
+export function movedBlock(from: string, to: string): string {
+  return hclBlock('moved', { from: new Code(from), to: new Code(to) });
+}
+
+/** Takes a resource out of the state, and leaves it in the cloud. */
+export function removedBlock(from: string): string {
+  return hclBlock('removed', { from: new Code(from), lifecycle: [{ destroy: false }] });
+}
+
 function isBlocks(value: unknown): value is Body[] {
   return Array.isArray(value) && value.length > 0 && value.every((each) => isRecord(each) && !(each instanceof Code));
 }

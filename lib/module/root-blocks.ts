@@ -1,6 +1,6 @@
 // The blocks that only a root module can have: those that import into a module, or move a resource into it from outside.
 import { type Finding, warning } from '../core/findings';
-import { Code, hclBlock } from '../core/hcl';
+import { Code, hclBlock, movedBlock, removedBlock } from '../core/hcl';
 import type { TakeOver } from '../terraform/framework';
 import type { BlockNode } from './tree';
 
@@ -12,12 +12,8 @@ export function rootBlocks(module: string, resources: readonly BlockNode[], adop
     .map(({ address }) => ({ from: address, to: address }));
   return [
     ...importBlocks(prefix, resources),
-    ...(adopted?.moved ?? fromStack).map(({ from, to }) =>
-      hclBlock('moved', { from: new Code(from), to: new Code(prefix + to) }),
-    ),
-    ...(adopted?.forgotten ?? []).map((from) =>
-      hclBlock('removed', { from: new Code(from), lifecycle: [{ destroy: false }] }),
-    ),
+    ...(adopted?.moved ?? fromStack).map(({ from, to }) => movedBlock(from, prefix + to)),
+    ...(adopted?.forgotten ?? []).map(removedBlock),
   ].join('\n\n');
 }
 

@@ -7,7 +7,7 @@ import { adoptIn, applyByHand, planned, takeOver } from './support/adoption';
 import { awsWorkspace, rootOf } from './support/aws-terraform';
 import { useMoto } from './support/moto';
 import { CLI, ok, run } from './support/run';
-import { workspace } from './support/terraform';
+import { schemasIn, workspace } from './support/terraform';
 
 const moto = useMoto();
 const compute = useCompute();
@@ -110,12 +110,7 @@ test('on GCE, a state that google-beta made', async () => {
 });
 
 test("what we leave out as read-only is what the providers' schemas say", async () => {
-  const terraform = workspace('tofu', compute);
-  terraform.use({
-    terraform: { required_providers: { aws: { source: 'hashicorp/aws' }, google: { source: 'hashicorp/google' } } },
-  });
-  const { provider_schemas: providers } = JSON.parse(await ok(terraform.exec('providers', 'schema', '-json')));
-  const schemas = Object.assign({}, ...Object.values<any>(providers).map((provider) => provider.resource_schemas));
+  const schemas = await schemasIn(workspace('tofu', compute));
   for (const [type, names] of Object.entries(READ_ONLY)) {
     const attributes = Object.entries<any>(schemas[type].block.attributes);
     const readOnly = attributes.filter(([, { optional, required }]) => !optional && !required).map(([name]) => name);

@@ -7,7 +7,7 @@ import { useCompute } from '../support/compute';
 import { BASE, GROUP } from '../support/gce';
 import { writeModule } from '../support/terraform';
 import { ok } from './support/run';
-import { workspace } from './support/terraform';
+import { schemasIn, workspace } from './support/terraform';
 
 const compute = useCompute();
 const AWS = {
@@ -48,12 +48,7 @@ const LEFT_OUT = {
 };
 
 test('an argument that a provider would keep is always written, once any props write it', async () => {
-  const terraform = workspace('terraform', compute);
-  terraform.use({
-    terraform: { required_providers: { aws: { source: 'hashicorp/aws' }, google: { source: 'hashicorp/google' } } },
-  });
-  const { provider_schemas: providers } = JSON.parse(await ok(terraform.exec('providers', 'schema', '-json')));
-  const schemas = Object.assign({}, ...Object.values<any>(providers).map((provider) => provider.resource_schemas));
+  const schemas = await schemasIn(workspace('terraform', compute));
   const keptIn = ({ attributes = {}, block_types: blocks = {} }: any, body, path) =>
     Object.entries<any>(body).flatMap(([name, value]) => {
       if (blocks[name]) return [value].flat().flatMap((each) => keptIn(blocks[name].block, each, `${path}.${name}`));

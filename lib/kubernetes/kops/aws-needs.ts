@@ -24,10 +24,11 @@ export function unmetNeeds(
     cluster.spec.get('networking').refuse('contradicted', fault, 'give the network podNetworking: "kubenet"');
   }
 
+  const withWorkers = cluster.groups.length > 0 ? workerSubnets(cluster) : [];
   return cluster.subnets.flatMap((entry, index) => {
     const { zone, tier, link } = matched[index];
     const findings: Finding[] = [];
-    if (cluster.groups.length > 0 && workerSubnets(cluster).includes(entry) && !network.nodeZones.includes(zone))
+    if (withWorkers.includes(entry) && !network.nodeZones.includes(zone))
       findings.push(
         entry.field.place({
           id: 'nodes-without-load-balancer',

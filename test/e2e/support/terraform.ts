@@ -83,6 +83,15 @@ export function workspace(engine, cloud, providers = {}) {
   };
 }
 
+/** By resource type, the schemas of the AWS and Google providers that a workspace has. */
+export async function schemasIn(terraform) {
+  terraform.use({
+    terraform: { required_providers: { aws: { source: 'hashicorp/aws' }, google: { source: 'hashicorp/google' } } },
+  });
+  const { provider_schemas: providers } = JSON.parse(await ok(terraform.exec('providers', 'schema', '-json')));
+  return Object.assign({}, ...Object.values<any>(providers).map((provider) => provider.resource_schemas));
+}
+
 /** If `changes` deletes or replaces what cannot go without harm, the stop must say so. plans.e2e.ts checks each name. */
 export function expectStopFor(changes: string[], { message }) {
   const unsaid = changes.filter((change) => {
