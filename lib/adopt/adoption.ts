@@ -18,7 +18,7 @@ export interface AdoptOptions {
   readonly imports?: boolean;
   /** Our module is to be the root module, as under Terragrunt. */
   readonly isRoot?: boolean;
-  /** The network becomes a cdktf construct, beside which there is no place for HCL. */
+  /** The network becomes a cdktf construct. */
   readonly isConstruct?: boolean;
   /** The aliased provider that the old module is called with, as in `aws.east`. */
   readonly provider?: string;
@@ -26,6 +26,12 @@ export interface AdoptOptions {
   readonly ofBeta?: readonly string[];
   /** It was looked up, so no state has it. */
   readonly isLive?: boolean;
+  /** The entries that the lock has already. */
+  readonly locked?: readonly LockEntry[];
+  /** By `LOGICAL_ID.Property`, the values that a template leaves to AWS. */
+  readonly deployed?: Readonly<Record<string, string>>;
+  /** A VPC that is looked up goes into an AWS CDK stack. */
+  readonly isCdk?: boolean;
   /** The values of a template's parameters. */
   readonly parameters?: Readonly<Record<string, string>>;
 }
@@ -45,6 +51,8 @@ export interface Adoption {
   readonly kept?: readonly string[];
   /** The HCL for the root module that does so. */
   readonly keptFile?: string;
+  /** For `cdk import`: by logical ID, what identifies each resource in AWS. */
+  readonly resourceMapping?: Readonly<Record<string, object>>;
   /** What else the user must know. */
   readonly notes: readonly string[];
 }

@@ -37,6 +37,7 @@ export function resourcesOfVpc(answer: WholeVpc, region: string): Resource[] {
     assign_generated_ipv6_cidr_block: associated(vpc, 'Ipv6CidrBlock').some(
       (range) => range.get('Ipv6Pool').text('Amazon') === 'Amazon',
     ),
+    ipv6_association_id: associated(vpc, 'Ipv6CidrBlock').at(0)?.get('AssociationId').text(),
     main_route_table_id: main?.get('RouteTableId').text(),
   });
   const stack = vpc

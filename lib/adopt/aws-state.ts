@@ -7,7 +7,7 @@ import { kindOf, namesIn } from '../model/resources';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import { type Adoption, type AdoptOptions, HAND_BACK, nameOf, toLockEntry } from './adoption';
-import { adoptVpc } from './aws';
+import { adoptVpc, type AwsAdoption, type AwsSource } from './aws';
 import { madeByKops } from './aws-kops';
 import { destinationOf, VpcSurvey } from './aws-survey';
 import { identityIn, leftoversOf, moduleOf } from './state';
@@ -31,14 +31,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
       .ofType('aws_vpc_endpoint_route_table_association')
       .some((each) => survey.linked(each, 'vpc_endpoint_id') === endpoint);
   const extras = { 'flow-log': flowLog, 'default-group-restriction': defaultGroup, 'dhcp-options': kops?.dhcpOptions };
-  const {
-    props,
-    model,
-    found,
-    routeTables,
-    identities: tagged,
-    changes,
-  } = adoptVpc({
+  const adoption = adoptVpc({
     survey,
     clusterName,
     ipv6IndexOf: (subnet) => ipv6IndexOf(vpc, subnet),
@@ -47,17 +40,10 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
       flowLogs: flowLog && flowLogsOf(flowLog),
       restrictDefaultSecurityGroup: defaultGroup !== undefined,
     }),
-    endpoints: new Map(
-      beside('aws_vpc_endpoint')
-        .filter(hasOwnTables)
-        .flatMap((endpoint) => {
-          const service = /\.(s3|dynamodb)$/.exec(endpoint.props.get('service_name').text('')!)?.[1] as
-            's3' | undefined;
-          return service && endpoint.props.get('vpc_endpoint_type').text() === 'Gateway' ? [[service, endpoint]] : [];
-        }),
-    ),
+    endpoints: gatewayEndpointsIn(beside('aws_vpc_endpoint').filter(hasOwnTables)),
     canReorder: true,
   });
+  const { props, model, found, routeTables, identities: tagged, changes } = adoption;
 
   const text = (resource: Resource, name: string): string => resource.props.get(name).text()!;
   const routeId = (key: string): string => `${text(routeTables.get(key)!, 'id')}_${destinationIn(key)}`;
@@ -89,25 +75,38 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
       /^aws_(route|subnet|nat|network_acl|vpc_(?!security)|vpn|flow_log|internet|ec2_transit)/.test(type) &&
       ids.some((id) => JSON.stringify(own.raw).includes(`"${id}"`)),
   );
-  const { forgotten, ...leftovers } = leftoversOf(resources.all, vpc, adopted, related, options, kops?.isDropped);
-  const takenIn = (table: Resource): string[] =>
-    [...routeTables].filter(([, each]) => each === table).map(([key]) => destinationIn(key));
-  const inlineRoutes = adopted
-    .filter(({ type }) => type === 'aws_route_table')
-    .flatMap((table) => otherRoutesIn(table, takenIn(table), resources));
+  const leftovers = leftoversOf(resources.all, vpc, adopted, related, options, kops?.isDropped);
   const place = { cloud: 'aws', engine: 'Terraform', path: ID, clusterName, region: regionOf(props.zones[0]) } as const;
   const plan = { ...model.layout, choices: { ...model.choices, [CHOICE.marker]: markerOf(clusterName, ID) } };
-  const entry = toLockEntry(place, plan, model.resources, { identities, forgotten, isRoot });
+  const entry = toLockEntry(place, plan, model.resources, { identities, isRoot });
   const notes = [...leftovers.notes, ...(kops ? [HAND_BACK] : [])];
-  return { id: ID, props, entry, changes, ...leftovers, notes, yours: [...leftovers.yours, ...inlineRoutes] };
+  return {
+    id: ID,
+    props,
+    entry,
+    changes,
+    ...leftovers,
+    notes,
+    yours: [...leftovers.yours, ...otherRoutes(adoption, resources)],
+  };
 }
 
-function destinationIn(routeKey: string): string {
+/** By service. */
+export function gatewayEndpointsIn(endpoints: readonly Resource[]): AwsSource['endpoints'] {
+  return new Map(
+    endpoints.flatMap((endpoint) => {
+      const service = /\.(s3|dynamodb)$/.exec(endpoint.props.get('service_name').text('')!)?.[1] as 's3' | undefined;
+      return service && endpoint.props.get('vpc_endpoint_type').text() === 'Gateway' ? [[service, endpoint]] : [];
+    }),
+  );
+}
+
+export function destinationIn(routeKey: string): string {
   return namesIn({ ref: routeKey }).slice(-2).join('/');
 }
 
 /** A /64 of the VPC's /56 is told by the last byte of its fourth group. */
-function ipv6IndexOf({ props: vpc }: Resource, { props: subnet }: Resource): number | undefined {
+export function ipv6IndexOf({ props: vpc }: Resource, { props: subnet }: Resource): number | undefined {
   const range = subnet.get('ipv6_cidr_block').text();
   if (!vpc.get('assign_generated_ipv6_cidr_block').flag(false) || !range?.endsWith('/64')) return undefined;
   return parseInt(range.split('::')[0].split(':')[3] ?? '0', 16) % 256;
@@ -122,7 +121,15 @@ function flowLogsOf({ props }: Resource): object {
   });
 }
 
-/** Those that are written inside the table, and that we do not make. Terraform leaves them in the cloud. */
+/** Those that are written inside an adopted table, and that we do not make. */
+export function otherRoutes({ found, routeTables }: AwsAdoption, resources: Resources): string[] {
+  const takenIn = (table: Resource): string[] =>
+    [...routeTables].filter(([, each]) => each === table).map(([key]) => destinationIn(key));
+  return [...found.values()]
+    .filter(({ type }) => type === 'aws_route_table')
+    .flatMap((table) => otherRoutesIn(table, takenIn(table), resources));
+}
+
 function otherRoutesIn(table: Resource, taken: readonly string[], resources: Resources): string[] {
   const own = resources
     .ofType('aws_route')
@@ -136,6 +143,6 @@ function otherRoutesIn(table: Resource, taken: readonly string[], resources: Res
     )
     .map(
       (destination) =>
-        `the route to ${destination} inside ${nameOf(table)} stays in the cloud. To manage it, write it as an aws_route and import it`,
+        `the route to ${destination} inside ${nameOf(table)} stays in the cloud. To manage it, write it as a route of its own and import it`,
     );
 }

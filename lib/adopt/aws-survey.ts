@@ -5,7 +5,8 @@ import { ANY_IPV4, ANY_IPV6 } from '../model/aws/resources';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import type { Value } from '../resources/value';
-import { cannotAdopt } from './adoption';
+import { hasPlaceholder } from '../resources/zones';
+import { cannotAdopt, nameOf } from './adoption';
 
 const TARGETS = ['nat_gateway_id', 'egress_only_internet_gateway_id', 'egress_only_gateway_id', 'gateway_id'];
 
@@ -52,6 +53,8 @@ export class VpcSurvey {
     this.internetGateway = this.attachment
       ? this.linked(this.attachment, 'internet_gateway_id')
       : this.inVpc('aws_internet_gateway')[0];
+    // The subnets' ranges may come from the VPC's, so a missing one is refused first.
+    rangeOf(vpc);
     // An IPv6-only subnet stays the user's.
     this.subnets = this.inVpc('AWS::EC2::Subnet', 'aws_subnet')
       .filter(({ props }) => props.get('ipv6_native').flag(false) === false)
@@ -124,11 +127,21 @@ export function destinationOf(route: Value): string | undefined {
 
 export function rangeOf(resource: Resource): Cidr {
   const value = resource.props.get('cidr_block');
+  if (value.absent) refusePicked(resource, 'CidrBlock', 'range', '10.0.0.0/16');
   return (
     value.cidr() ??
     (value.text()
       ? cannotAdopt(resource, `has the invalid range "${value.text()}"`)
       : refuseUnknown(resource, 'a range', value))
+  );
+}
+
+/** Refuses a value that a template leaves to AWS. To write it there would replace the resource. */
+export function refusePicked(resource: Resource, property: string, what: string, example: string): never {
+  return cannotAdopt(
+    resource,
+    `names no ${what}, so AWS picked one`,
+    `give the one that it has, as in --deployed ${nameOf(resource)}.${property}=${example}`,
   );
 }
 
@@ -156,7 +169,7 @@ export function tagsOf(resource: Resource): Record<string, string | undefined> {
       .list()
       .map((tag) => [
         tag.get('key').text() ?? refuseUnknown(resource, 'a tag', tag.get('key')),
-        tag.get('value').text(''),
+        hasPlaceholder(tag.get('value').text('') ?? '') ? undefined : tag.get('value').text(''),
       ]),
   );
 }

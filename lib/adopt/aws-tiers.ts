@@ -6,7 +6,7 @@ import { ANY_IPV4 } from '../model/aws/resources';
 import { GROUP_TAG, ROLE_TAGS } from '../model/aws/tags';
 import type { TierType } from '../layout/types';
 import { cannotAdopt, nameOf, tierName } from './adoption';
-import { type FoundSubnet, tagsOf, type VpcSurvey, refuseUnknown } from './aws-survey';
+import { type FoundSubnet, tagsOf, type VpcSurvey, refusePicked, refuseUnknown } from './aws-survey';
 
 export interface SortedSubnet extends FoundSubnet {
   readonly zone: string;
@@ -55,12 +55,7 @@ export function sortSubnets(survey: VpcSurvey): SortedSubnet[] {
 
 function zoneOf({ resource }: FoundSubnet): string {
   const value = resource.props.get('availability_zone', 'availability_zone_id');
-  if (value.absent)
-    cannotAdopt(
-      resource,
-      'names no zone, so AWS picked one',
-      'write that zone in the template, which replaces nothing',
-    );
+  if (value.absent) refusePicked(resource, 'AvailabilityZone', 'zone', 'us-east-2a');
   const zone = value.text() ?? refuseUnknown(resource, 'a zone', value);
   if (zone.startsWith('REGION-')) cannotAdopt(resource, 'has a zone that depends on the region', 'give --region');
   const [, list = 'zone'] = /^(.*) #\d+$/.exec(zone) ?? [];

@@ -10,7 +10,7 @@ import { GROUP_TAG } from '../model/aws/tags';
 import { kindOf } from '../model/resources';
 import type { Fields } from '../model/outline';
 import type { Resource } from '../resources/resource';
-import { type Adoption, type AdoptOptions, chooseNetwork, nameOf, toLockEntry } from './adoption';
+import { type Adoption, type AdoptOptions, cannotAdopt, chooseNetwork, nameOf, toLockEntry } from './adoption';
 import { adoptVpc, type AwsAdoption } from './aws';
 import { tagsOf, VpcSurvey } from './aws-survey';
 import { keptOf } from './kept-properties';
@@ -42,8 +42,10 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
     options.network,
   );
   source.checkParameters(Object.keys(options.parameters ?? {}));
+  source.checkComplete();
 
   const survey = new VpcSurvey(source.resources, vpc);
+  checkMainTable(source, survey);
   const path = constructPathOf(survey);
   const inside = insideOf(source, vpc, path);
   const extras = extrasOf(source, survey, inside);
@@ -123,6 +125,24 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
       'Before you deploy, see that `cdk diff` replaces and deletes nothing. It needs credentials, since only a change set knows the values of parameters.',
     ],
   };
+}
+
+/** CloudFormation has no name for the main table, so a template can reach it only through a custom resource or a parameter. */
+function checkMainTable(source: TemplateSource, survey: VpcSurvey): void {
+  const subnet = survey.subnets.find(({ table }) => !table)?.resource;
+  const stray = source.resources.ofType('AWS::EC2::Route').find((route) => !survey.linked(route, 'route_table_id'));
+  const [custom] =
+    Object.entries(source.section('Resources')).find(
+      ([, { Type: type, Properties: properties }]) =>
+        /^Custom::(?!VpcRestrictDefaultSG)|::CustomResource$/.test(String(type)) &&
+        namesIn(properties).includes(nameOf(survey.vpc)),
+    ) ?? [];
+  if (subnet && (stray || custom))
+    cannotAdopt(
+      subnet,
+      `routes through the VPC's main table, in which ${custom ?? nameOf(stray!)} may put routes`,
+      'give it a route table of its own with those routes, deploy, and adopt again',
+    );
 }
 
 function subnetOrderIn(endpoint: Resource, { resources, subnets }: VpcSurvey, { found }: AwsAdoption): string[] {

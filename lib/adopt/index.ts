@@ -5,10 +5,12 @@ import { refuse } from '../core/findings';
 import { parseIfJson } from '../core/json';
 import { fieldsOf, type Source } from '../core/source';
 import { parseYaml } from '../core/yaml';
+import { SERVICES_API, SERVICES_PEERING } from '../model/gce/live';
 import type { Resource } from '../resources/resource';
 import { Resources } from '../resources/resources';
 import { Value } from '../resources/value';
 import { type Adoption, type AdoptOptions, chooseNetwork, nameOf } from './adoption';
+import { adoptIntoStack } from './aws-import';
 import { resourcesOfVpc, type WholeVpc } from './aws-live';
 import { adoptAwsState } from './aws-state';
 import { adoptTemplates } from './cloudformation';
@@ -44,7 +46,7 @@ export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   ];
   const network = chooseNetwork(file, resources.ofType('aws_vpc', 'google_compute_network'), names, options.network);
   const records = stateRecords(fieldsOf(state.values).root_module);
-  const ofBeta = options.imports || options.isConstruct ? [] : records.filter(isOfBeta).map(({ address }) => address);
+  const ofBeta = options.imports ? [] : records.filter(isOfBeta).map(({ address }) => address);
   const adopt = network.type === 'aws_vpc' ? adoptAwsState : adoptGceNetwork;
   const adoption = adopt(resources, network, { ...options, ofBeta });
 
@@ -52,7 +54,7 @@ export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   const imported = records.filter(({ address }) => ofBeta.includes(address) && adoption.adopted.includes(address));
   if (kept.length + imported.length === 0) return adoption;
   const notes = [...adoption.notes, ...(imported.length > 0 ? [NEEDS_REMOVED] : [])];
-  const identities = options.isRoot ? {} : adoption.entry.adopted!.identities;
+  const identities = options.isRoot || options.isConstruct ? {} : adoption.entry.adopted!.identities;
   return {
     ...adoption,
     notes,
@@ -62,7 +64,11 @@ export function adoptFile(source: Source, options: AdoptOptions): Adoption {
 
 export function adoptLiveVpc(answer: WholeVpc, options: AdoptOptions & { readonly region: string }): Adoption {
   const all = resourcesOfVpc(answer, options.region);
-  return adoptAwsState(new Resources(all), all[0], { ...options, imports: true, isLive: true });
+  return (options.isCdk ? adoptIntoStack : adoptAwsState)(new Resources(all), all[0], {
+    ...options,
+    imports: true,
+    isLive: true,
+  });
 }
 
 /** A network with its subnets and routers, as the Compute API gives them. */
@@ -70,6 +76,8 @@ export interface ComputeAnswer {
   readonly project: string;
   readonly network: { readonly name: string };
   readonly subnetworks: readonly { readonly name: string }[];
+  /** Present if it is connected to private services. */
+  readonly serviceRanges?: readonly { readonly name: string }[];
   readonly routers: readonly {
     readonly name: string;
     readonly region: string;
@@ -78,19 +86,27 @@ export interface ComputeAnswer {
 }
 
 export function adoptLookup(
-  { project, network, subnetworks, routers }: ComputeAnswer,
+  { project, network, subnetworks, routers, serviceRanges }: ComputeAnswer,
   options: AdoptOptions,
 ): Adoption {
   const resourceOf = (type: string, fields: { readonly name: string }): Resource => ({
-    type: `google_compute_${type}`,
+    type: `google_${type.startsWith('service') ? '' : 'compute_'}${type}`,
     at: { file: `project ${project}`, resource: `${type.replace('router_', '')} ${fields.name}` },
     address: `${type} ${fields.name}`,
     stack: project,
     props: new Value({ ...fields, project }),
   });
+  const connection = {
+    name: SERVICES_PEERING,
+    service: SERVICES_API,
+    network: network.name,
+    reserved_peering_ranges: serviceRanges?.map(({ name }) => name),
+  };
   const all = [
     resourceOf('network', network),
     ...subnetworks.map((subnet) => resourceOf('subnetwork', subnet)),
+    ...(serviceRanges ? [resourceOf('service_networking_connection', connection)] : []),
+    ...(serviceRanges ?? []).map((range) => resourceOf('global_address', range)),
     ...routers.map((router) => resourceOf('router', router)),
     ...routers.flatMap(({ name: router, region, nats = [] }) =>
       nats.map((nat) => resourceOf('router_nat', Object.assign({ router, region }, nat))),

@@ -35,7 +35,7 @@ export interface KeptOptions {
   readonly imported: readonly StateRecord[];
   /** An alias, as in `aws.east`. */
   readonly provider?: string;
-  /** What the blocks can refer to by the module's outputs. Nothing if the module is the root. */
+  /** What the blocks can refer to by the module's outputs. Nothing if there is no such module. */
   readonly identities: Identities;
 }
 

@@ -62,6 +62,7 @@ export function keptOf(
   const { DeletionPolicy, UpdateReplacePolicy } =
     key === 'default-group-restriction' ? fieldsOf({}) : source.definitionOf(resource);
   const kept = {
+    ...Object.fromEntries(source.pickedOf(resource).map((name) => [`Properties.${name}`, null])),
     ...Object.fromEntries(Object.entries(properties).map(([name, value]) => [`Properties.${name}`, value])),
     ...definedOnly({ DeletionPolicy, UpdateReplacePolicy }),
   };

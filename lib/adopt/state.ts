@@ -38,21 +38,19 @@ export function identityIn(resource: Resource, importId: string, { imports, ofBe
   return { type, ...(isImported ? { importId } : { id: nameOf(resource) }), ...(settings.length > 0 && { settings }) };
 }
 
-export interface Leftovers extends Pick<Adoption, 'adopted' | 'yours' | 'notes' | 'kept'> {
-  readonly forgotten?: readonly string[];
-}
+type Leftovers = Pick<Adoption, 'adopted' | 'yours' | 'notes' | 'kept'>;
 
 /**
  * `related` are in the network and are not adopted. Those in the root, or in other modules, stay where they are. The rest
  * of the network's own module goes from the configuration with it, and so does whatever `isDropped` says. Those move to the
- * root module. Under cdktf, Terraform is told to forget them and not destroy them.
+ * root module.
  */
 export function leftoversOf(
   all: readonly Resource[],
   network: Resource,
   adopted: readonly Resource[],
   related: readonly Resource[],
-  { imports, isLive, isRoot, isConstruct, provider }: AdoptOptions,
+  { imports, isLive, isRoot, provider }: AdoptOptions,
   isDropped: (resource: Resource) => boolean = () => false,
 ): Leftovers {
   if (isLive) {
@@ -64,7 +62,7 @@ export function leftoversOf(
   const module = moduleOf(network, ...adopted.filter(isBeside));
   const isInModule = (resource: Resource): boolean => module !== '' && nameOf(resource).startsWith(module);
   const others = all.filter((resource) => !adopted.includes(resource));
-  const going = others.filter(
+  const kept = others.filter(
     (resource) =>
       !imports &&
       (isRoot ||
@@ -72,10 +70,9 @@ export function leftoversOf(
         isDropped(resource) ||
         (resource.type === 'aws_internet_gateway_attachment' && related.includes(resource))),
   );
-  const [kept, forgotten]: Resource[][] = isConstruct ? [[], going] : [going, []];
   const describe = (resource: Resource): string => {
     if (kept.includes(resource)) return `${nameOf(resource)} moves to the root module`;
-    return forgotten.includes(resource) || isDropped(resource)
+    return isDropped(resource)
       ? `${nameOf(resource)} stays in the cloud, and leaves the state. To manage it again, import ${importIdOf(resource)}`
       : nameOf(resource);
   };
@@ -90,21 +87,15 @@ export function leftoversOf(
   return {
     adopted: adopted.map(nameOf),
     kept: kept.map(nameOf),
-    forgotten: forgotten.length > 0 ? distinct(forgotten.map(blockAddressOf)) : undefined,
-    yours: others.filter((resource) => going.includes(resource) || related.includes(resource)).map(describe),
+    yours: others.filter((resource) => kept.includes(resource) || related.includes(resource)).map(describe),
     notes: [
       imports
         ? `Once the new state has imported them, run this in the old one, so that it neither manages nor destroys them: terraform state rm ${leaving.map(shellWord).join(' ')}`
         : handOver,
       ...(provider ? [`Call the new module with providers = { ${provider.split('.')[0]} = ${provider} }.`] : []),
-      ...(forgotten.length > 0 ? [NEEDS_REMOVED] : []),
       READ_THE_PLAN,
     ],
   };
-}
-
-function blockAddressOf(resource: Resource): string {
-  return nameOf(resource).replace(/\[[^\]]*\]/g, '');
 }
 
 function importIdOf({ type, props }: Resource): string | undefined {

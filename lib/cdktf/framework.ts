@@ -17,6 +17,7 @@ import { movedBlocks } from '../terraform/addresses';
 import { type Block, type Element, literal, type TerraformFramework } from '../terraform/framework';
 import { configOf, writtenConfig } from './configs';
 import { elementsOf } from './elements';
+import { copyKeptFile, removeKeptFiles } from './kept-file';
 import { type Library, libraryOf } from './library';
 import { stacksIn } from './stack-validation';
 
@@ -71,6 +72,7 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
       const stacks = app.node.findAll().filter(TerraformStack.isStack);
       const files = ['manifest.json', ...stacks.map((stack) => app.manifest.forStack(stack).synthesizedStackPath)];
       for (const file of files) rmSync(join(app.outdir, file), { force: true });
+      stacks.forEach(removeKeptFiles);
     },
     saveLocks: saveLocksNow,
 
@@ -88,7 +90,8 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
         ]);
       return element;
     },
-    takeOver(scope: Construct, { moved, forgotten }) {
+    takeOver(scope: Construct, { moved, forgotten, keptFile }) {
+      if (keptFile) addNodeValidation(scope, () => copyKeptFile(TerraformStack.of(scope), keptFile));
       elements.addressBlocks(scope, 'adopted', 'moved', () => moved);
       elements.addressBlocks(scope, 'forgotten', 'removed', () =>
         forgotten.map((from) => ({ from, lifecycle: { destroy: false } })),

@@ -9,7 +9,7 @@ import { refuse } from '../core/findings';
 import { checkText } from '../core/formats';
 import { quote } from '../core/input';
 import { JSON_LIMIT, type Source } from '../core/source';
-import { entryName, lockCommand, sameEnvironment } from '../lock/entries';
+import { entryName, lockCommand, sameEnvironment, shellWord } from '../lock/entries';
 import { entryKey, type LockEntry, engineOf } from '../lock/entry';
 import { readSource, readText, writeAtomically } from '../synth/files';
 import { readLock, updateLock } from '../synth/lock-file';
@@ -25,13 +25,15 @@ What else an old Terraform module made is written as HCL to NAME-kept.tf, beside
 Usage: cluster-network adopt SOURCE --cluster-name NAME --lock FILE [OPTIONS]
 
 SOURCE is a cdk.out folder, a CloudFormation template, the output of \`terraform show -json\` for a state, - for standard
-input, or a network to look up and import into Terraform: a VPC's ID, or projects/PROJECT/global/networks/NAME.
+input, or a network to look up and import: a VPC's ID, or projects/PROJECT/global/networks/NAME.
 
   --cluster-name NAME     The name of the Kubernetes cluster
   --lock FILE             The lock file to add the network to
   --network NAME          Which network, if the source has several
   --region REGION         The region of a VPC or of a template's stack. On GCE, which region's subnets
   --parameter KEY=VALUE   What a template's parameter is deployed with. Repeat it for more
+  --deployed ID.KEY=VALUE What AWS picked for a property that a template leaves out, such as Vpc.CidrBlock=10.0.0.0/16
+  --cdk                   A VPC goes into an AWS CDK stack, and not into Terraform. It writes NAME-import.json for cdk import
   --import                The network goes into another Terraform state, so import it and do not move it
   --root                  Our module is to be the root module, as under Terragrunt
   --provider NAME.ALIAS   The aliased provider that the old module is called with, such as aws.east
@@ -57,6 +59,8 @@ export const command: Command = {
       network: TEXT,
       region: TEXT,
       parameter: LIST,
+      deployed: LIST,
+      cdk: FLAG,
       import: FLAG,
       root: FLAG,
       provider: TEXT,
@@ -74,9 +78,11 @@ export const command: Command = {
       usageError(`--provider ${quote(flags.provider)} must be a provider and its alias, such as aws.east`);
     if (flags.root && flags.cdktf) usageError('--root is for a module, and --cdktf makes none');
 
+    const { entries } = readLock(lock);
     const {
-      entry,
+      entry: found,
       keptFile,
+      resourceMapping,
       kept: _,
       ...adoption
     } = read(positionals[0], {
@@ -84,20 +90,26 @@ export const command: Command = {
       network,
       region,
       parameters,
+      deployed: parsePairs('--deployed', flags.deployed),
+      isCdk: flags.cdk,
+      locked: entries,
       imports: flags.import,
       isRoot: flags.root,
       isConstruct: flags.cdktf,
       provider: flags.provider,
     });
+    const keptName = `${clusterName}-kept.tf`;
+    const entry = keptFile && flags.cdktf ? { ...found, adopted: { ...found.adopted!, keptFile: keptName } } : found;
     const { cloud } = entry;
     const engine = engineOf(entry);
     if (engine === 'CloudFormation' && (flags.import || flags.cdktf || flags.root || flags.provider))
       usageError(
         `--import, --root, --provider and --cdktf are for Terraform, and ${quote(positionals[0])} is CloudFormation's`,
       );
-    const { entries } = readLock(lock);
+    if (engine === 'Terraform' && flags.cdk)
+      usageError(`--cdk is for a VPC's ID, and ${quote(positionals[0])} goes into Terraform`);
     const earlier = entries.find((other) => isSame(other, entry));
-    const keptPath = join(dirname(lock), `${clusterName}-kept.tf`);
+    const keptPath = join(dirname(lock), keptName);
     if (keptFile && ![undefined, keptFile].includes(readText(keptPath))) {
       // A network that is adopted already gets its own refusal first.
       withEntry(lock, entries, entry);
@@ -107,9 +119,15 @@ export const command: Command = {
     if (keptFile) {
       writeAtomically(keptPath, keptFile);
       adoption.notes = [
-        `${keptPath} keeps the rest of the old module in the state. It belongs in the root module.`,
+        `${keptPath} keeps the rest of the old module in the state. ${flags.cdktf ? 'Commit it: each synth copies it into the stack' : 'It belongs in the root module'}.`,
         ...adoption.notes,
       ];
+    }
+    if (resourceMapping) {
+      const file = join(dirname(lock), `${clusterName}-import.json`);
+      writeAtomically(file, `${toJson(resourceMapping)}\n`);
+      const step = `Put this in a stack that is in ${region}. Before you deploy it, run: npx cdk import STACK --resource-mapping ${shellWord(file)}`;
+      adoption.notes = [step, ...adoption.notes];
     }
     if (earlier && earlier.cidr !== entry.cidr)
       terminal.err(
@@ -189,7 +207,9 @@ function report({ adopted, changes, yours, notes }: Omit<Adoption, 'entry'>, com
 }
 
 function code(entryPoint: string, id: string, props: object): string {
-  const literal = inspect(props, { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: 110 });
+  // Another cluster's network is a construct of the user's.
+  const shown = 'network' in props ? { ...props, network: { [inspect.custom]: () => 'hostNetwork' } } : props;
+  const literal = inspect(shown, { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: 110 });
   const needsEc2 = entryPoint === 'aws' && /trafficType: '/.test(literal);
   return [
     ...(needsEc2 ? ["import { aws_ec2 as ec2 } from 'aws-cdk-lib';"] : []),

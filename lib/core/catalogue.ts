@@ -155,6 +155,7 @@ export const CATALOGUE = {
     'legacy-network': ['error', 'A legacy GCE network cannot have subnets', 'Convert it, or use another'],
     'network-clash': ['error', 'A GCE network has our name, and is not ours', 'Use it with `existingNetwork`, or choose another name'],
     'subnet-clash': ['error', 'A GCE subnet has our name, and is not ours', '[Rename ours, adopt it, or use it as it is](existing-networks.md#a-subnet-with-our-name)'],
+    'unseen-ranges': ['warning', "An edit of a subnet's secondary ranges has Terraform set the whole list, and no look-up shows what GKE has added to it", 'Set `preflight: true`, and refresh the look-up before and after the apply'],
     'adoption-changes': ['warning', 'The apply that imports a subnet also gives it secondary ranges or a NAT', 'Set the props in the message, or waive it once it is applied'],
     'peered-network': ['warning', 'The network has peers, whose ranges the look-up cannot see', 'List them in `reserved`, and waive it'],
     'subnet-tags': ['warning', 'Kubernetes finds subnets by tags, and these subnets are not ours to tag', 'Run the commands in the message'],

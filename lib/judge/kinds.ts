@@ -415,6 +415,12 @@ const GCE: readonly Kind[] = [
         id: CUT,
         effect: 'gives each VM at most TO ports in place of FROM, so connections past that are dropped',
       },
+      {
+        field: 'source_subnetwork_ip_ranges_to_nat',
+        becomes: 'LIST_OF_SUBNETWORKS',
+        id: CUT,
+        effect: 'now serves only the subnets that it lists, so any other in the region loses its egress',
+      },
     ],
     inPlace:
       'subnetwork source_subnetwork_ip_ranges_to_nat nat_ips nat_ip_allocate_option min_ports_per_vm max_ports_per_vm ' +

@@ -104,6 +104,7 @@ function canonical(entry: LockEntry): LockEntry {
       unclaimed: adopted.unclaimed,
       identities: byKey(adopted.identities),
       forgotten: adopted.forgotten,
+      keptFile: adopted.keptFile,
       isRoot: adopted.isRoot,
     },
   };

@@ -77,7 +77,7 @@ const SHAPES: Shapes = {
   }),
   nat: ({ subnetwork, natIps, logConfig, natIpAllocateOption, sourceSubnetworkIpRangesToNat, ...nat }) => ({
     ...nat,
-    subnets: subnetwork.map(({ name }) => name),
+    subnets: subnetwork?.map(({ name }) => name),
     addresses: natIps?.length ? natIps.map(textOf) : undefined,
     logging: logConfig?.filter,
   }),

@@ -12,6 +12,8 @@ export interface Identity {
   readonly parts?: Readonly<Record<string, string>>;
   /** Under CloudFormation: the keys of a gateway endpoint's subnets, in the order in which it lists their tables. */
   readonly order?: readonly string[];
+  /** On GCE: the ranges of a connection to private services that stay the user's. */
+  readonly ranges?: readonly string[];
   /** The tags that no prop states. Under CloudFormation, a value can be a function. */
   readonly tags?: Readonly<Record<string, unknown>>;
   /** A subnet's tags for Kubernetes and for look-ups. */
@@ -31,6 +33,8 @@ export interface Adopted {
   readonly identities: Identities;
   /** Under Terraform: addresses that go from the configuration with the old module, and must not be destroyed. */
   readonly forgotten?: readonly string[];
+  /** Under cdktf: the HCL that keeps the rest of the old module in the state. Its path starts at the lock's folder. */
+  readonly keptFile?: string;
   /** Under Terraform: our module is the root module. */
   readonly isRoot?: boolean;
   /** Present until a synth has used the entry. A template or a state does not say which stack that will be. */

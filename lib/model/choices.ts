@@ -45,6 +45,8 @@ export const CHOICE = {
   podRange: key('pod range'),
   serviceRange: key('service range'),
   defaultLoadBalancerSubnet: key('load balancer subnet'),
+  /** `true` from an edit of a subnet's secondary ranges until a look-up shows it applied. */
+  rangesEdited: (subnet: string) => key(`ranges of ${subnet} are edited`),
   /** The name of a subnet. */
   loadBalancerSubnet: (path: string) => key(`subnet of ${path}`),
   /** `true` or `false`. */

@@ -13,6 +13,8 @@ export interface LockedPlan extends LayoutRecord {
 
 /** What was decided before this plan: by the construct's earlier synths, and by the other constructs in its network. */
 export interface History extends Pick<PlanContext, 'howToReplace' | 'howToRename' | 'howToFree'> {
+  /** False with `lockFile: false`. */
+  readonly hasLock?: boolean;
   /** The last plan. Absent without a lock, and in the first synth. */
   readonly locked?: LockedPlan;
   /** What the lock remembers of the whole network, which is taken to be what is deployed. lock/outline.ts lists the fields. */

@@ -10,7 +10,13 @@ export function rootBlocks(module: string, resources: readonly BlockNode[], adop
   const fromStack = resources
     .filter(({ overrides, block }) => !overrides.for_each && !block.importId)
     .map(({ address }) => ({ from: address, to: address }));
+  // Terraform would move resources into a module that is not there, and then destroy them.
+  const mayBeRoot = prefix !== '' && adopted?.moved.some(({ from }) => !from.startsWith('module.'));
+  const call = new Code(
+    `module.${module} # If that module is the root, delete the lock and the module, and adopt again with --root.`,
+  );
   return [
+    ...(mayBeRoot ? [hclBlock('locals', { [`adopted_by_${module}`]: call })] : []),
     ...importBlocks(prefix, resources),
     ...(adopted?.moved ?? fromStack).map(({ from, to }) => movedBlock(from, prefix + to)),
     ...(adopted?.forgotten ?? []).map(removedBlock),

@@ -19,6 +19,11 @@ export function isPlaceholder(text: string): boolean {
   return /^([\w:]+ #\d|REGION-[a-z])$/.test(text);
 }
 
+/** Whether it was joined from such text and other. */
+export function hasPlaceholder(text: string): boolean {
+  return /\w #\d|REGION-[a-z]/.test(text);
+}
+
 export function zoneOf(subnet: Resource | undefined): string | undefined {
   return subnet?.props.get('availability_zone').text() ?? subnet?.props.get('availability_zone_id').text();
 }

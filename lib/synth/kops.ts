@@ -45,8 +45,9 @@ type LoadedManifest<Network, Props> = Network & {
 export function loadAwsManifest<Props extends KopsManifestOptions & Pick<NetworkOptions, 'routes'>>(
   props: Props,
   forNewSubnets: readonly (keyof Props & string)[],
+  locked?: LockEntry,
 ): LoadedManifest<AwsKopsNetwork, Props> {
-  return load('aws', props, forNewSubnets, (cluster) => toAwsNetwork(cluster, props.routes));
+  return load('aws', props, forNewSubnets, (cluster) => toAwsNetwork(cluster, props.routes, locked?.subnets));
 }
 
 /** As `loadAwsManifest`, for GCE. `lockedIn` gives the network's lock entry in a project, whose names it then keeps. */

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { refuse, refuseAt } from '../core/findings';
 import { quote } from '../core/input';
-import { entryName, neighbours, releaseAdvice } from '../lock/entries';
+import { entryName, neighbours, ownEntry, releaseAdvice } from '../lock/entries';
 import type { EntryPlace, LockEntry, LockIdentity } from '../lock/entry';
 import { deployedOutline } from '../lock/judgement';
 import { checkIdentity } from '../lock/renames';
@@ -53,6 +53,7 @@ export function openEntry(
   const owner = { scope, identity, parent: network?.identity };
   const holder = locked && !locked.outline ? locked : holderOf([network, { locked }])?.locked;
   const history = {
+    hasLock: lock !== undefined,
     taken: [...takenByOthers(owner), ...neighbours(lock?.entries ?? [], identity, locked)],
     deployed: holder && deployedOutline(holder),
     ...(locked && {
@@ -69,6 +70,18 @@ export function openEntry(
     origin: locked?.formerly?.[0] ?? identity,
     history,
   };
+}
+
+/** The entry of a construct whose props are still to be worked out from a manifest. */
+export function peekAtEntry(
+  framework: Framework,
+  scope: Scope,
+  options: LockOptions,
+  environment: Pick<LockIdentity, 'cloud' | 'account' | 'region'>,
+): LockEntry | undefined {
+  const file = lockFileOf(options);
+  const place = { ...environment, ...locate(framework, scope) };
+  return file === undefined ? undefined : ownEntry(file, openLock(framework, scope, file).entries, place);
 }
 
 /** One entry has the resources of the whole network. It is the first of these, unless a later one was locked before it. */

@@ -1,4 +1,5 @@
 // How Terraform takes over the resources of an adopted network, and leaves alone what no prop of ours states.
+import { dirname, join } from 'node:path';
 import { identityOf, type Identity } from '../model/adoption';
 import type { Part, ResourceBase } from '../model/resources';
 import type { Emitted } from '../synth/emitted';
@@ -23,6 +24,7 @@ const SETTINGS: Readonly<Record<string, string>> = {
   google_compute_network:
     'delete_default_routes_on_create enable_ula_internal_ipv6 network_firewall_policy_enforcement_order network_profile',
   google_compute_subnetwork: 'ipv6_access_type reserved_internal_range send_secondary_ip_range_if_empty',
+  google_compute_global_address: 'description ip_version',
   google_compute_router: 'description bgp encrypted_interconnect_router',
   google_compute_router_nat:
     'min_ports_per_vm max_ports_per_vm enable_dynamic_port_allocation enable_endpoint_independent_mapping log_config rules type ' +
@@ -51,7 +53,7 @@ export function asAdopted(block: Block, identity?: Identity): Block {
 /** Call it once the network's own part is emitted. */
 export function takeOver(
   framework: TerraformFramework,
-  { scope, identity: place, origin, history: { adopted } }: OpenEntry,
+  { scope, lock, identity: place, origin, history: { adopted } }: OpenEntry,
   { resources }: Part<ResourceBase>,
   emitted: Emitted<Record<string, Element>>,
 ): void {
@@ -64,5 +66,6 @@ export function takeOver(
     const to = `${type}.${nameOf(emitted.get({ ref: key }))}`;
     return from && from !== to ? { from, to } : [];
   });
-  framework.takeOver(scope, { moved, forgotten: adopted.forgotten ?? [], isRoot: adopted.isRoot });
+  const keptFile = adopted.keptFile && join(dirname(lock!.file), adopted.keptFile);
+  framework.takeOver(scope, { moved, keptFile, forgotten: adopted.forgotten ?? [], isRoot: adopted.isRoot });
 }

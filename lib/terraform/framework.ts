@@ -12,12 +12,18 @@ export interface Block {
     readonly createBeforeDestroy?: boolean;
     readonly ignoreChanges?: string[];
     readonly replaceTriggeredBy?: string[];
+    readonly postcondition?: Condition[];
   };
   readonly dependsOn?: readonly Element[];
   /** Such as `aws.west`. */
   readonly provider?: string;
   /** Present if the resource exists, and Terraform must import it. */
   readonly importId?: string;
+}
+
+export interface Condition {
+  readonly condition: string;
+  readonly errorMessage: string;
 }
 
 /** A block that has been written. A `TerraformResource` is one. */
@@ -35,6 +41,8 @@ export interface TakeOver {
   readonly moved: readonly { readonly from: string; readonly to: string }[];
   /** These leave the state, and stay in the cloud. */
   readonly forgotten: readonly string[];
+  /** A file of HCL that belongs in the root module. */
+  readonly keptFile?: string;
   /** Whether the network's own module is the root. */
   readonly isRoot?: boolean;
 }

@@ -1,13 +1,15 @@
 // What is made of a state is applied with Terraform in test/e2e/adoption.e2e.ts. These are the cases that need no cloud.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { App, TerraformStack } from 'cdktf';
+import { ClusterNetwork } from '../../lib/aws-terraform';
 import { A, B, C } from '../support/aws';
 import { cli, saved } from '../support/cli';
 import { useCompute } from '../support/compute';
 import * as gce from '../support/gce';
-import { scratch, withEnv } from '../support/scratch';
+import { refusal, scratch, withEnv } from '../support/scratch';
 import { stopOf } from '../support/stops';
-import { emitted, newNetwork, writeModule } from '../support/terraform';
+import { emitted, newNetwork, Provider, writeModule } from '../support/terraform';
 import { adopt } from './support';
 
 /** What `terraform show -json` prints for these resources, by address. Each one's ID is its name. */
@@ -132,13 +134,30 @@ describe('a state on AWS', () => {
       ]);
     });
 
-    test('has that forgotten under cdktf, which has no place for HCL', () => {
+    test('has that copied into a cdktf stack, unless the synth stops', () => {
       const adoption = adopt(stateOf(inModule(ACL)), '--cdktf');
-      expect([inStack(adoption).config.removed, existsSync(keptOf(adoption))]).toMatchObject([
-        [{ from: 'module.vpc.aws_network_acl.data' }],
-        false,
-      ]);
+      const outdir = scratch();
+      const synth = (edit = {}) => {
+        const stack = new TerraformStack(new App({ outdir }), 'shop');
+        new Provider(stack, 'us-east-2');
+        new ClusterNetwork(stack, adoption.id, { ...adoption.props, ...edit });
+        App.of(stack).synth();
+      };
+      const copy = join(outdir, 'stacks/shop/shop-kept.tf');
+      synth();
+      expect(readFileSync(copy, 'utf8')).toContain('to   = aws_network_acl.vpc_data');
+      expect(refusal(() => synth({ zones: [A] }))).toContain('is deleted');
+      expect(existsSync(copy)).toBe(false);
+      rmSync(keptOf(adoption));
+      expect(refusal(synth)).toContain('shop-kept.tf is missing');
     });
+  });
+
+  test("puts a new zone's subnet in the table that its tier shares", () => {
+    const adoption = adopt(stateOf(VPC));
+    inStack(adoption);
+    for (const { all } of [1, 2].map(() => inStack(adoption, { zones: [A, B, C] })))
+      expect([all('subnet').length, all('route_table').length]).toEqual([3, 1]);
   });
 
   test('keeps an argument that we never write', () => {

@@ -126,6 +126,21 @@ describe('an ec2.Vpc', () => {
     expect([diff(before.template, after.template), after.warnings]).toEqual([ONLY_TAGS, []]);
   });
 
+  test('with a range from IPAM is adopted, given that range', () => {
+    const ipAddresses = ec2.IpAddresses.awsIpamAllocation({ ipv4IpamPoolId: 'ipam-pool-1', ipv4NetmaskLength: 16 });
+    const before = withVpc({ ...SMALL, ipAddresses });
+    const [flag] = /--deployed \S+/.exec(adopt(before.directory).json.findings[0].message)!;
+    const adoption = adopt(before.directory, flag);
+    const adopted = withNetwork(adoption);
+    expect([adoption.props.cidr, diff(before.template, adopted.template)]).toEqual(['10.0.0.0/16', ONLY_TAGS]);
+    // The template does not show the old subnets' ranges, so the lock cannot see that the new ones are clear of them.
+    const grown = accepting(() => withNetwork(adoption, {}, { zones: [A, B, C] }));
+    expect([grown.stop.losses, diff(adopted.template, grown.template).lost]).toEqual([
+      [expect.stringContaining('cannot tell')],
+      [],
+    ]);
+  });
+
   test('with a NAT instance is refused by name', () => {
     const natGatewayProvider = ec2.NatProvider.instanceV2({ instanceType: new ec2.InstanceType('t3.nano') });
     expect(adopt(withVpc({ ...SMALL, natGatewayProvider }).directory)).toMatchObject({
@@ -302,7 +317,7 @@ describe('plain CloudFormation', () => {
     [
       text,
       '',
-      'Vpc has a range with no value, from the parameter VpcCidr; give what is deployed with --parameter VpcCidr=VALUE',
+      'Vpc has a CidrBlock with no value, from the parameter VpcCidr; give what is deployed with --parameter VpcCidr=VALUE',
     ],
     [text, '--parameter VpcCird=10.0.0.0/16', '--parameter "VpcCird" is not one of'],
     [text, '--parameter VpcCidr=10.30.0.0/16', '10.20.0.0/24'],
@@ -341,4 +356,67 @@ test('zones from a list parameter are asked for, and then adopted', () => {
   const run = (...flags) => cli('adopt --json --cluster-name shop', [file, '--lock', scratch('lock.json'), ...flags]);
   expect(run().err).toContain('give what is deployed with --parameter Zones=ZONE,ZONE');
   expect(run('--parameter', 'Zones=us-east-2b,us-east-2c').json.props.zones).toEqual(['us-east-2b']);
+});
+
+describe('a template that does not show what is deployed', () => {
+  const vpc = { Ref: 'Vpc' };
+  const templateWith = (subnet, { Resources = {}, ...sections }: any = {}) => ({
+    ...sections,
+    Resources: {
+      Vpc: { Type: 'AWS::EC2::VPC', Properties: { CidrBlock: '10.0.0.0/16' } },
+      Nodes: {
+        Type: 'AWS::EC2::Subnet',
+        Properties: { VpcId: vpc, CidrBlock: '10.0.0.0/20', AvailabilityZone: A, ...subnet },
+      },
+      ...Resources,
+    },
+  });
+  const refused = (template, flags?) => adopt(saved(template), flags).json.findings[0].message;
+  const subnetAfter = (template, flags?, setting?) =>
+    withNetwork(adopt(saved(template), flags), setting).template.Resources.Nodes.Properties;
+
+  test('keeps a zone from Fn::GetAZs in a tag as that function', () => {
+    const zone = { 'Fn::Select': [0, { 'Fn::GetAZs': '' }] };
+    const Tags = [
+      { Key: 'Name', Value: { 'Fn::Join': ['-', ['nodes', zone]] } },
+      { Key: 'zone', Value: zone },
+    ];
+    expect(subnetAfter(templateWith({ AvailabilityZone: zone, Tags }), '', { env: false }).Tags).toEqual(
+      expect.arrayContaining(Tags),
+    );
+  });
+
+  test('is asked for the zone that AWS picked, and goes on leaving it out', () => {
+    const template = templateWith({ AvailabilityZone: undefined });
+    const [flag] = /--deployed \S+/.exec(refused(template))!;
+    expect(subnetAfter(template, flag)).not.toHaveProperty('AvailabilityZone');
+    expect(refused(template, '--deployed Nodes.CidrBlock=10.0.0.0/24')).toContain('must name a property that');
+  });
+
+  test.each([
+    ['Fn::Sub', { CidrBlock: { 'Fn::Sub': '10.0.${Third}.0/24' } }, { Type: 'String' }],
+    ['a mapping', { CidrBlock: { 'Fn::FindInMap': ['Ranges', { Ref: 'Third' }, 'Nodes'] } }, { Type: 'String' }],
+    ['a condition', { CidrBlock: { 'Fn::If': ['IsSeventh', '10.0.7.0/24', '10.0.8.0/24'] } }, { Type: 'String' }],
+    [
+      'Systems Manager',
+      { CidrBlock: { 'Fn::Sub': '10.0.${Third}.0/24' } },
+      { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/third' },
+    ],
+  ])('names the parameter behind %s', (_, subnet, Third) => {
+    const template = templateWith(subnet, {
+      Parameters: { Third },
+      Mappings: { Ranges: { 7: { Nodes: '10.0.7.0/24' } } },
+      Conditions: { IsSeventh: { 'Fn::Equals': [{ Ref: 'Third' }, '7'] } },
+    });
+    expect(refused(template)).toContain('--parameter Third=VALUE');
+    expect(subnetAfter(template, '--parameter Third=7').CidrBlock).toBe('10.0.7.0/24');
+  });
+
+  test('is refused for a Transform, and for a main table that a custom resource reaches', () => {
+    expect(refused(templateWith({}, { Transform: 'AWS::LanguageExtensions' }))).toMatch(
+      /Transform "AWS::LanguageExtensions".*--template-stage Processed/,
+    );
+    const Resources = { MainTable: { Type: 'Custom::MainTable', Properties: { ServiceToken: 'arn', VpcId: vpc } } };
+    expect(refused(templateWith({}, { Resources }))).toContain('main table, in which MainTable may put routes');
+  });
 });

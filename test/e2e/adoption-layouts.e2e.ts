@@ -6,7 +6,7 @@ import { useCompute } from '../support/compute';
 import { adoptIn, applyByHand, planned, takeOver } from './support/adoption';
 import { awsWorkspace, rootOf } from './support/aws-terraform';
 import { useMoto } from './support/moto';
-import { CLI, ok, run } from './support/run';
+import { CLI, failure, ok, run } from './support/run';
 import { schemasIn, workspace } from './support/terraform';
 
 const moto = useMoto();
@@ -59,10 +59,19 @@ test('on AWS, as the root module, which is how Terragrunt runs one', async () =>
     'terraform {\nrequired_providers {\naws = { source = "hashicorp/aws" }\n}\n}',
   );
   await ok(terraform.apply());
-  writeFileSync(join(cwd, 'network.yaml'), await adoptIn(terraform, await stateOf(terraform), ['--root']));
+  const state = await stateOf(terraform);
   for (const file of ['main.tf', 'versions.tf']) rmSync(join(cwd, file));
-  const args = [CLI, 'terraform', '-f', 'network.yaml', '--out', '.', '--moved'];
-  writeFileSync(join(cwd, 'moved.tf'), await ok(run(process.execPath, args, { cwd, env: { CI: '' } })));
+  const handOver = async (flags) => {
+    writeFileSync(join(cwd, 'network.yaml'), await adoptIn(terraform, state, flags));
+    const args = [CLI, 'terraform', '-f', 'network.yaml', '--out', '.', '--moved'];
+    writeFileSync(join(cwd, 'moved.tf'), await ok(run(process.execPath, args, { cwd, env: { CI: '' } })));
+  };
+  await handOver([]);
+  expect(await failure(terraform.exec('plan'))).toContain(
+    'delete the lock and the module, and adopt again with --root',
+  );
+  for (const file of ['network.lock.json', 'main.tf.json']) rmSync(join(cwd, file));
+  await handOver(['--root']);
   await expectClean(terraform, ON_AWS, 1);
 });
 

@@ -1,7 +1,9 @@
 // A VPC that no state or template has is looked up, imported with nothing created or destroyed, and then grows.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { loadAwsServiceSpecSync } from '@aws-cdk/aws-service-spec';
 import { parse, stringify } from 'yaml';
+import { diff, withNetwork } from '../adopt/support';
 import { expectSaid, reviewed } from '../review/support';
 import { A, B, C } from '../support/aws';
 import { scratch } from '../support/scratch';
@@ -123,4 +125,31 @@ test('a refusal names its cause, and writes no lock', async () => {
 
   await ec2('associate_route_table', { SubnetId: subnetId, RouteTableId: await addTable(VpcId, { GatewayId }) });
   expect(parse(await ok(adopt(cwd, VpcId))).tiers).toMatchObject([{ name: 'public', type: 'public' }]);
+});
+
+test("a VPC from the console gets a mapping for `cdk import`, which has each resource by CloudFormation's identifier", async () => {
+  const { VpcId } = await madeInConsole();
+  const cwd = scratch();
+  const { id, props, notes } = JSON.parse(await ok(adopt(cwd, VpcId, ['--region', 'us-east-2', '--cdk', '--json'])));
+  const mapping = JSON.parse(readFileSync(join(cwd, 'shop-import.json'), 'utf8'));
+  const adoption = { id, props: { ...props, lockFile: join(cwd, props.lockFile) } };
+  const { template } = withNetwork(adoption);
+  const specification = loadAwsServiceSpecSync();
+  const identifierOf = ({ Type }) =>
+    specification.lookup('resource', 'cloudFormationType', 'equals', Type)[0].primaryIdentifier;
+  const each = (record, valueOf) =>
+    Object.fromEntries(Object.entries(record).map(([key, value]) => [key, valueOf(value).toSorted()]));
+  expect(each(mapping, Object.keys)).toEqual(each(template.Resources, identifierOf));
+
+  // An import changes nothing, so once the printed commands have run, the template must say what EC2 says.
+  for (const [, ids, tags] of notes.join('\n').matchAll(/--resources (.*) --tags '(.*)'/g))
+    await ec2('create_tags', { Resources: ids.split(' '), Tags: JSON.parse(tags) });
+  const { Subnets: live } = await ec2('describe_subnets', { Filters: [{ Name: 'vpc-id', Values: [VpcId] }] });
+  for (const { SubnetId, CidrBlock, AvailabilityZone, MapPublicIpOnLaunch, Tags } of live) {
+    const { Properties } = template.Resources[Object.keys(mapping).find((key) => mapping[key].SubnetId === SubnetId)!];
+    const notName = ({ Key }) => Key !== 'Name';
+    expect(Properties).toMatchObject({ CidrBlock, AvailabilityZone, MapPublicIpOnLaunch });
+    expect(new Set(Properties.Tags.filter(notName))).toEqual(new Set(Tags.filter(notName)));
+  }
+  expect(diff(template, withNetwork(adoption, {}, { zones: [A, B, C] }).template).lost).toEqual([]);
 });

@@ -50,7 +50,7 @@ test('adopting a subnet says what changes in it, and each can be avoided', async
   // What the look-up cannot see stays as it is, until a prop states it.
   expect([adopt({}), kept].map(({ all }) => all('subnetwork')[0].lifecycle.ignore_changes)).toEqual([
     ['description', 'private_ip_google_access', 'log_config'],
-    ['description', 'private_ip_google_access'],
+    ['description', 'private_ip_google_access', 'secondary_ip_range'],
   ]);
   expect([kept.ranges, kept.all('router_nat')]).toEqual([
     { 'private-test': '10.9.0.0/22', 'old-pods': '10.8.0.0/17' },

@@ -37,6 +37,26 @@ describe('on AWS', () => {
     expect([text.includes('{{resolve:'), parse(text).spec.cloudLabels.note]).toEqual([false, reference]);
   });
 
+  test.each([
+    ['public-subnetA', 'public-subnetB', 'public'],
+    ['SubnetAPublic', 'SubnetBPublic', 'public'],
+  ])('%s and %s are one tier, with the logical IDs of two', (first, second, tier) => {
+    const manifest = (more) =>
+      withSubnets([
+        subnet('Public', A, { name: first, cidr: '10.0.0.0/24' }),
+        subnet('Public', B, { name: second, ...more }),
+      ]);
+    const tiersOf = ({ network }) => network.layout.subnets.map((each) => each.tier);
+    const [together, apart] = [build(manifest({ cidr: '10.0.1.0/24' })), build(manifest({}))];
+    expect([tiersOf(together), new Set(tiersOf(apart)).size]).toEqual([[tier, tier], 2]);
+    expect(Object.keys(together.resources)).toEqual(Object.keys(apart.resources));
+
+    // A lock that has them apart keeps them so.
+    const lockFile = scratch('lock.json');
+    const { cidr } = build(manifest({}), { lockFile }).network.layout.subnets[1];
+    expect(tiersOf(build(manifest({ cidr }), { lockFile }))).toEqual(tiersOf(apart));
+  });
+
   test('stated ranges are kept, the rest are planned, and node zones come from the instance groups', () => {
     const manifest = yaml(BASIC, group([A]), group([B], { maxSize: 0 }), group([`utility-${B}`], { role: 'Bastion' }));
     const { network, cidrs, subnet: built } = build(manifest);

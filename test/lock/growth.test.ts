@@ -30,7 +30,10 @@ describe('on GCE', () => {
     const secondaryCidrs = within && [within];
     const after = synth({ ...props, capacity: { nodes }, secondaryCidrs, tiers });
 
-    expect([findingsBetween(before, after), after.warnings]).toEqual([[], []]);
+    expect([findingsBetween(before, after), after.warnings]).toEqual([
+      [],
+      [expect.stringContaining(':unseen-ranges]')],
+    ]);
     // The node subnet grows in place if it must.
     expect(after.ranges).toMatchObject({ ...before.ranges, 'private-test': expect.any(String) });
     expect(after.network.layout.maxNodes).toBeGreaterThanOrEqual(nodes);

@@ -67,8 +67,15 @@ export function withoutExplicitDefaults(output) {
   // An association is now made before the old one is deleted, which changes no plan of a network that stays as it is.
   const withOldOrder = (key, value) =>
     / aws_route_table_association /.test(key) ? { ...value, lifecycle: undefined } : value;
+  // Terraform now leaves secondary ranges alone, and checks that ours are there.
+  const withManagedRanges = (value) =>
+    value?.postcondition
+      ? { ignore_changes: value.ignore_changes.filter((name) => name !== 'secondary_ip_range') }
+      : value;
   return JSON.parse(
-    JSON.stringify(output, (key, value) => (isDefault(key, value) ? undefined : withOldOrder(key, value))),
+    JSON.stringify(output, (key, value) =>
+      isDefault(key, value) ? undefined : withOldOrder(key, withManagedRanges(value)),
+    ),
   );
 }
 

@@ -38,7 +38,7 @@ function asVersion1(text = '{ "networks": [] }') {
     .map(({ resources, outline, accepted, unaccepted, nestedStack, choices, ...entry }) => ({
       ...entry,
       choices: Object.entries(choices ?? {})
-        .filter(([key]) => !key.startsWith('kOps '))
+        .filter(([key]) => !/^(kOps|ranges of) /.test(key))
         .sort(),
     }));
 }

@@ -280,7 +280,7 @@ describe('the command writes the blocks that the constructs do, at the same addr
   function inModule(base, { network, utility, balancers }, convert) {
     const loadBalancers = Object.fromEntries(Object.entries(balancers).map(([id, props]) => [id, convert(props)]));
     const { json, resources } = terraform.writeModule(
-      { ...base, ...network, utilitySubnets: utility, loadBalancers },
+      { lockFile: false, ...base, ...network, utilitySubnets: utility, loadBalancers },
       { flags: ['--json'] },
     );
     if (!json.file) return refusalOf(json.findings);

@@ -48,17 +48,22 @@ export interface AwsKopsNetwork extends KopsNetwork<PlannedProps, Common & Liste
 }
 
 /** `givenRoutes` are those beside the manifest. They come first, so that a finding about one has its own index. */
-export function toAwsNetwork(cluster: KopsCluster, givenRoutes: readonly Route[] = []): AwsKopsNetwork {
+export function toAwsNetwork(
+  cluster: KopsCluster,
+  givenRoutes: readonly Route[] = [],
+  locked: readonly Subnet[] = [],
+): AwsKopsNetwork {
   const { name: clusterName, subnets, networking, podNetworking } = cluster;
   const vpcId = checked(networking.get('networkID'), (path, text) => text && checkText(path, text, 'vpc-id'));
   const exist = subnets.some(({ id }) => id);
   checkPlaces(subnets, exist);
 
   const [cidr, ...secondaryCidrs] = vpcRanges(cluster).map(([, text]) => text!);
-  const tiers = tierNames(
+  const namesInIds = tierNames(
     subnets,
     (subnet) => subnet.zone ?? /[a-z]{2,}(-[a-z]+)+-\d+[a-z]/.exec(subnet.name)?.[0] ?? '?',
   );
+  const tiers = withoutZoneLetters(namesInIds, locked);
   const stated = subnets.map((subnet) => {
     const { name, type, zone, cidr: range, id, ipv6Only } = subnet;
     return definedOnly({
@@ -110,6 +115,11 @@ export function toAwsNetwork(cluster: KopsCluster, givenRoutes: readonly Route[]
     routes: [...givenRoutes, ...routes.map(({ entry }) => entry)],
     clusterTag: tagsSubnets(cluster),
     workerZones: zonesIn(workerSubnets(cluster)),
+    namesInIds: Object.fromEntries(
+      buildable.flatMap((subnet) =>
+        tiers.get(subnet) === namesInIds.get(subnet) ? [] : [[subnet.name, namesInIds.get(subnet)!]],
+      ),
+    ),
     subnetTags: Object.fromEntries(buildable.map((subnet) => [subnet.name, karpenterTags(cluster, subnet)])),
   };
   const fields = {
@@ -118,6 +128,29 @@ export function toAwsNetwork(cluster: KopsCluster, givenRoutes: readonly Route[]
   };
   const unbuildable = subnets.flatMap((subnet) => unbuildableFields(subnet, vpcId, nodeZones));
   return { ...known, planned, fields, unbuildable };
+}
+
+/**
+ * Makes one tier of `public-subnetA` and `public-subnetB`. The planner sizes a subnet by its tier, so that is done only if
+ * each has its range or its ID, or if the lock has them together already.
+ */
+function withoutZoneLetters(
+  tiers: ReadonlyMap<KopsSubnet, string>,
+  locked: readonly Subnet[],
+): Map<KopsSubnet, string> {
+  const stemOf = ([{ type }, tier]: [KopsSubnet, string]): string =>
+    tier.replace(/(^|-)subnet-?[a-f](-|$|(?=private|public))/, '-').replace(/^-|-$/g, '') || TIER_TYPES[type];
+  const merged = new Map(tiers);
+  for (const [stem, members] of groupBy([...tiers], stemOf)) {
+    const subnets = members.map(([subnet]) => subnet);
+    const isOneTier =
+      zonesIn(subnets).length === subnets.length &&
+      subnets.every(({ type }) => TIER_TYPES[type] === TIER_TYPES[subnets[0].type]);
+    const inLock = locked.find(({ name }) => subnets.some((subnet) => subnet.name === name));
+    const isSafe = inLock ? inLock.tier === stem : subnets.every(({ cidr, id }) => cidr ?? id);
+    if (isOneTier && isSafe && /^[a-z]/.test(stem)) for (const subnet of subnets) merged.set(subnet, stem);
+  }
+  return merged;
 }
 
 /** The tags by which kOps has Karpenter find the subnets of each group. */

@@ -143,6 +143,8 @@ export interface NetworkOptions
 export interface FromManifest {
   /** The zones with nodes that Services can send to. A node zone that has only the control plane is hidden from them. */
   readonly workerZones?: readonly string[];
+  /** By the name of a subnet, what its logical ID or its address has in place of its tier. */
+  readonly namesInIds?: Readonly<Record<string, string>>;
   /** Further tags, by the name of the subnet. */
   readonly subnetTags?: Readonly<Record<string, Readonly<Record<string, string>>>>;
 }

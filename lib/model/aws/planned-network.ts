@@ -2,7 +2,7 @@
 import { regionOfZone } from '../../core/zones';
 import { firstName, firstNames } from '../first-names';
 import { choicesAfter, layoutFindings } from '../history';
-import { ResourceList } from '../resources';
+import { namesIn, ResourceList } from '../resources';
 import { addEndpoints, adoptedWithoutDns, chooseEndpoints, endpointFindings, unknownEndpointZones } from './endpoints';
 import { isMarked } from './live';
 import { chooseMultiZoneSubnets } from './multi-zone';
@@ -48,8 +48,11 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
   const choices = choicesAfter(inputs.history);
   const vpc = existing ?? addVpc(resources, inputs.name, layout, options.ipamPoolId);
   const { adopted, deployed, locked } = inputs.history;
+  const namesInIds = new Map(Object.entries(options.namesInIds ?? {}));
   const inTierOrder = withSharedTables(
-    layout.subnets.map((subnet) => newSubnet(subnet, firstName(subnet.tier, locked?.choices))),
+    layout.subnets.map((subnet) =>
+      newSubnet(subnet, namesInIds.get(subnet.name) ?? firstName(subnet.tier, locked?.choices)),
+    ),
     layout,
     options,
     inputs.history,
@@ -73,7 +76,7 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
       karpenterDiscovery: options.karpenterDiscovery ?? false,
       subnetTags: options.subnetTags,
     },
-    { tiers: options.tiers, adopted, choices: locked?.choices },
+    { tiers: options.tiers, adopted, nameInIds: ({ link }) => namesIn(link)[0] },
   );
   if (layout.podNetworking === 'kubenet') tagPodRouteTable(resources, subnets, clusterName);
   const { nat, natZones, egress, internetGatewayId } = options;

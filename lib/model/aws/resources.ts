@@ -60,7 +60,7 @@ export interface SubnetResource extends ResourceBase {
   /** Its name in the layout. */
   readonly name: string;
   readonly tier: string;
-  /** What its logical ID or its address has for the tier. It differs from `tier` only after `lock move`. */
+  /** What its logical ID or its address has for the tier. It differs from `tier` after `lock move`, and for some kOps manifests. */
   readonly firstTierName: string;
   readonly type: TierType;
   /** Whether it belongs to the network's `UtilitySubnets`, and not to the network itself. */

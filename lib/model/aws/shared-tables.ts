@@ -30,23 +30,39 @@ export function withSharedTables(
   const { routes } = planEgress(subnets, [], nodeZones, options, choicesAfter(history));
   const routed = asAdopted(
     subnets.map((subnet) => ({ subnet, egress: JSON.stringify(routes.get(subnet) ?? null) })),
+    history,
     choices,
   );
   const forPods = podNetworking === 'kubenet' ? choosePodRouteTable(routed, choices) : undefined;
   return routed.map(({ subnet }) => (forPods && holdsNodes(subnet) ? { ...subnet, routeTable: forPods } : subnet));
 }
 
-/** A subnet that an edit gives other egress than the first in its table gets a table of its own. */
-function asAdopted(subnets: readonly Routed[], choices: Choices): Routed[] {
+/**
+ * A subnet that an edit gives other egress than the first in its table gets a table of its own. A new subnet joins the table that
+ * its tier shares, if that has its egress, and so gets the routes that the user has put there.
+ */
+function asAdopted(subnets: readonly Routed[], { locked }: History, choices: Choices): Routed[] {
   const egressOfTable = new Map<string, string>();
-  return subnets.map(({ subnet, egress }) => {
+  const tables = subnets.map(({ subnet, egress }) => {
     const table = choices.keep(
       CHOICE.sharedTable(subnet.tier, subnet.zone),
       (name) => (egressOfTable.get(name) ?? egress) === egress,
     );
-    if (table === undefined) return { subnet, egress };
-    egressOfTable.set(table, egress);
-    return { subnet: { ...subnet, routeTable: refTo('route-table', table) }, egress };
+    if (table !== undefined) egressOfTable.set(table, egress);
+    return table;
+  });
+  const tableToJoin = ({ subnet: { tier, zone }, egress }: Routed): string | undefined => {
+    if (locked?.subnets.some((each) => each.tier === tier && each.zone === zone)) return undefined;
+    const shared = tables.filter(
+      (table, index) => table && subnets[index].subnet.tier === tier && egressOfTable.get(table) === egress,
+    );
+    return choices.pick(CHOICE.sharedTable(tier, zone), shared, String);
+  };
+  return subnets.map((routed, index) => {
+    const table = tables[index] ?? tableToJoin(routed);
+    return table === undefined
+      ? routed
+      : { ...routed, subnet: { ...routed.subnet, routeTable: refTo('route-table', table) } };
   });
 }
 

@@ -5,7 +5,6 @@ import { type LayoutData, planLayout } from '../../layout/planner';
 import { type PlanContext, toSpec, withTaken } from '../../layout/spec';
 import type { NetworkLayoutProps, Subnet } from '../../layout/types';
 import type { Adopted, Identity } from '../adoption';
-import type { ChoiceRecord } from '../choices';
 import { firstName } from '../first-names';
 import type { History } from '../history';
 import { namesIn, refTo, type ResourceList, textOf } from '../resources';
@@ -54,6 +53,13 @@ export function newSubnet(subnet: Subnet, group: string): NetworkSubnet {
   return { ...subnet, zone, link: refTo('subnet', group, zone), routeTable: refTo('route-table', group, zone) };
 }
 
+interface SubnetSettings {
+  readonly tiers?: readonly AwsTier[];
+  readonly adopted?: Adopted;
+  /** What a subnet's logical ID or address has for its tier. */
+  nameInIds?(subnet: NetworkSubnet): string;
+}
+
 /** Adds each subnet with its route table. The routes are added separately. */
 export function addSubnets(
   resources: ResourceList<AwsResource>,
@@ -61,11 +67,7 @@ export function addSubnets(
   vpc: VpcFacts,
   loadBalancerSubnets: LoadBalancerSubnets,
   tagOptions: TagOptions,
-  {
-    tiers = [],
-    adopted,
-    choices,
-  }: { readonly tiers?: readonly AwsTier[]; readonly adopted?: Adopted; readonly choices?: ChoiceRecord } = {},
+  { tiers = [], adopted, nameInIds = ({ tier }) => tier }: SubnetSettings = {},
 ): void {
   checkClusterTag(tagOptions);
   const identityOf = ({ link }: NetworkSubnet): Identity | undefined => adopted?.identities[textOf(link)];
@@ -87,7 +89,7 @@ export function addSubnets(
       vpc: vpc.link,
       name,
       tier,
-      firstTierName: firstName(tier, choices),
+      firstTierName: nameInIds(planned),
       type,
       inUtilitySubnets: type === 'utility' && !adopted,
       zone,

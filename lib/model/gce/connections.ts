@@ -5,6 +5,7 @@ import { checkNoEarlierBalancer, checkPeer, type NamedRanges } from '../connecti
 import { firstName } from '../first-names';
 import type { History } from '../history';
 import { refTo, ResourceList } from '../resources';
+import { REFRESH, SERVICES_PEERING } from './live';
 import { deriveName } from './names';
 import type { GcePart, NetworkModel, SubnetHost } from './network';
 import type { GceResource } from './resources';
@@ -30,12 +31,12 @@ export function planPeering(network: NetworkModel, self: NamedRanges, peer: Peer
   return { peers, resources: resources.byKey, subnets: [], firewallRules: [], choices: {}, findings: [] };
 }
 
-/** Reserves each range for private services access, and connects Google's services to all of them. */
+/** Reserves each range for private services access. A network has one connection to those, which must list all its ranges. */
 export function addPrivateServices(
   resources: ResourceList<GceResource>,
   host: SubnetHost,
   layout: readonly Subnet[],
-  { locked }: History,
+  { locked, deployed, adopted }: History,
 ): void {
   const own = layout.filter(({ type }) => type === 'private-services');
   if (own.length === 0) return;
@@ -46,7 +47,13 @@ export function addPrivateServices(
       'remove it, since the first serves every region',
     );
   }
-  const { link: network, settings } = host;
+  const { link: network, settings, live } = host;
+  if (live?.peerings.includes(SERVICES_PEERING) && !live.serviceRanges && !deployed?.['services-connection'])
+    refuse(
+      'duplicate',
+      `network "${live.name}" is connected to private services already, and the cached look-up does not say with which ranges`,
+      `for tier "${own[0].tier}" to join them, ${REFRESH}`,
+    );
   const ranges = own.map(({ name, tier, cidr }) =>
     resources.add([name], {
       kind: 'services-range',
@@ -57,5 +64,14 @@ export function addPrivateServices(
       network,
     }),
   );
-  resources.add([], { kind: 'services-connection', network, ranges });
+  const ours = [...own, ...(locked?.subnets ?? []), ...(locked?.retired ?? [])].map(({ name }) => name);
+  const found =
+    live?.serviceRanges?.map(({ name }) => name) ?? adopted?.identities['services-connection']?.ranges ?? [];
+  const others = found.filter((name) => !ours.includes(name));
+  resources.add([], {
+    kind: 'services-connection',
+    network,
+    ranges: [...ranges, ...others],
+    isJoined: others.length > 0 || undefined,
+  });
 }

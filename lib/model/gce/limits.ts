@@ -13,7 +13,7 @@ export const GCE_LIMITS: readonly Limit<GceResource>[] = [
     what: 'subnets',
     most: 50,
     fix: 'have fewer private tiers',
-    count: (nat) => nat.kind === 'nat' && [`Cloud NAT ${nat.name}`, nat.subnetwork.length],
+    count: (nat) => nat.kind === 'nat' && [`Cloud NAT ${nat.name}`, nat.subnetwork?.length ?? 0],
   },
   {
     what: 'backends',

@@ -6,6 +6,8 @@ import type { HeldBlock } from '../../layout/spec';
 export interface LiveRange {
   readonly name: string;
   readonly cidr: string;
+  /** The internal range that GKE has marked a secondary range with. */
+  readonly internalRange?: string;
 }
 
 export interface LiveSubnetwork {
@@ -27,11 +29,17 @@ export interface LiveNetwork {
   readonly mode: 'custom' | 'auto' | 'legacy' | 'absent';
   readonly owner?: string;
   readonly peerings: readonly string[];
+  /** Present if the network is connected to private services: the ranges that are reserved for them. */
+  readonly serviceRanges?: readonly LiveRange[];
   /** The network's subnets in every region. Other networks' subnets in our region are here too, since names must not clash. */
   readonly subnets: readonly LiveSubnetwork[];
 }
 
 export const REFRESH = 'synthesize with CLUSTER_NETWORK_LOOKUPS=refresh';
+
+export const SERVICES_API = 'servicenetworking.googleapis.com';
+/** The name that Google gives its side of the connection to private services. */
+export const SERVICES_PEERING = 'servicenetworking-googleapis-com';
 
 export const AUTO_MODE_RANGE = Cidr.parse('10.128.0.0/9');
 
@@ -94,7 +102,8 @@ export function rangesOf({ name, cidr, secondaryRanges }: LiveSubnetwork): LiveR
   return cidr === undefined ? [] : [{ name, cidr }, ...secondaryRanges];
 }
 
-export function peeringFindings({ name, peerings }: LiveNetwork): Finding[] {
+export function peeringFindings({ name, serviceRanges, ...live }: LiveNetwork): Finding[] {
+  const peerings = live.peerings.filter((peering) => !serviceRanges || peering !== SERVICES_PEERING);
   if (peerings.length === 0) return [];
   return [
     warning(
@@ -106,10 +115,12 @@ export function peeringFindings({ name, peerings }: LiveNetwork): Finding[] {
 }
 
 /** For an answer from a file or from a server, either of which can lack anything. */
-export function isWholeNetwork({ mode, peerings, subnets }: LiveNetwork): boolean {
+export function isWholeNetwork({ mode, peerings, subnets, serviceRanges = [] }: LiveNetwork): boolean {
   return (
     ['custom', 'auto', 'legacy', 'absent'].includes(mode) &&
     Array.isArray(peerings) &&
+    Array.isArray(serviceRanges) &&
+    serviceRanges.every((range) => Cidr.tryParse(range?.cidr)) &&
     Array.isArray(subnets) &&
     subnets.every(isWholeSubnet)
   );

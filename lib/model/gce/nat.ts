@@ -1,6 +1,6 @@
 // The Cloud NAT of a network's private subnets.
 import { Cidr } from '../../core/cidr';
-import { refuseAt } from '../../core/findings';
+import { refuse, refuseAt } from '../../core/findings';
 import { isToken } from '../../core/input';
 import { safeDefaults } from '../defaults';
 import type { History } from '../history';
@@ -19,7 +19,19 @@ const STATIC_PORTS = {
   enableEndpointIndependentMapping: false,
 };
 
+/** The provider's name for what each kind of NAT serves. */
+export const NAT_SOURCES = {
+  single: 'LIST_OF_SUBNETWORKS',
+  'all-subnets': 'ALL_SUBNETWORKS_ALL_IP_RANGES',
+  'all-primary-ranges': 'ALL_SUBNETWORKS_ALL_PRIMARY_IP_RANGES',
+} as const;
+
 export interface NatOptions {
+  /**
+   * One Cloud NAT for the private subnets and their pods, or none. The other two serve the network's whole region, which can then have no second NAT.
+   * @default 'single'
+   */
+  readonly nat?: 'single' | 'none' | 'all-subnets' | 'all-primary-ranges';
   /**
    * Fixed addresses for the Cloud NAT, for allow lists: how many to reserve, or the names or self links of some that exist.
    * @default - Google picks addresses, and changes them with the load
@@ -57,18 +69,21 @@ export interface NatOptions {
   readonly routerName?: string;
 }
 
-/** The NAT lists our subnets, since a NAT for all subnets would block any other NAT in the region. */
+/** By default the NAT lists our subnets, since a NAT for all subnets would block any other NAT in the region. */
 export function addNat(
   resources: ResourceList<GceResource>,
   { settings, link }: SubnetHost,
   nodeSubnets: readonly NetworkSubnet[],
-  options: NatOptions & { readonly nat?: string },
+  options: NatOptions,
   history: History,
 ): void {
   const { deployed } = history;
   const subnets = nodeSubnets.filter(({ type }) => type === 'private');
-  const { natName, routerName, natLogging } = options;
-  if (subnets.length === 0 || options.nat === 'none') return;
+  const { nat = 'single', natName, routerName, natLogging } = options;
+  if (subnets.length === 0 || nat === 'none') return;
+  // An adoption that ignores the list of subnets has found a NAT for all of them.
+  const isRegional = nat !== 'single' || history.adopted?.identities.nat?.ignored?.includes('subnetwork');
+  if (isRegional) checkNoneIsolated(nodeSubnets, nat);
   const ports = statedPorts(options);
   const usual = deriveName(settings.clusterName, 'nat');
   const name = natName ?? usual;
@@ -81,8 +96,10 @@ export function addNat(
         textOf(subnet.link) === key &&
         Cidr.parse(subnet.cidr).contains(Cidr.parse(outline[key]?.fields.cidr ?? subnet.cidr)),
     );
-  const generation = generationOf('nat', deployed, (fields, outline) =>
-    keysIn(fields.subnets).every((key) => survives(key, outline)),
+  const generation = generationOf(
+    'nat',
+    deployed,
+    (fields, outline) => isRegional || keysIn(fields.subnets).every((key) => survives(key, outline)),
   );
 
   const natIps = addAddresses(resources, settings, options.natAddresses);
@@ -107,9 +124,22 @@ export function addNat(
       enable: true,
       filter: natLogging,
     },
-    sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS',
-    subnetwork: subnets.map((subnet) => ({ name: subnet.link, sourceIpRangesToNat: ['ALL_IP_RANGES'] })),
+    sourceSubnetworkIpRangesToNat: NAT_SOURCES[nat],
+    subnetwork:
+      nat === 'single'
+        ? subnets.map((subnet) => ({ name: subnet.link, sourceIpRangesToNat: ['ALL_IP_RANGES'] }))
+        : undefined,
   });
+}
+
+function checkNoneIsolated(subnets: readonly NetworkSubnet[], nat: string): void {
+  const isolated = subnets.find(({ type }) => type === 'isolated');
+  if (isolated)
+    refuse(
+      'invalid-egress',
+      `tier "${isolated.tier}" is isolated, but the Cloud NAT serves every subnet in the region, so it would reach the internet`,
+      `make the tier private${nat === 'single' ? '' : `, or set nat: "single" in place of "${nat}", which serves only the private tiers`}`,
+    );
 }
 
 function addAddresses(

@@ -4,7 +4,7 @@ import { attempt, type Problem, refuse } from '../../core/findings';
 import { checkSubset } from '../../core/input';
 import { isForGoogle, isSecondaryRange } from '../../layout/clouds';
 import { type Plan, planLayout } from '../../layout/planner';
-import { type Spec, withTaken } from '../../layout/spec';
+import { type HeldBlock, type Spec, withTaken } from '../../layout/spec';
 import type { TierSpec } from '../../layout/tiers';
 import type { LayoutRecord, Subnet } from '../../layout/types';
 import type { ClashAdvice } from './clash-advice';
@@ -153,12 +153,18 @@ function planKeeping(
     ...found.filter(({ name }) => !lockedSubnets.some((subnet) => subnet.name === name)),
   ];
   const recorded = [...subnets, ...retired, ...found];
-  const taken = takenRanges(
-    network,
-    (subnet, range) =>
-      ignored.some(({ live }) => live === subnet) ||
-      recorded.some(({ name, cidr }) => name === range.name && cidr === range.cidr),
-  );
+  const isRecorded = (range: LiveRange): boolean =>
+    recorded.some(({ name, cidr }) => name === range.name && cidr === range.cidr);
+  const taken = [
+    ...takenRanges(network, (subnet, range) => ignored.some(({ live }) => live === subnet) || isRecorded(range)),
+    ...(network.serviceRanges ?? [])
+      .filter((range) => !isRecorded(range) && !spec.tiers.some(({ slots }) => slots[0].name === range.name))
+      .map(({ name, cidr }): HeldBlock => ({
+        cidr: Cidr.parse(cidr),
+        kind: 'taken',
+        reason: `taken by ${name}, for private services`,
+      })),
+  ];
 
   // A subnet that Terraform did not make is adopted at its own range, even outside `cidr`.
   const outside = ours

@@ -22,6 +22,7 @@ import {
   type TargetNetwork,
 } from './network';
 import { DEFAULT_MTU, type GceResource } from './resources';
+import { unseenRangeFindings } from './secondary-ranges';
 import { type GceOptions, type Settings, toSettings } from './settings';
 import { layOutSubnets } from './subnet-layout';
 import { addNodeSubnets, addUtilitySubnets, isUtility, markedFor } from './subnets';
@@ -64,7 +65,7 @@ export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, 
    */
   readonly existingNetwork?: string;
   /**
-   * Looks up whether the names of a new network and its subnets are free.
+   * Looks the network up, to see that its names are free, and to keep the secondary ranges that others have added.
    * @default false
    */
   readonly preflight?: boolean;
@@ -74,11 +75,6 @@ export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, 
    * @minItems 1 @maxItems 64 @uniqueItems
    */
   readonly adoptSubnets?: readonly string[];
-  /**
-   * One Cloud NAT for the private subnets and their pods, or none.
-   * @default 'single'
-   */
-  readonly nat?: 'single' | 'none';
   /**
    * Logs the traffic of each subnet.
    * @default - no flow logs
@@ -126,7 +122,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     tiers: options.tiers,
   };
 
-  const nodeSubnets = addNodeSubnets(resources, host, laidOut, history);
+  const nodeSubnets = addNodeSubnets(resources, host, laidOut, history, choices);
   addNat(resources, host, nodeSubnets, options, history);
   addPrivateServices(resources, host, layout.subnets, history);
   const ipv6Ranges = host.dualStack
@@ -152,7 +148,7 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     peers: sharedNetwork?.peers,
     resources: resources.byKey,
     choices: { ...firstNames(history.locked?.choices), ...choices.made },
-    findings: laidOut.findings,
+    findings: [...laidOut.findings, ...unseenRangeFindings(host, laidOut, history)],
   };
 }
 

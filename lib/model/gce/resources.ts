@@ -51,7 +51,13 @@ export interface SubnetworkResource extends Regional, Marked {
   readonly purpose?: 'REGIONAL_MANAGED_PROXY';
   readonly role?: 'ACTIVE';
   readonly privateIpGoogleAccess?: boolean;
-  readonly secondaryIpRange?: readonly { readonly rangeName: string; readonly ipCidrRange: string }[];
+  readonly secondaryIpRange?: readonly {
+    readonly rangeName: string;
+    readonly ipCidrRange: string;
+    readonly reservedInternalRange?: string;
+  }[];
+  /** Present while Terraform leaves the secondary ranges alone: the names of those that the subnet must have. */
+  readonly expectedRanges?: readonly string[];
   readonly sendSecondaryIpRangeIfEmpty?: boolean;
   readonly logConfig?: FlowLogOptions;
   readonly stackType?: 'IPV4_ONLY' | 'IPV4_IPV6';
@@ -83,8 +89,9 @@ export interface NatResource extends Regional, Renewable {
   readonly enableDynamicPortAllocation?: boolean;
   readonly enableEndpointIndependentMapping?: boolean;
   readonly logConfig?: { readonly enable: true; readonly filter: string };
-  readonly sourceSubnetworkIpRangesToNat: 'LIST_OF_SUBNETWORKS';
-  readonly subnetwork: readonly {
+  readonly sourceSubnetworkIpRangesToNat: string;
+  /** Absent if it serves the whole region. */
+  readonly subnetwork?: readonly {
     readonly name: Link<'subnetwork'>;
     readonly sourceIpRangesToNat: readonly string[];
   }[];
@@ -118,7 +125,10 @@ export interface ServicesRangeResource extends Global {
 export interface ServicesConnectionResource extends ResourceBase {
   readonly kind: 'services-connection';
   readonly network: Link<'network'>;
-  readonly ranges: readonly Ref<'services-range'>[];
+  /** A range that is not ours is given by its name. */
+  readonly ranges: readonly Link<'services-range'>[];
+  /** Whether someone else made the connection, so that Terraform must update it, and never delete it. */
+  readonly isJoined?: boolean;
 }
 
 /** `firewall-rule/LABEL`, or for a load balancer, `firewall-rule/LOAD_BALANCER/LABEL`. */

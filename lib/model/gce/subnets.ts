@@ -12,6 +12,7 @@ import { markerOf } from './names';
 import type { NetworkSubnet, SubnetHost, UtilityFacts } from './network';
 import type { LivePlan } from './ownership';
 import type { GceResource, Marked, SubnetworkResource } from './resources';
+import { secondaryRangesOf } from './secondary-ranges';
 
 /** Terraform ignores the description afterwards, since changing it forces a replacement, and an adopted subnet has its own. */
 export function markedFor(clusterName: string): Marked {
@@ -29,9 +30,10 @@ export function addNodeSubnets(
   host: SubnetHost,
   laidOut: LivePlan,
   history: History,
+  choices: Choices,
 ): NetworkSubnet[] {
   const planned = laidOut.plan.subnets.filter((subnet) => holdsNodes(subnet) || subnet.type === 'isolated');
-  return planned.map((subnet) => addSubnet(resources, subnetworkOf(host, laidOut, subnet, history), subnet));
+  return planned.map((subnet) => addSubnet(resources, subnetworkOf(host, laidOut, subnet, history, choices), subnet));
 }
 
 /** Adds the utility and proxy-only subnets of a plan. */
@@ -46,7 +48,7 @@ export function addUtilitySubnets(
   const [ordinary, proxyOnly] = (['utility', 'proxy'] as const).map((type) =>
     subnets
       .filter((subnet) => subnet.type === type)
-      .map((subnet) => addSubnet(resources, subnetworkOf(host, laidOut, subnet, history), subnet)),
+      .map((subnet) => addSubnet(resources, subnetworkOf(host, laidOut, subnet, history, choices), subnet)),
   );
   return {
     subnets: [...ordinary, ...proxyOnly],
@@ -54,7 +56,7 @@ export function addUtilitySubnets(
       addressSubnet: choices.pickTier(CHOICE.defaultLoadBalancerSubnet, ordinary),
       spareProxySubnet: setAside && {
         subnet: newSubnet(setAside),
-        resource: subnetworkOf(host, laidOut, setAside, history),
+        resource: subnetworkOf(host, laidOut, setAside, history, choices),
       },
     },
   };
@@ -71,9 +73,10 @@ function newSubnet(subnet: Subnet): NetworkSubnet {
 
 function subnetworkOf(
   host: SubnetHost,
-  { plan, imports, foreignRanges }: LivePlan,
+  laidOut: LivePlan,
   subnet: Subnet,
   history: History,
+  choices: Choices,
 ): SubnetworkResource {
   const { clusterName, hostProject: project, region } = host.settings;
   const { name, tier, type } = subnet;
@@ -86,17 +89,13 @@ function subnetworkOf(
     inUtilitySubnets: isUtility(subnet),
     network: host.link,
     ipCidrRange: subnet.cidr!,
-    importId: imports.includes(name) ? `projects/${project}/regions/${region}/subnetworks/${name}` : undefined,
+    importId: laidOut.imports.includes(name) ? `projects/${project}/regions/${region}/subnetworks/${name}` : undefined,
     ...markedFor(clusterName),
   } as const;
   if (type === 'proxy') return { ...common, purpose: 'REGIONAL_MANAGED_PROXY', role: 'ACTIVE' };
 
   const { privateGoogleAccess, flowLogs } = host.tiers?.find((each) => each.name === tier) ?? {};
-  const isItsRange = ({ parent }: Subnet): boolean => parent === name;
-  const foreign = Object.hasOwn(foreignRanges, name) ? foreignRanges[name] : [];
-  const ranges = [...plan.subnets.filter(isItsRange), ...foreign]
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .map((range) => ({ rangeName: range.name, ipCidrRange: range.cidr! }));
+  const ranges = secondaryRangesOf(name, host, laidOut, history, choices);
   // A look-up does not show these settings, so an imported subnet keeps its own until a prop states them.
   const unstated = [
     ...(privateGoogleAccess === undefined ? ['private_ip_google_access'] : []),
@@ -104,11 +103,13 @@ function subnetworkOf(
   ];
   return {
     ...common,
-    ignoreChanges: [...common.ignoreChanges, ...(common.importId ? unstated : [])],
+    ignoreChanges: [
+      ...common.ignoreChanges,
+      ...(common.importId ? unstated : []),
+      ...(ranges.expectedRanges ? ['secondary_ip_range'] : []),
+    ],
     privateIpGoogleAccess: privateGoogleAccess ?? true,
-    secondaryIpRange: ranges.length > 0 ? ranges : undefined,
-    // Without this, the provider leaves the last secondary range in place.
-    sendSecondaryIpRangeIfEmpty: ranges.length === 0 && plan.retired.some(isItsRange) ? true : undefined,
+    ...ranges,
     logConfig: flowLogs === undefined ? host.flowLogs : fullFlowLogs(flowLogs),
     ...(!common.importId && safeDefaults(refTo('subnetwork', name), history, { stackType: 'IPV4_ONLY' })),
     // IPv6 is external because internal IPv6 cannot reach the internet, and under provider 6 it replaces the network.

@@ -16,7 +16,7 @@ import { textOf } from '../../model/resources';
 import { type Framework, locate } from '../framework';
 import type { KopsManifestOptions } from '../kops';
 import { type Form, report, reportWhenComplete } from '../network';
-import { type OpenEntry, openEntry } from '../open-entry';
+import { type OpenEntry, openEntry, peekAtEntry } from '../open-entry';
 import { withRange } from '../pool';
 import type { Scope } from '../scope';
 import { watchConnections } from './connection-findings';
@@ -175,7 +175,8 @@ function fromManifest(
 ): { plan: Plan; kopsOrigin?: KopsOrigin; findings?: readonly Finding[] } {
   // Most synths read no manifest, and the YAML parser and the checks take long to load.
   const { loadAwsManifest }: typeof import('../kops') = require('../kops');
-  const { planned, listed, given, findings, origin } = loadAwsManifest(props, KOPS_PROPS_FOR_NEW_SUBNETS);
+  const locked = peekAtEntry(platform.framework, platform.scope, props, { cloud: 'aws', ...platform.environment });
+  const { planned, listed, given, findings, origin } = loadAwsManifest(props, KOPS_PROPS_FOR_NEW_SUBNETS, locked);
   const plan = placing(origin.place, () =>
     listed
       ? planExistingSubnets(platform, checkRules(LOOKUP_RULES, { ...listed, ...given }))

@@ -5,7 +5,6 @@ import { isToken } from '../../core/input';
 import { checkRules, type PropRule } from '../../core/props';
 import { kopsFindings } from '../../kubernetes/gce-kops-findings';
 import { type KopsOrigin, runningClusterFindings } from '../../kubernetes/kops-origin';
-import { ownEntry } from '../../lock/entries';
 import type { LockEntry } from '../../lock/entry';
 import { clusterRangesOf, hiddenRanges, rangesOfPeers, reservedRanges } from '../../model/connections';
 import { GCE_LIMITS } from '../../model/gce/limits';
@@ -15,11 +14,9 @@ import { planNetwork, targetNetwork } from '../../model/gce/planned-network';
 import { LOOKUP_RULES, NETWORK_RULES } from '../../model/gce/prop-rules';
 import { type Settings, toSettings } from '../../model/gce/settings';
 import { limitFindings } from '../../model/limits';
-import { openLock } from '../../synth/app-locks';
-import { locate } from '../../synth/framework';
-import { lockFileOf, type LockOptions } from '../../synth/lock-options';
+import type { LockOptions } from '../../synth/lock-options';
 import { type Form, noParts, report, reportWhenComplete } from '../../synth/network';
-import { type OpenEntry, openEntry } from '../../synth/open-entry';
+import { type OpenEntry, openEntry, peekAtEntry } from '../../synth/open-entry';
 import { withRange } from '../../synth/pool';
 import type { Scope } from '../../synth/scope';
 import { attributeOf, inOneStack } from '../emit';
@@ -107,13 +104,8 @@ function planManifest(platform: Platform, props: ClusterNetworkKopsProps): Plan 
   // Most synths read no manifest, and the YAML parser and the checks take long to load.
   const { loadGceManifest }: typeof import('../../synth/kops') = require('../../synth/kops');
   const lockedIn = (stated?: string): LockEntry | undefined => {
-    const [file, project] = [lockFileOf(props), props.project ?? stated];
-    const place = {
-      cloud: 'gce',
-      account: isToken(project) ? undefined : project,
-      ...locate(framework, scope),
-    } as const;
-    return file === undefined ? undefined : ownEntry(file, openLock(framework, scope, file).entries, place);
+    const account = props.project ?? stated;
+    return peekAtEntry(framework, scope, props, { cloud: 'gce', account: isToken(account) ? undefined : account });
   };
   const { planned, listed, given, findings, origin } = loadGceManifest(
     props,

@@ -1,7 +1,7 @@
 // Reads a network from the Compute REST API. A partial answer stops the synth.
 import { definedOnly } from '../../core/collections';
-import { isRecord } from '../../core/source';
-import { isWholeSubnet, type LiveNetwork, type LiveSubnetwork } from '../../model/gce/live';
+import { fieldsOf, isRecord } from '../../core/source';
+import { isWholeSubnet, type LiveNetwork, type LiveSubnetwork, SERVICES_PEERING } from '../../model/gce/live';
 import { ownerIn } from '../../model/gce/names';
 import type { Identity } from './identity';
 import { lookupFailed, readPages } from './requests';
@@ -25,9 +25,17 @@ interface Regional {
 interface Subnetwork extends Regional {
   readonly description?: string;
   readonly ipCidrRange?: string;
-  readonly secondaryIpRanges?: { rangeName: string; ipCidrRange: string }[];
+  readonly secondaryIpRanges?: { rangeName: string; ipCidrRange: string; reservedInternalRange?: string }[];
   readonly purpose?: string;
   readonly role?: string;
+}
+
+interface Address {
+  readonly name: string;
+  readonly network?: string;
+  readonly purpose?: string;
+  readonly address: string;
+  readonly prefixLength: number;
 }
 
 type Collection = 'subnetworks' | 'routers';
@@ -61,6 +69,10 @@ export class ComputeApi {
       mode: modeOf(network),
       owner: ownerIn(network?.description),
       peerings: network?.peerings?.map((peering) => peering.name).sort() ?? [],
+      serviceRanges: this.serviceRanges(network)?.map((range) => ({
+        name: range.name,
+        cidr: `${range.address}/${range.prefixLength}`,
+      })),
       subnets: subnets.sort((a, b) => (`${a.region}/${a.name}` < `${b.region}/${b.name}` ? -1 : 1)),
     });
   }
@@ -71,13 +83,31 @@ export class ComputeApi {
     network: Network;
     subnetworks: Subnetwork[];
     routers: Regional[];
+    serviceRanges?: Address[];
   } {
     const { network, lists } = this.read(name, ['subnetworks', 'routers']);
     if (!network) this.fail(`it has no network "${name}"`, 'check the name');
     const isIn = (item: { network: string }): boolean => lastPart(item.network) === name;
     const subnetworks = (lists[0] as Subnetwork[]).filter(isIn);
     this.checkListed(network, subnetworks);
-    return { project: this.project, network, subnetworks, routers: lists[1].filter(isIn) };
+    return {
+      project: this.project,
+      network,
+      subnetworks,
+      routers: lists[1].filter(isIn),
+      serviceRanges: this.serviceRanges(network),
+    };
+  }
+
+  /** Undefined unless the network is connected to private services. */
+  private serviceRanges(network?: Network): Address[] | undefined {
+    if (!network?.peerings?.some(({ name }) => name === SERVICES_PEERING)) return undefined;
+    const [pages] = readPages(this.project, ['global/addresses?maxResults=500'], this.identity, this.seconds);
+    const ranges = pages
+      .flatMap((page) => (fieldsOf(page).items ?? []) as Address[])
+      .filter((range) => range.purpose === 'VPC_PEERING' && lastPart(range.network ?? '') === network.name);
+    if (ranges.length === 0) this.fail('the list of addresses lacks the ranges for private services', 'try again');
+    return ranges.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
   private checkListed(network: Network | undefined, subnets: readonly { name: string; region: string }[]): void {
@@ -143,10 +173,9 @@ function toLive(subnet: Subnetwork): LiveSubnetwork {
     region: subnet.region,
     network: subnet.network && lastPart(subnet.network),
     cidr: subnet.ipCidrRange,
-    secondaryRanges: (subnet.secondaryIpRanges ?? []).map(({ rangeName, ipCidrRange }) => ({
-      name: rangeName,
-      cidr: ipCidrRange,
-    })),
+    secondaryRanges: (subnet.secondaryIpRanges ?? []).map(({ rangeName, ipCidrRange, reservedInternalRange }) =>
+      definedOnly({ name: rangeName, cidr: ipCidrRange, internalRange: reservedInternalRange }),
+    ),
     purpose: subnet.purpose ?? 'PRIVATE',
     role: subnet.role,
     owner: ownerIn(subnet.description),

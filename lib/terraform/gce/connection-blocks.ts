@@ -1,4 +1,5 @@
 // What joins a network to others, and the fixed addresses of its NAT.
+import { SERVICES_API } from '../../model/gce/live';
 import { namesIn } from '../../model/resources';
 import { blockOf, type GceBlocks } from './network-blocks';
 
@@ -16,13 +17,14 @@ export const CONNECTION_BLOCKS: GceBlocks<'peering' | 'services-range' | 'servic
     );
   },
 
-  'services-connection': ({ network, ranges }, { add, attribute, scope }) =>
+  'services-connection': ({ network, ranges, isJoined }, { add, attribute, scope }) =>
     add(scope, 'private-services', {
       type: 'google_service_networking_connection',
       arguments: {
         network: attribute(network, 'self_link'),
-        service: 'servicenetworking.googleapis.com',
+        service: SERVICES_API,
         reservedPeeringRanges: ranges.map((range) => attribute(range, 'name')),
+        ...(isJoined && { updateOnCreationFail: true, deletionPolicy: 'ABANDON' }),
       },
     }),
 

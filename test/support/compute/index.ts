@@ -40,6 +40,8 @@ export function useCompute() {
     /** Points the library and the Google provider here, and nowhere else. */
     env: () => ({
       GOOGLE_COMPUTE_CUSTOM_ENDPOINT: `http://${host}/compute/v1/`,
+      GOOGLE_SERVICE_NETWORKING_CUSTOM_ENDPOINT: `http://${host}/v1/`,
+      GOOGLE_RESOURCE_MANAGER_CUSTOM_ENDPOINT: `http://${host}/v1/`,
       GOOGLE_OAUTH_ACCESS_TOKEN: TOKEN,
       GCE_METADATA_HOST: host,
       HTTPS_PROXY: `http://${host}`,
@@ -58,6 +60,7 @@ export function useCompute() {
         },
         project,
       ),
+    patch: (path, fields) => call('PATCH', `compute/v1/projects/demo-project/${path}`, fields),
     instance: (zone, name, items) => create(`zones/${zone}/instances`, { name, tags: { items } }),
     group: (zone, name) => create(`zones/${zone}/instanceGroups`, { name }),
     /** Answers requests whose URL has `match` with `status` and `body`, or not at all if `hang`, `times` times. */

@@ -134,6 +134,29 @@ function compute(method, url, body) {
   );
 }
 
+/** Service Networking keeps one connection for a network, and refuses to create it again with other ranges. */
+function privateServices(method, url, body) {
+  const link = body?.network ?? url.searchParams.get('network');
+  const network = store.get(link.replace(/^projects\/\d+/, 'projects/demo-project'));
+  const peering = 'servicenetworking-googleapis-com';
+  const { reservedPeeringRanges } = network.peerings?.find(({ name }) => name === peering) ?? {};
+  if (method === 'GET')
+    return { body: { connections: reservedPeeringRanges && [{ network: link, peering, reservedPeeringRanges }] } };
+  const error =
+    method === 'POST' && reservedPeeringRanges
+      ? { code: 9, message: 'Cannot modify allocated ranges in CreateConnection. Please use UpdateConnection.' }
+      : undefined;
+  if (!error)
+    network.peerings = [
+      {
+        name: peering,
+        network: `${API}projects/google/global/networks/services`,
+        reservedPeeringRanges: body.reservedPeeringRanges,
+      },
+    ];
+  return { body: { name: `operations/${++serial}`, done: true, error } };
+}
+
 /** A JSON merge patch: a null takes a field out, and a list is replaced whole. Labels are set whole too. */
 function patched(before, patch) {
   if (typeof patch !== 'object' || patch === null || Array.isArray(patch)) return patch;
@@ -167,6 +190,8 @@ function answer(request, body): any {
   if (ready) return Object.assign(ready, { times: (ready.times ?? Infinity) - 1 });
   const fact = request.headers['metadata-flavor'] && METADATA[url.pathname.replace('/computeMetadata/v1/', '')];
   if (fact) return { body: fact };
+  if (url.pathname.includes('/services/servicenetworking')) return privateServices(request.method, url, body);
+  if (/^(\/v1)+\/projects\/[^/]+$/.test(url.pathname)) return { body: { projectNumber: '1' } };
   if (!url.pathname.startsWith('/compute/v1/')) return failure(404, 'notFound', 'Not found');
   return request.headers.authorization
     ? compute(request.method, url, body)
