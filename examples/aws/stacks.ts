@@ -1,5 +1,6 @@
 import type { App } from 'aws-cdk-lib';
 import { NetworkChecks } from 'cdk-cluster-network/aws';
+import { HubAndSpokes } from '../hub/stack';
 import { ExistingSubnets } from './existing-subnets';
 import { FromKops } from './from-kops';
 import { NoNat } from './no-nat';
@@ -17,6 +18,7 @@ export function addStacks(app: App): App {
   new NoNat(app, 'NoNat');
   new FromKops(app, 'FromKops');
   new OwnEgress(app, 'OwnEgress');
+  new HubAndSpokes(app, 'HubAndSpokes');
   NetworkChecks.addTo(app);
 
   const subnetIds: string | undefined = app.node.tryGetContext('subnetIds');

@@ -2,6 +2,7 @@
 import { definedOnly, filterRecord, groupBy, mapRecord } from '../core/collections';
 import { shellWord } from '../lock/entries';
 import type { Identity } from '../model/adoption';
+import { destinationIn } from '../model/aws/connections';
 import type { SubnetResource, TagMap } from '../model/aws/resources';
 import { DISCOVERY_TAG, isOwnerTag } from '../model/aws/tags';
 import { kindOf } from '../model/resources';
@@ -10,7 +11,7 @@ import type { Resources } from '../resources/resources';
 import { type Adoption, type AdoptOptions, nameOf, toLockEntry } from './adoption';
 import { adoptVpc, type AwsAdoption } from './aws';
 import { madeByKops } from './aws-kops';
-import { destinationIn, gatewayEndpointsIn, ipv6IndexOf, otherRoutes } from './aws-state';
+import { gatewayEndpointsIn, ipv6IndexOf, otherRoutes } from './aws-state';
 import { tagsOf, VpcSurvey } from './aws-survey';
 
 const ID = 'Network';
@@ -22,6 +23,7 @@ const ID_PROPERTIES: Readonly<Record<string, string | undefined>> = {
   'route-table': 'RouteTableId',
   'internet-gateway': 'InternetGatewayId',
   'nat-gateway': 'NatGatewayId',
+  'private-nat-gateway': 'NatGatewayId',
   'elastic-ip': 'AllocationId',
 };
 
@@ -35,6 +37,8 @@ export function adoptIntoStack(resources: Resources, vpc: Resource, { clusterNam
     extras: new Map(),
     extraProps: { restrictDefaultSecurityGroup: false },
     endpoints: gatewayEndpointsIn(survey.inVpc('aws_vpc_endpoint')),
+    // CloudFormation cannot import the entries of an ACL.
+    canTake: ({ type }) => type !== 'aws_network_acl',
     canReorder: true,
   });
   const { props, model, found } = adoption;
@@ -62,7 +66,7 @@ export function adoptIntoStack(resources: Resources, vpc: Resource, { clusterNam
     changes: adoption.changes,
     yours: [
       ...resources
-        .ofType('aws_nat_gateway', 'aws_vpc_endpoint')
+        .ofType('aws_nat_gateway', 'aws_vpc_endpoint', 'aws_network_acl', 'aws_ec2_transit_gateway_vpc_attachment')
         .filter((each) => !adopted.includes(each))
         .map(nameOf),
       ...otherRoutes(adoption, resources),

@@ -8,7 +8,16 @@ import { cannotAdopt } from './adoption';
 export type WholeVpc = Readonly<Record<'EnableDnsSupport' | 'EnableDnsHostnames', boolean>> &
   Readonly<Record<'Vpcs' | 'Subnets' | 'RouteTables' | 'InternetGateways', unknown>> &
   Readonly<
-    Record<'NatGateways' | 'Addresses' | 'EgressOnlyInternetGateways' | 'VpcEndpoints' | 'DhcpOptions', unknown>
+    Record<
+      | 'NatGateways'
+      | 'Addresses'
+      | 'EgressOnlyInternetGateways'
+      | 'VpcEndpoints'
+      | 'DhcpOptions'
+      | 'NetworkAcls'
+      | 'TransitGatewayVpcAttachments',
+      unknown
+    >
   >;
 
 /** Makes a resource with this ID. It has the fields of `described`, since `CidrBlock` is read as `cidr_block`. */
@@ -61,6 +70,7 @@ export function resourcesOfVpc(answer: WholeVpc, region: string): Resource[] {
     ...subnetsIn(lists, make),
     ...tables.flatMap((table) => tableOf(table, table === main, make)),
     ...gatewaysIn(lists, vpc, make),
+    ...aclsIn(lists, make),
     ...dhcpOptionsOf(lists, vpc.get('DhcpOptionsId').text(), make),
   ];
 }
@@ -142,8 +152,31 @@ function gatewaysIn(lists: Value, vpc: Value, make: Make): Resource[] {
       .filter((address) => nats.some((nat) => addressOf(nat) === address.get('AllocationId').text('')))
       .filter(isOfNetwork)
       .map(byId('aws_eip', 'AllocationId')),
+    ...lists
+      .all('TransitGatewayVpcAttachments')
+      .filter(isAvailable)
+      .map(byId('aws_ec2_transit_gateway_vpc_attachment', 'TransitGatewayAttachmentId')),
     ...lists.all('VpcEndpoints').filter(isAvailable).map(byId('aws_vpc_endpoint', 'VpcEndpointId')),
   ];
+}
+
+/** The last entry of each list, which denies the rest, is AWS's own. */
+function aclsIn(lists: Value, make: Make): Resource[] {
+  const entriesOf = (acl: Value, isOutbound: boolean): unknown[] =>
+    acl
+      .all('Entries')
+      .filter((entry) => entry.get('Egress').flag(false) === isOutbound && entry.get('RuleNumber').number()! < 32_767)
+      .map(({ raw }) => raw);
+  return lists
+    .all('NetworkAcls')
+    .filter((acl) => !acl.get('IsDefault').flag(false))
+    .map((acl) =>
+      make('aws_network_acl', acl.get('NetworkAclId').text(), acl, {
+        ingress: entriesOf(acl, false),
+        egress: entriesOf(acl, true),
+        subnet_ids: acl.all('Associations.SubnetId').map(({ raw }) => raw),
+      }),
+    );
 }
 
 function dhcpOptionsOf(lists: Value, id: string | undefined, make: Make): Resource[] {

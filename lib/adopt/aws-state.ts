@@ -1,9 +1,10 @@
 // Adopts a VPC from a Terraform state, or from a look-up that has been given the form of one.
 import { definedOnly, mapRecord } from '../core/collections';
 import { regionOf } from '../core/zones';
+import { destinationIn } from '../model/aws/connections';
 import { markerOf } from '../model/aws/live';
 import { CHOICE } from '../model/choices';
-import { kindOf, namesIn } from '../model/resources';
+import { kindOf } from '../model/resources';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import { type Adoption, type AdoptOptions, HAND_BACK, nameOf, toLockEntry } from './adoption';
@@ -19,7 +20,8 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
   const survey = new VpcSurvey(resources, vpc);
   const kops = madeByKops(survey, clusterName);
   // An optional part in another module stays there.
-  const beside = (type: string): Resource[] => survey.inVpc(type).filter((each) => moduleOf(each) === moduleOf(vpc));
+  const canTake = (resource: Resource): boolean => moduleOf(resource) === moduleOf(vpc);
+  const beside = (type: string): Resource[] => survey.inVpc(type).filter(canTake);
   const [flowLog] = beside('aws_flow_log').filter(
     ({ props }) => props.get('log_destination_type').text() !== 'kinesis-data-firehose',
   );
@@ -41,6 +43,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
       restrictDefaultSecurityGroup: defaultGroup !== undefined,
     }),
     endpoints: gatewayEndpointsIn(beside('aws_vpc_endpoint').filter(hasOwnTables)),
+    canTake,
     canReorder: true,
   });
   const { props, model, found, routeTables, identities: tagged, changes } = adoption;
@@ -49,6 +52,8 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
   const routeId = (key: string): string => `${text(routeTables.get(key)!, 'id')}_${destinationIn(key)}`;
   const importIdOf = (key: string, resource: Resource): string => {
     if (kindOf(key) === 'route') return routeId(key);
+    if (kindOf(key) === 'acl-rule')
+      return ['network_acl_id', 'rule_number', 'protocol', 'egress'].map((name) => text(resource, name)).join(':');
     return kindOf(key) === 'route-table-association'
       ? `${text(resource, 'subnet_id')}/${text(resource, 'route_table_id')}`
       : text(resource, 'id');
@@ -61,6 +66,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
   const identities = {
     // A route inside a table becomes a block of its own.
     ...Object.fromEntries([...routeTables.keys()].map((key) => [key, { type: 'aws_route', importId: routeId(key) }])),
+    ...adoption.imported,
     ...mapRecord(blocks, (identity, key) => ({
       ...identityIn(found.get(key)!, importIdOf(key, found.get(key)!), options),
       ...identity,
@@ -99,10 +105,6 @@ export function gatewayEndpointsIn(endpoints: readonly Resource[]): AwsSource['e
       return service && endpoint.props.get('vpc_endpoint_type').text() === 'Gateway' ? [[service, endpoint]] : [];
     }),
   );
-}
-
-export function destinationIn(routeKey: string): string {
-  return namesIn({ ref: routeKey }).slice(-2).join('/');
 }
 
 /** A /64 of the VPC's /56 is told by the last byte of its fourth group. */

@@ -1,7 +1,7 @@
 // The resources of one VPC and how they are joined, from a template or from a Terraform state.
 import { Cidr } from '../core/cidr';
+import { groupBy } from '../core/collections';
 import { fieldsOf } from '../core/source';
-import { ANY_IPV4, ANY_IPV6 } from '../model/aws/resources';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import type { Value } from '../resources/value';
@@ -11,7 +11,8 @@ import { cannotAdopt, nameOf } from './adoption';
 const TARGETS = ['nat_gateway_id', 'egress_only_internet_gateway_id', 'egress_only_gateway_id', 'gateway_id'];
 
 export interface FoundRoute {
-  readonly destination: typeof ANY_IPV4 | typeof ANY_IPV6;
+  readonly destination: string;
+  readonly transitGatewayId?: string;
   /** Undefined if it leads to anything but a gateway of the source. */
   readonly target?: Resource;
   /** Undefined for a route that Terraform has inside its table. */
@@ -24,7 +25,6 @@ export interface FoundSubnet {
   /** Both are undefined if it uses the VPC's main table. */
   readonly association?: Resource;
   readonly table?: Resource;
-  /** Its default routes. */
   readonly routes: readonly FoundRoute[];
 }
 
@@ -73,6 +73,11 @@ export class VpcSurvey {
     return this.resources.find(from.props.get(...keys), from);
   }
 
+  /** The same, for a list. */
+  public allLinked(from: Resource, key: string): (Resource | undefined)[] {
+    return from.props.all(key).map((value) => this.resources.find(value, from));
+  }
+
   private subnetOf(resource: Resource): FoundSubnet {
     const cidr = rangeOf(resource);
     const association = this.resources
@@ -112,17 +117,30 @@ export class VpcSurvey {
         .list()
         .map((props) => ({ resource: undefined, props })),
     ];
-    return ([ANY_IPV4, ANY_IPV6] as const).flatMap((destination) => {
-      const route = all.find(({ props }) => destinationOf(props) === destination);
-      return route
-        ? { destination, resource: route.resource, target: this.resources.find(route.props.get(...TARGETS), table) }
-        : [];
-    });
+    // In a state, a table also lists the routes that are resources of their own.
+    return [...groupBy(all, ({ props }) => destinationOf(props))].flatMap(([destination, [{ resource, props }]]) =>
+      destination === undefined
+        ? []
+        : {
+            destination,
+            resource,
+            target: this.resources.find(props.get(...TARGETS), table),
+            transitGatewayId: props.get('transit_gateway_id').text(),
+          },
+    );
   }
 }
 
 export function destinationOf(route: Value): string | undefined {
-  return route.get('destination_cidr_block', 'destination_ipv6_cidr_block', 'cidr_block', 'ipv6_cidr_block').text();
+  return route
+    .get(
+      'destination_cidr_block',
+      'destination_ipv6_cidr_block',
+      'destination_prefix_list_id',
+      'cidr_block',
+      'ipv6_cidr_block',
+    )
+    .text();
 }
 
 export function rangeOf(resource: Resource): Cidr {

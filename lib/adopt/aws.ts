@@ -9,14 +9,18 @@ import type { NetworkModel } from '../model/aws/network';
 import type { AwsTier, NetworkOptions } from '../model/aws/options';
 import { planNetwork } from '../model/aws/planned-network';
 import { networkRules } from '../model/aws/prop-rules';
+import { ANY_IPV4, ANY_IPV6 } from '../model/aws/resources';
 import { CLUSTER_TAG_PREFIX, DISCOVERY_TAG, isOwnerTag, ROLE_TAGS } from '../model/aws/tags';
 import { CHOICE } from '../model/choices';
 import { kindOf, textOf } from '../model/resources';
 import type { Resource } from '../resources/resource';
 import { cannotAdopt } from './adoption';
+import { aclsIn } from './aws-acls';
 import { egressOf, tableNames } from './aws-egress';
+import { dbSubnetGroupsIn, toFoundVpc } from './aws-parts';
 import { type FoundRoute, rangeOf, tagsOf, type VpcSurvey } from './aws-survey';
 import { type SortedSubnet, sortSubnets } from './aws-tiers';
+import { transitIn } from './aws-transit';
 
 const TAGGED_KINDS = ['vpc', 'subnet', 'route-table', 'internet-gateway', 'nat-gateway', 'elastic-ip'];
 
@@ -31,6 +35,8 @@ export interface AwsSource {
   readonly extraProps: Partial<NetworkOptions>;
   /** The gateway endpoints that may be adopted, by service. */
   readonly endpoints: ReadonlyMap<'s3' | 'dynamodb', Resource>;
+  /** False for an ACL, an attachment or the like that other code goes on making. */
+  canTake(resource: Resource): boolean;
   /** Whether the order of tiers is free, as it is unless other stacks select subnets from them. */
   readonly canReorder: boolean;
 }
@@ -41,8 +47,10 @@ export interface AwsAdoption {
   /** By key, the resource that each of the model's is. A route inside a table has none, and `routeTables` has its table. */
   readonly found: ReadonlyMap<string, Resource>;
   readonly routeTables: ReadonlyMap<string, Resource>;
-  /** With their tags only. */
+  /** Of those that are found: their tags, and little else. */
   readonly identities: Identities;
+  /** Of the ACL rules that are written inside their ACL. */
+  readonly imported: Identities;
   readonly changes: readonly string[];
 }
 
@@ -69,6 +77,8 @@ export function adoptVpc(source: AwsSource): AwsAdoption {
 function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean): AwsAdoption & { mismatch?: string } {
   const { survey, clusterName } = source;
   const egress = egressOf(survey, subnets);
+  const vpc = toFoundVpc(survey, subnets, source.canTake);
+  const parts = [...aclsIn(vpc), ...transitIn(vpc, ipv6), ...dbSubnetGroupsIn(vpc)];
   const ranges = survey
     .inVpc('AWS::EC2::VPCCidrBlock', 'aws_vpc_ipv4_cidr_block_association')
     .filter(({ props }) => !props.get('cidr_block', 'ipv4_ipam_pool_id').absent);
@@ -79,18 +89,22 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
     ['gateway-attachment', survey.attachment],
     ['egress-only-gateway', survey.inVpc('AWS::EC2::EgressOnlyInternetGateway', 'aws_egress_only_internet_gateway')[0]],
     ...egress.found,
+    ...parts.flatMap((part) => part.found),
     ...source.extras,
     ...[...source.endpoints].map(([service, endpoint]) => [`gateway-endpoint/${service}`, endpoint] as const),
   ]);
   const routes = new Map<string, FoundRoute & { table: Resource }>();
-  const choices = { ...egress.choices };
+  const choices: Record<string, string> = Object.assign({}, egress.choices, ...parts.map((part) => part.choices));
+  const further = parts.flatMap((part) => part.routes ?? []).map(([, route]) => route);
+  const isTaken = (route: FoundRoute): boolean =>
+    [ANY_IPV4, ANY_IPV6].includes(route.destination) || further.includes(route);
   for (const [subnet, names] of tableNames(subnets)) {
     const { tier, zone, resource, association, table } = subnet;
     found
       .set(`subnet/${tier}/${zone}`, resource)
       .set(`route-table-association/${tier}/${zone}`, association)
       .set(['route-table', ...names].join('/'), table);
-    for (const route of subnet.routes)
+    for (const route of subnet.routes.filter(isTaken))
       routes.set(['route', ...names, route.destination].join('/'), { ...route, table: table! });
     if (names.length === 1) choices[CHOICE.sharedTable(tier, zone)] = names[0];
     for (const scheme of (['internal', 'external'] as const).filter((each) => ROLE_TAGS[each] in tagsOf(resource)))
@@ -103,8 +117,8 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
     present.filter(([key]) => TAGGED_KINDS.includes(kindOf(key))).map(([, resource]) => resource),
   );
   const [cidr, ...secondaryCidrs] = [survey.vpc, ...ranges].map((resource) => String(rangeOf(resource)));
-  const tiers = [...groupBy(subnets, ({ tier }) => tier).values()].map((own) =>
-    tierOf(own, zonesIn(subnets), ranges, tags, ipv6),
+  const tiers: AwsTier[] = [...groupBy(subnets, ({ tier }) => tier).values()].map((own) =>
+    Object.assign(tierOf(own, zonesIn(subnets), ranges, tags, ipv6), ...parts.map((part) => part.tiers?.[own[0].tier])),
   );
   const props: NetworkOptions = definedOnly({
     clusterName,
@@ -113,6 +127,8 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
     zones: zonesIn(subnets),
     tiers,
     ...egress.props,
+    transitGateways: unlessEmpty(Object.assign({}, ...parts.map((part) => part.props?.transitGateways))),
+    routes: unlessEmpty(parts.flatMap((part) => part.props?.routes ?? [])),
     clusterTag: subnets.every(({ resource }) => CLUSTER_TAG_PREFIX + clusterName in tagsOf(resource)) || undefined,
     karpenterDiscovery: allNodesHave(subnets, 'karpenter.sh/discovery', clusterName),
     ipv6: ipv6 || undefined,
@@ -122,10 +138,14 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
     tags: unlessEmpty(tags),
   });
 
+  const known: Identities = Object.assign({}, ...parts.map((part) => part.identities));
   const identities = Object.fromEntries(
     present.map(([key, resource]) => [
       key,
-      tagsToKeep(key, resource, { ...tags, ...tiers.find(({ name }) => key.startsWith(`subnet/${name}/`))?.tags }),
+      {
+        ...known[key],
+        ...tagsToKeep(key, resource, { ...tags, ...tiers.find(({ name }) => key.startsWith(`subnet/${name}/`))?.tags }),
+      },
     ]),
   );
   const locked = subnets.map(({ tier, type, zone, cidr: range, resource }) =>
@@ -149,7 +169,9 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
   const keyOf = (resource?: Resource): string | undefined => present.find((entry) => entry[1] === resource)?.[0];
   const [mismatch] =
     Object.entries(model.resources).find(
-      ([key, resource]) => resource.kind === 'route' && keyOf(routes.get(key)?.target) !== textOf(resource.target.id),
+      ([key, resource]) =>
+        resource.kind === 'route' &&
+        (keyOf(routes.get(key)?.target) ?? routes.get(key)?.transitGatewayId) !== textOf(resource.target.id),
     ) ?? [];
   const isOurs = (key: string): boolean => key in model.resources;
   return {
@@ -159,6 +181,7 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
     found: new Map(present.filter(([key]) => isOurs(key))),
     routeTables: new Map([...routes].filter(([key]) => isOurs(key)).map(([key, { table }]) => [key, table])),
     identities: filterRecord(identities, (_, key) => isOurs(key)),
+    imported: filterRecord(known, ({ importId }) => importId !== undefined),
     changes: [
       ...subnets.flatMap((subnet) => changesTo(subnet, model)),
       ...changesOfOwner(present.filter(([key]) => isOurs(key)).map(([, resource]) => resource)),

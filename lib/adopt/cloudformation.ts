@@ -65,6 +65,8 @@ export function adoptTemplates(name: string, templates: readonly Template[], opt
           : [];
       }),
     ),
+    // Beside an `ec2.Vpc`, the app's own constructs make these, and follow its subnets.
+    canTake: () => !path,
     canReorder: false,
   });
 

@@ -19,6 +19,9 @@ const FROM_MODEL = [
     'Domain',
     'InternetGatewayId',
     'RouteTableIds',
+    'SubnetIds',
+    'TransitGatewayId',
+    'Options',
   ],
   ...[
     'ResourceId',
@@ -32,7 +35,13 @@ const FROM_MODEL = [
 ];
 /** These do too. But where a function gives the same value, it stays, so that no diff shows a change. */
 const SAME_VALUE = ['CidrBlock', 'AvailabilityZone', 'AvailabilityZoneId'];
-const WHOLLY_FROM_MODEL = ['route', 'route-table-association', 'default-group-restriction'];
+const WHOLLY_FROM_MODEL = [
+  'route',
+  'route-table-association',
+  'acl-rule',
+  'acl-association',
+  'default-group-restriction',
+];
 /** What we write, and a template can leave out. Null leaves it out again. */
 const IF_ABSENT: Readonly<Record<string, object>> = {
   vpc: { EnableDnsHostnames: false },

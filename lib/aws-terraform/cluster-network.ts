@@ -126,4 +126,16 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public get natAddresses(): Readonly<Record<string, string>> {
     return attributesOf(this._state).natAddresses;
   }
+
+  public get transitGatewayAttachmentIds(): Readonly<Record<string, string>> {
+    return attributesOf(this._state).transitGatewayAttachmentIds;
+  }
+
+  public get networkAclIds(): Readonly<Record<string, string>> {
+    return attributesOf(this._state).networkAclIds;
+  }
+
+  public get dbSubnetGroupNames(): Readonly<Record<string, string>> {
+    return attributesOf(this._state).dbSubnetGroupNames;
+  }
 }

@@ -1,18 +1,22 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
+import { mapRecord } from '../core/collections';
 import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
 import type { PeeringOptions } from '../model/aws/connections';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
-import { linksOf } from '../model/aws/network';
+import { byFirstName, linksOf } from '../model/aws/network';
+import type { AwsResource } from '../model/aws/resources';
 import { namesIn } from '../model/resources';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { assembleNetwork, rulesOfForm } from '../synth/aws/assemble';
 import { currentLayout, type Form, requireNetwork, report } from '../synth/network';
 import { checkFramework } from './cdk';
 import type { IClusterVpc } from './emit/cluster-vpc';
+import { idOf } from './emit/context';
 import { type CdkNetwork, cdkPlatform } from './platform';
 import { peer } from './peering';
+import { isPlainVpc, peerWithVpc } from './vpc-peering';
 import SHAPES from './shapes.json';
 import {
   type ClusterNetworkKopsProps,
@@ -91,12 +95,29 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     );
   }
 
-  public peerWith(other: IClusterNetwork, options?: PeeringOptions): void {
-    peer(this._state, requireNetwork('aws', other, 'other'), options);
+  public get transitGatewayAttachmentIds(): Readonly<Record<string, string>> {
+    return idsOf(this._state, 'transit-gateway-attachment');
+  }
+
+  public get networkAclIds(): Readonly<Record<string, string>> {
+    return idsOf(this._state, 'network-acl');
+  }
+
+  public get dbSubnetGroupNames(): Readonly<Record<string, string>> {
+    return idsOf(this._state, 'db-subnet-group');
+  }
+
+  public peerWith(other: IClusterNetwork | ec2.IVpc, options?: PeeringOptions): void {
+    if (isPlainVpc(other)) peerWithVpc(this._state, other, options);
+    else peer(this._state, requireNetwork('aws', other, 'other'), options);
   }
 
   public multiZoneSubnetsOf(tier: string): ec2.SubnetSelection {
     const { vpc, model } = this._state;
     return vpc.selection(linksOf(multiZoneSubnetsOf(model, tier, this.node.path)));
   }
+}
+
+function idsOf({ model, emitted }: CdkNetwork, kind: AwsResource['kind']): Record<string, string> {
+  return mapRecord(byFirstName(model, kind), (ref) => idOf(ref, emitted));
 }

@@ -1,13 +1,13 @@
 // Places the two sides of a peering so that no two stacks wait for each other.
 import { aws_iam as iam, Stack, Stage } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { refuse } from '../core/findings';
 import type { PeeringOptions } from '../model/aws/connections';
 import { addPart } from '../synth/aws/network';
 import { addPeering, peerKey } from '../synth/aws/peering';
 import { environmentOf } from './cdk';
 import { resourceNameAt, uniqueIdAt } from './emit/former-ids';
 import type { CdkNetwork } from './platform';
+import { importInto, readInto } from './stage-imports';
 
 const ROLE_NAME_LIMIT = 64;
 
@@ -17,39 +17,43 @@ const ROLE_NAME_LIMIT = 64;
  */
 export function peer(own: CdkNetwork, other: CdkNetwork, options?: PeeringOptions): void {
   const [here, there] = [own, other].map(({ scope }) => Stack.of(scope));
-  if (Stage.of(here) !== Stage.of(there)) {
-    refuse(
-      'invalid-value',
-      `${own.scope.node.path} and ${other.scope.node.path} are in different stages, and the CDK allows no reference between those`,
-      'put both stacks in one, or look the peer up here with ClusterNetwork.fromLookup',
-    );
-  }
   const isApart = here.environment !== there.environment;
   const { account, region } = environmentOf(there);
   const inOtherAccount = here.account !== there.account;
+  let peerRoleArn: string | undefined;
   addPeering(own, other, options, {
+    vpcId() {
+      peerRoleArn = inOtherAccount ? accepterRole(own, other) : undefined;
+      return readInto(here, there, other.ids.vpcId, peerRoleArn);
+    },
     region: here.region === there.region ? undefined : region,
     ownerId: inOtherAccount ? account : undefined,
     addOwn(part) {
       const scope = new Construct(own.scope, `Peering-${peerKey(own, other)}`);
-      addPart(own, scope, part, { peerRoleArn: inOtherAccount ? accepterRole(own, other) : undefined });
+      addPart(own, scope, part, { peerRoleArn });
       return { scope, connectionId: own.emitted.get(part.connection as { ref: string & { kind?: 'peering' } }).ref };
     },
     addTheirs(part, connection) {
       const scope = new Construct(isApart ? routesStack(here, there, own) : (connection as Construct), 'PeerRoutes');
       // A reference between accounts does not order the two stacks by itself.
       if (isApart) scope.node.addDependency(connection as Construct);
-      addPart(other, scope, part);
+      addPart(other, scope, part, { importId: (id) => importInto(Stack.of(scope), there, id) });
     },
   });
 }
 
-/** It is named after the network's first ID, since a stack with a new name would add the same routes again. */
-function routesStack(here: Stack, { node, account, region, stackName }: Stack, { entry }: CdkNetwork): Stack {
-  const suffix = `routes-to-${here.node.id}-${entry.origin.path.split('/').at(-1)}`.replace(/[^A-Za-z0-9-]/g, '-');
-  const id = `${node.id}-${suffix}`;
+/** It goes in the stage that has the connection. It is named after the network's first ID, since a stack with a new name would add the same routes again. */
+function routesStack(here: Stack, there: Stack, { entry }: CdkNetwork): Stack {
+  const { node, account, region, stackName } = there;
+  const isOneStage = Stage.of(here) === Stage.of(there);
+  const suffix =
+    `routes-to-${isOneStage ? here.node.id : here.stackName}-${entry.origin.path.split('/').at(-1)}`.replace(
+      /[^A-Za-z0-9-]/g,
+      '-',
+    );
+  const [parent, id] = [isOneStage ? node.scope! : Stage.of(here)!, `${isOneStage ? node.id : stackName}-${suffix}`];
   const props = { env: { account, region }, stackName: `${stackName}-${suffix}`, crossRegionReferences: true };
-  return (node.scope!.node.tryFindChild(id) as Stack | undefined) ?? new Stack(node.scope, id, props);
+  return (parent.node.tryFindChild(id) as Stack | undefined) ?? new Stack(parent, id, props);
 }
 
 /**
@@ -74,7 +78,12 @@ function accepterRole(own: CdkNetwork, { scope, vpc, entry }: CdkNetwork): strin
       conditions: { ArnEquals: { 'ec2:AccepterVpc': arnOf('vpc', vpc.vpcId) } },
     }),
   );
-  asker.node.addDependency(role);
+  // From another stage, it also reads the VPC's ID, and the order of the stages is the user's.
+  if (Stage.of(asker) === Stage.of(stack)) asker.node.addDependency(role);
+  else
+    role.addToPolicy(
+      new iam.PolicyStatement({ actions: ['cloudformation:DescribeStacks'], resources: [stack.stackId] }),
+    );
   return Stack.of(asker).formatArn({
     service: 'iam',
     region: '',

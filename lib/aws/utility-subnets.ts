@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import type { NetworkLayout } from '../layout/network-layout';
 import { utilityRules } from '../layout/prop-rules';
 import type { PeeringOptions } from '../model/aws/connections';
-import { linksOf } from '../model/aws/network';
+import { linksOf, type PartIds } from '../model/aws/network';
 import type { UtilityOptions } from '../model/aws/utility-subnets';
 import type { KubernetesSettings } from '../synth/aws/kubernetes';
 import { addUtilitySubnets } from '../synth/aws/network';
@@ -15,7 +15,7 @@ import SHAPES from './shapes.json';
 
 // It is declared here because `ClusterNetwork` imports this file, which therefore cannot import it back.
 /** What every `ClusterNetwork` offers. The two types can be used in place of each other. */
-export interface IClusterNetwork extends Construct {
+export interface IClusterNetwork extends Construct, PartIds {
   /** The name of the Kubernetes cluster. */
   readonly clusterName: string;
   /** Which addresses of the VPC go where. */
@@ -33,7 +33,7 @@ export interface IClusterNetwork extends Construct {
   /** The subnets of one tier in two zones or more: `utility` for a public load balancer, or an isolated tier for a database. */
   multiZoneSubnetsOf(tier: string): ec2.SubnetSelection;
   /** Peers the two networks, with routes both ways. The peering goes in this network's stack. */
-  peerWith(other: IClusterNetwork, options?: PeeringOptions): void;
+  peerWith(other: IClusterNetwork | ec2.IVpc, options?: PeeringOptions): void;
   /** @internal */
   readonly _state: CdkNetwork;
 }

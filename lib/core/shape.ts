@@ -13,6 +13,8 @@ export interface Shape extends LeafRules {
   readonly properties?: Readonly<Record<string, Shape>>;
   readonly required?: readonly string[];
   readonly additionalProperties?: Shape | boolean;
+  /** The keys of a mapping are IDs, which can be tokens. */
+  readonly deferredKeys?: boolean;
   /** What leaving the value out would do, if a user who empties it cannot mean that. */
   readonly whenEmpty?: string;
   /** What to do in place of passing a token, if there is more to say than to pass a literal. */
@@ -54,8 +56,14 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
  * Puts a copy of `value` into `parent`, without the keys that have no value. Each part of it that is refused throws
  * `Unusable` when it is read, so the caller can go on checking the rest.
  */
-export function copyInto(parent: object, path: Path, value: unknown, shape: Shape, reading: Reading): void {
-  const key = path.at(-1) ?? 'props';
+export function copyInto(
+  parent: object,
+  path: Path,
+  value: unknown,
+  shape: Shape,
+  reading: Reading,
+  key = path.at(-1) ?? 'props',
+): void {
   // Assigning would take a key named __proto__ for the prototype.
   const set = (copy: unknown): unknown =>
     Object.defineProperty(parent, key, { value: copy, enumerable: true, writable: true, configurable: true });
@@ -133,7 +141,7 @@ function copyFields(
   copy: object,
   path: Path,
   fields: Record<string, unknown>,
-  { properties = {}, required = [], additionalProperties }: Shape,
+  { properties = {}, required = [], additionalProperties, deferredKeys }: Shape,
   inherit: (inner: Shape) => Shape,
   reading: Reading,
 ): void {
@@ -150,7 +158,15 @@ function copyFields(
   checkEach([...new Set([...Object.keys(fields), ...known])], (key) => {
     const [value, at] = [fields[key], [...path, key]];
     if (others.includes(key)) {
-      if (additionalProperties) return copyInto(copy, at, value, inherit(additionalProperties as Shape), reading);
+      if (additionalProperties)
+        return copyInto(
+          copy,
+          at,
+          value,
+          inherit(additionalProperties as Shape),
+          reading,
+          deferredKeys ? reading.readText?.(key, at) : key,
+        );
       const fix = meant.get(key)
         ? `did you mean ${quote(meant.get(key))}? Otherwise remove it`
         : `remove it. The names here are ${known.toSorted().join(', ')}`;

@@ -28,7 +28,9 @@ export interface Watch {
   readonly becomes?: string;
   /** It does harm only when the number gets smaller. */
   readonly falls?: boolean;
-  readonly id: 'traffic-cut' | 'traffic-opened';
+  /** It does harm only if one of these types refers to the resource. */
+  readonly usedBy?: readonly string[];
+  readonly id: 'traffic-cut' | 'traffic-opened' | 'resource-removed';
   /** The rest of a sentence that starts with the resource. FROM and TO stand for the two values. */
   readonly effect: string;
 }
@@ -167,7 +169,14 @@ const AWS_NETWORK: readonly Kind[] = [
   {
     types: types.TRANSIT_ATTACHMENT,
     losses: [BEHIND_GATEWAY],
-    reads: 'subnet_ids',
+    reads: 'subnet_ids options appliance_mode_support',
+    watches: [
+      {
+        field: 'appliance_mode',
+        id: CUT,
+        effect: 'changes its appliance mode, which sends open connections through other zones',
+      },
+    ],
     inPlace:
       'subnet_ids ipv6_support dns_support appliance_mode_support security_group_referencing_support ' +
       'transit_gateway_default_route_table_association transit_gateway_default_route_table_propagation',
@@ -212,12 +221,19 @@ const AWS_NETWORK: readonly Kind[] = [
   },
   {
     types: types.ACL,
+    losses: [{ id: OPENED, usedBy: types.ACL_RULE, effect: 'its rules no longer keep any traffic out' }],
     harmless: BY_REACH,
     reads: 'ingress egress subnet_ids',
     inPlace: 'ingress egress subnet_ids',
     kept: 'ingress egress subnet_ids',
   },
   { types: types.ACL_RULE, harmless: BY_REACH, reads: ACL_RULE },
+  {
+    types: types.DB_SUBNET_GROUP,
+    losses: [{ id: 'consumer-replaced', effect: 'each database in it must leave it first' }],
+    reads: 'subnet_ids',
+    inPlace: 'subnet_ids description',
+  },
   {
     types: ['AWS::EC2::SecurityGroup', 'aws_security_group'],
     harmless: 'AWS refuses to delete it while it is in use, and what its members admit is compared',
@@ -254,13 +270,27 @@ const AWS_NETWORK: readonly Kind[] = [
     inPlace: 'ingress egress revoke_rules_on_delete',
   },
   {
-    types: ['AWS::EC2::FlowLog', 'aws_flow_log'],
+    types: types.FLOW_LOG,
     losses: [{ id: REMOVED, effect: 'traffic is not logged as before' }],
     reads: '',
     kept: 'log_format',
     defaults: { log_destination_type: 'cloud-watch-logs', max_aggregation_interval: '600' },
   },
-  { types: ['AWS::Logs::LogGroup', 'aws_cloudwatch_log_group'], harmless: 'the logs outlive the flow log' },
+  {
+    types: ['AWS::Logs::LogGroup', 'aws_cloudwatch_log_group'],
+    harmless: 'the logs outlive the flow log',
+    reads: 'retention_in_days',
+    watches: [
+      {
+        field: 'days_kept',
+        falls: true,
+        usedBy: types.FLOW_LOG,
+        id: REMOVED,
+        effect: 'now keeps flow logs for TO days, so older ones are deleted',
+      },
+    ],
+    inPlace: 'retention_in_days kms_key_id skip_destroy deletion_protection_enabled',
+  },
   {
     types: ['AWS::IAM::Role', 'AWS::IAM::Policy', 'aws_iam_role', 'aws_iam_role_policy', 'AWS::Lambda::Function'],
     harmless: 'it only serves a flow log or a custom resource, which is judged',
@@ -544,7 +574,7 @@ export function isListed(list: string | undefined, field: string): boolean {
   return Boolean(list && lists.get(list)!.has(normal(field)));
 }
 
-/** Whether the judge has anything to say of a type, as it has not of a log group or a role. */
+/** Whether the judge has anything to say of a type, as it has not of a role. */
 export function isNetworkPart(type: string): boolean {
   return kindOf(type)?.reads !== undefined;
 }

@@ -23,6 +23,13 @@ const DERIVED: Readonly<Record<string, ((props: Value) => boolean | number | und
     props.get('enable_dynamic_port_allocation').flag(false)
       ? props.get('max_ports_per_vm').number(0) || 65_536
       : props.get('min_ports_per_vm').number(0) || 64,
+  appliance_mode(props) {
+    const [option, argument] = [props.get('options'), props].map((each) => each.get('appliance_mode_support'));
+    const mode = (option.absent ? argument : option).text('disable');
+    return mode === undefined ? undefined : mode === 'enable';
+  },
+  days_kept: (props) =>
+    props.get('retention_in_days').number(0) === 0 ? Infinity : props.get('retention_in_days').number(),
   has_backends: (props) => (props.get('backend').unknown ? undefined : !props.get('backend').absent),
 };
 
@@ -31,7 +38,9 @@ export function* watched(edit: Edit, after: Reach): Iterable<Consequence> {
   const closed = new Set(after.subnets.flatMap(({ subnet, isPublic }) => (isPublic === false ? subnet : [])));
   for (const update of edit.updates.filter(({ action }) => action === 'change')) {
     if (isA(update.after, SUBNET) && closed.has(update.after)) continue;
-    for (const watch of kindOf(update.after.type)?.watches ?? []) yield* compare(update, watch);
+    for (const watch of kindOf(update.after.type)?.watches ?? [])
+      if (!watch.usedBy || edit.usersOf(update.before).some((user) => isA(user, watch.usedBy!)))
+        yield* compare(update, watch);
     if (isA(update.after, GCE_NAT)) yield* natAddresses(update, edit);
   }
   for (const change of edit.changes.filter(({ action }) => action === 'add')) yield* takeovers(change, edit);

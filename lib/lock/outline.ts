@@ -15,7 +15,7 @@ type Shapes = { readonly [Kind in Planned['kind']]?: (resource: Extract<Planned,
 const REMEMBERED: Readonly<Record<string, readonly string[]>> = {
   'ipv6-range': [],
   'elastic-ip': ['subnet', 'generation'],
-  'transit-gateway-attachment': ['transitGatewayId'],
+  'transit-gateway-attachment': ['transitGatewayId', 'applianceMode'],
   'load-balancer': ['type', 'subnets', 'addresses', 'dualStack', 'admitsPrivateLink', 'generation'],
   'target-group': ['healthCheck', 'matcher', 'ipAddressType', 'probesOverHttp', 'generation', 'listenerGeneration'],
   listener: ['certificates'],

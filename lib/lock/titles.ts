@@ -1,14 +1,19 @@
 // What messages call the resources of our model.
+import { destinationIn } from '../model/aws/connections';
 import { kindOf, namesIn } from '../model/resources';
 
-const ABBREVIATION = /\b(vpc|vpn|nat|ip|dns|url|http|tcp)\b/g;
+const ABBREVIATION = /\b(acl|db|vpc|vpn|nat|ip|dns|url|http|tcp)\b/g;
 
 const portOf = (names: readonly string[]): string => `port ${names.at(-1)} of ${names.slice(0, -1).join('/')}`;
 
 /** By kind, where its own words and the names in its key do not read well. */
 const TITLES: Readonly<Record<string, (names: readonly string[]) => string>> = {
   subnet: (names) => `subnet ${names.join('-')}`,
-  route: (names) => `the route to ${names.slice(-2).join('/')} of ${names.slice(0, -2).join('-')}`,
+  route(names) {
+    const destination = destinationIn(names.join('/'));
+    return `the route to ${destination} of ${names.slice(0, -destination.split('/').length).join('-')}`;
+  },
+  'acl-rule': ([tier, direction, number]) => `${direction} rule ${number} of the ACL of ${tier}`,
   'elastic-ip': ([zone]) => `the Elastic IP in ${zone}`,
   'nat-gateway': ([zone]) => `the NAT gateway in ${zone}`,
   'gateway-endpoint': ([service]) => `the ${service} gateway endpoint`,

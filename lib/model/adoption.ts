@@ -12,6 +12,8 @@ export interface Identity {
   readonly parts?: Readonly<Record<string, string>>;
   /** Under CloudFormation: the keys of a gateway endpoint's subnets, in the order in which it lists their tables. */
   readonly order?: readonly string[];
+  /** Under Terraform: a network ACL that lists its subnets, and has no associations. */
+  readonly listsSubnets?: true;
   /** On GCE: the ranges of a connection to private services that stay the user's. */
   readonly ranges?: readonly string[];
   /** The tags that no prop states. Under CloudFormation, a value can be a function. */

@@ -27,6 +27,12 @@ export const CHOICE = {
   /** An allocation ID, an address, or what `natAddressValue` returns. */
   natAddress: (zone: string) => key(`NAT address in ${zone}`),
   transitGatewayTier: (gateway: string, zone: string) => key(`transit gateway ${gateway} in ${zone}`),
+  /** The number of an entry of a network ACL. `list` is a tier's first name and a direction. */
+  aclEntry: (list: string, entry: string) => key(`ACL of ${list}: ${entry}`),
+  /** Every number that the list has had, with commas between them. */
+  aclNumbers: (list: string) => key(`ACL of ${list}`),
+  /** `true` for a further range of the VPC that is claimed from its IPAM pool. */
+  claimedRange: (range: string) => key(`IPAM claim of ${range}`),
   /** Zones, with commas between them. */
   controlPlaneZones: key('control plane zones'),
   controlPlaneTier: (zone: string) => key(`control plane in ${zone}`),

@@ -32,13 +32,16 @@ export function aclRulesIn(resource: Resource): AclRule[] {
   const ruleOf = (props: Value, isOutbound: boolean | undefined): AclRule => {
     const action = props.get('rule_action', 'action').text()?.toLowerCase();
     const order = props.get('rule_number', 'rule_no').number();
+    const range = toDestination(props.get('cidr_block', 'ipv6_cidr_block'), resource);
     const span = props.get('port_range');
     return {
       resource,
       isOutbound,
       order: order ?? 0,
       allows: action === undefined || order === undefined || isOutbound === undefined ? undefined : action === 'allow',
-      range: toDestination(props.get('cidr_block', 'ipv6_cidr_block'), resource),
+      // An IPv6 range that is unknown cannot be an IPv4 one.
+      range:
+        props.get('ipv6_cidr_block').unknown && props.get('cidr_block').absent ? { ...range, form: 'ipv6' } : range,
       ...trafficOf(props.get('protocol'), span.absent ? props : span),
     };
   };

@@ -30,6 +30,7 @@ export const ENDPOINT_ASSOCIATION = ['aws_vpc_endpoint_route_table_association']
 export const ACL = ['AWS::EC2::NetworkAcl', 'aws_network_acl', 'aws_default_network_acl'];
 export const ACL_RULE = ['AWS::EC2::NetworkAclEntry', 'aws_network_acl_rule'];
 export const ACL_ASSOCIATION = ['AWS::EC2::SubnetNetworkAclAssociation', 'aws_network_acl_association'];
+export const FLOW_LOG = ['AWS::EC2::FlowLog', 'aws_flow_log'];
 export const SECURITY_GROUP = ['AWS::EC2::SecurityGroup', 'aws_security_group', 'aws_default_security_group'];
 export const SECURITY_GROUP_RULE = [
   'AWS::EC2::SecurityGroupIngress',

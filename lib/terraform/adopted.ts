@@ -19,6 +19,9 @@ const SETTINGS: Readonly<Record<string, string>> = {
   aws_vpc_dhcp_options: 'domain_name',
   aws_eip: 'address customer_owned_ipv4_pool associate_with_private_ip',
   aws_nat_gateway: 'secondary_allocation_ids',
+  aws_ec2_transit_gateway_vpc_attachment:
+    'dns_support security_group_referencing_support transit_gateway_default_route_table_association transit_gateway_default_route_table_propagation',
+  aws_db_subnet_group: 'description',
   aws_flow_log: 'max_aggregation_interval destination_options deliver_cross_account_role',
   aws_default_security_group: 'revoke_rules_on_delete',
   google_compute_network:

@@ -17,7 +17,7 @@ import { mapRecord } from '../../lib/core/collections';
 import { FORMATS } from '../../lib/core/formats';
 
 const STANDARD = ['type', 'enum', 'anyOf', 'items', 'properties', 'required', 'additionalProperties'];
-const OUR_TAGS = ['deferred', 'whenEmpty', 'whenToken'];
+const OUR_TAGS = ['deferred', 'deferredKeys', 'whenEmpty', 'whenToken'];
 const RULES = ['format', 'minimum', 'maximum', 'minItems', 'maxItems', 'uniqueItems', ...OUR_TAGS];
 
 /** An object of the user's, such as a construct. It is passed on as it is. */

@@ -92,6 +92,57 @@ describe('a state on AWS', () => {
     expect(writeModule(out, { file, flags: ['--strict'] })).toMatchObject({ status: 0, err: '' });
   });
 
+  test('has its ACL, subnet group and transit gateway stated as props, and a new rule takes a free number', () => {
+    const subnet_ids = ['public_a', 'public_b'];
+    const https = {
+      rule_no: 150,
+      action: 'allow',
+      protocol: '6',
+      from_port: 443,
+      to_port: 443,
+      cidr_block: '0.0.0.0/0',
+    };
+    const all = { ...https, rule_no: 7, protocol: '-1', from_port: 0, to_port: 0 };
+    const adoption = adopt(
+      stateOf({
+        ...VPC,
+        'aws_network_acl.acl': { vpc_id: 'vpc', subnet_ids, ingress: [https], egress: [all] },
+        'aws_db_subnet_group.group': { name: 'old-name', subnet_ids },
+        'aws_ec2_transit_gateway_vpc_attachment.hub': {
+          vpc_id: 'vpc',
+          subnet_ids,
+          transit_gateway_id: 'tgw-0123456789abcdef0',
+          appliance_mode_support: 'enable',
+        },
+        'aws_route.office': {
+          route_table_id: 'open',
+          destination_prefix_list_id: 'pl-0123456789abcdef0',
+          transit_gateway_id: 'tgw-0123456789abcdef0',
+        },
+      }),
+    );
+    const [tier] = adoption.props.tiers;
+    expect([adoption.yours, tier.dbSubnetGroup, tier.networkAcl.inbound]).toEqual([
+      [],
+      true,
+      [{ cidr: '0.0.0.0/0', ports: [443] }],
+    ]);
+    expect(adoption.props).toMatchObject({
+      routes: [{ destination: 'pl-0123456789abcdef0' }],
+      transitGateways: { 'tgw-0123456789abcdef0': { applianceMode: true } },
+    });
+    expect(inStack(adoption).all('db_subnet_group')).toMatchObject([
+      { lifecycle: { ignore_changes: ['description', 'name'] } },
+    ]);
+
+    const inbound = [{ cidr: '10.0.0.0/8', ports: [22] }, ...tier.networkAcl.inbound];
+    const edited = inStack(adoption, { tiers: [{ ...tier, networkAcl: { ...tier.networkAcl, inbound } }] });
+    const numbers = Object.fromEntries(
+      edited.all('network_acl_rule').map((rule) => [rule.from_port ?? 0, rule.rule_number]),
+    );
+    expect([numbers[443], numbers[0], numbers[22] < 150]).toEqual([150, 7, true]);
+  });
+
   describe('with more in its module', () => {
     const inModule = (more) =>
       Object.fromEntries(
@@ -113,10 +164,11 @@ describe('a state on AWS', () => {
     });
 
     test('names a whole tier by its output, and a part of one by its IDs', () => {
-      const acl = (...subnet_ids) => ({ vpc_id: 'vpc', subnet_ids });
-      const acls = { 'aws_network_acl.whole': acl('public_b', 'public_a'), 'aws_network_acl.part': acl('public_a') };
-      expect(readFileSync(keptOf(adopt(stateOf(inModule(acls)))), 'utf8').match(/(?<=_ids? += ).*/g)).toEqual([
-        'module.network.vpc_id',
+      const groups = {
+        'aws_elasticache_subnet_group.whole': { subnet_ids: ['public_b', 'public_a'] },
+        'aws_network_acl.part': { vpc_id: 'vpc', subnet_ids: ['public_a'] },
+      };
+      expect(readFileSync(keptOf(adopt(stateOf(inModule(groups)))), 'utf8').match(/(?<=_ids? += ).*/g)).toEqual([
         'values(module.network.subnet_ids["public"])',
         'module.network.vpc_id',
         '["public_a"]',

@@ -280,14 +280,20 @@ describe('plain CloudFormation', () => {
   test('keeps its IDs, exports and shared route table, beside the rest of the template', () => {
     const adoption = adopt(FILE, FLAGS);
     expect(adoption.props).toMatchObject({ cidr: '10.20.0.0/16', zones: ['zone-1', 'zone-2'], nat: 'single' });
-    expect(adoption.yours).toEqual(['AWS::EC2::Route OfficeRoute']);
+    expect([adoption.yours, adoption.props.routes]).toEqual([
+      [],
+      [expect.objectContaining({ kind: 'transit-gateway' })],
+    ]);
     expect(adoption.notes.join()).toContain('PublicCidrA=10.20.0.0/24');
+    expect(adoption.notes.join()).toContain('OfficeGateway=tgw-');
 
     const [before, after] = [included(), included(adoption)];
-    // A deploy compares values, so the ranges that were parameters are written out on both sides.
+    // A deploy compares values, so the parameters that became props are written out on both sides.
     const { Parameters } = parse(text, { logLevel: 'silent' });
     const deployed = JSON.parse(JSON.stringify(before.template), (_, value) =>
-      value?.Ref in Parameters && /Cidr/.test(value.Ref) ? (Parameters[value.Ref].Default ?? '10.20.0.0/16') : value,
+      value?.Ref in Parameters && /Cidr|OfficeGateway/.test(value.Ref)
+        ? (Parameters[value.Ref].Default ?? '10.20.0.0/16')
+        : value,
     );
     const { changed, ...rest } = diff(deployed, after.template);
     expect([rest, after.warnings]).toEqual([{ lost: [], added: [], outputs: [] }, []]);

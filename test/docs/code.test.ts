@@ -107,7 +107,12 @@ test('every network.yaml that no command uses makes a module', () => {
 
 /** As GitHub makes them: a heading that comes again gets a number. */
 function anchorsOf(page) {
-  const names = [...textOf(page).matchAll(/^#+ (.*)$/gm)].map(([, text]) => text.toLowerCase().replaceAll(' ', '-'));
+  const names = [...textOf(page).matchAll(/^#+ (.*)$/gm)].map(([, text]) =>
+    text
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
   return names.map((name, index) => {
     const earlier = names.slice(0, index).filter((other) => other === name).length;
     return earlier ? `${name}-${earlier}` : name;

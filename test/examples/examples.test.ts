@@ -6,6 +6,7 @@ import { App as GceApp } from 'cdktf';
 import { Production } from '../../examples/aws/production';
 import { addStacks } from '../../examples/aws/stacks';
 import { addStacks as addGceStacks } from '../../examples/gce/stacks';
+import { HubAndSpokes } from '../../examples/hub/stack';
 import { emitted } from '../support/aws';
 import { cli } from '../support/cli';
 import { cloudControllerManager, loadBalancerController } from '../support/controllers';
@@ -59,13 +60,13 @@ test('they give no error, and only the warning that one documents', () => {
     [...warnings, ...errors].map((text) => `${stack}: ${text}`),
   );
   expect(reported).toEqual([expect.stringMatching(/^SmallRange: .*small-load-balancer-subnet/)]);
-  expect(cli('check --json', [awsApp.outdir, gceApp.outdir]).json.findings).toEqual([]);
+  expect(cli('check --strict --json', [awsApp.outdir, gceApp.outdir]).json.findings).toEqual([]);
 });
 
 describe("cdk-nag's AwsSolutions pack", () => {
-  function violations(edit = (stack) => stack) {
+  function violations(edit = (stack) => stack, Example: any = Production) {
     const app = new App({ outdir: scratch() });
-    edit(frozen(() => new Production(app, 'Production')));
+    edit(frozen(() => new Example(app, Example.name)));
     const plugin = new AwsSolutionsChecks(app);
     Validations.of(app).addPlugins(plugin);
     return plugin.validateScope(app).violations.map(({ ruleName }) => ruleName);
@@ -73,6 +74,10 @@ describe("cdk-nag's AwsSolutions pack", () => {
 
   test('passes the production example', () => {
     expect(violations()).toEqual([]);
+  });
+
+  test('passes the hub and its spokes', () => {
+    expect(violations(undefined, HubAndSpokes)).toEqual([]);
   });
 
   test('fails it without its flow log', () => {
@@ -86,7 +91,7 @@ describe("cdk-nag's AwsSolutions pack", () => {
 test.each(Object.keys({ ...onAws, ...onGce }))('%s keeps the ranges and the names of its golden file', (stack) => {
   const lines = onAws[stack]
     ? Object.entries<any>(onAws[stack].resources)
-        .filter(([id]) => /^(Network|Api|Apps|Dns)/.test(id))
+        .filter(([id]) => /^(Network|Api|Apps|Dns|Hub.|production|staging)/.test(id))
         .map(([id, { Type, Properties: { CidrBlock = '' } = {} }]) => `${Type} ${id} ${CidrBlock}`.trim())
     : [
         ...Object.entries<any>(onGce[stack].config.resource).flatMap(([type, named]) =>

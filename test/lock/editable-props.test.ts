@@ -40,6 +40,8 @@ test.each([
   const { network, tiers, tier, utility, peering, balancer } = PROPS[cloud];
   const edited = pathsInValue({
     ...network,
+    // The keys of this mapping are IDs.
+    transitGateways: network.transitGateways?.flatMap((each) => Object.values(each ?? {})),
     tiers: [tiers, tier],
     utilitySubnets: utility,
     peers: peering,

@@ -27,6 +27,7 @@ export const STOPS = {
   'aws-endpoints-in-existing-vpc': [CUT],
   'cdktf-aws-peered': [CUT],
   'cdktf-gce-fleet': [CUT],
+  'gce-every-option of be1d35e': [['lock-upgraded']],
   'gce-edits': [CUT, CUT, CUT],
   // A version 1 lock has no firewall rules.
   'gce-kops of be1d35e': [CUT],
@@ -114,6 +115,8 @@ const UNDO = {
     replacing(output, '"PrivateDnsEnabled":false', '"PrivateDnsEnabled":true'),
   'cdktf-aws-peered': (output) => without(output, / aws_default_security_group /),
   'gce-adopted': (output) => replacing(output, ',"private_ip_google_access","log_config"]', ']'),
+  // The host project's rule for health checks now lets in those of external load balancers too.
+  'gce-every-option': (output) => replacing(output, ',"209.85.152.0/22","209.85.204.0/22"', ''),
   'gce-kops-with-ids': withPodRule,
   // Only where there is no lock yet: a lock keeps kOps's names.
   'gce-kops': (output, released) =>

@@ -7,7 +7,7 @@ import type {
 import type { Construct } from 'constructs';
 import type { Adopted } from '../../model/adoption';
 import type { AwsPart } from '../../model/aws/network';
-import type { AwsResource, RouteTarget } from '../../model/aws/resources';
+import type { AwsResource } from '../../model/aws/resources';
 import type { Link, Ref } from '../../model/resources';
 import type { Emitted, Emitters } from '../../synth/emitted';
 import type { ClusterVpc } from './cluster-vpc';
@@ -52,6 +52,8 @@ export interface UserObjects {
   readonly flowLogOptions?: ec2.FlowLogOptions;
   readonly hostedZone?: route53.IHostedZone;
   readonly peerRoleArn?: string;
+  /** Makes an ID of the network usable in the part's stack, if the CDK cannot. */
+  readonly importId?: (id: string) => string;
   readonly target?: ElbTarget;
   readonly targetConnections?: ec2.Connections;
 }
@@ -80,6 +82,6 @@ export interface Context {
 export type AwsEmitters<Kind extends AwsResource['kind']> = Pick<Emitters<AwsResource, AwsConstructs, Context>, Kind>;
 
 /** The ID that AWS knows a resource by. */
-export function idOf(link: Link<'vpc' | 'route-table'> | RouteTarget['id'], emitted: Emitted<AwsConstructs>): string {
+export function idOf(link: Link, emitted: Emitted<AwsConstructs>): string {
   return typeof link === 'string' ? link : (emitted.find(link.ref) as CfnResource).ref;
 }

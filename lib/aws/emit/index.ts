@@ -11,11 +11,13 @@ import { ENDPOINT_EMITTERS } from './endpoints';
 import { LOAD_BALANCER_EMITTERS } from './load-balancer';
 import { SECURITY_GROUP_EMITTERS } from './security-groups';
 import { SUBNET_EMITTERS } from './subnets';
+import { TIER_EMITTERS } from './tiers';
 import { VPC_EMITTERS } from './vpc';
 
 const EMITTERS: AwsEmitters<AwsResource['kind']> = {
   ...VPC_EMITTERS,
   ...SUBNET_EMITTERS,
+  ...TIER_EMITTERS,
   ...CONNECTION_EMITTERS,
   ...ENDPOINT_EMITTERS,
   ...SECURITY_GROUP_EMITTERS,

@@ -3,6 +3,7 @@ import { aws_ec2 as ec2, Fn, Tags } from 'aws-cdk-lib';
 import { Construct, type DependencyGroup } from 'constructs';
 import { positionOf } from '../../core/zones';
 import { IPV6_SUBNETS } from '../../layout/ipv6';
+import { destinationProperty } from '../../model/aws/connections';
 import { isAddress } from '../../model/aws/egress';
 import {
   ANY_IPV4,
@@ -30,9 +31,9 @@ const TARGET_PROPERTIES = {
   'vpn-gateway': 'gatewayId',
 } as const satisfies Record<RouteTarget['type'], keyof ec2.CfnRouteProps>;
 
-const DESTINATIONS: Readonly<Record<string, { id: string; property: string } | undefined>> = {
-  [ANY_IPV4]: { id: 'DefaultRoute', property: 'destinationCidrBlock' },
-  [ANY_IPV6]: { id: 'DefaultRoute6', property: 'destinationIpv6CidrBlock' },
+const DEFAULT_ROUTES: Readonly<Record<string, string | undefined>> = {
+  [ANY_IPV4]: 'DefaultRoute',
+  [ANY_IPV6]: 'DefaultRoute6',
 };
 
 export const SUBNET_EMITTERS: AwsEmitters<
@@ -42,6 +43,7 @@ export const SUBNET_EMITTERS: AwsEmitters<
   | 'route'
   | 'elastic-ip'
   | 'nat-gateway'
+  | 'private-nat-gateway'
   | 'transit-gateway-attachment'
 > = {
   subnet: emitSubnet,
@@ -66,12 +68,24 @@ export const SUBNET_EMITTERS: AwsEmitters<
     return (vpc.subnet(subnet) as ec2.PublicSubnet).addNatGateway(isAddress(id) ? lookUpAllocation(id) : id);
   },
 
-  'transit-gateway-attachment': ({ transitGatewayId, subnets, ipv6Support }, { self, scope, vpc }) =>
+  'private-nat-gateway': ({ subnet }, { vpc }) =>
+    new ec2.CfnNatGateway(vpc.subnet(subnet), 'PrivateNatGateway', {
+      subnetId: vpc.subnet(subnet).subnetId,
+      connectivityType: 'private',
+    }),
+
+  'transit-gateway-attachment': ({ transitGatewayId, subnets, ipv6Support, applianceMode }, { self, scope, vpc }) =>
     new ec2.CfnTransitGatewayAttachment(scope, `TransitGateway-${namesIn(self)[0]}`, {
       transitGatewayId,
       vpcId: vpc.vpcId,
       subnetIds: subnets.map((subnet) => vpc.subnet(subnet).subnetId),
-      options: ipv6Support ? { Ipv6Support: 'enable' } : undefined,
+      options:
+        ipv6Support || applianceMode !== undefined
+          ? {
+              Ipv6Support: ipv6Support ? 'enable' : undefined,
+              ApplianceModeSupport: applianceMode === undefined ? undefined : applianceMode ? 'enable' : 'disable',
+            }
+          : undefined,
     }),
 };
 
@@ -127,13 +141,12 @@ function emitAssociation(
 /** A route goes inside its subnet. One for another part's route table goes in this part, which may be in another stack. */
 function emitRoute(
   { routeTable, destination, target }: RouteResource,
-  { scope, part, vpc, emitted }: Context,
+  { scope, part, vpc, emitted, objects: { importId = String } }: Context,
 ): ec2.CfnRoute {
-  const { id = `Route-${destination.replace(/\D/g, '-')}`, property = 'destinationCidrBlock' } =
-    DESTINATIONS[destination] ?? {};
+  const id = DEFAULT_ROUTES[destination] ?? `Route-${destination.replace(/\W/g, '-')}`;
   const props = {
-    routeTableId: idOf(routeTable, emitted),
-    [property]: destination,
+    routeTableId: importId(idOf(routeTable, emitted)),
+    [destinationProperty(destination)]: destination,
     [TARGET_PROPERTIES[target.type]]: idOf(target.id, emitted),
   };
   const ownTable = part.resources[textOf(routeTable)];
@@ -141,6 +154,6 @@ function emitRoute(
   const route = subnet
     ? new ec2.CfnRoute(subnet, id, props)
     : new ec2.CfnRoute(scope, [id, ...namesIn(routeTable)].join('-'), props);
-  if (destination in DESTINATIONS) ((subnet ?? vpc).internetConnectivityEstablished as DependencyGroup).add(route);
+  if (destination in DEFAULT_ROUTES) ((subnet ?? vpc).internetConnectivityEstablished as DependencyGroup).add(route);
   return route;
 }

@@ -1,5 +1,6 @@
 // The VPC, its ranges and its gateways. All of them go inside the `Vpc` construct, whichever part adds them.
 import { aws_ec2 as ec2, Fn } from 'aws-cdk-lib';
+import { definedOnly } from '../../core/collections';
 import { refuse } from '../../core/findings';
 import { refTo } from '../../model/resources';
 import type { Emitted } from '../../synth/emitted';
@@ -29,8 +30,12 @@ export const VPC_EMITTERS: AwsEmitters<
     return made;
   },
 
-  'vpc-range': ({ cidr }, { vpc }) =>
-    new ec2.CfnVPCCidrBlock(vpc, `Range${cidr}`, { vpcId: vpc.vpcId, cidrBlock: cidr }),
+  'vpc-range'({ cidr, ipamPoolId }, { vpc }) {
+    const made = new ec2.CfnVPCCidrBlock(vpc, `Range${cidr}`, { vpcId: vpc.vpcId, cidrBlock: cidr });
+    if (ipamPoolId)
+      made.node.addDependency(new ec2.CfnIPAMAllocation(vpc, `IpamAllocation${cidr}`, { ipamPoolId, cidr }));
+    return made;
+  },
 
   'ipv6-range': (_, { vpc }) =>
     new ec2.CfnVPCCidrBlock(vpc, 'Ipv6Range', { vpcId: vpc.vpcId, amazonProvidedIpv6CidrBlock: true }),
@@ -51,8 +56,17 @@ export const VPC_EMITTERS: AwsEmitters<
   'egress-only-gateway': (_, { vpc }) =>
     new ec2.CfnEgressOnlyInternetGateway(vpc, 'EgressOnlyGateway', { vpcId: vpc.vpcId }),
 
-  'flow-log': ({ trafficType }, { vpc, objects }) =>
-    vpc.addFlowLog('FlowLog', { ...objects.flowLogOptions, trafficType: trafficType as ec2.FlowLogTrafficType }),
+  'flow-log'({ trafficType, retentionDays, kmsKeyArn }, { vpc, objects }) {
+    const flowLog = vpc.addFlowLog('FlowLog', {
+      ...objects.flowLogOptions,
+      trafficType: trafficType as ec2.FlowLogTrafficType,
+    });
+    Object.assign(
+      flowLog.logGroup?.node.defaultChild ?? {},
+      definedOnly({ retentionInDays: retentionDays, kmsKeyId: kmsKeyArn }),
+    );
+    return flowLog;
+  },
 
   'default-group-restriction': (_, { vpc }) => restrictDefaultGroup(vpc),
 };

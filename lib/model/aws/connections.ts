@@ -8,14 +8,15 @@ import { holdsNodes } from '../../layout/clouds';
 import type { LayoutRecord } from '../../layout/types';
 import { checkNoEarlierBalancer, checkPeer, type NamedRanges } from '../connections';
 import { type Link, namesIn, ResourceList, textOf } from '../resources';
-
+import { isIpv6 } from './acl-rules';
 import type { AwsPart, NetworkModel, NetworkSubnet, VpcFacts } from './network';
 import type { AwsResource } from './resources';
+import { tierInNodeZones } from './subnet-selection';
 import type { NextHop } from './vpc';
 
 /** A route to another network. */
 export interface Route {
-  /** The IPv4 range to reach. It may contain the VPC's own, which stays local. @format ipv4-range */
+  /** What to reach: an IPv4 or IPv6 range, or the ID of a prefix list. A range may contain the VPC's own, which stays local. */
   readonly destination: string;
   /** What the traffic goes through. A new VPC is attached to a transit gateway or a VPN gateway. The last three must be in the VPC. */
   readonly kind: 'transit-gateway' | 'peering' | 'vpn-gateway' | 'nat-gateway' | 'instance' | 'internet-gateway';
@@ -33,6 +34,11 @@ export interface Route {
    * @minItems 1 @maxItems 32 @uniqueItems @whenEmpty mean every zone
    */
   readonly zones?: readonly string[];
+  /**
+   * A tier to put a private NAT gateway in, in each node zone. The route's traffic then comes from that tier's addresses.
+   * @default - the traffic keeps its addresses
+   */
+  readonly privateNat?: string;
 }
 
 export const ROUTE_PREFIXES: Readonly<Record<Route['kind'], string>> = {
@@ -45,9 +51,11 @@ export const ROUTE_PREFIXES: Readonly<Record<Route['kind'], string>> = {
 };
 const INSIDE_THE_VPC: readonly Route['kind'][] = ['nat-gateway', 'instance', 'internet-gateway'];
 
-/** A route, with the subnets that get it. */
 export interface PlannedRoute extends Route {
+  /** Those that route straight to its target. */
   readonly subnets: readonly NetworkSubnet[];
+  /** By the subnet of each private NAT gateway, those that route through it. */
+  readonly translated: ReadonlyMap<NetworkSubnet, readonly NetworkSubnet[]>;
 }
 
 /** Which subnets of a network can reach its peer. */
@@ -63,11 +71,17 @@ export interface PeerTiers {
 /** The options of `peerWith`. */
 export interface PeeringOptions extends PeerTiers {
   /**
-   * The same as `tiers`, for the peer.
-   * @default - every tier but the utility one
+   * The same as `tiers`, for the peer. For a plain `IVpc`, they are subnet groups.
+   * @default - every tier but the utility one; for a plain `IVpc`, its subnets that are not public, if it has any
    * @minItems 1 @maxItems 64 @uniqueItems @whenEmpty mean every usual tier
    */
   readonly peerTiers?: readonly string[];
+  /**
+   * The ranges of a plain `IVpc` to route to.
+   * @default - its first range
+   * @format ipv4-range @minItems 1 @maxItems 50 @uniqueItems
+   */
+  readonly peerCidrs?: readonly string[];
 }
 
 /** `exists` is false for a VPC that the next deploy makes. */
@@ -75,10 +89,12 @@ export function planRoutes(
   routes: readonly Route[] = [],
   subnets: readonly NetworkSubnet[],
   vpc: VpcFacts,
+  nodeZones: readonly string[],
   exists: boolean,
 ): PlannedRoute[] {
   return routes.map((route, index) => {
-    const local = vpc.ranges.find((range) => Cidr.parse(range).contains(Cidr.parse(route.destination)));
+    const destination = Cidr.tryParse(route.destination);
+    const local = destination && vpc.ranges.find((range) => Cidr.parse(range).contains(destination));
     if (local) {
       const fault = `${route.destination} is inside the VPC's own ${local}, and AWS refuses that`;
       refuseAt(['routes', index, 'destination'], 'invalid-route', fault, 'name a range outside it');
@@ -95,8 +111,41 @@ export function planRoutes(
     const isDefault = (subnet: NetworkSubnet): boolean => holdsNodes(subnet) || subnet.type === 'pods';
     const ofTiers = subnetsOfTiers(['routes', index, 'tiers'], route.tiers, subnets, isDefault);
     checkSubset(['routes', index, 'zones'], route.zones, zonesIn(ofTiers));
-    return { ...route, subnets: ofTiers.filter(({ zone }) => route.zones?.includes(zone) ?? true) };
+    const chosen = ofTiers.filter(({ zone }) => route.zones?.includes(zone) ?? true);
+    if (route.privateNat === undefined) return { ...route, subnets: chosen, translated: new Map() };
+
+    const path = ['routes', index, 'privateNat'];
+    const hosts = tierInNodeZones(path, route.privateNat, subnets, nodeZones);
+    const clients = chosen.filter(({ tier }) => tier !== route.privateNat);
+    if (clients.length === 0)
+      refuseAt(
+        path,
+        'no-subnet',
+        `"${route.privateNat}" is the only tier with this route, so nothing would use its gateways`,
+        'name another in tiers, or remove privateNat',
+      );
+    const translated = groupBy(
+      clients,
+      ({ zone }) =>
+        hosts.find((host) => host.zone === zone) ?? hosts.toSorted((a, b) => a.zone.localeCompare(b.zone))[0],
+    );
+    return { ...route, subnets: subnets.filter(({ tier }) => tier === route.privateNat), translated };
   });
+}
+
+export function isPrefixList(destination: string): boolean {
+  return destination.startsWith('pl-');
+}
+
+/** A range has a slash of its own. */
+export function destinationIn(routeKey: string): string {
+  return /(pl-[^/]+|[^/]+\/\d+)$/.exec(routeKey)![0];
+}
+
+/** The argument of a route that has this destination, under either engine. */
+export function destinationProperty(destination: string): string {
+  if (isPrefixList(destination)) return 'destinationPrefixListId';
+  return isIpv6(destination) ? 'destinationIpv6CidrBlock' : 'destinationCidrBlock';
 }
 
 function subnetsOfTiers(
@@ -120,13 +169,18 @@ export function addConnections(
   vpc: VpcFacts,
   attachments: ReadonlyMap<string, NonNullable<NextHop['dependsOn']>[number]>,
 ): void {
-  for (const [index, { destination, kind, id, subnets }] of routes.entries()) {
+  for (const [index, { destination, kind, id, subnets, translated }] of routes.entries()) {
     const attachment =
       kind === 'vpn-gateway' && !vpc.live
         ? resources.add([], { kind: 'vpn-attachment', vpc: vpc.link, vpnGatewayId: id })
         : attachments.get(id);
     const hop = { target: { type: kind, id }, dependsOn: attachment && [attachment] };
-    addRoutesTo(resources, destination, subnets, hop, ['routes', index, 'destination']);
+    const path = ['routes', index, 'destination'];
+    addRoutesTo(resources, destination, subnets, hop, path);
+    for (const [{ link }, clients] of translated) {
+      const gateway = resources.add(namesIn(link), { kind: 'private-nat-gateway', subnet: link });
+      addRoutesTo(resources, destination, clients, { target: { type: 'nat-gateway', id: gateway } }, path);
+    }
   }
 }
 

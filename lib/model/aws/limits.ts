@@ -32,6 +32,16 @@ export const AWS_LIMITS: readonly Limit<AwsResource>[] = [
     fix: 'give fewer and wider destinations',
     count: (route) => route.kind === 'route' && [`the route table of ${namesIn(route.routeTable).join('-')}`, 1],
   },
+  ...[{ most: 40, isFixed: true }, { most: 20 }].map((limit): Limit<AwsResource> => ({
+    ...limit,
+    what: 'entries',
+    fix: FEWER_RULES,
+    count: (rule) =>
+      rule.kind === 'acl-rule' && [
+        `the ${rule.direction} ${rule.cidr ? 'IPv4' : 'IPv6'} list of the ACL of ${namesIn(rule.acl)}`,
+        1,
+      ],
+  })),
   {
     what: 'rules for clients',
     most: 60,

@@ -39,6 +39,11 @@ export interface AwsLoadBalancerOptions extends LoadBalancerOptions {
    */
   readonly protocol?: 'tcp' | 'udp' | 'tcp-udp' | 'http' | 'https';
   /**
+   * The tier that it goes in.
+   * @default - the network's tier for internal load balancers
+   */
+  readonly tier?: string;
+  /**
    * Listener port → the port on the targets, such as `{ 443: 30443 }`.
    * @default - the same port
    * @minimum 1 @maximum 65535

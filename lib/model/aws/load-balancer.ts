@@ -1,8 +1,10 @@
 // The model of an internal load balancer on AWS.
+import { distinct } from '../../core/collections';
 import { refuse } from '../../core/findings';
 import { checkEach, checkKeys } from '../../core/input';
 import { fieldsOf } from '../../core/source';
 import { isEdgeZone, zonesIn } from '../../core/zones';
+import { holdsNodes } from '../../layout/clouds';
 import type { Engine } from '../resources';
 import { CHOICE, Choices } from '../choices';
 import { safeDefaults } from '../defaults';
@@ -16,9 +18,10 @@ import {
   toLoadBalancerSpec,
 } from './load-balancer-options';
 import { type AwsPart, linksOf, type NetworkModel, type NetworkSubnet } from './network';
+import { droppedHealthChecks } from './network-acls';
 import type { AwsResource, ListenerResource, Port, SecurityGroupRule, TagMap } from './resources';
 import { portGenerations } from './port-generations';
-import { applicationSubnets } from './subnet-selection';
+import { applicationSubnets, tierInNodeZones } from './subnet-selection';
 import { checkPlainTags } from './tags';
 
 const SSL_POLICY = 'ELBSecurityPolicy-TLS13-1-2-2021-06';
@@ -60,7 +63,7 @@ export function planLoadBalancer(
   const spec = toLoadBalancerSpec(options);
   checkPlainTags(tags, 'a load balancer');
   const { type, protocol, healthCheck } = spec;
-  const subnets = chooseSubnets(network, type);
+  const subnets = chooseSubnets(network, type, options.tier);
   const addresses = network.pending ? {} : checkAddresses(options.addresses ?? {}, subnets);
   // AWS takes UDP over IPv6 only with source NAT and IPv6 targets, so a UDP load balancer stays on IPv4.
   const ipv6Range = protocol.includes('udp') || wasKeptOnIpv4(path, deployed) ? undefined : network.vpc.ipv6Range;
@@ -164,8 +167,30 @@ export function planLoadBalancer(
     resources: resources.byKey,
     tags,
     choices: choices.made,
-    findings: probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : [],
+    findings: [
+      ...(probedOverTcp ? [udpHealthCheck(listeners.map(({ port }) => port))] : []),
+      ...droppedHealthChecks(
+        network.acls,
+        subnets,
+        targetSubnets(network, subnets, spec),
+        distinct(spec.listeners.map(({ targetPort }) => healthCheck.port ?? targetPort)),
+      ),
+    ],
   };
+}
+
+/** Those that may have its targets. A load balancer that has a tier to itself sends to another. */
+function targetSubnets(
+  { subnets, nodeZones }: NetworkModel,
+  own: readonly NetworkSubnet[],
+  { targetType }: LoadBalancerSpec,
+): NetworkSubnet[] {
+  const hosts = subnets.filter(
+    (subnet) =>
+      nodeZones.includes(subnet.zone) && (holdsNodes(subnet) || (targetType === 'ip' && subnet.type === 'pods')),
+  );
+  const isFirstTier = hosts.at(0)?.tier === own[0].tier;
+  return isFirstTier ? hosts : hosts.filter(({ tier }) => tier !== own[0].tier);
 }
 
 /** When a health check turns from TCP to HTTP, the provider sends an empty matcher unless one is stated, and AWS refuses that. */
@@ -241,8 +266,10 @@ function listenerFront(
   return { protocol: type === 'network' ? 'TLS' : 'HTTPS', tls: { certificateArns, sslPolicy: SSL_POLICY } };
 }
 
-function chooseSubnets(network: NetworkModel, type: LoadBalancerSpec['type']): readonly NetworkSubnet[] {
-  const { internal } = network.loadBalancerSubnets;
+function chooseSubnets(network: NetworkModel, type: LoadBalancerSpec['type'], tier?: string): readonly NetworkSubnet[] {
+  const { subnets, nodeZones, pending, loadBalancerSubnets } = network;
+  const internal =
+    tier && !pending ? tierInNodeZones(['tier'], tier, subnets, nodeZones) : loadBalancerSubnets.internal;
   if (internal.length === 0) {
     refuse(
       'no-subnet',
@@ -250,7 +277,7 @@ function chooseSubnets(network: NetworkModel, type: LoadBalancerSpec['type']): r
       'add a tier of type "private"',
     );
   }
-  if (type === 'application') return applicationSubnets(network, 'internal', ', or use kind: "network"');
+  if (type === 'application') return applicationSubnets(network, 'internal', ', or use kind: "network"', internal);
   if (isEdgeZone(internal[0].zone)) {
     refuse(
       'invalid-zone',

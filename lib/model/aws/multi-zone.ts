@@ -3,7 +3,10 @@ import { refuse, refuseAt } from '../../core/findings';
 import { checkChoice } from '../../core/input';
 import { checkZoneSubset, isEdgeZone, zonesIn } from '../../core/zones';
 import { CHOICE, type Choices } from '../choices';
-import type { NetworkModel, NetworkSubnet } from './network';
+import { namesIn, type ResourceList } from '../resources';
+import { linksOf, type NetworkModel, type NetworkSubnet } from './network';
+import type { AwsTier } from './options';
+import type { AwsResource } from './resources';
 import { internalTypes, subnetsIn } from './subnet-selection';
 import type { Terms } from './terms';
 
@@ -91,6 +94,26 @@ function tierInTwoZones({ subnets, nodeZones, multiZoneSubnets }: NetworkModel, 
   const chosen = all.filter((zone) => preferred.includes(zone));
   const zones = [...new Set([...chosen, ...all])].slice(0, Math.max(2, chosen.length)).sort();
   return zones.map((zone) => own.find((subnet) => subnet.zone === zone)!);
+}
+
+/** A group has every subnet of its tier, so that no edit of the node zones takes one away from a database. */
+export function addDbSubnetGroups(
+  resources: ResourceList<AwsResource>,
+  tiers: readonly AwsTier[] = [],
+  subnets: readonly NetworkSubnet[],
+): void {
+  for (const [index, { name, dbSubnetGroup }] of tiers.entries()) {
+    if (!dbSubnetGroup) continue;
+    const own = subnets.filter(({ tier, zone }) => tier === name && !isEdgeZone(zone));
+    if (own.length < 2)
+      refuseAt(
+        ['tiers', index, 'dbSubnetGroup'],
+        'needs-two-zones',
+        `needs two zones, and tier "${name}" is in ${own.length}`,
+        'give it a second zone, which can be idle',
+      );
+    resources.add([namesIn(own[0].link)[0]], { kind: 'db-subnet-group', subnets: linksOf(own) });
+  }
 }
 
 /** What to tell someone who gave a service that needs two zones the subnets of `tier`, or for EKS, of any. */

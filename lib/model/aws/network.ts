@@ -5,7 +5,8 @@ import type { LayoutData } from '../../layout/planner';
 import type { Subnet } from '../../layout/types';
 import type { NamedRanges } from '../connections';
 import { limitFindings } from '../limits';
-import type { Link, Part, Ref } from '../resources';
+import { kindOf, type Link, namesIn, type Part, type Ref } from '../resources';
+import type { AclsByTier } from './acl-rules';
 import { AWS_LIMITS } from './limits';
 import type { LiveSubnet, LiveVpc } from './live';
 import type { AwsResource, TagMap } from './resources';
@@ -35,6 +36,16 @@ export interface VpcFacts {
   readonly live?: LiveVpc;
 }
 
+/** The IDs that a network has under every engine. */
+export interface PartIds {
+  /** The attachments that the network makes, by the ID of their transit gateway. If that is a token, `'0'` stands for the first. */
+  readonly transitGatewayAttachmentIds: Readonly<Record<string, string>>;
+  /** The network ACLs, by tier. */
+  readonly networkAclIds: Readonly<Record<string, string>>;
+  /** The names of the DB subnet groups, by tier. */
+  readonly dbSubnetGroupNames: Readonly<Record<string, string>>;
+}
+
 export interface AwsPart extends Part<AwsResource> {
   /** The user's tags, for every resource of the part that can have tags. */
   readonly tags?: TagMap;
@@ -62,6 +73,7 @@ export interface NetworkModel extends AwsPart {
   readonly loadBalancerSubnets: LoadBalancerSubnets;
   /** For services that need two zones. It has fewer if the network has no more. */
   readonly multiZoneSubnets: readonly NetworkSubnet[];
+  readonly acls?: AclsByTier;
   /** Our subnets that need a default route and have none, since no public subnet can hold a NAT gateway. */
   readonly subnetsWithoutEgress: readonly NetworkSubnet[];
 }
@@ -90,6 +102,17 @@ export function withPart(
     loadBalancerSubnets: { internal, external: [...elsewhere, ...utility.forLoadBalancers] },
     subnetsWithoutEgress: [],
   };
+}
+
+/** The resources of one kind, by the first name in each key. A tier's have the name that it has now. */
+export function byFirstName({ resources, subnets }: NetworkModel, kind: AwsResource['kind']): Record<string, Ref> {
+  const entries = Object.keys(resources)
+    .filter((key) => kindOf(key) === kind)
+    .map((ref) => {
+      const [name] = namesIn({ ref });
+      return [subnets.find(({ link }) => namesIn(link)[0] === name)?.tier ?? name, { ref }];
+    });
+  return Object.fromEntries(entries);
 }
 
 export function linksOf(subnets: readonly NetworkSubnet[]): Link<'subnet'>[] {

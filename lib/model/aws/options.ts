@@ -1,9 +1,11 @@
 // The props of a network on AWS, apart from those that need a framework or a file.
 import type { AddressOptions, Tier, ZoneOptions } from '../../layout/types';
 import type { ClusterRanges, PoolOptions } from '../connections';
+import type { NetworkAcl } from './acl-rules';
 import type { Route } from './connections';
 import type { EgressOptions } from './egress';
 import type { ListedSubnets } from './listed-subnets';
+import type { TransitGatewayOptions } from './transit-gateways';
 
 /** What a network takes whether its subnets are new or looked up. */
 export interface CommonNetworkOptions {
@@ -35,6 +37,45 @@ export interface AwsTier extends Tier {
    * @default true
    */
   readonly assignIpv6AddressOnCreation?: boolean;
+  /**
+   * A network ACL for these subnets.
+   * @default - the VPC's default one, which allows everything
+   */
+  readonly networkAcl?: NetworkAcl;
+  /**
+   * Makes a DB subnet group of these subnets.
+   * @default false
+   */
+  readonly dbSubnetGroup?: boolean;
+}
+
+/** The tiers that load balancers go in, and that get the tags by which Kubernetes places one. */
+export interface LoadBalancerTiers {
+  /**
+   * For internal load balancers, and for interface endpoints.
+   * @default - the first tier for nodes, but one in 100.64.0.0/10 only if there is no other
+   */
+  readonly internal?: string;
+  /**
+   * For internet-facing load balancers.
+   * @default - the utility tier, or else the first public one
+   */
+  readonly external?: string;
+}
+
+/** The settings of the log group that is made for a flow log. */
+export interface LogGroupOptions {
+  /**
+   * How long the logs are kept. CloudWatch allows only some numbers, such as 30, 90 and 365.
+   * @default 731
+   */
+  readonly retentionDays?: number;
+  /**
+   * The KMS key that encrypts them. Its policy must let CloudWatch Logs use it.
+   * @default - CloudWatch's own key
+   * @format arn @deferred
+   */
+  readonly kmsKeyArn?: string;
 }
 
 /** Which subnets get a route to a gateway endpoint. */
@@ -70,6 +111,23 @@ export interface NetworkOptions
    * @format ipam-pool-id @deferred
    */
   readonly ipamPoolId?: string;
+  /**
+   * The ranges that the IPAM pool has. Each new one of `secondaryCidrs` that lies in them is claimed too.
+   * @default - `pool.cidr`, or else the private block that has `cidr`, such as 10.0.0.0/8
+   * @format ipv4-range @minItems 1 @maxItems 50 @uniqueItems
+   */
+  readonly ipamPoolCidrs?: readonly string[];
+  /**
+   * How the VPC is attached to each transit gateway, by its ID. One that no route names is attached all the same.
+   * @default - a new VPC is attached to each gateway that a route names, and one with `vpcId` to none
+   * @deferredKeys
+   */
+  readonly transitGateways?: Readonly<Record<string, TransitGatewayOptions>>;
+  /**
+   * The tiers for load balancers.
+   * @default - a tier for nodes, and the utility tier
+   */
+  readonly loadBalancerTiers?: LoadBalancerTiers;
   /**
    * Routes to other networks. The default route stays with NAT.
    * @default - none
@@ -130,7 +188,7 @@ export interface NetworkOptions
    */
   readonly restrictDefaultSecurityGroup?: boolean;
   /** Whether to log the VPC's traffic. An object can also name a destination, in the emitter's own types. */
-  readonly flowLogs?: boolean | { readonly trafficType?: string; readonly destination?: unknown };
+  readonly flowLogs?: boolean | (LogGroupOptions & { readonly trafficType?: string; readonly destination?: unknown });
   /**
    * Tags for every resource of the network and its load balancers.
    * @default - none

@@ -5,13 +5,14 @@ import { choicesAfter, layoutFindings } from '../history';
 import { namesIn, ResourceList } from '../resources';
 import { addEndpoints, adoptedWithoutDns, chooseEndpoints, endpointFindings, unknownEndpointZones } from './endpoints';
 import { isMarked } from './live';
-import { chooseMultiZoneSubnets } from './multi-zone';
+import { addDbSubnetGroups, chooseMultiZoneSubnets } from './multi-zone';
 import type { NetworkModel } from './network';
+import { addNetworkAcls, droppedReplies } from './network-acls';
 import type { FromManifest, NetworkOptions } from './options';
 import type { AwsResource } from './resources';
 import { addRoutes } from './routes';
 import { tagPodRouteTable, withSharedTables } from './shared-tables';
-import { chooseLoadBalancerSubnets, coverageFindings } from './subnet-selection';
+import { chooseLoadBalancerSubnets, coverageFindings, routableFirst } from './subnet-selection';
 import { addSubnets, layOutSubnets, newSubnet, type PlanInputs } from './subnets';
 import { checkPlainTags, checkTagCount, karpenterInPublicSubnets, visibleIdleZones } from './tags';
 import type { ResolveToken } from './transit-gateways';
@@ -46,7 +47,7 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
 
   const resources = new ResourceList<AwsResource>();
   const choices = choicesAfter(inputs.history);
-  const vpc = existing ?? addVpc(resources, inputs.name, layout, options.ipamPoolId);
+  const vpc = existing ?? addVpc(resources, inputs.name, layout, options, inputs.history, choices);
   const { adopted, deployed, locked } = inputs.history;
   const namesInIds = new Map(Object.entries(options.namesInIds ?? {}));
   const inTierOrder = withSharedTables(
@@ -62,7 +63,12 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
   const serviceZones = withWorkers.length > 0 ? withWorkers : nodeZones;
   // `vpc.publicSubnets` and `vpc.availabilityZones` follow this order, and programs index into them.
   const subnets = inTierOrder.toSorted((a, b) => Number(b.type === 'utility') - Number(a.type === 'utility'));
-  const loadBalancerSubnets = chooseLoadBalancerSubnets(inTierOrder, nodeZones, choices);
+  const loadBalancerSubnets = chooseLoadBalancerSubnets(
+    routableFirst(inTierOrder),
+    nodeZones,
+    choices,
+    options.loadBalancerTiers,
+  );
   addSubnets(
     resources,
     subnets,
@@ -79,11 +85,23 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
     { tiers: options.tiers, adopted, nameInIds: ({ link }) => namesIn(link)[0] },
   );
   if (layout.podNetworking === 'kubenet') tagPodRouteTable(resources, subnets, clusterName);
-  const { nat, natZones, egress, internetGatewayId } = options;
+  const { nat, natZones, egress, internetGatewayId, transitGateways, tiers } = options;
   const routes = addRoutes(
     resources,
     inTierOrder,
-    { vpc, nodeZones, nat, natZones, egress, routes: options.routes, internetGatewayId, deployed, adopted, resolve },
+    {
+      vpc,
+      nodeZones,
+      nat,
+      natZones,
+      egress,
+      routes: options.routes,
+      transitGateways,
+      internetGatewayId,
+      deployed,
+      adopted,
+      resolve,
+    },
     choices,
   );
   // An adopted gateway stays even if none of our routes needs it, since the user's routes may.
@@ -91,13 +109,20 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
   if (adopted?.identities['egress-only-gateway']) viaEgressOnlyGateway(resources, vpc);
   // kOps's DHCP options are the same as AWS's. They are adopted so that they lose the tag by which kOps would delete them.
   if (adopted?.identities['dhcp-options']) resources.add([], { kind: 'dhcp-options' });
+  const acls = addNetworkAcls(resources, tiers, inTierOrder, vpc, choices, adopted);
+  addDbSubnetGroups(resources, tiers, inTierOrder);
   checkTagCount(resources.byKey, options);
   const endpoints = chooseEndpoints(options, inputs.region ?? regionOfZone(nodeZones[0]));
   addEndpoints(resources, endpoints, vpc, subnets, loadBalancerSubnets.internal, adopted);
   if (options.flowLogs) {
-    const { trafficType = 'ALL', destination } = options.flowLogs === true ? {} : options.flowLogs;
+    const {
+      trafficType = 'ALL',
+      destination,
+      retentionDays,
+      kmsKeyArn,
+    } = options.flowLogs === true ? {} : options.flowLogs;
     if (!destination) checkPlainTags(options.tags, "the flow log's IAM role");
-    resources.add([], { kind: 'flow-log', vpc: vpc.link, trafficType });
+    resources.add([], { kind: 'flow-log', vpc: vpc.link, trafficType, retentionDays, kmsKeyArn });
   }
 
   addDefaultGroupRestriction(resources, vpc, options.restrictDefaultSecurityGroup, inputs.restrictsDefaultGroups);
@@ -114,6 +139,7 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
     subnets,
     loadBalancerSubnets,
     multiZoneSubnets: chooseMultiZoneSubnets(inTierOrder, nodeZones, options.controlPlaneZones, choices),
+    acls,
     subnetsWithoutEgress: routes.subnetsWithoutEgress,
     resources: resources.byKey,
     tags: options.tags,
@@ -122,6 +148,7 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
       ...karpenterInPublicSubnets(subnets, resources.byKey, options.tags),
       ...layoutFindings(layout, inputs.history),
       ...coverageFindings(inTierOrder, nodeZones),
+      ...droppedReplies(tiers, inTierOrder, acls),
       ...endpointFindings(endpoints, options),
       ...adoptedWithoutDns(endpoints, adopted),
       ...unknownEndpointZones(endpoints, nodeZones),

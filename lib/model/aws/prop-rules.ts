@@ -10,11 +10,12 @@ import { clusterRules, knownZones, layoutRules } from '../../layout/prop-rules';
 import { defaultTiers } from '../../layout/tiers';
 import type { Tier } from '../../layout/types';
 import type { Engine } from '../resources';
-import { ROUTE_PREFIXES } from './connections';
+import { checkAcl, checkRange, isIpv6 } from './acl-rules';
+import { isPrefixList, type Route, ROUTE_PREFIXES } from './connections';
 import { type Egress, ID_PREFIXES, isAddress, needsEgress } from './egress';
 import { hasPrivateDns, interfaceServices } from './endpoints';
 import type { LookupNetworkOptions, NetworkOptions } from './options';
-import { ANY_IPV4 } from './resources';
+import { ANY_IPV4, ANY_IPV6 } from './resources';
 import { isPublic } from './subnet-selection';
 import { checkTagKeys } from './tags';
 
@@ -25,6 +26,11 @@ const ONLY_FOR_A_NEW_VPC = {
   restrictDefaultSecurityGroup: "would change a VPC that is not this stack's",
   ipv6: "needs to know which of the VPC's /64s are free, and no look-up tells that",
 } as const;
+
+/** The only ones that CloudWatch Logs allows. */
+const RETENTION_DAYS = [
+  1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653,
+];
 
 export function networkRules(engine?: Engine): PropRule<NetworkOptions>[] {
   return [
@@ -56,6 +62,25 @@ export function networkRules(engine?: Engine): PropRule<NetworkOptions>[] {
         'keep one',
       ),
     (props) => checkEach(props.egress, (entry, index) => checkEgress(['egress', index], entry, props)),
+    (props) =>
+      checkEach(
+        props.tiers,
+        ({ networkAcl }, index) => networkAcl && checkAcl(['tiers', index, 'networkAcl'], networkAcl, tierNames(props)),
+      ),
+    (props) =>
+      props.loadBalancerTiers?.external &&
+      checkChoice(['loadBalancerTiers', 'external'], props.loadBalancerTiers.external, tierNames(props, isPublic)),
+    ({ ipamPoolCidrs, ipamPoolId }) =>
+      ipamPoolCidrs &&
+      !ipamPoolId &&
+      refuseAt(
+        ['ipamPoolCidrs'],
+        'missing-value',
+        `${quote(ipamPoolCidrs)} are of no pool`,
+        'give ipamPoolId, or remove them',
+      ),
+    (props) => checkEach(Object.keys(props.transitGateways ?? {}), (id) => checkTransitGateway(id, props)),
+    checkLogGroup,
     ...ROUTE_RULES,
     ...ENDPOINT_RULES,
   ];
@@ -76,18 +101,60 @@ function checkEgress(path: Path, { kind, id, zones, tiers }: Egress, props: Netw
   checkSubset([...path, 'zones'], zones, knownZones(props));
 }
 
+function checkTransitGateway(id: string, props: NetworkOptions): void {
+  const path = ['transitGateways', id];
+  const { tier, applianceMode, attached } = props.transitGateways![id];
+  if (!isToken(id)) checkText(path, id, awsId('tgw'));
+  if (tier !== undefined) checkChoice([...path, 'tier'], tier, tierNames(props));
+  if (attached && (tier ?? applianceMode) !== undefined)
+    refuseAt(
+      [...path, 'attached'],
+      'invalid-value',
+      'is true, so tier and applianceMode would have no effect',
+      'remove those',
+    );
+}
+
+function checkLogGroup({ flowLogs }: NetworkOptions): void {
+  const { retentionDays, kmsKeyArn, destination } = typeof flowLogs === 'object' ? flowLogs : {};
+  if (destination && (retentionDays ?? kmsKeyArn) !== undefined)
+    refuseAt(
+      ['flowLogs', 'destination'],
+      'invalid-value',
+      'exists already, so retentionDays and kmsKeyArn would have no effect',
+      'set those on the destination itself',
+    );
+  if (retentionDays !== undefined) checkChoice(['flowLogs', 'retentionDays'], retentionDays, RETENTION_DAYS);
+}
+
+function checkRoute(path: Path, { destination, kind, privateNat }: Route, { ipv6 }: NetworkOptions): void {
+  const at = [...path, 'destination'];
+  if (isPrefixList(destination)) checkText(at, destination, awsId('pl'));
+  else checkRange(at, destination);
+  if (destination === ANY_IPV4 || destination === ANY_IPV6)
+    refuseAt(
+      at,
+      'invalid-route',
+      `${destination} is the default route`,
+      'give that in egress, or name the ranges to reach',
+    );
+  if (isIpv6(destination) && !ipv6)
+    refuseAt(at, 'invalid-route', `${destination} is an IPv6 range, and the subnets have none`, 'set ipv6: true');
+  if (
+    privateNat !== undefined &&
+    (isIpv6(destination) || !['transit-gateway', 'vpn-gateway', 'peering'].includes(kind))
+  )
+    refuseAt(
+      [...path, 'privateNat'],
+      'invalid-route',
+      `"${privateNat}" needs an IPv4 route to a transit gateway, a VPN gateway or a peering`,
+      'remove it',
+    );
+}
+
 const ROUTE_RULES: PropRule<NetworkOptions>[] = [
   ({ routes }) => checkEach(routes, ({ kind, id }, index) => checkId(['routes', index], id, ROUTE_PREFIXES[kind])),
-  ({ routes }) =>
-    checkEach(routes, ({ destination }, index) => {
-      if (destination === ANY_IPV4)
-        refuseAt(
-          ['routes', index, 'destination'],
-          'invalid-route',
-          `${ANY_IPV4} is the default route`,
-          'give that in egress, or name the ranges to reach',
-        );
-    }),
+  (props) => checkEach(props.routes, (route, index) => checkRoute(['routes', index], route, props)),
   ({ routes = [] }) => {
     const [first, ...others] = routes.filter(({ kind }) => kind === 'vpn-gateway');
     const second = others.find(({ id }) => id !== first.id);

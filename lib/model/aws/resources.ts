@@ -1,6 +1,7 @@
 // Every kind of resource in a network on AWS. The comment on each gives the names in its key.
 import type { TierType } from '../../layout/types';
 import type { Link, Ref, ResourceBase } from '../resources';
+import type { AclEntry, Direction } from './acl-rules';
 
 export const ANY_IPV4 = '0.0.0.0/0';
 export const ANY_IPV6 = '::/0';
@@ -22,6 +23,7 @@ export interface VpcRangeResource extends ResourceBase {
   readonly kind: 'vpc-range';
   readonly vpc: Ref<'vpc'>;
   readonly cidr: string;
+  readonly ipamPoolId?: string;
 }
 
 /** `ipv6-range`: the /56 that Amazon picks for the VPC. */
@@ -103,7 +105,13 @@ export interface RouteTarget {
     | 'peering'
     | 'vpn-gateway';
   readonly id: Link<
-    'internet-gateway' | 'egress-only-gateway' | 'nat-gateway' | 'regional-nat-gateway' | 'peering' | 'peering-accepter'
+    | 'internet-gateway'
+    | 'egress-only-gateway'
+    | 'nat-gateway'
+    | 'regional-nat-gateway'
+    | 'private-nat-gateway'
+    | 'peering'
+    | 'peering-accepter'
   >;
 }
 
@@ -139,6 +147,43 @@ export interface TransitGatewayAttachmentResource extends ResourceBase {
   readonly transitGatewayId: string;
   readonly subnets: readonly Link<'subnet'>[];
   readonly ipv6Support: boolean;
+  /** Absent if it has never been on. */
+  readonly applianceMode?: boolean;
+}
+
+/** `private-nat-gateway/TIER/ZONE`: it translates to an address of its own subnet. */
+export interface PrivateNatGatewayResource extends ResourceBase {
+  readonly kind: 'private-nat-gateway';
+  readonly subnet: Link<'subnet'>;
+}
+
+/** `network-acl/TIER` */
+export interface NetworkAclResource extends ResourceBase {
+  readonly kind: 'network-acl';
+  readonly vpc: Link<'vpc'>;
+  /** Present only for one that Terraform adopted with a list of its subnets. It then has no associations. */
+  readonly subnets?: readonly Link<'subnet'>[];
+}
+
+/** `acl-rule/TIER/DIRECTION/NUMBER` */
+export interface AclRuleResource extends ResourceBase, AclEntry {
+  readonly kind: 'acl-rule';
+  readonly acl: Ref<'network-acl'>;
+  readonly direction: Direction;
+  readonly number: number;
+}
+
+/** `acl-association/TIER/ZONE` */
+export interface AclAssociationResource extends ResourceBase {
+  readonly kind: 'acl-association';
+  readonly acl: Ref<'network-acl'>;
+  readonly subnet: Link<'subnet'>;
+}
+
+/** `db-subnet-group/TIER` */
+export interface DbSubnetGroupResource extends ResourceBase {
+  readonly kind: 'db-subnet-group';
+  readonly subnets: readonly Link<'subnet'>[];
 }
 
 /** `regional-nat-gateway`. It is in no subnet, and AWS gives it an address in each zone that uses it. */
@@ -205,6 +250,9 @@ export interface FlowLogResource extends ResourceBase {
   readonly vpc: Link<'vpc'>;
   /** `ALL`, `ACCEPT` or `REJECT`. */
   readonly trafficType: string;
+  /** These are for the log group that is made with it. */
+  readonly retentionDays?: number;
+  readonly kmsKeyArn?: string;
 }
 
 /** `default-group-restriction`. It takes every rule out of the VPC's default security group. */
@@ -341,6 +389,11 @@ export type AwsResource =
   | ElasticIpResource
   | NatGatewayResource
   | TransitGatewayAttachmentResource
+  | PrivateNatGatewayResource
+  | NetworkAclResource
+  | AclRuleResource
+  | AclAssociationResource
+  | DbSubnetGroupResource
   | RegionalNatGatewayResource
   | VpnAttachmentResource
   | PeeringResource

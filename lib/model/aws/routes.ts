@@ -1,30 +1,26 @@
 // Turns the egress that was chosen for each subnet into routes, NAT gateways and transit gateway attachments.
 import { groupBy } from '../../core/collections';
 import { refuse, refuseAt } from '../../core/findings';
-import { isToken, listOf, quote } from '../../core/input';
-import { isEdgeZone, zonesIn } from '../../core/zones';
+import { isToken, quote } from '../../core/input';
 import type { Adopted } from '../adoption';
 import { CHOICE, type Choices, natAddressValue } from '../choices';
 import { namesIn, type Ref, refTo, type ResourceList, textOf } from '../resources';
-import { generationOf, keysIn, type Outline } from '../outline';
-import { addConnections, planRoutes, type PlannedRoute, type Route } from './connections';
+import { generationOf, keysIn } from '../outline';
+import { addConnections, planRoutes, type Route } from './connections';
 import { type EgressOptions, type EgressPlan, needsEgress, planEgress, type SubnetEgress } from './egress';
-import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
+import type { NetworkSubnet } from './network';
 import { ANY_IPV4, ANY_IPV6, type AwsResource } from './resources';
-import { isPublic, subnetsIn } from './subnet-selection';
-import { attachmentNames, type ResolveToken } from './transit-gateways';
+import { isPublic } from './subnet-selection';
+import { addTransitAttachments, type AttachmentOptions } from './transit-gateways';
 import { type NextHop, viaEgressOnlyGateway, viaInternetGateway } from './vpc';
 
-export interface RouteOptions extends EgressOptions {
-  readonly vpc: VpcFacts;
+export interface RouteOptions extends EgressOptions, AttachmentOptions {
   readonly nodeZones: readonly string[];
   readonly routes?: readonly Route[];
   readonly internetGatewayId?: string;
   /** Subnets of another part that are to route through the NAT gateways of this one. */
   readonly alsoRoute?: readonly NetworkSubnet[];
-  readonly deployed?: Outline;
   readonly adopted?: Adopted;
-  readonly resolve?: ResolveToken;
 }
 
 export function addRoutes(
@@ -69,10 +65,18 @@ export function addRoutes(
     options.routes,
     subnets,
     vpc,
+    options.nodeZones,
     (vpc.live ?? options.deployed ?? options.adopted) !== undefined,
   );
-  // Someone else's VPC is attached already, and AWS allows one attachment for each VPC and transit gateway.
-  const attachments = vpc.live ? new Map() : addTransitAttachments(resources, options, egress, connections, choices);
+  const senders = [
+    ...[...egress.routes].flatMap(([subnet, route]) =>
+      route.via === 'transit-gateway' ? { subnet, id: route.id } : [],
+    ),
+    ...connections
+      .filter(({ kind }) => kind === 'transit-gateway')
+      .flatMap(({ id, subnets: direct }) => direct.map((subnet) => ({ subnet, id }))),
+  ];
+  const attachments = addTransitAttachments(resources, subnets, senders, options, choices);
   addConnections(resources, connections, vpc, attachments);
   const hopOf = (subnet: NetworkSubnet): NextHop | undefined => nextHop(egress.routes.get(subnet), attachments);
   for (const subnet of subnets.filter(needsEgress)) {
@@ -131,52 +135,6 @@ function nextHop(egress: SubnetEgress | undefined, attachments: ReadonlyMap<stri
   if (!egress || !('id' in egress)) return undefined;
   const attachment = attachments.get(egress.id);
   return { target: { type: egress.via, id: egress.id }, dependsOn: attachment && [attachment] };
-}
-
-/** A transit gateway takes traffic only from zones where its attachment has a subnet. Returns them by gateway ID. */
-function addTransitAttachments(
-  resources: ResourceList<AwsResource>,
-  { vpc, deployed, resolve }: RouteOptions,
-  { routes }: EgressPlan,
-  connections: readonly PlannedRoute[],
-  choices: Choices,
-): Map<string, Ref> {
-  const users = [
-    ...[...routes].flatMap(([subnet, route]) => (route.via === 'transit-gateway' ? { subnet, id: route.id } : [])),
-    ...connections
-      .filter(({ kind }) => kind === 'transit-gateway')
-      .flatMap(({ id, subnets }) => subnets.map((subnet) => ({ subnet, id }))),
-  ];
-  const ids = [...new Set(users.map(({ id }) => id))];
-  const names = attachmentNames(ids, deployed, resolve);
-  const attach = (id: string): Ref => {
-    const name = names.get(id)!;
-    const routed = users.filter((user) => user.id === id).map(({ subnet }) => subnet);
-    // A Local or Wavelength Zone reaches the gateway through the region's zones.
-    const zones = zonesIn(routed).filter((zone) => !isEdgeZone(zone));
-    if (zones.length === 0) {
-      refuse(
-        'invalid-egress',
-        `transit gateway ${quote(id)} would be attached only in ${listOf(zonesIn(routed))}, and AWS refuses a Local or ` +
-          'Wavelength Zone',
-        'route a zone of the region itself through it too',
-      );
-    }
-    const subnets = zones.map((zone) =>
-      choices.pickTier(
-        CHOICE.transitGatewayTier(name, zone),
-        subnetsIn(routed, zone, ['private', 'pods', 'public', 'isolated', 'utility']),
-      )!,
-    );
-    return resources.add([name], {
-      kind: 'transit-gateway-attachment',
-      vpc: vpc.link,
-      transitGatewayId: id,
-      subnets: linksOf(subnets),
-      ipv6Support: vpc.ipv6Range !== undefined,
-    });
-  };
-  return new Map(ids.map((id) => [id, attach(id)]));
 }
 
 /** Refuses a gateway that cannot serve this VPC, and a missing one that it needs. */

@@ -1,9 +1,10 @@
 // Which of a network's subnets a load balancer uses.
 import { Cidr } from '../../core/cidr';
-import { type Finding, refuse, warning } from '../../core/findings';
-import { listOf } from '../../core/input';
+import { distinct } from '../../core/collections';
+import { type Finding, type Path, refuse, refuseAt, warning } from '../../core/findings';
+import { checkChoice, listOf } from '../../core/input';
 import { isEdgeZone, zonesIn } from '../../core/zones';
-import { holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX } from '../../layout/clouds';
+import { CARRIER_RANGE, holdsNodes, isSmallForLoadBalancers, LOAD_BALANCER_PREFIX } from '../../layout/clouds';
 import type { Subnet, TierType } from '../../layout/types';
 import { CHOICE, type Choices } from '../choices';
 import { type SubnetKind, subnetKind } from './live';
@@ -56,28 +57,58 @@ export function withoutEdgeZones(zones: readonly string[]): readonly string[] {
   return zones.every(isEdgeZone) ? zones : zones.filter((zone) => !isEdgeZone(zone));
 }
 
+/** Other networks seldom have a route to 100.64.0.0/10, so the subnets there come last. */
+export function routableFirst(subnets: readonly NetworkSubnet[]): NetworkSubnet[] {
+  const isUnrouted = ({ cidr }: NetworkSubnet): number => Number(CARRIER_RANGE.contains(Cidr.parse(cidr)));
+  return subnets.toSorted((a, b) => isUnrouted(a) - isUnrouted(b));
+}
+
 export function chooseLoadBalancerSubnets(
   subnets: readonly NetworkSubnet[],
   nodeZones: readonly string[],
   choices: Choices,
+  tiers: Readonly<Partial<Record<Scheme, string>>> = {},
 ): LoadBalancerSubnets {
-  const choose = (scheme: Scheme): NetworkSubnet[] =>
-    withoutEdgeZones(nodeZones).flatMap(
-      (zone) =>
-        choices.pickTier(CHOICE.loadBalancerTier(scheme, zone), subnetsIn(subnets, zone, typesFor(scheme, subnets))) ??
-        [],
-    );
+  const choose = (scheme: Scheme): NetworkSubnet[] => {
+    const stated = tiers[scheme] && tierInNodeZones(['loadBalancerTiers', scheme], tiers[scheme], subnets, nodeZones);
+    return withoutEdgeZones(nodeZones).flatMap((zone) => {
+      const candidates = stated
+        ? stated.filter((subnet) => subnet.zone === zone)
+        : subnetsIn(subnets, zone, typesFor(scheme, subnets));
+      return choices.pickTier(CHOICE.loadBalancerTier(scheme, zone), candidates) ?? [];
+    });
+  };
   return { internal: choose('internal'), external: choose('external') };
+}
+
+/** The subnets of a tier that a prop names, for something that each node zone needs. */
+export function tierInNodeZones(
+  path: Path,
+  tier: string,
+  subnets: readonly NetworkSubnet[],
+  nodeZones: readonly string[],
+): NetworkSubnet[] {
+  checkChoice(path, tier, distinct(subnets.map((subnet) => subnet.tier)));
+  return withoutEdgeZones(nodeZones).map(
+    (zone) =>
+      subnets.find((subnet) => subnet.tier === tier && subnet.zone === zone) ??
+      refuseAt(path, 'no-subnet', `"${tier}" has no subnet in ${zone}, which has nodes`, 'give the tier that zone too'),
+  );
 }
 
 /**
  * The subnets of an application load balancer, which needs two zones. With one node zone, it borrows an idle zone.
  * `otherFix` ends each refusal, for a caller that has a further fix to offer.
  */
-export function applicationSubnets(network: NetworkModel, scheme: Scheme, otherFix = ''): readonly NetworkSubnet[] {
-  const own = network.loadBalancerSubnets[scheme];
-  const [{ zone, type }] = own;
-  const subnets = own.length > 1 || isEdgeZone(zone) ? own : [...own, ...idleSubnets(network, scheme).slice(0, 1)];
+export function applicationSubnets(
+  network: NetworkModel,
+  scheme: Scheme,
+  otherFix = '',
+  own = network.loadBalancerSubnets[scheme],
+): readonly NetworkSubnet[] {
+  const [{ zone, type, tier }] = own;
+  const subnets =
+    own.length > 1 || isEdgeZone(zone) ? own : [...own, ...idleSubnets(network, scheme, tier).slice(0, 1)];
   if (subnets.length < 2 && !isEdgeZone(zone)) {
     refuse(
       'needs-two-zones',
@@ -97,12 +128,19 @@ export function applicationSubnets(network: NetworkModel, scheme: Scheme, otherF
   return subnets;
 }
 
-/** The idle zone of `multiZoneSubnets` comes first, since the lock keeps that choice. */
-function idleSubnets({ subnets, multiZoneSubnets, nodeZones }: NetworkModel, scheme: Scheme): NetworkSubnet[] {
+/** The idle zone of `multiZoneSubnets` comes first, since the lock keeps that choice. In it, `tier` does. */
+function idleSubnets(
+  { subnets, multiZoneSubnets, nodeZones }: NetworkModel,
+  scheme: Scheme,
+  tier: string,
+): NetworkSubnet[] {
   const preferred = [...multiZoneSubnets, ...subnets];
   return withoutEdgeZones(zonesIn(preferred))
     .filter((zone) => !nodeZones.includes(zone))
-    .flatMap((zone) => subnetsIn(preferred, zone, typesFor(scheme, subnets)));
+    .flatMap((zone) => [
+      ...subnets.filter((subnet) => subnet.zone === zone && subnet.tier === tier),
+      ...subnetsIn(preferred, zone, typesFor(scheme, subnets)),
+    ]);
 }
 
 function typesFor(scheme: Scheme, subnets: readonly Subnet[]): TierType[] {

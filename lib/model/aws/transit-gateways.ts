@@ -1,17 +1,114 @@
-// Names the attachments of transit gateways. A name goes into a logical ID or an address, so it must outlast a new spelling of the ID.
-import { isToken } from '../../core/input';
-import { kindOf, namesIn } from '../resources';
+// The attachments of a VPC to transit gateways.
+import { distinct } from '../../core/collections';
+import { refuse, refuseAt } from '../../core/findings';
+import { isToken, listOf, quote } from '../../core/input';
+import { isEdgeZone, zonesIn } from '../../core/zones';
+import { CHOICE, type Choices } from '../choices';
 import type { Outline } from '../outline';
+import { kindOf, namesIn, type Ref, refTo, type ResourceList } from '../resources';
+import { linksOf, type NetworkSubnet, type VpcFacts } from './network';
+import type { AwsResource } from './resources';
+import { routableFirst, subnetsIn } from './subnet-selection';
+
+/** How a VPC is attached to one transit gateway. */
+export interface TransitGatewayOptions {
+  /**
+   * The tier that holds the attachment. AWS advises an isolated one of /28 subnets, with nothing else in it.
+   * @default - in each zone that routes to the gateway, a subnet that does
+   */
+  readonly tier?: string;
+  /**
+   * Keeps both directions of a flow in one zone, which a VPC with a stateful firewall needs.
+   * @default false
+   */
+  readonly applianceMode?: boolean;
+  /**
+   * The VPC is attached already, so only the routes are made.
+   * @default false
+   */
+  readonly attached?: boolean;
+}
+
+export interface AttachmentOptions {
+  readonly vpc: VpcFacts;
+  readonly transitGateways?: Readonly<Record<string, TransitGatewayOptions>>;
+  readonly deployed?: Outline;
+  readonly resolve?: ResolveToken;
+}
 
 /** What a token stands for, in the engine's own terms. */
 export type ResolveToken = (token: string) => unknown;
 
+/** `senders` are the subnets that route to a gateway, each with its ID. Returns the attachments by that ID. */
+export function addTransitAttachments(
+  resources: ResourceList<AwsResource>,
+  subnets: readonly NetworkSubnet[],
+  senders: readonly { readonly subnet: NetworkSubnet; readonly id: string }[],
+  { vpc, transitGateways = {}, deployed, resolve }: AttachmentOptions,
+  choices: Choices,
+): Map<string, Ref> {
+  // AWS allows one attachment for each VPC and gateway, and someone else's VPC is taken to have it.
+  const ids = distinct([...senders.map(({ id }) => id), ...Object.keys(transitGateways)]).filter((id) =>
+    transitGateways[id] ? !transitGateways[id].attached : !vpc.live,
+  );
+  const attach = (id: string, name: string): Ref => {
+    const { tier, applianceMode } = transitGateways[id] ?? {};
+    const routed = senders.filter((sender) => sender.id === id).map(({ subnet }) => subnet);
+    const usable = tier ? tierInZones(id, tier, subnets, zonesIn(routed)) : routed.length > 0 ? routed : subnets;
+    // A Local or Wavelength Zone reaches the gateway through the region's zones.
+    const zones = zonesIn(usable).filter((zone) => !isEdgeZone(zone));
+    if (zones.length === 0) {
+      refuse(
+        'invalid-egress',
+        `transit gateway ${quote(id)} would be attached only in ${listOf(zonesIn(usable))}, and AWS refuses a Local or Wavelength Zone`,
+        'route a zone of the region itself through it too',
+      );
+    }
+    const inZone = (zone: string): NetworkSubnet =>
+      choices.pickTier(
+        CHOICE.transitGatewayTier(name, zone),
+        routableFirst(subnetsIn(usable, zone, ['private', 'pods', 'public', 'isolated', 'utility'])),
+      )!;
+    // CloudFormation keeps an option that is left out.
+    const wasStated = deployed?.[refTo('transit-gateway-attachment', name).ref]?.fields.applianceMode !== undefined;
+    return resources.add([name], {
+      kind: 'transit-gateway-attachment',
+      vpc: vpc.link,
+      transitGatewayId: id,
+      subnets: linksOf(zones.map(inZone)),
+      ipv6Support: vpc.ipv6Range !== undefined,
+      applianceMode: applianceMode || (wasStated ? false : undefined),
+    });
+  };
+  const names = attachmentNames(ids, deployed, resolve);
+  return new Map(ids.map((id) => [id, attach(id, names.get(id)!)]));
+}
+
+/** A transit gateway takes traffic only from zones where its attachment has a subnet. */
+function tierInZones(
+  id: string,
+  tier: string,
+  subnets: readonly NetworkSubnet[],
+  zones: readonly string[],
+): NetworkSubnet[] {
+  const own = subnets.filter((subnet) => subnet.tier === tier);
+  const missing = zones.filter((zone) => !isEdgeZone(zone) && !zonesIn(own).includes(zone));
+  if (missing.length > 0)
+    refuseAt(
+      ['transitGateways', id, 'tier'],
+      'no-subnet',
+      `"${tier}" has no subnet in ${listOf(missing)}, so the gateway would drop the traffic from there`,
+      'give the tier every zone that routes to the gateway',
+    );
+  return own;
+}
+
 /**
- * By gateway ID. A literal ID is its own name. A token's text differs from one synth to the next, so a new one is named
+ * By gateway ID. A name goes into a logical ID or an address, so it must outlast a new spelling of the ID. A literal ID is its own name. A token's text differs from one synth to the next, so a new one is named
  * by its position, and a deployed one is found by what it stands for. An ID that takes the place of a token, or the
  * reverse, keeps the name, and the cloud then finds whether it is the same.
  */
-export function attachmentNames(
+function attachmentNames(
   ids: readonly string[],
   deployed: Outline = {},
   resolve: ResolveToken = String,

@@ -2,18 +2,27 @@
 import { Cidr } from '../../core/cidr';
 import { type Finding, refuseAt, warning } from '../../core/findings';
 import { listOf, quote } from '../../core/input';
+import { RFC_1918 } from '../../layout/clouds';
 import type { LayoutData } from '../../layout/planner';
+import { CHOICE, type Choices } from '../choices';
+import type { History } from '../history';
 import { type Ref, refTo, type ResourceList } from '../resources';
 import type { LiveVpc } from './live';
 import type { NetworkSubnet, VpcFacts } from './network';
+import type { NetworkOptions } from './options';
 import type { AwsResource, RouteResource } from './resources';
+
+type IpamOptions = Pick<NetworkOptions, 'ipamPoolId' | 'ipamPoolCidrs' | 'pool'>;
 
 export function addVpc(
   resources: ResourceList<AwsResource>,
   name: string,
   layout: LayoutData,
-  ipamPoolId?: string,
+  options: IpamOptions,
+  { locked }: History,
+  choices: Choices,
 ): VpcFacts {
+  const { ipamPoolId } = options;
   const cidr = layout.cidr!;
   // EKS and kOps both need the two DNS settings.
   const vpc = resources.add([], {
@@ -24,13 +33,28 @@ export function addVpc(
     enableDnsSupport: true,
     tags: { Name: name },
   });
-  for (const range of layout.secondaryCidrs) resources.add([range], { kind: 'vpc-range', vpc, cidr: range });
+  for (const range of layout.secondaryCidrs) {
+    // To claim a range that the VPC has already would replace it, or fail.
+    const isClaimed =
+      ipamPoolId !== undefined &&
+      (locked?.secondaryCidrs?.includes(range)
+        ? CHOICE.claimedRange(range) in choices.earlier
+        : isInIpamPool(range, cidr, options));
+    if (isClaimed) choices.record(CHOICE.claimedRange(range), 'true');
+    resources.add([range], { kind: 'vpc-range', vpc, cidr: range, ipamPoolId: isClaimed ? ipamPoolId : undefined });
+  }
   const dualStack = layout.subnets.some(({ ipv6Index }) => ipv6Index !== undefined);
   return {
     link: vpc,
     ranges: [cidr, ...layout.secondaryCidrs],
     ipv6Range: dualStack ? resources.add([], { kind: 'ipv6-range', vpc }) : undefined,
   };
+}
+
+function isInIpamPool(range: string, primary: string, { ipamPoolCidrs, pool }: IpamOptions): boolean {
+  const stated = (ipamPoolCidrs ?? (pool && [pool.cidr]))?.map((each) => Cidr.parse(each));
+  const blocks = stated ?? RFC_1918.filter((block) => block.contains(Cidr.parse(primary)));
+  return blocks.some((block) => block.contains(Cidr.parse(range)));
 }
 
 /** `stated` are the further ranges that the user names, for a look-up that returns only the primary one. */

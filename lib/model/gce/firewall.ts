@@ -9,6 +9,8 @@ import type { Settings } from './settings';
 
 /** Google's health checkers. */
 export const PROBE_RANGES = ['35.191.0.0/16', '130.211.0.0/22'];
+/** An external passthrough load balancer is also probed from these. */
+const EXTERNAL_PROBE_RANGES = ['209.85.152.0/22', '209.85.204.0/22'];
 const IAP_RANGE = '35.235.240.0/20';
 /** kube-proxy's health port, and the node ports on which Services with local traffic are probed. */
 const SERVICE_PROBE_PORTS = ['10256', '30000-32767'];
@@ -87,7 +89,7 @@ export function clusterAllowances(
   // The cloud controller makes this rule itself, but it has no permission to in a Shared VPC's host project.
   const probes = {
     description: 'Health checks of Service load balancers',
-    sourceRanges: sharedVpc ? PROBE_RANGES : [],
+    sourceRanges: sharedVpc ? [...PROBE_RANGES, ...EXTERNAL_PROBE_RANGES] : [],
     protocol: 'tcp',
     ports: SERVICE_PROBE_PORTS,
   } as const;
@@ -116,6 +118,20 @@ export function clusterAllowances(
     },
     probes,
   };
+}
+
+export function webhookAllowance(ports: readonly number[] | undefined, subnets: readonly Subnet[]): RulesByLabel {
+  const sourceRanges = subnets.filter(({ type }) => type === 'control-plane').map(({ cidr }) => cidr!);
+  return ports
+    ? {
+        webhooks: {
+          description: "GKE's control plane to webhooks",
+          sourceRanges,
+          protocol: 'tcp',
+          ports: ports.map(String),
+        },
+      }
+    : {};
 }
 
 export function sshAllowance({ iapSsh }: Settings): RulesByLabel {

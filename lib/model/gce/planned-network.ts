@@ -8,7 +8,7 @@ import { firstNames } from '../first-names';
 import { choicesAfter, type History } from '../history';
 import { type Ref, refTo, ResourceList } from '../resources';
 import { addPrivateServices } from './connections';
-import { addFirewallRules, clusterAllowances, sshAllowance } from './firewall';
+import { addFirewallRules, clusterAllowances, sshAllowance, webhookAllowance } from './firewall';
 import { fullFlowLogs, type FlowLogOptions } from './flow-logs';
 import { checkUsable, type LiveNetwork } from './live';
 import { deriveName } from './names';
@@ -76,6 +76,12 @@ export interface NetworkOptions extends GceOptions, AddressOptions, NatOptions, 
    */
   readonly adoptSubnets?: readonly string[];
   /**
+   * The TCP ports of the pods that GKE's control plane calls, such as admission webhooks. It needs a `control-plane` tier.
+   * @default - none, beside 443 and 10250, which GKE opens itself
+   * @minimum 1 @maximum 65535 @minItems 1 @maxItems 100 @uniqueItems
+   */
+  readonly webhookPorts?: readonly number[];
+  /**
    * Logs the traffic of each subnet.
    * @default - no flow logs
    */
@@ -131,7 +137,11 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
   const firewallRules = addFirewallRules(
     resources,
     host,
-    { ...clusterAllowances(settings, layout.subnets, ipv6Ranges), ...sshAllowance(settings) },
+    {
+      ...clusterAllowances(settings, layout.subnets, ipv6Ranges),
+      ...sshAllowance(settings),
+      ...webhookAllowance(options.webhookPorts, layout.subnets),
+    },
     { targetTags: settings.nodeTags, managed: settings.firewall },
   );
   const utilityTier = layout.subnets.some(isUtility)

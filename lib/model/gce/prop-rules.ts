@@ -63,6 +63,14 @@ export const NETWORK_RULES: PropRule<Props>[] = [
     const keys = ['natAddresses', 'natMinPortsPerVm', 'natMaxPortsPerVm', 'natLogging'] as const;
     refuseStated(props, keys, 'needs a Cloud NAT', 'remove it, or have a private tier and no nat: "none"');
   },
+  (props) =>
+    props.tiers?.some(({ type }) => type === 'control-plane') ||
+    refuseStated(
+      props,
+      ['webhookPorts'],
+      'needs a tier of type "control-plane"',
+      "add the one that the cluster uses. If it uses none, remove this: the control plane is then in the nodes' subnet, which is admitted already",
+    ),
   ({ natAddresses, region }) => {
     if (typeof natAddresses !== 'object') return;
     const format = {

@@ -30,6 +30,8 @@ const KOPS_PROPS_FOR_NEW_SUBNETS = [
   'maxZones',
   'nat',
   'routes',
+  'transitGateways',
+  'loadBalancerTiers',
   'serviceCidr',
   'podCidr',
   'clusterTag',

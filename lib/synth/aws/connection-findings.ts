@@ -53,7 +53,7 @@ export function watchConnections(network: AwsNetwork): () => Finding[] {
     ];
     const routes = {
       name: 'a destination in routes',
-      ranges: props.routes?.map(({ destination }) => destination) ?? [],
+      ranges: props.routes?.map(({ destination }) => destination).filter((range) => Cidr.tryParse(range)) ?? [],
     };
     // In someone else's VPC, `reserved` marks what others use of it.
     const own = vpc.live ? [] : [{ name: "the VPC's range", ranges: vpc.ranges }];

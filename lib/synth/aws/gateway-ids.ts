@@ -14,7 +14,9 @@ export function withOneTokenForEachGateway<Props extends NetworkOptions>(
   props: Props,
 ): Props {
   const lists = (['egress', 'routes'] as const).filter((name) => props[name]);
-  const tokens = new Set(lists.flatMap((name) => props[name]!.map((entry) => entry.id)).filter(isToken));
+  const gateways = Object.entries(props.transitGateways ?? {});
+  const ids = [...lists.flatMap((name) => props[name]!.map((entry) => entry.id)), ...gateways.map(([id]) => id)];
+  const tokens = new Set(ids.filter(isToken));
   if (tokens.size < 2) return props;
   const first = new Map<string, string>();
   const sameAs = (id: string): string => {
@@ -26,5 +28,8 @@ export function withOneTokenForEachGateway<Props extends NetworkOptions>(
     name,
     props[name]!.map((entry) => (tokens.has(entry.id) ? { ...entry, id: sameAs(entry.id!) } : entry)),
   ]);
-  return { ...props, ...Object.fromEntries(merged) };
+  const transitGateways = Object.fromEntries(
+    gateways.map(([id, options]) => [tokens.has(id) ? sameAs(id) : id, options]),
+  );
+  return { ...props, ...Object.fromEntries(merged), transitGateways };
 }

@@ -1,10 +1,11 @@
 // What other resources ask of a network. A construct has these as members, and a module as outputs.
-import { groupBy } from '../../core/collections';
+import { groupBy, mapRecord } from '../../core/collections';
 import type { SubnetKind } from '../../model/aws/live';
 import type { LoadBalancerModel } from '../../model/aws/load-balancer';
-import type { NetworkSubnet } from '../../model/aws/network';
+import { byFirstName, type NetworkSubnet, type PartIds } from '../../model/aws/network';
+import type { AwsResource } from '../../model/aws/resources';
 import { selectedSubnets } from '../../model/aws/subnet-selection';
-import { kindOf, type Link, namesIn, refTo } from '../../model/resources';
+import { type Link, refTo } from '../../model/resources';
 import { attributeOf } from '../emit';
 import type { TerraformNetwork } from './platform';
 
@@ -12,7 +13,7 @@ import type { TerraformNetwork } from './platform';
 export type ByTierAndZone = Readonly<Record<string, Readonly<Record<string, string>>>>;
 
 /** The IDs of a network. Each list and map has the subnets that exist at the moment when it is read. */
-export interface NetworkAttributes {
+export interface NetworkAttributes extends PartIds {
   /** The VPC's ID. */
   readonly vpcId: string;
   /** The VPC's IPv4 ranges, the primary one first. */
@@ -53,12 +54,8 @@ export function attributesOf(state: TerraformNetwork): NetworkAttributes {
     );
   };
   const selected = (kind: SubnetKind): string[] => idsOf(state, selectedSubnets(model, kind));
-  const ofNatGateways = (name: string): Record<string, string> =>
-    Object.fromEntries(
-      Object.keys(resources)
-        .filter((key) => kindOf(key) === 'nat-gateway')
-        .map((ref) => [namesIn({ ref })[0], attributeOf(emitted, { ref }, name)]),
-    );
+  const ofKind = (kind: AwsResource['kind'], name = 'id'): Record<string, string> =>
+    mapRecord(byFirstName(model, kind), (ref) => attributeOf(emitted, ref, name));
   const gateway = refTo('internet-gateway');
   return {
     vpcId: attributeOf(emitted, vpc.link, 'id'),
@@ -74,8 +71,11 @@ export function attributesOf(state: TerraformNetwork): NetworkAttributes {
     privateSubnetIds: selected('Private'),
     publicSubnetIds: selected('Public'),
     isolatedSubnetIds: selected('Isolated'),
-    natGatewayIds: ofNatGateways('id'),
-    natAddresses: ofNatGateways('public_ip'),
+    natGatewayIds: ofKind('nat-gateway'),
+    natAddresses: ofKind('nat-gateway', 'public_ip'),
+    transitGatewayAttachmentIds: ofKind('transit-gateway-attachment'),
+    networkAclIds: ofKind('network-acl'),
+    dbSubnetGroupNames: ofKind('db-subnet-group', 'name'),
   };
 }
 

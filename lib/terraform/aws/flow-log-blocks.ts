@@ -6,11 +6,11 @@ const RETENTION_DAYS = 731;
 const ACTIONS = ['logs:CreateLogStream', 'logs:PutLogEvents', 'logs:DescribeLogStreams'];
 
 export const FLOW_LOG_BLOCKS: AwsBlocks<'flow-log'> = {
-  'flow-log'({ vpc, trafficType }, context) {
+  'flow-log'({ vpc, trafficType, retentionDays = RETENTION_DAYS, kmsKeyArn }, context) {
     const { bucketArn, logGroupArn } = context.flowLogs?.destination ?? {};
     const destination = bucketArn
       ? { logDestinationType: 's3', logDestination: bucketArn }
-      : toLogGroup(context, logGroupArn);
+      : toLogGroup(context, { retentionInDays: retentionDays, kmsKeyId: kmsKeyArn }, logGroupArn);
     return context.add(context.scope, 'flow-log', {
       type: 'aws_flow_log',
       arguments: { vpcId: context.attribute(vpc, 'id'), trafficType, ...destination, tags: tagsOf(context) },
@@ -18,7 +18,7 @@ export const FLOW_LOG_BLOCKS: AwsBlocks<'flow-log'> = {
   },
 };
 
-function toLogGroup(context: AwsContext, statedArn?: string): object {
+function toLogGroup(context: AwsContext, settings: object, statedArn?: string): object {
   const { add, scope } = context;
   const tags = tagsOf(context, 'flow-log');
   const arn =
@@ -26,7 +26,7 @@ function toLogGroup(context: AwsContext, statedArn?: string): object {
     add(scope, 'flow-log-group', {
       type: 'aws_cloudwatch_log_group',
       // The logs outlive the network.
-      arguments: { namePrefix: 'vpc-flow-log-', retentionInDays: RETENTION_DAYS, skipDestroy: true, tags },
+      arguments: { namePrefix: 'vpc-flow-log-', ...settings, skipDestroy: true, tags },
     }).getStringAttribute('arn');
   return {
     logDestinationType: 'cloud-watch-logs',

@@ -54,13 +54,16 @@ const DESCRIBE = `async ({ libraries, identity, region, requestTimeout, vpcId, s
     Addresses: (await client.send(new sdk.DescribeAddressesCommand({}))).Addresses,
     EgressOnlyInternetGateways: await list('EgressOnlyInternetGateways', {}),
     VpcEndpoints: await list('VpcEndpoints', inVpc('vpc-id')),
+    NetworkAcls: await list('NetworkAcls', inVpc('vpc-id')),
+    TransitGatewayVpcAttachments: await list('TransitGatewayVpcAttachments', inVpc('vpc-id')),
     DhcpOptions: await list('DhcpOptions', {}),
   };
 }`;
 
 const USUAL_CALLS = 'DescribeVpcs, DescribeSubnets, DescribeRouteTables and DescribeInternetGateways';
 const FURTHER_CALLS =
-  'DescribeVpcAttribute, DescribeNatGateways, DescribeAddresses, DescribeEgressOnlyInternetGateways, DescribeVpcEndpoints and DescribeDhcpOptions';
+  'DescribeVpcAttribute, DescribeNatGateways, DescribeAddresses, DescribeEgressOnlyInternetGateways, DescribeVpcEndpoints, ' +
+  'DescribeNetworkAcls, DescribeTransitGatewayVpcAttachments and DescribeDhcpOptions';
 
 /** `isWhole` asks for all that an adoption needs. */
 type Query = Pick<VpcQuery, 'vpcId' | 'subnetIds'> & { readonly isWhole?: boolean };

@@ -22,12 +22,14 @@ import { lookUpVpc } from './lookup';
 import type { ClusterNetworkProps, InternalLBTarget, LoadBalancerOptions, ProviderOptions } from './props';
 import { SECURITY_GROUP_BLOCKS } from './security-group-blocks';
 import { SUBNET_BLOCKS } from './subnet-blocks';
+import { TIER_BLOCKS } from './tier-blocks';
 import { describeTarget } from './user-values';
 import { VPC_BLOCKS } from './vpc-blocks';
 
 const BLOCKS = {
   ...VPC_BLOCKS,
   ...SUBNET_BLOCKS,
+  ...TIER_BLOCKS,
   ...CONNECTION_BLOCKS,
   ...SECURITY_GROUP_BLOCKS,
   ...FLOW_LOG_BLOCKS,

@@ -1,6 +1,6 @@
 // The props of a network on AWS under Terraform: those that the AWS CDK's takes, with IDs and ARNs for its objects.
 import type { AwsLoadBalancerOptions } from '../../model/aws/load-balancer-options';
-import type { LookupNetworkOptions, NetworkOptions } from '../../model/aws/options';
+import type { LogGroupOptions, LookupNetworkOptions, NetworkOptions } from '../../model/aws/options';
 import type { AdoptionOptions, LockOptions } from '../../synth/lock-options';
 import type { KopsPropName } from '../../synth/aws/assemble';
 import type { KopsManifestOptions } from '../../synth/kops';
@@ -28,7 +28,7 @@ export interface ProviderOptions extends LookupOptions {
 }
 
 /** What a flow log records, and where. */
-export interface FlowLogOptions {
+export interface FlowLogOptions extends LogGroupOptions {
   /**
    * The traffic to record.
    * @default 'ALL'
@@ -36,7 +36,7 @@ export interface FlowLogOptions {
   readonly trafficType?: 'ALL' | 'ACCEPT' | 'REJECT';
   /**
    * An S3 bucket or a CloudWatch log group that exists. Give one of the two.
-   * @default - a new log group, which keeps two years of logs and outlives the network
+   * @default - a new log group, which outlives the network
    */
   readonly destination?: {
     /** The bucket. @format arn @deferred */

@@ -1,5 +1,6 @@
 // Subnets, with their route tables, routes and NAT gateways. What belongs to one subnet goes in a scope named TIER-ZONE.
 import { IPV6_SUBNETS } from '../../layout/ipv6';
+import { destinationProperty } from '../../model/aws/connections';
 import { isAddress } from '../../model/aws/egress';
 import {
   ANY_IPV4,
@@ -25,9 +26,9 @@ const TARGET_ARGUMENTS: Readonly<Record<RouteTarget['type'], string>> = {
   'vpn-gateway': 'gatewayId',
 };
 
-const DESTINATIONS: Readonly<Record<string, { id: string; argument: string } | undefined>> = {
-  [ANY_IPV4]: { id: 'default-route', argument: 'destinationCidrBlock' },
-  [ANY_IPV6]: { id: 'default-route6', argument: 'destinationIpv6CidrBlock' },
+const DEFAULT_ROUTES: Readonly<Record<string, string | undefined>> = {
+  [ANY_IPV4]: 'default-route',
+  [ANY_IPV6]: 'default-route6',
 };
 
 export const SUBNET_BLOCKS: AwsBlocks<
@@ -37,6 +38,7 @@ export const SUBNET_BLOCKS: AwsBlocks<
   | 'route'
   | 'elastic-ip'
   | 'nat-gateway'
+  | 'private-nat-gateway'
   | 'transit-gateway-attachment'
 > = {
   subnet({ vpc, name, firstTierName, zone, zoneIsId, cidr, ipv6, mapPublicIpOnLaunch, tags }, context) {
@@ -96,7 +98,18 @@ export const SUBNET_BLOCKS: AwsBlocks<
       }),
     ),
 
-  'transit-gateway-attachment': ({ vpc, transitGatewayId, subnets, ipv6Support }, context) =>
+  'private-nat-gateway': ({ subnet }, context) =>
+    context.add(
+      scopeOf(context, subnet),
+      'private-nat-gateway',
+      inUse('aws_nat_gateway', {
+        subnetId: context.attribute(subnet, 'id'),
+        connectivityType: 'private',
+        tags: tagsBeside(context, subnet),
+      }),
+    ),
+
+  'transit-gateway-attachment': ({ vpc, transitGatewayId, subnets, ipv6Support, applianceMode }, context) =>
     context.add(
       context.scope,
       `transit-gateway-${namesIn(context.self)[0]}`,
@@ -105,6 +118,7 @@ export const SUBNET_BLOCKS: AwsBlocks<
         vpcId: context.attribute(vpc, 'id'),
         subnetIds: subnets.map((subnet) => context.attribute(subnet, 'id')),
         ipv6Support: ipv6Support ? 'enable' : undefined,
+        applianceModeSupport: applianceMode ? 'enable' : undefined,
         tags: tagsOf(context),
       }),
     ),
@@ -113,14 +127,13 @@ export const SUBNET_BLOCKS: AwsBlocks<
 /** A route goes beside its table, whichever part adds it, so that it is updated in place when it passes to another part. */
 function addRoute({ routeTable, destination, target }: RouteResource, context: AwsContext): Element {
   const { framework, add, attribute, scope } = context;
-  const { id = idFrom(context, 'route', destination), argument = 'destinationCidrBlock' } =
-    DESTINATIONS[destination] ?? {};
+  const id = DEFAULT_ROUTES[destination] ?? idFrom(context, 'route', destination);
   const targetId = attribute(target.id, 'id');
   const block = {
     type: 'aws_route',
     arguments: {
       routeTableId: attribute(routeTable, 'id'),
-      [argument]: destination,
+      [destinationProperty(destination)]: destination,
       [TARGET_ARGUMENTS[target.type]]: target.type === 'instance' ? interfaceOf(context, targetId) : targetId,
     },
   };

@@ -28,10 +28,10 @@ export const VPC_BLOCKS: AwsBlocks<
       },
     }),
 
-  'vpc-range': ({ vpc, cidr }, context) =>
+  'vpc-range': ({ vpc, cidr, ipamPoolId }, context) =>
     context.add(context.networkScope, idFrom(context, 'range', cidr), {
       type: 'aws_vpc_ipv4_cidr_block_association',
-      arguments: { vpcId: context.attribute(vpc, 'id'), cidrBlock: cidr },
+      arguments: { vpcId: context.attribute(vpc, 'id'), cidrBlock: cidr, ipv4IpamPoolId: ipamPoolId },
     }),
 
   // To Terraform, these two are arguments of the VPC and of the gateway.

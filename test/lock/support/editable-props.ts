@@ -17,6 +17,7 @@ const group = (name, portName) => ({
   portName,
 });
 const NEG = 'https://www.googleapis.com/compute/v1/projects/demo-project/zones/us-east4-a/networkEndpointGroups/pods';
+const ANYWHERE = { cidr: '0.0.0.0/0' };
 const ON_OFF = [true, undefined];
 const OFF_ON = [false, undefined];
 const GCE_LOGS = {
@@ -78,12 +79,23 @@ export const PROPS = {
         [route('transit-gateway', 'tgw-1', { tiers: ['utility'] })],
         [route('transit-gateway', 'tgw-2', { destination: '192.168.0.0/17' })],
         [route('transit-gateway', 'tgw-1', { zones: [A] })],
+        [route('transit-gateway', 'tgw-1', { privateNat: 'utility' })],
+        [route('transit-gateway', 'tgw-1', { destination: 'pl-0a' })],
+        [route('transit-gateway', 'tgw-1', { destination: '2001:db8::/32' })],
         [route('peering', 'pcx-1')],
         [route('vpn-gateway', 'vgw-1')],
         [route('vpn-gateway', 'vgw-2')],
         undefined,
       ],
       secondaryCidrs: [['100.64.0.0/16'], ['100.64.0.0/17'], undefined],
+      transitGateways: [
+        { 'tgw-1': { applianceMode: true } },
+        { 'tgw-1': { tier: 'utility' } },
+        { 'tgw-1': { attached: true } },
+        undefined,
+      ],
+      loadBalancerTiers: [{ internal: 'private', external: 'utility' }, { internal: 'utility' }, undefined],
+      ipamPoolCidrs: [['10.0.0.0/8'], undefined],
       ipamPoolId: ['ipam-pool-1', 'ipam-pool-2', undefined],
       capacity: [
         { nodes: 10, instanceType: 'm5.large' },
@@ -97,6 +109,7 @@ export const PROPS = {
       endpointPrivateDns: [true, ...OFF_ON],
       endpointZones: [{ sts: [A] }, { sts: [B] }, undefined],
       flowLogs: [
+        { retentionDays: 30, kmsKeyArn: 'arn:aws:kms:us-east-2:111111111111:key/logs' },
         { trafficType: 'REJECT' },
         { destination: { bucketArn: 'arn:aws:s3:::logs' } },
         { destination: { bucketArn: 'arn:aws:s3:::more-logs' } },
@@ -119,6 +132,19 @@ export const PROPS = {
       zones: [[A], undefined],
       ipv6Indexes: [{ [A]: 200, [B]: 201 }, undefined],
       tags: [{ team: 'data' }, undefined],
+      networkAcl: [
+        { inbound: [ANYWHERE], outbound: [ANYWHERE] },
+        {
+          inbound: [{ cidr: '10.0.0.0/8', ports: [53], protocol: 'udp', action: 'deny' }, ANYWHERE],
+          outbound: [ANYWHERE],
+        },
+        {
+          inbound: [{ tier: 'utility' }],
+          outbound: [{ tier: 'utility', ports: ['1024-65535'], protocol: 'tcp', action: 'allow' }],
+        },
+        undefined,
+      ],
+      dbSubnetGroup: ON_OFF,
       mapPublicIpOnLaunch: [true, ...OFF_ON],
       assignIpv6AddressOnCreation: [true, ...OFF_ON],
     },
@@ -136,6 +162,7 @@ export const PROPS = {
     balancer: {
       ...BALANCER,
       kind: ['application', undefined],
+      tier: ['utility', undefined],
       ports: [[80, 443], [6443], [443]],
       protocol: ['udp', 'tcp-udp', 'https', undefined],
       targetType: ['ip', undefined],
@@ -163,7 +190,8 @@ export const PROPS = {
       networkName: ['main', undefined],
       mtu: [8896, 1500, undefined],
       routingMode: ['GLOBAL', undefined],
-      nat: ['none', undefined],
+      nat: ['all-subnets', 'all-primary-ranges', 'none', undefined],
+      webhookPorts: [[8443], [8443, 9443], [9443], undefined],
       natAddresses: [2, 1, [natAddress('given')], undefined],
       natMinPortsPerVm: [128, 32, undefined],
       natMaxPortsPerVm: [1024, 256, undefined],
@@ -302,6 +330,7 @@ const withApi = (api) => ({ ...PLAIN, balancers: { api } });
 export const START_FOR: Record<string, Record<string, Program | undefined>> = {
   aws: {
     ipv6: BARE,
+    'loadBalancers.tier': withApi({ kind: 'application' }),
     'tiers.weight': BARE,
     'tiers.cidrs': BARE,
     'tiers.zones': BARE,
@@ -310,6 +339,7 @@ export const START_FOR: Record<string, Record<string, Program | undefined>> = {
     nodeZones: { ...PLAIN, nodes: true },
     egress: PLAIN,
     ipamPoolId: PLAIN,
+    ipamPoolCidrs: withNetwork({ ipamPoolId: 'ipam-pool-1', secondaryCidrs: ['10.1.0.0/16'] }),
     tiers: { network: PLAIN.network, nodeGroup: true },
     'loadBalancers.kind': PLAIN,
     'loadBalancers.protocol': PLAIN,
@@ -318,6 +348,7 @@ export const START_FOR: Record<string, Record<string, Program | undefined>> = {
   gce: {
     utilitySubnets: withNetwork({ tiers: [PRIVATE] }),
     nat: PLAIN,
+    webhookPorts: withNetwork({ tiers: [PRIVATE, tier('control-plane', 'masters', 28)] }),
     existingProxyCidr: PLAIN,
     'loadBalancers.kind': PLAIN,
     'loadBalancers.targetPorts': withApi({ kind: 'proxy' }),

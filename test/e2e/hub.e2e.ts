@@ -1,0 +1,69 @@
+// The hub and its spokes are linted as CloudFormation, applied to moto with Terraform, and adopted again from what that made.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { App } from 'aws-cdk-lib';
+import { parse } from 'yaml';
+import { hub, spoke, SPOKES } from '../../examples/hub/networks';
+import { HubAndSpokes } from '../../examples/hub/stack';
+import * as cdk from '../support/aws';
+import { scratch, withEnv } from '../support/scratch';
+import { emitted, newNetwork, newStack } from '../support/terraform';
+import { planned, takeOver } from './support/adoption';
+import { awsWorkspace } from './support/aws-terraform';
+import { cfnLint, useMoto } from './support/moto';
+import { ok } from './support/run';
+
+const moto = useMoto();
+const ec2 = (operation, parameters?) => moto.call('us-east-2', 'ec2', operation, parameters);
+
+test('is valid CloudFormation', async () => {
+  const { resources } = withEnv({ CI: 'true' }, () =>
+    cdk.emitted(new HubAndSpokes(new App({ outdir: scratch() }), 'HubAndSpokes')),
+  );
+  const file = scratch('template.json');
+  writeFileSync(file, JSON.stringify({ Resources: resources }));
+  expect(await ok(cfnLint(file, 'us-east-2'))).toBe('');
+});
+
+test('applies, takes an edit of an ACL, and a spoke is adopted with all of its edge', async () => {
+  const { TransitGatewayId: id } = (await ec2('create_transit_gateway')).TransitGateway;
+  const terraform = awsWorkspace('terraform', moto);
+  const lockFile = scratch('lock.json');
+  const apply = async (edit = (props) => props) => {
+    const stack = newStack();
+    const networks = [hub(id), ...SPOKES.map((each) => edit(spoke(...each, id)))];
+    for (const props of networks) newNetwork({ ...props, lockFile }, stack, props.clusterName);
+    terraform.use(emitted(stack).config);
+    const changes = await terraform.changes();
+    await ok(terraform.apply());
+    return changes;
+  };
+  await apply();
+  const withCache = (props) => {
+    props.tiers[2].networkAcl.inbound.unshift({ cidr: '100.64.0.0/10', ports: [6379], action: 'deny' });
+    return props;
+  };
+  expect((await apply(withCache)).map((change) => change.split('.')[0])).toEqual(
+    [1, 2].map(() => 'create aws_network_acl_rule'),
+  );
+  expect(await terraform.changes()).toEqual([]);
+
+  const [{ VpcId }] = (await ec2('describe_vpcs', { Filters: [{ Name: 'cidr', Values: [SPOKES[0][1]] }] })).Vpcs;
+  const other = awsWorkspace('terraform', moto);
+  const edit = await takeOver(other, VpcId, ['--region', 'us-east-2'], moto.env());
+  const props = parse(readFileSync(join(other.cwd, 'network.yaml'), 'utf8'));
+  expect(props).toMatchObject({
+    transitGateways: { [id]: { tier: expect.stringContaining('transit') } },
+    routes: [{ destination: '10.0.0.0/8', privateNat: expect.stringContaining('routable') }],
+  });
+  expect(props.tiers.flatMap((tier) => tier.networkAcl?.inbound ?? [])).toHaveLength(5);
+  expect((await planned(other)).filter((line) => !line.startsWith('import'))).toEqual([
+    'update aws_subnet tags,tags_all',
+  ]);
+  await ok(other.apply());
+
+  await edit(({ zones }) => ({ zones: [...zones, cdk.C], nodeZones: zones }));
+  await ok(other.apply());
+  const { NetworkAcls } = await ec2('describe_network_acls', { Filters: [{ Name: 'vpc-id', Values: [VpcId] }] });
+  expect(NetworkAcls.find(({ IsDefault }) => !IsDefault).Associations).toHaveLength(3);
+});
