@@ -3,7 +3,7 @@ import { definedOnly, groupBy } from '../core/collections';
 import { zonesIn } from '../core/zones';
 import { subnetKind, type SubnetKind } from '../model/aws/live';
 import { ANY_IPV4 } from '../model/aws/resources';
-import { GROUP_TAG, ROLE_TAGS } from '../model/aws/tags';
+import { groupOf, ROLE_TAGS } from '../model/aws/tags';
 import type { TierType } from '../layout/types';
 import { cannotAdopt, nameOf, tierName } from './adoption';
 import { type FoundSubnet, tagsOf, type VpcSurvey, refusePicked, refuseUnknown } from './aws-survey';
@@ -73,7 +73,7 @@ function zoneOf({ resource }: FoundSubnet): string {
 /** What the source calls the subnet, without its zone or its number. */
 function stemOf({ resource }: FoundSubnet): string {
   const tags = tagsOf(resource);
-  const named = tags[GROUP_TAG] ?? tags.SubnetType;
+  const named = groupOf(tags) ?? tags.SubnetType;
   if (named) return named;
   // A subnet that was looked up has its ID for a name.
   const isLookedUp = nameOf(resource) === resource.props.get('id').text();

@@ -2,12 +2,13 @@ import { Construct } from 'constructs';
 import { frameworkOf } from '../cdktf/framework';
 import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
+import type { ByName, ByTierAndZone, ByZoneAndTier } from '../model/aws/attributes';
 import type { PeeringOptions } from '../model/aws/connections';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { assembleNetwork, rulesOfForm } from '../synth/aws/assemble';
 import { currentLayout, type Form, requireNetwork, report } from '../synth/network';
-import { attributesOf, type ByTierAndZone, idsOf } from '../terraform/aws/attributes';
+import { attributesOf, idsOf } from '../terraform/aws/attributes';
 import { peer } from '../terraform/aws/peering';
 import { type TerraformNetwork, terraformPlatform } from '../terraform/aws/platform';
 import { checkFlowLogs } from '../terraform/aws/user-values';
@@ -83,6 +84,14 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     return attributesOf(this._state).vpcId;
   }
 
+  public get vpcArn(): string | undefined {
+    return attributesOf(this._state).vpcArn;
+  }
+
+  public get vpcCidr(): string {
+    return attributesOf(this._state).vpcCidr;
+  }
+
   public get vpcCidrs(): string[] {
     return attributesOf(this._state).vpcCidrs;
   }
@@ -91,20 +100,8 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     return attributesOf(this._state).vpcIpv6Cidr;
   }
 
-  public get internetGatewayId(): string | undefined {
-    return attributesOf(this._state).internetGatewayId;
-  }
-
   public get defaultSecurityGroupId(): string | undefined {
     return attributesOf(this._state).defaultSecurityGroupId;
-  }
-
-  public get subnetIds(): ByTierAndZone {
-    return attributesOf(this._state).subnetIds;
-  }
-
-  public get routeTableIds(): ByTierAndZone {
-    return attributesOf(this._state).routeTableIds;
   }
 
   public get privateSubnetIds(): string[] {
@@ -119,23 +116,71 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     return attributesOf(this._state).isolatedSubnetIds;
   }
 
-  public get natGatewayIds(): Readonly<Record<string, string>> {
-    return attributesOf(this._state).natGatewayIds;
-  }
-
-  public get natAddresses(): Readonly<Record<string, string>> {
+  public get natAddresses(): ByName {
     return attributesOf(this._state).natAddresses;
   }
 
-  public get transitGatewayAttachmentIds(): Readonly<Record<string, string>> {
+  public get subnetIds(): ByTierAndZone {
+    return attributesOf(this._state).subnetIds;
+  }
+
+  public get subnetIdsByZone(): ByZoneAndTier {
+    return attributesOf(this._state).subnetIdsByZone;
+  }
+
+  public get subnetCidrs(): ByTierAndZone {
+    return attributesOf(this._state).subnetCidrs;
+  }
+
+  public get subnetCidrsByZone(): ByZoneAndTier {
+    return attributesOf(this._state).subnetCidrsByZone;
+  }
+
+  public get routeTableIds(): ByTierAndZone {
+    return attributesOf(this._state).routeTableIds;
+  }
+
+  public get distinctRouteTableIds(): ByName {
+    return attributesOf(this._state).distinctRouteTableIds;
+  }
+
+  public get internetGatewayId(): string | undefined {
+    return attributesOf(this._state).internetGatewayId;
+  }
+
+  public get egressOnlyGatewayId(): string | undefined {
+    return attributesOf(this._state).egressOnlyGatewayId;
+  }
+
+  public get natGatewayIds(): ByName {
+    return attributesOf(this._state).natGatewayIds;
+  }
+
+  public get regionalNatGatewayId(): string | undefined {
+    return attributesOf(this._state).regionalNatGatewayId;
+  }
+
+  public get privateNatGatewayIds(): ByName {
+    return attributesOf(this._state).privateNatGatewayIds;
+  }
+
+  public get transitGatewayAttachmentIds(): ByName {
     return attributesOf(this._state).transitGatewayAttachmentIds;
   }
 
-  public get networkAclIds(): Readonly<Record<string, string>> {
+  public get gatewayEndpointIds(): ByName {
+    return attributesOf(this._state).gatewayEndpointIds;
+  }
+
+  public get interfaceEndpointIds(): ByName {
+    return attributesOf(this._state).interfaceEndpointIds;
+  }
+
+  public get networkAclIds(): ByName {
     return attributesOf(this._state).networkAclIds;
   }
 
-  public get dbSubnetGroupNames(): Readonly<Record<string, string>> {
+  public get dbSubnetGroupNames(): ByName {
     return attributesOf(this._state).dbSubnetGroupNames;
   }
 }

@@ -22,7 +22,7 @@ export type { TransitGatewayOptions } from '../model/aws/transit-gateways';
 export type { HealthCheck } from '../model/load-balancer';
 export type { KubernetesSettings } from '../synth/aws/kubernetes';
 export type { NetworkChecksOptions } from '../synth/waivers';
-export type { ByTierAndZone } from '../terraform/aws/attributes';
+export type { ByName, ByTierAndZone, ByZoneAndTier } from '../model/aws/attributes';
 export type {
   ClusterNetworkKopsProps,
   ClusterNetworkLookupProps,

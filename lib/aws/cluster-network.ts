@@ -1,12 +1,17 @@
 import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { mapRecord } from '../core/collections';
 import { checkConstructProps } from '../core/props';
 import type { NetworkLayout } from '../layout/network-layout';
+import {
+  type ByName,
+  type ByTierAndZone,
+  type ByZoneAndTier,
+  type CommonAttributes,
+  commonAttributes,
+} from '../model/aws/attributes';
 import type { PeeringOptions } from '../model/aws/connections';
 import { multiZoneSubnetsOf, requireMultiZoneSubnets } from '../model/aws/multi-zone';
-import { byFirstName, linksOf } from '../model/aws/network';
-import type { AwsResource } from '../model/aws/resources';
+import { linksOf } from '../model/aws/network';
 import { namesIn } from '../model/resources';
 import { KubernetesSettings } from '../synth/aws/kubernetes';
 import { assembleNetwork, rulesOfForm } from '../synth/aws/assemble';
@@ -84,7 +89,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     return vpc.selection(linksOf(requireMultiZoneSubnets(model, this.node.path)));
   }
 
-  public get natAddresses(): Readonly<Record<string, string>> {
+  public get natAddresses(): ByName {
     const { model, emitted } = this._state;
     return Object.fromEntries(
       Object.entries(model.resources).flatMap(([ref, resource]) =>
@@ -95,16 +100,68 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     );
   }
 
-  public get transitGatewayAttachmentIds(): Readonly<Record<string, string>> {
-    return idsOf(this._state, 'transit-gateway-attachment');
+  public get subnetIds(): ByTierAndZone {
+    return attributesOf(this._state).subnetIds;
   }
 
-  public get networkAclIds(): Readonly<Record<string, string>> {
-    return idsOf(this._state, 'network-acl');
+  public get subnetIdsByZone(): ByZoneAndTier {
+    return attributesOf(this._state).subnetIdsByZone;
   }
 
-  public get dbSubnetGroupNames(): Readonly<Record<string, string>> {
-    return idsOf(this._state, 'db-subnet-group');
+  public get subnetCidrs(): ByTierAndZone {
+    return attributesOf(this._state).subnetCidrs;
+  }
+
+  public get subnetCidrsByZone(): ByZoneAndTier {
+    return attributesOf(this._state).subnetCidrsByZone;
+  }
+
+  public get routeTableIds(): ByTierAndZone {
+    return attributesOf(this._state).routeTableIds;
+  }
+
+  public get distinctRouteTableIds(): ByName {
+    return attributesOf(this._state).distinctRouteTableIds;
+  }
+
+  public get internetGatewayId(): string | undefined {
+    return attributesOf(this._state).internetGatewayId;
+  }
+
+  public get egressOnlyGatewayId(): string | undefined {
+    return attributesOf(this._state).egressOnlyGatewayId;
+  }
+
+  public get natGatewayIds(): ByName {
+    return attributesOf(this._state).natGatewayIds;
+  }
+
+  public get regionalNatGatewayId(): string | undefined {
+    return attributesOf(this._state).regionalNatGatewayId;
+  }
+
+  public get privateNatGatewayIds(): ByName {
+    return attributesOf(this._state).privateNatGatewayIds;
+  }
+
+  public get transitGatewayAttachmentIds(): ByName {
+    return attributesOf(this._state).transitGatewayAttachmentIds;
+  }
+
+  public get gatewayEndpointIds(): ByName {
+    return attributesOf(this._state).gatewayEndpointIds;
+  }
+
+  public get interfaceEndpointIds(): ByName {
+    return attributesOf(this._state).interfaceEndpointIds;
+  }
+
+  public get networkAclIds(): ByName {
+    return attributesOf(this._state).networkAclIds;
+  }
+
+  public get dbSubnetGroupNames(): ByName {
+    return attributesOf(this._state).dbSubnetGroupNames;
   }
 
   public peerWith(other: IClusterNetwork | ec2.IVpc, options?: PeeringOptions): void {
@@ -118,6 +175,6 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   }
 }
 
-function idsOf({ model, emitted }: CdkNetwork, kind: AwsResource['kind']): Record<string, string> {
-  return mapRecord(byFirstName(model, kind), (ref) => idOf(ref, emitted));
+function attributesOf({ model, emitted, props }: CdkNetwork): CommonAttributes {
+  return commonAttributes(model, (link) => idOf(link, emitted), props.internetGatewayId);
 }

@@ -23,6 +23,7 @@ export type { HealthCheck } from '../model/load-balancer';
 export type { KubernetesSettings } from '../synth/aws/kubernetes';
 export type { NetworkChecksOptions } from '../synth/waivers';
 export { ClusterNetwork } from './cluster-network';
+export type { ByName, ByTierAndZone, ByZoneAndTier } from '../model/aws/attributes';
 export type { IClusterVpc } from './emit/cluster-vpc';
 export { InternalLB, type InternalLBProps } from './internal-lb';
 export { NetworkChecks } from './network-checks';

@@ -2,8 +2,9 @@ import type { aws_ec2 as ec2 } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import type { NetworkLayout } from '../layout/network-layout';
 import { utilityRules } from '../layout/prop-rules';
+import type { CommonAttributes } from '../model/aws/attributes';
 import type { PeeringOptions } from '../model/aws/connections';
-import { linksOf, type PartIds } from '../model/aws/network';
+import { linksOf } from '../model/aws/network';
 import type { UtilityOptions } from '../model/aws/utility-subnets';
 import type { KubernetesSettings } from '../synth/aws/kubernetes';
 import { addUtilitySubnets } from '../synth/aws/network';
@@ -15,7 +16,7 @@ import SHAPES from './shapes.json';
 
 // It is declared here because `ClusterNetwork` imports this file, which therefore cannot import it back.
 /** What every `ClusterNetwork` offers. The two types can be used in place of each other. */
-export interface IClusterNetwork extends Construct, PartIds {
+export interface IClusterNetwork extends Construct, CommonAttributes {
   /** The name of the Kubernetes cluster. */
   readonly clusterName: string;
   /** Which addresses of the VPC go where. */

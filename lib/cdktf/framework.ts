@@ -92,7 +92,9 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
     },
     takeOver(scope: Construct, { moved, forgotten, keptFile }) {
       if (keptFile) addNodeValidation(scope, () => copyKeptFile(TerraformStack.of(scope), keptFile));
-      elements.addressBlocks(scope, 'adopted', 'moved', () => moved);
+      elements.addressBlocks(scope, 'adopted', 'moved', () =>
+        moved.flatMap(({ from, to }) => (from === to ? [] : { from, to })),
+      );
       elements.addressBlocks(scope, 'forgotten', 'removed', () =>
         forgotten.map((from) => ({ from, lifecycle: { destroy: false } })),
       );

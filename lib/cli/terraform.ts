@@ -1,10 +1,8 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuse } from '../core/findings';
 import { quote } from '../core/input';
-import { buildModule, type Module } from '../module';
-import { HEADER, isSameModule } from '../module/header';
-import { readText, writeAtomically } from '../synth/files';
+import { buildModule } from '../module';
+import { readModule, saveModule, staleFiles } from '../module/files';
 import { type Command, count, findingLine, FLAG, LIST, parse, printable, TEXT, toJson, usageError } from './command';
 
 const help = `Write a Terraform module for a network. It needs no CDK of any kind.
@@ -12,7 +10,7 @@ const help = `Write a Terraform module for a network. It needs no CDK of any kin
 Usage: cluster-network terraform -f FILE --out DIR [OPTIONS]
 
   -f, --file FILE    A network.yaml or a kOps manifest, or - for standard input. Repeat it for a manifest in several files
-  --out DIR          The module's folder. Only DIR/main.tf.json is written
+  --out DIR          The module's folder. It gets main.tf, variables.tf and outputs.tf with format: hcl, or else main.tf.json
   --lock FILE        The lock file (default: the file's lockFile, or network.lock.json beside it)
   --check            Write nothing and look nothing up, and fail if the module or the lock is out of date
   --strict           Also fail on a warning, and then write nothing
@@ -46,47 +44,32 @@ export const command: Command = {
     if (!/^[A-Za-z_][\w-]*$/.test(flags.module))
       usageError(`--module ${quote(flags.module)} must be a name, such as network`);
 
-    const file = join(flags.out, 'main.tf.json');
-    const current = readText(file);
-    if (current !== undefined && !current.includes(HEADER))
-      refuse(
-        'unwritable-file',
-        `${file} was not written by this command, and would be lost`,
-        'give --out a folder of its own',
-      );
+    const [folder, current] = [flags.out, readModule(flags.out)];
     const frozen = flags.check && ({ frozenLock: true, lookups: 'forbid' } as const);
     const staleLockFix = flags.check ? WITHOUT_CHECK : 'run this on your machine and commit the file';
-    const target = { name: flags.module, file, current, takesOver: flags.moved, staleLockFix };
+    const target = { name: flags.module, folder, current, takesOver: flags.moved, staleLockFix };
     const module = buildModule(flags.file, target, { lockFile: flags.lock, ...frozen });
 
-    const isCurrent = current !== undefined && isSameModule(current, module.text);
-    if (flags.check && !isCurrent)
-      refuse('stale-module', `${file} is ${current === undefined ? 'missing' : 'out of date'}`, WITHOUT_CHECK);
+    const file = join(folder, Object.keys(module.files)[0]);
+    const [stale] = staleFiles(current, module.files);
+    if (flags.check && stale)
+      refuse(
+        'stale-module',
+        `${join(folder, stale)} is ${stale in current ? 'out of date' : 'missing'}`,
+        WITHOUT_CHECK,
+      );
 
     const { resources } = module;
     const findings = module.warnings.filter(({ id }) => !(flags.moved && id.endsWith('-in-root')));
     const fails = flags.strict && findings.length > 0;
-    const notes = flags.check || fails ? [] : save(file, current, module);
+    const notes = flags.check || fails ? [] : saveModule(folder, current, module.files, module.saveLock);
     if (flags.json) terminal.out(toJson({ file, resources, findings }));
     else {
       for (const finding of findings) terminal.err(findingLine(finding));
-      const summary = `${file} ${isCurrent ? 'is up to date' : 'is written'}, with ${count(resources.length, 'resource')}`;
+      const summary = `${file} ${stale ? 'is written' : 'is up to date'}, with ${count(resources.length, 'resource')}`;
       if (fails) terminal.err('error: --strict fails on these warnings, so nothing is written');
       else terminal.out(flags.moved ? module.rootBlocks : printable([summary, ...notes].join('\n')));
     }
     return fails ? 1 : 0;
   },
 };
-
-/** Writes the module and the lock, or neither. */
-function save(file: string, current: string | undefined, { text, saveLock }: Module): string[] {
-  if (current?.replaceAll('\r\n', '\n').trim() === text.trim()) return saveLock();
-  writeAtomically(file, text);
-  try {
-    return saveLock();
-  } catch (error) {
-    if (current === undefined) rmSync(file);
-    else writeAtomically(file, current);
-    throw error;
-  }
-}

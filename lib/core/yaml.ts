@@ -122,7 +122,7 @@ export class Field {
     return refuseAll([this.place({ id, severity: 'error', fault, fix })]);
   }
 
-  private child(key: string | number, value: unknown): Field {
+  protected child(key: string | number, value: unknown): Field {
     return new Field(this.file, value, this.parsed, [...this.keys, key]);
   }
 }

@@ -8,7 +8,7 @@ import { attributeOf } from '../terraform/emit';
 import { assembleNetwork, RULES_OF_FORM } from '../terraform/gce/assemble';
 import { sharedNetworkOf } from '../terraform/gce/fleet';
 import { KubernetesSettings } from '../terraform/gce/kubernetes';
-import { connectionAttributes, type GceNetwork } from '../terraform/gce/network';
+import { rangeAttributes, type GceNetwork } from '../terraform/gce/network';
 import { firewallRulesOf } from '../terraform/gce/network-blocks';
 import { peer } from '../terraform/gce/peering';
 import type { ClusterNetworkKopsProps, ClusterNetworkLookupProps, NewNetworkProps } from '../terraform/gce/props';
@@ -48,6 +48,7 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
   public readonly podsRangeName?: string;
   public readonly podsRangeNames: readonly string[];
   public readonly servicesRangeName?: string;
+  public readonly secondaryRanges: Readonly<Record<string, string>>;
   public readonly controlPlaneCidr?: string;
   public readonly natAddresses: string[];
   public readonly privateServicesPeering?: string;
@@ -91,10 +92,11 @@ export class ClusterNetwork extends Construct implements IClusterNetwork {
     this.podsRangeNames = model.podsRangeNames;
     this.servicesRangeName = model.servicesRangeName;
     ({
+      secondaryRanges: this.secondaryRanges,
       controlPlaneCidr: this.controlPlaneCidr,
       natAddresses: this.natAddresses,
       privateServicesPeering: this.privateServicesPeering,
-    } = connectionAttributes(state));
+    } = rangeAttributes(state));
     this.nodeTags = [...model.settings.nodeTags];
     this.kubernetes = new KubernetesSettings(state);
   }

@@ -30,6 +30,8 @@ export interface IClusterNetwork extends Construct {
   readonly podsRangeNames: readonly string[];
   /** The name of the secondary range for Services, if there is one. */
   readonly servicesRangeName?: string;
+  /** Each secondary range, by its name. */
+  readonly secondaryRanges: Readonly<Record<string, string>>;
   /** The network tags that every node must have, since the firewall rules apply by them. */
   readonly nodeTags: string[];
   /** Settings for the cloud controller, kOps and Services. */

@@ -24,10 +24,10 @@ import { checkFlowLogs, describeTarget } from '../terraform/aws/user-values';
 import { attributeOf } from '../terraform/emit';
 import type { AwsLoadBalancer, AwsPeer, Forms } from './file';
 import { findLockedNetwork } from './peers';
-import { checkEntries, nameFor, toOutputs, type Sections } from './sections';
+import { checkEntries, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
-import type { ModuleWriter } from './writer';
+import { type ModuleWriter, nameFor } from './writer';
 
 type File = Forms[`aws-${Form}`];
 
@@ -62,7 +62,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
   const { cloud, id = 'network', stack, utilitySubnets, peers = {}, loadBalancers = {}, kubernetes, ...props } = file;
   const network = sections.add([], id, (scope) =>
     assembleNetwork(terraformPlatform(writer, scope, props), form, props, (planned) =>
-      addUtilitySubnets(planned, writer.childOf(scope, 'utility'), {}),
+      addUtilitySubnets(planned, sections.utilityScopeIn(scope), {}),
     ),
   );
   if (utilitySubnets)
@@ -71,7 +71,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
     );
   for (const [name, peer] of Object.entries(peers))
     sections.add(['peers', name], `${id}/peering-${name}`, (scope) => addPeer(writer, network, scope, name, peer));
-  writer.addOutputs(toOutputs({ ...attributesOf(network), ...multiZoneSelections(network) }));
+  writer.addOutputs({ ...attributesOf(network), ...multiZoneSelections(network) });
 
   for (const [path, { targets, ...options }] of Object.entries(loadBalancers)) {
     const keys = ['loadBalancers', path];
@@ -81,7 +81,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
         sections.at([...keys, 'targets', index], () => addTargetBlocks(network, scope, balancer, target, [])),
       );
       addTargetVariables(writer, network, scope, balancer);
-      writer.addOutputs(toOutputs(loadBalancerAttributesOf(network, balancer), (name) => nameFor(path, name)));
+      writer.addOutputs(loadBalancerAttributesOf(network, balancer), path);
     });
   }
   const serviceAnnotations = network.model.loadBalancerSubnets.internal.length > 0;
@@ -107,8 +107,7 @@ function addPeer(writer: ModuleWriter, network: TerraformNetwork, scope: TreeNod
     accepts: true,
   });
   addPart(network, scope, { ...part, tags: network.props.tags });
-  if (peer.vpcId)
-    writer.addOutputs({ [nameFor(name, 'peering_id')]: attributeOf(network.emitted, part.connection, 'id') });
+  if (peer.vpcId) writer.addOutputs({ peeringId: attributeOf(network.emitted, part.connection, 'id') }, name);
 }
 
 /** A selection that is not in two zones gets no output, so that whatever needs it fails in the plan and not in the apply. */

@@ -10,9 +10,21 @@ import type { KopsManifestOptions } from '../synth/kops';
 import type * as aws from '../terraform/aws/props';
 import type * as gce from '../terraform/gce/props';
 
+export type Format = 'hcl' | 'json';
+
 interface Place {
   /** The schema that an editor checks this file against. */
   readonly $schema?: string;
+  /**
+   * A file whose fields this one starts from. Mappings merge, lists replace, and `null` takes a field away.
+   * @default - none
+   */
+  readonly extends?: string;
+  /**
+   * `hcl` writes main.tf, variables.tf and outputs.tf, with addresses that people can read. `json` writes main.tf.json.
+   * @default 'json'
+   */
+  readonly format?: Format;
   /**
    * The network's path in the lock and in the names of its resources. To leave cdktf, give that of its construct.
    * @default 'network'

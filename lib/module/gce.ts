@@ -20,16 +20,16 @@ import {
   addLoadBalancer,
   addPart,
   addUtilitySubnets,
-  connectionAttributes,
+  rangeAttributes,
   type GceNetwork,
 } from '../terraform/gce/network';
 import { firewallRulesOf } from '../terraform/gce/network-blocks';
 import type { BackendEntry, Forms, GceLoadBalancer, GcePeer } from './file';
 import { findLockedNetwork } from './peers';
-import { checkEntries, nameFor, toOutputs, type Sections } from './sections';
+import { checkEntries, type Sections } from './sections';
 import { expression } from './tokens';
 import { blocksIn, type TreeNode } from './tree';
-import type { ModuleWriter } from './writer';
+import { type ModuleWriter, nameFor } from './writer';
 
 type File = Forms[`gce-${Form}`];
 
@@ -53,7 +53,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
   const shared = host ? (settings: Settings) => findSharedNetwork(writer, props.lockFile, host, settings) : undefined;
   const network = sections.add([], id, (scope) =>
     assembleNetwork({ framework: writer, scope, shared }, form, props, (planned) =>
-      addUtilitySubnets(planned, writer.childOf(scope, 'utility'), {}),
+      addUtilitySubnets(planned, sections.utilityScopeIn(scope), {}),
     ),
   );
   if (utilitySubnets)
@@ -65,7 +65,7 @@ export function addNetwork(sections: Sections, form: Form, file: File): void {
   for (const [path, options] of Object.entries(loadBalancers))
     sections.add(['loadBalancers', path], path, (scope) => addBalancerWithVariable(writer, network, scope, options));
 
-  writer.addOutputs(toOutputs({ ...attributesOf(network), ...connectionAttributes(network) }));
+  writer.addOutputs({ ...attributesOf(network), ...rangeAttributes(network) });
   const usual = { kopsManifest: form === 'kops', gceConf: true, serviceAnnotations: true };
   sections.addSettings(new KubernetesSettings(network), { ...usual, ...kubernetes });
 }
@@ -159,7 +159,7 @@ function addBalancerWithVariable(
     node.addOverride('backend', stated.length > 0 ? inSnakeCase(backend.slice(0, -1)) : undefined);
     node.addOverride('dynamic', { backend: { for_each: variable, content: inSnakeCase(backend.at(-1)) } });
   }
-  writer.addOutputs({ [nameFor(scope.pathInStack, 'address')]: attributeOf(network.emitted, address, 'address') });
+  writer.addOutputs({ address: attributeOf(network.emitted, address, 'address') }, scope.pathInStack);
 }
 
 /** `Backend` names its own parameters, which a file does not have, so the whole entry is blamed. */

@@ -12,35 +12,32 @@ export interface Origin {
   readonly input?: string;
 }
 
-/** Its paths start at `folder`, which is the module's. */
-export function headerFor({ lockFile, stack, input }: Origin, folder: string): string {
+/** Its sentences. Their paths start at `folder`, which is the module's. */
+export function headerFor({ lockFile, stack, input }: Origin, folder: string): string[] {
   const pathTo = (file: string): string => relative(folder, file).replaceAll(sep, '/');
   return [
     HEADER,
     input && `Its input is <${pathTo(input)}>.`,
     lockFile && `Its lock is <${pathTo(lockFile)}>.`,
     stack && `The lock knows it as stack ${stack}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  ].flatMap((sentence) => sentence || []);
 }
 
-/** It reads only the header's line, so a module with a merge conflict can still be written again. */
+/** A name with a line break in it must not end the comment. */
+export function asComment(sentences: readonly string[]): string {
+  return sentences.map((sentence) => `# ${JSON.stringify(sentence).slice(1, -1)}`).join('\n');
+}
+
+/** It reads only the header, so a module with a merge conflict can still be written again. */
 export function originOf(module: string, folder: string): Origin {
   const [lockFile, input] = [/Its lock is <(.*?)>\./, /Its input is <(.*?)>\./].map((form) => form.exec(module)?.[1]);
   return {
     lockFile: lockFile && join(folder, lockFile),
     input: input && join(folder, input),
-    stack: /The lock knows it as stack (.*)\.",/.exec(module)?.[1],
+    stack: /The lock knows it as stack (.*)\.(",)?$/m.exec(module)?.[1],
   };
 }
 
-/** Whether two modules are the same to Terraform. */
-export function isSameModule(a: string, b: string): boolean {
-  const bodyOf = (module: string): string =>
-    module
-      .replaceAll('\r\n', '\n')
-      .replace(/^ *"\/\/": .*\n/m, '')
-      .trim();
-  return bodyOf(a) === bodyOf(b);
+export function withoutHeader(file: string): string {
+  return file.replace(/^ *"\/\/": .*\n/m, '').replace(/^(#.*\n)+/, '');
 }

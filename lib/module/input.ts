@@ -1,7 +1,7 @@
 // Reads the input of `cluster-network terraform`: a network.yaml, or a kOps manifest.
-import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, relative } from 'node:path';
 import { definedOnly } from '../core/collections';
-import { type Finding, placing, refuse } from '../core/findings';
+import { type Finding, placing } from '../core/findings';
 import { checkChoice, quote } from '../core/input';
 import { checkProps } from '../core/props';
 import { fieldsOf, type Source, YAML_LIMIT } from '../core/source';
@@ -12,6 +12,7 @@ import { DEFAULT_LOCK } from '../synth/lock-file';
 import type { LockOptions } from '../synth/lock-options';
 import type { Form } from '../synth/network';
 import { DEFAULT_CACHE, type LookupOptions } from '../terraform/lookup';
+import { beside, withBases } from './extends';
 import type { Forms } from './file';
 import type { CloudModule } from './sections';
 import SHAPES from './shapes.json';
@@ -30,7 +31,7 @@ interface NetworkFile {
 }
 
 export interface Input extends NetworkFile {
-  /** The document. Undefined if the input is a kOps manifest. */
+  /** The document, with those that it extends. Undefined if the input is a kOps manifest. */
   readonly document?: Field;
   readonly stack: string;
   /** The variables that it uses, each with the field that has it. */
@@ -41,15 +42,13 @@ export interface Input extends NetworkFile {
 export function readInput(paths: readonly string[], overrides: Overrides): Input {
   const sources = paths.map((path) => readSource(path, YAML_LIMIT));
   const documents = sources.flatMap(parseYaml);
-  const folder = paths[0] === STDIN ? '.' : dirname(paths[0]);
   const [variables, warnings]: [Map<string, string>, Finding[]] = [new Map(), []];
   const isManifest = documents.some(({ value }) => 'apiVersion' in fieldsOf(value));
-  const { form, props } = isManifest
-    ? readManifest(paths, sources)
-    : readNetworkFile(sources[0].file, documents, folder, variables, warnings);
+  const document = isManifest ? undefined : withBases(sources[0].file, documents);
+  const { form, props } = document ? readNetworkFile(document, variables, warnings) : readManifest(paths, sources);
   const all = {
-    lockFile: beside(folder, DEFAULT_LOCK),
-    contextFile: beside(folder, DEFAULT_CACHE),
+    lockFile: beside(paths[0], DEFAULT_LOCK),
+    contextFile: beside(paths[0], DEFAULT_CACHE),
     ...props,
     ...definedOnly(overrides),
   };
@@ -64,14 +63,7 @@ export function readInput(paths: readonly string[], overrides: Overrides): Input
       .split(/[^\w-]+/)
       .filter(Boolean)
       .join('-');
-  return {
-    form,
-    props: all,
-    document: isManifest ? undefined : documents[0],
-    stack,
-    variables,
-    warnings,
-  };
+  return { form, props: all, document, stack, variables, warnings };
 }
 
 /** The command loads only one cloud's code. */
@@ -89,20 +81,7 @@ function readManifest(paths: readonly string[], sources: readonly Source[]): Net
   return { form: 'kops', props: { cloud, ...given } } as NetworkFile;
 }
 
-function readNetworkFile(
-  name: string,
-  documents: readonly Field[],
-  folder: string,
-  variables: Map<string, string>,
-  warnings: Finding[],
-): NetworkFile {
-  const [document, second] = documents;
-  if (!document) refuse('missing-value', `${name} is empty`, 'start it with cloud: aws or cloud: gce');
-  second?.refuse(
-    'invalid-value',
-    'is a second one, and a module has one network',
-    'give each a file and a module of its own',
-  );
+function readNetworkFile(document: Field, variables: Map<string, string>, warnings: Finding[]): NetworkFile {
   const place = (finding: Finding): Finding =>
     finding.file ? finding : document.at(finding.path ?? []).place(finding);
   const stated = document.get('cloud');
@@ -125,7 +104,7 @@ function readNetworkFile(
     const key = String(field.keys[field.path.startsWith('kubernetes.kopsManifest.') ? 2 : 0]);
     if (key === 'manifest') return text;
     field.checkLength();
-    if (['lockFile', 'contextFile', 'manifestFile'].includes(key)) return beside(folder, text);
+    if (['lockFile', 'contextFile', 'manifestFile'].includes(key)) return beside(field.file, text);
     const [, variable] = VARIABLE.exec(text) ?? [];
     if (!variable) {
       if (/(?<!\$)\$\{\w+\./.test(text)) warnings.push(staysText(text, field));
@@ -152,11 +131,6 @@ function otherMeanings(field: Field): unknown[] {
   if (typeof value !== 'string') return value === undefined || typeof value === 'object' ? [] : [field.spelling];
   if (/^[-+]?\d*\.?\d+$/.test(value)) return [Number(value)];
   return /^(true|false)$/i.test(value) ? [/^t/i.test(value)] : [];
-}
-
-/** A path in the file starts at the file's folder, so that the command can be run from any other. */
-function beside(folder: string, path: string): string {
-  return isAbsolute(path) || path === '' ? path : join(folder, path);
 }
 
 function staysText(text: string, field: Field): Finding {

@@ -11,13 +11,8 @@ export function checkSameOrigin(file: string, earlier: Origin, now: Origin): voi
   const { lockFile, stack } = now;
   const isOther = (a?: string, b?: string): boolean => a !== undefined && (!b || targetOf(a) !== targetOf(b));
   const isIn = (lock: string): boolean => readLock(lock).entries.some((entry) => entry.stack === earlier.stack);
-  const stop = (why: string, fix: string): never =>
-    refuse(
-      'would-replace',
-      `${file} ${why}, so this run could replace subnets that are in use`,
-      `If this is another network, give it an --out of its own. ${fix}`,
-    );
-  const startOver = `To start over, delete ${file}, and read the next plan before you apply it`;
+  const stop = (why: string, fix: string): never => refuseOverwrite(file, why, fix);
+  const startOver = howToStartOver(file);
 
   if (isOther(earlier.input, now.input) && existsSync(earlier.input!))
     stop(`was written from ${earlier.input}`, startOver);
@@ -38,6 +33,26 @@ export function checkSameOrigin(file: string, earlier: Origin, now: Origin): voi
       `was written for stack "${earlier.stack}" of lock file ${lockFile}, and this input is stack "${stack}"`,
       `Otherwise carry the entry over: npx cluster-network lock move ${shellWord(lockFile!)} --stack ${shellWord(earlier.stack)} --to ${shellWord(stack!)}`,
     );
+}
+
+export function refuseLostEntry(file: string, lockFile: string, stack: string): never {
+  return refuseOverwrite(
+    file,
+    `would change, and lock file ${lockFile} no longer has stack "${stack}"`,
+    `Otherwise restore the lock from version control. ${howToStartOver(file)}`,
+  );
+}
+
+function refuseOverwrite(file: string, why: string, fix: string): never {
+  return refuse(
+    'would-replace',
+    `${file} ${why}, so this run could replace subnets that are in use`,
+    `If this is another network, give it an --out of its own. ${fix}`,
+  );
+}
+
+function howToStartOver(file: string): string {
+  return `To start over, delete ${file}, and read the next plan before you apply it`;
 }
 
 /** `moved` blocks for a network that is new to the lock would start from addresses that no state has. */

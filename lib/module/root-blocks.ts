@@ -1,15 +1,24 @@
 // The blocks that only a root module can have: those that import into a module, or move a resource into it from outside.
 import { type Finding, warning } from '../core/findings';
 import { Code, hclBlock, movedBlock, removedBlock } from '../core/hcl';
+import { nameAt } from '../terraform/addresses';
 import type { TakeOver } from '../terraform/framework';
+import type { Chains } from './addresses';
 import type { BlockNode } from './tree';
 
-/** As HCL. With nothing adopted, the resources come from the root, where a cdktf stack has them under the same names. */
-export function rootBlocks(module: string, resources: readonly BlockNode[], adopted?: TakeOver): string {
+/**
+ * As HCL. With nothing adopted, the resources come from the root, where a cdktf stack has them. `chains` has the addresses
+ * of each resource: the module's own `moved` blocks lead on from the first.
+ */
+export function rootBlocks(module: string, chains: Chains, adopted?: TakeOver): string {
   const prefix = adopted?.isRoot ? '' : `module.${module}.`;
+  const resources = [...chains.keys()];
   const fromStack = resources
     .filter(({ overrides, block }) => !overrides.for_each && !block.importId)
-    .map(({ address }) => ({ from: address, to: address }));
+    .map((element) => ({ from: `${element.block.type}.${nameAt(element.pathInStack)}`, element }));
+  const moves = (adopted?.moved ?? fromStack)
+    .map(({ from, element }) => [from, prefix + chains.get(element as BlockNode)![0]])
+    .filter(([from, to]) => from !== to);
   // Terraform would move resources into a module that is not there, and then destroy them.
   const mayBeRoot = prefix !== '' && adopted?.moved.some(({ from }) => !from.startsWith('module.'));
   const call = new Code(
@@ -18,7 +27,7 @@ export function rootBlocks(module: string, resources: readonly BlockNode[], adop
   return [
     ...(mayBeRoot ? [hclBlock('locals', { [`adopted_by_${module}`]: call })] : []),
     ...importBlocks(prefix, resources),
-    ...(adopted?.moved ?? fromStack).map(({ from, to }) => movedBlock(from, prefix + to)),
+    ...moves.map(([from, to]) => movedBlock(from, to)),
     ...(adopted?.forgotten ?? []).map(removedBlock),
   ].join('\n\n');
 }

@@ -1,4 +1,4 @@
-// The parts of a file that become constructs, and the outputs that both clouds' modules have.
+// The parts of a file that become constructs.
 import { type Finding, type Path, pathText, placing, worded } from '../core/findings';
 import { checkText, type FormatName } from '../core/formats';
 import { checkEach } from '../core/input';
@@ -32,9 +32,15 @@ export class Sections {
   public add<T>(keys: Path, path: string, action: (scope: TreeNode) => T): T {
     return this.at(keys, () => {
       const scope = this.writer.scopeAt(path);
+      scope.isNetwork = keys.length === 0 || keys[0] === 'utilitySubnets';
       this.keysOfScope.set(scope, keys);
       return action(scope);
     });
+  }
+
+  /** The scope of the utility subnets that a network's own tier gives. */
+  public utilityScopeIn(network: TreeNode): TreeNode {
+    return Object.assign(this.writer.childOf(network, 'utility'), { isNetwork: true });
   }
 
   /** Runs `action`, whose faults have paths that start at `keys`. */
@@ -83,14 +89,4 @@ export function checkEntries<Entry>(
       checkRules(rules, entries[name]);
     }),
   );
-}
-
-/** The name of an output or a variable of the load balancer at `path`. */
-export function nameFor(path: string, what: string): string {
-  return `${path.replace(/\W/g, '_')}_${what}`;
-}
-
-/** An output for each member, under its name in snake case. */
-export function toOutputs(members: object, nameOf = (name: string): string => name): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(members).map(([name, value]) => [nameOf(snakeCase(name)), value]));
 }

@@ -2,14 +2,20 @@
 import { refuse } from '../core/findings';
 import { quote } from '../core/input';
 import type { Scope } from '../synth/scope';
-import { nameAt } from '../terraform/addresses';
+import { nameAt, pathsOf } from '../terraform/addresses';
 import type { Block, Element } from '../terraform/framework';
+import { readableName } from './addresses';
+import type { Format } from './file';
 import { expression } from './tokens';
 
 /** It is its own `node`. */
 export class TreeNode implements Scope {
   public readonly node = this;
   public readonly scopes: readonly TreeNode[];
+  /** True for a network or its utility subnets. A module has one network, so a readable name need not say which. */
+  public isNetwork = false;
+  /** Where it was before each `lock move`, the oldest first. */
+  public formerPaths?: readonly string[];
   private readonly children = new Map<string, TreeNode>();
 
   constructor(
@@ -51,7 +57,8 @@ export class TreeNode implements Scope {
 }
 
 export class BlockNode extends TreeNode implements Element {
-  public readonly friendlyUniqueId = nameAt(this.pathInStack);
+  public readonly readableName: string;
+  public readonly friendlyUniqueId: string;
   /** Further fields of the block, as Terraform's JSON has them. */
   public readonly overrides: Record<string, unknown> = {};
 
@@ -59,8 +66,18 @@ export class BlockNode extends TreeNode implements Element {
     parent: TreeNode,
     id: string,
     public readonly block: Block,
+    format: Format,
   ) {
     super(parent, id);
+    const start = Math.max(2, this.scopes.findLastIndex(({ isNetwork }) => isNetwork) + 1);
+    this.readableName = readableName(this.scopes.slice(start).map((scope) => scope.id));
+    this.friendlyUniqueId = format === 'hcl' ? this.readableName : nameAt(this.pathInStack);
+  }
+
+  /** Every path that it has had, up to its own. */
+  public get paths(): string[] {
+    const owner = this.scopes.findLast(({ formerPaths }) => formerPaths);
+    return owner ? pathsOf(this, owner, [...owner.formerPaths!, owner.pathInStack]) : [this.pathInStack];
   }
 
   public get terraformResourceType(): string {

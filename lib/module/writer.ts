@@ -1,12 +1,25 @@
 // A plain Terraform module, as a framework that a network can be emitted to.
 import { definedOnly, groupBy } from '../core/collections';
 import { type Finding, refuse, refuseAll } from '../core/findings';
+import type { Body } from '../core/hcl';
 import type { Cloud } from '../layout/types';
 import type { Terms } from '../model/aws/terms';
 import type { Output } from '../synth/output';
 import type { Scope } from '../synth/scope';
-import { movedBlocks } from '../terraform/addresses';
-import { type Block, inSnakeCase, literal, type TakeOver, type TerraformFramework } from '../terraform/framework';
+import { movesAlong } from '../terraform/addresses';
+import {
+  type Block,
+  inSnakeCase,
+  literal,
+  type Move,
+  snakeCase,
+  type TakeOver,
+  type TerraformFramework,
+} from '../terraform/framework';
+import { addressChains, type Chains, checkDistinctAddresses, type Traces } from './addresses';
+import { DESCRIPTIONS } from './descriptions';
+import type { Format } from './file';
+import { jsonIn } from './files';
 import { moduleOutput } from './output';
 import { requiredProviders } from './provider-versions';
 import { expression, resolve } from './tokens';
@@ -18,31 +31,51 @@ export interface Variable {
   readonly default?: unknown;
 }
 
+/** By type, and then by name. */
+type Bodies = Readonly<Record<string, Readonly<Record<string, Body>>>>;
+
+/** What main.tf.json has. */
+export interface ModuleJson {
+  readonly terraform: { readonly required_version: string; readonly required_providers: object };
+  readonly variable?: Readonly<Record<string, Variable>>;
+  readonly data?: Bodies;
+  readonly resource?: Bodies;
+  readonly moved?: readonly Move[];
+  readonly output?: Readonly<Record<string, { readonly description?: string; readonly value: unknown }>>;
+}
+
+export interface WriterOptions {
+  readonly cloud: Cloud;
+  readonly stack: string;
+  readonly format: Format;
+  readonly traces: Traces;
+  readonly staleLockFix: string;
+  readonly terms: Terms;
+}
+
 export class ModuleWriter implements TerraformFramework {
   public readonly engine = 'Terraform';
   public readonly findings: { readonly scope: Scope; readonly finding: Finding }[] = [];
   /** The lock judges the module when `synth` returns. */
-  public readonly app = Object.assign(new TreeNode(undefined, ''), { synth: () => this.text() });
+  public readonly app = Object.assign(new TreeNode(undefined, ''), { synth: () => this.toJson() });
   /** Set by `synth`. The command calls it once the module is written, so that the lock is never ahead of the module. */
   public writeLocks = (): string[] => [];
   /** Present if the network is adopted. */
   public adopted?: TakeOver;
+  /** In the order in which they were made. */
+  public readonly blocks: BlockNode[] = [];
+  /** Set by `synth`. */
+  public chains: Chains = new Map();
+  public readonly staleLockFix: string;
+  public readonly terms: Terms;
   private readonly stack: TreeNode;
   private readonly variables: Record<string, Variable> = {};
-  private readonly outputs: Record<string, { value: unknown }> = {};
+  private readonly outputs: Record<string, { description: string; value: unknown }> = {};
   private readonly validations: (() => readonly Finding[])[] = [];
-  private readonly moves: (() => object[])[] = [];
 
-  constructor(
-    private readonly cloud: Cloud,
-    stackName: string,
-    private readonly header: string,
-    /** The text of the module that this one overwrites. */
-    private readonly current: string | undefined,
-    public readonly staleLockFix: string,
-    public readonly terms?: Terms,
-  ) {
-    this.stack = new TreeNode(this.app, stackName);
+  constructor(private readonly options: WriterOptions) {
+    ({ staleLockFix: this.staleLockFix, terms: this.terms } = options);
+    this.stack = new TreeNode(this.app, options.stack);
   }
 
   /** A new scope, at a path in the stack. */
@@ -62,9 +95,12 @@ export class ModuleWriter implements TerraformFramework {
     return expression(`var.${name}`);
   }
 
-  /** A value that is undefined gives no output. */
-  public addOutputs(values: Readonly<Record<string, unknown>>): void {
-    for (const [name, value] of Object.entries(definedOnly(values))) this.outputs[name] = { value };
+  /** An output for each member that has a value, in snake case. `owner` is the path of a load balancer, or a peer's name. */
+  public addOutputs(members: object, owner?: string): void {
+    for (const [member, value] of Object.entries(definedOnly(members))) {
+      const name = snakeCase(member);
+      this.outputs[owner ? nameFor(owner, name) : name] = { description: DESCRIPTIONS[name], value };
+    }
   }
 
   public addOutput(_: Scope, id: string, text: string): void {
@@ -84,8 +120,7 @@ export class ModuleWriter implements TerraformFramework {
   }
 
   public keepIds(scope: TreeNode, formerPaths: readonly string[]): void {
-    const resources = (): BlockNode[] => blocksIn(scope).filter(({ block }) => !block.isData);
-    this.moves.push(() => movedBlocks(scope, [...formerPaths, scope.pathInStack], resources()));
+    scope.formerPaths = formerPaths;
   }
 
   public takeOver(_: Scope, blocks: TakeOver): void {
@@ -97,17 +132,17 @@ export class ModuleWriter implements TerraformFramework {
   }
 
   public addBlock(scope: TreeNode, id: string, block: Block): BlockNode {
-    return new BlockNode(scope, id, block);
+    this.blocks.push(new BlockNode(scope, id, block, this.options.format));
+    return this.blocks.at(-1)!;
   }
 
-  public writtenOutput(_: Scope, text: unknown): Output {
-    return moduleOutput(this.stack, JSON.parse(text as string));
+  public writtenOutput(_: Scope, module: unknown): Output {
+    return moduleOutput(this.stack, this.chains, module);
   }
 
   public earlierOutput(): Output | undefined {
-    // This parser gets past a merge conflict.
-    const { parse }: typeof import('jsonc-parser') = require('jsonc-parser');
-    return this.current === undefined ? undefined : moduleOutput(this.stack, parse(this.current));
+    const module = jsonIn(this.options.traces.files);
+    return module === undefined ? undefined : moduleOutput(this.stack, this.chains, module);
   }
 
   public saveLocks(write: () => string[]): void {
@@ -126,7 +161,7 @@ export class ModuleWriter implements TerraformFramework {
   public readonly environmentOf = (): object => ({});
   public readonly providerOf = (): undefined => undefined;
 
-  private text(): string {
+  private toJson(): ModuleJson {
     const errors = [
       ...this.validations.flatMap((validate) => validate()),
       ...this.findings.flatMap(({ finding }) => (finding.severity === 'error' ? finding : [])),
@@ -134,26 +169,33 @@ export class ModuleWriter implements TerraformFramework {
     if (errors.length > 0) refuseAll(errors);
 
     const blocks = blocksIn(this.app);
+    const resources = blocks.filter(({ block }) => !block.isData);
+    checkDistinctAddresses(blocks);
+    this.chains = addressChains(resources, this.options.format, this.options.traces);
     const sections = {
       variable: this.variables,
       data: byAddress(blocks.filter(({ block }) => block.isData)),
-      resource: byAddress(blocks.filter(({ block }) => !block.isData)),
-      moved: this.moves.flatMap((moves) => moves()),
+      resource: byAddress(resources),
+      moved: [...this.chains.values()].flatMap(movesAlong),
       output: this.outputs,
     };
     const module = {
-      '//': this.header,
       terraform: {
         required_version: '>= 1.5',
         required_providers: requiredProviders(
-          this.cloud,
+          this.options.cloud,
           blocks.map(({ block }) => block),
         ),
       },
       ...Object.fromEntries(Object.entries(sections).filter(([, section]) => Object.keys(section).length > 0)),
     };
-    return `${resolve(JSON.stringify(module, undefined, 2))}\n`;
+    return JSON.parse(resolve(JSON.stringify(module)));
   }
+}
+
+/** The name of an output or a variable of the load balancer at `path`. */
+export function nameFor(path: string, what: string): string {
+  return `${path.replace(/\W/g, '_')}_${what}`;
 }
 
 function byAddress(blocks: readonly BlockNode[]): object {

@@ -1,7 +1,7 @@
 // The addresses of blocks. A module names them as cdktf does, so that a network can pass from one to the other.
 import { createHash } from 'node:crypto';
 import type { Scope } from '../synth/scope';
-import type { Element } from './framework';
+import type { Element, Move } from './framework';
 
 const READABLE_LIMIT = 240;
 
@@ -21,15 +21,20 @@ export function nameAt(path: string): string {
  * The `moved` blocks that keep the `resources` of a construct which `lock move` has renamed. `paths` start at the stack:
  * the former ones, and then the construct's own.
  */
-export function movedBlocks(
-  owner: Scope,
-  paths: readonly string[],
-  resources: readonly Element[],
-): { from: string; to: string }[] {
-  // The state may be at any of the former paths, so each leads to the next. A path may be there only once.
-  const steps = paths.filter((path, index) => paths.lastIndexOf(path) === index);
-  return resources.flatMap(({ node, terraformResourceType: type }) => {
-    const addresses = steps.map((path) => `${type}.${nameAt(path + node.path.slice(owner.node.path.length))}`);
-    return addresses.slice(1).map((to, index) => ({ from: addresses[index], to }));
-  });
+export function movedBlocks(owner: Scope, paths: readonly string[], resources: readonly Element[]): Move[] {
+  return resources.flatMap((resource) =>
+    movesAlong(pathsOf(resource, owner, paths).map((path) => `${resource.terraformResourceType}.${nameAt(path)}`)),
+  );
+}
+
+/** The path of a block in `owner` while that was at each of `paths`. Terraform takes each address only once. */
+export function pathsOf({ node }: Scope, owner: Scope, paths: readonly string[]): string[] {
+  return paths
+    .filter((path, index) => paths.lastIndexOf(path) === index)
+    .map((path) => path + node.path.slice(owner.node.path.length));
+}
+
+/** The state may have a resource at any of its former addresses, so each leads to the next. */
+export function movesAlong(addresses: readonly string[]): Move[] {
+  return addresses.slice(1).map((to, index) => ({ from: addresses[index], to }));
 }

@@ -66,8 +66,8 @@ export function takeOver(
     origin.path === place.path ? friendlyUniqueId : nameAt(origin.path + node.path.slice(scope.node.path.length));
   const moved = Object.entries(resources).flatMap(([key, resource]) => {
     const { id: from, type } = identityOf(adopted, key, resource) ?? {};
-    const to = `${type}.${nameOf(emitted.get({ ref: key }))}`;
-    return from && from !== to ? { from, to } : [];
+    const element = emitted.get({ ref: key });
+    return from ? { from, to: `${type}.${nameOf(element)}`, element } : [];
   });
   const keptFile = adopted.keptFile && join(dirname(lock!.file), adopted.keptFile);
   framework.takeOver(scope, { moved, keptFile, forgotten: adopted.forgotten ?? [], isRoot: adopted.isRoot });

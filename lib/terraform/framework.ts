@@ -36,9 +36,15 @@ export interface Element extends Scope {
   addOverride(name: string, value: unknown): void;
 }
 
-/** What an adopted network needs of the root module. Each `from` is an address from there. */
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** What an adopted network needs of the root module. */
 export interface TakeOver {
-  readonly moved: readonly { readonly from: string; readonly to: string }[];
+  /** `from` is an address in the root. `to` is the first that `element` had, by cdktf's names. */
+  readonly moved: readonly (Move & { readonly element: Element })[];
   /** These leave the state, and stay in the cloud. */
   readonly forgotten: readonly string[];
   /** A file of HCL that belongs in the root module. */

@@ -106,7 +106,11 @@ function shapesFile({ properties: types }: Definition): string {
 /** The text of each file, by its path. */
 export function shapeFiles(): Record<string, string> {
   const folders = generate();
-  const definitions = reduce(folders.module, ['description', ...STANDARD]).properties!;
+  // A file that extends another, or is extended, has only some of the fields. The command says which are missing.
+  const definitions = reduce(folders.module, [
+    'description',
+    ...STANDARD.filter((key) => key !== 'required'),
+  ]).properties!;
   const schema = {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'A network for `cluster-network terraform`',

@@ -157,7 +157,7 @@ describe('a state on AWS', () => {
       );
       state.values.root_module.resources.at(-1).sensitive_values = { key: true };
       const text = readFileSync(keptOf(adopt(saved(state, 'state.json'))), 'utf8');
-      expect(text).toContain('"note" = "$${a} %%{b} \\"c\\"\\n"');
+      expect(text).toContain('note = "$${a} %%{b} \\"c\\"\\n"');
       expect(text).toContain('from = module.vpc.aws_network_acl.data\n  to   = aws_network_acl.vpc_data');
       expect(text).toContain('ignore_changes = [key]');
       expect(text).not.toMatch(/hush|owner_id/);

@@ -4,7 +4,7 @@ import { refuse } from '../../core/findings';
 import { fieldsOf } from '../../core/source';
 import { isOnlyForgotten } from '../../judge/config-changes';
 import type { Change, Deploy } from '../../judge/deploy';
-import { GROUP_TAG } from '../../model/aws/tags';
+import { groupOf } from '../../model/aws/tags';
 import type { Resource } from '../../resources/resource';
 import { AS_WRITTEN } from '../assumptions';
 import { overwritten } from './plan-echoes';
@@ -72,7 +72,14 @@ function toChange(change: Fields, before: Resource | undefined, after: Resource 
     return [{ action: 'forget', before, fields: [] }];
   if (!has('delete') || !before) return [];
   // A plan does not show `create_before_destroy` for a deletion. Our own subnets have it, and are known by a tag.
-  return [{ action: 'delete', before, fields: [], deletesLast: !before.props.get('tags').get(GROUP_TAG).absent }];
+  return [
+    {
+      action: 'delete',
+      before,
+      fields: [],
+      deletesLast: groupOf(fieldsOf(before.props.get('tags').raw)) !== undefined,
+    },
+  ];
 }
 
 function changedFields({ before, after, after_unknown: unknown }: Fields): string[] {

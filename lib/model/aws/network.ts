@@ -5,7 +5,7 @@ import type { LayoutData } from '../../layout/planner';
 import type { Subnet } from '../../layout/types';
 import type { NamedRanges } from '../connections';
 import { limitFindings } from '../limits';
-import { kindOf, type Link, namesIn, type Part, type Ref } from '../resources';
+import type { Link, Part, Ref } from '../resources';
 import type { AclsByTier } from './acl-rules';
 import { AWS_LIMITS } from './limits';
 import type { LiveSubnet, LiveVpc } from './live';
@@ -34,16 +34,6 @@ export interface VpcFacts {
   readonly ipv6Range?: Ref<'ipv6-range'>;
   /** The look-up's answer, if the VPC exists already. */
   readonly live?: LiveVpc;
-}
-
-/** The IDs that a network has under every engine. */
-export interface PartIds {
-  /** The attachments that the network makes, by the ID of their transit gateway. If that is a token, `'0'` stands for the first. */
-  readonly transitGatewayAttachmentIds: Readonly<Record<string, string>>;
-  /** The network ACLs, by tier. */
-  readonly networkAclIds: Readonly<Record<string, string>>;
-  /** The names of the DB subnet groups, by tier. */
-  readonly dbSubnetGroupNames: Readonly<Record<string, string>>;
 }
 
 export interface AwsPart extends Part<AwsResource> {
@@ -102,17 +92,6 @@ export function withPart(
     loadBalancerSubnets: { internal, external: [...elsewhere, ...utility.forLoadBalancers] },
     subnetsWithoutEgress: [],
   };
-}
-
-/** The resources of one kind, by the first name in each key. A tier's have the name that it has now. */
-export function byFirstName({ resources, subnets }: NetworkModel, kind: AwsResource['kind']): Record<string, Ref> {
-  const entries = Object.keys(resources)
-    .filter((key) => kindOf(key) === kind)
-    .map((ref) => {
-      const [name] = namesIn({ ref });
-      return [subnets.find(({ link }) => namesIn(link)[0] === name)?.tier ?? name, { ref }];
-    });
-  return Object.fromEntries(entries);
 }
 
 export function linksOf(subnets: readonly NetworkSubnet[]): Link<'subnet'>[] {

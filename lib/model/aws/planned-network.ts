@@ -78,6 +78,7 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
       clusterName,
       nodeZones: serviceZones,
       marker,
+      cdkTags: inputs.cdkTags,
       clusterTag: options.clusterTag ?? live !== undefined,
       karpenterDiscovery: options.karpenterDiscovery ?? false,
       subnetTags: options.subnetTags,

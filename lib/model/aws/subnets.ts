@@ -25,6 +25,7 @@ export interface PlanInputs {
   readonly region?: string;
   /** Tells this construct's subnets from all others in a later look-up. `markerOf` makes it. */
   readonly marker: string;
+  readonly cdkTags?: boolean;
   readonly history: History;
   /** The look-up's answer, if the VPC exists already. */
   readonly live?: LiveVpc;

@@ -12,6 +12,8 @@ import type { AwsResource, SubnetResource, TagMap } from './resources';
 export const ROLE_TAGS = { internal: 'kubernetes.io/role/internal-elb', external: 'kubernetes.io/role/elb' } as const;
 /** Names a subnet's group, for the CDK's look-up. */
 export const GROUP_TAG = 'aws-cdk:subnet-name';
+/** Takes its place with `cdkTags: false`, since our own look-up must still know our subnets. */
+const PLAIN_GROUP_TAG = 'cluster-network:subnet-group';
 export const CLUSTER_TAG_PREFIX = 'kubernetes.io/cluster/';
 /** Its value is the cluster's name. The cloud controller still reads it, and kOps puts it on what it makes. */
 export const LEGACY_CLUSTER_TAG = 'KubernetesCluster';
@@ -33,6 +35,7 @@ export interface TagOptions {
   readonly nodeZones: readonly string[];
   readonly clusterTag: boolean;
   readonly karpenterDiscovery: boolean;
+  readonly cdkTags?: boolean;
   /** Tells this construct's subnets from all others in a later look-up. */
   readonly marker: string;
   /** Further tags for subnets in node zones, by name. */
@@ -41,7 +44,11 @@ export interface TagOptions {
 
 /** The keys of the tags that we set subnet by subnet. */
 export const DISCOVERY_TAG =
-  /^(aws-cdk:|kubernetes\.io\/(role|cluster)\/|karpenter\.sh\/discovery$|KubernetesCluster$)/;
+  /^(aws-cdk:|cluster-network:|kubernetes\.io\/(role|cluster)\/|karpenter\.sh\/discovery$|KubernetesCluster$)/;
+
+export function groupOf<T>(tags: Readonly<Record<string, T>>): T | undefined {
+  return tags[GROUP_TAG] ?? tags[PLAIN_GROUP_TAG];
+}
 
 /** Marks a resource as the cluster's to use. With the legacy tag alone, `kops delete cluster` would delete it. */
 export function sharedWith(clusterName: string): TagMap {
@@ -63,17 +70,18 @@ export function withoutOwners(adopted: Adopted): Adopted {
   return { ...adopted, identities };
 }
 
-/** `found` has those of an adopted subnet. They stay, since others rely on them, unless its zone is idle. */
+/** `adopted` has those of an adopted subnet. They stay, since others rely on them, unless its zone is idle. */
 export function subnetTags(
   subnet: NetworkSubnet,
   loadBalancerSubnets: LoadBalancerSubnets,
-  { clusterName, nodeZones, clusterTag, karpenterDiscovery, marker, subnetTags: further }: TagOptions,
-  found: TagMap = {},
+  { clusterName, nodeZones, clusterTag, karpenterDiscovery, cdkTags = true, marker, subnetTags: further }: TagOptions,
+  adopted: TagMap = {},
 ): Pick<SubnetResource, 'tags' | 'forbiddenTags'> {
-  const forLookups = {
-    [GROUP_TAG]: groupName(subnet.tier, marker),
-    'aws-cdk:subnet-type': subnetKind(subnet),
-  };
+  const group = groupName(subnet.tier, marker);
+  const forLookups: TagMap = cdkTags
+    ? { [GROUP_TAG]: group, 'aws-cdk:subnet-type': subnetKind(subnet) }
+    : { [PLAIN_GROUP_TAG]: group };
+  const found = filterRecord(adopted, (_, key) => cdkTags || !key.startsWith('aws-cdk:'));
   const clusterKey = CLUSTER_TAG_PREFIX + clusterName;
   if (!nodeZones.includes(subnet.zone)) {
     const forbiddenTags = [...Object.values(ROLE_TAGS), clusterKey, LEGACY_CLUSTER_TAG];
@@ -113,7 +121,7 @@ export function checkClusterTag({ clusterName, clusterTag }: Pick<TagOptions, 'c
 /** The user's tags go on every resource, so they must not include a key that differs from subnet to subnet. */
 export function checkTagKeys(path: Path, tags: TagMap = {}): void {
   checkEach(Object.keys(tags), (key) => {
-    if (/^(aws:|aws-cdk:|kubernetes\.io\/(role|cluster)\/)/.test(key))
+    if (/^(aws:|aws-cdk:|cluster-network:subnet-group$|kubernetes\.io\/(role|cluster)\/)/.test(key))
       refuseAt(
         [...path, key],
         'invalid-tag',

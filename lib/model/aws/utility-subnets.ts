@@ -111,6 +111,7 @@ export function planUtilitySubnets(
     clusterName,
     nodeZones,
     marker: inputs.marker,
+    cdkTags: inputs.cdkTags,
     clusterTag: inherited.clusterTag ?? vpc.live !== undefined,
     karpenterDiscovery: false,
   });

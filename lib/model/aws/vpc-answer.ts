@@ -3,7 +3,7 @@ import { Cidr } from '../../core/cidr';
 import { definedOnly } from '../../core/collections';
 import { type LiveSubnet, type LiveVpc, type SubnetKind, TYPE_OF_KIND } from './live';
 import { ANY_IPV4 } from './resources';
-import { GROUP_TAG } from './tags';
+import { groupOf } from './tags';
 
 export interface VpcAnswer extends Required<Pick<LiveVpc, 'id' | 'cidr' | 'secondaryCidrs' | 'internetGatewayId'>> {
   readonly subnets: readonly (Omit<LiveSubnet, 'zone'> & { readonly zoneId: string })[];
@@ -63,7 +63,7 @@ export function answerOf({ Vpcs: [vpc], Subnets, RouteTables, InternetGateways }
       routeTableId: RouteTableId!,
       hasDefaultRoute,
       kind,
-      group: tags.get(GROUP_TAG) ?? kind,
+      group: groupOf(Object.fromEntries(tags)) ?? kind,
       tagKeys: [...tags.keys()].filter((key) => key.startsWith('kubernetes.io/')).sort(),
     });
   });

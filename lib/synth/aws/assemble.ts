@@ -129,7 +129,7 @@ function planNewSubnets(platform: Platform<AwsNetwork>, given: NetworkOptions & 
     withRegionOf(zones, environment),
   );
   const resolve = (token: string): unknown => framework.resolve(scope, token);
-  const inputs = { ...planInputs(entry, environment, live), restrictsDefaultGroups, resolve };
+  const inputs = { ...planInputs(given, entry, environment, live), restrictsDefaultGroups, resolve };
   const props = withRange(entry, withOneTokenForEachGateway(framework, scope, given), (trial) =>
     planNetwork({ ...trial, routes: undefined }, inputs),
   );

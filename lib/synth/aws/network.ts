@@ -20,7 +20,7 @@ import type { OpenEntry } from '../open-entry';
 import type { Scope } from '../scope';
 
 export type Environment = Pick<LockIdentity, 'account' | 'region'>;
-export type AwsProps = Partial<NetworkOptions> & LockOptions;
+export type AwsProps = Partial<NetworkOptions> & LockOptions & Pick<PlanInputs, 'cdkTags'>;
 
 /** `Values` are the user's own objects and IDs that a part refers to. A model is plain JSON, so they are passed to the emitter separately. */
 export interface AwsNetwork<Values = never> extends AnyNetwork {
@@ -56,7 +56,7 @@ export function addUtilitySubnets(
     model,
     props,
     network.props,
-    planInputs(entry, environment, model.vpc.live),
+    planInputs(network.props, entry, environment, model.vpc.live),
   );
   guardSubnets(network, entry, layout, () => choices, props.waivers);
   report(network, scope, part.findings, props.waivers);
@@ -101,12 +101,18 @@ export function guardSubnets(
   });
 }
 
-export function planInputs(entry: OpenEntry, { region }: Environment, live?: LiveVpc): PlanInputs {
+export function planInputs(
+  { cdkTags }: AwsProps,
+  entry: OpenEntry,
+  { region }: Environment,
+  live?: LiveVpc,
+): PlanInputs {
   const { scope, identity, history } = entry;
   return {
     name: identity.engine ? identity.clusterName : scope.node.path,
     region,
     marker: subnetMarker(entry),
+    cdkTags,
     history,
     live,
   };

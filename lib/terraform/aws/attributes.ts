@@ -1,81 +1,54 @@
 // What other resources ask of a network. A construct has these as members, and a module as outputs.
-import { groupBy, mapRecord } from '../../core/collections';
+import { mapRecord } from '../../core/collections';
+import { type ByName, byName, type CommonAttributes, commonAttributes } from '../../model/aws/attributes';
 import type { SubnetKind } from '../../model/aws/live';
 import type { LoadBalancerModel } from '../../model/aws/load-balancer';
-import { byFirstName, type NetworkSubnet, type PartIds } from '../../model/aws/network';
-import type { AwsResource } from '../../model/aws/resources';
+import type { NetworkSubnet } from '../../model/aws/network';
 import { selectedSubnets } from '../../model/aws/subnet-selection';
-import { type Link, refTo } from '../../model/resources';
 import { attributeOf } from '../emit';
 import type { TerraformNetwork } from './platform';
 
-/** IDs by tier, and then by zone. */
-export type ByTierAndZone = Readonly<Record<string, Readonly<Record<string, string>>>>;
-
 /** The IDs of a network. Each list and map has the subnets that exist at the moment when it is read. */
-export interface NetworkAttributes extends PartIds {
+export interface NetworkAttributes extends CommonAttributes {
   /** The VPC's ID. */
   readonly vpcId: string;
+  /** The ARN of a VPC that the network makes. */
+  readonly vpcArn: string | undefined;
+  /** The VPC's primary IPv4 range. */
+  readonly vpcCidr: string;
   /** The VPC's IPv4 ranges, the primary one first. */
   readonly vpcCidrs: string[];
   /** The IPv6 range of a new dual-stack VPC. */
   readonly vpcIpv6Cidr: string | undefined;
-  /** The ID of the internet gateway, if the VPC has one. */
-  readonly internetGatewayId: string | undefined;
   /** The ID of a new VPC's default security group. */
   readonly defaultSecurityGroupId: string | undefined;
-  /** Every subnet, by tier and zone. A second looked-up subnet of one tier and zone is under its own ID. */
-  readonly subnetIds: ByTierAndZone;
-  /** The route table of each of `subnetIds`. */
-  readonly routeTableIds: ByTierAndZone;
   /** The private subnets of the node zones, for node groups. Pod subnets are not among them. */
   readonly privateSubnetIds: string[];
   /** The public and utility subnets of the node zones. */
   readonly publicSubnetIds: string[];
   /** The isolated subnets of the node zones. */
   readonly isolatedSubnetIds: string[];
-  /** The NAT gateways that the network makes, by zone. */
-  readonly natGatewayIds: Readonly<Record<string, string>>;
-  /** Their public addresses, by zone, for allow lists. */
-  readonly natAddresses: Readonly<Record<string, string>>;
+  /** The public addresses of `natGatewayIds`, by zone, for allow lists. */
+  readonly natAddresses: ByName;
 }
 
 export function attributesOf(state: TerraformNetwork): NetworkAttributes {
-  const { emitted, model } = state;
-  const { vpc, subnets, resources } = model;
-  const byTierAndZone = (linkOf: (subnet: NetworkSubnet) => Link): ByTierAndZone => {
-    const byZone = (own: readonly NetworkSubnet[]): [string, string][] =>
-      own.map((subnet) => [
-        own.find(({ zone }) => zone === subnet.zone) === subnet ? subnet.zone : (subnet.id ?? subnet.name),
-        attributeOf(emitted, linkOf(subnet), 'id'),
-      ]);
-    return Object.fromEntries(
-      [...groupBy(subnets, ({ tier }) => tier)].map(([tier, own]) => [tier, Object.fromEntries(byZone(own))]),
-    );
-  };
+  const { emitted, model, props } = state;
+  const { vpc } = model;
   const selected = (kind: SubnetKind): string[] => idsOf(state, selectedSubnets(model, kind));
-  const ofKind = (kind: AwsResource['kind'], name = 'id'): Record<string, string> =>
-    mapRecord(byFirstName(model, kind), (ref) => attributeOf(emitted, ref, name));
-  const gateway = refTo('internet-gateway');
+  const ofOwnVpc = (name: string): string | undefined => (vpc.live ? undefined : attributeOf(emitted, vpc.link, name));
   return {
     vpcId: attributeOf(emitted, vpc.link, 'id'),
+    vpcArn: ofOwnVpc('arn'),
+    vpcCidr: vpc.ranges[0],
     vpcCidrs: [...vpc.ranges],
     vpcIpv6Cidr: vpc.ipv6Range && attributeOf(emitted, vpc.ipv6Range, 'ipv6_cidr_block'),
-    internetGatewayId:
-      gateway.ref in resources
-        ? attributeOf(emitted, gateway, 'id')
-        : (vpc.live?.internetGatewayId ?? state.props.internetGatewayId),
-    defaultSecurityGroupId: vpc.live ? undefined : attributeOf(emitted, vpc.link, 'default_security_group_id'),
-    subnetIds: byTierAndZone(({ link }) => link),
-    routeTableIds: byTierAndZone(({ routeTable }) => routeTable),
+    defaultSecurityGroupId: ofOwnVpc('default_security_group_id'),
     privateSubnetIds: selected('Private'),
     publicSubnetIds: selected('Public'),
     isolatedSubnetIds: selected('Isolated'),
-    natGatewayIds: ofKind('nat-gateway'),
-    natAddresses: ofKind('nat-gateway', 'public_ip'),
-    transitGatewayAttachmentIds: ofKind('transit-gateway-attachment'),
-    networkAclIds: ofKind('network-acl'),
-    dbSubnetGroupNames: ofKind('db-subnet-group', 'name'),
+    ...commonAttributes(model, (link) => attributeOf(emitted, link, 'id'), props.internetGatewayId),
+    natAddresses: mapRecord(byName(model, 'nat-gateway'), (link) => attributeOf(emitted, link, 'public_ip')),
   };
 }
 

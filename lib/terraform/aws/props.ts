@@ -25,6 +25,11 @@ export interface ProviderOptions extends LookupOptions {
    * @format aws-region
    */
   readonly region?: string;
+  /**
+   * Gives subnets the `aws-cdk:*` tags, by which the CDK's `Vpc.fromLookup` sorts them. Without them, each has the one tag `cluster-network:subnet-group`.
+   * @default true
+   */
+  readonly cdkTags?: boolean;
 }
 
 /** What a flow log records, and where. */

@@ -113,8 +113,9 @@ export function guardSubnets(
   });
 }
 
-/** What other resources ask of the ranges and addresses that face other networks. */
-export function connectionAttributes({ model: { layout, resources }, emitted }: GceNetwork): {
+/** What other resources ask of the network's further ranges and addresses. */
+export function rangeAttributes({ model: { layout, resources }, emitted }: GceNetwork): {
+  secondaryRanges: Record<string, string>;
   controlPlaneCidr?: string;
   natAddresses: string[];
   privateServicesPeering?: string;
@@ -122,6 +123,9 @@ export function connectionAttributes({ model: { layout, resources }, emitted }: 
   const attributes = (kind: string, name: string): string[] =>
     Object.keys(resources).flatMap((ref) => (kindOf(ref) === kind ? attributeOf(emitted, { ref }, name) : []));
   return {
+    secondaryRanges: Object.fromEntries(
+      layout.subnets.flatMap(({ name, cidr, parent }) => (parent ? [[name, cidr!]] : [])),
+    ),
     controlPlaneCidr: layout.subnets.find(({ type }) => type === 'control-plane')?.cidr,
     natAddresses: attributes('nat-address', 'address'),
     privateServicesPeering: attributes('services-connection', 'peering').at(0),
