@@ -1,6 +1,7 @@
 // The network ACLs that a tier's `networkAcl` can state: those that serve one whole tier, with rules that the prop has.
 import { definedOnly, distinct } from '../core/collections';
 import type { Identities } from '../model/adoption';
+import { runsOf } from '../model/aws/acl-numbers';
 import {
   type AclRule,
   type Direction,
@@ -24,7 +25,7 @@ interface FoundRule {
   readonly resource?: Resource;
 }
 
-export function aclsIn(network: FoundVpc): Part[] {
+export function aclsIn(network: FoundVpc, ipv6: boolean): Part[] {
   const { survey, canTake, wholeTiers } = network;
   return survey.inVpc('AWS::EC2::NetworkAcl', 'aws_network_acl').flatMap((acl) => {
     const ofAcl = (types: readonly string[]): Resource[] =>
@@ -42,16 +43,19 @@ export function aclsIn(network: FoundVpc): Part[] {
 
     const keyOf = ({ direction, number }: FoundRule): string => `acl-rule/${tier}/${direction}/${number}`;
     const listOf = (direction: Direction): FoundRule[] => rules.filter((each) => each.direction === direction);
+    // A tier would stand for its IPv6 ranges too.
+    const stated = (direction: Direction): AclRule[] =>
+      withTiers(
+        listOf(direction).map(({ rule }) => rule!),
+        ipv6 ? [] : network.subnets,
+      );
     const zoneOf = (association: Resource): string =>
       network.subnets.find(({ resource }) => resource === survey.linked(association, 'subnet_id'))!.zone;
     const inline = rules.filter(({ resource }) => !resource).map((found) => [keyOf(found), importOf(acl, found)]);
     return {
       tiers: {
         [tier]: {
-          networkAcl: {
-            inbound: listOf('inbound').map(({ rule }) => rule!),
-            outbound: listOf('outbound').map(({ rule }) => rule!),
-          },
+          networkAcl: { inbound: stated('inbound'), outbound: stated('outbound') },
         },
       },
       found: [
@@ -71,6 +75,21 @@ export function aclsIn(network: FoundVpc): Part[] {
       ),
     };
   });
+}
+
+/** Rules that are alike, one for each subnet of a tier, become one that names the tier, and so serves its later subnets too. */
+function withTiers(rules: readonly AclRule[], subnets: FoundVpc['subnets']): AclRule[] {
+  return runsOf(rules).flatMap((run) =>
+    run.flatMap((rule): AclRule[] => {
+      const { cidr, ...traffic } = rule;
+      const tier = subnets.find((subnet) => String(subnet.cidr) === cidr)?.tier;
+      const places = subnets
+        .filter((subnet) => subnet.tier === tier)
+        .map((subnet) => run.findIndex((other) => textOf(other) === textOf({ ...traffic, cidr: String(subnet.cidr) })));
+      if (!tier || places.includes(-1)) return [rule];
+      return run[Math.min(...places)] === rule ? [{ tier, ...traffic }] : [];
+    }),
+  );
 }
 
 function textOf(rule: AclRule): string {

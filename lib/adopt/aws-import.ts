@@ -10,8 +10,9 @@ import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import { type Adoption, type AdoptOptions, nameOf, toLockEntry } from './adoption';
 import { adoptVpc, type AwsAdoption } from './aws';
+import { foreignTo, otherRoutes } from './aws-foreign';
 import { madeByKops } from './aws-kops';
-import { gatewayEndpointsIn, ipv6IndexOf, otherRoutes } from './aws-state';
+import { gatewayEndpointsIn, ipv6IndexOf } from './aws-state';
 import { tagsOf, VpcSurvey } from './aws-survey';
 
 const ID = 'Network';
@@ -47,6 +48,7 @@ export function adoptIntoStack(resources: Resources, vpc: Resource, { clusterNam
   const identities = mapRecord(identifiers, (_, key): Identity =>
     definedOnly({
       ...adoption.identities[key],
+      ...foreignTo(key, adoption, survey, true),
       id: logicalIdOf(key),
       // A new subnet's tags depend on its stack, which is not known yet.
       discoveryTags:
@@ -69,7 +71,7 @@ export function adoptIntoStack(resources: Resources, vpc: Resource, { clusterNam
         .ofType('aws_nat_gateway', 'aws_vpc_endpoint', 'aws_network_acl', 'aws_ec2_transit_gateway_vpc_attachment')
         .filter((each) => !adopted.includes(each))
         .map(nameOf),
-      ...otherRoutes(adoption, resources),
+      ...otherRoutes(adoption, survey),
     ],
     resourceMapping: Object.fromEntries(Object.entries(identifiers).map(([key, each]) => [logicalIdOf(key), each])),
     notes: tagging.length > 0 ? ['An import changes no tag, so also run:', ...tagging.map((line) => `  ${line}`)] : [],

@@ -7,10 +7,11 @@ import { CHOICE } from '../model/choices';
 import { kindOf } from '../model/resources';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
-import { type Adoption, type AdoptOptions, HAND_BACK, nameOf, toLockEntry } from './adoption';
-import { adoptVpc, type AwsAdoption, type AwsSource } from './aws';
+import { type Adoption, type AdoptOptions, HAND_BACK, toLockEntry } from './adoption';
+import { adoptVpc, type AwsSource } from './aws';
+import { foreignTo, otherRoutes } from './aws-foreign';
 import { madeByKops } from './aws-kops';
-import { destinationOf, VpcSurvey } from './aws-survey';
+import { VpcSurvey } from './aws-survey';
 import { identityIn, leftoversOf, moduleOf } from './state';
 
 const ID = 'network';
@@ -70,6 +71,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
     ...mapRecord(blocks, (identity, key) => ({
       ...identityIn(found.get(key)!, importIdOf(key, found.get(key)!), options),
       ...identity,
+      ...foreignTo(key, adoption, survey, options.isLive),
       ...(key === 'vpc' && turnedOff.length > 0 && { ignored: turnedOff }),
     })),
   };
@@ -93,7 +95,7 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
     changes,
     ...leftovers,
     notes,
-    yours: [...leftovers.yours, ...otherRoutes(adoption, resources)],
+    yours: [...leftovers.yours, ...otherRoutes(adoption, survey)],
   };
 }
 
@@ -121,30 +123,4 @@ function flowLogsOf({ props }: Resource): object {
     destination: { [isBucket ? 'bucketArn' : 'logGroupArn']: arn },
     roleArn: props.get('iam_role_arn').text(),
   });
-}
-
-/** Those that are written inside an adopted table, and that we do not make. */
-export function otherRoutes({ found, routeTables }: AwsAdoption, resources: Resources): string[] {
-  const takenIn = (table: Resource): string[] =>
-    [...routeTables].filter(([, each]) => each === table).map(([key]) => destinationIn(key));
-  return [...found.values()]
-    .filter(({ type }) => type === 'aws_route_table')
-    .flatMap((table) => otherRoutesIn(table, takenIn(table), resources));
-}
-
-function otherRoutesIn(table: Resource, taken: readonly string[], resources: Resources): string[] {
-  const own = resources
-    .ofType('aws_route')
-    .filter((route) => resources.find(route.props.get('route_table_id'), route) === table);
-  return table.props
-    .get('route')
-    .list()
-    .flatMap((route) => destinationOf(route) ?? [])
-    .filter(
-      (destination) => !taken.includes(destination) && !own.some(({ props }) => destinationOf(props) === destination),
-    )
-    .map(
-      (destination) =>
-        `the route to ${destination} inside ${nameOf(table)} stays in the cloud. To manage it, write it as a route of its own and import it`,
-    );
 }

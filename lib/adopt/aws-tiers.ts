@@ -1,7 +1,7 @@
 // Sorts the subnets that were found into tiers.
 import { definedOnly, groupBy } from '../core/collections';
 import { zonesIn } from '../core/zones';
-import { subnetKind, type SubnetKind } from '../model/aws/live';
+import { originOf, subnetKind, type SubnetKind } from '../model/aws/live';
 import { ANY_IPV4 } from '../model/aws/resources';
 import { groupOf, ROLE_TAGS } from '../model/aws/tags';
 import type { TierType } from '../layout/types';
@@ -17,12 +17,12 @@ export interface SortedSubnet extends FoundSubnet {
 }
 
 /** Tier by tier, in the order in which the source has each tier's first subnet. */
-export function sortSubnets(survey: VpcSurvey): SortedSubnet[] {
+export function sortSubnets(survey: VpcSurvey, clusterName: string): SortedSubnet[] {
   const described = survey.subnets.map((subnet) => {
     const { props } = subnet.resource;
     const flag = (name: string): boolean =>
       props.get(name).flag(false) ?? refuseUnknown(subnet.resource, 'a setting', props.get(name));
-    const stem = stemOf(subnet);
+    const stem = stemOf(subnet, clusterName);
     const settings = {
       mapsPublicIp: flag('map_public_ip_on_launch'),
       assignsIpv6: flag('assign_ipv6_address_on_creation'),
@@ -70,15 +70,16 @@ function zoneOf({ resource }: FoundSubnet): string {
   return zone.replace('zone #', 'zone-');
 }
 
-/** What the source calls the subnet, without its zone or its number. */
-function stemOf({ resource }: FoundSubnet): string {
+/** What the source calls the subnet, without its cluster, its zone or its number. */
+function stemOf({ resource }: FoundSubnet, clusterName: string): string {
   const tags = tagsOf(resource);
   const named = groupOf(tags) ?? tags.SubnetType;
-  if (named) return named;
+  // On a subnet that this library made, the tier is followed by a marker.
+  if (named) return originOf({ group: named })?.tier ?? named;
   // A subnet that was looked up has its ID for a name.
   const isLookedUp = nameOf(resource) === resource.props.get('id').text();
   const name = isLookedUp
-    ? (tags.Name ?? '')
+    ? (tags.Name ?? '').replace(`${clusterName}-`, '')
     : nameOf(resource)
         .replace(/\[[^\]]*\]$/, '')
         .split('.')

@@ -22,7 +22,18 @@ import { type FoundRoute, rangeOf, tagsOf, type VpcSurvey } from './aws-survey';
 import { type SortedSubnet, sortSubnets } from './aws-tiers';
 import { transitIn } from './aws-transit';
 
-const TAGGED_KINDS = ['vpc', 'subnet', 'route-table', 'internet-gateway', 'nat-gateway', 'elastic-ip'];
+const TAGGED_KINDS = [
+  'vpc',
+  'subnet',
+  'route-table',
+  'internet-gateway',
+  'nat-gateway',
+  'elastic-ip',
+  'private-nat-gateway',
+  'transit-gateway-attachment',
+  'network-acl',
+  'db-subnet-group',
+];
 
 /** What differs between a template and a state. */
 export interface AwsSource {
@@ -55,7 +66,7 @@ export interface AwsAdoption {
 }
 
 export function adoptVpc(source: AwsSource): AwsAdoption {
-  const sorted = sortSubnets(source.survey);
+  const sorted = sortSubnets(source.survey, source.clusterName);
   const isForNodes = ({ tier, resource }: SortedSubnet): number =>
     Number(tier === 'private' || ROLE_TAGS.internal in tagsOf(resource));
   const byTier = [...groupBy(sorted, ({ tier }) => tier).values()];
@@ -78,7 +89,7 @@ function plan(source: AwsSource, subnets: readonly SortedSubnet[], ipv6: boolean
   const { survey, clusterName } = source;
   const egress = egressOf(survey, subnets);
   const vpc = toFoundVpc(survey, subnets, source.canTake);
-  const parts = [...aclsIn(vpc), ...transitIn(vpc, ipv6), ...dbSubnetGroupsIn(vpc)];
+  const parts = [...aclsIn(vpc, ipv6), ...transitIn(vpc, ipv6), ...dbSubnetGroupsIn(vpc)];
   const ranges = survey
     .inVpc('AWS::EC2::VPCCidrBlock', 'aws_vpc_ipv4_cidr_block_association')
     .filter(({ props }) => !props.get('cidr_block', 'ipv4_ipam_pool_id').absent);

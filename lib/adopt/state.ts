@@ -10,7 +10,7 @@ import { type Adoption, type AdoptOptions, nameOf } from './adoption';
 import { argumentsIn } from './state-arguments';
 
 const PLACE_AND_TAGS = ['region', 'project', 'provider', 'tags'];
-const READ_THE_PLAN = 'Before you apply, see that the plan creates and destroys nothing.';
+const READ_THE_PLAN = 'Before you apply, see that the plan destroys nothing, and creates only what is listed here.';
 export const NEEDS_REMOVED = 'This needs Terraform 1.7 or OpenTofu 1.10, for `removed` blocks.';
 const NO_OTHER_STATE =
   'If another Terraform state has any of the adopted resources, take them out of it with `terraform state rm`.';

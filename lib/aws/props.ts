@@ -34,7 +34,7 @@ export const FLOW_LOG_RULES: PropRule<Pick<ClusterNetworkProps, 'flowLogs'>>[] =
   },
   ({ flowLogs }) => {
     const { kmsKeyArn } = typeof flowLogs === 'object' ? flowLogs : {};
-    if (kmsKeyArn !== undefined && !isToken(kmsKeyArn)) checkText(['flowLogs', 'kmsKeyArn'], kmsKeyArn, 'arn');
+    if (kmsKeyArn !== undefined && !isToken(kmsKeyArn)) checkText(['flowLogs', 'kmsKeyArn'], kmsKeyArn, 'key-arn');
   },
   ({ flowLogs }) => {
     const { destination } = typeof flowLogs === 'object' ? flowLogs : {};

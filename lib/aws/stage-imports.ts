@@ -8,13 +8,23 @@ export function importInto(into: Stack, from: Stack, value: string): string {
 
 /** The same, for any account and region. In another account, CloudFormation takes `roleArn` to read it. */
 export function readInto(into: Stack, from: Stack, value: string, roleArn?: string): string {
-  if (!needsExport(into, from, value) || into.environment === from.environment) return importInto(into, from, value);
+  return into.environment === from.environment ? importInto(into, from, value) : outputInto(into, from, value, roleArn);
+}
+
+/** Unlike an import, this does not keep `from` from dropping the output. */
+export function outputInto(into: Stack, from: Stack, value: string, roleArn?: string): string {
+  if (!needsExport(into, from, value)) return value;
   // The CDK names an export after its stack and its output.
   const OutputName = String(from.resolve(from.exportValue(value))['Fn::ImportValue'])
     .split(':')
     .at(-1);
   return Token.asString({
-    'Fn::GetStackOutput': { StackName: from.stackName, Region: from.region, RoleArn: roleArn, OutputName },
+    'Fn::GetStackOutput': {
+      StackName: from.stackName,
+      Region: Token.isUnresolved(from.region) ? undefined : from.region,
+      RoleArn: roleArn,
+      OutputName,
+    },
   });
 }
 

@@ -8,7 +8,7 @@ import { addPart } from '../synth/aws/network';
 import { checkPeeringOptions } from '../synth/aws/peering';
 import { idOf } from './emit/context';
 import type { CdkNetwork } from './platform';
-import { importInto } from './stage-imports';
+import { outputInto } from './stage-imports';
 
 export function isPlainVpc(value: unknown): value is ec2.IVpc {
   return Construct.isConstruct(value) && 'selectSubnets' in value;
@@ -27,8 +27,9 @@ export function peerWithVpc(own: CdkNetwork, vpc: ec2.IVpc, options: PeeringOpti
     );
   if (own.model.pending || vpc.selectSubnets().isPendingLookup) return;
 
+  // Such a VPC's outputs go with the peering, and its stage is deployed first. So they must not be imported.
   const key = (here === there ? name.slice(here.node.path.length + 1) : name).replace(/[^\w-]/g, '-');
-  const peer = { key, name, ranges: peerCidrs ?? [rangeOf(vpc)], tiers, vpcId: importInto(here, there, vpc.vpcId) };
+  const peer = { key, name, ranges: peerCidrs ?? [rangeOf(vpc)], tiers, vpcId: outputInto(here, there, vpc.vpcId) };
   const part = planPeering(own.model, own.scope.node.path, peer);
   const scope = new Construct(own.scope, `Peering-${key}`);
   addPart(own, scope, { ...part, tags: own.props.tags });
@@ -48,7 +49,7 @@ export function peerWithVpc(own: CdkNetwork, vpc: ec2.IVpc, options: PeeringOpti
     const table = Token.isUnresolved(tableId) ? subnet.node.path.slice(name.length + 1) : tableId;
     for (const range of own.model.vpc.ranges)
       new ec2.CfnRoute(scope, `Route-${range}-${table}`.replace(/[^\w-]/g, '-'), {
-        routeTableId: importInto(here, there, tableId),
+        routeTableId: outputInto(here, there, tableId),
         destinationCidrBlock: range,
         vpcPeeringConnectionId: idOf(part.connection, own.emitted),
       });

@@ -135,10 +135,12 @@ export const command: Command = {
       );
 
     const props = { ...adoption.props, adopted: true, lockFile: lock };
+    // A root module is likely to have files with the names that HCL needs.
+    const format = flags.root ? 'json' : 'hcl';
     if (flags.json) terminal.out(toJson({ ...adoption, props, cloud, engine }));
     else if (engine === 'Terraform' && !flags.cdktf)
       terminal.out(
-        `${report(adoption, '#')}\n${stringify({ cloud, ...props }, asText, { aliasDuplicateObjects: false }).trimEnd()}`,
+        `${report(adoption, '#')}\n${stringify({ cloud, format, ...props }, asText, { aliasDuplicateObjects: false }).trimEnd()}`,
       );
     else
       terminal.out(

@@ -47,6 +47,7 @@ export const FORMATS = {
   'aws-service': format(/^[a-z0-9][a-z0-9.-]*$/, 'the short name of a service', 'ecr.api'),
   'aws-tag': format(/^.{0,256}$/s, 'text of up to 256 characters', 'platform', 'invalid-tag'),
   arn: format(/^arn:[\w+=,.@:/*#-]+$/, 'an ARN', 'arn:aws:acm:us-east-2:111122223333:certificate/0a1b'),
+  'key-arn': format(/^arn:aws[\w-]*:kms:[\w-]+:\d{12}:key\/[\w-]+$/, 'the ARN of a KMS key', 'arn:aws:kms:us-east-2:111122223333:key/0a1b'),
   'iam-principal': format(/^(\*|arn:aws[\w-]*:iam::\d{12}:[\w+=,.@/-]+)$/, 'an IAM ARN', 'arn:aws:iam::111122223333:root'),
   'hosted-zone-id': format(/^Z[A-Z0-9]+$/, "a hosted zone's ID", 'Z0A1B2C3D'),
   'dns-name': format(/^[\w.*-]+$/, 'a DNS name', 'api'),

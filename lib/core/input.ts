@@ -40,7 +40,12 @@ export function checkChoice<T>(path: Path, value: unknown, choices: readonly T[]
   checkLiteral(path, value, `pass a literal such as ${quote(choices[0])}`);
   const fault = `${quote(value)} is not one of ${choices.map(quote).join(', ') || 'the choices, since there are none'}`;
   const nearest = nearestWord(String(value), choices.map(String));
-  return refuseAt(path, 'invalid-choice', fault, nearest && `did you mean ${quote(nearest)}?`);
+  return refuseAt(
+    path,
+    'invalid-choice',
+    fault,
+    choices.length === 0 ? 'remove it' : nearest && `did you mean ${quote(nearest)}?`,
+  );
 }
 
 /** Refuses each entry of a list that is not among `choices`. */

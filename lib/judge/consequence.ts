@@ -17,6 +17,8 @@ export interface Consequence {
   /** Follows the effect. The objects of one effect on one subject become a list, and `ending` follows that. */
   readonly object?: string;
   readonly ending?: string;
+  /** Sentences that follow the effects. A finding has each only once. */
+  readonly sequel?: readonly string[];
   /** A clause that says why, if the causes do not. */
   readonly reason?: string;
   readonly fix?: string;
@@ -133,6 +135,8 @@ function toVerdict(group: readonly Consequence[]): Verdict {
     );
     return others.length > 0 ? [...told, `The same goes for ${listOf(others)}`] : told;
   });
+
+  sentences.push(...distinct(group.flatMap(({ sequel = [] }) => sequel)));
 
   const subjects = new Set(group.map((each) => each.subject.address));
   const consumers = distinct(group.flatMap((each) => each.consumers ?? [])).filter(

@@ -279,7 +279,7 @@ const AWS_NETWORK: readonly Kind[] = [
   {
     types: ['AWS::Logs::LogGroup', 'aws_cloudwatch_log_group'],
     harmless: 'the logs outlive the flow log',
-    reads: 'retention_in_days',
+    reads: 'retention_in_days kms_key_id',
     watches: [
       {
         field: 'days_kept',
@@ -287,6 +287,13 @@ const AWS_NETWORK: readonly Kind[] = [
         usedBy: types.FLOW_LOG,
         id: REMOVED,
         effect: 'now keeps flow logs for TO days, so older ones are deleted',
+      },
+      {
+        field: 'has_key',
+        becomes: 'false',
+        usedBy: types.FLOW_LOG,
+        id: REMOVED,
+        effect: 'no longer encrypts new flow logs with your key',
       },
     ],
     inPlace: 'retention_in_days kms_key_id skip_destroy deletion_protection_enabled',

@@ -41,7 +41,15 @@ function lostPorts(to: Destination, old: NetworkPath, next: NetworkPath): Differ
     const used = before.inSpansOfAtMost(FEW).or(direction === 'outbound' || isOnInternet(to) ? HTTPS : Ports.NONE);
     if (after.size > 0 && lost.and(used).size === 0) return [{ id: CUT }];
     const effect = direction === 'outbound' ? LOSES : 'can no longer be reached from';
-    return [{ id: CUT, effect, object: to.name, ending: after.size > 0 ? `on ${lost}` : undefined }];
+    return [
+      {
+        id: CUT,
+        effect,
+        object: to.name,
+        ending: after.size > 0 ? `on ${lost}` : undefined,
+        reason: next.obstacle === old.obstacle ? undefined : next.obstacle,
+      },
+    ];
   });
 }
 
@@ -74,7 +82,8 @@ export function openings(
   into: SubnetReach,
 ): Difference[] {
   const id = 'traffic-opened';
-  if (!isOnInternet(to)) return [];
+  // A new route to a private range opens nothing by itself, but an ACL that lets more through does.
+  if (!isOnInternet(to) && (from.filter === into.filter || old.end !== next.end)) return [];
   if (isEverywhere(to) && to.form === 'ipv4' && into.isPublic !== from.isPublic && !from.isPublic) {
     if (into.isPublic === false) return [];
     const isCertain = into.isPublic && from.isPublic === false;

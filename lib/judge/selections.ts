@@ -30,11 +30,23 @@ export function* selections(edit: Edit): Iterable<Consequence> {
     const shrinks = left.length > 0 || [...had.keys()].some(goes);
     const grows = [...has.keys()].some((key) => !had.has(key)) && !after.props.get('can_grow').flag(false);
     if (!shrinks && !grows) continue;
-    const [from, to] = [had, has].map((names) => listOf([...names.values()].sort()) || 'no subnets');
-    const change = from === to ? `has ${from}, of which the deploy replaces some` : `changes from ${from} to ${to}`;
-    const effect = [change, NODES, ...(shrinks ? [DATABASES] : [])].join('. ');
-    yield { ...warn('selection-changed', after, effect, [update]), topic: 'subnets', fix: undefined };
+    const effect = describe([...had.values()], [...has.values()]);
+    yield {
+      ...warn('selection-changed', after, effect, [update]),
+      topic: 'subnets',
+      sequel: shrinks ? [NODES, DATABASES] : [NODES],
+      fix: undefined,
+    };
   }
+}
+
+function describe(had: readonly string[], has: readonly string[]): string {
+  const [from, to] = [had, has].map((names) => listOf(names.toSorted()) || 'no subnets');
+  if (from === to) return `has ${from}, of which the deploy replaces some`;
+  const gained = has.filter((name) => !had.includes(name)).sort();
+  return gained.length === has.length - had.length && gained.length > 0
+    ? `gains ${listOf(gained)}`
+    : `changes from ${from} to ${to}`;
 }
 
 /** By address, or by ID for one that is made elsewhere. One that is unknown is left out. */

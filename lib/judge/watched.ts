@@ -30,6 +30,7 @@ const DERIVED: Readonly<Record<string, ((props: Value) => boolean | number | und
   },
   days_kept: (props) =>
     props.get('retention_in_days').number(0) === 0 ? Infinity : props.get('retention_in_days').number(),
+  has_key: (props) => !props.get('kms_key_id').absent,
   has_backends: (props) => (props.get('backend').unknown ? undefined : !props.get('backend').absent),
 };
 

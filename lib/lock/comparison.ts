@@ -8,11 +8,13 @@ import type { Doubt, Verdict } from '../judge/consequence';
 import { type Change, type Deploy, resourceOf } from '../judge/deploy';
 import { templateDeploy } from '../judge/template-changes';
 import type { Subnet } from '../layout/types';
+import type { Adopted } from '../model/adoption';
 import type { Terms } from '../model/aws/terms';
 import type { Engine } from '../model/resources';
 import { consumerKind } from '../resources/consumers';
 import { EXPORT, listNames, type Origin, type Resource } from '../resources/resource';
 import { adviceFor } from './advice';
+import { harmsToForeignRoutes } from './foreign-routes';
 import { isOccupant } from './members';
 import { NAME_FIELDS } from './reduce';
 import { addressIn, addressOf, mapReferences, type Placed, restore } from './stored';
@@ -26,6 +28,7 @@ export interface Versions {
   readonly subnets: readonly Subnet[];
   /** Subnets that were looked up. No deploy changes them, but what stands in them has their zones. */
   readonly existing?: readonly Placed[];
+  readonly adopted?: Adopted;
   readonly terms?: Terms;
 }
 
@@ -107,9 +110,14 @@ export function compareVersions(versions: Versions): Comparison {
   );
   const movesIt = ({ fields }: Change): boolean => fields.some((field) => !/^multi_?az$/i.test(field));
   const isFunction = (resource: Resource): boolean => consumerKind(resource)?.noun === 'function';
+  const changes = deploy.changes.map((change) => describe(change, stored, keys));
   return {
-    changes: deploy.changes.map((change) => describe(change, stored, keys)),
-    findings: [...findings.map(advised), ...[...groupBy(doubts, ({ id, reason }) => id + reason).values()].map(toHarm)],
+    changes,
+    findings: [
+      ...findings.map(advised),
+      ...[...groupBy(doubts, ({ id, reason }) => id + reason).values()].map(toHarm),
+      ...harmsToForeignRoutes(changes, versions.adopted?.identities),
+    ],
     replaced: deploy.changes.flatMap(({ action, after: next }) => (action === 'replace' ? next!.address : [])),
     // The CDK puts functions of its own in a VPC, and they come and go with its releases.
     mustBeStored: deploy.changes.some(

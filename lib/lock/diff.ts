@@ -89,7 +89,7 @@ function diffNetwork(from: readonly LockEntry[], to: readonly LockEntry[]): Omit
   const subnets = entries.flatMap((entry) => [...entry.subnets, ...entry.retired]);
   const complete = entries.every((entry) => entry.resources || !hasResources(entry));
   const { changes, findings } = complete
-    ? compareVersions({ engine: engineOf(entries[0]), before, after, subnets })
+    ? compareVersions({ engine: engineOf(entries[0]), before, after, subnets, adopted: entries[0].adopted })
     : compareOutlines(from, to);
   return {
     name,

@@ -117,7 +117,15 @@ function compare(
   const { compareVersions }: typeof import('./comparison') = require('../lock/comparison');
   const entries = pairs.flatMap((pair) => [pair.after, pair.before ?? []].flat());
   const subnets = entries.flatMap((entry) => [...entry.subnets, ...entry.retired]);
-  return compareVersions({ engine: engineOf(entries[0]), before, after, subnets, existing, terms });
+  return compareVersions({
+    engine: engineOf(entries[0]),
+    before,
+    after,
+    subnets,
+    existing,
+    adopted: entries[0].adopted,
+    terms,
+  });
 }
 
 /** An export can go after all if the stacks that import it are deployed first, and that takes this synth's output. */

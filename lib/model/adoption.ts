@@ -14,6 +14,10 @@ export interface Identity {
   readonly order?: readonly string[];
   /** Under Terraform: a network ACL that lists its subnets, and has no associations. */
   readonly listsSubnets?: true;
+  /** For a subnet that was looked up: the ID of its network ACL, if that stays the user's. */
+  readonly foreignAcl?: string;
+  /** For a route table: the destinations of the routes that stay the user's, and that no synth can see. */
+  readonly foreignRoutes?: readonly string[];
   /** On GCE: the ranges of a connection to private services that stay the user's. */
   readonly ranges?: readonly string[];
   /** The tags that no prop states. Under CloudFormation, a value can be a function. */

@@ -138,7 +138,8 @@ export function filtered(path: NetworkPath, acl: Acl, peer: Destination, ownPort
   if (!outward || !inward) return unknown([...through, ...path.through]);
   const covers = (allowed: Ports, ports: Ports): boolean => allowed.and(ports).size >= ports.size * ENOUGH;
   const hasReplies = covers(inward, ownPorts);
-  const fault = outward.size === 0 ? 'lets nothing out' : !hasReplies && `drops the replies, which come to ${ownPorts}`;
+  const fault =
+    outward.size === 0 ? 'lets nothing out to there' : !hasReplies && `drops the replies, which come to ${ownPorts}`;
   return {
     ...behind(through, path),
     outbound: hasReplies ? path.outbound.and(outward) : Ports.NONE,

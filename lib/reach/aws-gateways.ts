@@ -17,7 +17,11 @@ export class Attachments {
   private readonly here: Map<string, Resource[]>;
   private readonly otherSide: Map<string, Resource[]>;
 
-  constructor(private readonly side: Side) {
+  /** `inside` gives the path from `host`, the subnet that has an attachment, to another in its VPC. */
+  constructor(
+    private readonly side: Side,
+    private readonly inside: (host: Resource, subnet: Resource) => NetworkPath,
+  ) {
     [this.here, this.otherSide] = [side.resources, side.other].map((resources) =>
       groupBy(
         resources.ofType(...TRANSIT_ATTACHMENT, ...GATEWAY_ATTACHMENT, ...INTERNET_GATEWAY, ...VPN_GATEWAY),
@@ -45,8 +49,25 @@ export class Attachments {
 
     const subnets = findSubnets(attachment, this.side.resources);
     const [zone, zones] = [zoneOf(subnet), subnets.map(zoneOf)];
-    if (subnets.includes(subnet) || (zone !== undefined && zones.includes(zone))) return attached;
+    if (subnets.includes(subnet)) return attached;
+    const host = zone === undefined ? undefined : subnets[zones.indexOf(zone)];
+    if (host) return this.across(attached, host, subnet);
     if (zones.length === 0 || !areComparable([zone, ...zones])) return unknown(attached.through);
     return nowhere(attached.through, `${nameOf(attachment)} has no subnet in ${zone}`);
+  }
+
+  /** The ACL of the attachment's subnet sees only the VPC's end of the traffic. */
+  private across(path: NetworkPath, host: Resource, subnet: Resource): NetworkPath {
+    const { end, inbound, outbound, through } = this.inside(host, subnet);
+    if (end === 'unknown') return unknown([...path.through, ...through]);
+    return {
+      ...behind(through, path),
+      outbound: path.outbound.and(inbound),
+      inbound: path.inbound.and(outbound),
+      obstacle:
+        inbound.size < path.outbound.size
+          ? `the attachment is behind the network ACL of ${nameOf(host)}`
+          : path.obstacle,
+    };
   }
 }

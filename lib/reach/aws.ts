@@ -3,8 +3,18 @@ import type { Cidr } from '../core/cidr';
 import { memoized } from '../core/collections';
 import { findSubnets } from '../resources/consumers';
 import { type Members, membersBy } from '../resources/members';
-import { nameOf, type Resource } from '../resources/resource';
-import { INSTANCE, isA, NAT_GATEWAY, NETWORK_INTERFACE, PEERING, SUBNET, VPC, VPC_RANGE } from '../resources/types';
+import { linkTo, nameOf, type Resource } from '../resources/resource';
+import {
+  INSTANCE,
+  isA,
+  NAT_GATEWAY,
+  NETWORK_INTERFACE,
+  PEERING,
+  SUBNET,
+  TRANSIT_ATTACHMENT,
+  VPC,
+  VPC_RANGE,
+} from '../resources/types';
 import type { Value } from '../resources/value';
 import { zoneOf } from '../resources/zones';
 import { type Acl, Acls, destinationsIn, filtered, NAT_PORTS, textOfAcl } from './aws-acls';
@@ -67,7 +77,7 @@ class AwsReach {
   private readonly endpoints: Endpoints;
   private readonly attachments: Attachments;
   private readonly furtherRanges: Members<Resource>;
-  private readonly filtersAtNats: boolean;
+  private readonly filtersAtGateways: boolean;
   private readonly profiles = memoized<string, Outline>();
   private readonly tablesOf = memoized<Resource, ReturnType<RouteTables['of']>>();
   private readonly aclsOf = memoized<Resource, Acl>();
@@ -77,11 +87,11 @@ class AwsReach {
     this.tables = new RouteTables(side);
     this.acls = new Acls(side);
     this.endpoints = new Endpoints(side.resources, this.tables);
-    this.attachments = new Attachments(side);
+    this.attachments = new Attachments(side, (host, subnet) => this.inside(host, subnet));
     this.furtherRanges = membersBy(side.resources, VPC_RANGE, 'vpc_id', VPC);
-    this.filtersAtNats = side.resources
-      .ofType(...NAT_GATEWAY)
-      .flatMap((nat) => findSubnets(nat, side.resources))
+    this.filtersAtGateways = side.resources
+      .ofType(...NAT_GATEWAY, ...TRANSIT_ATTACHMENT)
+      .flatMap((gateway) => findSubnets(gateway, side.resources))
       .some((home) => home && destinationsIn(this.acl(home)).some((range) => !isEverywhere(range)));
   }
 
@@ -95,8 +105,8 @@ class AwsReach {
     const { tables } = this.routing(subnet);
     const acl = this.acl(subnet);
     const hasIpv6 = !subnet.props.get('ipv6_cidr_block', 'ipv6_ipam_pool_id').absent;
-    // The ACL of a NAT gateway's subnet can tell its clients apart.
-    const place = this.filtersAtNats ? subnet.address : (zoneOf(subnet) ?? subnet.address);
+    // The ACL of a NAT gateway's or an attachment's subnet can tell its clients apart.
+    const place = this.filtersAtGateways ? subnet.address : (zoneOf(subnet) ?? subnet.address);
     const profile = [network, place, hasIpv6, acl.isKnown, acl.resource?.address, ...tables.map(({ key }) => key)].join(
       '\n',
     );
@@ -217,17 +227,22 @@ class AwsReach {
     const isDirect = onward.exit?.kind === 'hosts';
     if (isDirect && isPrivate) return nowhere(onward.through, `${nameOf(nat)} is private, and has no public address`);
 
-    const source = subnet.props.get('cidr_block').cidr();
-    const entering = filtered(LOCAL, acl, source ? ipv4Range(source) : INTERNET);
+    const entering = this.inside(home, subnet);
     if (entering.end === 'unknown') return unknown(onward.through);
     const shut = entering.inbound.size === 0 && `${nameOf(acl.resource!)} keeps the traffic from ${nameOf(nat)}`;
     return {
       ...behind(before, onward),
-      exit: isDirect ? exit : onward.exit,
+      exit: isDirect ? exit : onward.exit?.kind === 'gateway' ? translated(onward.exit, nat) : onward.exit,
       outbound: onward.outbound.and(entering.inbound),
       inbound: Ports.NONE,
       obstacle: onward.obstacle ?? (shut || undefined),
     };
+  }
+
+  /** What the ACL of `host` leaves of the traffic with another subnet of its VPC. */
+  private inside(host: Resource, subnet: Resource): NetworkPath {
+    const range = subnet.props.get('cidr_block').cidr();
+    return filtered(LOCAL, this.acl(host), range ? ipv4Range(range) : INTERNET);
   }
 
   /** A route to a peering may be wider than the VPC that it reaches. */
@@ -260,4 +275,9 @@ class AwsReach {
   private acl(subnet: Resource): Acl {
     return this.aclsOf(subnet, () => this.acls.of(subnet));
   }
+}
+
+/** The other side of the gateway sees the NAT's address, so this is another way out than the gateway alone. */
+function translated({ kind, name, ids }: Exit, nat: Resource): Exit {
+  return { kind, name: `${name} behind ${nameOf(nat)}`, ids: [[...ids, linkTo(nat)]] };
 }

@@ -11,6 +11,7 @@ const LINK_LIMIT = 40;
 
 /** Undefined if there is no such file. */
 export function readText(file: string, limit = JSON_LIMIT): string | undefined {
+  checkPath(file);
   let descriptor: number | undefined;
   try {
     descriptor = file === STDIN ? 0 : openSync(file, 'r');
@@ -112,9 +113,13 @@ function pause(milliseconds: number): void {
 
 /** The file that a path leads to through symbolic links, even if that file does not exist yet. */
 export function targetOf(file: string, links = 0): string {
-  if (file.includes('\0')) refuse('invalid-value', `the path ${quote(file)} has a NUL character`, 'remove it');
+  checkPath(file);
   if (links > LINK_LIMIT || !isLink(file)) return resolve(file);
   return targetOf(resolve(realpathSync(dirname(file)), readlinkSync(file)), links + 1);
+}
+
+function checkPath(file: string): void {
+  if (file.includes('\0')) refuse('invalid-value', `the path ${quote(file)} has a NUL character`, 'remove it');
 }
 
 function isLink(file: string): boolean {

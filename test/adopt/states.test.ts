@@ -8,7 +8,7 @@ import { cli, saved } from '../support/cli';
 import { useCompute } from '../support/compute';
 import * as gce from '../support/gce';
 import { refusal, scratch, withEnv } from '../support/scratch';
-import { stopOf } from '../support/stops';
+import { accepting, stopOf } from '../support/stops';
 import { emitted, newNetwork, Provider, writeModule } from '../support/terraform';
 import { adopt } from './support';
 
@@ -87,7 +87,7 @@ describe('a state on AWS', () => {
     const { out } = cli('adopt --cluster-name shop --lock', [join(dirname(file), 'lock.json'), stateOf(VPC)]);
     expect(writeModule(out, { file })).toMatchObject({ status: 1, err: expect.stringContaining('--moved > moved.tf') });
     expect(writeModule(out, { file, flags: ['--moved'] }).out).toMatch(
-      /from = aws_vpc.vpc\n +to += module.network.aws_vpc/,
+      /from = aws_vpc.vpc\n +to += module.network.aws_vpc.this\n/,
     );
     expect(writeModule(out, { file, flags: ['--strict'] })).toMatchObject({ status: 0, err: '' });
   });
@@ -136,11 +136,13 @@ describe('a state on AWS', () => {
     ]);
 
     const inbound = [{ cidr: '10.0.0.0/8', ports: [22] }, ...tier.networkAcl.inbound];
-    const edited = inStack(adoption, { tiers: [{ ...tier, networkAcl: { ...tier.networkAcl, inbound } }] });
+    const edited = accepting(() =>
+      inStack(adoption, { tiers: [{ ...tier, networkAcl: { ...tier.networkAcl, inbound } }] }),
+    );
     const numbers = Object.fromEntries(
       edited.all('network_acl_rule').map((rule) => [rule.from_port ?? 0, rule.rule_number]),
     );
-    expect([numbers[443], numbers[0], numbers[22] < 150]).toEqual([150, 7, true]);
+    expect([numbers[443], numbers[0], numbers[22]]).toEqual([150, 7, 250]);
   });
 
   describe('with more in its module', () => {
@@ -203,6 +205,38 @@ describe('a state on AWS', () => {
       rmSync(keptOf(adoption));
       expect(refusal(synth)).toContain('shop-kept.tf is missing');
     });
+  });
+
+  test("names a tier in an ACL that has a rule for each of its subnets, so that a new zone's gets one", () => {
+    const rule = (rule_no, cidr_block) => ({ rule_no, cidr_block, action: 'allow', protocol: '-1' });
+    const rules = [rule(1, '10.0.0.0/24'), rule(2, '192.168.0.0/16'), rule(3, '10.0.1.0/24')];
+    const acl = { vpc_id: 'vpc', subnet_ids: ['public_a', 'public_b'], ingress: rules, egress: [] };
+    const adoption = adopt(stateOf({ ...VPC, 'aws_network_acl.acl': acl }));
+    expect(adoption.props.tiers[0].networkAcl.inbound).toEqual([{ tier: 'public' }, { cidr: '192.168.0.0/16' }]);
+    inStack(adoption);
+    const emittedRules = inStack(adoption, { zones: [A, B, C] }).all('network_acl_rule');
+    expect(Object.fromEntries(emittedRules.map((each) => [each.rule_number, each.cidr_block]))).toEqual({
+      1: '10.0.0.0/24',
+      2: '192.168.0.0/16',
+      3: '10.0.1.0/24',
+      103: '10.0.2.0/24',
+    });
+  });
+
+  test("stops for a subnet that leaves the user's own route behind, and for a second route to there", () => {
+    const route = {
+      route_table_id: 'open',
+      destination_cidr_block: '172.20.0.0/16',
+      vpc_peering_connection_id: 'pcx-1',
+    };
+    const adoption = adopt(stateOf({ ...VPC, 'aws_route.mine': route }));
+    inStack(adoption);
+    const stopFor = (edit) => stopOf(() => inStack(adoption, edit));
+    expect(stopFor({ egress: [{ kind: 'external', tiers: ['public'], zones: [B] }] }).message).toContain(
+      `subnet public-${B} leaves the route table that had your own routes to 172.20.0.0/16`,
+    );
+    const routes = [{ kind: 'peering', id: 'pcx-1', destination: '172.20.0.0/16', tiers: ['public'] }];
+    expect(stopFor({ routes }).loss('unchecked-edit')).toContain('AWS refuses a second');
   });
 
   test("puts a new zone's subnet in the table that its tier shares", () => {
@@ -271,7 +305,7 @@ describe('a state on AWS', () => {
     );
     const file = scratch('network.yaml');
     const { out } = cli('adopt --cluster-name shop --lock', [join(dirname(file), 'lock.json'), everywhere]);
-    const { all, config } = writeModule(out, { file, flags: ['--moved'] });
+    const { all, config } = writeModule(out.replace('format: hcl', 'format: json'), { file, flags: ['--moved'] });
     expect([out, all('vpc')[0].tags.note, config.variable]).toEqual([
       expect.stringContaining('var.secret'),
       '$${var.secret}',

@@ -144,6 +144,15 @@ describe('with nodes in a range that nobody routes to', () => {
       'private NAT gateway',
     );
   });
+
+  test.each(ENGINES)('so does a route that takes some traffic past it, under %s', (_, synth) => {
+    const routes = [{ ...OFFICE, privateNat: 'routable' }];
+    synth({ ...UNROUTED, lockFile, routes });
+    const { message } = stopOf(() =>
+      synth({ ...UNROUTED, lockFile, routes: [...routes, { ...OFFICE, destination: '192.168.5.0/24' }] }),
+    );
+    expect(message).toMatch(/now reaches 192.168.5.0\/24 .* from tgw-1 behind .*private NAT gateway.* to tgw-1,/);
+  });
 });
 
 describe('a network ACL', () => {
@@ -184,21 +193,22 @@ describe('a network ACL', () => {
     const text = ({ action, cidr, ports }) => `${action} ${cidr} ${ports[0]}`;
     expect(numbers(withAcl([ssh, web]))).toEqual({ 100: text(ssh), 200: text(web) });
     expect(numbers(withAcl([ssh, denied, web]))).toEqual({ 100: text(ssh), 150: text(denied), 200: text(web) });
-    expect(numbers(withAcl([web, ssh, denied]))).toEqual({ 50: text(web), 100: text(ssh), 150: text(denied) });
-    numbers(withAcl([web, denied]));
-    expect(numbers(withAcl([web, office(80), denied]))).toEqual({
-      50: text(web),
-      101: text(office(80)),
-      150: text(denied),
+    expect(numbers(withAcl([web, ssh, denied]))).toEqual({ 100: text(ssh), 200: text(web), 300: text(denied) });
+    expect(numbers(withAcl([ssh, web, denied]))).toEqual({ 100: text(ssh), 200: text(web), 300: text(denied) });
+    numbers(withAcl([ssh, denied]));
+    expect(numbers(withAcl([office(80), ssh, denied]))).toEqual({
+      100: text(ssh),
+      201: text(office(80)),
+      300: text(denied),
     });
   });
 
   test('keeps its rules in order when there is no number left between two', () => {
     const rules = [office(1)];
     for (let port = 2; port < 12; port++) {
-      rules.unshift(office(port));
+      rules.unshift(office(port, port % 2 ? 'allow' : 'deny'));
       expect(Object.values(numbers(withAcl(rules)))).toEqual(
-        rules.map(({ ports }) => `allow 192.168.0.0/16 ${ports[0]}`),
+        rules.map(({ action, ports }) => `${action} 192.168.0.0/16 ${ports[0]}`),
       );
     }
   });
@@ -208,17 +218,30 @@ describe('a network ACL', () => {
       [...engine, false],
       [...engine, true],
     ]),
-  )('under %s, passes a new zone and a new port, and stops for a lost one (%#)', (_, synth: any, ipv6) => {
+  )('under %s, passes a new zone, and stops for a new port or a lost one (%#)', (_, synth: any, ipv6) => {
     const edit =
       (inbound, more = {}) =>
       () =>
         synth(withAcl(inbound, undefined, { ipv6, zones: [A, B, C], ...more }));
     edit([DATABASE], { zones: [A, B] })();
     edit([DATABASE])();
-    edit([DATABASE, { tier: 'private', ports: [6379] }])();
+    expect(stopOf(edit([DATABASE, { cidr: '0.0.0.0/0' }])).loss('traffic-opened')).toContain('can now be reached from');
+    expect(accepting(edit([DATABASE, { tier: 'private', ports: [6379] }])).stop.loss('traffic-opened')).toContain(
+      'on port 6379',
+    );
     expect(stopOf(edit([DATABASE])).loss('traffic-cut')).toMatch(/can no longer be reached from .*on port 6379/);
     expect(stopOf(edit([], { tiers: [PRIVATE, UTILITY, tier('data', 'isolated')] })).loss('traffic-opened')).toContain(
       'no longer keep any traffic out',
+    );
+  });
+
+  test.each(ENGINES)('that an attachment moves behind cuts the way to the gateway, under %s', (_, synth: any) => {
+    const attachedIn = (name) => () =>
+      synth(withAcl([DATABASE], undefined, { routes: [OFFICE], transitGateways: { 'tgw-1': { tier: name } } }));
+    attachedIn('private')();
+    attachedIn('utility')();
+    expect(stopOf(attachedIn('data')).loss('traffic-cut')).toMatch(
+      /can no longer reach 192.168.0.0\/16.*behind the network ACL/,
     );
   });
 
@@ -309,6 +332,14 @@ describe('flow logs', () => {
     expect(inTerraform({ flowLogs }).all('cloudwatch_log_group')).toMatchObject([
       { retention_in_days: 90, kms_key_id: kmsKeyArn },
     ]);
+  });
+
+  test.each(ENGINES)('stop for the loss of their key, and refuse one of another region, under %s', (_, synth) => {
+    const withKey = (region?) => () =>
+      synth({ lockFile, flowLogs: { kmsKeyArn: region && `arn:aws:kms:${region}:111111111111:key/1` } });
+    withKey('us-east-2')();
+    expect(stopOf(withKey()).loss('resource-removed')).toContain('no longer encrypts');
+    expect(refusal(withKey('us-west-2'))).toContain('is in us-west-2, and the log group is in us-east-2');
   });
 
   test.each(ENGINES)('can be kept longer, and stop for a shorter time, under %s', (_, synth) => {
@@ -414,6 +445,8 @@ describe('peerWith', () => {
         .sort(),
     ).toEqual([...Array(4).fill('10.0.0.0/16'), ...Array(2).fill('10.1.0.0/16')]);
     expect(exported).toHaveLength(3);
+    // The VPC's stage goes first, and could not drop an export that is imported.
+    expect(JSON.stringify(own).match(/Fn::(ImportValue|GetStackOutput)/g)).toEqual(Array(3).fill('Fn::GetStackOutput'));
   });
 
   test('asks for the range of an imported VPC, and refuses one that overlaps', () => {

@@ -12,7 +12,7 @@ import { schemasIn, workspace } from './support/terraform';
 const moto = useMoto();
 const compute = useCompute();
 
-const ON_AWS = ['import aws_route', 'update aws_subnet tags,tags_all'];
+const ON_AWS = ['import aws_route', 'update aws_subnet tags,tags_all', 'update terraform_data input,output'];
 const app = (name) => join(__dirname, 'apps', name);
 const countIn = async ({ exec }) => (await ok(exec('state', 'list'))).trim().split('\n').length;
 
@@ -47,7 +47,7 @@ test('on AWS, a module with ACLs, a subnet group and DHCP options, under for_eac
     `${provider}module "vpc" {\nfor_each = { "a.b" = 1 }\n${call} = "./vpc"\n}`,
   );
   await takeOver(terraform, state, ['--provider', 'aws.west'], {}, provider + rootOf().replace('source', call));
-  await expectClean(terraform, ON_AWS, 1);
+  await expectClean(terraform, ON_AWS, 2);
 });
 
 test('on AWS, as the root module, which is how Terragrunt runs one', async () => {
@@ -70,9 +70,9 @@ test('on AWS, as the root module, which is how Terragrunt runs one', async () =>
   expect(await failure(terraform.exec('plan'))).toContain(
     'delete the lock and the module, and adopt again with --root',
   );
-  for (const file of ['network.lock.json', 'main.tf.json']) rmSync(join(cwd, file));
+  for (const file of ['network.lock.json', 'main.tf', 'variables.tf', 'outputs.tf']) rmSync(join(cwd, file));
   await handOver(['--root']);
-  await expectClean(terraform, ON_AWS, 1);
+  await expectClean(terraform, ON_AWS, 2);
 });
 
 test('on GCE, a counted module, inside one that stays', async () => {

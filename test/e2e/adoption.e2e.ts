@@ -21,9 +21,7 @@ describe('on AWS', () => {
   test.each(['terraform', 'tofu'])('%s moves a module into ours, and adds a zone', async (engine) => {
     const terraform = awsWorkspace(engine, moto);
     const edit = await takeOver(terraform, await applyByHand(terraform, 'aws'));
-    expect(readFileSync(join(terraform.cwd, 'network.yaml'), 'utf8')).toContain(
-      'module.vpc.aws_network_acl.database[0] moves to the root module',
-    );
+    expect(readFileSync(join(terraform.cwd, 'network.yaml'), 'utf8')).toContain('networkAcl:');
     expect(await planned(terraform)).toEqual(['import aws_route', TAGS]);
     await ok(terraform.apply());
     const { network } = await terraform.outputs();

@@ -44,7 +44,7 @@ test('applies, takes an edit of an ACL, and a spoke is adopted with all of its e
     return props;
   };
   expect((await apply(withCache)).map((change) => change.split('.')[0])).toEqual(
-    [1, 2].map(() => 'create aws_network_acl_rule'),
+    ['create aws_network_acl_rule', 'update terraform_data'].flatMap((each) => [each, each]),
   );
   expect(await terraform.changes()).toEqual([]);
 
@@ -53,12 +53,17 @@ test('applies, takes an edit of an ACL, and a spoke is adopted with all of its e
   const edit = await takeOver(other, VpcId, ['--region', 'us-east-2'], moto.env());
   const props = parse(readFileSync(join(other.cwd, 'network.yaml'), 'utf8'));
   expect(props).toMatchObject({
-    transitGateways: { [id]: { tier: expect.stringContaining('transit') } },
-    routes: [{ destination: '10.0.0.0/8', privateNat: expect.stringContaining('routable') }],
+    transitGateways: { [id]: { tier: 'transit' } },
+    routes: [{ destination: '10.0.0.0/8', privateNat: 'routable' }],
   });
-  expect(props.tiers.flatMap((tier) => tier.networkAcl?.inbound ?? [])).toHaveLength(5);
+  expect(props.tiers.flatMap((tier) => tier.networkAcl?.inbound ?? []).map(({ tier }) => tier)).toEqual([
+    undefined,
+    'nodes',
+    'data',
+  ]);
   expect((await planned(other)).filter((line) => !line.startsWith('import'))).toEqual([
     'update aws_subnet tags,tags_all',
+    'update terraform_data input,output',
   ]);
   await ok(other.apply());
 

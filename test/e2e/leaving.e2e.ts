@@ -18,16 +18,20 @@ test.each([
 ])('on %s, the module alone has an empty plan', async (cloud, open, props) => {
   const terraform = open();
   const pathOf = (file) => join(terraform.cwd, file);
-  writeFileSync(pathOf('network.yaml'), stringify({ cloud, clusterName: 'shop', cidr: '10.0.0.0/16', ...props }));
+  writeFileSync(
+    pathOf('network.yaml'),
+    stringify({ cloud, format: 'hcl', clusterName: 'shop', cidr: '10.0.0.0/16', ...props }),
+  );
   terraform.useHcl(rootOf());
   await writeModuleIn(terraform, 'network.yaml');
   await ok(terraform.apply());
 
   for (const file of ['network.yaml', 'network.lock.json']) rmSync(pathOf(file));
-  const module = readFileSync(pathOf('network/main.tf.json'), 'utf8').replace(/^ *"\/\/".*\n/m, '');
-  writeFileSync(pathOf('network/main.tf.json'), module);
-  expect([readdirSync(pathOf('network')), module.includes('cluster-network terraform')]).toEqual([
-    ['main.tf.json'],
+  const files = readdirSync(pathOf('network')).map((name) => pathOf(`network/${name}`));
+  for (const file of files) writeFileSync(file, readFileSync(file, 'utf8').replace(/^(#.*\n)+/, ''));
+  expect(files.map((file) => readFileSync(file, 'utf8').includes('cluster-network terraform'))).toEqual([
+    false,
+    false,
     false,
   ]);
   expect(await terraform.changes()).toEqual([]);

@@ -7,6 +7,7 @@ import { diff, withNetwork } from '../adopt/support';
 import { expectSaid, reviewed } from '../review/support';
 import { A, B, C } from '../support/aws';
 import { scratch } from '../support/scratch';
+import { takeOver } from './support/adoption';
 import { awsWorkspace, rootOf } from './support/aws-terraform';
 import { useMoto } from './support/moto';
 import { CLI, failure, ok, run } from './support/run';
@@ -86,10 +87,10 @@ test('a VPC from the console is imported, and gains a zone', async () => {
     zones: [A, B],
     secondaryCidrs: ['10.1.0.0/16'],
     nat: 'single',
-    s3Endpoint: { tiers: ['shop-private'] },
+    s3Endpoint: { tiers: ['private'] },
     tiers: [
-      { name: 'shop-public', type: 'utility' },
-      { name: 'shop-private', type: 'private' },
+      { name: 'private', type: 'private' },
+      { name: 'public', type: 'utility' },
       { name: 'isolated', type: 'isolated', zones: [A] },
     ],
   });
@@ -107,7 +108,28 @@ test('a VPC from the console is imported, and gains a zone', async () => {
   await ok(terraform.apply());
   expect((await terraform.outputs()).network).toMatchObject({
     vpc_id: VpcId,
-    subnet_ids: { 'shop-private': { [C]: expect.any(String) } },
+    subnet_ids: { private: { [C]: expect.any(String) } },
+  });
+});
+
+test("a new zone's subnets get the ACL that their tiers share", async () => {
+  const { VpcId, GatewayId } = await addVpc('10.3.0.0/16');
+  await addSubnet(VpcId, A, '10.3.0.0/24', 'web', await addTable(VpcId, { GatewayId }));
+  await addSubnet(VpcId, A, '10.3.1.0/24', 'data', await addTable(VpcId));
+  const { NetworkAclId } = (await ec2('create_network_acl', { VpcId })).NetworkAcl;
+  const acls = async () =>
+    (await ec2('describe_network_acls', { Filters: [{ Name: 'vpc-id', Values: [VpcId] }] })).NetworkAcls;
+  for (const { NetworkAclAssociationId: AssociationId } of (await acls()).flatMap((acl) => acl.Associations))
+    await ec2('replace_network_acl_association', { AssociationId, NetworkAclId });
+
+  const terraform = awsWorkspace('terraform', moto);
+  const edit = await takeOver(terraform, VpcId, ['--region', 'us-east-2'], moto.env());
+  await ok(terraform.apply());
+  await edit(() => ({ zones: [A, B] }));
+  await ok(terraform.apply());
+  expect(Object.fromEntries((await acls()).map((acl) => [acl.IsDefault, acl.Associations.length]))).toEqual({
+    true: 0,
+    false: 4,
   });
 });
 

@@ -190,7 +190,7 @@ test.each([
 
 describe('on GCE', () => {
   const settingsOf = ({ props, file }) => {
-    const { config, err } = writeModule({ ...props, kubernetes: { kops: true } }, { file });
+    const { config, err } = writeModule({ ...props, format: 'json', kubernetes: { kops: true } }, { file });
     return { value: parse(config.output.kops.value), err };
   };
 

@@ -13,7 +13,7 @@ import { writeModule } from '../support/terraform';
 function project(file, props) {
   return (manifest, edit = {}) => {
     writeFileSync(join(dirname(file), 'cluster.yaml'), manifest);
-    const write = () => writeModule({ ...props, ...edit }, { file });
+    const write = () => writeModule({ ...props, format: 'json', ...edit }, { file });
     const first = write();
     const stop = first.err.includes(STOP)
       ? readStop(first.err.replaceAll('network.lock.json', join(dirname(file), 'network.lock.json')))

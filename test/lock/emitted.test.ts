@@ -317,9 +317,7 @@ describe("the app's own resources", () => {
         properties: { BrokerNodeGroupInfo: { ClientSubnets: network.vpc.selectSubnets().subnetIds } },
       });
     synth({}, use);
-    expect(stopOf(() => synth(MORE, use)).loss('selection-changed')).toMatch(
-      /^Stack\/Kafka changes from .* to subnet more-/,
-    );
+    expect(stopOf(() => synth(MORE, use)).loss('selection-changed')).toMatch(/^Stack\/Kafka gains subnet more-/);
   });
 
   test('can be edited, renamed and removed with no stop', () => {

@@ -172,10 +172,7 @@ describe.each([
 
     test('is told when they change, unless it only gains one that it can take', () => {
       const [two, three] = [listing([A, B]), listing([A, B, C])];
-      expectSaid(
-        saidOf(two, three),
-        'selection-changed: output.ids changes from …2a… and …2b… to …2c…Any EKS node group',
-      );
+      expectSaid(saidOf(two, three), 'selection-changed: output.ids gains …2c…Any EKS node group');
       expect(saidOf(two, three).said[0]).not.toContain('DB subnet group');
       expectSaid(saidOf(three, two), 'selection-changed: …out of a DB subnet group');
       expectSaid(saidOf(listing([A, B], { can_grow: true }), listing([A, B, C], { can_grow: true })));

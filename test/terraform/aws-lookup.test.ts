@@ -75,6 +75,9 @@ test('the IDs are enough: it sees zones, routes, tags, further ranges and the ga
     internetGatewayId: 'igw-0a',
     subnetIds: { private: { [A]: 'subnet-a', [B]: 'subnet-b' } },
     routeTableIds: { private: { [A]: 'rtb-main' } },
+    distinctRouteTableIds: { 'rtb-main': 'rtb-main' },
+    subnetCidrsByZone: { [A]: { private: '10.0.0.0/24' } },
+    vpcArn: undefined,
     privateSubnetIds: ['subnet-a'],
     multiZoneSubnetIds: ['subnet-a', 'subnet-b'],
   });
@@ -92,25 +95,31 @@ test('a network in zone IDs gets them', () => {
   expect(lookUp({ nodeZones: ['use2-az1'] }).network.privateSubnetIds).toEqual(['subnet-b']);
 });
 
-test('new subnets keep clear of the others, and route through the gateway that it finds', async () => {
-  const inVpc = (props = {}) =>
-    withEnv(ec2.env(), () => emitted(newNetwork({ vpcId, cidr: undefined, contextFile, ...props }).stack));
-  const { all } = inVpc();
-  expect(all('subnet').filter(({ cidr_block }) => /^10\.0\.[012]\./.test(cidr_block))).toEqual([]);
-  expect([all('vpc'), all('route').flatMap(({ gateway_id }) => gateway_id ?? [])]).toEqual([[], ['igw-0a', 'igw-0a']]);
-  expect(refusal(() => inVpc({ internetGatewayId: 'igw-0b' }))).toContain('but vpc-0a has igw-0a; remove it');
-  expect(refusal(() => inVpc({ secondaryCidrs: ['10.2.0.0/16'] }))).toContain('has 10.0.0.0/16 and 10.1.0.0/16');
+test.each([true, false])(
+  'with cdkTags: %s, new subnets keep clear of the others, and route through the gateway that it finds',
+  async (cdkTags) => {
+    const inVpc = (props = {}) =>
+      withEnv(ec2.env(), () => emitted(newNetwork({ vpcId, cidr: undefined, contextFile, cdkTags, ...props }).stack));
+    const { all } = inVpc();
+    expect(all('subnet').filter(({ cidr_block }) => /^10\.0\.[012]\./.test(cidr_block))).toEqual([]);
+    expect([all('vpc'), all('route').flatMap(({ gateway_id }) => gateway_id ?? [])]).toEqual([
+      [],
+      ['igw-0a', 'igw-0a'],
+    ]);
+    expect(refusal(() => inVpc({ internetGatewayId: 'igw-0b' }))).toContain('but vpc-0a has igw-0a; remove it');
+    expect(refusal(() => inVpc({ secondaryCidrs: ['10.2.0.0/16'] }))).toContain('has 10.0.0.0/16 and 10.1.0.0/16');
 
-  // Once they are applied, a new look-up knows them with no lock.
-  const applied = all('subnet').map((each, index) =>
-    subnet(`subnet-${index}`, each.availability_zone, each.cidr_block, each.tags),
-  );
-  await ec2.has({ ...ACCOUNT, Subnets: [...ACCOUNT.Subnets, ...applied] });
-  expect(inVpc({ lookups: 'refresh' }).all('subnet')).toEqual(all('subnet'));
+    // Once they are applied, a new look-up knows them with no lock.
+    const applied = all('subnet').map((each, index) =>
+      subnet(`subnet-${index}`, each.availability_zone, each.cidr_block, each.tags),
+    );
+    await ec2.has({ ...ACCOUNT, Subnets: [...ACCOUNT.Subnets, ...applied] });
+    expect(inVpc({ lookups: 'refresh' }).all('subnet')).toEqual(all('subnet'));
 
-  await ec2.has({ ...ACCOUNT, InternetGateways: [] });
-  expect(refusal(() => inVpc({ lookups: 'refresh' }))).toContain('vpc-0a has no internet gateway');
-});
+    await ec2.has({ ...ACCOUNT, InternetGateways: [] });
+    expect(refusal(() => inVpc({ lookups: 'refresh' }))).toContain('vpc-0a has no internet gateway');
+  },
+);
 
 test('it sees a default route, so it neither guesses nor makes a second', () => {
   const route = (id) => {

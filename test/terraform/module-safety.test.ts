@@ -115,7 +115,7 @@ describe('a write that fails changes neither file', () => {
     rmSync('out', { recursive: true });
     writeFileSync('out', '');
     const { status, err } = cli('terraform -f network.yaml --out out');
-    expect([status, err, lockText()]).toEqual([1, expect.stringContaining(MODULE), lock]);
+    expect([status, err, lockText()]).toEqual([1, expect.stringContaining('out/main.tf: ENOTDIR'), lock]);
   });
 
   test('when it is the lock', () => {

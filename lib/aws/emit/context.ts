@@ -83,5 +83,7 @@ export type AwsEmitters<Kind extends AwsResource['kind']> = Pick<Emitters<AwsRes
 
 /** The ID that AWS knows a resource by. */
 export function idOf(link: Link, emitted: Emitted<AwsConstructs>): string {
-  return typeof link === 'string' ? link : (emitted.find(link.ref) as CfnResource).ref;
+  if (typeof link === 'string') return link;
+  const construct = emitted.find(link.ref)!;
+  return ((construct.node.defaultChild ?? construct) as CfnResource).ref;
 }

@@ -1,16 +1,31 @@
 // Numbers the entries of a network ACL. An entry keeps its number, so that an edit of one rule touches no other.
 import { refuse } from '../../core/findings';
 import { CHOICE, type Choices } from '../choices';
+import { type AclEntry, textOfEntry } from './acl-rules';
 
 const STEP = 100;
 /** That of the rule which denies the rest. */
 const END = 32_767;
 
 /**
- * One rising number for each of `entries`. `list` names the ACL and the direction. No number is given twice, even after its entry
+ * A number for each of `entries`. `list` names the ACL and the direction. No number is given twice, even after its entry
  * has gone, since a deploy makes the new entry while the old one is still there.
  */
-export function numberEntries(list: string, entries: readonly string[], choices: Choices): number[] {
+export function numberEntries(list: string, entries: readonly AclEntry[], choices: Choices): number[] {
+  const earlier = (entry: AclEntry): number =>
+    Number(choices.earlier[CHOICE.aclEntry(list, textOfEntry(entry))]) || END;
+  const ordered = runsOf(entries).flatMap((run) => run.sort((a, b) => earlier(a) - earlier(b)));
+  const numbers = risingNumbers(list, ordered.map(textOfEntry), choices);
+  return entries.map((entry) => numbers[ordered.indexOf(entry)]);
+}
+
+/** Splits a list wherever the action changes. The order inside each part makes no difference to any traffic. */
+export function runsOf<Rule extends { readonly action?: string }>(rules: readonly Rule[]): Rule[][] {
+  const starts = rules.flatMap(({ action }, index) => (index === 0 || action !== rules[index - 1].action ? index : []));
+  return starts.map((start, index) => rules.slice(start, starts[index + 1]));
+}
+
+function risingNumbers(list: string, entries: readonly string[], choices: Choices): number[] {
   const keys = entries.map((entry) => CHOICE.aclEntry(list, entry));
   const used = new Set(choices.earlier[CHOICE.aclNumbers(list)]?.split(',').map(Number));
   const numbers = longestRise(keys.map((key) => Number(choices.earlier[key]) || undefined));

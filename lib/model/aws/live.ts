@@ -60,7 +60,7 @@ export function groupName(tier: string, marker: string): string {
 }
 
 /** The tier and the marker of a subnet that this library made. */
-export function originOf({ group }: LiveSubnet): { tier: string; marker: string } | undefined {
+export function originOf({ group }: Pick<LiveSubnet, 'group'>): { tier: string; marker: string } | undefined {
   const [, tier, marker] = /^([a-z][a-z0-9-]*)-([0-9a-f]{12})$/.exec(group) ?? [];
   return marker ? { tier, marker } : undefined;
 }

@@ -3,9 +3,9 @@ import { Cidr } from '../../core/cidr';
 import { distinct, groupBy } from '../../core/collections';
 import { type Finding, refuseAt, warning, warningAt } from '../../core/findings';
 import { listOf } from '../../core/input';
-import type { Adopted } from '../adoption';
+import type { Adopted, Identity } from '../adoption';
 import type { Choices } from '../choices';
-import { namesIn, refTo, type ResourceList } from '../resources';
+import { namesIn, refTo, type ResourceList, textOf } from '../resources';
 import { numberEntries } from './acl-numbers';
 import {
   type AclEntry,
@@ -40,6 +40,7 @@ export function addNetworkAcls(
 ): AclsByTier {
   const acls = tiers.flatMap(({ name: tier, networkAcl }, index) => {
     const own = subnets.filter((subnet) => subnet.tier === tier);
+    if (!networkAcl && adopted) joinAdoptedAcl(resources, own, adopted);
     if (!networkAcl || own.length === 0) return [];
     const [name] = namesIn(own[0].link);
     const listsSubnets = adopted?.identities[refTo('network-acl', name).ref]?.listsSubnets;
@@ -47,7 +48,7 @@ export function addNetworkAcls(
 
     const entries = toEntries(networkAcl, subnets, index);
     const rules = DIRECTIONS.flatMap((direction) =>
-      numberEntries(`${name} ${direction}`, entries[direction].map(textOfEntry), choices).map((number, place) =>
+      numberEntries(`${name} ${direction}`, entries[direction], choices).map((number, place) =>
         resources.add([name, direction, String(number)], {
           kind: 'acl-rule',
           acl,
@@ -63,6 +64,18 @@ export function addNetworkAcls(
     return [[tier, entries]];
   });
   return Object.fromEntries(acls);
+}
+
+/** A new subnet gets the ACL that its tier was found with, if that stays the user's. */
+function joinAdoptedAcl(
+  resources: ResourceList<AwsResource>,
+  tier: readonly NetworkSubnet[],
+  { identities }: Adopted,
+): void {
+  const identityOf = ({ link }: NetworkSubnet): Identity | undefined => identities[textOf(link)];
+  const acl = tier.map((subnet) => identityOf(subnet)?.foreignAcl).find(Boolean);
+  for (const { link } of acl ? tier.filter((subnet) => !identityOf(subnet)) : [])
+    resources.add(namesIn(link), { kind: 'acl-association', acl: acl!, subnet: link });
 }
 
 /** An entry that repeats an earlier one could never match, so it is left out. */

@@ -73,7 +73,7 @@ export interface LogGroupOptions {
   /**
    * The KMS key that encrypts them. Its policy must let CloudWatch Logs use it.
    * @default - CloudWatch's own key
-   * @format arn @deferred
+   * @format key-arn @deferred
    */
   readonly kmsKeyArn?: string;
 }

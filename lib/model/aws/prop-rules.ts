@@ -3,7 +3,7 @@ import { type Path, refuseAt } from '../../core/findings';
 import { awsId, checkText } from '../../core/formats';
 import { checkChoice, checkDistinct, checkEach, checkKeys, checkSubset, isToken, quote } from '../../core/input';
 import type { PropRule } from '../../core/props';
-import { checkRealZone, positionOf } from '../../core/zones';
+import { checkRealZone, positionOf, regionOf } from '../../core/zones';
 import { CLOUDS } from '../../layout/clouds';
 import { checkPool } from '../../layout/pool';
 import { clusterRules, knownZones, layoutRules } from '../../layout/prop-rules';
@@ -115,7 +115,7 @@ function checkTransitGateway(id: string, props: NetworkOptions): void {
     );
 }
 
-function checkLogGroup({ flowLogs }: NetworkOptions): void {
+function checkLogGroup({ flowLogs, zones }: NetworkOptions): void {
   const { retentionDays, kmsKeyArn, destination } = typeof flowLogs === 'object' ? flowLogs : {};
   if (destination && (retentionDays ?? kmsKeyArn) !== undefined)
     refuseAt(
@@ -123,6 +123,14 @@ function checkLogGroup({ flowLogs }: NetworkOptions): void {
       'invalid-value',
       'exists already, so retentionDays and kmsKeyArn would have no effect',
       'set those on the destination itself',
+    );
+  const [region, regionOfKey] = [regionOf(zones[0]), /^arn:[\w-]+:kms:([\w-]+):/.exec(kmsKeyArn ?? '')?.[1]];
+  if (region && regionOfKey && region !== regionOfKey)
+    refuseAt(
+      ['flowLogs', 'kmsKeyArn'],
+      'invalid-value',
+      `${quote(kmsKeyArn)} is in ${regionOfKey}, and the log group is in ${region}`,
+      'give a key in that region',
     );
   if (retentionDays !== undefined) checkChoice(['flowLogs', 'retentionDays'], retentionDays, RETENTION_DAYS);
 }

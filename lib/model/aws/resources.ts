@@ -176,7 +176,7 @@ export interface AclRuleResource extends ResourceBase, AclEntry {
 /** `acl-association/TIER/ZONE` */
 export interface AclAssociationResource extends ResourceBase {
   readonly kind: 'acl-association';
-  readonly acl: Ref<'network-acl'>;
+  readonly acl: Link<'network-acl'>;
   readonly subnet: Link<'subnet'>;
 }
 

@@ -14,7 +14,7 @@ export const ENGINES = [
 ];
 
 /** Where conda-forge put a provider. */
-function providerIn(folder, name) {
+export function providerIn(folder, name) {
   const versions = tool(folder, 'plugins/registry.terraform.io/hashicorp', name);
   const [version] = readdirSync(versions);
   return join(versions, version, readdirSync(join(versions, version))[0]);

@@ -263,6 +263,7 @@ export const STANDS_FOR = {
 };
 
 const ON_BOTH = {
+  'Only a module has it, and hcl.test.ts or extends.test.ts changes it': 'extends format',
   'It changes no resource':
     '$schema kubernetes waivers lockFile frozenLock lookups contextFile lookupTimeout loadBalancers.waivers ' +
     'utilitySubnets.waivers utilitySubnets.lockFile utilitySubnets.frozenLock',
@@ -274,6 +275,7 @@ export const NOT_EDITED = {
   aws: {
     ...ON_BOTH,
     'It says where the stack deploys': 'region provider',
+    'It changes only tags, and hcl.test.ts changes it': 'cdkTags',
     'It is for a VPC that is made elsewhere, which needs a look-up':
       'vpcId internetGatewayId adopted utilitySubnets.internetGatewayId utilitySubnets.routeSubnetIds',
     'A module states it of its peer, while peerWith reads it from the other network':
