@@ -1,5 +1,6 @@
 // Each page's commands run, in its order, on the files that it shows.
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { App, aws_ec2 as ec2, Stack } from 'aws-cdk-lib';
 import { cli } from '../support/cli';
 import { useCompute } from '../support/compute';
@@ -54,13 +55,16 @@ const OTHER_TOOLS = /^(#|$|npm |npx cdk |terraform |aws |kops )/;
 
 const pages = PAGES.filter((page) => blocksOf(page).some(({ text }) => text.includes('npx cluster-network ')));
 
-// test/cli/lock-diff.test.ts runs the command of the first on two locks, and test/e2e/review-aws.e2e.ts that of the second on a plan.
-const RUN_ELSEWHERE = ['docs/comparing-locks.md', 'README.md'];
+// These need a history or a plan. test/cli/lock-diff.test.ts runs the first, and review-aws.e2e.ts and docs.e2e.ts the others.
+const RUN_ELSEWHERE = ['docs/comparing-locks.md', 'README.md', 'docs/module.md'];
 
 test.each(pages.filter((page) => !RUN_ELSEWHERE.includes(page)))('the commands of %s work', async (page) => {
   process.chdir(scratch());
   for (const { language, title, text } of blocksOf(page)) {
-    if (title) writeFileSync(title, text);
+    if (title) {
+      mkdirSync(dirname(title), { recursive: true });
+      writeFileSync(title, text);
+    }
     for (const line of language === 'sh' ? text.split('\n') : []) {
       await Object.entries(BEFORE).find(([start]) => line.startsWith(start))?.[1]();
       if (OTHER_TOOLS.test(line)) continue;
