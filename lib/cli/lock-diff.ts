@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { columns } from '../core/columns';
 import { failure, type Finding, refuse, warning } from '../core/findings';
 import { lossesId, unacceptedIn, wouldFail } from '../lock/accept';
-import type { ResourceDiff } from '../lock/comparison';
+import type { ResourceDiff } from '../lock/differences';
 import type { NetworkDiff } from '../lock/diff';
 import { entryName, environmentLabel, shellWord } from '../lock/entries';
 import { EMPTY_LOCK, type Lock } from '../lock/entry';

@@ -3,7 +3,7 @@ import { distinct } from '../core/collections';
 import { refuse } from '../core/findings';
 import { digestOf } from '../model/outline';
 import { withoutIdentities } from './adopted';
-import type { Harm } from './comparison';
+import type { Harm } from './differences';
 import { diffLocks, type NetworkDiff } from './diff';
 import { entryName, sameEnvironment } from './entries';
 import {

@@ -1,6 +1,6 @@
 // Asks the judge what a deploy does between two versions of a network's stored resources. Most synths never load this.
 import { distinct, groupBy } from '../core/collections';
-import { type Finding, warning, worded } from '../core/findings';
+import { warning, worded } from '../core/findings';
 import { fieldsOf } from '../core/source';
 import { judge } from '../judge';
 import { configDeploy } from '../judge/config-changes';
@@ -14,6 +14,7 @@ import type { Engine } from '../model/resources';
 import { consumerKind } from '../resources/consumers';
 import { EXPORT, listNames, type Origin, type Resource } from '../resources/resource';
 import { adviceFor } from './advice';
+import type { Harm, ResourceDiff } from './differences';
 import { harmsToForeignRoutes } from './foreign-routes';
 import { isOccupant } from './members';
 import { NAME_FIELDS } from './reduce';
@@ -30,21 +31,6 @@ export interface Versions {
   readonly existing?: readonly Placed[];
   readonly adopted?: Adopted;
   readonly terms?: Terms;
-}
-
-export interface Harm extends Finding {
-  /** One text for each of its consequences, by which the lock knows that it was accepted. */
-  readonly harms: readonly string[];
-}
-
-export interface ResourceDiff {
-  readonly action: Change['action'];
-  /** Its key in our model, or else its logical ID or its address. */
-  readonly key: string;
-  /** The resource, in words. */
-  readonly title: string;
-  /** For a change or a replacement: each field that differs. One that refers to a replaced resource reads the same twice. */
-  readonly fields: readonly { readonly name: string; readonly from?: unknown; readonly to?: unknown }[];
 }
 
 export interface Comparison {

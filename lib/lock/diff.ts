@@ -2,7 +2,8 @@
 import { warning } from '../core/findings';
 import type { Outline } from '../model/outline';
 import { kindOf } from '../model/resources';
-import { type Comparison, compareVersions, type Harm, type ResourceDiff } from './comparison';
+import { type Comparison, compareVersions } from './comparison';
+import type { Harm, ResourceDiff } from './differences';
 import { byNetwork, entryName, environmentLabel, sameEnvironment } from './entries';
 import { engineOf, entryKey, type EntryName, hasResources, keysOf, type LockEntry } from './entry';
 import { moveConstruct, moveStack } from './move';

@@ -4,7 +4,7 @@ import { listOf } from '../core/input';
 import type { Identities } from '../model/adoption';
 import { destinationIn } from '../model/aws/connections';
 import { kindOf, namesIn } from '../model/resources';
-import type { Harm, ResourceDiff } from './comparison';
+import type { Harm, ResourceDiff } from './differences';
 
 export function harmsToForeignRoutes(changes: readonly ResourceDiff[], identities: Identities = {}): Harm[] {
   const routesIn = (table: string): readonly string[] => identities[table]?.foreignRoutes ?? [];

@@ -5,7 +5,7 @@ import { type Finding, warning } from '../core/findings';
 import { listOf } from '../core/input';
 import { isSame, type Outline } from '../model/outline';
 import { namesIn } from '../model/resources';
-import type { ResourceDiff } from './comparison';
+import type { ResourceDiff } from './differences';
 
 interface NewDefault {
   explains(change: ResourceDiff, today: Outline): boolean;

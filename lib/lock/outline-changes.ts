@@ -3,7 +3,7 @@ import { filterRecord, groupBy } from '../core/collections';
 import { listOf } from '../core/input';
 import { type Fields, isSame, type Outline } from '../model/outline';
 import { kindOf } from '../model/resources';
-import type { ResourceDiff } from './comparison';
+import type { ResourceDiff } from './differences';
 import { titleOf } from './titles';
 
 /** The fields that are now stated with their defaults. The released version 2 left them out, or did not have them. */

@@ -4,7 +4,7 @@ import { type Finding, warning } from '../core/findings';
 import { listOf } from '../core/input';
 import { keysIn, type Outline } from '../model/outline';
 import { kindOf, namesIn } from '../model/resources';
-import type { ResourceDiff } from './comparison';
+import type { ResourceDiff } from './differences';
 import type { EntryPair } from './entry';
 import { explainByDefaults } from './new-defaults';
 import { listChanges, outlineChanges } from './outline-changes';

@@ -4,8 +4,8 @@ import { quote } from '../core/input';
 import type { Scope } from '../synth/scope';
 import { nameAt, pathsOf } from '../terraform/addresses';
 import type { Block, Element } from '../terraform/framework';
-import { readableName } from './addresses';
 import type { Format } from './file';
+import { readableName } from './readable-names';
 import { expression } from './tokens';
 
 /** It is its own `node`. */

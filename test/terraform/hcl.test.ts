@@ -1,6 +1,7 @@
 // test/e2e/hcl.e2e.ts has Terraform itself compare the two formats.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { stringify } from 'yaml';
 import { A, B, C } from '../support/aws';
 import { cli } from '../support/cli';
@@ -68,7 +69,7 @@ describe('a module that was JSON', () => {
     const { write, moves, out } = project();
     const lockFile = what === 'only its lock' && 'network.lock.json';
     const { resources } = write({ ...AWS, lockFile }, '--json').json;
-    for (const _ of [1, 2]) {
+    for (let run = 0; run < 2; run++) {
       if (lockFile) rmSync(out, { recursive: true });
       write({ ...HCL, lockFile });
       expect(moves().map((move) => move.split(' ')[0])).toEqual(resources);
@@ -117,7 +118,6 @@ test('a switch whose lock cannot be written leaves the old module', () => {
   const { write, files, read, lock } = project();
   write(AWS);
   const before = read('main.tf.json');
-  const writeFileAtomic = require('write-file-atomic');
   const { sync } = writeFileAtomic;
   const spy = jest.spyOn(writeFileAtomic, 'sync').mockImplementation((file, text) => {
     if (file === lock) throw new Error('ENOSPC');

@@ -5,14 +5,17 @@ import { listOf, quote } from '../../core/input';
 import { RFC_1918 } from '../../layout/clouds';
 import type { LayoutData } from '../../layout/planner';
 import { CHOICE, type Choices } from '../choices';
+import type { PoolOptions } from '../connections';
 import type { History } from '../history';
 import { type Ref, refTo, type ResourceList } from '../resources';
 import type { LiveVpc } from './live';
 import type { NetworkSubnet, VpcFacts } from './network';
-import type { NetworkOptions } from './options';
 import type { AwsResource, RouteResource } from './resources';
 
-type IpamOptions = Pick<NetworkOptions, 'ipamPoolId' | 'ipamPoolCidrs' | 'pool'>;
+interface IpamOptions extends PoolOptions {
+  readonly ipamPoolId?: string;
+  readonly ipamPoolCidrs?: readonly string[];
+}
 
 export function addVpc(
   resources: ResourceList<AwsResource>,
