@@ -60,7 +60,7 @@ export interface Adoption {
 /** The note for a network that kOps made. */
 export const HAND_BACK =
   'kOps made this network, so its manifest must get the IDs. For an output that has them, add this to network.yaml: ' +
-  'kubernetes: { kopsManifest: { manifestFile: cluster.yaml } }. See docs/kops.md.';
+  'kubernetes: { kopsManifest: { manifestFile: cluster.yaml } }. See docs/kops-running.md.';
 
 export function nameOf({ at }: Resource): string {
   return at.resource;

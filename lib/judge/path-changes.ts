@@ -97,6 +97,36 @@ export function openings(
   // A public subnet that gains IPv6 was open already.
   if (old.end === 'unknown' || (from.isPublic && old.end === 'nowhere' && to.form === 'ipv6')) return [];
   const gained = next.inbound.without(old.inbound);
-  const isForServices = gained.inSpansOfAtMost(FEW).or(gained.and(SERVICE_PORTS)).size > 0;
-  return isForServices ? [{ id, effect: 'can now be reached from', object: to.name, ending: `on ${gained}` }] : [];
+  return isForServices(gained)
+    ? [{ id, effect: 'can now be reached from', object: to.name, ending: `on ${gained}` }]
+    : [];
+}
+
+/** What an edit of an ACL does to UDP alone. */
+export function udpChanges(to: Destination, path: NetworkPath, from: SubnetReach, into: SubnetReach): Difference[] {
+  if (from.filter === into.filter || path.end === 'nowhere' || path.end === 'unknown') return [];
+  return (['outbound', 'inbound'] as const).flatMap((direction): Difference[] => {
+    const [before, after] = [from, into].map((subnet) => subnet.udpPorts?.(to, direction));
+    const isInbound = direction === 'inbound';
+    if (!before || !after || (isInbound && isOnInternet(to) && !into.isPublic)) return [];
+    const [lost, gained] = [before.without(after), after.without(before)];
+    const on = (ports: Ports): Partial<Difference> => ({ object: to.name, ending: `on ${ports.of('UDP')}` });
+    // A rule for every port does not tell whether any UDP was in use.
+    const isCut =
+      lost.size > 0 &&
+      (after.size === 0 ? before.size < Ports.ALL.size : before.inSpansOfAtMost(FEW).and(lost).size > 0);
+    return [
+      ...(isCut
+        ? [{ id: CUT, effect: isInbound ? 'can no longer be reached from' : LOSES, ...on(lost) } as const]
+        : []),
+      ...(isInbound && isForServices(gained)
+        ? [{ id: 'traffic-opened', effect: 'can now be reached from', ...on(gained) } as const]
+        : []),
+    ];
+  });
+}
+
+/** A wide span of high ports is there for replies. */
+function isForServices(ports: Ports): boolean {
+  return ports.inSpansOfAtMost(FEW).or(ports.and(SERVICE_PORTS)).size > 0;
 }

@@ -17,7 +17,7 @@ import type { Resource } from '../resources/resource';
 import { ENDPOINT, GCE_NAT, GCE_SUBNET, isA, NAT_GATEWAY } from '../resources/types';
 import type { Consequence, Outcome } from './consequence';
 import type { Edit } from './deploy';
-import { type Difference, LOSES, losses, openings } from './path-changes';
+import { type Difference, LOSES, losses, openings, udpChanges } from './path-changes';
 import { comparer } from './sameness';
 import { unplacedChanges } from './unplaced';
 
@@ -50,7 +50,8 @@ export function* reachChanges(edit: Edit, before: Reach, after: Reach): Iterable
     if (!next || edit.creates(next.subnet.address)) continue;
     const compare = (to: Destination): Comparison => {
       const paths = [old.path(to), next.path(to)] as const;
-      return { paths, differences: [...losses(to, ...paths, same), ...openings(to, ...paths, old, next)] };
+      const differences = [...losses(to, ...paths, same), ...openings(to, ...paths, old, next)];
+      return { paths, differences: differences.length > 0 ? differences : udpChanges(to, paths[1], old, next) };
     };
     const destinations = differing(`${old.profile}\n${next.profile}`, () =>
       destinationsOf(old, next, neighboursIn.get(old.network) ?? []).filter((to) => compare(to).differences.length > 0),

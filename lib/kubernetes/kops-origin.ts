@@ -51,7 +51,7 @@ export function runningClusterFindings({ isFromStore, subnets }: KopsOrigin): Fi
     warning(
       'cluster-may-be-running',
       'the manifest has a creationTimestamp, so its cluster may be running, and this makes a new network beside the one that it has',
-      'if it runs, adopt its network in place of this: see "A running cluster" in docs/kops.md',
+      'if it runs, adopt its network in place of this: see docs/kops-running.md',
     ),
   ];
 }

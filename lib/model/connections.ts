@@ -7,7 +7,7 @@ import type { Pool } from '../layout/pool';
 
 export interface PoolOptions {
   /**
-   * Gives the network a range that no other in its lock file has, in place of `cidr`. It needs `lockFile`.
+   * Gives the network a range that no other in its lock file has, in place of `cidr`. It cannot go with `lockFile: false`.
    * @default - the network states its `cidr`
    */
   readonly pool?: Pool;

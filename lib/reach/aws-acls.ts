@@ -7,7 +7,7 @@ import { Assignments } from './aws-assignment';
 import { type Destination, isEverywhere, isOnInternet, toDestination } from './destination';
 import { allowedPorts, type FilterRule, trafficOf } from './filters';
 import { Ports } from './ports';
-import { behind, isOpen, type NetworkPath, type Side, unknown } from './reach';
+import { behind, type Direction, isOpen, type NetworkPath, type Side, unknown } from './reach';
 
 /** The ports that connections come from, and that their replies go to. */
 export const LINUX_PORTS = Ports.between(32_768, 60_999);
@@ -121,6 +121,17 @@ export function textOfAcl({ rules, isKnown }: Acl): string | undefined {
     rule.ports,
   ]);
   return isKnown ? lines?.join('\n') : 'unknown';
+}
+
+/** Undefined if that is unknown. */
+export function udpPorts({ rules, isKnown }: Acl, peer: Destination, direction: Direction): Ports | undefined {
+  if (!rules || !isKnown) return isKnown ? Ports.ALL : undefined;
+  const isOutbound = direction === 'outbound';
+  return allowedPorts(
+    rules.filter((rule) => (rule.isOutbound ?? isOutbound) === isOutbound),
+    peer,
+    'udp',
+  );
 }
 
 /** What a subnet's ACL leaves of a path to `peer`. `ownPorts` are those that the subnet's connections come from. */

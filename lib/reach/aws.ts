@@ -17,7 +17,7 @@ import {
 } from '../resources/types';
 import type { Value } from '../resources/value';
 import { zoneOf } from '../resources/zones';
-import { type Acl, Acls, destinationsIn, filtered, NAT_PORTS, textOfAcl } from './aws-acls';
+import { type Acl, Acls, destinationsIn, filtered, NAT_PORTS, textOfAcl, udpPorts } from './aws-acls';
 import { Endpoints } from './aws-endpoints';
 import { Attachments } from './aws-gateways';
 import { isInternetGateway, RouteTables, type Table } from './aws-tables';
@@ -119,6 +119,7 @@ class AwsReach {
       profile,
       ...this.profiles(profile, () => this.outline(tables, acl, network, hasIpv6)),
       services: this.endpoints.of(subnet, network),
+      udpPorts: (peer, direction) => udpPorts(acl, peer, direction),
       path: (to) =>
         to.form === 'ipv6' && !hasIpv6 ? nowhere([subnet]) : filtered(this.route({ subnet, to, count: 0 }), acl, to),
     };

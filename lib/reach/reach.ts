@@ -32,6 +32,8 @@ export interface NetworkPath {
   readonly repliesDroppedBy?: Resource;
 }
 
+export type Direction = 'inbound' | 'outbound';
+
 /** A subnet, or on GCE one of its ranges. */
 export interface SubnetReach {
   /** The same before and after a change. */
@@ -53,6 +55,8 @@ export interface SubnetReach {
   readonly services: ReadonlyMap<string, NetworkPath>;
   /** `to` is one address, or a destination whose addresses cannot be seen. */
   path(to: Destination): NetworkPath;
+  /** The UDP ports that its network ACL allows. A path has only those of TCP. */
+  udpPorts?(peer: Destination, direction: Direction): Ports | undefined;
 }
 
 export interface Reach {

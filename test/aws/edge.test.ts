@@ -235,6 +235,22 @@ describe('a network ACL', () => {
     );
   });
 
+  test.each(ENGINES)('stops for a UDP port that opens or closes, and passes a new zone, under %s', (_, synth: any) => {
+    const overUdp = [{ tier: 'private', ports: [53] }, REPLIES].map((rule) => ({ ...rule, protocol: 'udp' }));
+    const edit =
+      (hasDns, zones = [A, B]) =>
+      () =>
+        synth(withAcl([DATABASE, ...(hasDns ? [overUdp[0]] : [])], [REPLIES, overUdp[1]], { zones }));
+    edit(false)();
+    expect(accepting(edit(true)).stop.loss('traffic-opened')).toMatch(
+      /can now be reached from subnet private.* on UDP port 53/,
+    );
+    edit(true, [A, B, C])();
+    expect(stopOf(edit(false, [A, B, C])).loss('traffic-cut')).toMatch(
+      /can no longer be reached from .* on UDP port 53/,
+    );
+  });
+
   test.each(ENGINES)('that an attachment moves behind cuts the way to the gateway, under %s', (_, synth: any) => {
     const attachedIn = (name) => () =>
       synth(withAcl([DATABASE], undefined, { routes: [OFFICE], transitGateways: { 'tgw-1': { tier: name } } }));

@@ -40,6 +40,10 @@ const BEFORE = {
       JSON.stringify({ format_version: '1.0', values: { root_module: { resources: STATE } } }),
     );
   },
+  'npx cluster-network lock release --network'() {
+    writeFileSync('network.yaml', 'cloud: aws\nclusterName: shop\ncidr: 10.0.0.0/16\nzones: [us-east-2a, us-east-2b]');
+    cli('terraform -f network.yaml --out modules/network');
+  },
   'kops get all'() {
     enter('running');
     writeFileSync('cluster.yaml', awsManifest());
@@ -55,8 +59,8 @@ const OTHER_TOOLS = /^(#|$|npm |npx cdk |terraform |aws |kops )/;
 
 const pages = PAGES.filter((page) => blocksOf(page).some(({ text }) => text.includes('npx cluster-network ')));
 
-// These need a history or a plan. test/cli/lock-diff.test.ts runs the first, and review-aws.e2e.ts and docs.e2e.ts the others.
-const RUN_ELSEWHERE = ['docs/comparing-locks.md', 'README.md', 'docs/module.md'];
+// These need a history or a plan. They are run by lock-diff.test.ts, accepted.test.ts, review-aws.e2e.ts and docs.e2e.ts.
+const RUN_ELSEWHERE = ['docs/comparing-locks.md', 'docs/recovering.md', 'README.md', 'docs/module.md'];
 
 test.each(pages.filter((page) => !RUN_ELSEWHERE.includes(page)))('the commands of %s work', async (page) => {
   process.chdir(scratch());

@@ -1,4 +1,4 @@
-// A running cluster's network, which kOps made, becomes ours by the steps of docs/kops.md.
+// A running cluster's network, which kOps made, becomes ours by the steps of docs/kops-running.md.
 import { A, ZONES } from '../support/aws';
 import { useCompute } from '../support/compute';
 import { subnet } from '../support/kops';

@@ -238,7 +238,9 @@ test('check reads what get-template prints too', () => {
 });
 
 test("the guide's workflow posts the comment, and then fails if the review does", () => {
-  const workflow = parse(blocksOf('docs/reviewing-a-change.md').find(({ title }) => title === 'network.yml')!.text);
+  const workflow = parse(
+    blocksOf('docs/reviewing-a-change.md').find(({ title }) => title === 'network-review.yml')!.text,
+  );
   const { run } = workflow.jobs.review.steps.at(-1);
   const outcome = (script) => {
     const cwd = scratch();

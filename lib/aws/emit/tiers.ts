@@ -1,5 +1,5 @@
 // What a tier can have beside its subnets: a network ACL, and a DB subnet group.
-import { aws_ec2 as ec2, Fn } from 'aws-cdk-lib';
+import { aws_ec2 as ec2, aws_rds as rds, Fn } from 'aws-cdk-lib';
 import { PROTOCOL_NUMBERS } from '../../model/aws/acl-rules';
 import { namesIn } from '../../model/resources';
 import { type AwsEmitters, idOf } from './context';
@@ -34,8 +34,6 @@ export const TIER_EMITTERS: AwsEmitters<'network-acl' | 'acl-rule' | 'acl-associ
     }),
 
   'db-subnet-group'({ subnets }, { self, scope, vpc }) {
-    // Most synths have no use for RDS's module, which is slow to load.
-    const { aws_rds: rds }: typeof import('aws-cdk-lib') = require('aws-cdk-lib');
     return new rds.CfnDBSubnetGroup(scope, `DbSubnets-${namesIn(self)}`, {
       dbSubnetGroupDescription: `The subnets of tier ${namesIn(self)}`,
       subnetIds: subnets.map((subnet) => vpc.subnet(subnet).subnetId),

@@ -60,7 +60,7 @@ export interface AwsLoadBalancerOptions extends LoadBalancerOptions {
    */
   readonly preserveClientIp?: boolean;
   /**
-   * Fixed private addresses of a network load balancer, by zone. They cannot be changed later.
+   * Fixed private addresses of a network load balancer, by zone. A zone's address cannot be changed in place.
    * @default - chosen by AWS
    */
   readonly addresses?: Readonly<Record<string, string>>;

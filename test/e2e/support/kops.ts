@@ -1,4 +1,4 @@
-// The steps of docs/kops.md, with what kOps itself would do taken from test/support/kops-validation.ts.
+// The steps of docs/kops-running.md, with what kOps itself would do taken from test/support/kops-validation.ts.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
