@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { isScalar } from 'yaml';
-import { refuse } from '../core/findings';
+import { placing, refuse } from '../core/findings';
 import { quote } from '../core/input';
 import { fieldsOf, YAML_LIMIT } from '../core/source';
 import { Field, parseYaml } from '../core/yaml';
@@ -28,9 +28,11 @@ export function withBases(file: string, documents: readonly Field[], above: read
 
   const link: Field = document.get('extends');
   if (link.value === undefined) return document;
-  const path = beside(file, link.text() ?? link.refuse('missing-value', 'is empty', 'name a file, such as base.yaml'));
+  if (typeof link.value !== 'string' || link.value === '' || link.value.includes('${'))
+    link.refuse('invalid-value', `${quote(link.value)} must be the path of one file`, 'write it out, as in base.yaml');
+  const path = beside(file, link.value);
   const text =
-    readText(path, YAML_LIMIT) ??
+    placing(link.place.bind(link), () => readText(path, YAML_LIMIT)) ??
     link.refuse(
       'unreadable-file',
       `is ${quote(link.value)}, and ${path} does not exist`,
@@ -56,8 +58,10 @@ class MergedMapping extends Field {
     const fields = new Map(Object.keys(fieldsOf(base.value)).map((key) => [key, base.at([key])]));
     for (const key of Object.keys(fieldsOf(own.value))) {
       const [field, inherited] = [own.at([key]), fields.get(key)];
-      if (isWrittenAsNull(field)) fields.delete(key);
-      else fields.set(key, field.isMap() && inherited?.isMap() ? new MergedMapping(field, inherited) : field);
+      if (field.value === undefined && inherited?.value !== undefined) {
+        checkWrittenAsNull(field, inherited);
+        fields.delete(key);
+      } else fields.set(key, field.isMap() && inherited?.isMap() ? new MergedMapping(field, inherited) : field);
     }
     const value = Object.fromEntries([...fields].map(([key, field]) => [key, field.value ?? null]));
     super(own.file, value, own.parsed, own.keys);
@@ -69,8 +73,13 @@ class MergedMapping extends Field {
   }
 }
 
-/** A key that is left blank may be an oversight, so it stays, and is refused where it would be in any file. */
-function isWrittenAsNull({ value, parsed, keys }: Field): boolean {
-  const node = parsed.document.getIn(keys, true);
-  return value === undefined && !(isScalar(node) && node.source === '');
+/** A key is often left blank when the lines under it are commented out, and that should not take away what the base has. */
+function checkWrittenAsNull(field: Field, { file, line }: Field): void {
+  const node = field.parsed.document.getIn(field.keys, true);
+  if (!isScalar(node) || node.source === '')
+    field.refuse(
+      'missing-value',
+      `is blank, and ${file}:${line} gives it a value`,
+      'delete the key to keep that, or write null to take it away',
+    );
 }

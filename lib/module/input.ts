@@ -85,7 +85,8 @@ function readNetworkFile(document: Field, variables: Map<string, string>, warnin
   const place = (finding: Finding): Finding =>
     finding.file ? finding : document.at(finding.path ?? []).place(finding);
   const stated = document.get('cloud');
-  if (stated.value === undefined) stated.refuse('missing-value', 'is missing', 'give aws or gce');
+  if (stated.value === undefined)
+    stated.refuse('missing-value', 'is missing', 'give aws or gce, or name a file that has it in extends');
   const cloud = placing(place, () => checkChoice(['cloud'], stated.value, ['aws', 'gce'] as const));
   const has = (...keys: string[]): boolean => keys.some((key) => document.at([key]).value !== undefined);
   const isListed = cloud === 'aws' ? has('subnetIds') : has('network') && !has('cidr', 'pool');

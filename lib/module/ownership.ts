@@ -10,7 +10,8 @@ import type { Origin } from './header';
 export function checkSameOrigin(file: string, earlier: Origin, now: Origin): void {
   const { lockFile, stack } = now;
   const isOther = (a?: string, b?: string): boolean => a !== undefined && (!b || targetOf(a) !== targetOf(b));
-  const isIn = (lock: string): boolean => readLock(lock).entries.some((entry) => entry.stack === earlier.stack);
+  const isIn = (lock: string, name = earlier.stack): boolean =>
+    readLock(lock).entries.some((entry) => entry.stack === name);
   const stop = (why: string, fix: string): never => refuseOverwrite(file, why, fix);
   const startOver = howToStartOver(file);
 
@@ -21,7 +22,7 @@ export function checkSameOrigin(file: string, earlier: Origin, now: Origin): voi
   if (isOther(earlier.lockFile, lockFile) && isIn(earlier.lockFile!))
     stop(
       `was written with lock file ${earlier.lockFile}, and this run has ${lockFile}`,
-      'Otherwise correct lockFile, or move that file',
+      'Otherwise give lockFile the path of the first',
     );
   if (!existsSync(lockFile!))
     stop(
@@ -31,7 +32,9 @@ export function checkSameOrigin(file: string, earlier: Origin, now: Origin): voi
   if (earlier.stack !== stack && isIn(lockFile!))
     stop(
       `was written for stack "${earlier.stack}" of lock file ${lockFile}, and this input is stack "${stack}"`,
-      `Otherwise carry the entry over: npx cluster-network lock move ${shellWord(lockFile!)} --stack ${shellWord(earlier.stack)} --to ${shellWord(stack!)}`,
+      isIn(lockFile!, stack)
+        ? 'The lock has both, so check -f and --out'
+        : `Otherwise carry the entry over: npx cluster-network lock move ${shellWord(lockFile!)} --stack ${shellWord(earlier.stack)} --to ${shellWord(stack!)}`,
     );
 }
 

@@ -11,7 +11,10 @@ const PARTS_OF_IDS =
 
 /** Such as `private_us_east_2a`. `ids` lead to the block from its network, or from the stack if it is in none. */
 export function readableName(ids: readonly string[]): string {
-  const scopes = ids.slice(0, -1).filter((id) => id !== 'security-group');
+  const scopes = ids
+    .slice(0, -1)
+    .filter((id) => id !== 'security-group')
+    .map((id) => id.replace(/^table-(?=shared-)/, ''));
   const own = WHOLE_IDS.includes(ids.at(-1)!) ? [] : [ids.at(-1)!.replace(PARTS_OF_IDS, '')];
   const name = [...scopes, ...own].join('_').replace(/\W/g, '_');
   return name.replace(/^(?=\d)/, '_') || 'this';

@@ -1,5 +1,5 @@
 // Reads and writes a lock file.
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt } from '../core/findings';
 import { findWaitingAdoption } from '../lock/adopted';
 import { ownEntry } from '../lock/entries';
@@ -34,6 +34,7 @@ export function updateLock(file: string, change: (lock: Lock) => Lock): void {
 /**
  * A relative path starts at the working directory, so a synth from another folder would start a second lock. This finds
  * the first one: a file at the same relative path, in or above the working directory or the folder of the app's script.
+ * So would an input that is moved to a folder below its lock, so a file of the same name above counts too.
  */
 export function findLockElsewhere(file: string, self: LockIdentity): string | undefined {
   if (isAbsolute(file)) return undefined;
@@ -43,9 +44,11 @@ export function findLockElsewhere(file: string, self: LockIdentity): string | un
     const { entries } = readLock(other);
     return ownEntry(other, entries, self) ?? findWaitingAdoption(entries, self);
   };
-  return [process.cwd(), dirname(resolve(process.argv[1] ?? 'app'))]
-    .flatMap(andAbove)
-    .map((folder) => join(folder, file))
+  const starts = [process.cwd(), dirname(resolve(process.argv[1] ?? 'app'))];
+  return [
+    ...starts.flatMap(andAbove).map((folder) => join(folder, file)),
+    ...andAbove(dirname(resolve(file))).map((folder) => join(folder, basename(file))),
+  ]
     .filter((other) => other !== resolve(file))
     .find((other) => attempt(() => entryIn(other))?.clusterName === self.clusterName);
 }

@@ -239,6 +239,27 @@ describe('a state on AWS', () => {
     expect(stopFor({ routes }).loss('unchecked-edit')).toContain('AWS refuses a second');
   });
 
+  test('moves a subnet to a table of its own only once that has its route', () => {
+    const adoption = adopt(
+      stateOf({
+        ...VPC,
+        'aws_eip.ip': {},
+        'aws_nat_gateway.nat': { subnet_id: 'public_a', allocation_id: 'ip' },
+        'aws_route_table.closed': defaultRoute({ nat_gateway_id: 'nat' }),
+        ...subnet('private_a', A, 2, 'closed'),
+        ...subnet('private_b', B, 3, 'closed'),
+      }),
+    );
+    inStack(adoption);
+    const { all } = accepting(() => inStack(adoption, { nat: 'per-zone' }));
+    expect(
+      all('route_table_association').flatMap(({ address, depends_on: first }) => (first ? [address, ...first] : [])),
+    ).toEqual([
+      expect.stringContaining(`private-${B}_association`),
+      expect.stringContaining(`private-${B}_default-route`),
+    ]);
+  });
+
   test("puts a new zone's subnet in the table that its tier shares", () => {
     const adoption = adopt(stateOf(VPC));
     inStack(adoption);

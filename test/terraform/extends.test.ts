@@ -35,13 +35,21 @@ test('mappings merge and lists replace, which gives the module of the whole file
   expect([merged.status, merged.text]).toEqual([0, whole.text]);
 });
 
-test('null takes a field away, and a blank is refused where it would open something', () => {
+test('null takes a field away, and a blank is refused', () => {
   const { all } = write(`${DEV}tags: { stage: null }\nloadBalancers: { api: ~ }`);
   expect([all('vpc')[0].tags, all('lb')]).toEqual([{ Name: 'dev', team: 'shop' }, []]);
   expect(write(`${DEV}loadBalancers:\n  api:\n    allowedSources:\n`).err).toMatch(
-    /dev.yaml:6: loadBalancers.api.allowedSources is empty/,
+    /dev.yaml:6: loadBalancers.api.allowedSources is blank, and base.yaml:5 gives it a value/,
   );
+  expect(write(`${DEV}tags:\n  # stage: dev`).err).toContain('tags is blank');
 });
+
+test.each(['flowlogs: null', 'loadBalancers: { apii: null }', 'tags: { owner: Smith, John }'])(
+  'the typo %s is refused, as in a whole file',
+  (line) => {
+    expect(write(DEV + line).err).toMatch(/^error: dev.yaml:4: \S*(flowlogs|apii|John) /);
+  },
+);
 
 test('each fault names the file and the line that its value came from', () => {
   const { err } = write(`${DEV}loadBalancers:\n  api: { protocol: sctp }`, {
@@ -82,7 +90,11 @@ test.each([
   [{ 'base.yaml': 'extends: ./base.yaml' }, 'closes a circle'],
   [{ 'base.yaml': '# Nothing yet.' }, 'base.yaml is empty'],
   [{ 'base.yaml': '- cloud: aws' }, 'base.yaml:1: the document must be a mapping'],
-  [{ 'base.yaml': 'extends: [a.yaml, b.yaml]' }, 'base.yaml:1: extends must be text'],
+  [
+    { 'base.yaml': 'extends: [a.yaml, b.yaml]' },
+    'base.yaml:1: extends ["a.yaml","b.yaml"] must be the path of one file',
+  ],
+  [{ 'base.yaml/more.yaml': BASE }, 'dev.yaml:1: extends cannot read base.yaml: EISDIR'],
   [{ 'base.yaml': `${BASE}---\n${BASE}` }, 'base.yaml:7: the document is a second one'],
   [
     { 'base.yaml': `${BASE}stack: shop` },

@@ -38,6 +38,32 @@ test('another cluster can have a lock of the same name in a folder below', () =>
   }
 });
 
+test('a file that moves to a folder below its lock is refused, even with its module deleted, and the advice works', () => {
+  const start = process.cwd();
+  process.chdir(dirname(writeModule(AWS).file));
+  mkdirSync('envs');
+  try {
+    const file = 'envs/network.yaml';
+    expect(writeModule(AWS, { file }).err).toContain('or give lockFile a path that leads to /');
+    const moved = { ...AWS, lockFile: '../network.lock.json' };
+    expect(writeModule(moved, { file }).err).toContain('--stack network --to envs-network');
+    expect(cli('lock move --stack network --to envs-network').status).toBe(0);
+    expect(writeModule(moved, { file })).toMatchObject({ status: 0, err: '' });
+  } finally {
+    process.chdir(start);
+  }
+});
+
+test("another environment's --out is refused, with no advice to move its entry", () => {
+  const { file } = writeModule(AWS);
+  const dev = join(dirname(file), 'dev.yaml');
+  const { err } = writeModule({ ...AWS, clusterName: 'dev' }, { file: dev, flags: ['--out', scratch()] });
+  expect([err, writeModule({ ...AWS, clusterName: 'dev' }, { file: dev }).err]).toEqual([
+    '',
+    expect.stringContaining('check -f and --out'),
+  ]);
+});
+
 test('a module has outputs and variables, and no provider or backend', () => {
   const { config, out } = writeModule({
     ...AWS,

@@ -11,7 +11,7 @@ import { addNetworkAcls, droppedReplies } from './network-acls';
 import type { FromManifest, NetworkOptions } from './options';
 import type { AwsResource } from './resources';
 import { addRoutes } from './routes';
-import { tagPodRouteTable, withSharedTables } from './shared-tables';
+import { moveAfterRoutes, tagPodRouteTable, withSharedTables } from './shared-tables';
 import { chooseLoadBalancerSubnets, coverageFindings, routableFirst } from './subnet-selection';
 import { addSubnets, layOutSubnets, newSubnet, type PlanInputs } from './subnets';
 import { checkPlainTags, checkTagCount, karpenterInPublicSubnets, visibleIdleZones } from './tags';
@@ -105,6 +105,7 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
     },
     choices,
   );
+  if (adopted) moveAfterRoutes(resources, subnets, adopted);
   // An adopted gateway stays even if none of our routes needs it, since the user's routes may.
   if (adopted?.identities['internet-gateway']) viaInternetGateway(resources, vpc);
   if (adopted?.identities['egress-only-gateway']) viaEgressOnlyGateway(resources, vpc);

@@ -3,6 +3,7 @@
 import { refuseAt } from '../../core/findings';
 import { holdsNodes } from '../../layout/clouds';
 import type { LayoutData } from '../../layout/planner';
+import type { Adopted } from '../adoption';
 import { CHOICE, type Choices } from '../choices';
 import { choicesAfter, type History } from '../history';
 import { namesIn, refTo, type ResourceList, textOf } from '../resources';
@@ -64,6 +65,29 @@ function asAdopted(subnets: readonly Routed[], { locked }: History, choices: Cho
       ? routed
       : { ...routed, subnet: { ...routed.subnet, routeTable: refTo('route-table', table) } };
   });
+}
+
+/** An adopted subnet that gets another table has traffic already, so it must not move until that has its routes. Call it once it has. */
+export function moveAfterRoutes(
+  resources: ResourceList<AwsResource>,
+  subnets: readonly NetworkSubnet[],
+  { identities }: Adopted,
+): void {
+  // A NAT gateway waits for the association of its public subnet, and so comes before this.
+  const moved = subnets.filter(
+    (subnet) => !isPublic(subnet) && identities[textOf(subnet.link)] && !identities[textOf(subnet.routeTable)],
+  );
+  for (const { link, routeTable } of moved) {
+    const { ref } = refTo('route-table-association', ...namesIn(link));
+    const association = resources.byKey[ref];
+    const dependsOn = Object.entries(resources.byKey).flatMap(([key, each]) =>
+      each.kind === 'route' && textOf(each.routeTable) === textOf(routeTable) ? { ref: key } : [],
+    );
+    if (dependsOn.length === 0) continue;
+    // A resource must come after those that it depends on.
+    delete resources.byKey[ref];
+    resources.byKey[ref] = { ...association, dependsOn };
+  }
 }
 
 /** The cloud controller writes the routes to pods in one table, so every subnet that holds nodes must use it. */
