@@ -92,7 +92,7 @@ test.each([
   [{ 'base.yaml': '- cloud: aws' }, 'base.yaml:1: the document must be a mapping'],
   [
     { 'base.yaml': 'extends: [a.yaml, b.yaml]' },
-    'base.yaml:1: extends ["a.yaml","b.yaml"] must be the path of one file',
+    "base.yaml:1: extends [ 'a.yaml', 'b.yaml' ] must be the path of one file",
   ],
   [{ 'base.yaml/more.yaml': BASE }, 'dev.yaml:1: extends cannot read base.yaml: EISDIR'],
   [{ 'base.yaml': `${BASE}---\n${BASE}` }, 'base.yaml:7: the document is a second one'],
