@@ -39,7 +39,7 @@ export function addressChains(resources: readonly BlockNode[], format: Format, {
   const locked = entries.flatMap((entry) => listStored(entry.resources));
   const known = new Set([
     ...locked.flatMap(({ id, moved = [] }) => [id, ...moved.map(([from]) => from.slice(1))]),
-    ...addressesIn(files),
+    ...addressesIn(files, format),
   ]);
   const chains = resources.map(({ block: { type }, paths, readableName: name }) => {
     const hashed = paths.map((path) => `${type}.${nameAt(path)}`);
@@ -59,15 +59,16 @@ export function addressChains(resources: readonly BlockNode[], format: Format, {
   );
 }
 
-/** Those of its resources, and those that it has moved them from. */
-function addressesIn(files: Files): string[] {
-  const { resource, moved = [] } = fieldsOf(jsonIn(files));
-  const inHcl = (files['main.tf'] ?? '').matchAll(/^resource "(\w+)" "(\w+)"|^ +from += (\w+)\.([\w-]+)/gm);
+/** Those of its resources, and those that it has moved them from. A module that stays in JSON need not be parsed for that. */
+function addressesIn(files: Files, format: Format): string[] {
+  const { resource } = fieldsOf(format === 'hcl' ? jsonIn(files) : undefined);
+  const inText = (files[mainFileOf(files)!] ?? '').matchAll(
+    /^resource "(\w+)" "(\w+)"|^ +(?:from += |"from": ")(\w+)\.([\w-]+)/gm,
+  );
   return [
     ...Object.entries(fieldsOf(resource)).flatMap(([type, named]) =>
       Object.keys(fieldsOf(named)).map((name) => `${type}.${name}`),
     ),
-    ...[moved].flat().map((block) => String(fieldsOf(block).from)),
-    ...[...inHcl].map(([, ...parts]) => parts.filter(Boolean).join('.')),
+    ...[...inText].map(([, ...parts]) => parts.filter(Boolean).join('.')),
   ];
 }

@@ -89,6 +89,7 @@ describe('a module that was JSON', () => {
     expect(JSON.parse(read('main.tf.json')).moved).toEqual(
       readable.map((from, index) => ({ from, to: hashed[index] })),
     );
+    expect(write(AWS, '--check').status).toBe(0);
   });
 
   test('and renamed, moves through each address once', () => {

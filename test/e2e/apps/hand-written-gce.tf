@@ -14,6 +14,11 @@ resource "google_compute_network" "network" {
   auto_create_subnetworks = false
   mtu                     = 1500
   routing_mode            = "GLOBAL"
+
+  # We never write this, and a change of it replaces the network.
+  params {
+    resource_manager_tags = { "tagKeys/1" = "tagValues/1" }
+  }
 }
 
 resource "google_compute_subnetwork" "subnetwork" {
