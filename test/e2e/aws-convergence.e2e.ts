@@ -90,7 +90,7 @@ const NETWORK = [
   [{ flowLogs: true }, { flowLogs: { trafficType: 'REJECT' } }],
   [{ tags: { team: 'platform' } }],
   [{ clusterTag: true }],
-  [{ karpenterDiscovery: true }],
+  [{ karpenterDiscovery: true, cdkTags: false }],
 ];
 const BALANCER = [
   [
@@ -109,11 +109,13 @@ const BALANCER = [
 
 testEachPropIsGenerated('aws-new', [...NETWORK, ...BALANCER], {
   'It changes no resource':
-    '$schema kubernetes waivers lockFile frozenLock lookups contextFile lookupTimeout serviceCidr podCidr controlPlaneZones',
+    '$schema extends format kubernetes waivers lockFile frozenLock lookups contextFile lookupTimeout serviceCidr podCidr controlPlaneZones',
   'It says which network this is, or names something':
-    'cloud id stack clusterName region vpcId internetGatewayId ipamPoolId adopted subnetNames hostedZone recordName',
+    'cloud id stack clusterName region vpcId internetGatewayId ipamPoolId ipamPoolCidrs adopted subnetNames hostedZone recordName',
   'The lock keeps ranges and addresses on purpose':
     'zones maxZones tiers secondaryCidrs reserved capacity podNetworking ipv6 utilitySubnets addresses',
+  'The lock keeps a load balancer and an attachment in their tiers on purpose':
+    'loadBalancerTiers tier transitGateways',
   'Terraform never gives the default security group its rules back': 'restrictDefaultSecurityGroup',
 });
 

@@ -13,6 +13,7 @@ const REGIONS = {
   NoNat: 'eu-west-1',
   FromKops: 'eu-north-1',
   OwnEgress: 'eu-west-2',
+  HubAndSpokes: 'us-east-2',
 };
 /** Makes aws-cdk-lib's validator fail a synth, where by default it warns. */
 const STRICT = ['--context', '@aws-cdk/core:validateAgainstDefaultRules=true'];
@@ -25,7 +26,9 @@ const templateOf = (stack) => join(assembly, `${stack}.template.json`);
 beforeAll(async () => {
   await ok(cdk(['synth', '--quiet', '--output', assembly, ...STRICT]));
   await ok(
-    cdk(['bootstrap', ...Object.values(REGIONS).map((region) => `aws://${ACCOUNT}/${region}`)], { cwd: scratch() }),
+    cdk(['bootstrap', ...new Set(Object.values(REGIONS).map((region) => `aws://${ACCOUNT}/${region}`))], {
+      cwd: scratch(),
+    }),
   );
 });
 

@@ -52,11 +52,12 @@ const BALANCER = [
 
 const NOT_GENERATED = {
   'It changes no resource':
-    '$schema kubernetes waivers lockFile frozenLock lookups contextFile lookupTimeout preflight serviceCidr podCidr',
+    '$schema extends format kubernetes waivers lockFile frozenLock lookups contextFile lookupTimeout preflight serviceCidr podCidr',
   'It says which network this is, or names something, so a change makes another':
     'cloud id stack clusterName project region hostProject network existingNetwork adopted adoptSubnets networkName subnetNames natName routerName name',
   'The lock keeps ranges and addresses on purpose':
     'secondaryCidrs reserved capacity podNetworking utilitySubnets existingProxyCidr address',
+  'It needs a tier of its own, whose range the lock keeps': 'webhookPorts',
 };
 
 const firstOf = (groups) => Object.assign({}, ...groups.map(([first]) => first));

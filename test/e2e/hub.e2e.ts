@@ -1,29 +1,18 @@
-// The hub and its spokes are linted as CloudFormation, applied to moto with Terraform, and adopted again from what that made.
-import { readFileSync, writeFileSync } from 'node:fs';
+// The hub and its spokes are applied to moto with Terraform, and adopted again from what that made.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { App } from 'aws-cdk-lib';
 import { parse } from 'yaml';
 import { hub, spoke, SPOKES } from '../../examples/hub/networks';
-import { HubAndSpokes } from '../../examples/hub/stack';
 import * as cdk from '../support/aws';
-import { scratch, withEnv } from '../support/scratch';
+import { scratch } from '../support/scratch';
 import { emitted, newNetwork, newStack } from '../support/terraform';
 import { planned, takeOver } from './support/adoption';
 import { awsWorkspace } from './support/aws-terraform';
-import { cfnLint, useMoto } from './support/moto';
+import { useMoto } from './support/moto';
 import { ok } from './support/run';
 
 const moto = useMoto();
 const ec2 = (operation, parameters?) => moto.call('us-east-2', 'ec2', operation, parameters);
-
-test('is valid CloudFormation', async () => {
-  const { resources } = withEnv({ CI: 'true' }, () =>
-    cdk.emitted(new HubAndSpokes(new App({ outdir: scratch() }), 'HubAndSpokes')),
-  );
-  const file = scratch('template.json');
-  writeFileSync(file, JSON.stringify({ Resources: resources }));
-  expect(await ok(cfnLint(file, 'us-east-2'))).toBe('');
-});
 
 test('applies, takes an edit of an ACL, and a spoke is adopted with all of its edge', async () => {
   const { TransitGatewayId: id } = (await ec2('create_transit_gateway')).TransitGateway;

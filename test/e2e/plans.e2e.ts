@@ -17,7 +17,9 @@ import { ok } from './support/run';
 import { workspace } from './support/terraform';
 
 const SEED = Number(process.env.EDIT_SEED ?? 13);
-const RUNS = { aws: 15, gce: 40 };
+const RUNS = { aws: 16, gce: 40 };
+/** Few random edits on AWS replace anything, so one is chosen that does. */
+const CHOSEN = { aws: [[[{ balancer: 'api', prop: ['targetType', 'instance'] }]]], gce: [] };
 const EDITS_IN_A_PLAN = 10;
 const [moto, compute] = [useMoto(), useCompute()];
 
@@ -26,7 +28,7 @@ function acceptedEdits(cloud, synth, lockFile, applied) {
   const [lock, before] = [readFileSync(lockFile, 'utf8'), entriesIn(lockFile)];
   const runs = Number(process.env.EDIT_RUNS ?? RUNS[cloud]);
   const found: any[] = [];
-  for (const edits of fc.sample(randomEdits(cloud, 2), { seed: SEED, numRuns: runs * 10 })) {
+  for (const edits of [...CHOSEN[cloud], ...fc.sample(randomEdits(cloud, 2), { seed: SEED, numRuns: runs * 10 })]) {
     if (found.length === runs) break;
     writeFileSync(lockFile, lock);
     const out = tryEdit(synth, applyEdit(FULL[cloud], edits.flat()), lockFile);

@@ -1,5 +1,5 @@
 // Modules that be1d35e wrote are applied, and then upgraded as the changelog says.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { useCompute } from '../support/compute';
@@ -53,6 +53,17 @@ test('on AWS the upgrade stops, and with the props that keep the network, the pl
   expect((await acceptModuleIn(terraform)).ids).toEqual(['traffic-cut']);
   expect(await terraform.changes()).toEqual([expect.stringMatching(/^create aws_default_security_group/)]);
   await ok(terraform.exec('apply', 'plan'));
+});
+
+test('an upgrade can switch to HCL at once, with the old module or with only its lock', async () => {
+  const terraform = await applied('aws');
+  for (const hasModule of [true, false]) {
+    rmSync(join(terraform.cwd, 'network'), { recursive: true });
+    cpSync(join(ROOT, 'test/release/fixtures/be1d35e/modules/aws'), terraform.cwd, { recursive: true });
+    if (!hasModule) rmSync(join(terraform.cwd, 'network'), { recursive: true });
+    setProps(terraform, { ...KEEP_GROUP, ...keeping('leaves out EKS'), format: 'hcl' });
+    expect([(await acceptModuleIn(terraform)).ids, await terraform.changes()]).toEqual([[], []]);
+  }
 });
 
 test('on GCE it stops for the narrower firewall rules, which then change in place', async () => {

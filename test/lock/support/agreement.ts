@@ -37,15 +37,18 @@ function predictions(before, after) {
  * `unsaid` has each loss that the stop does not name. `unfounded` has each deletion and replacement that the judge expects,
  * or that the stop speaks of, and that the tool does not find. `before` and `after` are the entries of the lock.
  */
-export function disagreements(destroyed: Destroyed[], { message }, before, after) {
+export function disagreements(destroyed: Destroyed[], { message, ids }, before, after) {
   const predicted = predictions(before, after);
   const isIn = (some, address) =>
     some.some((each) => each.address === address && message.toLowerCase().includes(each.title.toLowerCase()));
   // A stop may use a resource's old name, or only doubt that it stays. With nothing after, each is deleted under its old name.
   // A subnet that has been released is called by its tier and its zone.
   const released = before.map((entry) => ({ ...entry, subnets: [], retired: [] }));
+  // In another project nothing stays, and the stop says so of the whole network.
   const isNamed = ({ address }) =>
-    isIn(predicted, address) || [before, released].some((entries) => isIn(predictions(entries, []), address));
+    ids.includes('project-changed') ||
+    isIn(predicted, address) ||
+    [before, released].some((entries) => isIn(predictions(entries, []), address));
   const isFound = ({ address, action }) => destroyed.some((each) => each.address === address && each.action === action);
   // To a reader, one that is deleted while another of the same title is added is replaced.
   const text = predicted
