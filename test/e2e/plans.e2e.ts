@@ -18,8 +18,8 @@ import { workspace } from './support/terraform';
 
 const SEED = Number(process.env.EDIT_SEED ?? 13);
 const RUNS = { aws: 16, gce: 40 };
-/** Few random edits on AWS replace anything, so one is chosen that does. */
-const CHOSEN = { aws: [[[{ balancer: 'api', prop: ['targetType', 'instance'] }]]], gce: [] };
+/** Nearly every random edit on AWS does some harm, so one is chosen that does none. */
+const CHOSEN = { aws: [[[{ network: ['dynamoDbEndpoint', true] }]]], gce: [] };
 const EDITS_IN_A_PLAN = 10;
 const [moto, compute] = [useMoto(), useCompute()];
 
