@@ -3,6 +3,7 @@
 import { Cidr } from '../core/cidr';
 import { type Finding, warning } from '../core/findings';
 import { listOf } from '../core/input';
+import { EXTERNAL_PROBE_RANGES } from '../model/gce/firewall';
 import { isSame, type Outline } from '../model/outline';
 import { namesIn } from '../model/resources';
 import type { ResourceDiff } from './differences';
@@ -54,6 +55,17 @@ const NEW_DEFAULTS: readonly NewDefault[] = [
         'traffic-cut',
         `the next deploy deletes ${titlesOf(changes)}, which admits pods to nodes`,
         'Under kOps, accept this: kOps has the same rule, called pod-cidrs-to-node. If you keep kOps from making its rules, first make that one yourself',
+      ),
+    ],
+  },
+  {
+    explains: ({ key, fields }) =>
+      key === 'firewall-rule/probes' && fields.length === 1 && fields[0].name === 'sourceRanges',
+    stops: (changes) => [
+      warning(
+        'traffic-opened',
+        `${titlesOf(changes)} now also admits ${listOf(EXTERNAL_PROBE_RANGES)}, from which Google probes external load balancers`,
+        "Accept this, since a Service's external load balancer cannot pass its health checks without it",
       ),
     ],
   },

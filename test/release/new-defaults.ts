@@ -27,7 +27,7 @@ export const STOPS = {
   'aws-endpoints-in-existing-vpc': [CUT],
   'cdktf-aws-peered': [CUT],
   'cdktf-gce-fleet': [CUT],
-  'gce-every-option of be1d35e': [['lock-upgraded']],
+  'gce-every-option of be1d35e': [['traffic-opened']],
   'gce-edits': [CUT, CUT, CUT],
   // A version 1 lock has no firewall rules.
   'gce-kops of be1d35e': [CUT],

@@ -135,6 +135,15 @@ test.each(['aws-unaccepted-edit', 'aws-removed-network'])(
   },
 );
 
+test('a Shared VPC of be1d35e is told which probes it now admits, and not to undo an edit that nobody made', () => {
+  const { steps, run } = PROGRAMS.find(({ name }) => name === 'gce-every-option')!;
+  const [{ returned: _, ...files }] = released('be1d35e', 'gce-every-option');
+  restore(files);
+  const stop = stopOf(() => run(steps[0]));
+  expect(stop.loss('traffic-opened')).toContain('now also admits 209.85.152.0/22');
+  expect(stop.message).not.toContain('undo the edit');
+});
+
 test('a list that be1d35e kept only as a digest cannot change unseen', () => {
   const { steps, run } = PROGRAMS.find(({ name }) => name === 'aws-unaccepted-edit')!;
   const [before] = released('be1d35e', 'aws-unaccepted-edit');

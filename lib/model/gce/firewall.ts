@@ -10,7 +10,7 @@ import type { Settings } from './settings';
 /** Google's health checkers. */
 export const PROBE_RANGES = ['35.191.0.0/16', '130.211.0.0/22'];
 /** An external passthrough load balancer is also probed from these. */
-const EXTERNAL_PROBE_RANGES = ['209.85.152.0/22', '209.85.204.0/22'];
+export const EXTERNAL_PROBE_RANGES = ['209.85.152.0/22', '209.85.204.0/22'];
 const IAP_RANGE = '35.235.240.0/20';
 /** kube-proxy's health port, and the node ports on which Services with local traffic are probed. */
 const SERVICE_PROBE_PORTS = ['10256', '30000-32767'];
