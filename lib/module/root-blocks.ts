@@ -21,12 +21,13 @@ export function rootBlocks(module: string, chains: Chains, adopted?: TakeOver): 
     .filter(([from, to]) => from !== to);
   // Terraform would move resources into a module that is not there, and then destroy them.
   const mayBeRoot = prefix !== '' && adopted?.moved.some(({ from }) => !from.startsWith('module.'));
-  const call = new Code(
-    `module.${module} # If that module is the root, delete the lock and the module, and adopt again with --root.`,
-  );
+  const hint = mayBeRoot
+    ? ' # If that module is the root, delete the lock and the module, and adopt again with --root.'
+    : '';
   return [
-    ...(mayBeRoot ? [hclBlock('locals', { [`adopted_by_${module}`]: call })] : []),
-    ...importBlocks(prefix, resources),
+    ...(mayBeRoot ? [hclBlock('locals', { [`adopted_by_${module}`]: new Code(`module.${module}${hint}`) })] : []),
+    // Terraform quotes the line that it fails on, and looks at these first.
+    ...importBlocks(prefix, resources, hint),
     ...moves.map(([from, to]) => movedBlock(from, to)),
     ...(adopted?.forgotten ?? []).map(removedBlock),
   ].join('\n\n');
@@ -45,8 +46,8 @@ export function importFindings(module: string, resources: readonly BlockNode[]):
     : [];
 }
 
-function importBlocks(prefix: string, resources: readonly BlockNode[]): string[] {
+function importBlocks(prefix: string, resources: readonly BlockNode[], comment = ''): string[] {
   return resources
     .filter(({ block }) => block.importId)
-    .map(({ address, block }) => hclBlock('import', { to: new Code(prefix + address), id: block.importId }));
+    .map(({ address, block }) => hclBlock('import', { to: new Code(prefix + address + comment), id: block.importId }));
 }
