@@ -62,6 +62,11 @@ export const HAND_BACK =
   'kOps made this network, so its manifest must get the IDs. For an output that has them, add this to network.yaml: ' +
   'kubernetes: { kopsManifest: { manifestFile: cluster.yaml } }. See docs/kops-running.md.';
 
+/** Whether the root module can refer to the network by a module's outputs. */
+export function hasOutputs({ isRoot, isConstruct }: AdoptOptions): boolean {
+  return !isRoot && !isConstruct;
+}
+
 export function nameOf({ at }: Resource): string {
   return at.resource;
 }

@@ -7,18 +7,23 @@ import { nameOf } from './adoption';
 import type { AwsAdoption } from './aws';
 import { destinationOf, type VpcSurvey } from './aws-survey';
 
-/** For the resource at `key`. Only a look-up's ACL can gain a subnet from us: a state's would lose it again in its next apply. */
-export function foreignTo(key: string, adoption: AwsAdoption, survey: VpcSurvey, isLive?: boolean): Identity {
+/** For the resource at `key`. `canJoin` is false for an ACL whose own list of subnets would take a new one out again. */
+export function foreignTo(
+  key: string,
+  adoption: AwsAdoption,
+  survey: VpcSurvey,
+  canJoin: (acl: Resource) => boolean = () => true,
+): Identity {
   const resource = adoption.found.get(key);
   if (resource?.type === 'aws_route_table') {
     const { inline, separate } = foreignRoutesIn(resource, adoption, survey);
     return inline.length + separate.length > 0 ? { foreignRoutes: [...inline, ...separate] } : {};
   }
   const acl =
-    isLive &&
     resource?.type === 'aws_subnet' &&
     survey.inVpc('aws_network_acl').find((each) => survey.allLinked(each, 'subnet_ids').includes(resource));
-  return acl && ![...adoption.found.values()].includes(acl) ? { foreignAcl: acl.props.get('id').text() } : {};
+  const isForeign = acl && ![...adoption.found.values()].includes(acl);
+  return isForeign && canJoin(acl) ? { foreignAcl: acl.props.get('id').text() } : {};
 }
 
 /** A line for each route that is written inside an adopted table, and that we do not make. */

@@ -48,7 +48,7 @@ export function adoptIntoStack(resources: Resources, vpc: Resource, { clusterNam
   const identities = mapRecord(identifiers, (_, key): Identity =>
     definedOnly({
       ...adoption.identities[key],
-      ...foreignTo(key, adoption, survey, true),
+      ...foreignTo(key, adoption, survey),
       id: logicalIdOf(key),
       // A new subnet's tags depend on its stack, which is not known yet.
       discoveryTags:

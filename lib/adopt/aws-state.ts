@@ -7,7 +7,7 @@ import { CHOICE } from '../model/choices';
 import { kindOf } from '../model/resources';
 import type { Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
-import { type Adoption, type AdoptOptions, HAND_BACK, toLockEntry } from './adoption';
+import { type Adoption, type AdoptOptions, HAND_BACK, hasOutputs, nameOf, toLockEntry } from './adoption';
 import { adoptVpc, type AwsSource } from './aws';
 import { foreignTo, otherRoutes } from './aws-foreign';
 import { madeByKops } from './aws-kops';
@@ -61,6 +61,18 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
   };
   // Our gateway is attached by an argument of its own.
   const { 'gateway-attachment': _, ...blocks } = tagged;
+  const adopted = Object.keys(blocks).map((key) => found.get(key)!);
+  const ids = adopted.map((resource) => text(resource, 'id'));
+  const related = resources.all.filter(
+    ({ type, props: own }) =>
+      /^aws_(route|subnet|nat|network_acl|vpc_(?!security)|vpn|flow_log|internet|ec2_transit)/.test(type) &&
+      ids.some((id) => JSON.stringify(own.raw).includes(`"${id}"`)),
+  );
+  const leftovers = leftoversOf(resources.all, vpc, adopted, related, options, kops?.isDropped);
+  // A kept ACL gains new subnets through the module's outputs, where there are any.
+  const canJoin = (acl: Resource): boolean =>
+    Boolean(options.isLive) || (!hasOutputs(options) && (leftovers.kept ?? []).includes(nameOf(acl)));
+
   const turnedOff = ['enable_dns_hostnames', 'enable_dns_support'].filter(
     (name) => vpc.props.get(name).flag(true) === false,
   );
@@ -71,19 +83,11 @@ export function adoptAwsState(resources: Resources, vpc: Resource, options: Adop
     ...mapRecord(blocks, (identity, key) => ({
       ...identityIn(found.get(key)!, importIdOf(key, found.get(key)!), options),
       ...identity,
-      ...foreignTo(key, adoption, survey, options.isLive),
+      ...foreignTo(key, adoption, survey, canJoin),
       ...(key === 'vpc' && turnedOff.length > 0 && { ignored: turnedOff }),
     })),
   };
 
-  const adopted = Object.keys(blocks).map((key) => found.get(key)!);
-  const ids = adopted.map((resource) => text(resource, 'id'));
-  const related = resources.all.filter(
-    ({ type, props: own }) =>
-      /^aws_(route|subnet|nat|network_acl|vpc_(?!security)|vpn|flow_log|internet|ec2_transit)/.test(type) &&
-      ids.some((id) => JSON.stringify(own.raw).includes(`"${id}"`)),
-  );
-  const leftovers = leftoversOf(resources.all, vpc, adopted, related, options, kops?.isDropped);
   const place = { cloud: 'aws', engine: 'Terraform', path: ID, clusterName, region: regionOf(props.zones[0]) } as const;
   const plan = { ...model.layout, choices: { ...model.choices, [CHOICE.marker]: markerOf(clusterName, ID) } };
   const entry = toLockEntry(place, plan, model.resources, { identities, isRoot });

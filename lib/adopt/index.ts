@@ -9,7 +9,7 @@ import { SERVICES_API, SERVICES_PEERING } from '../model/gce/live';
 import type { Resource } from '../resources/resource';
 import { Resources } from '../resources/resources';
 import { Value } from '../resources/value';
-import { type Adoption, type AdoptOptions, chooseNetwork, nameOf } from './adoption';
+import { type Adoption, type AdoptOptions, chooseNetwork, hasOutputs, nameOf } from './adoption';
 import { adoptIntoStack } from './aws-import';
 import { resourcesOfVpc, type WholeVpc } from './aws-live';
 import { adoptAwsState } from './aws-state';
@@ -54,11 +54,17 @@ export function adoptFile(source: Source, options: AdoptOptions): Adoption {
   const imported = records.filter(({ address }) => ofBeta.includes(address) && adoption.adopted.includes(address));
   if (kept.length + imported.length === 0) return adoption;
   const notes = [...adoption.notes, ...(imported.length > 0 ? [NEEDS_REMOVED] : [])];
-  const identities = options.isRoot || options.isConstruct ? {} : adoption.entry.adopted!.identities;
+  const { identities } = adoption.entry.adopted!;
   return {
     ...adoption,
     notes,
-    keptFile: keptFile(records, { kept, imported, identities, provider: options.provider }),
+    keptFile: keptFile(records, {
+      kept,
+      imported,
+      identities,
+      hasOutputs: hasOutputs(options),
+      provider: options.provider,
+    }),
   };
 }
 

@@ -35,12 +35,16 @@ export interface KeptOptions {
   readonly imported: readonly StateRecord[];
   /** An alias, as in `aws.east`. */
   readonly provider?: string;
-  /** What the blocks can refer to by the module's outputs. Nothing if there is no such module. */
+  /** What the network has adopted. */
   readonly identities: Identities;
+  /** Whether the blocks can refer to that by the module's outputs. */
+  readonly hasOutputs: boolean;
 }
 
-export function keptFile(state: readonly StateRecord[], { kept, imported, provider, identities }: KeptOptions): string {
-  const asOutput = outputsFor(identities, state);
+export function keptFile(state: readonly StateRecord[], options: KeptOptions): string {
+  const { kept, imported, provider, identities, hasOutputs } = options;
+  const asOutput = outputsFor(hasOutputs ? identities : {}, state);
+  const joinedAcls = new Set<unknown>(Object.values(identities).flatMap(({ foreignAcl }) => foreignAcl ?? []));
   const addresses = rootAddresses(state, [...kept, ...imported]);
   const moved = (record: StateRecord): string[] => {
     const [from, to] = [record.address, addresses.get(record)!];
@@ -57,6 +61,8 @@ export function keptFile(state: readonly StateRecord[], { kept, imported, provid
     return hclBlock(`resource "${addresses.get(record)!.replace('.', '" "')}"`, {
       provider: alias ? new Code(alias) : undefined,
       ...mapRecord(stated, asReference),
+      // The network associates each new subnet with this ACL, and a list here would undo that.
+      ...(record.type === 'aws_network_acl' && joinedAcls.has(record.values.id) && { subnet_ids: undefined }),
       lifecycle: ignored.length > 0 ? [{ ignore_changes: ignored.map((name) => new Code(name)) }] : undefined,
     });
   };

@@ -14,7 +14,7 @@ export interface Identity {
   readonly order?: readonly string[];
   /** Under Terraform: a network ACL that lists its subnets, and has no associations. */
   readonly listsSubnets?: true;
-  /** For a subnet that was looked up: the ID of its network ACL, if that stays the user's. */
+  /** For a subnet: the ID of its network ACL, if that stays the user's and we may add subnets to it. */
   readonly foreignAcl?: string;
   /** For a route table: the destinations of the routes that stay the user's, and that no synth can see. */
   readonly foreignRoutes?: readonly string[];

@@ -177,6 +177,25 @@ describe('a state on AWS', () => {
       ]);
     });
 
+    test('under cdktf, has a new subnet join the kept ACL of its tier, which lists no subnets', () => {
+      const adoption = adopt(
+        stateOf(
+          inModule({
+            ...subnet('data_a', A, 4, 'closed'),
+            ...subnet('data_b', B, 5, 'closed'),
+            'aws_route_table.closed': { vpc_id: 'vpc' },
+            'aws_network_acl.shared': { vpc_id: 'vpc', subnet_ids: ['public_a', 'public_b', 'data_a', 'data_b'] },
+          }),
+        ),
+        '--cdktf',
+      );
+      expect(readFileSync(keptOf(adoption), 'utf8')).not.toContain('subnet_ids');
+      expect(inStack(adoption).all('network_acl_association')).toEqual([]);
+      expect(inStack(adoption, { zones: [A, B, C] }).all('network_acl_association')).toMatchObject(
+        ['data', 'public'].map((tier) => ({ network_acl_id: 'shared', subnet_id: expect.stringContaining(tier) })),
+      );
+    });
+
     test('does not overwrite a file that was edited, and then writes no lock', () => {
       const lockFile = scratch('network.lock.json');
       writeFileSync(keptOf({ lockFile }), '# Mine.');
