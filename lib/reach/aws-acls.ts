@@ -5,7 +5,7 @@ import { ACL, ACL_ASSOCIATION, ACL_RULE, SUBNET } from '../resources/types';
 import type { Value } from '../resources/value';
 import { Assignments } from './aws-assignment';
 import { type Destination, isEverywhere, isOnInternet, toDestination } from './destination';
-import { allowedPorts, type FilterRule, trafficOf } from './filters';
+import { allowedPorts, type FilterRule, type Protocol, trafficOf } from './filters';
 import { Ports } from './ports';
 import { behind, type Direction, isOpen, type NetworkPath, type Side, unknown } from './reach';
 
@@ -124,13 +124,18 @@ export function textOfAcl({ rules, isKnown }: Acl): string | undefined {
 }
 
 /** Undefined if that is unknown. */
-export function udpPorts({ rules, isKnown }: Acl, peer: Destination, direction: Direction): Ports | undefined {
+export function portsOf(
+  { rules, isKnown }: Acl,
+  peer: Destination,
+  direction: Direction,
+  protocol?: Protocol,
+): Ports | undefined {
   if (!rules || !isKnown) return isKnown ? Ports.ALL : undefined;
   const isOutbound = direction === 'outbound';
   return allowedPorts(
     rules.filter((rule) => (rule.isOutbound ?? isOutbound) === isOutbound),
     peer,
-    'udp',
+    protocol,
   );
 }
 
@@ -140,14 +145,8 @@ export function filtered(path: NetworkPath, acl: Acl, peer: Destination, ownPort
   if (path.end === 'nowhere' || path.end === 'unknown') return path;
   if (!isKnown) return unknown([...through, ...path.through]);
   if (!rules) return behind(through, path);
-  const [outward, inward] = [true, false].map((isOutbound) =>
-    allowedPorts(
-      rules.filter((rule) => (rule.isOutbound ?? isOutbound) === isOutbound),
-      peer,
-    ),
-  );
+  const [outward, inward] = [portsOf(acl, peer, 'outbound'), portsOf(acl, peer, 'inbound')];
   if (!outward || !inward) return unknown([...through, ...path.through]);
-  const covers = (allowed: Ports, ports: Ports): boolean => allowed.and(ports).size >= ports.size * ENOUGH;
   const hasReplies = covers(inward, ownPorts);
   const fault =
     outward.size === 0 ? 'lets nothing out to there' : !hasReplies && `drops the replies, which come to ${ownPorts}`;
@@ -158,4 +157,19 @@ export function filtered(path: NetworkPath, acl: Acl, peer: Destination, ownPort
     repliesDroppedBy: outward.size > 0 && !hasReplies && isOpen(path) ? acl.resource : path.repliesDroppedBy,
     obstacle: fault ? `${nameOf(acl.resource!)} ${fault}` : path.obstacle,
   };
+}
+
+/** What a host sends to an attachment in its own subnet also passes the inbound rules, by the host's address. */
+export function intoOwnSubnet(path: NetworkPath, acl: Acl, range: Destination): NetworkPath {
+  const inward = portsOf(acl, range, 'inbound');
+  if (!inward) return unknown([...acl.through]);
+  return {
+    ...behind(acl.through, path),
+    inbound: inward,
+    outbound: covers(inward, LINUX_PORTS) ? Ports.ALL : Ports.NONE,
+  };
+}
+
+function covers(allowed: Ports, ports: Ports): boolean {
+  return allowed.and(ports).size >= ports.size * ENOUGH;
 }

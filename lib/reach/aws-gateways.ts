@@ -17,7 +17,7 @@ export class Attachments {
   private readonly here: Map<string, Resource[]>;
   private readonly otherSide: Map<string, Resource[]>;
 
-  /** `inside` gives the path from `host`, the subnet that has an attachment, to another in its VPC. */
+  /** `inside` gives the path from `host`, the subnet that has an attachment, to one in its VPC. */
   constructor(
     private readonly side: Side,
     private readonly inside: (host: Resource, subnet: Resource) => NetworkPath,
@@ -49,7 +49,7 @@ export class Attachments {
 
     const subnets = findSubnets(attachment, this.side.resources);
     const [zone, zones] = [zoneOf(subnet), subnets.map(zoneOf)];
-    if (subnets.includes(subnet)) return attached;
+    if (subnets.includes(subnet)) return this.across(attached, subnet, subnet);
     const host = zone === undefined ? undefined : subnets[zones.indexOf(zone)];
     if (host) return this.across(attached, host, subnet);
     if (zones.length === 0 || !areComparable([zone, ...zones])) return unknown(attached.through);

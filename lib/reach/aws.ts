@@ -17,7 +17,7 @@ import {
 } from '../resources/types';
 import type { Value } from '../resources/value';
 import { zoneOf } from '../resources/zones';
-import { type Acl, Acls, destinationsIn, filtered, NAT_PORTS, textOfAcl, udpPorts } from './aws-acls';
+import { type Acl, Acls, destinationsIn, filtered, intoOwnSubnet, NAT_PORTS, portsOf, textOfAcl } from './aws-acls';
 import { Endpoints } from './aws-endpoints';
 import { Attachments } from './aws-gateways';
 import { isInternetGateway, RouteTables, type Table } from './aws-tables';
@@ -119,7 +119,7 @@ class AwsReach {
       profile,
       ...this.profiles(profile, () => this.outline(tables, acl, network, hasIpv6)),
       services: this.endpoints.of(subnet, network),
-      udpPorts: (peer, direction) => udpPorts(acl, peer, direction),
+      udpPorts: (peer, direction) => portsOf(acl, peer, direction, 'udp'),
       path: (to) =>
         to.form === 'ipv6' && !hasIpv6 ? nowhere([subnet]) : filtered(this.route({ subnet, to, count: 0 }), acl, to),
     };
@@ -240,10 +240,10 @@ class AwsReach {
     };
   }
 
-  /** What the ACL of `host` leaves of the traffic with another subnet of its VPC. */
+  /** What the ACL of `host` leaves of the traffic between a gateway in it and a subnet of its VPC. */
   private inside(host: Resource, subnet: Resource): NetworkPath {
     const range = subnet.props.get('cidr_block').cidr();
-    return filtered(LOCAL, this.acl(host), range ? ipv4Range(range) : INTERNET);
+    return (host === subnet ? intoOwnSubnet : filtered)(LOCAL, this.acl(host), range ? ipv4Range(range) : INTERNET);
   }
 
   /** A route to a peering may be wider than the VPC that it reaches. */

@@ -261,6 +261,25 @@ describe('a network ACL', () => {
     );
   });
 
+  test.each(ENGINES)("of an attachment's own subnet must admit that subnet, under %s", (_, synth: any) => {
+    const [replies, own] = [{ cidr: '0.0.0.0/0', ports: ['1024-65535'] }, { tier: 'private' }];
+    const admitting =
+      (inbound, attachedIn = 'private') =>
+      () =>
+        synth({
+          zones: [A],
+          tiers: [{ ...PRIVATE, networkAcl: { inbound, outbound: [{ cidr: '0.0.0.0/0' }] } }, UTILITY, TRANSIT],
+          routes: [OFFICE],
+          transitGateways: { 'tgw-1': { tier: attachedIn } },
+          lockFile,
+        });
+    admitting([replies, own])();
+    expect(stopOf(admitting([replies])).loss('traffic-cut')).toMatch(
+      /can no longer reach 192.168.0.0\/16 on ports 0-1023.*behind the network ACL/,
+    );
+    admitting([replies], 'transit')();
+  });
+
   test("is held to AWS's quota and to its limit", () => {
     const withPorts = (length) =>
       inCdk(
