@@ -1,18 +1,25 @@
 // The old module is called in the ways that teams do. Nothing is created, nothing is destroyed, and nothing leaves the state.
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse, stringify } from 'yaml';
 import { argumentsIn, READ_ONLY } from '../../lib/adopt/state-arguments';
 import { useCompute } from '../support/compute';
 import { adoptIn, applyByHand, planned, takeOver } from './support/adoption';
 import { awsWorkspace, rootOf } from './support/aws-terraform';
 import { useMoto } from './support/moto';
 import { CLI, failure, ok, run } from './support/run';
-import { schemasIn, workspace } from './support/terraform';
+import { acceptModuleIn, schemasIn, workspace } from './support/terraform';
+import { terragruntUnit } from './support/terragrunt';
 
 const moto = useMoto();
 const compute = useCompute();
 
 const ON_AWS = ['import aws_route', 'update aws_subnet tags,tags_all', 'update terraform_data input,output'];
+/** No prop can state an ACL that two tiers share. */
+const SHARED_ACL = `resource "aws_network_acl" "shared" {
+  vpc_id     = aws_vpc.this[0].id
+  subnet_ids = concat(aws_subnet.public[*].id, aws_subnet.private[*].id)
+}`;
 const app = (name) => join(__dirname, 'apps', name);
 const countIn = async ({ exec }) => (await ok(exec('state', 'list'))).trim().split('\n').length;
 
@@ -50,29 +57,47 @@ test('on AWS, a module with ACLs, a subnet group and DHCP options, under for_eac
   await expectClean(terraform, ON_AWS, 2);
 });
 
-test('on AWS, as the root module, which is how Terragrunt runs one', async () => {
-  const terraform = awsWorkspace('tofu', moto);
-  const { cwd } = terraform;
-  terraform.useHcl(['hand-written-aws.tf', 'beside-the-network.tf'].map((name) => readFileSync(app(name))).join('\n'));
-  writeFileSync(
-    join(cwd, 'versions.tf'),
-    'terraform {\nrequired_providers {\naws = { source = "hashicorp/aws" }\n}\n}',
-  );
-  await ok(terraform.apply());
-  const state = await stateOf(terraform);
-  for (const file of ['main.tf', 'versions.tf']) rmSync(join(cwd, file));
+test('on AWS, as the root module of a Terragrunt unit', async () => {
+  const unit = terragruntUnit(moto);
+  const { cwd } = unit;
+  const inNetwork = (name) => join(cwd, 'network', name);
+  mkdirSync(join(cwd, 'old'));
+  for (const name of ['hand-written-aws.tf', 'beside-the-network.tf']) cpSync(app(name), join(cwd, 'old', name));
+  writeFileSync(join(cwd, 'old/shared-acl.tf'), SHARED_ACL);
+  unit.useSource('old');
+  const state = await stateOf(unit);
+
+  unit.useSource('network');
   const handOver = async (flags) => {
-    writeFileSync(join(cwd, 'network.yaml'), await adoptIn(terraform, state, flags));
-    const args = [CLI, 'terraform', '-f', 'network.yaml', '--out', '.', '--moved'];
-    writeFileSync(join(cwd, 'moved.tf'), await ok(run(process.execPath, args, { cwd, env: { CI: '' } })));
+    writeFileSync(join(cwd, 'network.yaml'), await adoptIn(unit, state, flags));
+    const args = [CLI, 'terraform', '-f', 'network.yaml', '--out', 'network', '--moved'];
+    const moved = await ok(run(process.execPath, args, { cwd, env: { CI: '' } }));
+    writeFileSync(inNetwork('moved.tf'), moved);
   };
   await handOver([]);
-  expect(await failure(terraform.exec('plan'))).toContain(
-    'delete the lock and the module, and adopt again with --root',
-  );
-  for (const file of ['network.lock.json', 'main.tf', 'variables.tf', 'outputs.tf']) rmSync(join(cwd, file));
+  const tofu = awsWorkspace('tofu', moto);
+  cpSync(join(cwd, 'network'), tofu.cwd, { recursive: true });
+  for (const { exec } of [unit, tofu])
+    expect(await failure(exec('plan'))).toContain('delete the lock and the module, and adopt again with --root');
+  for (const file of ['network.lock.json', 'network']) rmSync(join(cwd, file), { recursive: true });
   await handOver(['--root']);
-  await expectClean(terraform, ON_AWS, 2);
+  renameSync(join(cwd, 'shop-kept.tf'), inNetwork('shop-kept.tf'));
+  await expectClean(unit, ON_AWS, 2);
+
+  const file = join(cwd, 'network.yaml');
+  const props = parse(readFileSync(file, 'utf8'));
+  writeFileSync(file, stringify({ ...props, zones: [...props.zones, 'us-east-2c'] }));
+  await acceptModuleIn(unit);
+  const growth = await unit.changes();
+  expect(growth).toContainEqual(expect.stringMatching(/^create aws_subnet/));
+  expect(growth.filter((change) => change.includes('delete'))).toEqual([]);
+  await ok(unit.apply());
+  const { resource_changes: settled } = JSON.parse(await unit.plan());
+  expect(settled.filter(({ change }) => change.actions[0] !== 'no-op')).toEqual([]);
+  const { subnet_ids: subnets } = await unit.outputs();
+  expect(settled.find(({ address }) => address === 'aws_network_acl.shared').change.after.subnet_ids.sort()).toEqual(
+    [subnets.public, subnets.private].flatMap(Object.values).sort(),
+  );
 });
 
 test('on GCE, a counted module, inside one that stays', async () => {

@@ -27,6 +27,7 @@ const TOOLS = {
   aws: conda('python=3.12', 'moto=5.1.22', 'flask=3', 'flask-cors=6', 'cfn-lint=1.47.1'),
   terraform: conda('terraform=1.15.5', 'terraform-provider-google=6.49.2'),
   tofu: conda('opentofu=1.11.5', 'terraform-provider-google=7.33.0'),
+  terragrunt: conda('terragrunt=1.0.6'),
   'aws-provider': conda('terraform-provider-aws=6.46.0'),
   // The oldest providers that a module can ask for. conda-forge lacks Google's 6.0.0 and 6.28.
   'google-6.0': conda('terraform-provider-google=6.0.1'),

@@ -13,6 +13,7 @@ from moto.ec2.responses.vpcs import VPCs
 from moto.ec2.utils import add_tag_specification, random_nat_gateway_id
 from moto.elbv2.models import ELBv2Backend, FakeLoadBalancer, elbv2_backends
 from moto.elbv2.responses import ELBV2Response
+from moto.rds.models import RDSBackend
 
 
 def wrap(owner):
@@ -178,6 +179,13 @@ def create_nat_gateway(old, response):
     gateway.add_tags(add_tag_specification(response._get_param("TagSpecifications", [])).get("natgateway", {}))
     response.ec2_backend.nat_gateways[gateway.id] = gateway
     return response.response_template(nat_gateways.CREATE_NAT_GATEWAY).render(nat_gateway=gateway)
+
+
+@wrap(RDSBackend)
+def modify_db_subnet_group(old, rds, name, *rest):
+    """moto forgets the group that it has changed."""
+    rds.subnet_groups[name] = old(rds, name, *rest)
+    return rds.subnet_groups[name]
 
 
 # moto gives a rule's description only if its peer is a range.

@@ -20,8 +20,11 @@ export function providerIn(folder, name) {
   return join(versions, version, readdirSync(join(versions, version))[0]);
 }
 
-/** A folder with a state of its own, where `engine` runs against `cloud`: the Compute stand-in, or moto. */
-export function workspace(engine, cloud, providers = {}) {
+/**
+ * A folder with a state of its own, where `engine` runs against `cloud`: the Compute stand-in, or moto.
+ * `launcher` is the command that stands before the engine's own arguments.
+ */
+export function workspace(engine, cloud, providers = {}, launcher = [tool(engine, 'bin', engine)]) {
   const cwd = scratch();
   // The bindings pin a version that conda-forge lacks. An override takes the one that is installed, and needs no init.
   const overrides = Object.entries({ google: engine, aws: 'aws-provider', ...providers }).map(
@@ -30,15 +33,11 @@ export function workspace(engine, cloud, providers = {}) {
   writeFileSync(join(cwd, 'cli.tfrc'), `provider_installation {\n dev_overrides {\n${overrides.join('\n')}\n}\n}`);
   // Terraform starts each provider several times in a command, and a third of that start is garbage collection.
   const env = { ...cloud.env(), ...QUIET, GOGC: '400', HOME: cwd, TF_CLI_CONFIG_FILE: join(cwd, 'cli.tfrc') };
-  const exec = (command, ...args) =>
-    run(
-      tool(engine, 'bin', engine),
-      ['providers', 'state'].includes(command) ? [command, ...args] : [command, '-no-color', ...args],
-      {
-        cwd,
-        env,
-      },
-    );
+  const [program, ...leading] = launcher;
+  const exec = (command, ...args) => {
+    const plain = ['providers', 'state'].includes(command) ? [] : ['-no-color'];
+    return run(program, [...leading, command, ...plain, ...args], { cwd, env });
+  };
 
   const plan = async () => {
     await ok(exec('plan', '-out=plan'));
