@@ -82,8 +82,9 @@ export function openings(
   into: SubnetReach,
 ): Difference[] {
   const id = 'traffic-opened';
-  // A new route to a private range opens nothing by itself, but an ACL that lets more through does.
-  if (!isOnInternet(to) && (from.filter === into.filter || old.end !== next.end)) return [];
+  // A new route to a private range opens nothing by itself, but an ACL on the way that lets more through does.
+  const isNewRoute = old.end !== next.end || (from.filter === into.filter && old.exit?.name !== next.exit?.name);
+  if (!isOnInternet(to) && isNewRoute) return [];
   if (isEverywhere(to) && to.form === 'ipv4' && into.isPublic !== from.isPublic && !from.isPublic) {
     if (into.isPublic === false) return [];
     const isCertain = into.isPublic && from.isPublic === false;
@@ -96,7 +97,8 @@ export function openings(
   }
   // A public subnet that gains IPv6 was open already.
   if (old.end === 'unknown' || (from.isPublic && old.end === 'nowhere' && to.form === 'ipv6')) return [];
-  const gained = next.inbound.without(old.inbound);
+  const exposed = ({ inbound, bypass }: NetworkPath): Ports => bypass?.ports ?? inbound;
+  const gained = next.inbound.without(old.inbound).or(exposed(next).without(exposed(old)));
   return isForServices(gained)
     ? [{ id, effect: 'can now be reached from', object: to.name, ending: `on ${gained}` }]
     : [];
@@ -108,7 +110,8 @@ export function udpChanges(to: Destination, path: NetworkPath, from: SubnetReach
   return (['outbound', 'inbound'] as const).flatMap((direction): Difference[] => {
     const [before, after] = [from, into].map((subnet) => subnet.udpPorts?.(to, direction));
     const isInbound = direction === 'inbound';
-    if (!before || !after || (isInbound && isOnInternet(to) && !into.isPublic)) return [];
+    const isMoot = isInbound && (path.bypass?.isOnlyWay || (isOnInternet(to) && !into.isPublic));
+    if (!before || !after || isMoot) return [];
     const [lost, gained] = [before.without(after), after.without(before)];
     const on = (ports: Ports): Partial<Difference> => ({ object: to.name, ending: `on ${ports.of('UDP')}` });
     // A rule for every port does not tell whether any UDP was in use.

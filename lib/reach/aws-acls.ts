@@ -145,15 +145,18 @@ export function filtered(path: NetworkPath, acl: Acl, peer: Destination, ownPort
   if (path.end === 'nowhere' || path.end === 'unknown') return path;
   if (!isKnown) return unknown([...through, ...path.through]);
   if (!rules) return behind(through, path);
-  const [outward, inward] = [portsOf(acl, peer, 'outbound'), portsOf(acl, peer, 'inbound')];
+  const outward = portsOf(acl, peer, 'outbound');
+  const inward = path.bypass?.isOnlyWay ? Ports.ALL : portsOf(acl, peer, 'inbound');
   if (!outward || !inward) return unknown([...through, ...path.through]);
   const hasReplies = covers(inward, ownPorts);
+  const canReply = covers(outward, LINUX_PORTS);
   const fault =
     outward.size === 0 ? 'lets nothing out to there' : !hasReplies && `drops the replies, which come to ${ownPorts}`;
   return {
     ...behind(through, path),
     outbound: hasReplies ? path.outbound.and(outward) : Ports.NONE,
-    inbound: covers(outward, LINUX_PORTS) ? path.inbound.and(inward) : Ports.NONE,
+    inbound: canReply ? path.inbound.and(inward) : Ports.NONE,
+    bypass: path.bypass && (canReply ? path.bypass : { ...path.bypass, ports: Ports.NONE }),
     repliesDroppedBy: outward.size > 0 && !hasReplies && isOpen(path) ? acl.resource : path.repliesDroppedBy,
     obstacle: fault ? `${nameOf(acl.resource!)} ${fault}` : path.obstacle,
   };

@@ -49,7 +49,10 @@ export class Attachments {
 
     const subnets = findSubnets(attachment, this.side.resources);
     const [zone, zones] = [zoneOf(subnet), subnets.map(zoneOf)];
-    if (subnets.includes(subnet)) return this.across(attached, subnet, subnet);
+    if (subnets.includes(subnet)) {
+      const direct = this.across(attached, subnet, subnet);
+      return { ...direct, bypass: { ports: direct.inbound, isOnlyWay: subnets.length === 1 } };
+    }
     const host = zone === undefined ? undefined : subnets[zones.indexOf(zone)];
     if (host) return this.across(attached, host, subnet);
     if (zones.length === 0 || !areComparable([zone, ...zones])) return unknown(attached.through);

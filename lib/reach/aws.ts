@@ -78,6 +78,7 @@ class AwsReach {
   private readonly attachments: Attachments;
   private readonly furtherRanges: Members<Resource>;
   private readonly filtersAtGateways: boolean;
+  private readonly attachedSubnets: ReadonlySet<Resource | undefined>;
   private readonly profiles = memoized<string, Outline>();
   private readonly tablesOf = memoized<Resource, ReturnType<RouteTables['of']>>();
   private readonly aclsOf = memoized<Resource, Acl>();
@@ -89,10 +90,12 @@ class AwsReach {
     this.endpoints = new Endpoints(side.resources, this.tables);
     this.attachments = new Attachments(side, (host, subnet) => this.inside(host, subnet));
     this.furtherRanges = membersBy(side.resources, VPC_RANGE, 'vpc_id', VPC);
-    this.filtersAtGateways = side.resources
-      .ofType(...NAT_GATEWAY, ...TRANSIT_ATTACHMENT)
-      .flatMap((gateway) => findSubnets(gateway, side.resources))
-      .some((home) => home && destinationsIn(this.acl(home)).some((range) => !isEverywhere(range)));
+    const homesOf = (types: readonly string[]): (Resource | undefined)[] =>
+      side.resources.ofType(...types).flatMap((gateway) => findSubnets(gateway, side.resources));
+    this.attachedSubnets = new Set(homesOf(TRANSIT_ATTACHMENT));
+    this.filtersAtGateways = [...homesOf(NAT_GATEWAY), ...this.attachedSubnets].some(
+      (home) => home && destinationsIn(this.acl(home)).some((range) => !isEverywhere(range)),
+    );
   }
 
   public reach(): Reach {
@@ -105,8 +108,9 @@ class AwsReach {
     const { tables } = this.routing(subnet);
     const acl = this.acl(subnet);
     const hasIpv6 = !subnet.props.get('ipv6_cidr_block', 'ipv6_ipam_pool_id').absent;
-    // The ACL of a NAT gateway's or an attachment's subnet can tell its clients apart.
-    const place = this.filtersAtGateways ? subnet.address : (zoneOf(subnet) ?? subnet.address);
+    // The ACL of a NAT gateway's or an attachment's subnet can tell its clients apart, and an attachment bypasses its own.
+    const isApart = this.filtersAtGateways || this.attachedSubnets.has(subnet);
+    const place = isApart ? subnet.address : (zoneOf(subnet) ?? subnet.address);
     const profile = [network, place, hasIpv6, acl.isKnown, acl.resource?.address, ...tables.map(({ key }) => key)].join(
       '\n',
     );
@@ -236,6 +240,7 @@ class AwsReach {
       exit: isDirect ? exit : onward.exit?.kind === 'gateway' ? translated(onward.exit, nat) : onward.exit,
       outbound: onward.outbound.and(entering.inbound),
       inbound: Ports.NONE,
+      bypass: undefined,
       obstacle: onward.obstacle ?? (shut || undefined),
     };
   }

@@ -24,6 +24,11 @@ export interface NetworkPath {
   readonly outbound: Ports;
   /** Those on which the destination can connect to the subnet. */
   readonly inbound: Ports;
+  /**
+   * What an attachment delivers to its own subnet passes no inbound rule, so it gets in on these ports.
+   * If the attachment has other subnets, traffic can also come through those, and is then filtered.
+   */
+  readonly bypass?: { readonly ports: Ports; readonly isOnlyWay: boolean };
   /** Every resource that has a say in it. */
   readonly through: readonly Resource[];
   /** Why traffic that has a route does not arrive, as a clause. */
@@ -103,8 +108,8 @@ export function eitherOf(paths: readonly NetworkPath[]): NetworkPath {
   const [first] = paths;
   if (paths.length === 1) return first;
   const through = distinct(paths.flatMap((path) => path.through));
-  const outline = ({ end, exit, outbound, inbound }: NetworkPath): string =>
-    `${end} ${exit?.kind} ${outbound} ${inbound}`;
+  const outline = ({ end, exit, outbound, inbound, bypass }: NetworkPath): string =>
+    `${end} ${exit?.kind} ${outbound} ${inbound} ${bypass?.ports}`;
   if (distinct(paths.map(outline)).length !== 1) return unknown(through);
   if (distinct(paths.map(({ exit }) => exit?.name)).length === 1) return { ...first, through };
   const among = paths.flatMap(({ exit }) => exit!.ids.map((id) => (id as Unknown).target));

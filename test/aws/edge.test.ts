@@ -277,7 +277,58 @@ describe('a network ACL', () => {
     expect(stopOf(admitting([replies])).loss('traffic-cut')).toMatch(
       /can no longer reach 192.168.0.0\/16 on ports 0-1023.*behind the network ACL/,
     );
+    // Out of that subnet, the attachment needs no such rule. But the ACL then filters what it delivers.
+    expect(accepting(admitting([replies], 'transit')).stop.losses).toEqual([
+      expect.stringContaining('cannot tell whether this does harm to subnet private'),
+    ]);
+    admitting([replies, own], 'transit')();
     admitting([replies], 'transit')();
+  });
+
+  describe.each(ENGINES)('between the gateway and the hosts, under %s', (_, synth: any) => {
+    const anywhere = (ports?) => ({ cidr: '0.0.0.0/0', ports });
+    const admitting = () => ({
+      inbound: [{ tier: 'private' }, anywhere(['1024-65535'])],
+      outbound: [anywhere()],
+    });
+    const attachedIn =
+      (name, zones, { nodes, transit }: any) =>
+      () =>
+        synth({
+          zones,
+          tiers: [{ ...PRIVATE, networkAcl: nodes }, UTILITY, { ...TRANSIT, networkAcl: transit }],
+          routes: [OFFICE],
+          transitGateways: { 'tgw-1': { tier: name } },
+          lockFile,
+        });
+    const OPENED = /private.* can now be reached from 192.168.0.0\/16 on ports 0-1023/;
+
+    test.each([[[A]], [[A, B]]])('is bypassed when the attachment moves into its tier, in %j', (zones) => {
+      attachedIn('transit', zones, { nodes: admitting() })();
+      expect(accepting(attachedIn('private', zones, { nodes: admitting() })).stop.loss('traffic-opened')).toMatch(
+        OPENED,
+      );
+    });
+
+    test("stops when the attachment's tier lets more through, or is left", () => {
+      const sending = (ports?) => ({ transit: { inbound: [anywhere()], outbound: [anywhere(ports)] } });
+      attachedIn('transit', [A, B], sending(['1024-65535']))();
+      expect(stopOf(attachedIn('transit', [A, B], sending())).loss('traffic-opened')).toMatch(OPENED);
+      expect(stopOf(attachedIn('utility', [A, B], sending(['1024-65535']))).loss('traffic-opened')).toMatch(OPENED);
+    });
+
+    test("filters what comes to the attachment's own subnet only if it can come through another zone", () => {
+      const closeSsh = (zones) => {
+        lockFile = scratch('lock.json');
+        const ssh = { cidr: OFFICE.destination, ports: [22] };
+        attachedIn('private', zones, { nodes: { ...admitting(), inbound: [ssh, ...admitting().inbound] } })();
+        return attachedIn('private', zones, { nodes: admitting() });
+      };
+      expect(closeSsh([A])).not.toThrow();
+      expect(stopOf(closeSsh([A, B])).loss('traffic-cut')).toMatch(
+        /no longer be reached from 192.168.0.0\/16 on port 22/,
+      );
+    });
   });
 
   test("is held to AWS's quota and to its limit", () => {
