@@ -310,6 +310,13 @@ describe('a network ACL', () => {
       );
     });
 
+    test.each(['transit', 'private'])('is not bypassed by default, and naming %s as advised works', (name) => {
+      expect(refusal(attachedIn(undefined, [A, B], { nodes: admitting() }))).toMatch(
+        /tgw-1.*tier is missing: the attachment would go in "private".*name a tier with no hosts, or "private"/is,
+      );
+      expect(attachedIn(name, [A, B], { nodes: admitting() })).not.toThrow();
+    });
+
     test("stops when the attachment's tier lets more through, or is left", () => {
       const sending = (ports?) => ({ transit: { inbound: [anywhere()], outbound: [anywhere(ports)] } });
       attachedIn('transit', [A, B], sending(['1024-65535']))();

@@ -98,6 +98,7 @@ export function planNetwork(options: NetworkOptions & FromManifest, inputs: Netw
       egress,
       routes: options.routes,
       transitGateways,
+      tiersWithAcl: tiers?.flatMap(({ name, networkAcl }) => (networkAcl ? name : [])),
       internetGatewayId,
       deployed,
       adopted,

@@ -14,7 +14,7 @@ import { routableFirst, subnetsIn } from './subnet-selection';
 export interface TransitGatewayOptions {
   /**
    * The tier that holds the attachment. AWS advises an isolated one of /28 subnets, with nothing else in it.
-   * @default - in each zone that routes to the gateway, a subnet that does
+   * @default - in each zone that routes to the gateway, a subnet that does. It is an error if that has a `networkAcl`
    */
   readonly tier?: string;
   /**
@@ -32,6 +32,7 @@ export interface TransitGatewayOptions {
 export interface AttachmentOptions {
   readonly vpc: VpcFacts;
   readonly transitGateways?: Readonly<Record<string, TransitGatewayOptions>>;
+  readonly tiersWithAcl?: readonly string[];
   readonly deployed?: Outline;
   readonly resolve?: ResolveToken;
 }
@@ -44,7 +45,7 @@ export function addTransitAttachments(
   resources: ResourceList<AwsResource>,
   subnets: readonly NetworkSubnet[],
   senders: readonly { readonly subnet: NetworkSubnet; readonly id: string }[],
-  { vpc, transitGateways = {}, deployed, resolve }: AttachmentOptions,
+  { vpc, transitGateways = {}, tiersWithAcl = [], deployed, resolve }: AttachmentOptions,
   choices: Choices,
 ): Map<string, Ref> {
   // AWS allows one attachment for each VPC and gateway, and someone else's VPC is taken to have it.
@@ -69,13 +70,23 @@ export function addTransitAttachments(
         CHOICE.transitGatewayTier(name, zone),
         routableFirst(subnetsIn(usable, zone, ['private', 'pods', 'public', 'isolated', 'utility'])),
       )!;
+    const hosts = zones.map(inZone);
+    // No other tier is chosen for the user, since the attachment's route table decides where arriving traffic goes.
+    const bypassed = tier ? undefined : hosts.find((host) => tiersWithAcl.includes(host.tier));
+    if (bypassed)
+      refuseAt(
+        ['transitGateways', id, 'tier'],
+        'missing-value',
+        `is missing: the attachment would go in "${bypassed.tier}", and AWS would let the gateway's traffic past that tier's networkAcl`,
+        `name a tier with no hosts, or "${bypassed.tier}" if that is meant`,
+      );
     // CloudFormation keeps an option that is left out.
     const wasStated = deployed?.[refTo('transit-gateway-attachment', name).ref]?.fields.applianceMode !== undefined;
     return resources.add([name], {
       kind: 'transit-gateway-attachment',
       vpc: vpc.link,
       transitGatewayId: id,
-      subnets: linksOf(zones.map(inZone)),
+      subnets: linksOf(hosts),
       ipv6Support: vpc.ipv6Range !== undefined,
       applianceMode: applianceMode || (wasStated ? false : undefined),
     });
