@@ -1,7 +1,7 @@
 // How the path from one subnet to one destination differs after a deploy.
 import { type Destination, isEverywhere, isOnInternet } from '../reach/destination';
 import { Ports } from '../reach/ports';
-import { isOpen, type NetworkPath, type SubnetReach } from '../reach/reach';
+import { isOpen, type NetworkPath, type SubnetReach, udpPorts } from '../reach/reach';
 import type { Consequence } from './consequence';
 import type { Sameness } from './sameness';
 
@@ -83,8 +83,7 @@ export function openings(
 ): Difference[] {
   const id = 'traffic-opened';
   // A new route to a private range opens nothing by itself, but an ACL on the way that lets more through does.
-  const isNewRoute = old.end !== next.end || (from.filter === into.filter && old.exit?.name !== next.exit?.name);
-  if (!isOnInternet(to) && isNewRoute) return [];
+  if (!isOnInternet(to) && isNewRoute(old, next, from, into)) return [];
   if (isEverywhere(to) && to.form === 'ipv4' && into.isPublic !== from.isPublic && !from.isPublic) {
     if (into.isPublic === false) return [];
     const isCertain = into.isPublic && from.isPublic === false;
@@ -97,36 +96,50 @@ export function openings(
   }
   // A public subnet that gains IPv6 was open already.
   if (old.end === 'unknown' || (from.isPublic && old.end === 'nowhere' && to.form === 'ipv6')) return [];
-  const exposed = ({ inbound, bypass }: NetworkPath): Ports => bypass?.ports ?? inbound;
-  const gained = next.inbound.without(old.inbound).or(exposed(next).without(exposed(old)));
+  const gained = gainedPorts([old.inbound, old.bypass?.ports], [next.inbound, next.bypass?.ports]);
   return isForServices(gained)
     ? [{ id, effect: 'can now be reached from', object: to.name, ending: `on ${gained}` }]
     : [];
 }
 
-/** What an edit of an ACL does to UDP alone. */
-export function udpChanges(to: Destination, path: NetworkPath, from: SubnetReach, into: SubnetReach): Difference[] {
-  if (from.filter === into.filter || path.end === 'nowhere' || path.end === 'unknown') return [];
-  return (['outbound', 'inbound'] as const).flatMap((direction): Difference[] => {
-    const [before, after] = [from, into].map((subnet) => subnet.udpPorts?.(to, direction));
+/** What the ACLs on the way now do to UDP alone. */
+export function udpChanges(
+  to: Destination,
+  old: NetworkPath,
+  next: NetworkPath,
+  from: SubnetReach,
+  into: SubnetReach,
+): Difference[] {
+  if (isNewRoute(old, next, from, into) || next.end === 'nowhere' || next.end === 'unknown') return [];
+  const on = (ports: Ports): Partial<Difference> => ({ object: to.name, ending: `on ${ports.of('UDP')}` });
+  const onlyReplies = isOnInternet(to) && !into.isPublic;
+  const [had, has] = [udpPorts(old), udpPorts(next)];
+  const cuts = (['outbound', 'inbound'] as const).flatMap((direction): Difference[] => {
+    const [before, after] = [had[direction], has[direction]];
     const isInbound = direction === 'inbound';
-    const isMoot = isInbound && (path.bypass?.isOnlyWay || (isOnInternet(to) && !into.isPublic));
-    if (!before || !after || isMoot) return [];
-    const [lost, gained] = [before.without(after), after.without(before)];
-    const on = (ports: Ports): Partial<Difference> => ({ object: to.name, ending: `on ${ports.of('UDP')}` });
+    if (!before || !after || (isInbound && onlyReplies && !has.outbound?.size)) return [];
+    const lost = before.without(after);
     // A rule for every port does not tell whether any UDP was in use.
-    const isCut =
-      lost.size > 0 &&
-      (after.size === 0 ? before.size < Ports.ALL.size : before.inSpansOfAtMost(FEW).and(lost).size > 0);
-    return [
-      ...(isCut
-        ? [{ id: CUT, effect: isInbound ? 'can no longer be reached from' : LOSES, ...on(lost) } as const]
-        : []),
-      ...(isInbound && isForServices(gained)
-        ? [{ id: 'traffic-opened', effect: 'can now be reached from', ...on(gained) } as const]
-        : []),
-    ];
+    const isUsed = after.size === 0 ? before.size < Ports.ALL.size : before.inSpansOfAtMost(FEW).and(lost).size > 0;
+    const effect = !isInbound ? LOSES : onlyReplies ? 'no longer gets replies from' : 'can no longer be reached from';
+    return lost.size > 0 && isUsed ? [{ id: CUT, effect, ...on(lost) }] : [];
   });
+  if (!had.inbound || !has.inbound || onlyReplies) return cuts;
+  const gained = gainedPorts([had.inbound, old.bypass?.udpPorts], [has.inbound, next.bypass?.udpPorts]);
+  return isForServices(gained)
+    ? [...cuts, { id: 'traffic-opened', effect: 'can now be reached from', ...on(gained) }]
+    : cuts;
+}
+
+function isNewRoute(old: NetworkPath, next: NetworkPath, from: SubnetReach, into: SubnetReach): boolean {
+  return old.end !== next.end || (from.filter === into.filter && old.exit?.name !== next.exit?.name);
+}
+
+/** The ports that get in through a subnet's ACL, and those that get in past it if that is possible. */
+type Admitted = readonly [through: Ports, past: Ports | undefined];
+
+function gainedPorts([old, oldPast = old]: Admitted, [next, nextPast = next]: Admitted): Ports {
+  return next.without(old).or(nextPast.without(oldPast));
 }
 
 /** A wide span of high ports is there for replies. */

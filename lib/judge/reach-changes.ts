@@ -51,7 +51,7 @@ export function* reachChanges(edit: Edit, before: Reach, after: Reach): Iterable
     const compare = (to: Destination): Comparison => {
       const paths = [old.path(to), next.path(to)] as const;
       const differences = [...losses(to, ...paths, same), ...openings(to, ...paths, old, next)];
-      return { paths, differences: differences.length > 0 ? differences : udpChanges(to, paths[1], old, next) };
+      return { paths, differences: differences.length > 0 ? differences : udpChanges(to, ...paths, old, next) };
     };
     const destinations = differing(`${old.profile}\n${next.profile}`, () =>
       destinationsOf(old, next, neighboursIn.get(old.network) ?? []).filter((to) => compare(to).differences.length > 0),

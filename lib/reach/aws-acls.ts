@@ -7,7 +7,7 @@ import { Assignments } from './aws-assignment';
 import { type Destination, isEverywhere, isOnInternet, toDestination } from './destination';
 import { allowedPorts, type FilterRule, type Protocol, trafficOf } from './filters';
 import { Ports } from './ports';
-import { behind, type Direction, isOpen, type NetworkPath, type Side, unknown } from './reach';
+import { behind, type Direction, isOpen, narrowUdp, type NetworkPath, type Side, unknown } from './reach';
 
 /** The ports that connections come from, and that their replies go to. */
 export const LINUX_PORTS = Ports.between(32_768, 60_999);
@@ -124,7 +124,7 @@ export function textOfAcl({ rules, isKnown }: Acl): string | undefined {
 }
 
 /** Undefined if that is unknown. */
-export function portsOf(
+function portsOf(
   { rules, isKnown }: Acl,
   peer: Destination,
   direction: Direction,
@@ -145,8 +145,9 @@ export function filtered(path: NetworkPath, acl: Acl, peer: Destination, ownPort
   if (path.end === 'nowhere' || path.end === 'unknown') return path;
   if (!isKnown) return unknown([...through, ...path.through]);
   if (!rules) return behind(through, path);
-  const outward = portsOf(acl, peer, 'outbound');
-  const inward = path.bypass?.isOnlyWay ? Ports.ALL : portsOf(acl, peer, 'inbound');
+  const admits = (protocol: Protocol): Ports | undefined =>
+    path.bypass?.isOnlyWay ? Ports.ALL : portsOf(acl, peer, 'inbound', protocol);
+  const [outward, inward] = [portsOf(acl, peer, 'outbound'), admits('tcp')];
   if (!outward || !inward) return unknown([...through, ...path.through]);
   const hasReplies = covers(inward, ownPorts);
   const canReply = covers(outward, LINUX_PORTS);
@@ -156,6 +157,7 @@ export function filtered(path: NetworkPath, acl: Acl, peer: Destination, ownPort
     ...behind(through, path),
     outbound: hasReplies ? path.outbound.and(outward) : Ports.NONE,
     inbound: canReply ? path.inbound.and(inward) : Ports.NONE,
+    udp: narrowUdp(path, { inbound: admits('udp'), outbound: portsOf(acl, peer, 'outbound', 'udp') }),
     bypass: path.bypass && (canReply ? path.bypass : { ...path.bypass, ports: Ports.NONE }),
     repliesDroppedBy: outward.size > 0 && !hasReplies && isOpen(path) ? acl.resource : path.repliesDroppedBy,
     obstacle: fault ? `${nameOf(acl.resource!)} ${fault}` : path.obstacle,
@@ -170,6 +172,7 @@ export function intoOwnSubnet(path: NetworkPath, acl: Acl, range: Destination): 
     ...behind(acl.through, path),
     inbound: inward,
     outbound: covers(inward, LINUX_PORTS) ? Ports.ALL : Ports.NONE,
+    udp: { inbound: portsOf(acl, range, 'inbound', 'udp'), outbound: Ports.ALL },
   };
 }
 

@@ -5,7 +5,7 @@ import { nameOf, type Resource } from '../resources/resource';
 import type { Resources } from '../resources/resources';
 import { GATEWAY_ATTACHMENT, INTERNET_GATEWAY, isA, TRANSIT_ATTACHMENT, VPC, VPN_GATEWAY } from '../resources/types';
 import { areComparable, zoneOf } from '../resources/zones';
-import { behind, nowhere, type NetworkPath, type Side, unknown } from './reach';
+import { behind, nowhere, type NetworkPath, type Side, udpPorts, udpThroughGateway, unknown } from './reach';
 
 /** The gateway that a resource attaches to its VPC. Terraform's own gateways can name their VPC. */
 export function attachedGateway(attachment: Resource, resources: Resources): string | undefined {
@@ -51,7 +51,8 @@ export class Attachments {
     const [zone, zones] = [zoneOf(subnet), subnets.map(zoneOf)];
     if (subnets.includes(subnet)) {
       const direct = this.across(attached, subnet, subnet);
-      return { ...direct, bypass: { ports: direct.inbound, isOnlyWay: subnets.length === 1 } };
+      const bypass = { ports: direct.inbound, udpPorts: udpPorts(direct).inbound, isOnlyWay: subnets.length === 1 };
+      return { ...direct, bypass };
     }
     const host = zone === undefined ? undefined : subnets[zones.indexOf(zone)];
     if (host) return this.across(attached, host, subnet);
@@ -61,12 +62,14 @@ export class Attachments {
 
   /** The ACL of the attachment's subnet sees only the VPC's end of the traffic. */
   private across(path: NetworkPath, host: Resource, subnet: Resource): NetworkPath {
-    const { end, inbound, outbound, through } = this.inside(host, subnet);
+    const inside = this.inside(host, subnet);
+    const { end, inbound, outbound, through } = inside;
     if (end === 'unknown') return unknown([...path.through, ...through]);
     return {
       ...behind(through, path),
       outbound: path.outbound.and(inbound),
       inbound: path.inbound.and(outbound),
+      udp: udpThroughGateway(path, inside),
       obstacle:
         inbound.size < path.outbound.size
           ? `the attachment is behind the network ACL of ${nameOf(host)}`

@@ -17,7 +17,7 @@ import {
 } from '../resources/types';
 import type { Value } from '../resources/value';
 import { zoneOf } from '../resources/zones';
-import { type Acl, Acls, destinationsIn, filtered, intoOwnSubnet, NAT_PORTS, portsOf, textOfAcl } from './aws-acls';
+import { type Acl, Acls, destinationsIn, filtered, intoOwnSubnet, NAT_PORTS, textOfAcl } from './aws-acls';
 import { Endpoints } from './aws-endpoints';
 import { Attachments } from './aws-gateways';
 import { isInternetGateway, RouteTables, type Table } from './aws-tables';
@@ -34,6 +34,7 @@ import {
   reached,
   type Side,
   type SubnetReach,
+  udpThroughGateway,
   unknown,
 } from './reach';
 import { chooseRoute, type Route } from './routing';
@@ -123,7 +124,6 @@ class AwsReach {
       profile,
       ...this.profiles(profile, () => this.outline(tables, acl, network, hasIpv6)),
       services: this.endpoints.of(subnet, network),
-      udpPorts: (peer, direction) => portsOf(acl, peer, direction, 'udp'),
       path: (to) =>
         to.form === 'ipv6' && !hasIpv6 ? nowhere([subnet]) : filtered(this.route({ subnet, to, count: 0 }), acl, to),
     };
@@ -240,6 +240,7 @@ class AwsReach {
       exit: isDirect ? exit : onward.exit?.kind === 'gateway' ? translated(onward.exit, nat) : onward.exit,
       outbound: onward.outbound.and(entering.inbound),
       inbound: Ports.NONE,
+      udp: udpThroughGateway(onward, entering),
       bypass: undefined,
       obstacle: onward.obstacle ?? (shut || undefined),
     };

@@ -24,11 +24,13 @@ export interface NetworkPath {
   readonly outbound: Ports;
   /** Those on which the destination can connect to the subnet. */
   readonly inbound: Ports;
+  /** Absent if no network ACL is on the way. */
+  readonly udp?: UdpPorts;
   /**
    * What an attachment delivers to its own subnet passes no inbound rule, so it gets in on these ports.
    * If the attachment has other subnets, traffic can also come through those, and is then filtered.
    */
-  readonly bypass?: { readonly ports: Ports; readonly isOnlyWay: boolean };
+  readonly bypass?: { readonly ports: Ports; readonly udpPorts?: Ports; readonly isOnlyWay: boolean };
   /** Every resource that has a say in it. */
   readonly through: readonly Resource[];
   /** Why traffic that has a route does not arrive, as a clause. */
@@ -38,6 +40,9 @@ export interface NetworkPath {
 }
 
 export type Direction = 'inbound' | 'outbound';
+
+/** UDP need not be answered, so each direction stands alone, and has the replies too. Undefined means unknown. */
+export type UdpPorts = Readonly<Record<Direction, Ports | undefined>>;
 
 /** A subnet, or on GCE one of its ranges. */
 export interface SubnetReach {
@@ -60,8 +65,6 @@ export interface SubnetReach {
   readonly services: ReadonlyMap<string, NetworkPath>;
   /** `to` is one address, or a destination whose addresses cannot be seen. */
   path(to: Destination): NetworkPath;
-  /** The UDP ports that its network ACL allows. A path has only those of TCP. */
-  udpPorts?(peer: Destination, direction: Direction): Ports | undefined;
 }
 
 export interface Reach {
@@ -97,6 +100,22 @@ export function unknown(through: readonly Resource[]): NetworkPath {
 /** The path, with some resources before it. */
 export function behind(first: readonly Resource[], path: NetworkPath): NetworkPath {
   return { ...path, through: [...first, ...path.through] };
+}
+
+export function udpPorts({ udp }: NetworkPath): UdpPorts {
+  return udp ?? { inbound: Ports.ALL, outbound: Ports.ALL };
+}
+
+/** What is left of a path's UDP after one more filter. */
+export function narrowUdp(path: NetworkPath, { inbound, outbound }: UdpPorts): UdpPorts {
+  const own = udpPorts(path);
+  return { inbound: inbound && own.inbound?.and(inbound), outbound: outbound && own.outbound?.and(outbound) };
+}
+
+/** The same, where `inside` leads from a gateway back to the subnet. What the subnet sends is inbound there. */
+export function udpThroughGateway(path: NetworkPath, inside: NetworkPath): UdpPorts {
+  const { inbound, outbound } = udpPorts(inside);
+  return narrowUdp(path, { inbound: outbound, outbound: inbound });
 }
 
 export function isOpen({ outbound }: NetworkPath): boolean {

@@ -1,5 +1,6 @@
 // The edge of a VPC: transit gateways, network ACLs, private NAT, and peers that are no ClusterNetwork of the same stage.
 import { App, aws_ec2 as ec2, Stack, Stage } from 'aws-cdk-lib';
+import { parse } from 'yaml';
 import { InternalLB } from '../../lib/aws';
 import { A, B, C, emitted, ENV, newNetwork, newStack } from '../support/aws';
 import * as gce from '../support/gce';
@@ -310,11 +311,56 @@ describe('a network ACL', () => {
       );
     });
 
-    test.each(['transit', 'private'])('is not bypassed by default, and naming %s as advised works', (name) => {
-      expect(refusal(attachedIn(undefined, [A, B], { nodes: admitting() }))).toMatch(
-        /tgw-1.*tier is missing: the attachment would go in "private".*name a tier with no hosts, or "private"/is,
-      );
-      expect(attachedIn(name, [A, B], { nodes: admitting() })).not.toThrow();
+    test('is not bypassed by default, and the advice works', () => {
+      const props = { lockFile, routes: [OFFICE], tiers: [{ ...PRIVATE, networkAcl: admitting() }, UTILITY] };
+      const message = refusal(() => synth(props));
+      expect(message).toMatch(/tgw-1.*tier is missing: the attachment would go in "private"/);
+      const [advised, options] = message.match(/{.*?}/g).map((text) => parse(text));
+      expect(() =>
+        synth({ ...props, tiers: [...props.tiers, advised], transitGateways: { 'tgw-1': options } }),
+      ).not.toThrow();
+    });
+
+    describe.each([[[A]], [[A, B]]])('over UDP, in %j', (zones) => {
+      const udp = (peer, ...ports) => ({ ...peer, protocol: 'udp', ports });
+      const [office, own] = [{ cidr: OFFICE.destination }, { tier: 'private' }];
+      const nodes = {
+        inbound: [{ ...office, protocol: 'tcp' }, udp(office, 53, 123), own],
+        outbound: [office, own],
+      };
+      const delivering = (...ports) => ({
+        nodes,
+        transit: { inbound: [own], outbound: [{ ...own, protocol: 'tcp' }, udp(own, ...ports)] },
+      });
+      const texts = (synthesize) => accepting(synthesize).stop.losses.join('\n');
+
+      test("stops for a port that the attachment's tier gains or loses", () => {
+        attachedIn('transit', zones, delivering(53))();
+        expect(texts(attachedIn('transit', zones, delivering(53, 123)))).toMatch(
+          /private.* can now be reached from 192.168.0.0\/16 on UDP port 123/,
+        );
+        expect(texts(attachedIn('transit', zones, delivering(123)))).toMatch(
+          /private.* can no longer be reached from 192.168.0.0\/16 on UDP port 53/,
+        );
+      });
+
+      test('stops for a bypass, and passes a move that changes nothing', () => {
+        attachedIn('transit', zones, { nodes })();
+        attachedIn('utility', zones, { nodes })();
+        expect(texts(attachedIn('private', zones, { nodes }))).toMatch(
+          /private.* can now be reached from 192.168.0.0\/16 on UDP ports 0-52/,
+        );
+      });
+
+      test('stops for the loss of replies from the internet', () => {
+        const withInbound = (...more) => ({
+          nodes: { inbound: [...admitting().inbound, ...more], outbound: [anywhere()] },
+        });
+        attachedIn('transit', zones, withInbound(udp(anywhere(), '1024-65535')))();
+        expect(texts(attachedIn('transit', zones, withInbound()))).toMatch(
+          /private.* no longer gets replies from the internet on UDP ports 1024-65535/,
+        );
+      });
     });
 
     test("stops when the attachment's tier lets more through, or is left", () => {

@@ -78,7 +78,7 @@ export function addTransitAttachments(
         ['transitGateways', id, 'tier'],
         'missing-value',
         `is missing: the attachment would go in "${bypassed.tier}", and AWS would let the gateway's traffic past that tier's networkAcl`,
-        `name a tier with no hosts, or "${bypassed.tier}" if that is meant`,
+        'add a tier with no hosts, such as { name: "transit", type: "isolated", prefixLength: 28 }, and give the gateway { tier: "transit" } in transitGateways',
       );
     // CloudFormation keeps an option that is left out.
     const wasStated = deployed?.[refTo('transit-gateway-attachment', name).ref]?.fields.applianceMode !== undefined;
