@@ -337,6 +337,10 @@ export const START_FOR: Record<string, Record<string, Program | undefined>> = {
     'tiers.cidrs': BARE,
     'tiers.zones': BARE,
     'tiers.ipv6Indexes': BARE,
+    'tiers.networkAcl': {
+      ...FULL.aws,
+      network: { ...FULL.aws.network, transitGateways: { 'tgw-1': { tier: 'private' } } },
+    },
     zones: { ...PLAIN, nodes: true },
     nodeZones: { ...PLAIN, nodes: true },
     egress: PLAIN,
