@@ -1,6 +1,6 @@
 // Has the lock keep a construct's plan, and judge what each later synth emits against it.
 import { Cidr } from '../core/cidr';
-import type { Waivers } from '../core/findings';
+import type { Finding, Waivers } from '../core/findings';
 import type { LayoutData } from '../layout/planner';
 import type { Pool } from '../layout/pool';
 import { entryName } from '../lock/entries';
@@ -18,10 +18,12 @@ export interface GuardOptions extends Guarded {
   /** Absent for a looked-up network. It takes no ranges, so its entry has only what later constructs add. */
   readonly layout?: LayoutData;
   readonly waivers?: Waivers;
+  /** What an edit may destroy that is not in the output, and so is hidden from the judge. */
+  readonly losses?: readonly Finding[];
 }
 
 export function guard(network: AnyNetwork & { readonly props: { readonly pool?: Pool } }, options: GuardOptions): void {
-  const { entry, layout, waivers } = options;
+  const { entry, layout, waivers, losses } = options;
   const { lock, locked, frozen, scope, identity } = entry;
   registerNetwork(network.scope, () => makerOf(network));
   if (layout) takeRanges(entry, layout);
@@ -32,7 +34,8 @@ export function guard(network: AnyNetwork & { readonly props: { readonly pool?: 
 
   const pairOf = (each: Guarded): EntryPair =>
     toEntryPair(each, each.entry === network.entry ? network.props.pool : undefined);
-  const lossesOfPlan = (!locked && layout?.findings.filter(({ id }) => id === 'subnet-removed')) || [];
+  // With no entry, only a look-up can know of a subnet that goes.
+  const lossesOfPlan = (locked ? losses : layout?.findings.filter(({ id }) => id === 'subnet-removed')) ?? [];
   const judge = (reading: Reading): Judgement => {
     const holder = holderOf(network.guarded.map((each) => each.entry))!;
     const members = network.guarded.toSorted((a, b) => Number(b.entry === holder) - Number(a.entry === holder));

@@ -36,7 +36,7 @@ export interface LockUser {
   /** The entry that its plan gives, without its resources. */
   plan(): LockEntry;
   judge(reading: Reading): Judgement;
-  /** With no entry, only a look-up can know of a subnet that goes. */
+  /** The losses that a comparison of the output cannot find. */
   readonly lossesOfPlan: readonly Finding[];
 }
 
@@ -124,11 +124,10 @@ export class LockSession {
       // A unit test never gets to `judge`. Nobody deploys what it makes, so there a loss is only a warning.
       const rendered = (): Reading =>
         (overview.rendered ??= readOutput(this.root, this.framework.renderedOutput!(scope)));
-      const judgement = user.before
-        ? user.judge(rendered())
-        : { entry: user.plan(), errors: [], losses: user.lossesOfPlan };
+      const judgement = user.before ? user.judge(rendered()) : { entry: user.plan(), errors: [], losses: [] };
       const refusals = this.findRefusals(overview, index, judgement);
-      if (refusals.length === 0) report(judgement.losses.map((loss) => ({ ...loss, severity: 'warning' })));
+      const losses = [...judgement.losses, ...user.lossesOfPlan];
+      if (refusals.length === 0) report(losses.map((loss) => ({ ...loss, severity: 'warning' })));
       return refusals;
     });
   }

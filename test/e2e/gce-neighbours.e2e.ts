@@ -41,7 +41,11 @@ test('the ranges that GKE adds and marks stay, also through an edit of ours', as
   const marked = await asGke('gke-pods-1', '172.20.0.0/16');
   expect(await terraform.changes()).toEqual([]);
 
-  const grown = { tiers: [...tiers, { name: 'pods2', type: 'pods', prefixLength: 20 }], preflight: true };
+  const more = [...tiers, { name: 'pods2', type: 'pods', prefixLength: 20 }];
+  await expect(write({ tiers: more })).rejects.toThrow(/nobody has accepted.*set preflight: true.*:unseen-ranges]/s);
+  expect(await terraform.changes()).toEqual([]);
+
+  const grown = { tiers: more, preflight: true };
   await write(grown, REFRESH);
   await ok(terraform.apply());
   const after = (await stored(path)).secondaryIpRanges;

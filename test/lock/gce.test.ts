@@ -62,8 +62,10 @@ test.each([
 
 test('the two-step swap of a secondary range works, and the last one can be removed', () => {
   const more = { name: 'more', type: 'pods' };
-  synth({ tiers: [PRIVATE, PODS, more, SERVICES, UTILITY] });
-  expect(Object.keys(deploy({ tiers: [PRIVATE, more, SERVICES, UTILITY] }).ranges)).not.toContain('pods-test');
+  expect(deploy({ tiers: [PRIVATE, PODS, more, SERVICES, UTILITY] }).stop.ids).toEqual(['unseen-ranges']);
+  const swapped = deploy({ tiers: [PRIVATE, more, SERVICES, UTILITY] });
+  expect(Object.keys(swapped.ranges)).not.toContain('pods-test');
+  expect(swapped.stop.ids).toEqual(['subnet-removed']);
   expect(
     deploy({ tiers: [PRIVATE, UTILITY] }).named('subnetwork', 'private-test').send_secondary_ip_range_if_empty,
   ).toBe(true);

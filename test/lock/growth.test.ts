@@ -4,7 +4,7 @@ import { A, B } from '../support/aws';
 import { cli } from '../support/cli';
 import { refusal, scratch } from '../support/scratch';
 import { findingsBetween } from './support/deploys';
-import { synthOnAws, synthOnGce } from './support/programs';
+import { acceptOnGce, synthOnAws, synthOnGce } from './support/programs';
 
 const [PRIVATE, PODS, SERVICES, UTILITY] = ['private', 'pods', 'services', 'utility'].map((type) => ({
   name: type,
@@ -22,18 +22,15 @@ describe('on GCE', () => {
   test.each([
     [200, { cidr: '10.0.0.0/14', capacity: { nodes: 100 } }, undefined],
     [500, {}, '100.64.0.0/14'],
-  ])('a capacity of %i needs only the tier that the refusal names', (nodes, props, within) => {
+  ])('a capacity of %i is met by the tier that the refusal names', (nodes, props, within) => {
     const before = synth(props);
     const message = refusal(() => synth({ ...props, capacity: { nodes } }));
     expect(message).not.toMatch(/remove|release/);
     const tiers = [...tiersIn(message).map((tier) => ({ ...tier, within })), PRIVATE, PODS, SERVICES, UTILITY];
     const secondaryCidrs = within && [within];
-    const after = synth({ ...props, capacity: { nodes }, secondaryCidrs, tiers });
+    const after = acceptOnGce({ network: { ...props, capacity: { nodes }, secondaryCidrs, tiers } }, lockFile);
 
-    expect([findingsBetween(before, after), after.warnings]).toEqual([
-      [],
-      [expect.stringContaining(':unseen-ranges]')],
-    ]);
+    expect([findingsBetween(before, after), after.warnings, after.stop.ids]).toEqual([[], [], ['unseen-ranges']]);
     // The node subnet grows in place if it must.
     expect(after.ranges).toMatchObject({ ...before.ranges, 'private-test': expect.any(String) });
     expect(after.network.layout.maxNodes).toBeGreaterThanOrEqual(nodes);

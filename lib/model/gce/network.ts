@@ -1,4 +1,5 @@
 // The model of a network on GCE: its resources, and the facts that later constructs are planned from.
+import type { Finding } from '../../core/findings';
 import { holdsNodes } from '../../layout/clouds';
 import type { LayoutData, Plan } from '../../layout/planner';
 import type { Subnet, Tier, TierType } from '../../layout/types';
@@ -90,6 +91,8 @@ export interface NetworkModel extends GcePart, SubnetHost {
   /** The secondary ranges for pods, with the one that the cluster was created with first. */
   readonly podsRangeNames: readonly string[];
   readonly servicesRangeName?: string;
+  /** What an edit may destroy that is not in the output. */
+  readonly losses?: readonly Finding[];
 }
 
 /** The network with one more construct's part. Neither argument is changed. */

@@ -22,7 +22,7 @@ import {
   type TargetNetwork,
 } from './network';
 import { DEFAULT_MTU, type GceResource } from './resources';
-import { unseenRangeFindings } from './secondary-ranges';
+import { unseenRangeLosses } from './secondary-ranges';
 import { type GceOptions, type Settings, toSettings } from './settings';
 import { layOutSubnets } from './subnet-layout';
 import { addNodeSubnets, addUtilitySubnets, isUtility, markedFor } from './subnets';
@@ -158,7 +158,8 @@ export function planNetwork(options: NetworkOptions, target: TargetNetwork, hist
     peers: sharedNetwork?.peers,
     resources: resources.byKey,
     choices: { ...firstNames(history.locked?.choices), ...choices.made },
-    findings: [...laidOut.findings, ...unseenRangeFindings(host, laidOut, history)],
+    findings: laidOut.findings,
+    losses: unseenRangeLosses(host, laidOut, history),
   };
 }
 

@@ -41,15 +41,17 @@ export function secondaryRangesOf(
   };
 }
 
-/** Said once, by the synth that makes the edit. kOps uses only the ranges that we make. */
-export function unseenRangeFindings(host: SubnetHost, { plan }: LivePlan, history: History): Finding[] {
+/** The output cannot show what GKE has added, so an edit that may remove it stops. kOps uses only the ranges that we make. */
+export function unseenRangeLosses(host: SubnetHost, { plan }: LivePlan, history: History): Finding[] {
   if (host.settings.manifestNames) return [];
-  return plan.subnets
+  // After one such edit Terraform sets the list anyway, so a later one does no further harm.
+  const leftAlone = plan.subnets.filter(({ name }) => !history.locked?.choices?.[CHOICE.rangesEdited(name)]);
+  return leftAlone
     .filter(({ name }) => !liveRanges(name, host) && isEdited(name, rangesIn(plan.subnets, name), history))
     .map(({ name }) =>
       warning(
         'unseen-ranges',
-        `Terraform now sets all the secondary ranges of subnet "${name}". If GKE has added or marked any, Google refuses that`,
+        `from now on Terraform sets all the secondary ranges of subnet "${name}". Each apply removes any that GKE has added, or fails if one is in use`,
         `To keep those, ${host.live ? '' : 'set preflight: true, and '}${REFRESH}, before the apply and again after it`,
       ),
     );

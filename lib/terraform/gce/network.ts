@@ -106,6 +106,7 @@ export function guardSubnets(
     entry,
     layout,
     waivers,
+    losses: entry === network.entry ? network.model.losses : undefined,
     plan: () => ({
       ...(layout ? { ...layout, ...layoutToLock(layout, network.model, entry.history) } : { subnets: [], retired: [] }),
       choices: choices(),
