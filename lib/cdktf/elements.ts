@@ -2,7 +2,7 @@
 import type { TerraformElement, TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { refuse } from '../core/findings';
-import { type Block, type Element, inSnakeCase } from '../terraform/framework';
+import { type Block, type Condition, type Element, inSnakeCase } from '../terraform/framework';
 import { hclAttributes, hclReference } from './hcl';
 import type { Library } from './library';
 
@@ -13,6 +13,7 @@ export interface Elements {
   /** A block of any type, with no provider's bindings. */
   block(scope: Construct, id: string, block: Block): Element;
   output(scope: Construct, id: string, text: string): void;
+  precondition(scope: Element, id: string, condition: Condition): void;
   /** cdktf's own `importFrom` and `moveTo` would make every synth run `terraform version`. */
   addressBlocks(
     scope: Construct,
@@ -41,6 +42,17 @@ export function elementsOf(library: Library): Elements {
   class TextOutput extends library.TerraformOutput {
     protected override synthesizeHclAttributes(): object {
       return hclAttributes({ value: this.value });
+    }
+  }
+
+  // cdktf's own class takes a precondition, and never writes it.
+  class CheckedOutput extends library.TerraformOutput {
+    protected override synthesizeAttributes(): object {
+      return { value: this.value, precondition: inSnakeCase([this.precondition]) };
+    }
+
+    protected override synthesizeHclAttributes(): object {
+      return { value: this.value, precondition: { value: inSnakeCase(this.precondition), isBlock: true } };
     }
   }
 
@@ -80,6 +92,8 @@ export function elementsOf(library: Library): Elements {
         values: inSnakeCase(values),
       }),
     output: (scope, id, value) => new TextOutput(scope, id, { value }),
+    precondition: (scope: Element & Construct, id, precondition) =>
+      new CheckedOutput(scope, id, { value: true, precondition }),
     addressBlocks: (scope, id, sort, blocks) => new Addresses(scope, id, sort, blocks),
   };
 }

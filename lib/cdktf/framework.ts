@@ -90,6 +90,8 @@ export function newFramework(library: Library, newElement?: NewElement): Cdktf {
         ]);
       return element;
     },
+    addLocal: (owner: TerraformResource, id, value) => new library.TerraformLocal(owner, id, value).asString,
+    addPrecondition: elements.precondition,
     takeOver(scope: Construct, { moved, forgotten, keptFile }) {
       if (keptFile) addNodeValidation(scope, () => copyKeptFile(TerraformStack.of(scope), keptFile));
       elements.addressBlocks(scope, 'adopted', 'moved', () =>

@@ -15,7 +15,7 @@ const FITS_HEREDOC = /^(?=\S)((?!\s*EOT\s*\n)(\P{C}*[^\s\p{C}])?\n)+$/u;
 
 /** The blocks of main.tf, variables.tf and outputs.tf. `made` has them in the order in which they were made. */
 export function hclSections(module: ModuleJson, made: readonly BlockNode[]): string[][] {
-  const { terraform, variable = {}, moved = [], output = {} } = module;
+  const { terraform, variable = {}, locals, moved = [], output = {} } = module;
   // What belongs to one subnet, or to one load balancer, stays together.
   const groups = groupBy(made, (node) => (node.scopes.at(-2)!.isNetwork ? node : node.scopes.at(-2)));
   const blocks = [...groups.values()].flat().map(({ block: { type, isData }, friendlyUniqueId: name }) => {
@@ -26,13 +26,18 @@ export function hclSections(module: ModuleJson, made: readonly BlockNode[]): str
     [
       hclBlock('terraform', { ...terraform, required_providers: [terraform.required_providers] }),
       ...blocks,
+      ...(locals ? [hclBlock('locals', toBody(locals))] : []),
       ...moved.map(({ from, to }) => movedBlock(from, to)),
     ],
     Object.entries(variable).map(([name, { description, type, default: value }]) =>
       hclBlock(`variable "${name}"`, { description, type: new Code(type), default: value }),
     ),
-    Object.entries(output).map(([name, { description, value }]) =>
-      hclBlock(`output "${name}"`, { description, value: heredoc(value) ?? new Code(expression(toValue(value))) }),
+    Object.entries(output).map(([name, { description, value, precondition }]) =>
+      hclBlock(`output "${name}"`, {
+        description,
+        value: heredoc(value) ?? new Code(expression(toValue(value))),
+        ...toBody({ precondition }),
+      }),
     ),
   ];
 }

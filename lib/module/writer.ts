@@ -9,6 +9,8 @@ import type { Scope } from '../synth/scope';
 import { movesAlong } from '../terraform/addresses';
 import {
   type Block,
+  type Condition,
+  type Element,
   inSnakeCase,
   literal,
   type Move,
@@ -38,10 +40,17 @@ type Bodies = Readonly<Record<string, Readonly<Record<string, Body>>>>;
 export interface ModuleJson {
   readonly terraform: { readonly required_version: string; readonly required_providers: object };
   readonly variable?: Readonly<Record<string, Variable>>;
+  readonly locals?: Body;
   readonly data?: Bodies;
   readonly resource?: Bodies;
   readonly moved?: readonly Move[];
-  readonly output?: Readonly<Record<string, { readonly description?: string; readonly value: unknown }>>;
+  readonly output?: Readonly<Record<string, OutputBlock>>;
+}
+
+interface OutputBlock {
+  readonly description?: string;
+  readonly value: unknown;
+  readonly precondition?: unknown;
 }
 
 export interface WriterOptions {
@@ -70,7 +79,8 @@ export class ModuleWriter implements TerraformFramework {
   public readonly terms: Terms;
   private readonly stack: TreeNode;
   private readonly variables: Record<string, Variable> = {};
-  private readonly outputs: Record<string, { description: string; value: unknown }> = {};
+  private readonly locals: Record<string, string> = {};
+  private readonly outputs: Record<string, OutputBlock> = {};
   private readonly validations: (() => readonly Finding[])[] = [];
 
   constructor(private readonly options: WriterOptions) {
@@ -136,6 +146,20 @@ export class ModuleWriter implements TerraformFramework {
     return this.blocks.at(-1)!;
   }
 
+  public addLocal(owner: Element, id: string, value: string): string {
+    const name = nameFor(owner.friendlyUniqueId, id);
+    this.locals[name] = value;
+    return expression(`local.${name}`);
+  }
+
+  public addPrecondition(owner: Element, id: string, condition: Condition): void {
+    this.outputs[nameFor(owner.friendlyUniqueId, id)] = {
+      description: 'Only holds a condition that each plan checks',
+      value: true,
+      precondition: inSnakeCase([condition]),
+    };
+  }
+
   public writtenOutput(_: Scope, module: unknown): Output {
     return moduleOutput(this.stack, this.chains, module);
   }
@@ -174,6 +198,7 @@ export class ModuleWriter implements TerraformFramework {
     this.chains = addressChains(resources, this.options.format, this.options.traces);
     const sections = {
       variable: this.variables,
+      locals: this.locals,
       data: byAddress(blocks.filter(({ block }) => block.isData)),
       resource: byAddress(resources),
       moved: [...this.chains.values()].flatMap(movesAlong),

@@ -57,6 +57,10 @@ export interface TerraformFramework extends Framework {
   /** The scope with this ID in `parent`, which is made if there is none. */
   childOf(parent: Scope, id: string): Scope;
   addBlock(scope: Scope, id: string, block: Block): Element;
+  /** Returns the token of a local value. `id` is in snake case. */
+  addLocal(owner: Element, id: string, value: string): string;
+  /** Fails a plan in which the condition is false. It is written on an output, which adds nothing to the plan's resources. */
+  addPrecondition(owner: Element, id: string, condition: Condition): void;
   takeOver(scope: Scope, blocks: TakeOver): void;
   /** A token for Terraform's function of this name. */
   cidrSubnet(range: string, bits: number, index: number): string;

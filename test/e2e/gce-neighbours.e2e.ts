@@ -1,12 +1,14 @@
 // Others change a GCE network too: GKE adds ranges, a team connects private services, a second region has its own cluster.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { TerraformStack } from 'cdktf';
 import { stringify } from 'yaml';
+import { acceptOnGce, synthOnGce } from '../lock/support/programs';
 import { useCompute } from '../support/compute';
 import { applyByHand, planned, takeOver } from './support/adoption';
 import { rootOf } from './support/aws-terraform';
 import { CLI, failure, ok, run } from './support/run';
-import { workspace, writeModuleIn } from './support/terraform';
+import { acceptModuleIn, settlesAndDestroys, workspace, writeModuleIn } from './support/terraform';
 
 const compute = useCompute();
 const PLACE = { cloud: 'gce', clusterName: 'shop', project: 'demo-project', region: 'us-east4', cidr: '10.0.0.0/14' };
@@ -22,26 +24,28 @@ function moduleIn(terraform) {
   };
 }
 
+const path = 'regions/us-east4/subnetworks/private-shop';
+const tiers = ['private', 'pods', 'services'].map((name) => ({ name, type: name, prefixLength: 20 }));
+const asGke = async (rangeName, ipCidrRange) => {
+  const all = [...(await stored(path)).secondaryIpRanges, { rangeName, ipCidrRange }];
+  const mark = (range) =>
+    `https://networkconnectivity.googleapis.com/v1/projects/demo-project/locations/global/internalRanges/${range.rangeName}`;
+  await compute.patch(path, {
+    secondaryIpRanges: all.map((range) => ({ ...range, reservedInternalRange: mark(range) })),
+  });
+  return (await stored(path)).secondaryIpRanges;
+};
+const more = [...tiers, { name: 'pods2', type: 'pods', prefixLength: 20 }];
+const liveNames = async () => (await stored(path)).secondaryIpRanges.map(({ rangeName }) => rangeName).sort();
+
 test('the ranges that GKE adds and marks stay, also through an edit of ours', async () => {
   const terraform = workspace('tofu', compute);
   const write = moduleIn(terraform);
-  const path = 'regions/us-east4/subnetworks/private-shop';
-  const tiers = ['private', 'pods', 'services'].map((name) => ({ name, type: name, prefixLength: 20 }));
-  const asGke = async (rangeName, ipCidrRange) => {
-    const all = [...(await stored(path)).secondaryIpRanges, { rangeName, ipCidrRange }];
-    const mark = (range) =>
-      `https://networkconnectivity.googleapis.com/v1/projects/demo-project/locations/global/internalRanges/${range.rangeName}`;
-    await compute.patch(path, {
-      secondaryIpRanges: all.map((range) => ({ ...range, reservedInternalRange: mark(range) })),
-    });
-    return (await stored(path)).secondaryIpRanges;
-  };
   await write({ tiers });
   await ok(terraform.apply());
   const marked = await asGke('gke-pods-1', '172.20.0.0/16');
   expect(await terraform.changes()).toEqual([]);
 
-  const more = [...tiers, { name: 'pods2', type: 'pods', prefixLength: 20 }];
   await expect(write({ tiers: more })).rejects.toThrow(/nobody has accepted.*set preflight: true.*:unseen-ranges]/s);
   expect(await terraform.changes()).toEqual([]);
 
@@ -56,6 +60,69 @@ test('the ranges that GKE adds and marks stay, also through an edit of ours', as
 
   await compute.patch(path, { secondaryIpRanges: all.filter(({ rangeName }) => rangeName !== 'pods2-shop') });
   expect(await failure(terraform.exec('plan'))).toContain('The subnet lacks one of its secondary ranges');
+});
+
+describe('while Terraform sets the whole list, a plan that would remove a range of GKE fails', () => {
+  const ADVICE =
+    /would remove gke-1 from the secondary ranges of subnet private-shop.*preflight: true.*LOOKUPS=refresh/;
+  const refusedPlan = async (terraform) => (await failure(terraform.apply())).replace(/\s+/g, ' ');
+
+  test.each([
+    ['terraform', 'hcl'],
+    ['tofu', 'json'],
+  ])('under %s, as %s, and the advice keeps it', async (engine, format) => {
+    const terraform = workspace(engine, compute);
+    const write = moduleIn(terraform);
+    // The edit is accepted before the first apply, so the subnet is not there to be read.
+    await write({ format, tiers });
+    await expect(write({ format, tiers: more })).rejects.toThrow(':unseen-ranges]');
+    await acceptModuleIn(terraform);
+    await ok(terraform.exec('fmt', '-check', 'network'));
+    await ok(terraform.apply());
+    expect(await terraform.changes()).toEqual([]);
+
+    await asGke('gke-1', '172.20.0.0/16');
+    expect(await refusedPlan(terraform)).toMatch(ADVICE);
+    await write({ format, tiers: more, preflight: true }, REFRESH);
+    await ok(terraform.apply());
+    expect(await liveNames()).toEqual(['gke-1', 'pods-shop', 'pods2-shop', 'services-shop']);
+  });
+
+  test('also if the look-up is old, and a range of ours can still be removed', async () => {
+    const terraform = workspace('terraform', compute);
+    const write = moduleIn(terraform);
+    await write({ tiers: more, preflight: true }, REFRESH);
+    await ok(terraform.apply());
+    await write({ tiers: more, preflight: true }, REFRESH);
+    await asGke('gke-1', '172.20.0.0/16');
+
+    await expect(write({ tiers, preflight: true })).rejects.toThrow(':subnet-removed]');
+    await acceptModuleIn(terraform);
+    expect(await refusedPlan(terraform)).toMatch(ADVICE);
+    await write({ tiers, preflight: true }, REFRESH);
+    await ok(terraform.apply());
+    expect(await liveNames()).toEqual(['gke-1', 'pods-shop', 'services-shop']);
+
+    await ok(command(terraform, 'lock release --retired'));
+    await write({ tiers, preflight: true }, REFRESH);
+    await asGke('gke-2', '172.21.0.0/16');
+    await settlesAndDestroys(terraform);
+  });
+
+  test.each(['JSON', 'HCL'])('under cdktf, as %s', async (format) => {
+    const terraform = workspace('terraform', compute);
+    const lockFile = join(terraform.cwd, 'network.lock.json');
+    const network = { clusterName: 'shop', cidr: PLACE.cidr };
+    synthOnGce({ network: { ...network, tiers } }, lockFile);
+    const grown = acceptOnGce({ network: { ...network, tiers: more } }, lockFile);
+    if (format === 'JSON') terraform.use(grown.config);
+    else terraform.useHcl(TerraformStack.of(grown.network).toHclTerraform().hcl);
+    await ok(terraform.apply());
+
+    await asGke('gke-1', '172.20.0.0/16');
+    expect(await refusedPlan(terraform)).toMatch(ADVICE);
+    expect(await liveNames()).toContain('gke-1');
+  });
 });
 
 describe('a connection to private services', () => {

@@ -73,9 +73,11 @@ export function withoutExplicitDefaults(output) {
     value?.postcondition
       ? { ignore_changes: value.ignore_changes.filter((name) => name !== 'secondary_ip_range') }
       : value;
+  // While it sets the list, a plan now reads the live one. test/e2e/gce-neighbours.e2e.ts applies these two blocks.
+  const isRangeCheck = (key) => / (data google_compute_subnetwork \S+_live|output \S+_ranges_checked)_\w{8}$/.test(key);
   return JSON.parse(
     JSON.stringify(output, (key, value) =>
-      isDefault(key, value) ? undefined : withOldOrder(key, withManagedRanges(value)),
+      isDefault(key, value) || isRangeCheck(key) ? undefined : withOldOrder(key, withManagedRanges(value)),
     ),
   );
 }

@@ -58,6 +58,8 @@ export interface SubnetworkResource extends Regional, Marked {
   }[];
   /** Present while Terraform leaves the secondary ranges alone: the names of those that the subnet must have. */
   readonly expectedRanges?: readonly string[];
+  /** Present while Terraform sets the list: the names of those that it keeps, or is meant to remove. */
+  readonly knownRanges?: readonly string[];
   readonly sendSecondaryIpRangeIfEmpty?: boolean;
   readonly logConfig?: FlowLogOptions;
   readonly stackType?: 'IPV4_ONLY' | 'IPV4_IPV6';

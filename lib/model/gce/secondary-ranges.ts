@@ -9,7 +9,10 @@ import type { SubnetHost } from './network';
 import type { LivePlan } from './ownership';
 import type { SubnetworkResource } from './resources';
 
-type Ranges = Pick<SubnetworkResource, 'secondaryIpRange' | 'sendSecondaryIpRangeIfEmpty' | 'expectedRanges'>;
+type Ranges = Pick<
+  SubnetworkResource,
+  'secondaryIpRange' | 'sendSecondaryIpRangeIfEmpty' | 'expectedRanges' | 'knownRanges'
+>;
 
 export function secondaryRangesOf(
   name: string,
@@ -33,15 +36,17 @@ export function secondaryRangesOf(
       ipCidrRange: range.cidr,
       reservedInternalRange: live?.find((each) => each.name === range.name)?.internalRange,
     }));
+  const known = [...all.map((range) => range.rangeName), ...retired.map((range) => range.name)];
   return {
     secondaryIpRange: all.length > 0 ? all : undefined,
     // Without this, the provider leaves the last secondary range in place.
     sendSecondaryIpRangeIfEmpty: all.length === 0 && retired.length > 0 ? true : undefined,
     expectedRanges: isManaged || own.length === 0 ? undefined : own.map((range) => range.name).sort(),
+    knownRanges: isManaged && history.hasLock ? [...new Set(known)].sort() : undefined,
   };
 }
 
-/** The output cannot show what GKE has added, so an edit that may remove it stops. kOps uses only the ranges that we make. */
+/** The output cannot show what GKE has added or marked, so an edit that may undo it stops. kOps uses only the ranges that we make. */
 export function unseenRangeLosses(host: SubnetHost, { plan }: LivePlan, history: History): Finding[] {
   if (host.settings.manifestNames) return [];
   // After one such edit Terraform sets the list anyway, so a later one does no further harm.
@@ -51,8 +56,8 @@ export function unseenRangeLosses(host: SubnetHost, { plan }: LivePlan, history:
     .map(({ name }) =>
       warning(
         'unseen-ranges',
-        `from now on Terraform sets all the secondary ranges of subnet "${name}". Each apply removes any that GKE has added, or fails if one is in use`,
-        `To keep those, ${host.live ? '' : 'set preflight: true, and '}${REFRESH}, before the apply and again after it`,
+        `from now on Terraform sets all the secondary ranges of subnet "${name}". Google refuses that if GKE has marked them, and a plan fails if GKE has added any`,
+        `If a GKE cluster uses the subnet, do not accept this: ${host.live ? '' : 'set preflight: true, and '}${REFRESH}, before the apply and again after it`,
       ),
     );
 }

@@ -6,7 +6,8 @@ import type { FirewallRuleResource, GceResource, SubnetworkResource } from '../.
 import { namesIn, type Ref } from '../../model/resources';
 import type { Scope } from '../../synth/scope';
 import { attributeOf, type BlockEmitters, type Elements } from '../emit';
-import type { Block, Condition } from '../framework';
+import type { Block } from '../framework';
+import { hasRanges, refuseOtherRanges } from './range-conditions';
 
 /** `utilityScope` is the network's `UtilitySubnets`, which holds the utility and proxy-only subnets, whichever part adds them. */
 export type GceBlocks<Kind extends GceResource['kind']> = BlockEmitters<
@@ -32,10 +33,13 @@ export function blockOf(type: string, fields: object): Block {
 export const NETWORK_BLOCKS: GceBlocks<'network' | 'subnetwork' | 'ipv6-range' | 'router' | 'nat' | 'firewall-rule'> = {
   network: (network, { add, scope }) => add(scope, 'network', blockOf('network', network)),
 
-  subnetwork({ tier, inUtilitySubnets, expectedRanges, ...subnet }, { add, attribute, scope, utilityScope }) {
+  subnetwork({ tier, inUtilitySubnets, expectedRanges, knownRanges, ...subnet }, context) {
+    const { add, attribute, scope, utilityScope } = context;
     const block = blockOf('subnetwork', { ...subnet, network: attribute(subnet.network, 'self_link') });
     const lifecycle = { ...block.lifecycle, ...(expectedRanges && { postcondition: [hasRanges(expectedRanges)] }) };
-    return add(inUtilitySubnets ? utilityScope! : scope, `subnet-${tier}`, { ...block, lifecycle });
+    const element = add(inUtilitySubnets ? utilityScope! : scope, `subnet-${tier}`, { ...block, lifecycle });
+    if (knownRanges) refuseOtherRanges(element, subnet.name, knownRanges, context);
+    return element;
   },
 
   'ipv6-range': ({ subnetwork, ...range }, { add, emitted }) =>
@@ -70,16 +74,6 @@ export const NETWORK_BLOCKS: GceBlocks<'network' | 'subnetwork' | 'ipv6-range' |
     return add(scope, `firewall-${namesIn(self).at(-1)}`, block);
   },
 };
-
-/** Terraform leaves the list alone, so it would pass over a range that is missing. */
-function hasRanges(names: readonly string[]): Condition {
-  const has = names.map((name) => `contains(self.secondary_ip_range[*].range_name, "${name}")`);
-  return {
-    condition: `\${${has.join(' && ')}}`,
-    errorMessage:
-      'The subnet lacks one of its secondary ranges. Add it with gcloud compute networks subnets update --add-secondary-ranges.',
-  };
-}
 
 /** The rules as users see them, for whoever manages the firewall. A list has one action, so none is mistaken for the other. */
 export function firewallRulesOf(
