@@ -2,6 +2,7 @@
 import type { Finding } from '../core/findings';
 import { listOf } from '../core/input';
 import type { Terms } from '../model/aws/terms';
+import { REFRESH } from '../model/gce/live';
 import { kindOf } from '../model/resources';
 
 const EXPORT_IN_USE =
@@ -62,7 +63,7 @@ export interface Concerned {
 }
 
 export function adviceFor(
-  { id, severity, fix }: Finding,
+  { id, severity, message, fix }: Finding,
   { keys, replacedKeys, movedOccupants, laterStacks, replacesNat, terms }: Concerned,
 ): string | undefined {
   const first = severity === 'error' && keys[0] && FIRST_STEPS[kindOf(keys[0])];
@@ -74,7 +75,10 @@ export function adviceFor(
       id === 'would-replace' && kindOf(keys[0]!) === 'subnet'
         ? 'If a subnet of your own has that range, list it in reserved. '
         : '';
-    return `${besideOwn}Undo the edit, or take two steps. First ${first}, accept that, and deploy it. Then make this edit${atOnce}`;
+    const ofOthers = message.includes('would lose the secondary range')
+      ? `If GKE added the range that would be lost, set preflight: true, and ${REFRESH}. `
+      : '';
+    return `${besideOwn}${ofOthers}Undo the edit, or take two steps. First ${first}, accept that, and deploy it. Then make this edit${atOnce}`;
   }
   if (id === 'export-removed') return EXPORT_IN_USE;
   const moves = FOR_OTHER_SUBNETS.includes(id) && movedOccupants.length > 0;

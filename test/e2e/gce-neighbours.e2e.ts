@@ -58,6 +58,16 @@ test('the ranges that GKE adds and marks stay, also through an edit of ours', as
   const all = await asGke('gke-pods-2', '172.21.0.0/16');
   expect(await terraform.changes()).toEqual([]);
 
+  // Without the look-up, the output no longer has GKE's range, which then seems to be lost.
+  const most = [...more, { name: 'pods3', type: 'pods', prefixLength: 20 }];
+  await expect(write({ tiers: most })).rejects.toThrow(
+    /If GKE added the range .* set preflight: true.*update-refused]/s,
+  );
+  await write({ tiers: most, preflight: true }, REFRESH);
+  await ok(terraform.apply());
+  expect(await liveNames()).toEqual(expect.arrayContaining(['gke-pods-1', 'gke-pods-2', 'pods3-shop']));
+  await write({ tiers: most, preflight: true }, REFRESH);
+
   await compute.patch(path, { secondaryIpRanges: all.filter(({ rangeName }) => rangeName !== 'pods2-shop') });
   expect(await failure(terraform.exec('plan'))).toContain('The subnet lacks one of its secondary ranges');
 });
