@@ -75,10 +75,10 @@ export function adviceFor(
       id === 'would-replace' && kindOf(keys[0]!) === 'subnet'
         ? 'If a subnet of your own has that range, list it in reserved. '
         : '';
-    const ofOthers = message.includes('would lose the secondary range')
+    const ifAddedByGke = message.includes('would lose the secondary range')
       ? `If GKE added the range that would be lost, set preflight: true, and ${REFRESH}. `
       : '';
-    return `${besideOwn}${ofOthers}Undo the edit, or take two steps. First ${first}, accept that, and deploy it. Then make this edit${atOnce}`;
+    return `${besideOwn}${ifAddedByGke}Undo the edit, or take two steps. First ${first}, accept that, and deploy it. Then make this edit${atOnce}`;
   }
   if (id === 'export-removed') return EXPORT_IN_USE;
   const moves = FOR_OTHER_SUBNETS.includes(id) && movedOccupants.length > 0;

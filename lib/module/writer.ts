@@ -218,7 +218,7 @@ export class ModuleWriter implements TerraformFramework {
   }
 }
 
-/** The name of an output or a variable of the load balancer at `path`. */
+/** The name of an output, a variable or a local value. `path` is that of its load balancer, or the name of its block. */
 export function nameFor(path: string, what: string): string {
   return `${path.replace(/\W/g, '_')}_${what}`;
 }

@@ -58,7 +58,7 @@ export interface SubnetworkResource extends Regional, Marked {
   }[];
   /** Present while Terraform leaves the secondary ranges alone: the names of those that the subnet must have. */
   readonly expectedRanges?: readonly string[];
-  /** Present while Terraform sets the list: the names of those that it keeps, or is meant to remove. */
+  /** Present while Terraform sets the list, if there is a lock: the names of those that it keeps, or is meant to remove. */
   readonly knownRanges?: readonly string[];
   readonly sendSecondaryIpRangeIfEmpty?: boolean;
   readonly logConfig?: FlowLogOptions;

@@ -7,7 +7,7 @@ import { namesIn, type Ref } from '../../model/resources';
 import type { Scope } from '../../synth/scope';
 import { attributeOf, type BlockEmitters, type Elements } from '../emit';
 import type { Block } from '../framework';
-import { hasRanges, refuseOtherRanges } from './range-conditions';
+import { hasRanges, addOtherRangesCheck } from './range-conditions';
 
 /** `utilityScope` is the network's `UtilitySubnets`, which holds the utility and proxy-only subnets, whichever part adds them. */
 export type GceBlocks<Kind extends GceResource['kind']> = BlockEmitters<
@@ -38,7 +38,7 @@ export const NETWORK_BLOCKS: GceBlocks<'network' | 'subnetwork' | 'ipv6-range' |
     const block = blockOf('subnetwork', { ...subnet, network: attribute(subnet.network, 'self_link') });
     const lifecycle = { ...block.lifecycle, ...(expectedRanges && { postcondition: [hasRanges(expectedRanges)] }) };
     const element = add(inUtilitySubnets ? utilityScope! : scope, `subnet-${tier}`, { ...block, lifecycle });
-    if (knownRanges) refuseOtherRanges(element, subnet.name, knownRanges, context);
+    if (knownRanges) addOtherRangesCheck(element, subnet.name, knownRanges, context);
     return element;
   },
 

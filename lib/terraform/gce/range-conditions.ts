@@ -14,7 +14,7 @@ export function hasRanges(names: readonly string[]): Condition {
 }
 
 /** Terraform sets the whole list, so it would remove a range that someone has added since the last look-up. */
-export function refuseOtherRanges(
+export function addOtherRangesCheck(
   subnet: Element,
   subnetName: string,
   known: readonly string[],
